@@ -1,0 +1,109 @@
+"""Tokens, and the board that says which stands where."""
+
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from enum import StrEnum
+
+from malpy.messages import Message, message
+from malpy.model.enforcement import enforces
+from malpy.model.field import Field, centre, fields, rows
+
+
+class Token(StrEnum):
+    """Each value is the token's sign in the notation."""
+
+    STONE = "@"
+    GREY = "x"
+    FACE_DOWN = "m"
+    RED = "r"
+    YELLOW = "y"
+    BLUE = "b"
+    GREEN = "g"
+    PURPLE = "p"
+    WHITE = "w"
+
+    @property
+    def can_escape(self) -> bool:
+        return self not in (Token.STONE, Token.GREY)
+
+    @property
+    def label(self) -> Message:
+        return message(f"tokens.{self.name.lower()}")
+
+
+COLOURS = (Token.RED, Token.YELLOW, Token.BLUE, Token.GREEN, Token.PURPLE, Token.WHITE)
+
+
+class Board(Mapping[Field, Token]):
+    """The token on each taken field. `put` and `lift` give a new board."""
+
+    __slots__ = ("_radius", "_tokens")
+
+    def __init__(self, radius: int, tokens: Mapping[Field, Token]) -> None:
+        self._radius = radius
+        self._tokens = dict(tokens)
+
+    @property
+    def radius(self) -> int:
+        return self._radius
+
+    def put(self, field: Field, token: Token) -> "Board":
+        return Board(self._radius, self._tokens | {field: token})
+
+    def lift(self, field: Field) -> "Board":
+        remaining = dict(self._tokens)
+        del remaining[field]
+        return Board(self._radius, remaining)
+
+    def count(self, token: Token) -> int:
+        return list(self._tokens.values()).count(token)
+
+    def fields_of(self, token: Token) -> list[Field]:
+        return sorted(field for field, standing in self._tokens.items() if standing is token)
+
+    def free_fields(self) -> list[Field]:
+        return [field for field in fields(self._radius) if field not in self._tokens]
+
+    def monkeys(self) -> list[Field]:
+        """Where the monkeys that can escape stand: all but the greys."""
+        return sorted(field for field, token in self._tokens.items() if token.can_escape)
+
+    def face_down(self) -> "Board":
+        """The board as it looks from above."""
+        return Board(self._radius, self._tokens | dict.fromkeys(self.monkeys(), Token.FACE_DOWN))
+
+    def __getitem__(self, field: Field) -> Token:
+        return self._tokens[field]
+
+    def __iter__(self) -> Iterator[Field]:
+        return iter(self._tokens)
+
+    def __len__(self) -> int:
+        return len(self._tokens)
+
+    # Mapping would supply the next three, at several times the cost.
+    def __contains__(self, field: object) -> bool:
+        return field in self._tokens
+
+    def items(self) -> ItemsView[Field, Token]:
+        return self._tokens.items()
+
+    def values(self) -> ValuesView[Token]:
+        return self._tokens.values()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self._tokens == other._tokens
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._tokens.items()))
+
+    def __str__(self) -> str:
+        return "/".join("".join(self._tokens.get(field, ".") for field in row) for row in rows(self._radius))
+
+    def __repr__(self) -> str:
+        return f"<Board {self}>"
+
+
+@enforces("stone")
+def bare_board(radius: int) -> Board:
+    """The board before any monkey is placed."""
+    return Board(radius, {centre(radius): Token.STONE})

@@ -1,0 +1,108 @@
+"""Play with face-down monkeys. Colours matter only to whether somebody has won, or wins by an escape."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from malpy.errors import IllegalMoveError
+from malpy.messages import message
+from malpy.model import moving
+from malpy.model.board import Board, Token
+from malpy.model.counting import greys_after
+from malpy.model.field import Field
+from malpy.model.move import Escape, Move
+from malpy.model.position import Position
+from malpy.model.round import Round, State
+from malpy.model.rules import Rules
+
+Bounds = Mapping[Token, tuple[int, int]]
+
+
+def share_out(total: int, bounds: Bounds) -> list[Token] | None:
+    """`total` colours, each between its fewest and its most; None if that cannot be done."""
+    if any(fewest > most for fewest, most in bounds.values()):
+        return None
+    needed = [colour for colour, (fewest, _) in bounds.items() for _ in range(fewest)]
+    spare = [colour for colour, (fewest, most) in bounds.items() for _ in range(most - fewest)]
+    return (needed + spare)[:total] if len(needed) <= total <= len(needed) + len(spare) else None
+
+
+def colourings(
+    position: Position, rules: Rules, *, origin: Field | None = None, escaped: tuple[Token, ...] = ()
+) -> list[Position]:
+    """A colouring of the face-down monkeys for each way in which colours could matter.
+
+    That is who has won, and whether the monkey on `origin` is its owner's last. Where the greys show
+    whether the round is won, that is heeded; on a board that fits no count the round is taken to go on.
+    """
+    if not position.board.count(Token.FACE_DOWN):
+        return [position]
+    escapes = rules.monkeys_placed(position.players) - len(position.board.monkeys())
+    fitting, going_on = [], []
+    for coloured in _representatives(position, rules, origin, escaped):
+        won = moving.winner(coloured.board, coloured.seats) is not None
+        if position.board.count(Token.GREY) == greys_after(escapes, won, position.players, rules):
+            fitting.append(coloured)
+        if not won:
+            going_on.append(coloured)
+    return fitting or going_on or [position]
+
+
+def _representatives(
+    position: Position, rules: Rules, origin: Field | None, escaped: tuple[Token, ...]
+) -> Iterator[Position]:
+    board, troop = position.board, rules.troop(position.players)
+    hidden = sorted(board.fields_of(Token.FACE_DOWN), key=lambda field: field != origin)
+    bounds = {
+        colour: (
+            int(colour in position.seats and not board.count(colour)),
+            max(0, troop - board.count(colour) - escaped.count(colour)),
+        )
+        for colour in rules.colours(position.seats)
+    }
+    for focus, (_, room) in bounds.items():
+        for share in ((0, 0), (1, min(1, room)), (2, room)):
+            if colours := share_out(len(hidden), {**bounds, focus: share}):
+                colours.sort(key=lambda colour: colour is not focus)
+                yield replace(
+                    position, board=Board(board.radius, {**board, **dict(zip(hidden, colours, strict=True))})
+                )
+
+
+@dataclass(frozen=True)
+class FaceDownRound(Round):
+    """A round with unknown colours. A move is legal if some colouring makes it so."""
+
+    possible_winners: frozenset[Token | None] = frozenset({None})
+
+    @staticmethod
+    def resume(rules: Rules, position: Position) -> "FaceDownRound":
+        return FaceDownRound(rules, position, possible_winners=_winners(colourings(position, rules)))
+
+    @property
+    def winner(self) -> Token | None:
+        return next(iter(self.possible_winners)) if len(self.possible_winners) == 1 else None
+
+    @property
+    def state(self) -> State:
+        return super().state if None in self.possible_winners else State.WON
+
+    def play(self, move: Move) -> Self:
+        if self.state is State.WON:
+            raise IllegalMoveError("round-win", message("illegal.after_hidden_win"))
+        if not isinstance(move, Escape) or self.is_repeated():
+            return replace(super().play(move), possible_winners=frozenset({None}))
+        outcomes, refusals = [], []
+        for coloured in colourings(self.position, self.rules, origin=move.origin, escaped=self.escaped):
+            try:
+                outcomes.append(moving.play(coloured, move, self.rules))
+            except IllegalMoveError as refusal:
+                refusals.append(refusal)
+        if not outcomes:
+            raise min(refusals, key=lambda refusal: refusal.rule == "round-win")
+        following = self._followed_by(move, moving.after(self.position, move))
+        return replace(following, possible_winners=_winners(outcomes))
+
+
+def _winners(positions: list[Position]) -> frozenset[Token | None]:
+    return frozenset(moving.winner(position.board, position.seats) for position in positions)

@@ -1,0 +1,100 @@
+"""A match: rounds, until somebody has enough bananas."""
+
+from dataclasses import dataclass, replace
+
+from malpy.errors import IllegalMoveError
+from malpy.messages import message
+from malpy.model.board import Token
+from malpy.model.enforcement import enforces
+from malpy.model.move import Move, Place
+from malpy.model.placement import Placement, check_leaders
+from malpy.model.position import Position, Seats
+from malpy.model.round import Round, State
+from malpy.model.rules import BANANAS_IN_BOX, Rules
+
+
+@dataclass(frozen=True)
+class Match:
+    """`stage` is the present round, in its placement or in play. Seat 1 is whoever starts that round."""
+
+    rules: Rules
+    stage: Placement | Round
+    round_number: int = 1
+    earlier_wins: tuple[Token, ...] = ()
+
+    @staticmethod
+    def begin(rules: Rules, seats: Seats) -> "Match":
+        """`seats` has the colours that the players drew, clockwise from the youngest."""
+        rules.require_players(len(seats))
+        check_leaders(seats)
+        return Match(rules, Placement.begin(rules, seats))
+
+    @property
+    def position(self) -> Position:
+        """During the placement, the board so far and the seat to place."""
+        if isinstance(self.stage, Round):
+            return self.stage.position
+        return Position(self.stage.board, self.stage.seats, self.stage.seat or 1)
+
+    @property
+    def seats(self) -> Seats:
+        return self.position.seats
+
+    @property
+    def state(self) -> State:
+        """Of the present round."""
+        return self.stage.state if isinstance(self.stage, Round) else State.PLAYING
+
+    @property
+    def winner(self) -> Token | None:
+        """Of the present round."""
+        return self.stage.winner if isinstance(self.stage, Round) else None
+
+    @property
+    def wins(self) -> tuple[Token, ...]:
+        return (*self.earlier_wins, self.winner) if self.winner else self.earlier_wins
+
+    @enforces("round-win")
+    def bananas(self) -> dict[Token, int]:
+        """A banana for each round won, whether or not the box still had one."""
+        return {colour: self.wins.count(colour) for colour in self.seats}
+
+    @enforces("box")
+    def bananas_in_box(self) -> int:
+        return max(0, BANANAS_IN_BOX - len(self.wins))
+
+    @enforces("match-win")
+    def champion(self) -> Token | None:
+        return next((colour for colour, won in self.bananas().items() if won >= self.rules.bananas), None)
+
+    def legal_steps(self) -> list[Place] | list[Move]:
+        return self.stage.legal_steps() if isinstance(self.stage, Placement) else self.stage.legal_moves()
+
+    def play(self, step: Place | Move) -> "Match":
+        if isinstance(self.stage, Round):
+            if isinstance(step, Place):
+                raise IllegalMoveError("placement", message("illegal.placement_over"))
+            return replace(self, stage=self.stage.play(step))
+        if not isinstance(step, Place):
+            raise IllegalMoveError("placement", message("illegal.placement_unfinished"))
+        placement = self.stage.place(step)
+        return replace(self, stage=Round.begin(placement) if placement.is_complete else placement)
+
+    @enforces("turn", "leaders")
+    def next_seats(self) -> Seats:
+        """The same players in the same order, from whoever starts the next round."""
+        first = 0
+        if self.rules.next_starter == "rotate":
+            first = 1
+        elif self.rules.next_starter == "winner" and self.winner:
+            first = self.seats.index(self.winner)
+        return self.seats[first:] + self.seats[:first]
+
+    @enforces("match-win")
+    def next_round(self) -> "Match":
+        if self.state is State.PLAYING:
+            raise IllegalMoveError("round-win", message("illegal.round_unfinished", number=self.round_number))
+        if champion := self.champion():
+            raise IllegalMoveError("match-win", message("illegal.after_match", colour=champion.label))
+        number = self.round_number + 1
+        return Match(self.rules, Placement.begin(self.rules, self.next_seats(), number), number, self.wins)

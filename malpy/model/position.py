@@ -1,0 +1,88 @@
+"""A moment of a round, and a pattern: such a moment with parts left open."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from malpy.model.board import COLOURS, Board, Token
+from malpy.model.field import Field, rows
+from malpy.model.move import Jump
+
+Seats = tuple[Token, ...]
+
+
+class Last(StrEnum):
+    """The last move, when it was not a jump on the board."""
+
+    NONE = "none"
+    OUT = "out"
+    PASS = "pass"
+
+
+def usual_seats(players: int) -> Seats:
+    return COLOURS[:players]
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """`seats` has each seat's colour, starting player first; `turn` counts seats from 1."""
+
+    board: Board
+    seats: Seats
+    turn: int = 1
+    last: Jump | Last = Last.NONE
+
+    @property
+    def players(self) -> int:
+        return len(self.seats)
+
+    def is_occupied(self, field: Field) -> bool:
+        return field in self.board
+
+    def pattern(self) -> "Pattern":
+        return Pattern(self.board, self.seats, self.turn, self.last)
+
+    def __str__(self) -> str:
+        return str(self.pattern())
+
+    def __repr__(self) -> str:
+        return f"<Position {self}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """A position as somebody gave it. None is a word left out; `open_fields` may hold anything."""
+
+    board: Board
+    seats: Seats | None = None
+    turn: int | None = None
+    last: Jump | Last | None = None
+    open_fields: frozenset[Field] = frozenset()
+
+    def matches(self, position: Position) -> bool:
+        words_agree = (
+            position.seats == (self.seats or usual_seats(position.players))
+            and self.turn in (None, position.turn)
+            and self.last in (None, position.last)
+        )
+        taken = {*self.board, *position.board} - self.open_fields
+        return words_agree and all(self._admits(field, position.board.get(field)) for field in taken)
+
+    def _admits(self, field: Field, token: Token | None) -> bool:
+        wanted = self.board.get(field)
+        return token is wanted or (wanted is Token.FACE_DOWN and token in COLOURS)
+
+    def sign(self, field: Field) -> str:
+        return "_" if field in self.open_fields else self.board.get(field, ".")
+
+    def words(self) -> list[str]:
+        players = self.seats and len(self.seats)
+        seats = "".join(self.seats) if self.seats and self.seats != usual_seats(len(self.seats)) else None
+        given = {"players": players, "turn": self.turn, "last": self.last, "seats": seats}
+        return [f"{word}={value}" for word, value in given.items() if value is not None]
+
+    def __str__(self) -> str:
+        board = "/".join("".join(map(self.sign, row)) for row in rows(self.board.radius))
+        return " ".join([board, *self.words()])
+
+    def __repr__(self) -> str:
+        return f"<Pattern {self}>"

@@ -1,0 +1,125 @@
+"""A record of play, as read from a file or about to be written, and its refereeing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from malpy.errors import IllegalMoveError, InputError, Reason
+from malpy.messages import message
+from malpy.model.board import Token
+from malpy.model.counting import assume, piece_faults
+from malpy.model.hidden import FaceDownRound
+from malpy.model.match import Match
+from malpy.model.move import Move, Place
+from malpy.model.position import Pattern, Seats, usual_seats
+from malpy.model.round import Round, State
+from malpy.model.rules import Rules
+
+RECORD_FORMAT = 1
+_STEPS_A_LINE = 12
+
+
+class Step(NamedTuple):
+    action: Place | Move
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class RecordedRound:
+    """Begins with `start`, or else with placement steps. `seats` is None where the record leaves them out."""
+
+    players: int | None
+    seats: Seats | None
+    start: Pattern | None
+    steps: tuple[Step, ...]
+    line: int = 0
+
+    def lines(self) -> Iterator[str]:
+        words = {"players": self.players, "seats": self.seats and "".join(self.seats)}
+        yield " ".join(["round", *(f"{word}={value}" for word, value in words.items() if value)])
+        if self.start:
+            yield str(self.start)
+        first_move = next(
+            (n for n, s in enumerate(self.steps) if not isinstance(s.action, Place)), len(self.steps)
+        )
+        for steps in (self.steps[:first_move], self.steps[first_move:]):
+            for at in range(0, len(steps), _STEPS_A_LINE):
+                yield " ".join(str(step.action) for step in steps[at : at + _STEPS_A_LINE])
+
+
+@dataclass(frozen=True)
+class Record:
+    rules: Rules
+    rounds: tuple[RecordedRound, ...]
+
+    def __str__(self) -> str:
+        header = [f"malpy-record {RECORD_FORMAT}", f"rules {self.rules}"]
+        return "\n".join([*header, *(line for played in self.rounds for line in played.lines())]) + "\n"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """The first bad step; `step` is None when a round may not begin as the record says."""
+
+    line: int
+    step: Place | Move | None
+    reasons: tuple[Reason, ...]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The match as far as the record is legal; None if not even its seats are."""
+
+    match: Match | None
+    refusal: Refusal | None
+
+
+def referee(record: Record) -> Ruling:
+    match = None
+    for played in record.rounds:
+        try:
+            match = _first_round(played, record.rules) if match is None else _later_round(played, match)
+        except IllegalMoveError as error:
+            return Ruling(match, Refusal(played.line, None, (error.reason,)))
+        if played.start:
+            match = _resumed(match, played.start)
+            # How the position came about is not judged here, but its tokens must be this game's.
+            if wrong := tuple(piece_faults(played.start, match.seats, record.rules)):
+                return Ruling(match, Refusal(played.line, None, wrong))
+        for action, line in played.steps:
+            try:
+                match = match.play(action)
+            except IllegalMoveError as error:
+                return Ruling(match, Refusal(line, action, (error.reason,)))
+    return Ruling(match, None)
+
+
+def _first_round(played: RecordedRound, rules: Rules) -> Match:
+    if played.seats or played.players:
+        return Match.begin(rules, played.seats or usual_seats(played.players or 0))
+    if played.start:
+        return Match.begin(rules, assume(played.start, rules).seats)
+    placed = {step.action.colour for step in played.steps if isinstance(step.action, Place)}
+    fitting = [n for n in rules.player_counts if placed <= set(usual_seats(n))]
+    return Match.begin(rules, usual_seats(min(fitting, default=rules.player_counts[-1])))
+
+
+def _later_round(played: RecordedRound, match: Match) -> Match:
+    if match.state is State.WON and match.winner is None:
+        raise InputError(message("notation.winner_unknown")).at(message("input.line", line=played.line))
+    following = match.next_round()
+    due = following.seats
+    if played.players not in (None, len(due)) or played.seats not in (None, due):
+        same_circle = played.seats in [due[first:] + due[:first] for first in range(len(due))]
+        said = message("illegal.wrong_seats", players=len(due), seats="".join(due))
+        raise IllegalMoveError("turn" if same_circle else "leaders", said)
+    return following
+
+
+def _resumed(match: Match, start: Pattern) -> Match:
+    position = assume(replace(start, seats=match.seats), match.rules)
+    if position.turn > position.players:
+        raise InputError(message("notation.bad_turn", given=position.turn, players=position.players))
+    if position.board.count(Token.FACE_DOWN):
+        return replace(match, stage=FaceDownRound.resume(match.rules, position))
+    return replace(match, stage=Round(match.rules, position))

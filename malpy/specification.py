@@ -1,0 +1,130 @@
+"""Typed access to `spec/`: the rules, their examples, the settings and the named rule sets."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from malpy.errors import InputError, choices_hint
+from malpy.messages import LANGUAGES, Language, excerpt, fill, message
+
+Translated = Mapping[Language, str]
+SettingValue = bool | int | str | tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A record that the model must accept, or refuse at its last step under `rule`."""
+
+    rule: str
+    accepted: bool
+    caption: Translated
+    record: str
+    ends: str | None = None
+    state: str = "playing"
+    winner: str | None = None
+    champion: str | None = None
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    rule: str
+    default: SettingValue
+    title: Translated
+    why: Translated
+    says: Mapping[str, Translated]
+    range: tuple[int, int] | None = None
+    assumed: bool = False
+
+    @property
+    def named_values(self) -> tuple[str, ...]:
+        return tuple(value for value in self.says if value not in ("number", "list") and not value.isdigit())
+
+    def sentence(self, value: SettingValue, lang: Language) -> str:
+        """What the rule says when this setting has that value."""
+        kind = str(self.default if value is None else value).lower()
+        if kind not in self.says:
+            kind = "list" if isinstance(value, tuple) else "number"
+        facts: dict[str, object] = {"value": value}
+        if self.name == "radius" and isinstance(value, int):
+            facts["fields"] = 3 * value * (value + 1) + 1
+        return fill(self.says[kind][lang], facts, lang)
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    title: Translated
+    template: Translated
+    examples: tuple[Example, ...]
+
+    def text(self, values: Mapping[str, SettingValue], lang: Language) -> str:
+        """The rule as it stands under these settings."""
+        own = [setting for setting in settings().values() if setting.rule == self.id]
+        return self.template[lang].format_map({s.name: s.sentence(values[s.name], lang) for s in own})
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A gap in the printed rulebook that has one sensible reading."""
+
+    id: str
+    rule: str
+    text: Translated
+
+
+def folder() -> Path:
+    return Path(import_module("malpy.spec").__path__[0])
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((folder() / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _take_translations(entry: dict[str, Any]) -> Translated:
+    return {lang: entry.pop(lang) for lang in LANGUAGES}
+
+
+@cache
+def rules() -> Mapping[str, Rule]:
+    """The rules by id, in the rulebook's order."""
+    found = {}
+    for rule_id, entry in _load("rules").items():
+        examples = tuple(
+            Example(rule_id, kind == "accepted", _take_translations(example), **example)
+            for kind in ("accepted", "refused")
+            for example in entry.get(kind, ())
+        )
+        found[rule_id] = Rule(rule_id, entry["title"], entry["text"], examples)
+    return found
+
+
+def rule(rule_id: str) -> Rule:
+    if rule_id not in rules():
+        hint = choices_hint(rule_id, rules())
+        raise InputError(message("settings.unknown_rule", given=excerpt(rule_id), hint=hint))
+    return rules()[rule_id]
+
+
+@cache
+def settings() -> Mapping[str, Setting]:
+    return {
+        name: Setting(name, range=tuple(entry.pop("range", ())) or None, **entry)
+        for name, entry in _load("settings").items()
+    }
+
+
+@cache
+def readings() -> Mapping[str, Reading]:
+    entries = _load("readings")
+    return {key: Reading(key, entry["rule"], _take_translations(entry)) for key, entry in entries.items()}
+
+
+@cache
+def rule_sets() -> Mapping[str, Mapping[str, object]]:
+    """For each named rule set, the settings that differ from the defaults."""
+    return _load("rule_sets")

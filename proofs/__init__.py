@@ -1,0 +1,1 @@
+"""The claims that `malpy verify` runs, a file a topic."""
