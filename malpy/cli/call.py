@@ -1,0 +1,88 @@
+"""One run of a command: its arguments, its rules, and its ways to print."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import cached_property
+
+from malpy import specification
+from malpy.errors import InputError, Reason
+from malpy.files import located, name_of, read_text, too_large
+from malpy.messages import Language, Message, excerpt, message
+from malpy.model.position import Pattern, Position
+from malpy.model.rules import Rules
+from malpy.notation.given import as_position
+from malpy.notation.positions import POSITION_LIMIT, read_pattern
+from malpy.notation.rows import drawn
+from malpy.notation.rule_files import load_rules, read_settings
+
+
+class Exit(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
+
+
+class Call:
+    """Under `--json` only `emit` prints results; otherwise only `say` and the `show` methods do."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+        self.lang: Language = args.lang
+        self.json: bool = args.json
+
+    @cached_property
+    def rules(self) -> Rules:
+        source = "standard" if self.args.rules is None else self.args.rules
+        return load_rules(source, **read_settings(self.args.set))
+
+    def pattern(self, argument: str) -> Pattern:
+        """A POSITION: a file if one of that name exists, `-` for standard input, or else the text itself."""
+        radius = self.rules.radius
+        if argument == "-" or os.path.exists(argument):
+            text = read_text(argument, POSITION_LIMIT)
+            with located(name_of(argument)):
+                return read_pattern(text, radius)
+        if len(argument) > POSITION_LIMIT:
+            raise too_large(POSITION_LIMIT)
+        try:
+            return read_pattern(argument, radius)
+        except InputError as error:
+            raise InputError(
+                message("notation.neither", given=excerpt(argument), cause=error.message)
+            ) from None
+
+    def position(self, argument: str) -> Position:
+        """As `pattern`, with missing words assumed; an assumed player count is said."""
+        pattern = self.pattern(argument)
+        position = as_position(pattern, self.rules)
+        if pattern.seats is None:
+            self.warn(message("cli.assumed_players", players=position.players))
+        return position
+
+    def emit(self, data: Mapping[str, object]) -> None:
+        if self.json:
+            print(json.dumps(data), flush=True)
+
+    def say(self, said: Message | str = "", indent: int = 0) -> None:
+        """A `str` is printed as it is, so it must not hold a user's text; a message's facts are made safe."""
+        if not self.json:
+            print(" " * indent + (said if isinstance(said, str) else said.text(self.lang)))
+
+    def warn(self, said: Message) -> None:
+        print(said.text(self.lang), file=sys.stderr)
+
+    def show_board(self, position: Position | Pattern) -> None:
+        self.say(drawn(position) + "\n")
+
+    def show_reason(self, reason: Reason, indent: int = 2) -> None:
+        title = specification.rule(reason.rule).title[self.lang]
+        self.say(message("cli.reason", text=reason.message, rule=reason.rule, title=title), indent)
+
+    def show_rules(self, rules: Rules | None = None) -> None:
+        """Every result names the settings that it was obtained under."""
+        self.say(message("cli.rules_in_force", rules=rules or self.rules))

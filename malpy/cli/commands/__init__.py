@@ -1,0 +1,1 @@
+"""A module a command, each with `configure(arguments)` and `run(call)`."""

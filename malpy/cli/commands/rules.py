@@ -1,0 +1,48 @@
+import textwrap
+
+from malpy import specification
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.messages import message
+from malpy.model.settings import spelled
+from malpy.notation.rule_files import write_rules
+from malpy.rulings.rule import rule
+
+
+def configure(arguments: Arguments) -> None:
+    arguments.add("id", nargs="?")
+    arguments.add("--all", action="store_true")
+
+
+def run(call: Call) -> Exit:
+    if call.args.id is not None:
+        found = rule(call.args.id, call.rules, lang=call.lang)
+        call.emit({"rules": call.rules.to_json(), "rule": found.to_json()})
+        _show(call, found.id)
+        _show_details(call, found.id)
+    elif call.args.all:
+        texts = [rule(rule_id, call.rules, lang=call.lang).to_json() for rule_id in specification.rules()]
+        call.emit({"rules": call.rules.to_json(), "all": texts})
+        for rule_id in specification.rules():
+            _show(call, rule_id)
+        call.show_rules()
+    else:
+        call.emit({"rules": call.rules.to_json(), "start_fields": [str(f) for f in call.rules.start_fields]})
+        call.say(write_rules(call.rules, call.lang).rstrip())
+    return Exit.YES
+
+
+def _show(call: Call, rule_id: str) -> None:
+    found = rule(rule_id, call.rules, lang=call.lang)
+    call.say(f"{found.title} ({found.id})")
+    call.say(textwrap.fill(found.text, 96, initial_indent="  ", subsequent_indent="  ") + "\n")
+
+
+def _show_details(call: Call, rule_id: str) -> None:
+    for reading in specification.readings().values():
+        if reading.rule == rule_id:
+            call.say(message("rules.reading", text=reading.text[call.lang]))
+    for name, value in call.rules.settings().items():
+        if specification.settings()[name].rule == rule_id:
+            call.say(message("rules.setting", name=name, value=spelled(value)))
+    call.show_rules()

@@ -1,0 +1,89 @@
+"""Finds the command, runs it, and turns our errors into a message and exit code 2."""
+
+import io
+import json
+import sys
+from importlib import import_module
+from itertools import pairwise
+
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.errors import InputError, MalpyError, choices_hint
+from malpy.files import describe
+from malpy.messages import Language, Message, excerpt, message
+
+COMMANDS = (
+    *("rules", "moves", "replay", "perft", "possible", "check", "find", "verify"),
+    *("census", "graph", "solve", "simulate", "draw", "docs", "serve", "vectors", "conform"),
+)
+_TAKE_A_VALUE = ("--rules", "--set", "--lang")
+
+
+def parser_for(command: str, lang: Language) -> Arguments:
+    arguments = Arguments(command, lang)
+    import_module(f"malpy.cli.commands.{command}").configure(arguments)
+    return arguments
+
+
+def dispatch(argv: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A file or a pipe gets UTF-8 whatever the locale, so that what we print reads back.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    ours = argv[: argv.index("--")] if "--" in argv else argv
+    lang: Language = "pl" if "--lang=pl" in ours or ("--lang", "pl") in pairwise(ours) else "en"
+    try:
+        return _run(argv, lang)
+    except MalpyError as error:
+        said = error.message
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        said = (
+            InputError(describe(error)).at(str(error.filename)).message if error.filename else describe(error)
+        )
+    except MemoryError:
+        _complain(message("cli.out_of_memory"), lang, "--json" in ours)
+        return Exit.UNKNOWN
+    _complain(said, lang, "--json" in ours)
+    return Exit.BAD_INPUT
+
+
+def _complain(said: Message, lang: Language, as_json: bool) -> None:
+    print(f"malpy: {said.text(lang)}", file=sys.stderr)
+    if as_json:
+        print(json.dumps({"error": said.text(lang)}))
+
+
+def _run(argv: list[str], lang: Language) -> int:
+    # Shared options may stand before the command.
+    named = (n for n, word in enumerate(argv) if word[:1] != "-" and not (n and argv[n - 1] in _TAKE_A_VALUE))
+    at = next(named, None)
+    if at is None:
+        return _overview(argv, lang)
+    command = argv[at]
+    if command not in COMMANDS:
+        raise InputError(
+            message("cli.unknown_command", given=excerpt(command), hint=choices_hint(command, COMMANDS))
+        )
+    try:
+        args = parser_for(command, lang).read(argv[:at] + argv[at + 1 :])
+    except SystemExit:  # how argparse ends after --help
+        return Exit.YES
+    return int(import_module(f"malpy.cli.commands.{command}").run(Call(args)))
+
+
+def _overview(argv: list[str], lang: Language) -> int:
+    if "--version" in argv:
+        from importlib.metadata import version
+
+        print(f"malpy {version('malpy')}")
+        return Exit.YES
+    asked = "--help" in argv or "-h" in argv
+    lines = [message("cli.usage").text(lang), "", message("cli.about").text(lang), ""]
+    lines += [f"  {command:10}{message(f'{command}.help').text(lang)}" for command in COMMANDS]
+    print(
+        "\n".join([*lines, "", message("cli.exit_codes").text(lang)]),
+        file=sys.stdout if asked else sys.stderr,
+    )
+    return Exit.YES if asked else Exit.BAD_INPUT

@@ -1,0 +1,1 @@
+"""What can follow a position, and counts over all of them."""

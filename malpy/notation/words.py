@@ -1,0 +1,69 @@
+"""Reads the words of a position: players, turn, last and seats."""
+
+import re
+from dataclasses import dataclass, field
+
+from malpy.errors import InputError, choices_hint
+from malpy.messages import excerpt, message
+from malpy.model.board import COLOURS, Token
+from malpy.model.move import Escape, Jump
+from malpy.model.position import Last, Seats
+from malpy.model.rules import PLAYER_COUNTS
+from malpy.notation.moves import FIELD, STEP, read_move
+
+NAMES = ("players", "turn", "last", "seats")
+WORD = re.compile(rf"(?<![\w-])(\w++) *= *({FIELD} ?(?:->|[-→]) ?{FIELD}(?![^\s,;])|[^\s,;]*)")
+
+
+@dataclass
+class Words:
+    """The words read so far; one may recur, but only with the same value."""
+
+    radius: int
+    players: int | None = None
+    turn: int | None = None
+    last: Jump | Last | None = None
+    seats: Seats | None = None
+    given: list[str] = field(default_factory=list)
+
+    def read(self, text: str) -> None:
+        for name, value in WORD.findall(text):
+            self.add(name, value)
+
+    def add(self, name: str, text: str) -> None:
+        if name not in NAMES:
+            hint = choices_hint(name, NAMES)
+            raise InputError(message("notation.unknown_word", given=excerpt(name), hint=hint))
+        value = self._value(name, text)
+        if getattr(self, name) not in (None, value):
+            raise InputError(message("notation.word_twice", word=name))
+        setattr(self, name, value)
+        self.given.append(name)
+        if self.seats:
+            if self.players not in (None, len(self.seats)):
+                seats = "".join(self.seats)
+                raise InputError(message("notation.seats_count", seats=seats, players=self.players))
+            self.players = len(self.seats)
+        if self.turn and self.players and self.turn > self.players:
+            raise InputError(message("notation.bad_turn", given=self.turn, players=self.players))
+
+    def _value(self, name: str, text: str) -> object:
+        if name == "players" and text in map(str, PLAYER_COUNTS):
+            return int(text)
+        if name == "turn" and text in map(str, (1, *PLAYER_COUNTS)):
+            return int(text)
+        if name == "seats" and len(set(text)) == len(text) >= 2 and set(text) <= set(COLOURS):
+            return tuple(map(Token, text))
+        if name == "last" and (last := self._last(text)):
+            return last
+        raise InputError(message(f"notation.bad_{name}", given=excerpt(text), players=self.players or 6))
+
+    def _last(self, text: str) -> Jump | Last | None:
+        if text in tuple(Last):
+            return Last(text)
+        if not STEP.fullmatch(text):
+            return Last.OUT if text == "las" else None
+        move = read_move(text, self.radius)
+        if isinstance(move, Escape):
+            return None  # it would say more than a position can hold, and the rest would be dropped
+        return move if isinstance(move, Jump) else Last.PASS

@@ -1,0 +1,122 @@
+"""The legal jumps of a position, and the ruling on one move."""
+
+from dataclasses import dataclass, replace
+
+from malpy.errors import IllegalMoveError, Reason
+from malpy.explore.dead import is_dead
+from malpy.messages import Language, Message, message
+from malpy.model import moving
+from malpy.model.board import Token
+from malpy.model.counting import faults
+from malpy.model.hidden import FaceDownRound, colourings
+from malpy.model.jumping import bar, offered_jumps
+from malpy.model.move import Escape, Jump, Move
+from malpy.model.position import Position
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.notation.given import PositionLike, RulesLike, as_move, as_position
+from malpy.notation.rule_files import load_rules
+
+
+@dataclass(frozen=True)
+class Moves:
+    """`moves` and `legal` are None where unknown colours decide; `dead` where a short search cannot tell."""
+
+    position: Position
+    rules: Rules
+    state: State
+    winner: Token | None
+    jumps: tuple[Jump | Escape, ...]
+    moves: tuple[Move, ...] | None
+    barred: tuple[tuple[Jump | Escape, Reason], ...]
+    dead: bool | None
+    faults: tuple[Reason, ...]
+    move: Move | None = None
+    legal: bool | None = None
+    refusal: Reason | None = None
+
+    def summary(self) -> Message:
+        if self.state is State.WON:
+            return (
+                message("moves.won", colour=self.winner.label) if self.winner else message("moves.won_hidden")
+            )
+        if self.state is State.STUCK:
+            return message("moves.stuck")
+        mover = {"seat": self.position.turn, "colour": self.position.seats[self.position.turn - 1].label}
+        return message("moves.jumps" if self.jumps else "moves.must_pass", count=len(self.jumps), **mover)
+
+    def verdict(self) -> Message:
+        key = {True: "moves.legal", False: "moves.illegal", None: "moves.depends"}[self.legal]
+        return message(key, move=self.move)
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        data: dict[str, object] = {
+            "position": str(self.position),
+            "rules": self.rules.to_json(),
+            "state": self.state,
+            "winner": self.winner,
+            "jumps": [str(jump) for jump in self.jumps],
+            "moves": None if self.moves is None else [str(move) for move in self.moves],
+            "barred": [{"jump": str(jump), **reason.to_json(lang)} for jump, reason in self.barred],
+            "dead": self.dead,
+        }
+        if self.move is not None:
+            reasons = [self.refusal.to_json(lang)] if self.refusal else []
+            data |= {"move": str(self.move), "legal": self.legal, "reasons": reasons}
+        return data
+
+
+def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | Move | None = None) -> Moves:
+    """The legal and the barred jumps; with `move`, also whether that one is legal."""
+    rules = load_rules(rules)
+    position = as_position(position, rules)
+    asked = None if move is None else as_move(move, rules)
+    now = FaceDownRound.resume(rules, position)
+    offered = (
+        [] if now.state is State.WON else [(j, bar(position, j, rules)) for j in offered_jumps(position)]
+    )
+    jumps = tuple(jump for jump, reason in offered if reason is None)
+    found = Moves(
+        position=position,
+        rules=rules,
+        state=now.state,
+        winner=now.winner,
+        jumps=jumps,
+        moves=_moves_under_every_colouring(position, jumps, rules),
+        barred=tuple((jump, reason) for jump, reason in offered if reason),
+        dead=is_dead(position, rules) if now.state is State.PLAYING else False,
+        faults=tuple(faults(replace(position.pattern(), last=_known_last(position)), position.seats, rules)),
+    )
+    return found if asked is None else _ruled_on(found, asked)
+
+
+def _known_last(position: Position) -> Jump | None:
+    """`last=none` may only have been assumed, so it is no ground for calling the board unreachable."""
+    return position.last if isinstance(position.last, Jump) else None
+
+
+def _moves_under_every_colouring(
+    position: Position, jumps: tuple[Jump | Escape, ...], rules: Rules
+) -> tuple[Move, ...] | None:
+    # One face-down monkey stands for all of them, and one coloured monkey for its colour.
+    origins = {position.board[jump.origin]: jump.origin for jump in jumps if isinstance(jump, Escape)}
+    candidates = colourings(position, rules, origin=origins.get(Token.FACE_DOWN))
+    lists = {tuple(moving.legal_moves(coloured, rules)) for coloured in candidates}
+    return lists.pop() if len(lists) == 1 else None
+
+
+def _ruled_on(found: Moves, move: Move) -> Moves:
+    origin = move.origin if isinstance(move, Escape) else None
+    candidates = colourings(found.position, found.rules, origin=origin)
+    refusals = []
+    for coloured in candidates:
+        try:
+            moving.play(coloured, move, found.rules)
+        except IllegalMoveError as error:
+            refusals.append(error.reason)
+    if len(refusals) < len(candidates):
+        return replace(found, move=move, legal=None if refusals else True)
+    refusal = min(refusals, key=lambda reason: reason.rule == "round-win")
+    if refusal.rule == "round-win" and found.winner is None:
+        refusal = Reason("round-win", message("illegal.after_hidden_win"))
+    return replace(found, move=move, legal=False, refusal=refusal)

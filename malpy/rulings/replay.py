@@ -1,0 +1,141 @@
+"""The ruling on a record."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import MappingProxyType
+
+from malpy.errors import Reason
+from malpy.explore.dead import is_dead
+from malpy.files import located, read_text
+from malpy.messages import Language, Message, message
+from malpy.model.board import Token
+from malpy.model.counting import faults, piece_faults
+from malpy.model.match import Match
+from malpy.model.move import Move, Place
+from malpy.model.placement import Placement
+from malpy.model.position import Position
+from malpy.model.record import Record, referee
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.notation.given import RulesLike, wrong_type
+from malpy.notation.records import RECORD_LIMIT, read_record
+from malpy.notation.rule_files import load_rules
+
+
+@dataclass(frozen=True)
+class Replay:
+    """How things stand at the record's end or, if it is not legal, just before its first bad step."""
+
+    rules: Rules
+    legal: bool
+    line: int | None
+    move: Place | Move | None
+    reasons: tuple[Reason, ...]
+    warnings: tuple[Message, ...]
+    dead: bool | None
+    _match: Match | None
+
+    @property
+    def position(self) -> Position | None:
+        return self._match.position if self._match else None
+
+    @property
+    def state(self) -> State:
+        return self._match.state if self._match else State.PLAYING
+
+    @property
+    def winner(self) -> Token | None:
+        """Of the last round."""
+        return self._match.winner if self._match else None
+
+    @property
+    def champion(self) -> Token | None:
+        return self._match.champion() if self._match else None
+
+    @property
+    def bananas(self) -> Mapping[Token, int]:
+        return MappingProxyType(self._match.bananas() if self._match else {})
+
+    def sentences(self) -> Iterator[Message]:
+        if not self.legal:
+            yield message(
+                "replay.bad_move" if self.move else "replay.bad_round", line=self.line, move=self.move
+            )
+        elif match := self._match:
+            yield message("replay.legal")
+            yield _round_sentence(match)
+            if self.dead:
+                yield message("moves.dead")
+            if match.wins:
+                held = (message("replay.held", colour=c.label, count=n) for c, n in self.bananas.items())
+                yield message("replay.bananas", held=tuple(held))
+            if self.champion:
+                yield message("replay.champion", colour=self.champion.label)
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        return {
+            "legal": self.legal,
+            "position": self.position and str(self.position),
+            "result": {
+                "state": self.state,
+                "winner": self.winner,
+                "bananas": dict(self.bananas),
+                "champion": self.champion,
+            },
+            "dead": self.dead,
+            "rules": self.rules.to_json(),
+            "line": self.line,
+            "move": self.move and str(self.move),
+            "reasons": [reason.to_json(lang) for reason in self.reasons],
+        }
+
+
+def _round_sentence(match: Match) -> Message:
+    number, turn = match.round_number, match.position.turn
+    if isinstance(match.stage, Placement):
+        return message("replay.placing", number=number)
+    if match.state is State.WON and match.winner is None:
+        return message("moves.won_hidden")
+    colour = (match.winner or match.seats[turn - 1]).label
+    return message(
+        f"replay.{match.state}", number=number, seat=turn, colour=colour, times=match.rules.repetition
+    )
+
+
+def replay(record: str | Path | Record, rules: RulesLike | None = None) -> Replay:
+    """Referee a record, given as text or as a file. If it names its rules, `rules` must agree with them."""
+    given = None if rules is None else load_rules(rules)
+    if isinstance(record, Path):
+        text = read_text(record, RECORD_LIMIT)
+        with located(str(record)):
+            return replay(text, given)
+    if isinstance(record, str):
+        record = read_record(record, given, given.settings() if given else None)
+    if not isinstance(record, Record):
+        raise wrong_type("record", "str, Path", record)
+    ruling = referee(record)
+    match, refusal = ruling.match, ruling.refusal
+    dead: bool | None = False
+    if match and match.state is State.PLAYING and not isinstance(match.stage, Placement):
+        dead = is_dead(match.position, record.rules)
+    return Replay(
+        rules=record.rules,
+        legal=refusal is None,
+        line=refusal.line if refusal else None,
+        move=refusal.step if refusal else None,
+        reasons=refusal.reasons if refusal else (),
+        warnings=tuple(_warnings(record, match)) if match else (),
+        dead=dead,
+        _match=match,
+    )
+
+
+def _warnings(record: Record, match: Match) -> Iterator[Message]:
+    first = record.rounds[0]
+    if first.players is None:
+        yield message("cli.assumed_players", players=len(match.seats))
+    for played in record.rounds[: match.round_number]:
+        if played.start and not any(piece_faults(played.start, match.seats, record.rules)):
+            for fault in faults(replace(played.start, seats=match.seats), match.seats, record.rules):
+                yield message("replay.unreachable", line=played.line, cause=fault.message)
