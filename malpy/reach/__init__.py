@@ -1,0 +1,1 @@
+"""Is this position possible? A game, a certificate, or unknown."""
