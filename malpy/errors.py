@@ -55,6 +55,10 @@ class IllegalMoveError(MalpyError):
         return Reason(self.rule, self.message)
 
 
+class WorkError(MalpyError):
+    """The workers of a long job were lost, so its result is unknown."""
+
+
 def choices_hint(given: str, choices: Iterable[str]) -> Message:
     """What to type instead of `given`: the nearest choice, if one is near, and all of them."""
     from difflib import get_close_matches

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.errors import InputError, MalpyError, choices_hint
+from malpy.errors import InputError, MalpyError, WorkError, choices_hint
 from malpy.files import describe
 from malpy.messages import Language, Message, excerpt, message
 
@@ -34,6 +34,9 @@ def dispatch(argv: list[str]) -> int:
     lang: Language = "pl" if "--lang=pl" in ours or ("--lang", "pl") in pairwise(ours) else "en"
     try:
         return _run(argv, lang)
+    except WorkError as error:
+        _complain(error.message, lang, "--json" in ours)
+        return Exit.UNKNOWN
     except MalpyError as error:
         said = error.message
     except BrokenPipeError:
