@@ -1,0 +1,44 @@
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.diagrams.draw import draw
+from malpy.files import write_text
+from malpy.messages import message
+from malpy.notation.given import as_move
+
+
+def configure(arguments: Arguments) -> None:
+    arguments.add("position")
+    arguments.add("--out", metavar="FILE.svg")
+    arguments.add("--jumps", action="store_true")
+    arguments.add("--move", metavar="MOVE")
+    arguments.add("--highlight", action="append", default=[], metavar="FIELDS")
+    arguments.add("--face-down", action="store_true")
+    arguments.add("--start-fields", action="store_true")
+    arguments.add("--title", metavar="TEXT")
+
+
+def run(call: Call) -> Exit:
+    args = call.args
+    move = None if args.move is None else as_move(args.move, call.rules)
+    diagram = draw(
+        call.pattern(args.position),
+        call.rules,
+        jumps=args.jumps,
+        move=move,
+        highlight=args.highlight,
+        face_down=args.face_down,
+        start_fields=args.start_fields,
+        lang=call.lang,
+        title=args.title,
+    )
+    for barred, reason in diagram.barred:
+        if barred == move:
+            call.warn(message("draw.crossed_out", move=move, cause=reason.message, rule=reason.rule))
+    if args.out in (None, "-"):
+        call.say(diagram.svg)
+    else:
+        write_text(args.out, diagram.svg + "\n")
+        call.say(message("draw.written", path=args.out))
+        call.show_rules()
+    call.emit(diagram.to_json(call.lang))
+    return Exit.YES

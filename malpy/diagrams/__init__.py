@@ -1,0 +1,1 @@
+"""Boards as SVG. `draw` is the job; `board.board_svg` is the picture that every result is shown with."""

@@ -1,0 +1,112 @@
+"""Moves as arcs. An arc swings out beside the row that it jumps, and is drawn beneath the tokens."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from malpy.diagrams.geometry import point, token_point, xy
+from malpy.diagrams.theme import paint
+from malpy.diagrams.tokens import DARK, HEAD, INKS, stamped
+from malpy.model.board import Token
+from malpy.model.field import DIRECTIONS, Direction, Field
+from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.position import Pattern
+
+_SWING = 29
+_HEAD_LENGTH = 11
+_CLEAR_OF_TOKEN = 17
+_NO_ENTRY = "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0m3 5 10-10"
+_BADGE = "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0"
+_PLUS = "m-4 0h8m-4-4v8"
+
+
+class Arc(NamedTuple):
+    """A cubic curve that stops short of `tip`, to leave room for a head."""
+
+    start: complex
+    first_pull: complex
+    second_pull: complex
+    end: complex
+    tip: complex
+
+    def shaft(self) -> str:
+        return f"M{xy(self.start)}C{xy(self.first_pull, self.second_pull, self.end)}"
+
+    def head(self) -> str:
+        barb = (self.tip - self.end) * 0.45j
+        return f"M{xy(self.tip, self.end + barb, self.end - barb)}z"
+
+
+def way_out(pattern: Pattern, origin: Field) -> Field:
+    """Where in the forest to land an escape: behind the shortest full row, or the nearest thing to one."""
+
+    def ray(direction: Direction) -> list[Field]:
+        passed = [origin.step(direction)]
+        while not passed[-1].in_forest:
+            passed.append(passed[-1].step(direction))
+        return passed
+
+    def flaws(passed: list[Field]) -> tuple[int, int]:
+        row = passed[:-1]
+        return sum(pattern.sign(field) == "." for field in row) + (not row), len(row)
+
+    return min(map(ray, DIRECTIONS), key=flaws)[-1]
+
+
+def arc(pattern: Pattern, move: Jump | Escape) -> Arc:
+    landing = move.landing if isinstance(move, Jump) else way_out(pattern, move.origin)
+    start, goal = token_point(move.origin), point(landing) if landing.in_forest else token_point(landing)
+    ahead = _unit(goal - start)
+    if landing.in_forest:
+        goal -= 4 * ahead
+    # Always to the jumper's left, so that a jump and its reverse never share a line.
+    stride = ahead * min(1, abs(goal - start) / 100)
+    aside = stride * -1j * _SWING
+    first_pull, second_pull = start + 26 * stride + aside, goal - 34 * stride + aside
+    arriving = _unit(goal - second_pull)
+    tip = goal - arriving * (2 if pattern.sign(landing) == "." else _CLEAR_OF_TOKEN)
+    end = tip - arriving * _HEAD_LENGTH
+    return Arc(start, first_pull, second_pull - (goal - tip) / 2, end, tip)
+
+
+def arrows_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
+    arcs = _arcs(pattern, moves)
+    if not arcs:
+        return ""
+    width = 3 if len(arcs) <= 6 else 2
+    shafts = f'<path fill="none" stroke-width="{width}" d="{"".join(map(Arc.shaft, arcs))}"/>'
+    feet = stamped("h0", [each.start for each in arcs], 'stroke-width="8"')
+    return f'<g {paint("arrows")}>{shafts}{feet}<path d="{"".join(map(Arc.head, arcs))}"/></g>'
+
+
+def barred_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
+    """Dashed, and ending in a crossed ring instead of a head."""
+    arcs = _arcs(pattern, moves)
+    if not arcs:
+        return ""
+    shafts = f'<path fill="none" stroke-dasharray="4 6" d="{"".join(map(Arc.shaft, arcs))}"/>'
+    signs = stamped(_NO_ENTRY, [(each.tip + each.end) / 2 for each in arcs], 'stroke-linecap="butt"')
+    return f'<g {paint("barred")} stroke-width="2.5">{shafts}{signs}</g>'
+
+
+def entering_greys_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
+    """A plus on each field that an escape's grey goes to: in a dashed monkey, or as a badge on a token."""
+    entered = sorted({move.grey for move in moves if isinstance(move, Escape) and move.grey is not None})
+    if not entered:
+        return ""
+    free = [token_point(field) for field in entered if pattern.sign(field) == "."]
+    taken = [token_point(field) + (14 - 13j) for field in entered if pattern.sign(field) != "."]
+    return (
+        f'<g {paint("tokens")} fill="{INKS[Token.GREY][0]}" stroke-width="1.3">'
+        + stamped(HEAD, free, 'stroke-dasharray="3 4"')
+        + stamped(_BADGE, taken, f'stroke="{DARK}"')
+        + stamped(_PLUS, free + taken, f'stroke="{DARK}" stroke-width="2.5"')
+        + "</g>"
+    )
+
+
+def _arcs(pattern: Pattern, moves: Sequence[Move]) -> list[Arc]:
+    return list(dict.fromkeys(arc(pattern, move) for move in moves if not isinstance(move, Pass)))
+
+
+def _unit(vector: complex) -> complex:
+    return vector / abs(vector) if vector else 1

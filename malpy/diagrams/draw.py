@@ -1,0 +1,120 @@
+"""The diagram of a position or a game, with each arrow ruled on by the model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from malpy.diagrams.board import board_svg
+from malpy.errors import IllegalMoveError, Reason
+from malpy.files import located
+from malpy.messages import LANGUAGES, Language
+from malpy.model.field import Field, field_named
+from malpy.model.game import Game
+from malpy.model.hidden import FaceDownRound
+from malpy.model.jumping import offered_jumps
+from malpy.model.move import Move
+from malpy.model.moving import legal_jumps
+from malpy.model.position import Pattern, Position
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.notation.given import (
+    PositionLike,
+    RulesLike,
+    as_choice,
+    as_move,
+    as_pattern,
+    as_position,
+    wrong_type,
+)
+from malpy.notation.rule_files import load_rules
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """`svg` is the picture. `barred` has each move that is drawn crossed out, with the reason."""
+
+    position: Pattern
+    rules: Rules
+    arrows: tuple[Move, ...]
+    barred: tuple[tuple[Move, Reason], ...]
+    svg: str = field(repr=False)
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        return {
+            "position": str(self.position),
+            "rules": self.rules.to_json(),
+            "arrows": [str(move) for move in self.arrows],
+            "barred": [{"jump": str(move), **reason.to_json(lang)} for move, reason in self.barred],
+            "svg": self.svg,
+        }
+
+    def __str__(self) -> str:
+        return self.svg
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def draw(
+    position: PositionLike | Game,
+    rules: RulesLike = "standard",
+    *,
+    jumps: bool = False,
+    move: str | Move | None = None,
+    highlight: str | Iterable[str | Field] = (),
+    face_down: bool = False,
+    start_fields: bool = False,
+    lang: Language = "en",
+    title: str | None = None,
+) -> Diagram:
+    """An SVG diagram. `jumps` adds every jump and `move` adds one: an arrow if legal, crossed out if not.
+
+    A game is drawn under its own rules, as it ends; unless other arrows are asked for, with its last move.
+    """
+    if not isinstance(title, str | None):
+        raise wrong_type("title", "str", title)
+    rules = position.rules if isinstance(position, Game) else load_rules(rules)
+    pattern = as_pattern(position.end if isinstance(position, Game) else position, rules)
+    rulings: dict[Move, Reason | None] = {}
+    if jumps or move is not None:
+        now = as_position(pattern, rules)
+        asked = [*(offered_jumps(now) if jumps else ()), *(() if move is None else (as_move(move, rules),))]
+        rulings = _rulings(now, asked, rules)
+    elif isinstance(position, Game):
+        rulings = dict.fromkeys(position.moves[-1:])
+    arrows = tuple(each for each, refusal in rulings.items() if refusal is None)
+    barred = tuple((each, refusal) for each, refusal in rulings.items() if refusal)
+    svg = board_svg(
+        pattern,
+        rules,
+        arrows=arrows,
+        barred=[each for each, _ in barred],
+        highlight=_fields(highlight, rules.radius),
+        face_down=face_down,
+        start_fields=start_fields,
+        lang=as_choice("lang", lang, LANGUAGES),
+        title=title,
+    )
+    return Diagram(pattern, rules, arrows, barred, svg)
+
+
+def _rulings(position: Position, asked: Iterable[Move], rules: Rules) -> dict[Move, Reason | None]:
+    now = FaceDownRound.resume(rules, position)
+    # An escape may be drawn without its grey, though it cannot be played so.
+    legal = set() if now.state is State.WON else set(legal_jumps(position, rules))
+    rulings: dict[Move, Reason | None] = {}
+    for move in asked:
+        rulings[move] = None
+        try:
+            if move not in legal:
+                now.play(move)
+        except IllegalMoveError as error:
+            rulings[move] = error.reason
+    return rulings
+
+
+def _fields(given: str | Iterable[str | Field], radius: int) -> list[Field]:
+    if not isinstance(given, Iterable):
+        raise wrong_type("highlight", "str, Iterable", given)
+    items = [given] if isinstance(given, str | Field) else given
+    with located("highlight"):
+        return [field_named(name, radius) for item in items for name in str(item).replace(",", " ").split()]

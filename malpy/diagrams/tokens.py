@@ -1,0 +1,73 @@
+"""The tokens' pictures. No two differ by colour alone: each has its own outline, face or letter."""
+
+from collections.abc import Mapping, Sequence
+
+from malpy.diagrams.geometry import xy
+from malpy.diagrams.theme import paint
+from malpy.model.board import Token
+
+OPEN = "_"
+DARK, LIGHT = "#2b2118", "#fff"
+
+# token: (its colour, the colour of the mark on it)
+INKS = {
+    Token.STONE: ("#62666b", "#c9ccd1"),
+    Token.GREY: ("#b9bdc2", DARK),
+    Token.FACE_DOWN: ("#8f5d33", DARK),
+    Token.RED: ("#cc2f26", LIGHT),
+    Token.YELLOW: ("#fad02c", DARK),
+    Token.BLUE: ("#1f6bc9", LIGHT),
+    Token.GREEN: ("#1c7f45", LIGHT),
+    Token.PURPLE: ("#7d3fb0", LIGHT),
+    Token.WHITE: ("#fff", DARK),
+}
+
+# Paths that begin at the token's centre.
+HEAD = "m-13-7a15 15 0 0 1 26 0a5 5 0 1 1 2 9a15 15 0 0 1-30 0a5 5 0 1 1 2-9z"
+_MUZZLE = "m0-6c9-7 13 4 8 7c5 14-21 14-16 0c-5-3-1-14 8-7"
+_EYES_AND_SMILE = "m-4-3v1m8-1v1m-8 7q4 3 8 0"
+_CROSS = "m-5-5 10 10m0-10-10 10"
+_ROCK = "m-18 6 4-15 13-7 13 5 6 14-7 11h-21z"
+_FACETS = "m-9-6 8-4 8 3"
+_RING = "m-14 0a14 14 0 0 0 28 0a14 14 0 0 0-28 0"
+
+
+def stamped(shape: str, points: Sequence[complex], attributes: str) -> str:
+    """One path that repeats the shape. `<use>` would need ids, and those clash in a page of diagrams."""
+    return f'<path {attributes} d="{"".join(f"M{xy(at)}{shape}" for at in points)}"/>' if points else ""
+
+
+def tokens_svg(standing: Mapping[str, Sequence[complex]]) -> str:
+    """`standing` has the centres for each sign of the notation."""
+    drawn = "".join(_kind(sign, points) for sign, points in standing.items())
+    return f'<g {paint("tokens")} stroke-width="1.3" font-size="18" font-weight="700">{drawn}</g>'
+
+
+def icon_svg(sign: str) -> str:
+    """One token alone, to stand beside its name. It takes its dark colours from a diagram in the page."""
+    return (
+        '<svg class="malpy-board" viewBox="-22 -22 44 44" aria-hidden="true" text-anchor="middle" '
+        f'stroke-linecap="round" stroke-linejoin="round">{tokens_svg({sign: [0j]})}</svg>'
+    )
+
+
+def _kind(sign: str, points: Sequence[complex]) -> str:
+    if sign == OPEN:
+        ring = stamped(_RING, points, 'fill="none" stroke-dasharray="1 4"')
+        return f'<g {paint("open")}>{ring}<g stroke="none">{_letters("?", points)}</g></g>'
+    token = Token(sign)
+    colour, ink = INKS[token]
+    body = stamped(_ROCK if token is Token.STONE else HEAD, points, f'fill="{colour}"')
+    line = f'fill="none" stroke="{ink}" stroke-width='
+    if token is Token.STONE:
+        return body + stamped(_FACETS, points, f'{line}"2"')
+    if token is Token.GREY:
+        return body + stamped(_CROSS, points, f'{line}"3"')
+    if token is Token.FACE_DOWN:
+        muzzle = stamped(_MUZZLE, points, 'fill="#f3d9b1" stroke="none"')
+        return body + muzzle + stamped(_EYES_AND_SMILE, points, f'{line}"2"')
+    return f'{body}<g fill="{ink}" stroke="none">{_letters(sign.upper(), points)}</g>'
+
+
+def _letters(letter: str, points: Sequence[complex]) -> str:
+    return "".join(f'<text x="{at.real:.0f}" y="{at.imag + 7:.0f}">{letter}</text>' for at in points)
