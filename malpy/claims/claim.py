@@ -1,0 +1,108 @@
+"""A claim, and the two decorators that make one from a function."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from malpy import specification
+from malpy.claims.context import Context
+from malpy.claims.outcome import Outcome
+from malpy.messages import Language, printable
+from malpy.notation.given import as_choice, as_seconds, wrong_type
+
+Check = Callable[[Context], Outcome]
+
+
+class Kind(StrEnum):
+    GUARANTEE = "guarantee"
+    FINDING = "finding"
+
+
+class Method(StrEnum):
+    INDUCTION = "induction"
+    SOLVER = "solver"
+    BOUNDED = "bounded"
+    ENUMERATION = "enumeration"
+    SEARCH = "search"
+    SAMPLING = "sampling"
+    EXAMPLES = "examples"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`rules` has the ids of the rules that it rests on, and `needs` those of the claims."""
+
+    id: str
+    kind: Kind
+    en: str
+    pl: str | None
+    rules: tuple[str, ...]
+    method: Method
+    needs: tuple[str, ...]
+    cost: float
+    check: Check
+
+    def sentence(self, lang: Language = "en") -> str:
+        return printable(self.pl if lang == "pl" and self.pl else self.en)
+
+    def __call__(self, context: Context) -> Outcome:
+        return self.check(context)
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "sentence": self.sentence(lang),
+            "rules": list(self.rules),
+            "method": self.method,
+            "needs": list(self.needs),
+        }
+
+
+def guarantee(
+    sentence: str,
+    *,
+    pl: str | None = None,
+    rules: Iterable[str],
+    method: str,
+    needs: Iterable[str] = (),
+    cost: float = 1.0,
+) -> Callable[[Check], Claim]:
+    """Declare something that must hold.
+
+    `needs` names claims, such as the ties of an encoding to the model, that are run with this one: unless
+    they hold, a proof here counts as `unknown`. `cost` is a guess in seconds; dear claims start first.
+    """
+    return _declare(Kind.GUARANTEE, sentence, pl, rules, method, needs, cost)
+
+
+def finding(
+    question: str,
+    *,
+    pl: str | None = None,
+    rules: Iterable[str],
+    method: str,
+    needs: Iterable[str] = (),
+    cost: float = 1.0,
+) -> Callable[[Check], Claim]:
+    """Declare a question. Yes is `witnessed`; no is `proved` or `exhausted`. Arguments as for `guarantee`."""
+    return _declare(Kind.FINDING, question, pl, rules, method, needs, cost)
+
+
+def _declare(
+    kind: Kind, en: str, pl: str | None, rules: Iterable[str], method: str, needs: Iterable[str], cost: float
+) -> Callable[[Check], Claim]:
+    for sentence in (en, pl or ""):
+        if not isinstance(sentence, str):
+            raise wrong_type("sentence", "str", sentence)
+    rule_ids = tuple(specification.rule(rule_id).id for rule_id in _names("rules", rules))
+    how, needed, seconds = as_choice("method", method, list(Method)), _names("needs", needs), as_seconds(cost)
+    return lambda check: Claim(check.__name__, kind, en, pl, rule_ids, how, needed, seconds, check)
+
+
+def _names(argument: str, given: Iterable[str]) -> tuple[str, ...]:
+    names = (given,) if isinstance(given, str) else tuple(given)
+    for name in names:
+        if not isinstance(name, str):
+            raise wrong_type(argument, "str", name)
+    return names

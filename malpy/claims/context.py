@@ -1,0 +1,46 @@
+"""What a running claim is given."""
+
+import math
+import time
+from collections.abc import Iterable
+
+from malpy.claims.outcome import Scope, Text
+from malpy.messages import message
+from malpy.model.rules import Rules
+from malpy.smt.obligations import Ledger, UndecidedError
+
+
+class Context:
+    """The rules in force, the player counts that fit them, the time left, and the solver.
+
+    Put every Z3 question through `solver.prove` or `solver.solve`, so that it is exported and cross-checked.
+    """
+
+    def __init__(self, rules: Rules, *, timeout: float = math.inf, keep_scripts: bool = False) -> None:
+        self.rules = rules
+        self.players = rules.player_counts
+        self.deadline = time.monotonic() + timeout
+        self.solver = Ledger(self.deadline, keep_scripts=keep_scripts)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def check_time(self) -> None:
+        """End the claim as `unknown` if its time is up."""
+        if not self.seconds_left:
+            raise UndecidedError(message("claims.out_of_time"))
+
+    def scope(
+        self,
+        *,
+        players: Iterable[int] | None = None,
+        every_radius: bool = False,
+        depth: int | None = None,
+        cases: int | None = None,
+        samples: int | None = None,
+        note: Text | None = None,
+    ) -> Scope:
+        """The rules' board and every player count that fits, unless told otherwise."""
+        counts = self.players if players is None else tuple(sorted(set(players)))
+        return Scope(None if every_radius else self.rules.radius, counts, depth, cases, samples, note)

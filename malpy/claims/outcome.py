@@ -1,0 +1,132 @@
+"""What running a claim established, and for which boards, players and depth."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from malpy.messages import Language, Message, message, printable
+from malpy.model.game import Game
+from malpy.notation.given import wrong_type
+
+Text = str | Message
+
+
+def in_language(text: Text, lang: Language) -> str:
+    return text.text(lang) if isinstance(text, Message) else "\n".join(map(printable, text.split("\n")))
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    EXHAUSTED = "exhausted"
+    TESTED = "tested"
+    WITNESSED = "witnessed"
+    REFUTED = "refuted"
+    UNKNOWN = "unknown"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`radius` is None for every radius at once; `depth` is None for games of any length."""
+
+    radius: int | None
+    players: tuple[int, ...]
+    depth: int | None = None
+    cases: int | None = None
+    samples: int | None = None
+    note: Text | None = None
+
+    def text(self, lang: Language = "en") -> str:
+        parts: list[Text] = [
+            message("claims.every_radius") if self.radius is None else message("claims.radius", n=self.radius)
+        ]
+        if len(self.players) > 2 and self.players[-1] - self.players[0] == len(self.players) - 1:
+            parts.append(message("claims.players", counts=f"{self.players[0]}–{self.players[-1]}"))
+        elif self.players:
+            parts.append(message("claims.players", counts=self.players))
+        counts = {"depth": self.depth, "cases": self.cases, "samples": self.samples}
+        parts += [message(f"claims.{key}", n=count) for key, count in counts.items() if count is not None]
+        return "; ".join(in_language(part, lang) for part in (*parts, self.note) if part)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Made by the functions below. Without a `scope`, it is the rules' board and every player count.
+
+    `detail` is free text, and `by_hand` states any step of the argument that no machine checked.
+    `games` has one game for each player count, where they differ; `game` is the first.
+    """
+
+    status: Status
+    scope: Scope | None = None
+    detail: Text | None = None
+    games: tuple[Game, ...] = ()
+    shortest: bool = False
+    by_hand: Text | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.scope, Scope | None):
+            raise wrong_type("scope", "Scope", self.scope)
+        for name, text in (("detail", self.detail), ("by_hand", self.by_hand)):
+            if not isinstance(text, Text | None):
+                raise wrong_type(name, "str, Message", text)
+        for game in self.games:
+            if not isinstance(game, Game):
+                raise wrong_type("game", "Game", game)
+        # A yes needs a game, and a refutation needs a game or other evidence.
+        if not self.games and (
+            self.status is Status.WITNESSED or (self.status is Status.REFUTED and not self.detail)
+        ):
+            raise wrong_type("game", "Game", None)
+
+    @property
+    def game(self) -> Game | None:
+        return self.games[0] if self.games else None
+
+
+def proved(scope: Scope | None = None, *, detail: Text | None = None, by_hand: Text | None = None) -> Outcome:
+    """A solver showed it. For a finding, that the answer is no."""
+    return Outcome(Status.PROVED, scope, detail, by_hand=by_hand)
+
+
+def exhausted(
+    scope: Scope | None = None, *, detail: Text | None = None, by_hand: Text | None = None
+) -> Outcome:
+    """Every case was enumerated. For a finding, the answer is no."""
+    return Outcome(Status.EXHAUSTED, scope, detail, by_hand=by_hand)
+
+
+def tested(scope: Scope | None = None, *, detail: Text | None = None) -> Outcome:
+    """A guarantee held on samples. A finding that samples did not answer is `unknown`."""
+    return Outcome(Status.TESTED, scope, detail)
+
+
+def witnessed(
+    *games: Game,
+    scope: Scope | None = None,
+    shortest: bool = False,
+    detail: Text | None = None,
+    by_hand: Text | None = None,
+) -> Outcome:
+    """A finding's yes. Say `shortest` only when it is proved, of every game given."""
+    return Outcome(Status.WITNESSED, scope, detail, games, shortest, by_hand)
+
+
+def refuted(
+    *games: Game, scope: Scope | None = None, shortest: bool = False, detail: Text | None = None
+) -> Outcome:
+    """A guarantee fails. Where no game can show it, as for a failed example, `detail` is the evidence."""
+    return Outcome(Status.REFUTED, scope, detail, games, shortest)
+
+
+def unknown(detail: Text, *, scope: Scope | None = None) -> Outcome:
+    """Neither shown nor refuted, and why."""
+    return Outcome(Status.UNKNOWN, scope, detail)
+
+
+def skipped(detail: Text) -> Outcome:
+    """Why the claim does not apply to these rules."""
+    return Outcome(Status.SKIPPED, None, detail)
+
+
+# Else pytest would collect `tested` from any module that imports it.
+tested.__test__ = False  # type: ignore[attr-defined]

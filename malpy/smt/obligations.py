@@ -1,0 +1,89 @@
+"""Questions put to Z3: each within the deadline, counted, and kept as SMT-LIB when that is asked for."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from malpy.errors import MalpyError
+from malpy.messages import message
+
+if TYPE_CHECKING:
+    import z3
+
+Expected = Literal["sat", "unsat"]
+_LONGEST_TIMEOUT_MS = 2**31 - 1
+
+
+class UndecidedError(MalpyError):
+    """No answer that could be trusted was reached. A claim that raises this is `unknown`."""
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """A question and Z3's answer. `script` is empty unless scripts are kept."""
+
+    name: str
+    answer: Expected
+    script: str = ""
+
+
+class Ledger:
+    """`deadline` is a time on `time.monotonic()`."""
+
+    def __init__(self, deadline: float = math.inf, *, keep_scripts: bool = False) -> None:
+        self.deadline = deadline
+        self.keep_scripts = keep_scripts
+        self.obligations: list[Obligation] = []
+
+    def prove(
+        self, name: str, premises: Iterable[z3.BoolRef], conclusion: z3.BoolRef, *, logic: str | None = None
+    ) -> z3.ModelRef | None:
+        """None if the premises imply the conclusion, or else a counterexample.
+
+        Premises that contradict each other would imply anything, so they raise `UndecidedError`.
+        """
+        import z3
+
+        premises = list(premises)
+        counterexample = self.solve(name, [*premises, z3.Not(conclusion)], logic=logic)
+        if counterexample is None:
+            self.require_satisfiable(name, premises, logic=logic)
+        return counterexample
+
+    def require_satisfiable(
+        self, name: str, premises: Iterable[z3.BoolRef], *, logic: str | None = None
+    ) -> None:
+        if self.solve(f"{name}: premises", premises, logic=logic) is None:
+            raise UndecidedError(message("claims.vacuous", name=name))
+
+    def solve(
+        self, name: str, formulas: Iterable[z3.BoolRef], *, logic: str | None = None
+    ) -> z3.ModelRef | None:
+        """A model of the formulas, or None if there is none."""
+        import z3
+
+        formulas = list(formulas)
+        solver = z3.SolverFor(logic) if logic else z3.SimpleSolver()
+        solver.add(formulas)
+        left = self.deadline - time.monotonic()
+        if left <= 0:
+            raise UndecidedError(message("claims.out_of_time"))
+        solver.set(timeout=math.ceil(min(left * 1000, _LONGEST_TIMEOUT_MS)))
+        answer = solver.check()
+        if answer == z3.unknown:
+            if time.monotonic() >= self.deadline:
+                raise UndecidedError(message("claims.out_of_time"))
+            raise UndecidedError(message("claims.solver_gave_up", name=name, cause=solver.reason_unknown()))
+        self.record(name, formulas, "sat" if answer == z3.sat else "unsat")
+        return solver.model() if answer == z3.sat else None
+
+    def record(self, name: str, formulas: Iterable[z3.BoolRef], answer: Expected) -> None:
+        """Note a question that the caller had Z3 answer by other means, such as an incremental solver."""
+        from malpy.smt.smtlib import script
+
+        text = script(name, formulas, answer) if self.keep_scripts else ""
+        self.obligations.append(Obligation(name, answer, text))
