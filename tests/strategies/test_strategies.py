@@ -1,0 +1,131 @@
+from functools import cache
+
+import pytest
+from hypothesis import Phase, find, given, settings
+from hypothesis import strategies as st
+
+from malpy import specification
+from malpy.errors import InputError
+from malpy.model.board import Token
+from malpy.model.move import Escape, Pass
+from malpy.model.record import referee
+from malpy.model.round import State
+from malpy.model.rules import named_rules
+from malpy.notation.records import read_record
+from malpy.strategies import games, matches, positions, rule_sets
+
+
+def sample(strategy, count):
+    drawn = []
+
+    @settings(max_examples=count)
+    @given(strategy)
+    def collect(value):
+        drawn.append(value)
+
+    collect()
+    return drawn
+
+
+def reached(strategy, condition):
+    return find(strategy, condition, settings=settings(max_examples=1000, phases=[Phase.generate]))
+
+
+@cache
+def standard_games():
+    return sample(games(), 150)
+
+
+@pytest.mark.parametrize(
+    ("condition", "at_least"),
+    [
+        pytest.param(lambda game: any(isinstance(move, Escape) for move in game.moves), 50, id="escape"),
+        pytest.param(lambda game: game.match.state is State.WON, 25, id="win"),
+        pytest.param(lambda game: game.match.state is State.STUCK, 3, id="stuck"),
+        pytest.param(lambda game: game.match.state is State.PLAYING, 15, id="unfinished"),
+        pytest.param(lambda game: game.end.board.count(Token.GREY) == 10, 1, id="last grey"),
+        pytest.param(lambda game: not game.moves, 1, id="set-up"),
+        pytest.param(lambda game: game.start.seats[0] is not Token.RED, 15, id="drawn leaders"),
+    ],
+)
+def test_a_small_sample_of_games_reaches(condition, at_least):
+    assert sum(map(condition, standard_games())) >= at_least
+
+
+def test_games_have_every_player_count_that_fits():
+    assert {game.players for game in standard_games()} == {2, 3, 4, 5, 6}
+    assert {game.players for game in sample(games("tiny"), 30)} == {2, 3}
+
+
+def test_games_reach_passes_and_repeated_positions():
+    passing = named_rules("tiny").changed(stuck="pass", undo_ban="same-monkey")
+    assert Pass() in reached(games(passing), lambda game: Pass() in game.moves).moves
+    repeated = reached(games(passing.changed(repetition=2)), lambda game: game.match.state is State.REPEATED)
+    assert repeated.match.winner is None
+
+
+def test_matches_reach_champions_after_void_rounds_too():
+    drawn = sample(matches(), 40)
+    won = [game for game in drawn if game.match.champion()]
+    assert len(won) >= 8
+    assert any(earlier.match.state is State.STUCK for game in won for earlier in game.earlier)
+    assert all(game.match.round_number == len(game.earlier) + 1 for game in drawn)
+
+
+def test_rule_sets_vary_every_setting():
+    drawn = sample(rule_sets(), 300)
+    for name, setting in specification.settings().items():
+        seen = {getattr(rules, name) for rules in drawn}
+        assert {str(value).lower() for value in seen} >= set(setting.named_values) - {"troops"}
+        assert len(seen) >= (3 if setting.range else 2)
+    assert {rules.radius for rules in drawn} == {2, 3, 4, 5, 6}
+    assert any(isinstance(rules.start, tuple) for rules in drawn)
+    assert any(rules.player_counts != (2, 3, 4, 5, 6) for rules in drawn)
+
+
+@pytest.mark.parametrize(
+    "fixed", [{"radius": 2, "crazy": True}, {"monkeys": 9}, {"start": ("a1", "g4")}, {"monkeys": None}]
+)
+def test_rule_sets_keep_the_settings_given(fixed):
+    drawn = sample(rule_sets(**fixed), 40)
+    assert all(getattr(rules, name) == value for rules in drawn for name, value in fixed.items())
+    assert len(set(drawn)) > 10
+
+
+@settings(max_examples=40)
+@given(matches(rule_sets(), max_rounds=3, max_moves=30))
+def test_the_record_of_a_match_replays_to_the_same_end(game):
+    ruling = referee(read_record(game.record))
+    assert ruling.refusal is None
+    assert (ruling.match.position, ruling.match.wins) == (game.end, game.match.wins)
+    assert len(game.earlier) < 3
+    assert len(game.moves) <= 30
+
+
+@settings(max_examples=20)
+@given(positions(st.sampled_from(["tiny", "wide"]), players=4))
+def test_rule_sets_that_do_not_fit_the_players_are_passed_over(position):
+    assert (position.players, position.board.radius) == (4, 4)
+
+
+def test_examples_shrink():
+    assert find(rule_sets(), lambda rules: rules.crazy) == named_rules().changed(crazy=True)
+    game = find(games(), lambda game: Token.GREY in game.end.board.values())
+    assert (game.players, len(game.moves)) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (lambda: games("standrad"), "standard"),
+        (lambda: games("tiny", players=6), "6 players"),
+        (lambda: games(rule_sets(), players=7), "7"),
+        (lambda: positions(max_moves=-1), "max_moves"),
+        (lambda: matches(max_rounds=0), "max_rounds"),
+        (lambda: rule_sets(raduis=3), "radius"),
+        (lambda: rule_sets(monkeys=60), "start fields"),
+    ],
+)
+def test_a_bad_argument_is_refused_at_once(call, said):
+    with pytest.raises(InputError, match=said):
+        call()
