@@ -30,6 +30,16 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Contrast:
+    """One record with two results: under the standard rules, and with one setting changed to `value`."""
+
+    value: SettingValue
+    caption: Translated
+    default: Example
+    changed: Example
+
+
+@dataclass(frozen=True)
 class Setting:
     name: str
     rule: str
@@ -39,6 +49,7 @@ class Setting:
     says: Mapping[str, Translated]
     range: tuple[int, int] | None = None
     assumed: bool = False
+    examples: tuple[Contrast, ...] = ()
 
     @property
     def named_values(self) -> tuple[str, ...]:
@@ -75,6 +86,7 @@ class Reading:
     id: str
     rule: str
     text: Translated
+    examples: tuple[Example, ...] = ()
 
 
 def folder() -> Path:
@@ -89,18 +101,42 @@ def _take_translations(entry: dict[str, Any]) -> Translated:
     return {lang: entry.pop(lang) for lang in LANGUAGES}
 
 
+def _examples(rule_id: str, entry: dict[str, Any]) -> tuple[Example, ...]:
+    return tuple(
+        Example(example.pop("rule", rule_id), kind == "accepted", _take_translations(example), **example)
+        for kind in ("accepted", "refused")
+        for example in entry.get(kind, ())
+    )
+
+
+def _contrast(name: str, rule_id: str, entry: dict[str, Any]) -> Contrast:
+    value = tuple(entry["value"]) if isinstance(entry["value"], list) else entry["value"]
+    caption = _take_translations(entry)
+
+    def example(result: dict[str, str], record: str) -> Example:
+        broken = result.pop("refused", None)
+        return Example(broken or rule_id, broken is None, caption, record, **result)
+
+    changed = f"rules standard {name}={spelled(value)}\n{entry['record']}"
+    return Contrast(
+        value, caption, example(entry["default"], entry["record"]), example(entry["changed"], changed)
+    )
+
+
+def spelled(value: SettingValue) -> str:
+    """A value as it is typed after `--set`."""
+    if value is None:
+        return "troops"
+    return ",".join(value) if isinstance(value, tuple) else str(value).lower()
+
+
 @cache
 def rules() -> Mapping[str, Rule]:
     """The rules by id, in the rulebook's order."""
-    found = {}
-    for rule_id, entry in _load("rules").items():
-        examples = tuple(
-            Example(rule_id, kind == "accepted", _take_translations(example), **example)
-            for kind in ("accepted", "refused")
-            for example in entry.get(kind, ())
-        )
-        found[rule_id] = Rule(rule_id, entry["title"], entry["text"], examples)
-    return found
+    return {
+        rule_id: Rule(rule_id, entry["title"], entry["text"], _examples(rule_id, entry))
+        for rule_id, entry in _load("rules").items()
+    }
 
 
 def rule(rule_id: str) -> Rule:
@@ -112,16 +148,19 @@ def rule(rule_id: str) -> Rule:
 
 @cache
 def settings() -> Mapping[str, Setting]:
-    return {
-        name: Setting(name, range=tuple(entry.pop("range", ())) or None, **entry)
-        for name, entry in _load("settings").items()
-    }
+    found = {}
+    for name, entry in _load("settings").items():
+        examples = tuple(_contrast(name, entry["rule"], example) for example in entry.pop("examples", ()))
+        found[name] = Setting(name, range=tuple(entry.pop("range", ())) or None, examples=examples, **entry)
+    return found
 
 
 @cache
 def readings() -> Mapping[str, Reading]:
-    entries = _load("readings")
-    return {key: Reading(key, entry["rule"], _take_translations(entry)) for key, entry in entries.items()}
+    return {
+        key: Reading(key, entry["rule"], _take_translations(entry), _examples(entry["rule"], entry))
+        for key, entry in _load("readings").items()
+    }
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Checks a setting's value against `spec/settings.toml`, and spells values as text."""
+"""Checks a setting's value against `spec/settings.toml`."""
 
 import re
 
@@ -6,6 +6,7 @@ from malpy import specification
 from malpy.errors import InputError, choices_hint
 from malpy.messages import excerpt, message
 from malpy.specification import Setting, SettingValue
+from malpy.specification import spelled as spelled
 
 
 def setting_named(name: str) -> Setting:
@@ -53,10 +54,3 @@ def _bad_value(setting: Setting, given: object) -> InputError:
     if "list" in setting.says:
         hint = message("settings.or_fields", hint=hint)
     return InputError(message("settings.bad_value", name=setting.name, given=shown, hint=hint))
-
-
-def spelled(value: SettingValue) -> str:
-    """A value as it is typed after `--set`."""
-    if value is None:
-        return "troops"
-    return ",".join(value) if isinstance(value, tuple) else str(value).lower()
