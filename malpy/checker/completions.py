@@ -1,0 +1,68 @@
+"""The face-down boards that fit a pattern, for one total of monkeys and greys."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb
+
+from malpy.checker.predecessors import has_row_to_edge
+from malpy.model.board import Board, Token
+from malpy.model.counting import Totals
+from malpy.model.field import Field, fields, fields_between
+from malpy.model.move import Jump
+from malpy.model.position import Last, Pattern
+from malpy.model.rules import Rules
+
+COMPLETIONS_LIMIT = 50_000
+
+
+@dataclass(frozen=True)
+class Completions:
+    """All of `forced` and `extra` of the `optional` fields get a token; `greys` of those tokens are grey."""
+
+    shown: Board
+    forced: tuple[Field, ...]
+    optional: tuple[Field, ...]
+    extra: int
+    greys: int
+
+    @staticmethod
+    def of(pattern: Pattern, totals: Totals, rules: Rules) -> "Completions":
+        shown = pattern.board.face_down()
+        optional, forced = set(pattern.open_fields), set()
+        if pattern.last is Last.NONE:
+            optional &= set(rules.start_fields)
+        elif isinstance(last := pattern.last, Jump):
+            forced = optional & {*(fields_between(last.origin, last.landing) or ()), last.landing}
+            optional -= {*forced, last.origin}
+        greys = totals.greys - shown.count(Token.GREY)
+        extra = totals.monkeys - shown.count(Token.FACE_DOWN) + greys - len(forced)
+        return Completions(shown, tuple(sorted(forced)), tuple(sorted(optional)), extra, greys)
+
+    @property
+    def count(self) -> int:
+        if self.extra < 0:
+            return 0
+        return comb(len(self.optional), self.extra) * comb(len(self.forced) + self.extra, self.greys)
+
+    @property
+    def usable_fields(self) -> frozenset[Field]:
+        """Where some completion may have a token."""
+        return frozenset((*self.shown, *self.forced, *(self.optional if self.extra else ())))
+
+    def allows_last_escape(self) -> bool:
+        """False only if no completion has a row to the edge from a field that a monkey can have left."""
+        usable = self.usable_fields
+        left = (
+            field for field in fields(self.shown.radius) if self.shown.get(field, Token.GREY) is Token.GREY
+        )
+        return any(has_row_to_edge(field, usable) for field in left)
+
+    def board(self, extra: Collection[Field], greys: Collection[Field]) -> Board:
+        added = {field: Token.GREY if field in greys else Token.FACE_DOWN for field in (*self.forced, *extra)}
+        return Board(self.shown.radius, {**self.shown, **added})
+
+    def __iter__(self) -> Iterator[Board]:
+        for extra in combinations(self.optional, self.extra) if self.count else ():
+            for greys in combinations((*self.forced, *extra), self.greys):
+                yield self.board(extra, greys)

@@ -1,0 +1,112 @@
+"""Turns a search that ran to its end into a certificate's closure, and into sentences for a player."""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
+
+from malpy.bitboard import Geometry
+from malpy.checker.certificate import BOARDS_LIMIT, CLOSED_SETS_LIMIT, Closure
+from malpy.errors import Reason
+from malpy.messages import message
+from malpy.model.field import Field, rows
+from malpy.model.move import Jump
+from malpy.model.position import Last
+from malpy.reach.backwards import NOTHING, Demand, Node
+from malpy.reach.question import Question
+from malpy.reach.search import Key, OutOfBudgetError, Search
+
+_CLOSED_SETS_NAMED = 3
+
+
+def closure(search: Search, players: tuple[int, ...]) -> Closure:
+    # A fifth each: up to five player counts share the certificate's limits.
+    if 5 * len(search.met) > BOARDS_LIMIT or 5 * len(search.closed_fields.sets) > CLOSED_SETS_LIMIT:
+        raise OutOfBudgetError
+    geometry = search.backwards.geometry
+    closed = (geometry.unpack(inside & ~geometry.stone) for inside in search.closed_fields.sets)
+    boards = tuple(_entry(search, key, demand) for key, demand in search.met.items())
+    return Closure(players, tuple(tuple(map(str, inside)) for inside in closed), boards)
+
+
+def _entry(search: Search, key: Key, demand: Demand) -> str:
+    tokens, greys, moves_to_come = key
+    words = [_board_text(search.backwards.geometry, tokens, greys)]
+    if search.players > 1:
+        words.append(f"turn={(search.turn - 1 - moves_to_come) % search.players + 1}")
+    if unexplored := _unexplored(search, key, demand):
+        words.append("but=" + ",".join(unexplored))
+    return " ".join(words)
+
+
+def _unexplored(search: Search, key: Key, demand: Demand) -> list[str]:
+    """The last moves that the search had no need to take back, since the ban rules out what followed."""
+    if demand == NOTHING:
+        return []
+    back, (tokens, greys, _) = search.backwards, key
+    escapes = back.placed + 1 - (tokens & ~greys).bit_count()
+    moves = (node.move for node in back.earlier(Node(tokens, greys, escapes, None, None)))
+    return sorted({str(back.last(move)) for move in moves if move and not back.meets(move, demand)})
+
+
+def _board_text(geometry: Geometry, tokens: int, greys: int) -> str:
+    signs = ["."] * len(geometry.bit)
+    while tokens:
+        index = tokens.bit_length() - 1
+        bit = 1 << index
+        signs[index] = "x" if greys & bit else "@" if bit == geometry.stone else "m"
+        tokens ^= bit
+    text, at = [], 0
+    for row in rows(geometry.radius):
+        text.append("".join(signs[at : at + len(row)]))
+        at += len(row)
+    return "/".join(text)
+
+
+def fields_at_stake(search: Search) -> list[Field]:
+    """The fields that the reasons name: outside the closed sets, or start fields never stood on."""
+    back = search.backwards
+    if sets := search.closed_fields.sets[:_CLOSED_SETS_NAMED]:
+        return back.geometry.unpack(back.geometry.everything & ~reduce(int.__and__, sets))
+    visited = reduce(or_, (tokens for tokens, _, _ in search.met), 0)
+    return back.geometry.unpack(back.start & ~visited) if len(search.met) > 1 else []
+
+
+def reasons(search: Search, question: Question) -> Iterator[Reason]:
+    back, pattern = search.backwards, question.pattern
+    boards, sets = len({key[:2] for key in search.met}), search.closed_fields.sets
+    if search.players > 1:
+        yield Reason("turn", message("possible.wrong_turn", turn=search.turn, players=search.players))
+    elif not boards and not sets:
+        yield _no_last_move(question)
+    elif boards:
+        if isinstance(pattern.last, Jump) and any(
+            _unexplored(search, *entry) for entry in search.met.items()
+        ):
+            yield Reason("no-undo", message("possible.only_by_undoing", last=pattern.last))
+        if boards == 1 and not sets and pattern.last is None and not pattern.open_fields:
+            yield Reason("jump", message("possible.no_way_here"))
+        else:
+            yield Reason(
+                "jump", message("possible.island_and_sets" if sets else "possible.island", boards=boards)
+            )
+        if not sets and (never := fields_at_stake(search)):
+            yield Reason("placement", message("possible.never_stood", fields=tuple(never)))
+    if sets and not boards and any(totals.monkeys < back.placed for totals, _ in question.completions()):
+        yield Reason("grey-enters", message("possible.escape_leads_to_sets"))
+    for inside in sets[:_CLOSED_SETS_NAMED]:
+        outside = tuple(back.geometry.unpack(back.geometry.everything & ~inside))
+        facts = {"fields": outside, "starts": (inside & back.start).bit_count(), "placed": back.placed}
+        yield Reason("jump", message("possible.closed_fields", **facts))
+    if len(sets) > _CLOSED_SETS_NAMED:
+        yield Reason("jump", message("possible.more_sets", count=len(sets) - _CLOSED_SETS_NAMED))
+
+
+def _no_last_move(question: Question) -> Reason:
+    last = question.pattern.last
+    if last is Last.PASS:
+        return Reason("turn", message("possible.no_pass"))
+    if last is Last.NONE:
+        return Reason("placement", message("possible.no_set_up"))
+    if isinstance(last, Jump):
+        return Reason("jump", message("possible.no_such_jump", last=last))
+    return Reason("escape", message("possible.no_escape"))
