@@ -46,7 +46,8 @@ def tokens_svg(standing: Mapping[str, Sequence[complex]]) -> str:
 def icon_svg(sign: str) -> str:
     """One token alone, to stand beside its name. It takes its dark colours from a diagram in the page."""
     return (
-        '<svg class="malpy-board" viewBox="-22 -22 44 44" aria-hidden="true" text-anchor="middle" '
+        '<svg xmlns="http://www.w3.org/2000/svg" class="malpy-board" viewBox="-22 -22 44 44" '
+        'aria-hidden="true" font-family="system-ui,sans-serif" text-anchor="middle" '
         f'stroke-linecap="round" stroke-linejoin="round">{tokens_svg({sign: [0j]})}</svg>'
     )
 
