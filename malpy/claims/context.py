@@ -21,6 +21,7 @@ class Context:
         self.players = rules.player_counts
         self.deadline = time.monotonic() + timeout
         self.solver = Ledger(self.deadline, keep_scripts=keep_scripts)
+        self.needs: list[str] = []
 
     @property
     def seconds_left(self) -> float:
@@ -30,6 +31,10 @@ class Context:
         """End the claim as `unknown` if its time is up."""
         if not self.seconds_left:
             raise UndecidedError(message("claims.out_of_time"))
+
+    def rely_on(self, *claim_ids: str) -> None:
+        """As `needs` in the claim's declaration, for what turns out to be needed only as it runs."""
+        self.needs += claim_ids
 
     def scope(
         self,

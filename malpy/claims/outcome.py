@@ -95,7 +95,7 @@ def exhausted(
     return Outcome(Status.EXHAUSTED, scope, detail, by_hand=by_hand)
 
 
-def tested(scope: Scope | None = None, *, detail: Text | None = None) -> Outcome:
+def tested(scope: Scope | None = None, *, detail: Text | None = None) -> Outcome:  # noqa: PT028
     """A guarantee held on samples. A finding that samples did not answer is `unknown`."""
     return Outcome(Status.TESTED, scope, detail)
 

@@ -1,0 +1,64 @@
+"""Runs one claim, in the process that was started for it."""
+
+import pickle
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from malpy.claims import Claim, Context, Kind, Outcome, Status, UndecidedError, unknown
+from malpy.claims.outcome import in_language
+from malpy.messages import message
+from malpy.model.rules import Rules
+from malpy.notation.given import wrong_type
+from malpy.smt.obligations import Obligation
+from malpy.verification.catalogue import Source, failure
+
+HOLDING = (Status.PROVED, Status.EXHAUSTED, Status.TESTED)
+_NOT_FOR = {Kind.GUARANTEE: (Status.WITNESSED,), Kind.FINDING: (Status.REFUTED, Status.TESTED)}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    outcome: Outcome
+    seconds: float
+    needs: tuple[str, ...] = ()
+    obligations: tuple[Obligation, ...] = ()
+
+
+def attempt(
+    source: Source, claim_id: str, rules: Rules, timeout: float, keep_scripts: bool
+) -> Iterator[Attempt]:
+    with source.importable_neighbours():
+        claim = next(claim for claim in source.load() if claim.id == claim_id)
+        began = time.monotonic()
+        context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
+        outcome = _outcome(claim, context)
+    needs = tuple(map(str, context.needs))
+    yield Attempt(outcome, time.monotonic() - began, needs, tuple(context.solver.obligations))
+
+
+def _outcome(claim: Claim, context: Context) -> Outcome:
+    try:
+        return _checked(claim(context), claim, context)
+    except UndecidedError as error:
+        return unknown(error.message)
+    except (Exception, SystemExit) as error:
+        file = getattr(getattr(claim.check, "__code__", None), "co_filename", claim.id)
+        return unknown(message("verify.raised", cause=failure(error, file)))
+
+
+def _checked(outcome: object, claim: Claim, context: Context) -> Outcome:
+    if not isinstance(outcome, Outcome):
+        raise wrong_type("return", "Outcome", outcome)
+    if outcome.status in _NOT_FOR[claim.kind]:
+        return unknown(message(f"verify.not_for_{claim.kind}", status=outcome.status))
+    if other := next((game.rules for game in outcome.games if game.rules != context.rules), None):
+        return unknown(message("verify.other_rules", rules=other))
+    if outcome.status in HOLDING:
+        context.check_time()
+    outcome = replace(outcome, scope=outcome.scope or context.scope())
+    # What cannot be sent or shown must fail here, where it costs only this claim.
+    pickle.dumps(outcome)
+    for text in (outcome.detail, outcome.by_hand, outcome.scope and outcome.scope.text()):
+        in_language(text or "", "en")
+    return outcome

@@ -1,0 +1,144 @@
+"""Finds claims without running them: the built-in ones in `proofs/`, and those in a user's file."""
+
+import ast
+import pkgutil
+import sys
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from malpy.claims import Claim, Kind
+from malpy.errors import InputError, MalpyError, choices_hint
+from malpy.files import MIB, name_of, read_text
+from malpy.messages import Message, excerpt, message
+
+_PROOFS = "malpy.proofs"
+_FILE_LIMIT = MIB
+
+
+@dataclass(frozen=True)
+class Source:
+    """A built-in module's name; or a user's path, with the text that was read from it."""
+
+    name: str
+    text: str | None = None
+
+    def load(self) -> list[Claim]:
+        module = import_module(self.name) if self.text is None else _executed(self.name, self.text)
+        found = dict.fromkeys(value for value in vars(module).values() if isinstance(value, Claim))
+        # A built-in claim that a module merely imports is not one of its own.
+        homes = {claim: getattr(claim.check, "__module__", "") for claim in found}
+        return [c for c, home in homes.items() if home == module.__name__ or not home.startswith(_PROOFS)]
+
+    @contextmanager
+    def importable_neighbours(self) -> Iterator[None]:
+        """Let a user's file import the modules that lie beside it."""
+        before = sys.path[:]
+        if self.text is not None:
+            sys.path.append(str(Path(self.name).absolute().parent))
+        try:
+            yield
+        finally:
+            sys.path[:] = before
+
+
+@dataclass(frozen=True)
+class Entry:
+    claim: Claim
+    source: Source
+
+    @property
+    def built_in(self) -> bool:
+        return self.source.text is None
+
+
+def claims(*files: str | Path) -> tuple[Claim, ...]:
+    """The built-in claims, guarantees first, and then those of the files."""
+    return tuple(entry.claim for entry in catalogue(files).values())
+
+
+def catalogue(files: Iterable[str | Path] = ()) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for entry in (*_built_in(), *(entry for file in dict.fromkeys(files) for entry in _read(file))):
+        if entry.claim.id in entries:
+            said = message("verify.id_taken", id=entry.claim.id, other=entries[entry.claim.id].source.name)
+            raise InputError(said).at(entry.source.name)
+        entries[entry.claim.id] = entry
+    _check_needs(entries)
+    return entries
+
+
+def named(claim_id: str, entries: Mapping[str, Entry]) -> Entry:
+    if entry := entries.get(claim_id) or entries.get(str(claim_id).strip().lower().replace("-", "_")):
+        return entry
+    hint = choices_hint(str(claim_id), entries)
+    raise InputError(message("verify.unknown_claim", given=excerpt(str(claim_id)), hint=hint))
+
+
+def failure(error: BaseException, file: str) -> Message:
+    """An exception in a claim's code, with the last line of `file` that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    cause: Message | str = excerpt(f"{type(error).__name__}: {error}".removesuffix(": "), 300)
+    if isinstance(error, SyntaxError) and error.filename == file:
+        lines, cause = [error.lineno], f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, MalpyError):
+        cause = error.message
+    place = message("verify.line_of", file=file, line=str(lines[-1])) if lines else file
+    return message("input.at", place=place, cause=cause)
+
+
+@cache
+def _built_in() -> tuple[Entry, ...]:
+    names = [module.name for module in pkgutil.iter_modules(import_module(_PROOFS).__path__)]
+    sources = [
+        Source(f"{_PROOFS}.{n}") for n in sorted(names) if not n.startswith(("_", "test_", "conftest"))
+    ]
+    entries = [Entry(claim, source) for source in sources for claim in source.load()]
+    return tuple(sorted(entries, key=lambda entry: entry.claim.kind is Kind.FINDING))
+
+
+def _read(file: str | Path) -> list[Entry]:
+    source = Source(str(file), read_text(file, _FILE_LIMIT))
+    try:
+        with source.importable_neighbours(), redirect_stdout(sys.stderr):
+            found = source.load()
+    except (Exception, SystemExit) as error:
+        raise InputError(failure(error, source.name)) from None
+    if not found:
+        raise InputError(message("verify.no_claims")).at(name_of(file))
+    return [Entry(claim, source) for claim in found]
+
+
+def _executed(path: str, text: str) -> ModuleType:
+    module = ModuleType("malpy_user_claims")
+    module.__file__ = path
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    tree = ast.parse(text, path)
+    exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+    # A second function of the same name would silently replace a claim.
+    seen = set()
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and isinstance(vars(module).get(node.name), Claim):
+            if node.name in seen:
+                raise InputError(message("verify.defined_twice", id=node.name, line=str(node.lineno)))
+            seen.add(node.name)
+    return module
+
+
+def _check_needs(entries: Mapping[str, Entry]) -> None:
+    for entry in entries.values():
+        for need in entry.claim.needs:
+            if need not in entries:
+                said = message("verify.unknown_claim", given=excerpt(need), hint=choices_hint(need, entries))
+                raise InputError(said).at(f"{entry.source.name}, {entry.claim.id}")
+    try:
+        TopologicalSorter({key: entry.claim.needs for key, entry in entries.items()}).prepare()
+    except CycleError as error:
+        raise InputError(message("verify.circular", ids=" → ".join(error.args[1]))) from None

@@ -1,0 +1,69 @@
+"""Shows a run as it goes, on standard error: a live table on a terminal, and elsewhere a line a claim."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from malpy.claims import Status
+from malpy.messages import Language, message, printable
+from malpy.verification.api import Progress
+from malpy.verification.support import weighed
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+_STYLES = {Status.REFUTED: "bold red", Status.UNKNOWN: "yellow", Status.SKIPPED: "dim"}
+_RECENT = 8
+
+
+@contextmanager
+def watching(lang: Language) -> Iterator[Callable[[Progress], None]]:
+    if not sys.stderr.isatty():
+        yield _line_by_line(lang)
+        return
+    from rich.console import Console
+    from rich.live import Live
+
+    with Live(console=Console(stderr=True), transient=True, redirect_stdout=False) as live:
+        yield lambda progress: live.update(_table(progress, lang))
+
+
+def _count(progress: Progress, lang: Language) -> str:
+    key = "verify.cross_checked_of" if progress.cross_checking else "verify.done_of"
+    return message(key, done=len(progress.done), total=progress.total).text(lang)
+
+
+def _line_by_line(lang: Language) -> Callable[[Progress], None]:
+    shown = None
+
+    def show(progress: Progress) -> None:
+        nonlocal shown
+        # No status here: it is not final until the claims that this one needs have ended.
+        if progress.done and progress.done[-1] is not shown:
+            shown = progress.done[-1]
+            print(f"{_count(progress, lang)}: {printable(shown.id)}", file=sys.stderr, flush=True)
+
+    return show
+
+
+def _table(progress: Progress, lang: Language) -> "Table":
+    from rich.spinner import Spinner
+    from rich.table import Table
+    from rich.text import Text
+
+    done = weighed({result.id: result for result in progress.done})
+    ended = set(done)
+    table = Table(box=None, show_header=False, caption=_count(progress, lang), caption_justify="left")
+    for result in progress.done[-_RECENT:]:
+        if progress.cross_checking or ended.issuperset(result.needs):
+            status = (result if progress.cross_checking else done[result.id]).status
+            word = Text(message(f"verify.{status}").text(lang), _STYLES.get(status, "green"))
+        else:
+            word = Text(message("verify.waiting").text(lang), "dim")
+        table.add_row(
+            word, Text(printable(result.id)), message("verify.seconds", n=result.seconds).text(lang)
+        )
+    for claim_id in progress.running:
+        table.add_row(Spinner("dots"), Text(printable(claim_id)), "")
+    return table

@@ -1,0 +1,59 @@
+"""Has cvc5 re-solve obligations from their SMT-LIB text."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
+
+from malpy.errors import InputError
+from malpy.messages import message
+from malpy.smt.obligations import Obligation
+from malpy.verification.export import names
+from malpy.verification.report import CrossCheck
+
+# A quick pass over all comes first, so that one hard obligation cannot use up the others' time.
+_SECONDS_PER_PASS = (2.0, 20.0)
+
+
+def require_cvc5() -> None:
+    if find_spec("cvc5") is None:
+        raise InputError(message("verify.no_cvc5"))
+
+
+def answers(scripts: Sequence[str], timeout: float) -> Iterator[tuple[int, str]]:
+    """The index and answer of each script that cvc5 finishes."""
+    deadline = time.monotonic() + timeout
+    open_scripts = dict(enumerate(scripts))
+    for seconds in _SECONDS_PER_PASS:
+        for index, script in list(open_scripts.items()):
+            left = min(seconds, deadline - time.monotonic())
+            if left > 0 and (answer := _solved(script, left)) in ("sat", "unsat"):
+                del open_scripts[index]
+                yield index, answer
+
+
+def compared(claim_id: str, obligations: Sequence[Obligation], found: Mapping[int, str]) -> CrossCheck:
+    called = names(claim_id, obligations)
+    disagreed = tuple(called[n] for n, answer in sorted(found.items()) if answer != obligations[n].answer)
+    unfinished = tuple(name for n, name in enumerate(called) if n not in found)
+    return CrossCheck(len(found) - len(disagreed), disagreed, unfinished)
+
+
+def _solved(script: str, seconds: float) -> str:
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("tlimit-per", str(max(1, round(seconds * 1000))))
+    solver.setOption("incremental", "false")
+    parser = cvc5.InputParser(solver)
+    unprompted = re.sub(r"^\(set-info :status \w+\)$", "", script, flags=re.MULTILINE)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, unprompted, "obligation")
+    answer = ""
+    try:
+        while not (command := parser.nextCommand()).isNull():
+            answer = command.invoke(solver, parser.getSymbolManager()).strip()
+            if answer.startswith("(error"):
+                break
+    except RuntimeError:  # a user's obligation may use what only Z3 knows
+        return "unknown"
+    return answer

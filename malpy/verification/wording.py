@@ -1,0 +1,23 @@
+"""A result as lines for a person: what the table, JUnit and pytest all show."""
+
+import textwrap
+from collections.abc import Iterator
+
+from malpy.claims.outcome import in_language
+from malpy.messages import Language, message
+from malpy.verification.report import Result
+
+
+def evidence(result: Result, lang: Language, *, records: bool = True) -> Iterator[str]:
+    """The detail, any step argued by hand, and each game, with a record that `replay` accepts."""
+    outcome = result.outcome
+    if outcome.detail:
+        yield from in_language(outcome.detail, lang).splitlines()
+    if outcome.by_hand:
+        yield message("verify.by_hand", step=outcome.by_hand).text(lang)
+    for game in outcome.games:
+        moves = sum(len(played.moves) for played in (*game.earlier, game))
+        key = "verify.shortest_game" if outcome.shortest else "verify.game"
+        yield message(key, players=game.players, moves=moves).text(lang)
+        if records:
+            yield from textwrap.indent(game.record, "  ").splitlines()
