@@ -32,13 +32,14 @@ class CheckedAnswer:
 
     line: int
     position: Pattern
+    rules: Rules
     verdict: str
     valid: bool | None
     why: Message
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         facts = {"line": self.line, "position": str(self.position), "verdict": self.verdict}
-        return facts | {"valid": self.valid, "text": self.why.text(lang)}
+        return facts | {"rules": self.rules.to_json(), "valid": self.valid, "text": self.why.text(lang)}
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _check_answer(line: int, answer: object) -> CheckedAnswer:
     pattern, rules, verdict = _question(answer)
     try:
         if verdict == "unknown":
-            return CheckedAnswer(line, pattern, verdict, None, message("check.unknown"))
+            return CheckedAnswer(line, pattern, rules, verdict, None, message("check.unknown"))
         if (
             isinstance(answer, dict)
             and answer.get("certificate" if verdict == "possible" else "game") is not None
@@ -107,13 +108,15 @@ def _check_answer(line: int, answer: object) -> CheckedAnswer:
             raise invalid("both")
         if verdict == "possible":
             game = _check_game(part(answer, "game", dict), pattern, rules)
+            if isinstance(answer, dict) and answer.get("completed", str(game.end)) != str(game.end):
+                raise invalid("completed_differs")
             why = message("check.good_game", moves=len(game.moves))
         else:
             check_certificate(Certificate.from_json(part(answer, "certificate", dict), pattern, rules))
             why = message("check.good_certificate")
     except InvalidError as error:
-        return CheckedAnswer(line, pattern, verdict, False, error.message)
-    return CheckedAnswer(line, pattern, verdict, True, why)
+        return CheckedAnswer(line, pattern, rules, verdict, False, error.message)
+    return CheckedAnswer(line, pattern, rules, verdict, True, why)
 
 
 def _question(answer: object) -> tuple[Pattern, Rules, str]:

@@ -66,7 +66,7 @@ class Unreachable:
             if len(inside.intersection(self.rules.start_fields)) >= placed:
                 raise invalid("closed_has_set_up")
         for (board, turn), excepted in self.entries.items():
-            if self._is_set_up(board) and turn in (None, 1):
+            if self._is_set_up(board) and turn in (None, 1) and Last.NONE not in excepted:
                 raise invalid("lists_set_up", board=board)
             for arrival in predecessors(board, self.players, self.rules):
                 if arrival.last not in excepted:

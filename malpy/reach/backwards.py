@@ -47,8 +47,8 @@ class Backwards:
         self.placed = rules.monkeys_placed(players)
         self.start = self.geometry.pack(rules.start_fields)
         self.off_start = self.geometry.everything & ~self.start & ~self.geometry.stone
-        self._greys_after = [greys_after(n, False, players, rules) for n in range(self.placed + 1)]
-        self._grey_fields = self.start if rules.grey_fields == "start" else self.geometry.everything
+        self.greys_after = [greys_after(n, False, players, rules) for n in range(self.placed + 1)]
+        self.grey_fields = self.start if rules.grey_fields == "start" else self.geometry.everything
 
     def node(self, board: Board, *, won: bool = False) -> Node:
         greys = self.geometry.pack(board.fields_of(Token.GREY))
@@ -91,8 +91,8 @@ class Backwards:
 
     def _before_escapes(self, node: Node) -> Iterator[Node]:
         escapes, depth = node.escapes - 1, node.depth + 1
-        brought_grey = node.greys.bit_count() > self._greys_after[escapes]
-        for grey in bits(node.greys & self._grey_fields) if brought_grey else (0,):
+        brought_grey = node.greys.bit_count() > self.greys_after[escapes]
+        for grey in bits(node.greys & self.grey_fields) if brought_grey else (0,):
             tokens, greys = node.tokens ^ grey, node.greys ^ grey
             entries = self.geometry.entries(tokens)
             for origin in bits(entries & ~grey if self.rules.grey_fields == "not-vacated" else entries):

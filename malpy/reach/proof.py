@@ -11,7 +11,7 @@ from malpy.messages import message
 from malpy.model.field import Field, rows
 from malpy.model.move import Jump
 from malpy.model.position import Last
-from malpy.reach.backwards import NOTHING, Demand, Node
+from malpy.reach.backwards import A_JUMP, NOTHING, Demand, Node
 from malpy.reach.question import Question
 from malpy.reach.search import Key, OutOfBudgetError, Search
 
@@ -45,7 +45,8 @@ def _unexplored(search: Search, key: Key, demand: Demand) -> list[str]:
     back, (tokens, greys, _) = search.backwards, key
     escapes = back.placed + 1 - (tokens & ~greys).bit_count()
     moves = (node.move for node in back.earlier(Node(tokens, greys, escapes, None, None)))
-    return sorted({str(back.last(move)) for move in moves if move and not back.meets(move, demand)})
+    lasts = {str(back.last(move)) for move in moves if move and not back.meets(move, demand)}
+    return sorted(lasts | {str(Last.NONE)} if demand == A_JUMP else lasts)
 
 
 def _board_text(geometry: Geometry, tokens: int, greys: int) -> str:

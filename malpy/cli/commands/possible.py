@@ -1,0 +1,110 @@
+import textwrap
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.cli.progress import progress
+from malpy.errors import InputError
+from malpy.files import located, name_of, opened, write_text
+from malpy.messages import message
+from malpy.notation.batches import read_batch
+from malpy.notation.given import as_seconds
+from malpy.reach.answer import Answer, Verdict
+from malpy.reach.possible import DEFAULT_TIMEOUT, possible
+
+if TYPE_CHECKING:
+    from malpy.explore.batch import BatchAnswer
+
+_EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNOWN: Exit.UNKNOWN}
+
+
+def configure(arguments: Arguments) -> None:
+    arguments.add("position", nargs="?")
+    arguments.add("--batch", metavar="FILE")
+    arguments.add("--shortest", action="store_true")
+    arguments.add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S")
+    arguments.add("--save", metavar="FILE")
+    arguments.add("--jobs", type=int, metavar="N")
+
+
+def run(call: Call) -> Exit:
+    args = call.args
+    if (args.position is None) == (args.batch is None):
+        raise InputError(message("possible.one_source"))
+    if args.batch is not None:
+        return _run_batch(call)
+    answer = possible(call.pattern(args.position), call.rules, timeout=args.timeout, shortest=args.shortest)
+    if args.save is not None:
+        if answer.game:
+            write_text(args.save, answer.game.record)
+        call.warn(message("possible.saved" if answer.game else "possible.nothing_saved", path=args.save))
+    call.emit(answer.to_json(call.lang))
+    _show(call, answer)
+    return _EXITS[answer.verdict]
+
+
+def _show(call: Call, answer: Answer) -> None:
+    call.show_board(answer.position)
+    _show_verdict(call, answer, indent=0)
+    if answer.game:
+        if answer.position.open_fields:
+            call.say(message("possible.completed"))
+            call.show_board(answer.game.end)
+        call.say(message("possible.the_game"))
+        call.say(textwrap.indent(answer.game.record, "  "))
+    else:
+        call.say(message("possible.how_to_check" if answer.certificate else "possible.more_time"))
+    call.show_rules()
+
+
+def _show_verdict(call: Call, answer: Answer, indent: int) -> None:
+    call.say(answer.summary(), indent)
+    for reason in answer.reasons:
+        call.show_reason(reason, indent + 2)
+    if answer.lower_bound is not None:
+        key = "possible.is_shortest" if answer.shortest else "possible.not_shortest"
+        call.say(message(key, bound=answer.lower_bound), indent)
+
+
+def _run_batch(call: Call) -> Exit:
+    from malpy.explore.batch import answers_to  # one position needs no process pool
+
+    args, rules, timeout = call.args, call.rules, as_seconds(call.args.timeout)
+    tally = Counter(dict.fromkeys([*Verdict, "error"], 0))
+    with opened(args.batch) as stream, progress(call, message("possible.batch_label")) as report:
+        with located(name_of(args.batch)):
+            total = _lines_in(args.batch)
+        lines = read_batch(stream)
+        with answers_to(lines, rules, timeout=timeout, shortest=args.shortest, jobs=args.jobs) as answers:
+            for each in answers:
+                _show_line(call, each)
+                tally[each.answer.verdict if each.answer else "error"] += 1
+                report(tally.total(), total)
+    if not tally.total():
+        raise InputError(message("input.empty")).at(name_of(args.batch))
+    call.say(message("possible.batch_total", **tally))
+    call.show_rules()
+    return Exit.BAD_INPUT if tally["error"] else Exit.UNKNOWN if tally[Verdict.UNKNOWN] else Exit.YES
+
+
+def _lines_in(source: str) -> int | None:
+    """For the progress bar; a pipe cannot be read twice, and a huge file is not worth it."""
+    if source == "-" or not Path(source).is_file() or Path(source).stat().st_size > 8_000_000:
+        return None
+    with opened(source) as stream:
+        return sum(line is not None for line in read_batch(stream))
+
+
+def _show_line(call: Call, each: "BatchAnswer") -> None:
+    if call.args.save is not None and each.answer and each.answer.game:
+        Path(call.args.save).mkdir(parents=True, exist_ok=True)
+        write_text(Path(call.args.save) / f"line-{each.line}.txt", each.answer.game.record)
+    call.emit(each.to_json(call.lang))
+    if each.answer:
+        call.say(message("possible.batch_line", line=each.line, position=each.answer.position))
+        _show_verdict(call, each.answer, indent=2)
+    elif each.error:
+        (call.warn if call.json else call.say)(each.error)
+    print(end="", flush=True)  # a reader at the other end of a pipe may be waiting for this answer
