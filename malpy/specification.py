@@ -55,15 +55,18 @@ class Setting:
     def named_values(self) -> tuple[str, ...]:
         return tuple(value for value in self.says if value not in ("number", "list") and not value.isdigit())
 
+    def kind(self, value: SettingValue) -> str:
+        """The key in `says` that covers the value."""
+        if isinstance(value, tuple):
+            return "list"
+        return spelled(value) if spelled(value) in self.says else "number"
+
     def sentence(self, value: SettingValue, lang: Language) -> str:
         """What the rule says when this setting has that value."""
-        kind = str(self.default if value is None else value).lower()
-        if kind not in self.says:
-            kind = "list" if isinstance(value, tuple) else "number"
         facts: dict[str, object] = {"value": value}
         if self.name == "radius" and isinstance(value, int):
             facts["fields"] = 3 * value * (value + 1) + 1
-        return fill(self.says[kind][lang], facts, lang)
+        return fill(self.says[self.kind(value)][lang], facts, lang)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ class Game:
     _rounds: tuple[RecordedRound, ...] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "moves", tuple(self.moves))
+        object.__setattr__(self, "earlier", tuple(self.earlier))
         games = (*self.earlier, self)
         match = Match.begin(self.rules, games[0].start.seats)
         rounds: list[RecordedRound] = []

@@ -71,7 +71,10 @@ def _representatives(
 
 @dataclass(frozen=True)
 class FaceDownRound(Round):
-    """A round with unknown colours. A move is legal if some colouring makes it so."""
+    """A round with unknown colours. A move is legal if some colouring makes it so.
+
+    Repetition is judged on the board as it is written, where face-down monkeys are alike.
+    """
 
     possible_winners: frozenset[Token | None] = frozenset({None})
 
@@ -87,21 +90,33 @@ class FaceDownRound(Round):
     def state(self) -> State:
         return super().state if None in self.possible_winners else State.WON
 
+    def legal_moves(self) -> list[Move]:
+        if self.state is not State.PLAYING:
+            return []
+        origins = {move.origin for move in super().legal_moves() if isinstance(move, Escape)}
+        cases = [case for origin in (None, *sorted(origins)) for case in self._cases(origin)]
+        return list(dict.fromkeys(move for case in cases for move in moving.legal_moves(case, self.rules)))
+
     def play(self, move: Move) -> Self:
         if self.state is State.WON:
             raise IllegalMoveError("round-win", message("illegal.after_hidden_win"))
         if not isinstance(move, Escape) or self.is_repeated():
             return replace(super().play(move), possible_winners=frozenset({None}))
         outcomes, refusals = [], []
-        for coloured in colourings(self.position, self.rules, origin=move.origin, escaped=self.escaped):
+        for coloured in self._cases(move.origin):
             try:
                 outcomes.append(moving.play(coloured, move, self.rules))
             except IllegalMoveError as refusal:
                 refusals.append(refusal)
         if not outcomes:
-            raise min(refusals, key=lambda refusal: refusal.rule == "round-win")
+            raise refusals[0]
         following = self._followed_by(move, moving.after(self.position, move))
         return replace(following, possible_winners=_winners(outcomes))
+
+    def _cases(self, origin: Field | None) -> list[Position]:
+        """The colourings in which the round goes on, as it must if a move is made."""
+        coloured = _representatives(self.position, self.rules, origin, self.escaped)
+        return [case for case in coloured if not moving.winner(case.board, case.seats)] or [self.position]
 
 
 def _winners(positions: list[Position]) -> frozenset[Token | None]:

@@ -1,7 +1,7 @@
 """An immutable count of things seen, which stays cheap to extend through a very long round."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
+from zlib import crc32
 
 _BUCKETS = 512
 
@@ -9,12 +9,17 @@ _BUCKETS = 512
 @dataclass(frozen=True)
 class History:
     # Adding copies one bucket, not everything seen so far.
-    _buckets: tuple[tuple[Hashable, ...], ...] = ((),) * _BUCKETS
+    _buckets: tuple[tuple[str, ...], ...] = ((),) * _BUCKETS
 
-    def add(self, seen: Hashable) -> "History":
+    def add(self, seen: str) -> "History":
         buckets = list(self._buckets)
-        buckets[hash(seen) % _BUCKETS] += (seen,)
+        buckets[_bucket(seen)] += (seen,)
         return History(tuple(buckets))
 
-    def count(self, seen: Hashable) -> int:
-        return self._buckets[hash(seen) % _BUCKETS].count(seen)
+    def count(self, seen: str) -> int:
+        return self._buckets[_bucket(seen)].count(seen)
+
+
+def _bucket(seen: str) -> int:
+    # Not `hash`: it differs between processes, and a round may be sent to another one.
+    return crc32(seen.encode()) % _BUCKETS

@@ -99,9 +99,20 @@ def _first_round(played: RecordedRound, rules: Rules) -> Match:
         return Match.begin(rules, played.seats or usual_seats(played.players or 0))
     if played.start:
         return Match.begin(rules, assume(played.start, rules).seats)
-    placed = {step.action.colour for step in played.steps if isinstance(step.action, Place)}
-    fitting = [n for n in rules.player_counts if placed <= set(usual_seats(n))]
-    return Match.begin(rules, usual_seats(min(fitting, default=rules.player_counts[-1])))
+    placed = [step.action for step in played.steps if isinstance(step.action, Place)]
+    matches = [Match.begin(rules, usual_seats(players)) for players in rules.player_counts]
+    return max(matches, key=lambda match: _fit(match, placed))
+
+
+def _fit(match: Match, placed: list[Place]) -> tuple[int, bool]:
+    """How many of the steps these players can make, and whether all the colours are theirs."""
+    in_play = {step.colour for step in placed} <= set(match.rules.colours(match.seats))
+    for made, step in enumerate(placed):
+        try:
+            match = match.play(step)
+        except IllegalMoveError:
+            return made, in_play
+    return len(placed), in_play
 
 
 def _later_round(played: RecordedRound, match: Match) -> Match:

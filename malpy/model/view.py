@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from malpy.errors import InputError
+from malpy.messages import message
 from malpy.model.board import Board, Token
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field
@@ -35,7 +37,10 @@ def knows_colour(seat: int, placed_by: int | None, rules: Rules) -> bool:
 
 @enforces("face-down")
 def view(match: Match, seat: int) -> View:
+    """Seats are those of the present round: seat 1 started it."""
     stage, position = match.stage, match.position
+    if not 1 <= seat <= position.players:
+        raise InputError(message("input.bad_number", name="seat", given=seat, low=1, high=position.players))
     if isinstance(stage, Placement):
         placed_by = {step.field: placer for placer, step in stage.placed}
     else:

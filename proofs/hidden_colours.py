@@ -1,0 +1,140 @@
+"""Colours are hidden: a player learns none by looking, and a referee needs none."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate
+
+from malpy.claims import Context, Outcome, guarantee, tested
+from malpy.errors import IllegalMoveError
+from malpy.messages import Message, message
+from malpy.model.board import COLOURS
+from malpy.model.counting import faults
+from malpy.model.game import Game, set_up
+from malpy.model.hidden import FaceDownRound
+from malpy.model.match import Match
+from malpy.model.move import Escape, Move, Place
+from malpy.model.round import Round, State
+from malpy.model.rules import Rules
+from malpy.model.view import view
+
+
+def _in_sampled_games(
+    context: Context, rule_sets: list[Rules], count: int, flaws: Callable[[Game], Iterator[Message]]
+) -> Outcome:
+    from hypothesis import given
+    from hypothesis.strategies import sampled_from
+
+    from malpy.strategies import games
+
+    from ._hunt import Hunt
+
+    hunt = Hunt(context)
+
+    @hunt.settings(count)
+    @given(games(sampled_from(rule_sets), max_moves=30))
+    def test(game: Game) -> None:
+        hunt.begin_run()
+        hunt.tally[game.players] += 1
+        for said in flaws(game):
+            raise hunt.flaw(said, game)
+
+    refutation = hunt.refutation(test)
+    players = [count for count in context.players if hunt.tally[count]]
+    return refutation or tested(context.scope(players=players, samples=hunt.tally.total()))
+
+
+def _twin(placed: list[Place], players: int, troop: int, observer: int) -> list[Place]:
+    """The same fields in the same order, but each other player takes their hand in another order."""
+    twin = list(placed)
+    for seat in set(range(players)) - {observer - 1}:
+        turns = range(seat, players * troop, players)
+        for turn, other in zip(turns, [*turns[1:], turns[0]], strict=True):
+            twin[turn] = replace(placed[turn], colour=placed[other].colour)
+    return twin
+
+
+def _leaks(game: Game) -> Iterator[Message]:
+    """Non-interference: two matches that differ only in what a seat never saw must give it one view."""
+    begun = Match.begin(game.rules, game.start.seats)
+    placed = set_up(begun, game.start)[1]
+    steps: list[Place | Move] = [*placed, *game.moves]
+    history = list(accumulate(steps, Match.play, initial=begun))
+    troop = game.rules.troop(game.players)
+    for seat in range(1, game.players + 1):
+        twin_steps = [*_twin(placed, game.players, troop, seat), *game.moves]
+        twin = begun
+        for match, step in zip(history, [*twin_steps, None], strict=True):
+            if fault := _misleads(match, seat):
+                yield fault
+            # A view's text is compared too, since equality may pass over a part of it.
+            mine, other = view(match, seat), view(twin, seat)
+            if mine != other or repr(mine) != repr(other):
+                yield message("model_claims.leak", seat=seat, one=match.position, other=twin.position)
+            if step is None or not _stay_alike(match, twin, step):
+                break
+            twin = twin.play(step)
+
+
+def _stay_alike(match: Match, twin: Match, step: Place | Move) -> bool:
+    """An escape shows a colour, and so may the end of a round by repetition."""
+    if isinstance(twin.stage, Round) and twin.stage.is_repeated():
+        return False
+    return (
+        not isinstance(step, Escape) or match.position.board[step.origin] is twin.position.board[step.origin]
+    )
+
+
+def _misleads(match: Match, seat: int) -> Message | None:
+    """A view that showed nothing would leak nothing, so it must also show what is known."""
+    seen, board = view(match, seat), match.position.board
+    if any(token in COLOURS for token in seen.table.board.values()):
+        return message("model_claims.face_up", seat=seat, table=seen.table)
+    known = [f for f, placer in seen.placed_by if placer in (seat, None) or not match.rules.crazy]
+    is_true = seen.remembered.pattern().matches(match.position) and seen.table.pattern().matches(
+        match.position
+    )
+    follows_all = [field for field, _ in seen.placed_by] == board.monkeys()
+    if is_true and follows_all and all(seen.remembered.board[field] is board[field] for field in known):
+        return None
+    return message("model_claims.forgets", seat=seat, remembered=seen.remembered, position=match.position)
+
+
+@guarantee(
+    "No player's view reveals a colour that they could not know.",
+    pl="To, co widzi gracz, nie zdradza żadnego koloru, którego nie mógłby on znać.",
+    rules=["face-down", "crazy", "escape"],
+    method="sampling",
+    cost=2,
+)
+def no_view_reveals_a_hidden_colour(context: Context) -> Outcome:
+    # Only the crazy variant has secrets from a perfect memory, so it is tried whatever the rules say.
+    return _in_sampled_games(context, [context.rules, context.rules.changed(crazy=True)], 30, _leaks)
+
+
+def _face_down_faults(game: Game) -> Iterator[Message]:
+    rules = game.rules.changed(repetition=0)  # face-down boards recur sooner than coloured ones
+    hidden = FaceDownRound.resume(rules, replace(game.start, board=game.start.board.face_down()))
+    for position, move in zip(game.positions(), [*game.moves, None], strict=True):
+        truth = Round(rules, position)
+        for shown in (position, hidden.position):
+            for fault in faults(shown.pattern(), shown.seats, rules):
+                yield message("model_claims.miscounts", position=shown, cause=fault.message)
+        for guess in (hidden, FaceDownRound.resume(rules, hidden.position)):
+            wrongly_over = guess.state is not State.PLAYING and truth.state is State.PLAYING
+            if truth.winner not in guess.possible_winners or wrongly_over:
+                yield message("model_claims.misjudges", position=guess.position)
+        try:
+            hidden = hidden.play(move) if move else hidden
+        except IllegalMoveError as error:
+            yield message("model_claims.refuses_face_down", step=move, cause=error.message)
+
+
+@guarantee(
+    "A legal game stays legal face-down, and counting finds no fault in any of its positions.",
+    pl="Poprawna rozgrywka jest też poprawna z zakrytymi małpami, a liczenie nie podważa jej pozycji.",
+    rules=["face-down", "grey-enters", "round-win"],
+    method="sampling",
+    cost=2,
+)
+def a_legal_game_is_legal_face_down(context: Context) -> Outcome:
+    return _in_sampled_games(context, [context.rules], 40, _face_down_faults)
