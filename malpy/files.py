@@ -44,9 +44,10 @@ def wide_encoding(head: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding
-    if re.match(rb"([^\0]\0){2}", head):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(\0[^\0]){2}", head) else None
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if bool(even) == bool(odd) or 4 * (even + odd) < len(head):
+        return None
+    return "utf-16-le" if odd else "utf-16-be"
 
 
 def decode(data: bytes) -> str:

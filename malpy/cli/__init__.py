@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+CRASHED = 70
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
@@ -12,13 +13,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from malpy.cli.dispatch import dispatch  # here, so that an early Ctrl-C is quiet too
 
-        code = dispatch(list(sys.argv[1:] if argv is None else argv))
-        if sys.stdout:
-            sys.stdout.flush()
+        return dispatch(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    return code
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        return CRASHED  # Python's own code for a crash is 1, which here means "no"
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes once more as it exits, and would complain."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -11,7 +11,8 @@ from malpy.messages import LANGUAGES, Language, catalogue, excerpt, message
 _ARGPARSE_ERRORS = {
     r"the following arguments are required: (?P<name>.*)": "cli.required",
     r"argument (?P<name>\S+): expected (?:one|at least one) argument": "cli.needs_value",
-    r"argument (?P<name>\S+): invalid (?:int|float) value: (?P<given>.*)": "cli.not_a_number",
+    r"argument (?P<name>\S+): invalid int value: (?P<given>.*)": "cli.not_a_whole_number",
+    r"argument (?P<name>\S+): invalid float value: (?P<given>.*)": "cli.not_a_number",
     r"argument (?P<name>\S+): ignored explicit argument .*": "cli.takes_no_value",
     r"argument (?P<name>\S+): not allowed with argument (?P<other>.*)": "cli.not_together",
 }
@@ -50,12 +51,15 @@ class Arguments(argparse.ArgumentParser):
     def read(self, argv: list[str]) -> argparse.Namespace:
         parse = self.parse_known_args if "--" in argv else self.parse_known_intermixed_args
         values, extra = parse(argv)
-        if options := [word.partition("=")[0] for word in extra if word.startswith("--")]:
+        if options := [word.partition("=")[0] for word in extra if re.match("--?[a-zA-Z]", word)]:
             hint = choices_hint(options[0], self._options)
             raise InputError(message("cli.unknown_option", given=excerpt(options[0]), hint=hint))
         if extra:
             raise InputError(message("cli.extra", given=excerpt(" ".join(extra))))
         return values
+
+    def format_help(self) -> str:
+        return super().format_help().replace("usage: ", message("cli.usage_label").text(self.lang), 1)
 
     def _check_value(self, action: argparse.Action, value: Any) -> None:
         if action.choices is not None and value not in action.choices:

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Mapping
 from enum import IntEnum
@@ -10,7 +11,7 @@ from functools import cached_property
 
 from malpy import specification
 from malpy.errors import InputError, Reason
-from malpy.files import located, name_of, read_text, too_large
+from malpy.files import decode, located, name_of, read_text, too_large
 from malpy.messages import Language, Message, excerpt, message
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
@@ -25,6 +26,11 @@ class Exit(IntEnum):
     NO = 1
     BAD_INPUT = 2
     UNKNOWN = 3
+
+
+def typed(argument: str) -> str:
+    """The text that was meant, where the locale could not decode it."""
+    return decode(os.fsencode(argument)) if re.search("[\udc80-\udcff]", argument) else argument
 
 
 class Call:
@@ -50,7 +56,7 @@ class Call:
         if len(argument) > POSITION_LIMIT:
             raise too_large(POSITION_LIMIT)
         try:
-            return read_pattern(argument, radius)
+            return read_pattern(typed(argument), radius)
         except InputError as error:
             raise InputError(
                 message("notation.neither", given=excerpt(argument), cause=error.message)
@@ -74,7 +80,8 @@ class Call:
             print(" " * indent + (said if isinstance(said, str) else said.text(self.lang)))
 
     def warn(self, said: Message) -> None:
-        print(said.text(self.lang), file=sys.stderr)
+        if sys.stderr:  # if it is closed, `print` would write among the results
+            print(said.text(self.lang), file=sys.stderr)
 
     def show_board(self, position: Position | Pattern) -> None:
         self.say(drawn(position) + "\n")

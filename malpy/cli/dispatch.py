@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 
@@ -33,7 +34,9 @@ def dispatch(argv: list[str]) -> int:
     ours = argv[: argv.index("--")] if "--" in argv else argv
     lang: Language = "pl" if "--lang=pl" in ours or ("--lang", "pl") in pairwise(ours) else "en"
     try:
-        return _run(argv, lang)
+        code = _run(argv, lang)
+        print(end="", flush=True)  # a full disk must show in the exit code
+        return code
     except WorkError as error:
         _complain(error.message, lang, "--json" in ours)
         return Exit.UNKNOWN
@@ -53,9 +56,11 @@ def dispatch(argv: list[str]) -> int:
 
 
 def _complain(said: Message, lang: Language, as_json: bool) -> None:
-    print(f"malpy: {said.text(lang)}", file=sys.stderr)
+    if sys.stderr:
+        print(f"malpy: {said.text(lang)}", file=sys.stderr)
     if as_json:
-        print(json.dumps({"error": said.text(lang)}))
+        with suppress(OSError):
+            print(json.dumps({"error": said.text(lang)}))
 
 
 def _run(argv: list[str], lang: Language) -> int:
@@ -65,6 +70,8 @@ def _run(argv: list[str], lang: Language) -> int:
     if at is None:
         return _overview(argv, lang)
     command = argv[at]
+    if command == "help":
+        return _run([*argv[:at], *argv[at + 1 :], "--help"], lang)
     if command not in COMMANDS:
         raise InputError(
             message("cli.unknown_command", given=excerpt(command), hint=choices_hint(command, COMMANDS))

@@ -8,66 +8,80 @@ from malpy.messages import excerpt, message
 from malpy.model.board import Token
 from malpy.model.field import field_named
 from malpy.notation.cleaning import Line, without_diacritics
-from malpy.notation.moves import FIELD, STEP
+from malpy.notation.moves import FIELD
 from malpy.notation.rows import Signs
 
+# The first two of each are offered in errors.
 _NAMES = {
-    Token.FACE_DOWN: "monkeys monkey malpy malpa zakryte",
-    Token.GREY: "grey gray greys grays siwe siwa siwy szare szara",
+    Token.FACE_DOWN: "monkeys malpy monkey malpa zakryte",
+    Token.GREY: "grey siwe gray greys grays siwa siwy szare szara",
     Token.STONE: "stone kamien",
-    Token.RED: "red reds czerwone czerwona czerwony",
-    Token.YELLOW: "yellow yellows zolte zolta zolty",
-    Token.BLUE: "blue blues niebieskie niebieska niebieski",
-    Token.GREEN: "green greens zielone zielona zielony",
-    Token.PURPLE: "purple purples fioletowe fioletowa fioletowy",
-    Token.WHITE: "white whites biale biala bialy",
+    Token.RED: "red czerwone reds czerwona czerwony",
+    Token.YELLOW: "yellow zolte yellows zolta zolty",
+    Token.BLUE: "blue niebieskie blues niebieska niebieski",
+    Token.GREEN: "green zielone greens zielona zielony",
+    Token.PURPLE: "purple fioletowe purples fioletowa fioletowy",
+    Token.WHITE: "white biale whites biala bialy",
 }
 _LABELS = {name: token for token, names in _NAMES.items() for name in names.split()}
-_LABEL = re.compile(r"(?<![a-z0-9])([a-z]++)(?: (?:monkeys?|malp[ay]))? ?:")
-_ONLY_FIELDS = re.compile(rf"(?:{FIELD}[ ,;.]*+)++")
+_FILLERS = ("and", "i", "on", "na", "none", "brak")
+_ITEM = re.compile(r"[^ ,;.:()\[\]]+")
+_FIELD = re.compile(FIELD)
+
+
+def _items(text: str) -> list[str]:
+    return [item for item in _ITEM.findall(without_diacritics(text)) if item not in (*_FILLERS, "-")]
 
 
 def looks_like_a_list(text: str) -> bool:
-    """A known label, or any label before nothing but fields: a misspelt one must not pass for a title."""
-    _, *parts = _LABEL.split(plain := without_diacritics(text))
-    if not parts or not _LABEL.match(plain):
-        return False
-    label, listed = parts[0], parts[1].strip()
-    return label in _LABELS or bool(_ONLY_FIELDS.fullmatch(listed))
+    """Labels and fields. A slip among them counts, so that it is reported and not skipped as a title."""
+    items = _items(text)
+    fields = sum(bool(_FIELD.fullmatch(item)) for item in items)
+    labels = sum(item in _LABELS for item in items)
+    if ":" in text and items and items[0] in _LABELS:
+        return labels == len(items) or any(re.search("[a-z][0-9]|[0-9][a-z]", item) for item in items)
+    strange = len(items) - fields - labels
+    return fields > 0 and (":" in text or labels > 0) and strange <= fields + labels and strange <= 2
 
 
 def continues_a_list(text: str) -> bool:
-    """Bare fields on a wrapped line. Written with no space, `b2b5` is a move."""
-    return bool(_ONLY_FIELDS.fullmatch(text)) and not STEP.match(text.split(" ")[0])
+    """A wrapped line, which begins with a bare field. `b2b5` and `b2 - b5` are moves."""
+    return bool(re.match(rf"{FIELD}(?:[,;.]|$| ++(?![-→=>]|(?:out|las)\b))", text))
 
 
 def read_lists(lines: Sequence[Line], radius: int) -> Signs:
     signs: Signs = {}
-    label = ""
+    token = None
     for line in lines:
-        wrapped, *parts = _LABEL.split(without_diacritics(line.text))
         try:
-            _add(signs, label, wrapped, radius)
-            for label, listed in zip(parts[::2], parts[1::2], strict=True):
-                _add(signs, label, listed, radius)
+            token = _read_line(line.text, token, signs, radius)
         except InputError as error:
             raise line.blame(error) from None
     return signs
 
 
-def _add(signs: Signs, label: str, listed: str, radius: int) -> None:
-    for name in re.findall(r"[^ ,;.]+", listed):
-        if label not in _LABELS:
-            main_labels = [names.split()[0] for names in _NAMES.values()]
-            hint = choices_hint(
-                label, [*main_labels, "malpy", "siwe", "czerwone", "zolte", "niebieskie", "zielone"]
-            )
-            raise InputError(message("notation.bad_label", given=excerpt(label), hint=hint))
-        if name in ("and", "i", "none", "brak", "-"):
-            continue
-        if not re.fullmatch(FIELD, name):
-            raise InputError(message("notation.not_a_field", given=excerpt(name)))
-        field = field_named(name, radius)
-        if field in signs:
-            raise InputError(message("notation.listed_twice", field=field))
-        signs[field] = _LABELS[label]
+def _read_line(text: str, token: Token | None, signs: Signs, radius: int) -> Token | None:
+    """Adds to `signs`, and returns the label in force at the line's end."""
+    for part in text.split(";"):
+        previous = ""
+        for item in _items(part):
+            if item in _LABELS:
+                # In "red monkeys" and "małpy siwe" the colour is what counts.
+                token = _LABELS.get(previous, _LABELS[item]) if _is_monkeys(item) else _LABELS[item]
+            elif token and _FIELD.fullmatch(item):
+                field = field_named(item, radius)
+                if field in signs:
+                    raise InputError(message("notation.listed_twice", field=field))
+                signs[field] = token
+            elif item.isalpha():
+                hint = choices_hint(item, [name for names in _NAMES.values() for name in names.split()[:2]])
+                raise InputError(message("notation.bad_label", given=excerpt(item), hint=hint))
+            else:
+                key = "notation.no_label" if _FIELD.fullmatch(item) else "notation.not_a_field"
+                raise InputError(message(key, given=excerpt(item)))
+            previous = item
+    return token
+
+
+def _is_monkeys(label: str) -> bool:
+    return _LABELS[label] is Token.FACE_DOWN

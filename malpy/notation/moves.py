@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from malpy.errors import InputError
 from malpy.files import KIB, too_large
@@ -9,7 +10,7 @@ from malpy.messages import excerpt, message
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import field_named
 from malpy.model.move import Escape, Jump, Move, Pass, Place
-from malpy.notation.cleaning import content_lines
+from malpy.notation.cleaning import content_lines, skip
 
 MOVE_LIMIT = 64 * KIB
 
@@ -27,43 +28,48 @@ STEP = re.compile(
     )(?=[\ ,;]|\.(?:\ |$)|$)\.?""",
     re.VERBOSE,
 )
-_BETWEEN_STEPS = re.compile(r"(?:[ ,;]++|[0-9]++ ?[.)]++)*+")
+MENTION = re.compile(rf"\b{FIELD}(?: ?{_ARROW} ?[a-z]|{FIELD}| ?(?:out|las)\b)")
+_NUMBER = re.compile(r"[0-9]++[ .,;:)]++")
+_BETWEEN_STEPS = re.compile(r"(?:[ ,;]++|[0-9]++ ?[.)]++(?= *+[a-z]))*+")
+_LIKE_A_STEP = re.compile(rf"{FIELD}|[a-z] ?@ ?{FIELD}|pass?\b(?! [a-z]{{2}})|pass pass")
+_BAD_STEP = re.compile(rf"[^ ]++(?: {_ARROW} [^ ]++)?")
 
 
 def begins_like_a_step(text: str) -> bool:
-    return bool(re.match(rf"(?:[0-9]+ ?[.)]+ *)?(?:{FIELD}|[a-z] ?@ ?{FIELD}|pass?\b(?! [a-z]{{2}}))", text))
+    return bool(_LIKE_A_STEP.match(text, skip(_NUMBER, text, 0)))
+
+
+def begins_with_a_step(text: str) -> str | None:
+    found = STEP.match(text, skip(_NUMBER, text, 0))
+    return found[0] if found else None
 
 
 def read_steps(text: str, radius: int) -> Iterator[Place | Move]:
     """The steps on one cleaned line."""
-    at = _skip(text, 0)
-    while at < len(text):
+    at = skip(_NUMBER, text, 0)
+    while (at := skip(_BETWEEN_STEPS, text, at)) < len(text):
         found = STEP.match(text, at)
         if not found:
-            raise InputError(message("notation.bad_move", given=excerpt(text[at : at + 99].split(" ")[0])))
+            given = text[at : skip(_BAD_STEP, text, at)]
+            raise InputError(message("notation.bad_move", given=excerpt(given)))
         try:
-            yield _step(found, radius)
+            yield _step(radius, *found.groups())
         except InputError as error:
-            raise error.at(found[0]) from None
-        at = _skip(text, found.end())
+            raise error.at(excerpt(found[0])) from None
+        at = found.end()
 
 
-def _skip(text: str, at: int) -> int:
-    between = _BETWEEN_STEPS.match(text, at)
-    return between.end() if between else at
-
-
-def _step(found: re.Match[str], radius: int) -> Place | Move:
-    if found["placed"]:
-        if found["colour"] not in COLOURS:
-            raise InputError(message("notation.bad_colour", given=found[0]))
-        return Place(Token(found["colour"]), field_named(found["placed"], radius))
-    if not found["origin"]:
+@lru_cache(maxsize=4096)  # a long record then holds each different move once
+def _step(radius: int, colour: str, placed: str, origin: str, landing: str, grey: str) -> Place | Move:
+    if placed:
+        if colour not in COLOURS:
+            raise InputError(message("notation.bad_colour", given=colour))
+        return Place(Token(colour), field_named(placed, radius))
+    if not origin:
         return Pass()
-    origin = field_named(found["origin"], radius)
-    if found["landing"]:
-        return Jump(origin, field_named(found["landing"], radius))
-    return Escape(origin, field_named(found["grey"], radius) if found["grey"] else None)
+    if landing:
+        return Jump(field_named(origin, radius), field_named(landing, radius))
+    return Escape(field_named(origin, radius), field_named(grey, radius) if grey else None)
 
 
 def read_move(text: str, radius: int) -> Move:

@@ -1,7 +1,7 @@
 """Finds the position in a piece of text, in whichever form it was typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import groupby
 
@@ -13,14 +13,16 @@ from malpy.model.field import centre
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.cleaning import Line, content_lines
 from malpy.notation.lists import continues_a_list, looks_like_a_list, read_lists
-from malpy.notation.moves import STEP
-from malpy.notation.rows import Signs, looks_like_a_board, looks_like_a_row, read_rows
+from malpy.notation.moves import STEP, begins_with_a_step
+from malpy.notation.reports import HEADER, is_footer
+from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
 from malpy.notation.words import NAMES, WORD, Words
 
 POSITION_LIMIT = 64 * KIB
 
-_CAPTION = re.compile(r"^[^/:]{2,60}: ")
-_TRAILING_TEXT = re.compile(r" (?=[^ /]*[ac-fh-lnqs-v0-9])([^ /]{2,}[^/]*)$")
+_CAPTION = re.compile(r"^(?:[^/:]{2,60}: |[0-9]+[.)] )")
+_TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
+_STRAY_ROWS = 2  # so few lines may look like rows by chance
 
 
 class Kind(Enum):
@@ -31,81 +33,118 @@ class Kind(Enum):
     PROSE = auto()
 
 
+_Part = tuple[Kind, Line]
+
+
 def _without_words(text: str) -> str:
-    return WORD.sub("", text).strip(" ,;") if "=" in text else text
+    return WORD.sub("", text).strip(" ,;") if "=" in text or ":" in text else text
 
 
 def kind_of(text: str, previous: Kind | None = None) -> Kind:
     rest = _without_words(text)
-    if not rest:
-        return Kind.WORDS
-    if looks_like_a_board(_CAPTION.sub("", rest)):
+    if split_rows(_CAPTION.sub("", rest)):
         return Kind.BOARD
+    if looks_like_a_row(rest):
+        return Kind.ROW
+    if not rest.strip("()[] ,;."):
+        return Kind.WORDS
     if looks_like_a_list(rest) or (previous is Kind.LIST and continues_a_list(rest)):
         return Kind.LIST
-    return Kind.ROW if looks_like_a_row(rest) else Kind.PROSE
+    return Kind.PROSE
 
 
 def read_pattern(text: str, radius: int) -> Pattern:
     if len(text) > POSITION_LIMIT:
         raise too_large(POSITION_LIMIT)
-    return pattern_from(content_lines(text), Words(radius))
+    return pattern_from(_without_report(list(content_lines(text))), Words(radius))
+
+
+def _without_report(lines: list[Line]) -> list[Line]:
+    """In malpy's own output the moves, fields and words of the prose are no part of the position."""
+    end = max((n for n, line in enumerate(lines) if is_footer(line.text)), default=-1) + 1
+    if not end:
+        return lines
+    kept = [line for line in lines[:end] if kind_of(line.text) in (Kind.BOARD, Kind.ROW, Kind.WORDS)]
+    has_board = any(kind_of(line.text) is not Kind.WORDS for line in kept)
+    return kept + lines[end:] if has_board else [line for line in lines if not is_footer(line.text)]
 
 
 def pattern_from(lines: Iterable[Line], words: Words) -> Pattern:
     """The one position in these lines. Prose around it is passed over, but never a word in the prose."""
-    parts: list[tuple[Kind, Line]] = []
+    parts: list[_Part] = []
     for line in lines:
         kind = kind_of(line.text, parts[-1][0] if parts else None)
         try:
-            for name, value in WORD.findall(line.text):
-                if kind is not Kind.PROSE or name in NAMES:
-                    words.add(name, value)
+            _take_words(line.text, kind, words)
         except InputError as error:
             raise line.blame(error) from None
-        if kind is Kind.PROSE and STEP.fullmatch(line.text.split(" ")[0]):
-            raise line.blame(message("notation.moves_in_position", given=line.text.split(" ")[0]))
         parts.append((kind, Line(line.number, _without_words(line.text))))
-    boards = _boards(parts, words.radius)
-    if not boards:
-        raise InputError(message("notation.no_board"))
-    for line, signs in boards:
-        if signs != boards[0][1]:
+    first = None
+    for line, signs in _boards(parts, words.radius):
+        pattern = _pattern(signs, words)
+        first = first or pattern
+        if pattern != first:
             raise line.blame(message("notation.several_boards"))
-    return _pattern(boards[0][1], words)
+    if first is None:
+        raise InputError(message("notation.no_board"))
+    return first
 
 
-def _boards(parts: list[tuple[Kind, Line]], radius: int) -> list[tuple[Line, Signs]]:
-    boards = [(line, _read_one_line(line, radius)) for kind, line in parts if kind is Kind.BOARD]
-    if listed := [line for kind, line in parts if kind is Kind.LIST]:
-        boards.append((listed[0], read_lists(listed, radius)))
-    runs = [
-        [line for _, line in run] for kind, run in groupby(parts, lambda part: part[0]) if kind is Kind.ROW
-    ]
-    whole = [run for run in runs if len(run) >= 2 * radius + 1]
-    if not whole and (sum(map(len, runs)) > 2 or not boards):
-        # A row too mangled to look like one lies between rows that do.
-        rows = [number for number, (kind, _) in enumerate(parts) if kind is Kind.ROW]
-        whole = [[line for _, line in parts[rows[0] : rows[-1] + 1]]] if rows else []
-    boards += [(run[0], read_rows(run, radius)) for run in whole]
-    return [(line, _with_stone(signs, radius)) for line, signs in boards]
+def _take_words(text: str, kind: Kind, words: Words) -> None:
+    if text.startswith(HEADER):
+        raise InputError(message("notation.record_here"))
+    if kind is Kind.PROSE and (step := begins_with_a_step(text)):
+        raise InputError(message("notation.moves_in_position", given=step))
+    for name, value in WORD.findall(text):
+        if kind is not Kind.PROSE or name in NAMES:
+            words.add(name, value)
 
 
-def _read_one_line(line: Line, radius: int) -> Signs:
+def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[Line, Signs]]:
+    """Every board in the text. A broken one is an error, even beside a whole one."""
+    runs = list(_runs_of_rows(parts, radius))
+    listed = [line for kind, line in parts if kind is Kind.LIST]
+    drawn_rows = [n for n, (kind, _) in enumerate(parts) if kind is Kind.ROW]
+    if drawn_rows and all(len(run) <= 2 * radius for run in runs):
+        span = [line for _, line in parts[drawn_rows[0] : drawn_rows[-1] + 1]]
+        if len(span) == 2 * radius + 1:  # a row too mangled to look like one lies between rows that do
+            runs = [span]
+    for run in [run for run in runs if len(run) > _STRAY_ROWS] or ([] if listed else runs):
+        yield run[0], read_rows(run, radius)
+    if listed and (signs := read_lists(listed, radius)):
+        yield listed[0], signs
+
+
+def _runs_of_rows(parts: list[_Part], radius: int) -> Iterator[list[Line]]:
+    """Rows that belong together: a whole board on one line, or lines that follow each other."""
+    for is_board, group in groupby(parts, lambda part: part[0] in (Kind.BOARD, Kind.ROW)):
+        run: list[Line] = []
+        for kind, line in group if is_board else ():
+            rows = _rows_on(line) if kind is Kind.BOARD else [line]
+            if len(rows) > 2 * radius:
+                yield rows
+            else:
+                run += rows
+        if len(run) == 2 * radius + 2 and is_title(run[0].text, radius):
+            del run[0]
+        if run:
+            yield run
+
+
+def _rows_on(line: Line) -> list[Line]:
     text = _CAPTION.sub("", line.text)
-    if stray := _TRAILING_TEXT.search(text):
-        key = "notation.moves_in_position" if STEP.match(stray[1]) else "notation.stray_text"
-        if text[: stray.start()].rstrip()[-1] != "/" or key == "notation.moves_in_position":
-            raise line.blame(message(key, given=excerpt(stray[1])))
-    return read_rows([Line(line.number, row) for row in text.strip("/ ").split("/")], radius)
-
-
-def _with_stone(signs: Signs, radius: int) -> Signs:
-    left_out = Token.STONE not in signs.values() and signs.get(centre(radius), "_") == "_"
-    return signs | {centre(radius): Token.STONE} if left_out else signs
+    last_row = text.rpartition("/")[2]
+    if stray := _TEXT.search(last_row):
+        given = last_row[stray.start() :].strip()
+        key = "notation.moves_in_position" if STEP.match(given) else "notation.stray_text"
+        raise line.blame(message(key, given=excerpt(given)))
+    return [Line(line.number, row) for row in split_rows(text)]
 
 
 def _pattern(signs: Signs, words: Words) -> Pattern:
+    middle = centre(words.radius)
+    if Token.STONE not in signs.values() and signs.get(middle, "_") == "_":
+        signs = signs | {middle: Token.STONE}
     board = Board(words.radius, {field: Token(sign) for field, sign in signs.items() if sign != "_"})
     seats = words.seats or (usual_seats(words.players) if words.players else None)
     return Pattern(board, seats, words.turn, words.last, frozenset(signs.keys() - board.keys()))

@@ -1,10 +1,11 @@
 """Reads a record: its header, and for each round a placement or a position, and moves."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 
+from malpy import specification
 from malpy.errors import InputError
 from malpy.files import MIB, too_large
 from malpy.messages import excerpt, message
@@ -12,20 +13,26 @@ from malpy.model.move import Place
 from malpy.model.record import RECORD_FORMAT, Record, RecordedRound, Step
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import spelled
-from malpy.notation.cleaning import Line, content_lines
-from malpy.notation.moves import FIELD, begins_like_a_step, read_steps
+from malpy.notation.cleaning import Line, content_lines, tidy
+from malpy.notation.lists import continues_a_list
+from malpy.notation.moves import MENTION, begins_like_a_step, read_steps
 from malpy.notation.positions import POSITION_LIMIT, Kind, kind_of, pattern_from
+from malpy.notation.reports import HEADER, is_footer, is_sentence
 from malpy.notation.rows import is_title
-from malpy.notation.rule_files import read_settings
+from malpy.notation.rule_files import described_rules
 from malpy.notation.words import WORD, Words
 from malpy.specification import SettingValue
 
 RECORD_LIMIT = 32 * MIB
 MOVES_LIMIT = 1_000_000
+ROUNDS_LIMIT = 10_000
 
-_FIRST_MOVE = re.compile(rf"(?<!=) (?=(?:[0-9]+[.)] ?)?(?:{FIELD} ?(?:[-→]|{FIELD}|out|las)|pass?\b))")
-_ROUND = re.compile(r"round(?: +[0-9]+[.:]?)?(?= +\w+ *=|$)")
-_RULES = re.compile(r"rules(?: +([\w-]+))?(?= +[\w-]+ *=|$)")
+_FIRST_MOVE = re.compile(rf"(?<![=: ]) ++(?=(?:[0-9]++[.)] ?)?(?:{MENTION.pattern}|pass?\b))")
+_ROUND = re.compile(r"round(?: ++[0-9]++)?[.:]?(?= ++\w++ *+=|$)")
+_RULES = re.compile(r"rules:? ++(?:([^ =]++)(?! *+=))?")
+# Rows' letters become "a", digits "0" and arrows "-", so that all moves begin alike and are found quickly.
+_OUTLINE = bytes.maketrans(b"bcdefghijklmABCDEFGHIJKLM123456789OSTU?=>", b"a" * 25 + b"0" * 9 + b"ostu---")
+_HEADING = re.compile(r"[^\W\d]++(?: [^\W\d]++)?:")
 
 
 def read_record(
@@ -37,20 +44,50 @@ def read_record(
     if _has_too_many_moves(text):
         raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
     reader = _Reader(rules or named_rules(), fixed or {})
-    for line in content_lines(text):
-        reader.read(line)
-    if not reader.rounds:
+    for line in _from_the_header(content_lines(text)):
+        try:
+            reader.read(line)
+        except InputError as error:
+            raise line.blame(error) from None
+    if reader.draft is None:
         raise InputError(message("notation.no_round"))
-    return Record(reader.rules, tuple(draft.finish() for draft in reader.rounds))
+    return Record(reader.rules, (*reader.rounds, reader.draft.finish()))
 
 
 def _has_too_many_moves(text: str) -> bool:
-    """Counted without reading them, so that the refusal is quick."""
+    """Counted without reading them, so that the refusal is quick. Rare spellings are left to the reader."""
     if len(text) < 4 * MOVES_LIMIT:
         return False
-    uncommented = re.sub(r"#[^\r\n]*|=\S*", "", text).lower()
-    moves = re.finditer(r"[a-m][0-9]++[-–—→> ]*+(?:[a-m][0-9]|out|las)|pas", uncommented)
-    return next(islice(moves, MOVES_LIMIT, None), None) is not None
+    outline = re.sub(r"#.*+", "", tidy(text)).encode("ascii", "replace").translate(_OUTLINE)
+    moves = re.subn(rb"a0++(?:a0| *+-++ *+a0|[ -]*+(?:out|aas(?!t)))", b"", outline)[1]
+    return moves - outline.count(b"aast") > MOVES_LIMIT  # a jump after last= is no move
+
+
+def _from_the_header(lines: Iterator[Line]) -> Iterator[Line]:
+    """A record may be quoted in an answer, after a board and prose; its header says where it begins."""
+    opening: list[Line] = []
+    size = 0
+    for line in lines:
+        if line.text.startswith(HEADER):
+            return chain([line], lines)
+        opening.append(line)
+        size += len(line.text)
+        begun = begins_like_a_step(line.text) and not is_sentence(line.text)
+        if begun or _is_directive(line.text) or size > POSITION_LIMIT:
+            break
+    return chain(opening, lines)
+
+
+def _is_directive(text: str) -> bool:
+    return bool(text.startswith(HEADER) or _ROUND.match(text) or _names_rules(text))
+
+
+def _names_rules(text: str) -> re.Match[str] | None:
+    """`Rules of our club` is a title; `rules house` and `rules wide greys 3` are meant as settings."""
+    found = _RULES.match(text)
+    if found and (found.end() == len(text) or "=" in text or found[1] in specification.rule_sets()):
+        return None if is_footer(text) else found
+    return None
 
 
 @dataclass
@@ -60,21 +97,15 @@ class _Draft:
     words: Words
     line: int
     position: list[Line] = field(default_factory=list)
-    last_kind: Kind | None = None
-    size: int = 0
     steps: list[Step] = field(default_factory=list)
 
-    def add_position(self, line: Line, kind: Kind) -> None:
-        self.size += len(line.text)
-        if self.size > POSITION_LIMIT:
-            raise too_large(POSITION_LIMIT)
-        self.position.append(line)
-        self.last_kind = kind
-
     def finish(self) -> RecordedRound:
-        start = pattern_from(self.position, self.words) if self.position else None
-        if start and start.open_fields:
-            raise self.position[0].blame(message("notation.pattern_here", field=min(start.open_fields)))
+        try:
+            start = pattern_from(self.position, self.words) if self.position else None
+            if start and start.open_fields:
+                raise InputError(message("notation.pattern_here", field=min(start.open_fields)))
+        except InputError as error:
+            raise self.position[0].blame(error) from None
         return RecordedRound(self.words.players, self.words.seats, start, tuple(self.steps), self.line)
 
 
@@ -82,94 +113,111 @@ class _Draft:
 class _Reader:
     rules: Rules
     fixed: Mapping[str, SettingValue]
-    rounds: list[_Draft] = field(default_factory=list)
+    rounds: list[RecordedRound] = field(default_factory=list)
+    draft: _Draft | None = None
     headers: set[str] = field(default_factory=set)
+    previous: Kind | None = None
+    closing: Line | None = None  # a sentence after the play; nothing but more of them may follow
+    moves: int = 0
+    size: int = 0  # of this round's text, its steps aside
 
     def read(self, line: Line) -> None:
-        draft = self.rounds[-1] if self.rounds else None
-        try:
-            if self._read_directive(line):
-                return None
-            previous = draft.last_kind if draft and not draft.steps else None
-            if begins_like_a_step(line.text) and previous is not Kind.LIST:
-                return self._read_steps(line)
-            kind = kind_of(line.text[:POSITION_LIMIT], previous)
-            if kind is not Kind.PROSE:
-                self._read_position(line, kind)
-            elif previous is Kind.ROW and draft and len(draft.position) <= 2 * self.rules.radius:
-                draft.add_position(line, Kind.ROW)  # a mangled row, for the board's reader to name
-            elif draft:
-                self._read_steps(line)
-            else:
-                self._check_title(line)
-        except InputError as error:
-            raise line.blame(error) from None
+        wraps = self.previous is Kind.LIST and continues_a_list(line.text)
+        if begins_like_a_step(line.text) and not wraps:
+            return self._read_steps(line)
+        self.size += len(line.text)
+        if self.size > POSITION_LIMIT:
+            raise InputError(message("notation.too_much_text", limit=POSITION_LIMIT // 1024))
+        if _is_directive(line.text):
+            return self._read_directive(line)
+        kind = kind_of(line.text, self.previous)
+        if kind is Kind.PROSE:
+            return self._read_prose(line)
+        if kind is Kind.ROW and not self.draft and is_title(line.text, self.rules.radius):
+            return None
+        return self._read_position(line, kind)
 
-    def _read_directive(self, line: Line) -> bool:
-        if line.text.startswith("malpy-record"):
-            self._header("malpy-record")
-            if (version := line.text.removeprefix("malpy-record").strip()) != str(RECORD_FORMAT):
-                raise InputError(message("input.newer_format", given=excerpt(version), known=RECORD_FORMAT))
-        elif found := _RULES.match(line.text):
-            self._header("rules")
-            self._read_rules(found[1] or "standard", line.text[found.end() :])
-        elif found := _ROUND.match(line.text):
+    def _read_directive(self, line: Line) -> None:
+        if found := _ROUND.match(line.text):
             self._begin_round(line, line.text[found.end() :])
+        elif found := _names_rules(line.text):
+            self._note_header("rules")
+            self._read_rules(found[1] or "standard", line.text[found.end() :])
         else:
-            return False
-        return True
+            self._note_header(HEADER)
+            if (version := line.text.removeprefix(HEADER).strip(" ,;")) != str(RECORD_FORMAT):
+                raise InputError(message("input.newer_format", given=excerpt(version), known=RECORD_FORMAT))
 
-    def _header(self, word: str) -> None:
-        if self.rounds or word in self.headers:
+    def _note_header(self, word: str) -> None:
+        if self.draft or word in self.headers:
             raise InputError(message("notation.late_header", word=word))
         self.headers.add(word)
 
-    def _check_title(self, line: Line) -> None:
-        """A title is passed over, but a setting in it would be lost: it is a misspelt `rules` or `round`."""
-        if WORD.search(line.text[:POSITION_LIMIT]) or re.match(r"rules?:? +\w+$", line.text):
-            raise InputError(message("notation.bad_directive", given=excerpt(line.text)))
-
     def _read_rules(self, name: str, pairs: str) -> None:
-        if len(pairs) > POSITION_LIMIT:
-            raise too_large(POSITION_LIMIT)
-        joined = re.sub(r"([=,]) ", r"\1", re.sub(r" ([=,])", r"\1", " ".join(pairs.split())))
-        self.rules = named_rules(name).changed(**read_settings(joined.split()))
-        for key, recorded in self.rules.settings().items():
-            given = self.fixed.get(key, recorded)
-            if given != recorded and not (isinstance(given, tuple) and _same_fields(given, self.rules)):
-                facts = {"name": key, "recorded": spelled(recorded), "given": spelled(given)}
-                raise InputError(message("settings.contradiction", **facts))
+        self.rules = described_rules(name, pairs)
+        require_agreement(self.rules, self.fixed)
 
     def _begin_round(self, line: Line, text: str = "") -> _Draft:
+        self._require_no_closing()
+        if self.draft:
+            self.rounds.append(self.draft.finish())
+        if len(self.rounds) == ROUNDS_LIMIT:
+            raise InputError(message("notation.too_many_rounds", limit=ROUNDS_LIMIT))
         words = Words(self.rules.radius)
         words.read(text)
         if stray := WORD.sub("", text).strip(" ,;"):
             raise InputError(message("notation.stray_text", given=excerpt(stray)))
-        if misplaced := {"turn", "last"} & set(words.given):
-            raise InputError(message("notation.round_word", word=min(misplaced)))
-        self.rounds.append(_Draft(words, line.number or 1))
-        return self.rounds[-1]
+        if words.turn or words.last:
+            raise InputError(message("notation.round_word", word="turn" if words.turn else "last"))
+        self.draft, self.previous, self.size = _Draft(words, line.number or 1), None, 0
+        return self.draft
+
+    def _read_prose(self, line: Line) -> None:
+        """Titles and closing words are passed over, unless a move or a setting would be lost with them."""
+        text, draft = line.text, self.draft
+        if draft and self.previous is Kind.ROW and len(draft.position) <= 2 * self.rules.radius:
+            draft.position.append(line)  # a mangled row, for the board's reader to name
+        elif is_footer(text) or _HEADING.fullmatch(text):
+            pass
+        elif WORD.search(text) or text.partition(" ")[2] in specification.rule_sets():
+            raise InputError(message("notation.bad_directive", given=excerpt(text)))
+        elif draft and is_sentence(text) and not MENTION.search(text):
+            self.closing = self.closing or line
+        elif draft:
+            raise InputError(message("notation.bad_move", given=excerpt(text)))
+
+    def _require_no_closing(self) -> None:
+        if self.closing:
+            raise self.closing.blame(message("notation.prose_in_record", given=excerpt(self.closing.text)))
 
     def _read_position(self, line: Line, kind: Kind) -> None:
-        if kind is Kind.ROW and not self.rounds and is_title(line.text, self.rules.radius):
-            return
-        draft = self.rounds[-1] if self.rounds else self._begin_round(line)
+        draft = self.draft or self._begin_round(line)
         if draft.steps:
-            key = "notation.bad_move" if kind in (Kind.ROW, Kind.WORDS) else "notation.late_position"
+            key = "notation.late_position" if kind is Kind.BOARD else "notation.bad_move"
             raise InputError(message(key, given=excerpt(line.text)))
-        moves = _FIRST_MOVE.search(line.text) if kind is not Kind.LIST else None
-        draft.add_position(Line(line.number, line.text[: moves.start()]) if moves else line, kind)
+        moves = _FIRST_MOVE.search(line.text)
+        draft.position.append(Line(line.number, line.text[: moves.start()]) if moves else line)
+        self.previous = kind
         if moves:
             self._read_steps(Line(line.number, line.text[moves.end() :]))
 
     def _read_steps(self, line: Line) -> None:
-        steps = [Step(action, line.number or 1) for action in read_steps(line.text, self.rules.radius)]
-        if not self.rounds:
-            if not steps or not isinstance(steps[0].action, Place):
-                raise InputError(message("notation.moves_first"))
-            self._begin_round(line)
-        self.rounds[-1].steps += steps
+        self._require_no_closing()
+        number = line.number or 1
+        steps = [Step(action, number) for action in read_steps(line.text, self.rules.radius)]
+        if not self.draft and not (steps and isinstance(steps[0].action, Place)):
+            raise InputError(message("notation.moves_first"))
+        self.moves += sum(not isinstance(step.action, Place) for step in steps)
+        if self.moves > MOVES_LIMIT:
+            raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
+        (self.draft or self._begin_round(line)).steps += steps
+        self.previous = None
 
 
-def _same_fields(names: tuple[str, ...], rules: Rules) -> bool:
-    return set(names) == set(map(str, rules.start_fields))
+def require_agreement(rules: Rules, fixed: Mapping[str, SettingValue]) -> None:
+    for name, recorded in rules.settings().items():
+        given = fixed.get(name, recorded)
+        same_fields = isinstance(given, tuple) and set(given) == set(map(str, rules.start_fields))
+        if given != recorded and not same_fields:
+            facts = {"name": name, "recorded": spelled(recorded), "given": spelled(given)}
+            raise InputError(message("settings.contradiction", **facts))

@@ -16,49 +16,49 @@ Signs = dict[Field, str]
 
 _LOOKALIKES = str.maketrans({"o": "m", "·": ".", "•": ".", "∙": ".", "⋅": ".", "×": "x"})
 _SIGNS = frozenset({*Token, ".", "_"})
-_ROW_LETTER = re.compile(r"^[a-m] ?[:)|]")
-_SIDE_NOTE = re.compile(r"(?<=\S) {3,}(?=[a-z][a-z0-9]*[ac-fh-lnqs-v0-9]).*")
+_ROW_LETTER = re.compile(r"^([a-m]) ?[:)|]")
+_SIDE_NOTE = re.compile(r"(?<=\S) {3}(?:\(|<-|←|[a-z][a-z0-9]{0,20}[ac-fh-lnqs-v0-9]).*")
+_SEPARATORS = re.compile(r"[ ,;|\\]+")
+_LONGEST_ROW = 20
 
 
 def _squeezed(text: str) -> str:
-    text = _ROW_LETTER.sub(lambda found: found[0][0], _SIDE_NOTE.sub("", text.strip()))
-    return re.sub(r"[ ,;|]", "", text).translate(_LOOKALIKES)
+    text = _ROW_LETTER.sub(r"\1", _SIDE_NOTE.sub("", text.strip()))
+    return _SEPARATORS.sub("", text).translate(_LOOKALIKES).strip("/")
 
 
 def looks_like_a_row(text: str) -> bool:
     """A row with a slip in it counts, so that the slip is reported and not skipped as a title."""
-    signs = _squeezed(text).rstrip("/")
-    strange = sum(sign not in _SIGNS for sign in signs[1:])
-    if not 2 <= len(signs) <= 20 or not (signs[0] in _SIGNS or signs[0].isalpha()):
+    signs = _squeezed(text)
+    if not 2 <= len(signs) <= _LONGEST_ROW:
         return False
-    marks = sum(sign in "._@" for sign in signs)
-    return (strange == 0 and signs[0] in {*_SIGNS, *ROW_LETTERS}) or (marks >= 1 and strange <= min(marks, 2))
+    strange = sum(sign not in _SIGNS and sign not in "zż" for sign in signs[signs[0] in ROW_LETTERS :])
+    return strange <= min(2, sum(sign in "._@" for sign in signs) - 1) or strange == 0
 
 
 def is_title(text: str, radius: int) -> bool:
-    """A word that only looks like a row, such as "Memory" or "Gra 1."; a top row has another length."""
-    signs = _squeezed(text)
-    return signs.rstrip(".").isalnum() and len(signs.removeprefix("a")) != radius + 1
+    """A word that only looks like a row, such as "Gry" or "Zoo."; a top row has another length."""
+    return text.rstrip(".").isalpha() and len(text.removeprefix("a")) != radius + 1
 
 
-def looks_like_a_board(text: str) -> bool:
-    """Whether this is several rows joined by slashes."""
-    parts = text.strip("/ ").split("/")
-    return len(parts) > 1 and 2 * sum(map(looks_like_a_row, parts)) >= len(parts)
+def split_rows(text: str) -> list[str]:
+    """The rows on a line that holds several, or else nothing. Slashes join them, or what a chat left."""
+    if "/" in text:
+        parts = text.strip("/ ").split("/")
+        found = [part for part in parts if looks_like_a_row(part)]
+        convincing = len(found) > 2 or any(".." in part for part in found)
+        return parts if len(parts) > 1 and convincing and 2 * len(found) >= len(parts) else []
+    parts = _SEPARATORS.split(text)
+    return parts if len(parts) >= 5 and all(len(p) > 2 and looks_like_a_row(p) for p in parts) else []
 
 
 def read_rows(lines: Sequence[Line], radius: int) -> Signs:
-    texts = [_squeezed(line.text).rstrip("/") for line in lines]
     needed = rows(radius)
-    if (
-        len(texts) == len(needed) + 1
-        and lines[0].number != lines[1].number
-        and texts[0].rstrip(".").isalnum()
-    ):
-        lines, texts = lines[1:], texts[1:]  # a title made of signs' letters, such as "Memory"
-    if len(texts) != len(needed):
-        raise lines[0].blame(_wrong_row_count(len(texts), radius))
-    lettered = sum(map(str.startswith, texts, ROW_LETTERS)) > 2
+    if len(lines) != len(needed):
+        raise lines[0].blame(_wrong_row_count(len(lines), radius))
+    texts = [_squeezed(line.text) for line in lines]
+    # Three of the rows' letters are signs too, and prove nothing.
+    lettered = sum(t.startswith(k) for t, k in zip(texts, ROW_LETTERS, strict=False) if k not in _SIGNS) > 1
     signs = {}
     for line, text, letter, row in zip(lines, texts, ROW_LETTERS, needed, strict=False):
         if lettered and not text.startswith(letter):

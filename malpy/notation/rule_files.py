@@ -11,11 +11,11 @@ from pathlib import Path
 
 from malpy import specification
 from malpy.errors import InputError, choices_hint
-from malpy.files import KIB, located, read_text, too_large
+from malpy.files import KIB, located, name_of, read_text, too_large
 from malpy.messages import Language, excerpt, message, printable
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, setting_named
-from malpy.notation.cleaning import is_fence, tidy
+from malpy.notation.cleaning import Line, is_fence, tidy
 from malpy.specification import Setting, SettingValue
 
 RULES_FORMAT = 1
@@ -24,23 +24,34 @@ _NAME_LIMIT = 200
 
 
 def load_rules(source: str | Path | Rules = "standard", /, **settings: object) -> Rules:
-    """A named rule set or a TOML file, with any settings changed: `load_rules("wide", greys=8)`."""
+    """A name, a TOML file or `"wide crazy=true"`, with any settings changed: `load_rules("wide", greys=8)`."""
     if isinstance(source, Rules):
         base = source
     elif not isinstance(source, str | Path):
         raise InputError(
-            message("input.wrong_type", name="rules", expected="str", given=type(source).__name__)
+            message(
+                "input.wrong_type", name="rules", expected="str, Path, Rules", given=type(source).__name__
+            )
         )
     elif source in specification.rule_sets():
         base = named_rules(str(source))
     elif isinstance(source, Path) or source == "-" or os.path.exists(source) or re.search(r"[./\\]", source):
         text = read_text(source, RULES_LIMIT)
-        with located(str(source)):
+        with located(name_of(source)):
             return read_rules(text, name=Path(source).stem, changes=settings)
+    elif "=" in source:
+        name, _, pairs = source.strip().partition(" ")
+        base = described_rules("standard", source) if "=" in name else described_rules(name, pairs)
     else:
         hint = choices_hint(source, specification.rule_sets())
         raise InputError(message("settings.neither", given=excerpt(source), hint=hint))
     return base.changed(**settings) if settings else base
+
+
+def described_rules(name: str, pairs: str) -> Rules:
+    """Rules as results and records name them: `standard` and `greys=8 bananas=3`."""
+    joined = re.sub(r" ?([=,]) ?", r"\1", " ".join(pairs.split()))
+    return named_rules(name).changed(**read_settings(joined.split()))
 
 
 def read_settings(pairs: Iterable[str]) -> dict[str, SettingValue]:
@@ -86,12 +97,19 @@ def _toml(text: str) -> dict[str, object]:
         except tomllib.TOMLDecodeError:  # a word processor may have curled the quotes
             return tomllib.loads(re.sub("[‚‘’]", "'", re.sub("[„“”]", '"', text)))
     except (ValueError, RecursionError) as error:
-        raise InputError(message("settings.bad_toml", cause=excerpt(str(error), 200))) from None
+        # Python 3.11 gives the place only in its English sentence.
+        place = re.search(r"\(at line ([0-9]+)", str(error))
+        lines = text.rstrip().split("\n")
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        line = lines[number - 1].strip()
+        twice = str(error).startswith("Cannot overwrite")
+        cause = message("settings.key_twice" if twice else "settings.bad_toml", given=excerpt(line))
+        raise Line(number, line).blame(cause) from None
 
 
 def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:
     for number, line in enumerate(lines, 1):
-        if line.lstrip(" [\"'").startswith(key):
+        if re.match(rf"[ \[\"']*+{re.escape(key)}(?![\w-])", line):
             return error.at(message("input.line", line=number))
     return error
 

@@ -1,8 +1,9 @@
 """Reads the words of a position: players, turn, last and seats."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from malpy import specification
 from malpy.errors import InputError, choices_hint
 from malpy.messages import excerpt, message
 from malpy.model.board import COLOURS, Token
@@ -12,7 +13,11 @@ from malpy.model.rules import PLAYER_COUNTS
 from malpy.notation.moves import FIELD, STEP, read_move
 
 NAMES = ("players", "turn", "last", "seats")
-WORD = re.compile(rf"(?<![\w-])(\w++) *= *({FIELD} ?(?:->|[-→]) ?{FIELD}(?![^\s,;])|[^\s,;]*)")
+_VALUE = rf"{FIELD} ?(?:->|[-→]) ?{FIELD}(?![^\s,;.:)\]])|[^\s,;.:)\]]*+(?:[.:][^\s,;.:)\]]++)*+"
+# Any name before "=", so that a misspelt one is noticed; before ":" only ours, with a value like ours.
+_LIKE_OURS = rf"(?:[0-9]++|[rybgpw]{{2,6}}|none|out|pass|{FIELD}\S*+)(?:[\s,;]|$)"
+_COLON = rf"(?:{'|'.join(f'(?<={name})' for name in NAMES)}):(?= *+{_LIKE_OURS})"
+WORD = re.compile(rf"(?<![\w-])(\w++) *+(?:=(?!>)|{_COLON}) *+({_VALUE})")
 
 
 @dataclass
@@ -24,21 +29,21 @@ class Words:
     turn: int | None = None
     last: Jump | Last | None = None
     seats: Seats | None = None
-    given: list[str] = field(default_factory=list)
 
     def read(self, text: str) -> None:
         for name, value in WORD.findall(text):
             self.add(name, value)
 
     def add(self, name: str, text: str) -> None:
+        if name in specification.settings():
+            raise InputError(message("notation.setting_as_word", name=name, value=excerpt(text)))
         if name not in NAMES:
             hint = choices_hint(name, NAMES)
             raise InputError(message("notation.unknown_word", given=excerpt(name), hint=hint))
         value = self._value(name, text)
-        if getattr(self, name) not in (None, value):
+        if getattr(self, name) not in (None, value) and not (name == "players" and self.seats):
             raise InputError(message("notation.word_twice", word=name))
         setattr(self, name, value)
-        self.given.append(name)
         if self.seats:
             if self.players not in (None, len(self.seats)):
                 seats = "".join(self.seats)

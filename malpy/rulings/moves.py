@@ -49,6 +49,15 @@ class Moves:
         key = {True: "moves.legal", False: "moves.illegal", None: "moves.depends"}[self.legal]
         return message(key, move=self.move)
 
+    def _repr_svg_(self) -> str:
+        from malpy.diagrams.board import board_svg
+
+        arrows: tuple[Move, ...] = self.jumps
+        barred: tuple[Move, ...] = tuple(jump for jump, _ in self.barred)
+        if self.move is not None:
+            arrows, barred = ((), (self.move,)) if self.legal is False else ((self.move,), ())
+        return board_svg(self.position, self.rules, arrows=arrows, barred=barred)
+
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         data: dict[str, object] = {
             "position": str(self.position),

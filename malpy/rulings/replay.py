@@ -1,7 +1,7 @@
 """The ruling on a record."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -12,14 +12,14 @@ from malpy.messages import Language, Message, message
 from malpy.model.board import Token
 from malpy.model.counting import faults, piece_faults
 from malpy.model.match import Match
-from malpy.model.move import Move, Place
+from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.model.record import Record, referee
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike, wrong_type
-from malpy.notation.records import RECORD_LIMIT, read_record
+from malpy.notation.records import RECORD_LIMIT, read_record, require_agreement
 from malpy.notation.rule_files import load_rules
 
 
@@ -34,7 +34,7 @@ class Replay:
     reasons: tuple[Reason, ...]
     warnings: tuple[Message, ...]
     dead: bool | None
-    _match: Match | None
+    _match: Match | None = field(repr=False)
 
     @property
     def position(self) -> Position | None:
@@ -56,6 +56,12 @@ class Replay:
     @property
     def bananas(self) -> Mapping[Token, int]:
         return MappingProxyType(self._match.bananas() if self._match else {})
+
+    def _repr_svg_(self) -> str | None:
+        from malpy.diagrams.board import board_svg
+
+        barred = [self.move] if isinstance(self.move, Jump | Escape) else []
+        return self.position and board_svg(self.position, self.rules, barred=barred)
 
     def sentences(self) -> Iterator[Message]:
         if not self.legal:
@@ -114,11 +120,12 @@ def replay(record: str | Path | Record, rules: RulesLike | None = None) -> Repla
         record = read_record(record, given, given.settings() if given else None)
     if not isinstance(record, Record):
         raise wrong_type("record", "str, Path", record)
+    require_agreement(record.rules, given.settings() if given else {})
     ruling = referee(record)
     match, refusal = ruling.match, ruling.refusal
     dead: bool | None = False
     if match and match.state is State.PLAYING and not isinstance(match.stage, Placement):
-        dead = is_dead(match.position, record.rules)
+        dead = is_dead(match.position, record.rules, match.stage.earlier)
     return Replay(
         rules=record.rules,
         legal=refusal is None,

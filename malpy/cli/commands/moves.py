@@ -1,8 +1,10 @@
+import re
 import textwrap
 
 from malpy.cli.arguments import Arguments
-from malpy.cli.call import Call, Exit
-from malpy.messages import message
+from malpy.cli.call import Call, Exit, typed
+from malpy.errors import InputError
+from malpy.messages import excerpt, message
 from malpy.model.move import Pass
 from malpy.rulings.moves import Moves, moves
 
@@ -13,7 +15,10 @@ def configure(arguments: Arguments) -> None:
 
 
 def run(call: Call) -> Exit:
-    result = moves(call.position(call.args.position), call.rules, move=call.args.move)
+    move = call.args.move
+    if move and re.match(r"\w+=\w", move):
+        raise InputError(message("cli.extra", given=excerpt(move)))
+    result = moves(call.position(call.args.position), call.rules, move=move and typed(move))
     for fault in result.faults:
         call.warn(message("moves.unreachable", cause=fault.message))
     call.emit(result.to_json(call.lang))

@@ -1,22 +1,38 @@
+import os
+import re
+
 from malpy.cli.arguments import Arguments
-from malpy.cli.call import Call, Exit
+from malpy.cli.call import Call, Exit, typed
+from malpy.errors import InputError
 from malpy.files import located, name_of, read_text
+from malpy.messages import excerpt, message
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.notation.rule_files import read_settings
-from malpy.rulings.replay import replay
+from malpy.rulings.replay import Replay, replay
 
 
 def configure(arguments: Arguments) -> None:
     arguments.add("record")
 
 
-def run(call: Call) -> Exit:
-    source = call.args.record
+def _replayed(call: Call, source: str) -> Replay:
+    """As with a position, what names no file may be the text itself."""
     rules = call.rules
     fixed = rules.settings() if call.args.rules is not None else read_settings(call.args.set)
-    text = read_text(source, RECORD_LIMIT)
-    with located(name_of(source)):
-        result = replay(read_record(text, rules, fixed))
+    if os.path.exists(source) or not re.search(r"\s|@|\.{3}", source):
+        text = read_text(source, RECORD_LIMIT)
+        with located(name_of(source)):
+            return replay(read_record(text, rules, fixed))
+    try:
+        return replay(read_record(typed(source), rules, fixed))
+    except InputError as error:
+        raise InputError(
+            message("notation.neither_record", given=excerpt(source), cause=error.message)
+        ) from None
+
+
+def run(call: Call) -> Exit:
+    result = _replayed(call, call.args.record)
     for warning in result.warnings:
         call.warn(warning)
     call.emit(result.to_json(call.lang))
