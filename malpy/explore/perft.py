@@ -1,0 +1,115 @@
+"""Counts the move sequences of each length: the usual way to compare two move generators."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from malpy.explore.perft_colours import coloured_for_counting
+from malpy.model.move import Move
+from malpy.model.position import Position
+from malpy.model.round import Round
+from malpy.model.rules import Rules
+from malpy.notation.given import PositionLike, RulesLike, as_count, as_position, as_seconds
+from malpy.notation.rule_files import load_rules
+
+DEEPEST = 100
+MOST_JOBS = 1024
+TIMEOUT = 600.0
+
+# The model visits this many positions in about the time that loading the kernel takes.
+_MODEL_POSITIONS = 3000
+# No core makes more moves than this in a second, so a depth that needs more is not begun.
+_MOVES_A_SECOND = 200_000_000
+
+
+@dataclass(frozen=True)
+class Perft:
+    """`counts` starts at depth 1, and is shorter than `depth` only if the time ran out.
+
+    `divide` shares out the last of the counts among the first moves.
+    """
+
+    position: Position
+    rules: Rules
+    depth: int
+    counts: tuple[int, ...]
+    divide: tuple[tuple[Move, int], ...]
+
+    @property
+    def complete(self) -> bool:
+        return len(self.counts) == self.depth
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "position": str(self.position),
+            "rules": self.rules.to_json(),
+            "depth": self.depth,
+            "complete": self.complete,
+            "counts": list(self.counts),
+            "divide": {str(move): count for move, count in self.divide},
+        }
+
+
+def perft(
+    position: PositionLike,
+    rules: RulesLike = "standard",
+    *,
+    depth: int,
+    timeout: float = TIMEOUT,
+    jobs: int | None = None,
+    progress: Callable[[int, int | None], None] | None = None,
+) -> Perft:
+    """How many sequences of exactly 1, 2, … `depth` moves can follow. A pass is a move.
+
+    Face-down monkeys are accepted only where their colours cannot change the counts.
+    """
+    rules = load_rules(rules)
+    position = as_position(position, rules)
+    as_count("depth", depth, 1, DEEPEST)
+    jobs = None if jobs is None else as_count("jobs", jobs, 1, MOST_JOBS)
+    deadline = time.monotonic() + as_seconds(timeout)
+    root = Round(rules, coloured_for_counting(position, rules, depth))
+    firsts = root.legal_moves()
+    shares, counts = [1] * len(firsts), [len(firsts)]
+    in_model = counts_in_model(root)
+    while len(counts) < depth:
+        if sum(counts) <= _MODEL_POSITIONS or not counts[-1]:
+            deeper = next(in_model) if counts[-1] else shares
+        elif found := _in_kernel(root, firsts, counts, deadline, jobs, progress):
+            deeper = found
+        else:
+            break
+        shares = deeper
+        counts.append(sum(shares))
+    return Perft(position, rules, depth, tuple(counts), tuple(zip(firsts, shares, strict=True)))
+
+
+def counts_in_model(root: Round) -> Iterator[list[int]]:
+    """For the lengths 2, 3, …: how many sequences begin with each legal move."""
+    branches = [[(root, [move])] for move in root.legal_moves()]
+    while True:
+        reached = [[now.play(move) for now, moves in branch for move in moves] for branch in branches]
+        branches = [[(now, now.legal_moves()) for now in branch] for branch in reached]
+        yield [sum(len(moves) for _, moves in branch) for branch in branches]
+
+
+def _in_kernel(
+    root: Round,
+    firsts: Sequence[Move],
+    counts: Sequence[int],
+    deadline: float,
+    jobs: int | None,
+    progress: Callable[[int, int | None], None] | None,
+) -> list[int] | None:
+    from malpy.kernel.sequences import count_sequences
+    from malpy.kernel.threads import cores
+
+    def carry_on(made: int) -> bool:
+        if progress:
+            progress(made, sum(counts))
+        return time.monotonic() < deadline
+
+    jobs = jobs or cores()
+    if sum(counts) > (deadline - time.monotonic()) * _MOVES_A_SECOND * jobs:
+        return None
+    return count_sequences(root.position, root.rules, firsts, len(counts) + 1, jobs=jobs, carry_on=carry_on)
