@@ -29,7 +29,8 @@ def is_dead(position: Position, rules: Rules, earlier: History | None = None) ->
     if prospect.hopeless:
         return True if space.winners == {None} else None
     if prospect.exhausted and not (earlier and rules.repetition):
-        return False if _each_colouring_wins(space, space.root, allowance) else None
+        each_wins = all(seek_win(space, painted, allowance).path for painted in space.painted(space.root))
+        return False if each_wins else None
     return None
 
 
@@ -40,5 +41,16 @@ def _is_voided(space: StateSpace, path: Path, earlier: History) -> bool:
     return limit > 0 and any(earlier.count(occurrence(p, space.rules)) + 1 >= limit for p in positions)
 
 
-def _each_colouring_wins(space: StateSpace, state: Packed, allowance: Allowance) -> bool:
-    return all(seek_win(space, painted, allowance).path for painted in space.painted(state))
+def dead_colouring(space: StateSpace, state: Packed, allowance: Allowance) -> Packed | bool | None:
+    """The state with colours that make it dead; False if there are none; None if the allowance ends."""
+    if not space.successors(state):
+        return False
+    prospect = seek_win(space, state, allowance)
+    if prospect.path or not prospect.exhausted:
+        return False if prospect.path else None
+    if prospect.hopeless:
+        return next(space.painted(state))
+    for painted in space.painted(state):
+        if not (prospect := seek_win(space, painted, allowance)).path:
+            return painted if prospect.hopeless else None
+    return False
