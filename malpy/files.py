@@ -150,3 +150,19 @@ def writing(path: str | Path) -> Iterator[BinaryIO]:
 def write_text(path: str | Path, text: str) -> None:
     with writing(path) as stream:
         stream.write(text.encode("utf-8", errors="backslashreplace"))
+
+
+def require_writable(path: str | Path, *, suffix: str) -> None:
+    """For a long job, so that a slip in the name shows before the work and not after it."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target):
+        cause = message("input.folder")
+    elif not os.path.isdir(target.parent):
+        cause = message("input.missing")
+    elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+        cause = message("input.no_permission")
+    elif Path(path).suffix.lower() not in ("", suffix):
+        cause = message("input.other_suffix", suffix=suffix)
+    else:
+        return
+    raise InputError(message("input.cannot_write", path=str(path), cause=cause))

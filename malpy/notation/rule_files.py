@@ -24,7 +24,7 @@ _NAME_LIMIT = 200
 
 
 def load_rules(source: str | Path | Rules = "standard", /, **settings: object) -> Rules:
-    """A name, a TOML file or `"wide crazy=true"`, with any settings changed: `load_rules("wide", greys=8)`."""
+    """A name, a TOML file or `"wide crazy=true"`, with any changes: `load_rules("wide", greys=8)`."""
     if isinstance(source, Rules):
         base = source
     elif not isinstance(source, str | Path):

@@ -107,7 +107,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, mark, encoding, li
     "text",
     [
         "red: b2; yellow: b3 b4; blue: c2; green: c5; purple: d2; white: d6; grey: a1; monkeys: g4",
-        "czerwone: b2\nżółte: b3, b4\nniebieskie: c2\nzielone: c5\nfioletowe: d2\nbiałe: d6\nsiwe: a1\nmałpy: g4",
+        "czerwone: b2\nżółte: b3, b4\nniebieskie: c2\nzielone: c5\nfioletowe: d2\n"
+        "białe: d6\nsiwe: a1\nmałpy: g4",
         "CZERWONE MAŁPY: b2; zolte: b3 i b4; niebieskie c2; zielone - c5; fioletowe: d2; biale: d6\n"
         "małpy siwe: a1; małpy: g4",
         "Red monkeys: b2, yellow: b3, b4, blue: c2, green: c5.\npurple: d2 white: d6\ngray on a1\nmonkey: g4",

@@ -3,7 +3,8 @@ import pytest
 from malpy.errors import InputError
 from malpy.notation.rule_files import load_rules, read_rules, read_settings, write_rules
 
-TEXT = '# Zasady domowe: żółw\ngreys = 8\nundo_ban = "off"  # łatwiej\nstart = ["b2", "B3", "b4", "f2"]\nmonkeys = 2\n'
+TEXT = '# Zasady domowe: żółw\ngreys = 8\nundo_ban = "off"  # łatwiej\n'
+TEXT += 'start = ["b2", "B3", "b4", "f2"]\nmonkeys = 2\n'
 HOUSE = load_rules(greys=8, undo_ban="off", start=["b2", "b3", "b4", "f2"], monkeys=2)
 
 

@@ -1,0 +1,54 @@
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.cli.progress import progress
+from malpy.explore import figures
+from malpy.explore.simulate import DEFAULT_BOT, DEFAULT_MAX_MOVES, DEFAULT_ROUNDS, simulate
+from malpy.files import require_writable, write_text
+from malpy.messages import message
+
+
+def configure(arguments: Arguments) -> None:
+    arguments.add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="N")
+    arguments.add("--players", type=int, metavar="N")
+    arguments.add("--bots", default=DEFAULT_BOT, metavar="NAME[,NAME…]")
+    arguments.add("--against", metavar="RULES")
+    arguments.add("--chart", metavar="FILE.svg")
+    arguments.add("--seed", type=int, default=0, metavar="N")
+    arguments.add("--max-moves", type=int, default=DEFAULT_MAX_MOVES, metavar="N")
+    arguments.add("--jobs", type=int, metavar="N")
+    arguments.add("--scheduler", metavar="ADDRESS")
+
+
+def run(call: Call) -> Exit:
+    args = call.args
+    if args.chart is not None:
+        require_writable(args.chart, suffix=".svg")
+    with progress(call, message("simulate.progress")) as report:
+        result = simulate(
+            call.rules,
+            against=args.against,
+            rounds=args.rounds,
+            players=args.players,
+            bots=args.bots,
+            seed=args.seed,
+            max_moves=args.max_moves,
+            jobs=args.jobs,
+            scheduler=args.scheduler,
+            progress=report,
+        )
+    call.emit(result.to_json())
+    call.say(figures.setting_line(result))
+    call.say()
+    for line in figures.table(result, call.lang):
+        call.say(line, indent=2)
+    call.say()
+    for note in figures.notes(result):
+        call.say(note)
+    if result.against:
+        call.say(message("simulate.both_rules", first=result.rules, second=result.against.rules))
+    else:
+        call.show_rules()
+    if args.chart is not None:
+        write_text(args.chart, result.chart(call.lang))
+        call.warn(message("simulate.chart_written", path=args.chart))
+    return Exit.YES
