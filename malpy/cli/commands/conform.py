@@ -1,0 +1,95 @@
+import json
+import textwrap
+from collections.abc import Sequence
+
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.cli.progress import progress
+from malpy.files import write_text
+from malpy.interop.conform import BUDGET, GAMES, TIMEOUT, Conformance, Status, conform
+from malpy.interop.interview import Failure
+from malpy.interop.mismatch import Mismatch
+from malpy.interop.protocol import Outcome, quoted, reply_for
+from malpy.messages import Message, excerpt, message
+from malpy.rulings.rule import rule
+
+_EXITS = {
+    Status.CONFORMS: Exit.YES,
+    Status.MISMATCH: Exit.NO,
+    Status.BROKEN: Exit.BAD_INPUT,
+    Status.UNKNOWN: Exit.UNKNOWN,
+}
+_MOVES_SHOWN = 12
+
+
+def configure(arguments: Arguments) -> None:
+    arguments.add("command", nargs="+", metavar="-- COMMAND")
+    arguments.add("--games", type=int, default=GAMES, metavar="N")
+    arguments.add("--seed", type=int, default=0, metavar="N")
+    arguments.add("--timeout", type=float, default=TIMEOUT, metavar="S")
+    arguments.add("--budget", type=float, default=BUDGET, metavar="S")
+    arguments.add("--save", metavar="FILE")
+    arguments.add("--svg", metavar="FILE")
+
+
+def run(call: Call) -> Exit:
+    args = call.args
+    options = {name: getattr(args, name) for name in ("games", "seed", "timeout", "budget")}
+    with progress(call, message("conform.progress")) as report:
+        result = conform(args.command, call.rules, progress=report, **options)
+    if result.mismatch and args.save:
+        write_text(args.save, result.mismatch.game.record)
+    if result.mismatch and args.svg:
+        write_text(args.svg, result.mismatch.svg(call.lang))
+    if result.failure:
+        _show_failure(call, result.failure)
+    call.emit(result.to_json(call.lang))
+    call.say(result.summary())
+    if result.mismatch:
+        _show_mismatch(call, result.mismatch)
+        _show_other_settings(call, result)
+    call.show_rules()
+    return _EXITS[result.status]
+
+
+def _show_failure(call: Call, failure: Failure) -> None:
+    call.warn(message("conform.failure", said=failure.said))
+    call.warn(message("conform.failed_on", request=quoted(failure.asked)))
+    if failure.stderr:
+        call.warn(message("conform.stderr"))
+    for line in failure.stderr:
+        call.warn(message("conform.stderr_line", line=line))
+
+
+def _show_mismatch(call: Call, mismatch: Mismatch) -> None:
+    call.say()
+    call.show_board(mismatch.position)
+    call.say(message("conform.asked", request=json.dumps(mismatch.question.to_json())), indent=2)
+    if mismatch.missing:
+        call.say(message("conform.missing", moves=_listed(mismatch.missing)), indent=2)
+    if mismatch.extra:
+        call.say(message("conform.extra", moves=_listed(mismatch.extra)), indent=2)
+    if isinstance(mismatch.expected, Outcome) and isinstance(mismatch.got, Outcome):
+        call.say(message("conform.expected", reply=quoted(reply_for(mismatch.expected))), indent=2)
+        call.say(message("conform.got", reply=quoted(reply_for(mismatch.got))), indent=2)
+    call.say()
+    call.show_reason(mismatch.reason, indent=0)
+    text = rule(mismatch.rule, call.rules, lang=call.lang).text
+    call.say(textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="  ") + "\n")
+    if mismatch.game.moves:
+        moves = " ".join(map(str, mismatch.game.moves))
+        call.say(message("conform.arises", start=mismatch.game.start, moves=moves))
+    else:
+        call.say(message("conform.is_a_set_up"))
+
+
+def _listed(moves: Sequence[str]) -> Message | str:
+    shown = " ".join(excerpt(move, 20) for move in moves[:_MOVES_SHOWN])
+    more = len(moves) - _MOVES_SHOWN
+    return message("conform.and_more", shown=shown, more=more) if more > 0 else shown
+
+
+def _show_other_settings(call: Call, result: Conformance) -> None:
+    if settings := result.other_settings:
+        flags = " ".join(f"--set {setting}" for setting in settings)
+        call.say(message("conform.plays", settings=tuple(f"`{each}`" for each in settings), flags=flags))

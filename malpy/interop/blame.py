@@ -1,0 +1,201 @@
+"""Names the rule behind a wrong answer.
+
+For a move that the engine allows and we do not, the model says which rule forbids it. A move that the engine
+leaves out breaks no rule by itself, so we look for the trait that sets such moves apart from those it found.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+from malpy.errors import Reason
+from malpy.interop.interview import Exchange, Interview
+from malpy.interop.protocol import Listing, Outcome, Question, exact_move, refusal
+from malpy.interop.traits import Trait, traits
+from malpy.messages import excerpt, message
+from malpy.model import moving
+from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.position import Position
+from malpy.model.rules import Rules
+
+# A refusal under one of these is often only the shadow of a move that is missing.
+_VAGUE = ("jump", "escape", "grey-enters", "turn")
+_NEARLY_ALL = 0.9
+_BY_CHANCE = 0.001
+_TEXTS_JUDGED = 200  # of one answer, however many it lists
+
+
+class Fault(Enum):
+    OMITTED = auto()  # a legal jump is not listed
+    GREYS = auto()  # an escape is listed, but with the wrong greys
+    REFUSED = auto()  # a legal move is called illegal
+
+
+class Tally:
+    """Of all the chances to make one kind of mistake, how many were taken, in all and by trait."""
+
+    def __init__(self) -> None:
+        self.chances = Counter[Trait | None]()
+        self.mistakes = Counter[Trait | None]()
+
+    def add(self, found: list[Trait], *, mistake: bool) -> None:
+        self.chances.update([None, *found])
+        if mistake:
+            self.mistakes.update([None, *found])
+
+    def telling(self, found: Iterable[Trait]) -> Trait | None:
+        """The trait that best predicts the mistake, if any does better than luck would."""
+        return max(filter(self._is_telling, found), key=self._f_score, default=None)
+
+    def _is_telling(self, trait: Trait) -> bool:
+        mistakes, chances = self.mistakes[trait], self.chances[trait]
+        if not mistakes or self.mistakes[None] >= _NEARLY_ALL * self.chances[None]:
+            return False
+        by_chance = (chances / self.chances[None]) ** mistakes
+        is_needed = mistakes >= _NEARLY_ALL * self.mistakes[None] and by_chance < _BY_CHANCE
+        return is_needed or mistakes >= _NEARLY_ALL * chances
+
+    def _f_score(self, trait: Trait) -> float:
+        return 2 * self.mistakes[trait] / (self.chances[trait] + self.mistakes[None])
+
+
+class Blame:
+    """Judges by all that the engine had said when this was made."""
+
+    def __init__(self, interview: Interview) -> None:
+        self._interview = interview
+        self._rules = interview.rules
+        self._tallies = defaultdict[Fault, Tally](Tally)
+        for exchange in interview.exchanges:
+            for fault, jump, mistake in _chances(exchange, self._rules):
+                found = traits(exchange.question.position, jump, self._rules)
+                self._tallies[fault].add(found, mistake=mistake)
+
+    def reason(self, exchange: Exchange) -> Reason:
+        question, expected, got = exchange.question, exchange.expected, exchange.got
+        if isinstance(expected, Listing) and isinstance(got, Listing):
+            return self._for_listing(exchange, expected, got)
+        assert question.move is not None
+        if isinstance(expected, Outcome) and isinstance(got, Outcome):
+            return _for_outcome(question.position, question.move, expected, got, self._rules)
+        if refused := refusal(question.position, question.move, self._rules):
+            return refused
+        if isinstance(question.move, Pass):
+            return Reason("turn", message("conform.must_pass"))
+        return self._by_trait(Fault.REFUSED, question.position, question.move)
+
+    def _for_listing(self, exchange: Exchange, expected: Listing, got: Listing) -> Reason:
+        question = exchange.question
+        extra = sorted(set(got.moves) - set(expected.moves))[:_TEXTS_JUDGED]
+        refusals = [_why_not(question.position, text, self._rules) for text in extra]
+        wrong = [(fault, jump) for fault, jump, mistake in _chances(exchange, self._rules) if mistake]
+        for fault, jump in wrong:
+            if fault is Fault.GREYS and (reason := self._other_winner(question, jump, got)):
+                return reason
+        for reason in refusals:
+            if reason.rule not in _VAGUE or reason.message.key == "conform.notation":
+                return reason
+        if wrong:
+            fault, jump = min(wrong, key=lambda pair: (pair[0] is Fault.GREYS, isinstance(pair[1], Escape)))
+            if fault is Fault.OMITTED or not refusals or self._telling(fault, question.position, jump):
+                return self._by_trait(fault, question.position, jump)
+        if refusals:
+            return min(refusals, key=lambda reason: _VAGUE.index(reason.rule))
+        if str(Pass()) in set(expected.moves) - set(got.moves):
+            return Reason("turn", message("conform.must_pass"))
+        twice = next(text for text, times in Counter(got.moves).items() if times > 1)
+        return Reason("escape" if "out" in twice else "jump", message("conform.twice", move=twice))
+
+    def _other_winner(self, question: Question, jump: Jump | Escape, got: Listing) -> Reason | None:
+        """The greys depend on whether the escape wins, so ask the engine who it thinks has won."""
+        position = question.position
+        move = exact_move(next(text for text in got.moves if _jump_of(text) == str(jump)), self._rules)
+        exchange = move and self._interview.ask(Question(question.moment, move))
+        outcome = exchange and exchange.got
+        winner = moving.winner(position.board.lift(jump.origin), position.seats)
+        if move and isinstance(outcome, Outcome) and (outcome.winner is None) != (winner is None):
+            return _for_winner(position, move, winner, outcome.winner, self._rules)
+        return None
+
+    def _telling(self, fault: Fault, position: Position, jump: Jump | Escape) -> Trait | None:
+        return self._tallies[fault].telling(traits(position, jump, self._rules))
+
+    def _by_trait(self, fault: Fault, position: Position, move: Jump | Escape) -> Reason:
+        jump = Escape(move.origin) if isinstance(move, Escape) else move
+        said = message(f"conform.{fault.name.lower()}", move=move)
+        if trait := self._telling(fault, position, jump):
+            tally = self._tallies[fault]
+            counts = {"mistakes": tally.mistakes[trait], "chances": tally.chances[trait]}
+            # Which fields a grey may take is one rule's business, whichever escapes it goes wrong for.
+            about_greys = fault is Fault.GREYS and trait.rule not in ("box", "ownerless")
+            rule = "grey-enters" if about_greys else trait.rule
+            return Reason(rule, message("conform.pattern", said=said, trait=trait.label, **counts))
+        if fault is Fault.GREYS or move != jump:
+            return Reason("grey-enters", said)
+        return Reason("escape" if isinstance(jump, Escape) else "jump", said)
+
+
+def _jump_of(text: str) -> str:
+    return text.partition("+")[0]
+
+
+def _chances(exchange: Exchange, rules: Rules) -> Iterator[tuple[Fault, Jump | Escape, bool]]:
+    """Each mistake that the question left room for, its jump, and whether the engine made it."""
+    move, expected, got = exchange.question.move, exchange.expected, exchange.got
+    if isinstance(expected, Outcome) and isinstance(move, Jump | Escape):
+        yield Fault.REFUSED, Escape(move.origin) if isinstance(move, Escape) else move, got is None
+    if isinstance(expected, Listing) and isinstance(got, Listing):
+        ours, theirs = _by_jump(expected), _by_jump(got)
+        for jump in moving.legal_jumps(exchange.question.position, rules):
+            yield Fault.OMITTED, jump, str(jump) not in theirs
+            if isinstance(jump, Escape) and str(jump) in theirs:
+                yield Fault.GREYS, jump, theirs[str(jump)] != ours[str(jump)]
+
+
+def _by_jump(listing: Listing) -> dict[str, set[str]]:
+    grouped: dict[str, set[str]] = {}
+    for text in listing.moves:
+        grouped.setdefault(_jump_of(text), set()).add(text)
+    return grouped
+
+
+def _why_not(position: Position, text: str, rules: Rules) -> Reason:
+    move = exact_move(text, rules)
+    if move and (reason := refusal(position, move, rules)):
+        return reason
+    return Reason("escape" if "out" in text else "jump", message("conform.notation", move=excerpt(text)))
+
+
+def _for_outcome(position: Position, move: Move, expected: Outcome, got: Outcome, rules: Rules) -> Reason:
+    if got.board != expected.board:
+        return _for_board(position, move, expected.board, got.board)
+    if got.winner != expected.winner:
+        return _for_winner(position, move, expected.winner, got.winner, rules)
+    if got.turn != expected.turn:
+        facts = {"move": move, "expected": expected.turn, "got": excerpt(str(got.turn))}
+        return Reason("turn", message("conform.wrong_turn", **facts))
+    facts = {"move": move, "expected": expected.last, "got": excerpt(got.last)}
+    return Reason("no-undo", message("conform.wrong_last", **facts))
+
+
+def _for_board(position: Position, move: Move, expected: str, got: str) -> Reason:
+    said = message("conform.wrong_board", move=move)
+    if len(got) != len(expected):
+        return Reason("stone", message("conform.wrong_shape", move=move))
+    differing = {sign for pair in zip(expected, got, strict=True) if pair[0] != pair[1] for sign in pair}
+    if isinstance(move, Escape):
+        only_greys = differing <= {"x", "."} or got.count("x") != expected.count("x")
+        gone = got.count(position.board[move.origin]) == expected.count(position.board[move.origin])
+        return Reason("grey-enters" if only_greys and gone else "escape", said)
+    return Reason("turn" if isinstance(move, Pass) else "stone" if "@" in differing else "jump", said)
+
+
+def _for_winner(
+    position: Position, move: Move, expected: str | None, got: str | None, rules: Rules
+) -> Reason:
+    after = moving.after(position, move).board
+    ownerless = rules.colours(position.seats)[position.players :]
+    all_out = any(after.count(colour) == 0 for colour in ownerless)
+    rule = "ownerless" if expected is None and all_out else "round-win"
+    named = [message("conform.nobody") if sign is None else f"“{excerpt(sign)}”" for sign in (expected, got)]
+    return Reason(rule, message("conform.wrong_winner", move=move, expected=named[0], got=named[1]))

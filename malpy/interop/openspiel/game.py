@@ -1,0 +1,124 @@
+"""The game and its states, in OpenSpiel's terms. Player 0 is seat 1."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pyspiel
+
+from malpy.errors import InputError
+from malpy.interop.openspiel.decisions import Table, numbering
+from malpy.interop.openspiel.observer import Observer
+from malpy.messages import message
+from malpy.model.match import Match
+from malpy.model.position import usual_seats
+from malpy.model.rules import PLAYER_COUNTS
+from malpy.notation.given import as_count
+from malpy.notation.rule_files import load_rules
+
+MOST_MOVES = 100_000
+_DEFAULTS = {"players": 2, "rules": "standard", "crazy": False, "max_moves": 300}
+
+GAME_TYPE = pyspiel.GameType(
+    short_name="malpy",
+    long_name="Szalone Małpy",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=max(PLAYER_COUNTS),
+    min_num_players=min(PLAYER_COUNTS),
+    provides_information_state_string=True,
+    provides_information_state_tensor=True,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=_DEFAULTS,
+)
+
+
+class MalpyGame(pyspiel.Game):  # type: ignore[misc]
+    """`max_moves` ends a round as a draw: the rules set no limit, and OpenSpiel needs one."""
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        given: dict[str, Any] = {**_DEFAULTS, **(params or {})}
+        rules = load_rules(given["rules"], **({"crazy": True} if given["crazy"] else {}))
+        players = given["players"]
+        rules.require_players(players)
+        max_moves = as_count("max_moves", given["max_moves"], 1, MOST_MOVES)
+        monkeys = rules.monkeys_placed(players)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(numbering(rules)),
+            max_chance_outcomes=len(numbering(rules)) if rules.has_ownerless(players) else 0,
+            num_players=players,
+            min_utility=-1 / (players - 1),
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=max_moves + 2 * monkeys,  # each monkey is placed, and may bring a grey
+        )
+        super().__init__(GAME_TYPE, info, given)
+        self.rules = rules
+        self.max_moves = max_moves
+        self.decisions = tuple(numbering(rules))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return MalpyGame, (self.get_parameters(),)
+
+    def new_initial_state(self) -> "MalpyState":
+        return MalpyState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        players: int = self.num_players()
+        return self.rules.monkeys_placed(players) - players * self.rules.troop(players)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer:
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            raise InputError(message("openspiel.observer"))
+        return Observer(
+            self.rules, self.num_players(), self.max_game_length() if kind.perfect_recall else None
+        )
+
+
+class MalpyState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: MalpyGame) -> None:
+        super().__init__(game)
+        self.table = Table(Match.begin(game.rules, usual_seats(game.num_players())))
+        self._max_moves = game.max_moves
+
+    @property
+    def record(self) -> str:
+        """The round so far, as text that `malpy replay` accepts."""
+        return self.table.record
+
+    def current_player(self) -> int:
+        if self.is_terminal():
+            return int(pyspiel.PlayerId.TERMINAL)
+        return int(pyspiel.PlayerId.CHANCE) if self.table.seat is None else self.table.seat - 1
+
+    def is_terminal(self) -> bool:
+        return self.table.moves_made >= self._max_moves or not self.table.options
+
+    def returns(self) -> list[float]:
+        seats, winner = self.table.match.seats, self.table.match.winner
+        loss = -1 / (len(seats) - 1) if winner else 0.0
+        return [1.0 if colour is winner else loss for colour in seats]
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        actions = self._legal_actions(pyspiel.PlayerId.CHANCE)
+        return [(action, 1 / len(actions)) for action in actions]
+
+    def _legal_actions(self, player: int) -> list[int]:
+        numbers = numbering(self.table.match.rules)
+        return sorted(numbers[decision] for decision in self.table.options)
+
+    def _apply_action(self, action: int) -> None:
+        if self.is_terminal() or action not in self._legal_actions(self.current_player()):
+            raise InputError(message("openspiel.not_open", action=action))
+        self.table = self.table.after(self.get_game().decisions[action])
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return str(self.get_game().decisions[action])
+
+    def __str__(self) -> str:
+        escaping = f" {self.table.escaping}-out" if self.table.escaping else ""
+        return f"{self.table.match.position}{escaping}"

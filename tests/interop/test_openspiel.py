@@ -1,0 +1,143 @@
+import pickle
+import random
+
+import pytest
+
+import malpy.errors
+from malpy.model.move import Escape
+from support import run
+
+pyspiel = pytest.importorskip("pyspiel")
+pytest.importorskip("malpy.interop.openspiel")
+
+
+def played(name, steps):
+    state = pyspiel.load_game(name).new_initial_state()
+    for step in steps.split():
+        state.apply_action(state.string_to_action(step))
+    return state
+
+
+def knowledge(state, player):
+    return (
+        state.information_state_string(player),
+        state.information_state_tensor(player),
+        state.observation_string(player),
+        state.observation_tensor(player),
+    )
+
+
+def open_to(state):
+    return {state.action_to_string(action) for action in state.legal_actions()}
+
+
+@pytest.mark.parametrize("crazy", [False, True])
+@pytest.mark.parametrize("players", [2, 3, 4, 5, 6])
+def test_openspiels_own_simulation_test_passes(players, crazy):
+    game = pyspiel.load_game("malpy", {"players": players, "crazy": crazy, "max_moves": 30})
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", ["rules=tiny", "rules=wide,players=5", *(f"players={n}" for n in range(2, 7))]
+)
+def test_it_passes_at_full_length(name):
+    pyspiel.random_sim_test(pyspiel.load_game(f"malpy({name})"), num_sims=5, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("name", ["malpy", "malpy(players=5,crazy=True)"])
+def test_replay_accepts_a_round_between_openspiels_bots(name):
+    game = pyspiel.load_game(name)
+    state = game.new_initial_state()
+    bots = [pyspiel.make_uniform_random_bot(player, 7) for player in range(game.num_players())]
+    returns = pyspiel.evaluate_bots(state, bots, 7)
+    ruling = run("replay", "-", "--json", stdin=state.record)
+    assert ruling.code == 0
+    assert ruling.json["result"]["state"] == "won"
+    assert returns["rybgp".index(ruling.json["result"]["winner"])] == 1
+    assert sum(returns) == pytest.approx(0)
+
+
+def test_the_two_decisions_of_an_escape_offer_exactly_the_models_moves():
+    dice, state = random.Random(1), pyspiel.load_game("malpy(players=6)").new_initial_state()
+    escapes = 0
+    while not state.is_terminal():
+        if not state.table.escaping:
+            offered = set()
+            for action in state.legal_actions():
+                child, first = state.child(action), state.action_to_string(action)
+                offered |= {first + grey for grey in open_to(child)} if child.table.escaping else {first}
+            assert offered == set(map(str, state.table.match.legal_steps()))
+        state.apply_action(dice.choice(state.legal_actions()))
+        escapes += isinstance(state.table.events[-1].decision, Escape)
+    assert escapes >= 2
+
+
+CRAZY = "malpy(players=6,crazy=True)"
+# Seat 3 holds blue and yellow, and puts them on d2 and b4 one way round or the other.
+ONE_WAY = "r@b2 y@f2 y@d2 g@c2 p@c5 w@b3 w@d6 r@e2 b@b4 b@e5 g@f3 p@f4"
+OTHER_WAY = ONE_WAY.replace("y@d2", "b@d2").replace("b@b4", "y@b4")
+
+
+def test_only_the_placer_can_tell_two_crazy_placements_apart():
+    one, other = played(CRAZY, ONE_WAY), played(CRAZY, OTHER_WAY)
+    assert str(one) != str(other)
+    assert [knowledge(one, player) == knowledge(other, player) for player in range(6)] == [
+        *(True, True, False, True, True, True)
+    ]
+
+
+def test_the_actions_on_offer_do_not_tell_whether_an_escape_would_win():
+    moves = " f4-f1 f2-out +d1 b2-b5"
+    one, other = played(CRAZY, ONE_WAY + moves), played(CRAZY, OTHER_WAY + moves)
+    assert one.current_player() == 3
+    assert knowledge(one, 3) == knowledge(other, 3)
+    assert one.legal_actions() == other.legal_actions()
+    for state in (one, other):
+        state.apply_action(state.string_to_action("d2-out"))
+    assert one.returns()[1] == 1
+    assert not other.is_terminal()
+    assert other.information_state_string(0).endswith("d2-out:b")
+
+
+def test_an_observation_forgets_what_an_information_state_remembers():
+    state = played("malpy", "r@b2 y@b3")
+    assert state.observation_string(0).startswith("..../.mm../")
+    assert state.information_state_string(0).startswith("..../.ry../")
+    swapped = played("malpy", "r@b3 y@b2")
+    assert state.observation_tensor(0) == swapped.observation_tensor(0)
+    assert state.information_state_tensor(0) != swapped.information_state_tensor(0)
+
+
+def test_chance_places_the_ownerless_monkeys():
+    state = played("malpy(players=5)", "r@b2 y@b3 b@b4 g@c2 p@c5 r@d2 y@d6 b@e2 g@e5 p@f2")
+    assert state.is_chance_node()
+    assert {state.action_to_string(a): p for a, p in state.chance_outcomes()} == {"w@f3": 0.5, "w@f4": 0.5}
+
+
+def test_max_moves_ends_the_round_as_a_draw():
+    state = played("malpy(rules=tiny,max_moves=1)", "r@b2 y@b3 r@c2 y@d3")
+    assert not state.is_terminal()
+    state.apply_action(state.string_to_action("c2-c4"))
+    assert state.is_terminal()
+    assert state.returns() == [0, 0]
+
+
+def test_a_game_and_a_state_survive_pickling():
+    state = played("malpy(players=3,crazy=True)", "b@b2 y@b3")
+    game = pickle.loads(pickle.dumps(state.get_game()))
+    assert game.new_initial_state().legal_actions() == state.get_game().new_initial_state().legal_actions()
+    assert knowledge(pickle.loads(pickle.dumps(state)), 1) == knowledge(state, 1)
+
+
+@pytest.mark.parametrize("given", ["players=7", "rules=tiny,players=4", "rules=standrad", "max_moves=0"])
+def test_bad_parameters_are_our_errors(given):
+    with pytest.raises(malpy.errors.InputError):
+        pyspiel.load_game(f"malpy({given})")
+
+
+def test_an_illegal_action_is_refused():
+    state = played("malpy", "r@b2")
+    with pytest.raises(malpy.errors.InputError, match="not legal"):
+        state.apply_action(state.history()[0])
