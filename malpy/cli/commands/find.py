@@ -1,7 +1,6 @@
-import textwrap
-
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
+from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
 from malpy.explore.find import TIMEOUT, Goal, find
 from malpy.files import write_text
@@ -41,8 +40,6 @@ def run(call: Call) -> Exit:
         call.say(sentence)
     if found.game:
         call.say(message("find.set_up", position=found.game.start))
-        listed = " ".join(map(str, found.game.moves))
-        for line in textwrap.wrap(listed, 94, break_on_hyphens=False):
-            call.say(line, indent=2)
+        show_moves(call, found.game.moves)
     call.show_rules()
     return _EXITS[found.verdict]
