@@ -14,6 +14,7 @@ Run a file of them with `malpy verify --claims FILE`.
 
 from malpy.claims.claim import Claim, Kind, Method, finding, guarantee
 from malpy.claims.context import Context
+from malpy.claims.invariants import holds_by_induction, holds_in_sampled_games
 from malpy.claims.outcome import (
     Outcome,
     Scope,
@@ -40,6 +41,8 @@ __all__ = [
     "exhausted",
     "finding",
     "guarantee",
+    "holds_by_induction",
+    "holds_in_sampled_games",
     "proved",
     "refuted",
     "skipped",

@@ -1,0 +1,49 @@
+"""Two ready ways to check that something is true of every position of a round."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from malpy.claims.context import Context
+from malpy.claims.outcome import Outcome, refuted, tested
+from malpy.claims.trails import Trail, sample
+from malpy.model.position import Position
+from malpy.notation.given import as_count, wrong_type
+
+if TYPE_CHECKING:
+    import z3
+
+    from malpy.smt.tokens import State
+
+_MOST_GAMES = 10**9
+
+
+def holds_in_sampled_games(
+    context: Context, invariant: Callable[[Position], bool], *, games: int = 200, seed: int = 0
+) -> Outcome:
+    """`tested` if the invariant is true throughout that many random rounds, else `refuted`, shrunk."""
+
+    def holds(trail: Trail) -> bool:
+        answer = invariant(trail.position)
+        if answer is None:  # a forgotten `return` is no counterexample
+            raise wrong_type("invariant", "bool", answer)
+        return answer
+
+    games = as_count("games", games, 1, _MOST_GAMES)
+    if broken := sample(context, holds, context.players, games, seed).broken:
+        scope = context.scope(players=[broken.position.players])
+        return refuted(broken.game(), scope=scope, shortest=not broken.moves)
+    return tested(context.scope(players=context.players[:games], samples=games))
+
+
+def holds_by_induction(
+    context: Context, invariant: Callable[[State], z3.BoolRef], *, every_radius: bool = False
+) -> Outcome:
+    """`proved` if the invariant is true of every set-up and every legal step keeps it true.
+
+    Otherwise `refuted` if a game that breaks it is found, and `unknown` if none is.
+    """
+    from malpy.claims.induction import prove_invariant
+
+    return prove_invariant(context, invariant, every_radius)

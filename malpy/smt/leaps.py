@@ -1,0 +1,88 @@
+"""The jump as a formula, over any notion of which fields are taken and for a board of any radius.
+
+The claim `z3_jumps_equal_the_models` ties it to the model.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import z3
+
+from malpy.model.field import DIRECTIONS, Direction, Field
+from malpy.model.rules import Rules
+
+
+class Point(NamedTuple):
+    """A field or a step, in the model's axial coordinates. Each is a Z3 integer or a plain one."""
+
+    r: z3.ArithRef | int
+    q: z3.ArithRef | int
+
+    @staticmethod
+    def named(name: str) -> "Point":
+        return Point(z3.Int(f"{name}_r"), z3.Int(f"{name}_q"))
+
+    def is_at(self, other: "Point | Field | Direction") -> z3.BoolRef:
+        return z3.And(self.r == other[0], self.q == other[1])
+
+    def ahead(self, direction: "Point | Direction", steps: z3.ArithRef | int) -> "Point":
+        return Point(self.r + steps * direction[0], self.q + steps * direction[1])
+
+    def within(self, radius: z3.ArithRef | int) -> z3.BoolRef:
+        axes = (self.r, self.q, self.r + self.q)
+        return z3.And([bound for axis in axes for bound in (-radius <= axis, axis <= radius)])
+
+    def unless(self, condition: z3.BoolRef, other: "Point") -> "Point":
+        return Point(z3.If(condition, other.r, self.r), z3.If(condition, other.q, self.q))
+
+
+Occupied = Callable[[Point], z3.BoolRef]
+
+
+@dataclass(frozen=True)
+class Leap:
+    """From `origin` over a row of `length` tokens to `landing`, which may lie in the forest."""
+
+    origin: Point
+    direction: Point
+    length: z3.ArithRef
+    landing: Point
+
+    @staticmethod
+    def named(name: str) -> "Leap":
+        origin, direction, landing = (Point.named(f"{name}_{part}") for part in ("from", "way", "to"))
+        return Leap(origin, direction, z3.Int(f"{name}_length"), landing)
+
+    def is_offered(self, occupied: Occupied, longest: int) -> z3.BoolRef:
+        """Whether the row is there, unbroken, and ends where the leap lands."""
+        straight = [
+            z3.And(self.direction.is_at(way), self.landing.is_at(self.origin.ahead(way, self.length + 1)))
+            for way in DIRECTIONS
+        ]
+        row = [
+            z3.Implies(steps <= self.length, occupied(self.origin.ahead(self.direction, steps)))
+            for steps in range(1, longest + 1)
+        ]
+        ends = z3.Not(occupied(self.landing))
+        return z3.And(z3.Or(straight), self.length >= 1, self.length <= longest, *row, ends)
+
+    def is_banned(self, jumped: z3.BoolRef, origin: Point, landing: Point, rules: Rules) -> z3.BoolRef:
+        """By a last move from `origin` to `landing`, if that `jumped` on the board."""
+        if rules.undo_ban == "off":
+            return z3.BoolVal(False)
+        same_monkey = z3.And(jumped, self.origin.is_at(landing))
+        if rules.undo_ban == "same-monkey":
+            return same_monkey
+        return z3.And(same_monkey, self.landing.is_at(origin))
+
+
+def any_occupancy() -> Occupied:
+    """Taken fields of which nothing is known, so that what is proved holds for every arrangement."""
+    taken = z3.Function("taken", z3.IntSort(), z3.IntSort(), z3.BoolSort())
+    return lambda point: taken(point.r, point.q)
+
+
+def longest_row(rules: Rules) -> int:
+    """No row is longer, on this board however full, nor on any other board with these rules' tokens."""
+    return max(2 * rules.radius, *map(rules.monkeys_placed, rules.player_counts))

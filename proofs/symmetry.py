@@ -1,0 +1,104 @@
+"""Turning or mirroring the board changes nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import z3
+
+from malpy.claims import Context, Outcome, guarantee, skipped
+from malpy.claims.induction import TIES, Argument, by_induction
+from malpy.claims.trails import Trail
+from malpy.messages import message
+from malpy.model import moving
+from malpy.model.board import Board
+from malpy.model.field import Field, symmetries
+from malpy.model.move import Escape, Jump, Move
+from malpy.model.position import Position
+from malpy.model.rules import Rules
+from malpy.smt.leaps import Point
+from malpy.smt.tokens import State, Step
+
+Symmetry = Mapping[Field, Field]
+
+
+@guarantee(
+    "The rules respect the symmetries of the board: a turned or mirrored position has the same moves, turned.",
+    pl="Zasady szanują symetrie planszy: pozycja obrócona lub odbita ma te same ruchy, tak samo przekształcone.",
+    rules=["jump", "escape", "grey-enters", "no-undo", "turn"],
+    method="solver",
+    needs=TIES,
+    cost=5,
+)
+def the_rules_respect_the_symmetries(context: Context) -> Outcome:
+    rules = context.rules
+    group = _respected(rules)
+    if len(group) == 1:
+        return skipped(message("guarantees.no_symmetry"))
+    generators = _generators(group)
+
+    def holds(trail: Trail) -> bool:
+        symmetry, position = group[1 + len(trail.moves) % (len(group) - 1)], trail.position
+        moves = {_turned_move(move, symmetry) for move in moving.legal_moves(position, rules)}
+        return moves == set(moving.legal_moves(_turned_position(position, symmetry), rules))
+
+    argument = Argument(each_step=lambda step: z3.And([_commutes(step, each) for each in generators]))
+    outcome = by_induction(context, argument, holds)
+    if outcome.games:
+        return outcome
+    return replace(outcome, by_hand=message("guarantees.symmetry_by_hand", n=len(generators), all=len(group)))
+
+
+def _respected(rules: Rules) -> list[Symmetry]:
+    """All twelve, unless greys enter on the start fields: then those that map these to themselves."""
+    kept = set(rules.start_fields) if rules.grey_fields == "start" else set()
+    return [each for each in symmetries(rules.radius) if {each[field] for field in kept} == kept]
+
+
+def _generators(group: list[Symmetry]) -> list[Symmetry]:
+    chosen: list[Symmetry] = []
+    reached = [group[0]]
+    for candidate in group:
+        if candidate not in reached:
+            chosen.append(candidate)
+            for known in reached:  # grows as it is read
+                products = ({field: each[image] for field, image in known.items()} for each in chosen)
+                reached += [product for product in products if product not in reached]
+    return chosen
+
+
+def _commutes(step: Step, symmetry: Symmetry) -> z3.BoolRef:
+    """The step's image is legal in the state's image, and leads to the image of where the step leads."""
+    radius = step.before.rules.radius
+    down, right = symmetry[Field(1, 0, radius)], symmetry[Field(0, 1, radius)]
+
+    def image(point: Point) -> Point:
+        return Point(0, 0).ahead(Point(down.r, down.q), point.r).ahead(Point(right.r, right.q), point.q)
+
+    def turned(state: State) -> State:
+        slots = tuple(replace(slot, at=image(slot.at)) for slot in state.slots)
+        last_origin, last_landing = image(state.last_origin), image(state.last_landing)
+        return replace(state, slots=slots, last_origin=last_origin, last_landing=last_landing)
+
+    leap = step.leap
+    leap = replace(
+        leap, origin=image(leap.origin), direction=image(leap.direction), landing=image(leap.landing)
+    )
+    twin = replace(step, before=turned(step.before), leap=leap, grey=image(step.grey))
+    results = zip(twin.after.terms(), turned(step.after).terms(), strict=True)
+    return z3.And(twin.is_legal, *(one == other for one, other in results))
+
+
+def _turned_move(move: Move, symmetry: Symmetry) -> Move:
+    if isinstance(move, Jump):
+        return Jump(symmetry[move.origin], symmetry[move.landing])
+    if isinstance(move, Escape):
+        return Escape(symmetry[move.origin], move.grey and symmetry[move.grey])
+    return move
+
+
+def _turned_position(position: Position, symmetry: Symmetry) -> Position:
+    board = Board(position.board.radius, {symmetry[field]: token for field, token in position.board.items()})
+    last = position.last
+    if isinstance(last, Jump):
+        last = Jump(symmetry[last.origin], symmetry[last.landing])
+    return replace(position, board=board, last=last)
