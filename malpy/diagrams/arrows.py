@@ -1,4 +1,7 @@
-"""Moves as arcs. An arc swings out beside the row that it jumps, and is drawn beneath the tokens."""
+"""Moves as arcs. An arc swings out into a lane beside the row that it jumps, and lies beneath the tokens.
+
+Jumps along one row to one landing share a lane, so that many arrows merge and do not tangle.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,8 +14,9 @@ from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Pattern
 
-_SWING = 29
+_LANE = 21  # from the middle of the row
 _HEAD_LENGTH = 11
+_FEW = 6  # more arrows than this are drawn thin
 _CLEAR_OF_TOKEN = 17
 _NO_ENTRY = "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0m3 5 10-10"
 _BADGE = "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0"
@@ -20,16 +24,18 @@ _PLUS = "m-4 0h8m-4-4v8"
 
 
 class Arc(NamedTuple):
-    """A cubic curve that stops short of `tip`, to leave room for a head."""
+    """Up from `start`, along the lane, and down to `end`, short of `tip` by the length of a head."""
 
     start: complex
-    first_pull: complex
-    second_pull: complex
+    rise: tuple[complex, complex]
+    fall: tuple[complex, complex]
     end: complex
     tip: complex
 
     def shaft(self) -> str:
-        return f"M{xy(self.start)}C{xy(self.first_pull, self.second_pull, self.end)}"
+        """Backwards, so that the dashes of arcs in one lane coincide."""
+        (up, lane_start), (lane_end, down) = self.rise, self.fall
+        return f"M{xy(self.end)}Q{xy(down, lane_end)}L{xy(lane_start)}Q{xy(up, self.start)}"
 
     def head(self) -> str:
         barb = (self.tip - self.end) * 0.45j
@@ -60,22 +66,23 @@ def arc(pattern: Pattern, move: Jump | Escape) -> Arc:
         goal -= 4 * ahead
     # Always to the jumper's left, so that a jump and its reverse never share a line.
     stride = ahead * min(1, abs(goal - start) / 100)
-    aside = stride * -1j * _SWING
-    first_pull, second_pull = start + 26 * stride + aside, goal - 34 * stride + aside
-    arriving = _unit(goal - second_pull)
-    tip = goal - arriving * (2 if pattern.sign(landing) == "." else _CLEAR_OF_TOKEN)
-    end = tip - arriving * _HEAD_LENGTH
-    return Arc(start, first_pull, second_pull - (goal - tip) / 2, end, tip)
+    aside = stride * -1j * _LANE
+    rise = (start + 18 * stride + aside, start + 44 * stride + aside)
+    fall = (goal - 54 * stride + aside, goal - 30 * stride + aside)
+    arriving = _unit(goal - fall[1])
+    tip = goal - arriving * (0 if pattern.sign(landing) == "." else _CLEAR_OF_TOKEN)
+    return Arc(start, rise, fall, tip - arriving * _HEAD_LENGTH, tip)
 
 
 def arrows_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
     arcs = _arcs(pattern, moves)
     if not arcs:
         return ""
-    width = 3 if len(arcs) <= 6 else 2
+    width = 3 if len(arcs) <= _FEW else 2
     shafts = f'<path fill="none" stroke-width="{width}" d="{"".join(map(Arc.shaft, arcs))}"/>'
-    feet = stamped("h0", [each.start for each in arcs], 'stroke-width="8"')
-    return f'<g {paint("arrows")}>{shafts}{feet}<path d="{"".join(map(Arc.head, arcs))}"/></g>'
+    feet = stamped("h0", list(dict.fromkeys(each.start for each in arcs)), 'stroke-width="8"')
+    heads = "".join(dict.fromkeys(map(Arc.head, arcs)))
+    return f'<g {paint("arrows")}>{shafts}{feet}<path d="{heads}"/></g>'
 
 
 def barred_svg(pattern: Pattern, moves: Sequence[Move]) -> str:

@@ -54,7 +54,7 @@ def board_svg(
             f"<title>{escape(printable(title or usual_title(radius).text(lang)))}</title>",
             f"<desc>{escape(words)}</desc><style>{STYLE}</style>",
             _ground(radius, lang),
-            _outlined(starts, f'{paint("start")} stroke-width="3" stroke-dasharray="0 6"'),
+            _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
             _outlined(marked, f'{paint("marked")} stroke-width="3"'),
             arrows_svg(pattern, arrows),
             barred_svg(pattern, barred),
@@ -94,12 +94,11 @@ def _outlined(chosen: Sequence[Field], attributes: str) -> str:
 
 @cache
 def _names(radius: int) -> str:
-    """A halo keeps a name legible where an arrow passes under it."""
     lines = []
     for row in rows(radius):
         names = "".join(f'<text x="{point(field).real:.0f}">{field}</text>' for field in row)
         lines.append(f'<g transform="translate(0 {point(row[0]).imag + 20:.0f})">{names}</g>')
-    return f'<g {paint("names")} font-size="11" stroke-width="2" paint-order="stroke">{"".join(lines)}</g>'
+    return f'<g {paint("names")} font-size="11" stroke-width="0">{"".join(lines)}</g>'
 
 
 def _tokens(pattern: Pattern) -> str:

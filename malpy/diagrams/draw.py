@@ -13,7 +13,7 @@ from malpy.model.hidden import FaceDownRound
 from malpy.model.jumping import offered_jumps
 from malpy.model.move import Move
 from malpy.model.moving import legal_jumps
-from malpy.model.position import Pattern, Position
+from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import (
@@ -76,9 +76,10 @@ def draw(
     pattern = as_pattern(position.end if isinstance(position, Game) else position, rules)
     rulings: dict[Move, Reason | None] = {}
     if jumps or move is not None:
-        now = as_position(pattern, rules)
-        asked = [*(offered_jumps(now) if jumps else ()), *(() if move is None else (as_move(move, rules),))]
-        rulings = _rulings(now, asked, rules)
+        now = FaceDownRound.resume(rules, as_position(pattern, rules))
+        offered = offered_jumps(now.position) if jumps and now.state is not State.WON else ()
+        asked = [*offered] if move is None else [*offered, as_move(move, rules)]
+        rulings = {each: _refusal(now, each) for each in asked}
     elif isinstance(position, Game):
         rulings = dict.fromkeys(position.moves[-1:])
     arrows = tuple(each for each, refusal in rulings.items() if refusal is None)
@@ -97,19 +98,14 @@ def draw(
     return Diagram(pattern, rules, arrows, barred, svg)
 
 
-def _rulings(position: Position, asked: Iterable[Move], rules: Rules) -> dict[Move, Reason | None]:
-    now = FaceDownRound.resume(rules, position)
-    # An escape may be drawn without its grey, though it cannot be played so.
-    legal = set() if now.state is State.WON else set(legal_jumps(position, rules))
-    rulings: dict[Move, Reason | None] = {}
-    for move in asked:
-        rulings[move] = None
-        try:
-            if move not in legal:
-                now.play(move)
-        except IllegalMoveError as error:
-            rulings[move] = error.reason
-    return rulings
+def _refusal(now: FaceDownRound, move: Move) -> Reason | None:
+    if now.state is not State.WON and move in legal_jumps(now.position, now.rules):
+        return None  # an escape may be drawn without its grey, though it cannot be played so
+    try:
+        now.play(move)
+    except IllegalMoveError as error:
+        return error.reason
+    return None
 
 
 def _fields(given: str | Iterable[str | Field], radius: int) -> list[Field]:

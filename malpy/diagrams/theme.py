@@ -36,5 +36,7 @@ STYLE = (
     "[data-theme=light] .malpy-board{color-scheme:light}"
     "[data-theme=dark] .malpy-board{color-scheme:dark}"
     f"{''.join(map(_rule, COLOURS))}}}"
-    "svg.malpy-board:not(:root){max-width:100%;height:auto}"
+    # A program that knows no paint order would paint the names' halo over them.
+    "@supports(paint-order:stroke){.mb-names{paint-order:stroke;stroke-width:3px}}"
+    ":where(.malpy-board:not(:root)){max-width:100%;height:auto}"
 )

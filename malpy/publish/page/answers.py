@@ -12,6 +12,7 @@ from malpy.model.moving import grey_fields
 from malpy.model.position import Pattern, Position
 from malpy.model.round import State
 from malpy.model.rules import Rules
+from malpy.publish.page.reasons import reason_svg
 from malpy.publish.page.table import spot
 from malpy.reach.possible import possible
 from malpy.rulings.moves import Moves, moves
@@ -28,7 +29,7 @@ def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
         "headline": _headline(found).text(lang),
         "summary": found.summary().text(lang),
         "notes": [note.text(lang) for note in _notes(pattern, found)],
-        "jumps": [_legal(found, jump, lang) for jump in found.jumps],
+        "jumps": [_legal(found, jump, lang) for jump in sorted(found.jumps, key=_reading_order)],
         "may_pass": playing and not found.jumps,
         "barred": [
             {**_placed(pattern, jump), "arrow": barred_svg(pattern, [jump]), **_reason(reason, lang)}
@@ -39,7 +40,6 @@ def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
 
 def possible_json(pattern: Pattern, rules: Rules, lang: Language, timeout: float) -> dict[str, object]:
     answer = possible(pattern, rules, timeout=timeout)
-    marked = tuple(answer.highlight)
     return {
         "position": str(pattern),
         "rules": rules.to_json(),
@@ -47,10 +47,14 @@ def possible_json(pattern: Pattern, rules: Rules, lang: Language, timeout: float
         "headline": message(f"page.{answer.verdict}").text(lang),
         "summary": answer.summary().text(lang),
         "reasons": [_reason(reason, lang) for reason in answer.reasons],
-        "svg": board_svg(pattern, rules, highlight=marked, lang=lang) if marked else None,
+        "svg": reason_svg(answer, lang),
         "game": answer.game and answer.game.to_json(),
         "steps": _steps(answer.game, lang) if answer.game else [],
     }
+
+
+def _reading_order(jump: Jump | Escape) -> tuple[object, ...]:
+    return (jump.origin, False, jump.landing) if isinstance(jump, Jump) else (jump.origin, True)
 
 
 def _headline(found: Moves) -> Message:

@@ -17,21 +17,22 @@ export function showBoard(table, tap) {
 }
 
 export function placeAt(button, { x, y }) {
-  Object.assign(button.style, { left: `${x}%`, top: `${y}%` });
+  button.style.setProperty("--x", `${x}%`);
+  button.style.setProperty("--y", `${y}%`);
 }
 
 // Arrows go beneath the names and the tokens, as in any diagram.
 export function showArrows(jumps) {
   for (const old of $("picture").querySelectorAll(".mb-arrows, .mb-barred")) old.remove();
-  $("picture").classList.toggle("crowded", jumps.length > 6);
   const markup = jumps.map((jump) => jump.arrow).join("");
   $("picture").querySelector(".mb-names")?.insertAdjacentHTML("beforebegin", markup);
 }
 
-export function markFields(picked, targets) {
+export function markFields(picked, targets, jumpers) {
   for (const [name, button] of buttons) {
     button.classList.toggle("picked", name === picked);
     button.classList.toggle("target", targets.includes(name));
+    button.classList.toggle("jumper", jumpers.includes(name));
   }
 }
 
@@ -68,5 +69,6 @@ function walk(event, name) {
 
 function nearestInRow(y, down) {
   const beyond = spots.filter((field) => (field.y - y) * down > 0);
-  return beyond.sort((a, b) => (a.y - b.y) * down || Math.abs(a.x - column) - Math.abs(b.x - column))[0];
+  const aside = (field) => Math.abs(field.x - column + 0.1); // of two that are as near, the left one
+  return beyond.sort((a, b) => (a.y - b.y) * down || aside(a) - aside(b))[0];
 }

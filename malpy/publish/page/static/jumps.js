@@ -3,6 +3,8 @@
 import { focusField, markFields, placeAt, showArrows } from "./board.js";
 import { $, element, reasonItem } from "./dom.js";
 
+const MOST_ARROWS = 10; // more would crowd a phone, so then a monkey shows its own when it is tapped
+
 export class Jumps {
   #play;
   #legal = [];
@@ -94,9 +96,14 @@ export class Jumps {
     const all = [...this.#barred, ...this.#legal];
     const offered = escape ? [] : this.#legal.filter(ofPicked);
     const out = offered.find((jump) => jump.greys);
-    if (escape) showArrows([escape]);
-    else showArrows(this.#picked ? all.filter(ofPicked) : this.#onBoard ? all : []);
-    markFields(this.#picked, escape ? escape.greys : offered.map((jump) => jump.landing));
+    const overview = this.#onBoard && !this.#picked;
+    if (overview) showArrows(all.length <= MOST_ARROWS || !this.#legal.length ? all : []);
+    else showArrows(escape ? [escape] : all.filter(ofPicked));
+    markFields(
+      this.#picked,
+      escape ? escape.greys : offered.map((jump) => jump.landing),
+      overview ? this.#legal.map((jump) => jump.origin) : [],
+    );
     if (!out && document.activeElement === $("forest")) focusField($("forest").dataset.origin);
     $("forest").hidden = !out;
     if (out) {

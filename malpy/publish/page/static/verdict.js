@@ -5,6 +5,7 @@ import { $, reasonItem, save } from "./dom.js";
 export function showVerdict(answer, putOnBoard) {
   $("reasons").replaceChildren(...answer.reasons.map((reason) => reasonItem(reason)));
   $("reason-picture").innerHTML = answer.svg ?? "";
+  $("reason").hidden = !answer.svg;
   $("game").hidden = !answer.game;
   if (answer.game) showGame(answer, putOnBoard);
   return answer.verdict;

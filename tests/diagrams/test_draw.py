@@ -1,0 +1,107 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from malpy.diagrams.draw import draw
+from malpy.errors import InputError
+from malpy.model.field import field_named
+from malpy.model.game import Game
+from malpy.notation.given import as_move
+from malpy.notation.rule_files import load_rules
+from malpy.rulings.moves import moves
+from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run
+
+WON = "xxxx/xrr../.r..../.r.@.r./.r..../...../.... players=2"
+
+
+def described(svg):
+    return ElementTree.fromstring(svg).findtext("{http://www.w3.org/2000/svg}desc")
+
+
+@pytest.mark.parametrize("ban", ["exact", "same-monkey", "off"])
+@pytest.mark.parametrize("text", [START, FACE_DOWN, STUCK_BY_BAN, DEAD, WON])
+def test_the_jumps_drawn_are_the_jumps_ruled(text, ban):
+    rules = load_rules(undo_ban=ban)
+    diagram, ruling = draw(text, rules, jumps=True), moves(text, rules)
+    assert (diagram.arrows, diagram.barred) == (ruling.jumps, ruling.barred)
+
+
+@pytest.mark.parametrize(
+    ("move", "rule"),
+    [
+        ("d6-out", None),
+        ("d6-out+a1", None),
+        ("d6-out+d4", "grey-enters"),
+        ("b2-b4", "jump"),
+        ("pass", "turn"),
+    ],
+)
+def test_a_move_is_crossed_out_exactly_when_it_is_illegal(move, rule):
+    diagram = draw("..../.ryr./.y..../.r.@.ry/.y..y./.ryr./....", move=move)
+    assert [reason.rule for _, reason in diagram.barred] == ([rule] if rule else [])
+    assert [str(each) for each in diagram.arrows] == ([] if rule else [move])
+
+
+def test_a_game_is_drawn_as_it_ends_under_its_own_rules():
+    rules = load_rules(greys=3)
+    game = Game(rules, position(START), (as_move("b2-b5", rules),))
+    diagram = draw(game)
+    assert (diagram.position, diagram.rules, diagram.arrows) == (game.end.pattern(), rules, game.moves)
+    assert diagram._repr_svg_() == diagram.svg == str(diagram)
+
+
+@pytest.mark.parametrize("given", ["a1, G4", ["a1", "g4"], [field_named("a1", 3), "g4"], ["g4,a1", "a1"]])
+def test_highlights_may_be_given_in_any_form(given):
+    assert described(draw(START, highlight=given).svg).endswith("Highlighted fields: a1, g4.")
+
+
+@pytest.mark.parametrize(
+    "options", [{"highlight": "a9"}, {"highlight": 3}, {"lang": "de"}, {"title": 3}, {"move": "b2"}]
+)
+def test_bad_options_are_input_errors(options):
+    with pytest.raises(InputError):
+        draw(START, **options)
+
+
+def test_a_pattern_is_drawn_but_has_no_jumps():
+    pattern = START.replace(".", "_", 1)
+    assert "may hold anything: a1." in described(draw(pattern).svg)
+    with pytest.raises(InputError, match="a1"):
+        draw(pattern, jumps=True)
+
+
+def test_the_command_prints_nothing_but_the_svg():
+    done = run("draw", "-", "--face-down", "--start-fields", "--lang", "pl", stdin=START)
+    assert (done.code, done.err) == (0, "")
+    assert done.out == draw(FACE_DOWN, start_fields=True, lang="pl").svg + "\n"
+
+
+def test_the_command_writes_a_file_and_gives_json(tmp_path):
+    out = tmp_path / "małpy.svg"
+    done = run("draw", STUCK_BY_BAN, "--jumps", "--highlight", "a4", "--out", out, "--json")
+    assert out.read_text(encoding="utf-8") == done.json["svg"] + "\n"
+    assert (done.json["arrows"], done.json["rules"]["radius"]) == ([], 3)
+    assert {"a4-a2": "no-undo"}.items() <= {
+        each["jump"]: each["rule"] for each in done.json["barred"]
+    }.items()
+
+
+def test_the_command_says_why_a_move_is_crossed_out():
+    done = run("draw", STUCK_BY_BAN, "--move", "a4-a2")
+    assert done.code == 0
+    assert "no-undo" in done.err
+    assert described(done.out).endswith("Barred moves: a4-a2.")
+
+
+def test_bad_input_leaves_the_old_file_alone(tmp_path):
+    out = tmp_path / "board.svg"
+    out.write_text("old")
+    done = run("draw", START, "--highlight", "z1", "--out", out)
+    assert (done.code, out.read_text()) == (2, "old")
+    assert "z1" in done.err
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    done = run("draw", START, "--out", tmp_path / "nowhere" / "board.svg")
+    assert done.code == 2
+    assert "nowhere" in done.err
