@@ -99,3 +99,19 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 
 count_bits = _instruction(lambda builder, word: builder.ctpop(word))
 lowest_bit = _instruction(lambda builder, word: builder.cttz(word, false_bit))
+highest_bit = _instruction(lambda builder, word: builder.sub(word.type(63), builder.ctlz(word, false_bit)))
+
+
+def _declare_claim_bit(context: object, bitmap: Any, index: object) -> object:
+    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
+        words, place = context.make_array(bitmap)(context, builder, arguments[0]).data, arguments[1]
+        word = builder.gep(words, [builder.lshr(place, place.type(6))])
+        bit = builder.shl(place.type(1), builder.and_(place, place.type(63)))
+        before = builder.atomic_rmw("or", word, bit, "monotonic")
+        return builder.icmp_unsigned("==", builder.and_(before, bit), place.type(0))
+
+    return numba.boolean(bitmap, numba.int64), emit
+
+
+# Sets a bit in an array of words. Of all the threads that do so, it tells just one that the bit was clear.
+claim_bit = cast(Callable[[Array, int], bool], intrinsic(_declare_claim_bit))

@@ -1,5 +1,6 @@
 """The board as arrays, and the jump on them. Fields are numbered in reading order."""
 
+from collections.abc import Collection
 from functools import cache
 from math import comb
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, helper, lowest_bit
 from malpy.model.field import DIRECTIONS, Field, fields
+from malpy.model.rules import Rules
 
 FOREST = -1
 NO_ROW = -2
@@ -36,6 +38,17 @@ def lines(radius: int) -> tuple[tuple[int, ...], ...]:
                 line.append(following)
             found.append(tuple(line))
     return tuple(found)
+
+
+def field_flags(radius: int, members: Collection[Field]) -> Array:
+    return np.array([field in members for field in fields(radius)])
+
+
+def grey_field_flags(rules: Rules) -> Array:
+    """The fields on which a grey may enter while they are free."""
+    return field_flags(
+        rules.radius, rules.start_fields if rules.grey_fields == "start" else fields(rules.radius)
+    )
 
 
 @helper

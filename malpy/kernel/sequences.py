@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from malpy.kernel.compiling import Array, count_bits, entry, helper
-from malpy.kernel.layout import FOREST, WAYS, landing, lines, neighbours, numbers
+from malpy.kernel.layout import FOREST, WAYS, grey_field_flags, landing, lines, neighbours, numbers
 from malpy.kernel.threads import run_all
 from malpy.model.board import COLOURS, Token
 from malpy.model.move import Escape, Jump, Move
@@ -115,13 +115,12 @@ def _setting(position: Position, rules: Rules) -> Setting:
         for place, field in enumerate(line):
             crossing[field].append((index, 1 << place))
     line_of, bit_in_line = np.array(crossing).transpose(2, 0, 1).copy()
-    for_greys = rules.start_fields if rules.grey_fields == "start" else number
     return Setting(
         steps=neighbours(rules.radius),
         line_of=line_of,
         bit_in_line=bit_in_line,
         line_facts=line_facts(rules.radius, [number[f] for f in position.board.fields_of(Token.STONE)]),
-        for_greys=_words([number[field] for field in for_greys]),
+        for_greys=_words(np.flatnonzero(grey_field_flags(rules)).tolist()),
         players=position.players,
         greys=min(rules.greys, len(number)),
         repetition=min(rules.repetition, 2**62),
