@@ -60,7 +60,7 @@ class MatchMachine(RuleBasedStateMachine):
     def dither_or_play_on(self, choice: int) -> None:
         """Takes back the last two jumps, where that is legal, so that positions recur."""
         recent = self.rounds[-1][1][-2:] if self.rounds and self.rule_set.repetition else []
-        if choice % 3 or len(recent) < 2:
+        if len(recent) < 2 or self._chance(choice).randrange(2):
             return self.play_on(choice)
         for move in recent:
             if isinstance(move, Jump) and self.rulings.get(str(move.reversed()), "jump") is None:
@@ -200,6 +200,16 @@ class MatchMachine(RuleBasedStateMachine):
             if games := [Game(self.rule_set, start, tuple(moves)) for start, moves in self.rounds]:
                 game = replace(games[-1], earlier=tuple(games[:-1]))
         return self.hunt.flaw(said, game)
+
+
+def machine(rule_sets: st.SearchStrategy[Rules], hunt: Hunt) -> type[MatchMachine]:
+    """Hypothesis wants a class that takes no arguments."""
+
+    class Watched(MatchMachine):
+        def __init__(self) -> None:
+            super().__init__(rule_sets, hunt)
+
+    return Watched
 
 
 def _shown(value: object) -> str:

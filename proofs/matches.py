@@ -14,20 +14,33 @@ if TYPE_CHECKING:
 
 _WATCHED = [rule for rule in specification.rules() if rule not in ("face-down", "leaders")]
 
+# Each value of each setting is among these, in company that makes it matter soon. The rest is drawn.
+_CORNERS: tuple[dict[str, object], ...] = (
+    {},
+    {"radius": 2, "monkeys": 3, "stuck": "pass", "undo_ban": "same-monkey", "next_starter": "winner"},
+    {"radius": 2, "monkeys": 2, "stuck": "pass", "undo_ban": "exact", "next_starter": "rotate"},
+    {"repetition": 2, "crazy": True, "next_starter": "winner", "undo_ban": "exact", "bananas": 3},
+    {"repetition": 3, "undo_ban": "off", "start": "inner", "monkeys": 3, "next_starter": "rotate"},
+    {"crazy": True, "bananas": 3, "greys": 2, "grey_fields": "not-vacated", "monkeys": None, "start": "ring"},
+    {"radius": 4, "start": "star", "grey_fields": "start", "grey_after_win": True, "bananas": 1},
+)
 
-def _watch(context: Context, rule_sets: "SearchStrategy[Rules]", runs: int, note: Message | None) -> Outcome:
+
+def _watch(
+    context: Context, drawn: "list[SearchStrategy[Rules]]", runs: int, note: Message | None
+) -> Outcome:
     from hypothesis.stateful import run_state_machine_as_test
 
     from ._hunt import Hunt
-    from ._match_machine import MatchMachine
+    from ._match_machine import machine
 
     hunt = Hunt(context)
 
-    class Watched(MatchMachine):
-        def __init__(self) -> None:
-            super().__init__(rule_sets, hunt)
+    def run_machines() -> None:
+        for rule_sets in drawn:
+            run_state_machine_as_test(machine(rule_sets, hunt), settings=hunt.settings(runs, steps=90))
 
-    refutation = hunt.refutation(lambda: run_state_machine_as_test(Watched, settings=hunt.settings(runs, 90)))
+    refutation = hunt.refutation(run_machines)
     met = {str(key): hunt.tally[key] for key in (State.WON, State.STUCK, State.REPEATED, "champions")}
     players = tuple(count for count in PLAYER_COUNTS if hunt.tally[count])
     scope = Scope(context.rules.radius, players, samples=hunt.tally["steps"], note=note)
@@ -44,7 +57,7 @@ def _watch(context: Context, rule_sets: "SearchStrategy[Rules]", runs: int, note
 def whole_matches_follow_the_rules(context: Context) -> Outcome:
     from hypothesis.strategies import just
 
-    return _watch(context, just(context.rules), 16, None)
+    return _watch(context, [just(context.rules)], 14, None)
 
 
 @guarantee(
@@ -57,4 +70,4 @@ def whole_matches_follow_the_rules(context: Context) -> Outcome:
 def whole_matches_follow_every_setting(context: Context) -> Outcome:
     from malpy.strategies import rule_sets
 
-    return _watch(context, rule_sets(), 24, message("model_claims.drawn_rules"))
+    return _watch(context, [rule_sets(**fixed) for fixed in _CORNERS], 3, message("model_claims.drawn_rules"))

@@ -76,6 +76,7 @@ def piece_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reaso
         check_leaders(seats)
     except IllegalMoveError as error:
         yield error.reason
+        seats = usual_seats(players)  # so that the right colours are not blamed too
     if (found := len(board.monkeys())) > (placed := rules.monkeys_placed(players)):
         yield Reason("troops", message("faults.too_many_monkeys", found=found, most=placed, players=players))
     for colour in COLOURS:
