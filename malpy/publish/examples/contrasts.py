@@ -1,0 +1,120 @@
+"""For each setting, positions where its value in force and another value part ways."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from malpy import specification
+from malpy.errors import InputError
+from malpy.model.board import Board
+from malpy.model.field import DIRECTIONS, Field
+from malpy.model.jumping import landing
+from malpy.model.move import Jump
+from malpy.model.position import Last, usual_seats
+from malpy.model.rules import Rules, named_rules
+from malpy.publish.examples import jumps, rounds
+from malpy.publish.examples.chosen import Source, tried, why_idle
+from malpy.publish.examples.positions import placement
+from malpy.publish.examples.scenes import Scene
+from malpy.publish.examples.specified import specified
+from malpy.specification import SettingValue
+
+Pair = tuple[Scene, Scene]
+
+# Settings for which one record, played under both values, shows the difference.
+_SOURCES: Mapping[str, tuple[Source, ...]] = {
+    "greys": (jumps.grey_enters, jumps.no_grey_follows),
+    "grey_fields": (jumps.grey_on_vacated, jumps.grey_off_start),
+    "grey_after_win": (rounds.won_without_a_grey,),
+    "undo_ban": (jumps.straight_back, jumps.same_monkey_again),
+    "stuck": (jumps.only_the_banned_jump,),
+    "repetition": (rounds.round_in_circles,),
+    "next_starter": (rounds.second_round,),
+    "bananas": (rounds.one_round_won,),
+    "crazy": (rounds.received_monkey,),
+}
+
+
+def contrasts(name: str, rules: Rules) -> list[Pair]:
+    """In each pair the first scene is under `rules`, and the second with this one setting changed."""
+    setting = specification.settings()[name]
+    if rules == named_rules():
+        return [(replace(specified(c.default), caption=None), specified(c.changed)) for c in setting.examples]
+    if why_idle(name, rules):
+        return []
+    found = (next(_pairs(name, rules, other), None) for other in _alternatives(name, rules))
+    return [pair for pair in found if pair]
+
+
+def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
+    """The rules with each other value worth showing, where that makes a valid rule set."""
+    others: Mapping[str, list[SettingValue]] = {
+        "radius": [rules.radius + 1 if rules.radius < 6 else 5],
+        "monkeys": [rules.troop(2) - 1 or 2],
+        "greys": [0 if rules.greys else named_rules().greys],
+        "repetition": [0 if rules.repetition else 2],
+        "bananas": [1 if rules.bananas > 1 else 2],
+    }
+    for value in others.get(name, specification.settings()[name].named_values):
+        with suppress(InputError):
+            other = _resized(rules, value) if name == "radius" and isinstance(value, int) else None
+            if (other := other or rules.changed(**{name: value})) != rules:
+                yield other
+
+
+def _resized(rules: Rules, radius: int) -> Rules:
+    """Listed start fields keep their places round the stone, so their names change."""
+    moved = [str(Field(field.r, field.q, radius)) for field in rules.start_fields]
+    return rules.changed(radius=radius, start=moved if isinstance(rules.start, tuple) else rules.start)
+
+
+def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[Pair]:
+    if name == "radius":
+        smaller, larger = sorted((rules, other), key=lambda each: each.radius)
+        pairs = _escape_or_jump(smaller, larger)
+        yield from (pair if smaller is rules else (pair[1], pair[0]) for pair in pairs)
+    elif name == "monkeys":
+        yield rounds.troops_of(rules, 2), rounds.troops_of(other, 2)
+    elif name == "start":
+        yield from _parting(_on_a_disputed_field(rules, other), other)
+    else:
+        for source in _SOURCES[name]:
+            yield from _parting(tried(source, rules), other)
+
+
+def _parting(scenes: Iterator[Scene], other: Rules) -> Iterator[Pair]:
+    for scene in scenes:
+        changed = scene.under(other)
+        if changed.is_played_out and _result(changed) != _result(scene):
+            yield scene, changed
+
+
+def _result(scene: Scene) -> object:
+    return "refused" if scene.broken_rule else scene.outcome()
+
+
+def _on_a_disputed_field(rules: Rules, other: Rules) -> Iterator[Scene]:
+    seats = usual_seats(2)
+    for field in sorted({*rules.start_fields} ^ {*other.start_fields}):
+        step = replace(placement(rules, seats)[0], field=field)
+        yield rounds.placed(rules, seats, [step], "placed_on", field=field)
+
+
+def _escape_or_jump(smaller: Rules, larger: Rules) -> Iterator[Pair]:
+    """One leap from the same tokens, which clears the smaller board and comes down on the larger."""
+
+    def moved(field: Field) -> Field:
+        return Field(field.r, field.q, larger.radius)
+
+    for position, escape in jumps.escapes(smaller):
+        board = Board(larger.radius, {moved(field): token for field, token in position.board.items()})
+        last = position.last
+        last = Jump(moved(last.origin), moved(last.landing)) if not isinstance(last, Last) else last
+        landings = (landing(position, escape.origin, way) for way in DIRECTIONS)
+        jump = Jump(
+            moved(escape.origin), moved(next(field for field in landings if field and field.in_forest))
+        )
+        yield (
+            jumps.played(smaller, position, [escape], "to_the_forest", origin=escape.origin),
+            jumps.played(larger, replace(position, board=board, last=last), [jump], "room_to_land"),
+        )

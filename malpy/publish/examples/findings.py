@@ -1,0 +1,79 @@
+"""What the rules allow that nobody would expect, worked out for any rule set."""
+
+import math
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from malpy import specification
+from malpy.errors import IllegalMoveError
+from malpy.explore.find import Found, Goal, find
+from malpy.model.board import Board, Token, bare_board
+from malpy.model.field import Field, fields
+from malpy.model.game import Game
+from malpy.model.move import Move
+from malpy.model.position import Pattern, usual_seats
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.publish.examples.specified import specified
+from malpy.reach.answer import Verdict
+
+
+def witness(goal: Goal, rules: Rules, timeout: float) -> Found:
+    """A two-player game that gets there: from a short search, or from `spec/` if one there is shorter."""
+    found = find(goal, rules, timeout=timeout)
+    for game in _specified_stalemates(rules) if goal is Goal.STALEMATE else ():
+        if found.game is None or len(game.moves) < len(found.game.moves):
+            found = replace(found, verdict=Verdict.POSSIBLE, game=game)
+    return found
+
+
+def _specified_stalemates(rules: Rules) -> Iterator[Game]:
+    """Those that are still legal, and still end stuck, when played under these rules."""
+    for example in specification.rule("turn").examples:
+        scene = specified(example)
+        if example.state != State.STUCK or scene.rules.radius != rules.radius:
+            continue
+        frames = list(scene.frames())
+        moves = tuple(frame.step for frame in frames if isinstance(frame.step, Move))
+        with suppress(IllegalMoveError):
+            game = Game(rules, frames[0].match.position, moves)
+            if game.match.state is State.STUCK:
+                yield game
+
+
+def arrangements(rules: Rules) -> int:
+    """In how many ways two players' monkeys can stand round the stone."""
+    return math.comb(len(fields(rules.radius)) - 1, rules.monkeys_placed(2))
+
+
+def set_ups(rules: Rules) -> int:
+    """For two players, with the colours told apart."""
+    placed = rules.monkeys_placed(2)
+    return math.comb(len(rules.start_fields), placed) * math.comb(placed, rules.troop(2))
+
+
+@dataclass(frozen=True)
+class Parity:
+    """A parity class without the stone. If no set-up leaves it empty, `cut_off` is a board that does."""
+
+    fields: tuple[Field, ...]
+    cut_off: Pattern | None
+    boards: int
+
+
+def parity(rules: Rules) -> Parity:
+    placed = rules.monkeys_placed(2)
+    everywhere = [field for field in fields(rules.radius) if field.distance]
+    classes = [
+        tuple(f for f in everywhere if (f.r % 2, f.q % 2) == kind) for kind in ((0, 1), (1, 0), (1, 1))
+    ]
+    for members in classes:
+        outside = [field for field in everywhere if field not in members]
+        if len(set(rules.start_fields) - set(members)) < placed <= len(outside):
+            near = sorted(outside, key=lambda field: field.distance)[: 2 * placed]
+            monkeys = dict.fromkeys(random.Random(0).sample(near, placed), Token.FACE_DOWN)
+            board = Board(rules.radius, {**bare_board(rules.radius), **monkeys})
+            return Parity(members, Pattern(board, usual_seats(2)), math.comb(len(outside), placed))
+    return Parity(classes[0], None, 0)

@@ -1,0 +1,131 @@
+"""A stock of positions to pick examples from. It is seeded, so a rule set always gets the same ones."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import cycle, islice
+
+from malpy.model.board import Board, Token, bare_board
+from malpy.model.counting import faults, greys_after
+from malpy.model.field import DIRECTIONS, Field, centre, fields
+from malpy.model.jumping import offered_jumps
+from malpy.model.match import Match
+from malpy.model.move import Escape, Jump, Move, Place
+from malpy.model.moving import after, grey_fields, legal_jumps
+from malpy.model.placement import Placement
+from malpy.model.position import Last, Position, Seats, usual_seats
+from malpy.model.rules import Rules
+
+_OPENINGS = 24
+_ROUNDS = 4
+_MOVES_A_ROUND = 20
+_HUDDLES = 8
+_CROWD = 24
+
+
+def placement(rules: Rules, seats: Seats) -> list[Place]:
+    """The steps that fill the start fields in reading order."""
+    stage = Placement.begin(rules, seats)
+    steps = []
+    while not stage.is_complete:
+        steps.append(Place(stage.available()[0], rules.start_fields[len(steps)]))
+        stage = stage.place(steps[-1])
+    return steps
+
+
+def set_up(rules: Rules, players: int = 2) -> Position:
+    match = Match.begin(rules, usual_seats(players))
+    for step in placement(rules, match.seats):
+        match = match.play(step)
+    return match.position
+
+
+def completed(position: Position, jump: Jump | Escape, rules: Rules) -> Jump | Escape:
+    """The jump as a whole move: an escape gets its grey, if one comes, well away from the monkey."""
+    if isinstance(jump, Jump):
+        return jump
+    allowed = grey_fields(position, jump.origin, rules)
+    return Escape(jump.origin, max(allowed, key=lambda field: _apart(field, jump.origin), default=None))
+
+
+def is_sound(position: Position, rules: Rules) -> bool:
+    """Whether a position that was put together, not played into, passes every count."""
+    return not faults(position.pattern(), position.seats, rules)
+
+
+@lru_cache(maxsize=16)
+def stock(rules: Rules, players: int = 2) -> tuple[tuple[Position, tuple[Jump | Escape, ...]], ...]:
+    """Positions with their legal jumps: the set-up, early play, and last some that were put together.
+
+    The last kind shows the rules that play seldom gets to, or on an awkward board never does.
+    """
+    chance = random.Random(0)
+    start = set_up(rules, players)
+    thrift = 1 + len(start.board) // _CROWD  # a crowded board is dear to play on
+    openings = islice(legal_jumps(start, rules), _OPENINGS // thrift)
+    found = [start, *(after(start, completed(start, jump, rules)) for jump in openings)]
+    for _ in range(_ROUNDS):
+        found += _played_on(start, rules, chance, _MOVES_A_ROUND // thrift)
+    for huddle in islice(_huddles(rules, start.seats, chance), 0, None, thrift):
+        found += [huddle, *_played_on(huddle, rules, chance, 2)]
+    return tuple((position, tuple(legal_jumps(position, rules))) for position in dict.fromkeys(found))
+
+
+def _played_on(position: Position, rules: Rules, chance: random.Random, moves: int) -> Iterator[Position]:
+    for _ in range(moves):
+        jumps = list(legal_jumps(position, rules))
+        if not jumps:
+            return
+        move: Move = chance.choice([jump for jump in jumps if isinstance(jump, Escape)] or jumps)
+        if isinstance(move, Escape) and (allowed := grey_fields(position, move.origin, rules)):
+            move = Escape(move.origin, chance.choice(allowed))
+        position = after(position, move)
+        yield position
+
+
+def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Position]:
+    """Tokens bunched round the stone, and at the edge, at the start of a round and near its end."""
+    for focus in (centre(rules.radius), fields(rules.radius)[1]):
+        nearest = sorted((f for f in fields(rules.radius) if f.distance), key=lambda f: _apart(f, focus))
+        for monkeys in (rules.monkeys_placed(len(seats)), len(seats) + 1, len(seats)):
+            tokens = _tokens(rules, seats, monkeys)
+            for _ in range(_HUDDLES):
+                room = nearest[: len(tokens) * 3 // 2 + 1]
+                position = _put_together(
+                    rules, seats, tokens, chance.sample(room, min(len(room), len(tokens)))
+                )
+                if is_sound(position, rules):
+                    yield position
+
+
+def lone_jump(rules: Rules) -> Position:
+    """A monkey has just jumped the stone, and as far as there is room no other token touches any."""
+    seats, stone = usual_seats(2), centre(rules.radius)
+    last = Jump(stone.step(DIRECTIONS[3]), stone.step(DIRECTIONS[0]))
+    spaced = [f for f in fields(rules.radius) if (f.r - f.q) % 3 == 0 and _apart(f, last.landing) > 1]
+    board = _put_together(rules, seats, _tokens(rules, seats, 2), [last.landing, *spaced]).board
+    return Position(board, seats, 1, last)
+
+
+def _tokens(rules: Rules, seats: Seats, monkeys: int) -> list[Token]:
+    """That many monkeys, shared out evenly, and the greys that the others' escapes have brought."""
+    escapes = max(0, rules.monkeys_placed(len(seats)) - monkeys)
+    greys = greys_after(escapes, False, len(seats), rules)
+    return [*islice(cycle(rules.colours(seats)), monkeys), *[Token.GREY] * greys]
+
+
+def _put_together(rules: Rules, seats: Seats, tokens: Sequence[Token], places: Sequence[Field]) -> Position:
+    board = Board(rules.radius, {**bare_board(rules.radius), **dict(zip(places, tokens, strict=False))})
+    if len(board.monkeys()) < rules.monkeys_placed(len(seats)):
+        return Position(board, seats, 1, Last.OUT)
+    return Position(board, seats, 1, _some_last_jump(board))
+
+
+def _some_last_jump(board: Board) -> Jump | Last:
+    """A jump that could have led here: the reverse of one that the board offers."""
+    offered = offered_jumps(Position(board, usual_seats(2)))
+    return next((jump.reversed() for jump in offered if isinstance(jump, Jump)), Last.NONE)
+
+
+def _apart(one: Field, other: Field) -> int:
+    return Field(one.r - other.r, one.q - other.q, one.radius).distance

@@ -1,0 +1,115 @@
+"""A scene: a record that the model has played, kept step by step so that it can be drawn."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from malpy.errors import IllegalMoveError
+from malpy.messages import LANGUAGES, Message, message
+from malpy.model.match import Match
+from malpy.model.move import Move, Place
+from malpy.model.placement import Placement
+from malpy.model.position import Position, Seats
+from malpy.model.record import Record, RecordedRound, Ruling, Step, referee
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.specification import Translated
+
+
+@dataclass(frozen=True)
+class Frame:
+    """How the match stands, and the step that is tried next, if any."""
+
+    match: Match
+    step: Place | Move | None = None
+    refused: bool = False
+
+    @property
+    def placing(self) -> bool:
+        return isinstance(self.match.stage, Placement)
+
+
+@dataclass(frozen=True)
+class Scene:
+    record: Record
+    caption: Translated | None = None
+    face_down: bool = False
+
+    @property
+    def rules(self) -> Rules:
+        return self.record.rules
+
+    @property
+    def moves(self) -> int:
+        return sum(isinstance(step.action, Move) for played in self.record.rounds for step in played.steps)
+
+    @cached_property
+    def ruling(self) -> Ruling:
+        return referee(self.record)
+
+    @property
+    def broken_rule(self) -> str | None:
+        return self.ruling.refusal.reasons[0].rule if self.ruling.refusal else None
+
+    @property
+    def is_played_out(self) -> bool:
+        """Whether the model got to the record's last step, be that one legal or not."""
+        if not self.ruling.refusal:
+            return True
+        *earlier, last = self.record.rounds
+        shorter = (*earlier, replace(last, steps=last.steps[:-1])) if last.steps else tuple(earlier)
+        return not referee(Record(self.rules, shorter)).refusal
+
+    def frames(self) -> Iterator[Frame]:
+        """A frame before each step and at each round's end, as far as the record is legal."""
+        rounds = self.record.rounds
+        for number, played in enumerate(rounds):
+            opening = referee(Record(self.rules, (*rounds[:number], replace(played, steps=()))))
+            if opening.refusal or opening.match is None:
+                return
+            match = opening.match
+            for action, _ in played.steps:
+                try:
+                    following = match.play(action)
+                except IllegalMoveError:
+                    yield Frame(match, action, refused=True)
+                    return
+                yield Frame(match, action)
+                match = following
+            yield Frame(match)
+
+    def under(self, rules: Rules) -> "Scene":
+        return replace(self, record=Record(rules, self.record.rounds))
+
+    def outcome(self) -> tuple[Message, ...]:
+        """Why the record is refused, or else how things stand at its end."""
+        if self.ruling.refusal:
+            return tuple(reason.message for reason in self.ruling.refusal.reasons)
+        return (standing(self.ruling.match),) if self.ruling.match else ()
+
+
+def standing(match: Match) -> Message:
+    if champion := match.champion():
+        return message("scene.champion", colour=champion.label)
+    if match.state is State.WON:
+        return (
+            message("scene.won", colour=match.winner.label) if match.winner else message("moves.won_hidden")
+        )
+    if match.state is not State.PLAYING:
+        return message(f"scene.{match.state}")
+    mover = match.seats[match.position.turn - 1].label
+    if not isinstance(match.stage, Placement):
+        return message("scene.to_move", colour=mover)
+    return message("scene.to_place", colour=mover) if match.stage.seat else message("scene.ownerless_left")
+
+
+def round_from(start: Position | Seats | None, steps: Iterable[Place | Move] = ()) -> RecordedRound:
+    """A round that begins at a position, or with a placement by these seats, or by whoever is due."""
+    listed = tuple(Step(step) for step in steps)
+    if isinstance(start, Position):
+        return RecordedRound(start.players, start.seats, start.pattern(), listed)
+    return RecordedRound(len(start) if start else None, start, None, listed)
+
+
+def scene(rules: Rules, caption: Message, *rounds: RecordedRound, face_down: bool = False) -> Scene:
+    return Scene(Record(rules, rounds), {lang: caption.text(lang) for lang in LANGUAGES}, face_down)

@@ -1,0 +1,146 @@
+"""Builds the rulebook of a rule set as a static site."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+
+from malpy.errors import InputError, MalpyError
+from malpy.explore import census as counting
+from malpy.files import located, read_text
+from malpy.messages import LANGUAGES, Language, Message, excerpt, message
+from malpy.model.rules import Rules
+from malpy.notation.given import RulesLike, as_choice, as_seconds, wrong_type
+from malpy.notation.rule_files import load_rules
+from malpy.publish import folder
+from malpy.publish.book import write_sources
+from malpy.publish.examples.findings import arrangements
+from malpy.publish.saved import SAVED_LIMIT, read_census, read_report
+from malpy.verification import api as verification
+
+SEARCH_SECONDS = 2.0
+_QUICK_TO_COUNT = 200_000  # arrangements
+_QUICK_SECONDS = 20.0  # with room for compiling the kernel
+_LOG_LIMIT = 4000
+
+Progress = Callable[[int, int | None], None]
+
+
+class BuildError(MalpyError):
+    """Sphinx refused the rulebook, as it does when an example in `spec/` is wrong."""
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """`statuses` counts the claims by the status that a run gave them; it is empty without a run."""
+
+    index: Path
+    rules: Rules
+    lang: Language
+    files: tuple[Path, ...]
+    statuses: Mapping[str, int]
+
+    def sentences(self) -> Iterator[Message]:
+        yield message("docs.written", path=str(self.index))
+        tally = tuple(
+            message("verify.count", status=message(f"verify.{s}"), n=n) for s, n in self.statuses.items()
+        )
+        yield message("docs.claims", tally=tally) if tally else message("docs.claims_not_run")
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "index": str(self.index),
+            "lang": self.lang,
+            "rules": self.rules.to_json(),
+            "files": [str(path) for path in self.files],
+            "claims": dict(self.statuses),
+        }
+
+
+def docs(
+    out: str | Path,
+    rules: RulesLike = "standard",
+    *,
+    lang: Language = "en",
+    verify: bool = False,
+    report: str | Path | None = None,
+    count: bool = False,
+    census: str | Path | None = None,
+    timeout: float = SEARCH_SECONDS,
+    progress: Progress | None = None,
+) -> Rulebook:
+    """Build the rulebook into the folder `out`, whose other files are left alone.
+
+    Claims are shown as not run, unless `verify` runs them or `report` is a saved `malpy verify --json`.
+    Likewise `count` runs the census, and `census` is a saved one; a small game is always counted.
+    `timeout` is for each search for an example game. `progress` is told of the claims, then of the census.
+    """
+    out, rules = _path("out", out), load_rules(rules)
+    lang, timeout = as_choice("lang", lang, LANGUAGES), as_seconds(timeout)
+    for run, asked, saved, path in (("verify", verify, "report", report), ("count", count, "census", census)):
+        if asked and path is not None:
+            raise InputError(message("docs.run_or_saved", run=run, saved=saved))
+    folder.require_usable(out)
+    results = {} if report is None else {"report": _saved(_path("report", report), read_report, rules)}
+    results |= {} if census is None else {"census": _saved(_path("census", census), read_census, rules)}
+    tell = progress or (lambda *_: None)
+    if verify:
+        claims = verification.verify(rules, progress=lambda now: tell(len(now.done), now.total))
+        results["report"] = json.dumps(claims.to_json(lang))
+    if count or (census is None and arrangements(rules) <= _QUICK_TO_COUNT):
+        counts = counting.census(rules, timeout=None if count else _QUICK_SECONDS, progress=tell)
+        results["census"] = json.dumps(counts.to_json(lang))
+    with tempfile.TemporaryDirectory(prefix="malpy-docs-") as scratch:
+        sources, site = Path(scratch, "sources"), Path(scratch, "site")
+        write_sources(sources, rules, lang, timeout, results)
+        _run_sphinx(sources, site)
+        files = folder.install(site, out)
+    runs = read_report(results["report"], rules) if "report" in results else {}
+    statuses = Counter(str(run.status) for run in runs.values())
+    return Rulebook(out / "index.html", rules, lang, files, MappingProxyType(statuses))
+
+
+def _saved(path: Path, read: Callable[[str, Rules], object], rules: Rules) -> str:
+    """The file's text, once checked. Sphinx gets a copy, since a pipe cannot be read twice."""
+    text = read_text(path, SAVED_LIMIT)
+    with located(str(path)):
+        read(text, rules)
+    return text
+
+
+def _path(name: str, given: str | Path) -> Path:
+    if not isinstance(given, str | Path):
+        raise wrong_type(name, "str, Path", given)
+    if not str(given) or "\0" in str(given):
+        raise InputError(message("docs.no_path", name=name))
+    return Path(given)
+
+
+def _run_sphinx(sources: Path, site: Path) -> None:
+    """In a process of its own: Sphinx keeps its language, logging and directives in global state."""
+    options = [
+        "--fail-on-warning",
+        "--nitpicky",
+        "--quiet",
+        "--no-color",
+        "--doctree-dir",
+        sources / ".doctrees",
+    ]
+    done = subprocess.run(
+        [sys.executable, "-P", "-X", "utf8", "-m", "sphinx", *options, sources, site],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if done.returncode:
+        lines = [line.strip().removeprefix(f"{sources}{os.sep}") for line in done.stderr.splitlines()]
+        cause = " ".join(filter(None, lines)) or str(done.returncode)
+        raise BuildError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))

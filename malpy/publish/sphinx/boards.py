@@ -1,0 +1,167 @@
+"""Directives for pictures: an author's boards and games, a rule's examples, and the key to them all."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar
+
+from docutils import nodes
+from sphinx.util.typing import OptionSpec
+
+from malpy import specification
+from malpy.diagrams.description import sign_name
+from malpy.diagrams.draw import Diagram, draw
+from malpy.diagrams.tokens import icon_svg
+from malpy.errors import InputError
+from malpy.files import read_text
+from malpy.messages import message
+from malpy.model.board import Token, bare_board
+from malpy.model.counting import candidate_seats, faults, piece_faults
+from malpy.model.position import Pattern, usual_seats
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.notation.given import as_choice, as_move, as_pattern
+from malpy.notation.positions import POSITION_LIMIT
+from malpy.notation.records import RECORD_LIMIT, read_record
+from malpy.publish.examples.chosen import rule_examples
+from malpy.publish.examples.positions import set_up
+from malpy.publish.examples.scenes import Scene
+from malpy.publish.examples.specified import Expected
+from malpy.publish.sphinx import figures
+from malpy.publish.sphinx.directive import TEXT, MalpyDirective, flag
+from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.markup import Content, Drawing, element, paragraph
+from malpy.reach.answer import Verdict
+from malpy.reach.possible import possible
+
+STEPS_LIMIT = 500
+
+
+class _Figure(MalpyDirective):
+    has_content = True
+    optional_arguments = 1
+    final_argument_whitespace = True
+
+    def source(self, limit: int) -> str:
+        """The argument, the body or the file. MyST hands over the first line of a body as the argument."""
+        typed = "\n".join([*self.arguments, *self.content])
+        if "file" in self.options and typed:
+            raise InputError(message("extension.file_and_text"))
+        return read_text(self.file(self.options["file"]), limit) if "file" in self.options else typed
+
+    def caption(self) -> list[Content]:
+        if "caption" not in self.options:
+            return []
+        words, complaints = self.parse_inline(self.options["caption"], lineno=self.lineno)
+        return [*words, *complaints]
+
+    def refused(self) -> str | None:
+        return specification.rule(self.options["refused"]).id if "refused" in self.options else None
+
+
+class BoardDirective(_Figure):
+    option_spec: ClassVar[OptionSpec] = {
+        **MalpyDirective.option_spec,
+        **dict.fromkeys(("file", "caption", "move", "refused", "highlight", "verdict"), TEXT),
+        **dict.fromkeys(("jumps", "face-down", "start-fields", "sketch"), flag),
+    }
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        pattern, face_down = self._pattern(edition), self.options.get("face-down", False)
+        diagram = draw(
+            pattern,
+            edition.rules,
+            jumps=self.options.get("jumps", False),
+            move=self.options.get("move"),
+            highlight=self.options.get("highlight", ()),
+            face_down=face_down,
+            start_fields=self.options.get("start-fields", False),
+            lang=edition.lang,
+        )
+        parts: list[nodes.Node] = [figures.drawing(diagram.svg, pattern, face_down)]
+        parts += [paragraph(*caption)] if (caption := self.caption()) else []
+        yield element(*parts, *self._ruling(diagram, edition), style="figure")
+
+    def _pattern(self, edition: Edition) -> Pattern:
+        text, rules = self.source(POSITION_LIMIT).strip(), edition.rules
+        if text == "empty":
+            return Pattern(bare_board(rules.radius))
+        pattern = as_pattern(set_up(rules) if text == "set-up" else text, rules)
+        if "verdict" in self.options:
+            said = as_choice("verdict", self.options["verdict"], (Verdict.POSSIBLE, Verdict.IMPOSSIBLE))
+            if (found := possible(pattern, rules, timeout=edition.timeout).verdict) is not said:
+                raise InputError(message("extension.other_result", name="verdict", said=said, found=found))
+        else:
+            self._count(pattern, rules)
+        return pattern
+
+    def _count(self, pattern: Pattern, rules: Rules) -> None:
+        judge = piece_faults if self.options.get("sketch") else faults
+        found = min(
+            (list(judge(pattern, seats, rules)) for seats in candidate_seats(pattern, rules)), key=len
+        )
+        if found:
+            raise InputError(message("extension.faulty_board", rule=found[0].rule, cause=found[0].message))
+
+    def _ruling(self, diagram: Diagram, edition: Edition) -> Iterator[nodes.Node]:
+        expected = self.refused()
+        move = as_move(self.options["move"], edition.rules) if "move" in self.options else None
+        reason = dict(diagram.barred).get(move) if move else None
+        if reason and reason.rule != expected:
+            raise InputError(
+                message("extension.move_refused", move=move, rule=reason.rule, cause=reason.message)
+            )
+        if expected and not reason:
+            raise InputError(message("extension.accepted_unexpectedly", rule=expected))
+        if reason:
+            yield figures.refusal(reason.text(edition.lang), reason.rule, edition)
+
+
+class GameDirective(_Figure):
+    option_spec: ClassVar[OptionSpec] = {
+        **MalpyDirective.option_spec,
+        **dict.fromkeys(("file", "caption", "refused", "ends", "state", "winner", "champion"), TEXT),
+        **dict.fromkeys(("face-down", "placement"), flag),
+    }
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        chosen = edition.rules.settings() if {"rules", "set"} & self.options.keys() else None
+        record = read_record(self.source(RECORD_LIMIT), edition.rules, chosen)
+        if sum(len(played.steps) + 1 for played in record.rounds) > STEPS_LIMIT + 1:
+            raise InputError(message("extension.too_many_steps", limit=STEPS_LIMIT))
+        scene = Scene(record, face_down=self.options.get("face-down", False))
+        state = as_choice("state", self.options["state"], list(State)) if "state" in self.options else None
+        winners = (self.options.get("winner"), self.options.get("champion"))
+        Expected(self.refused(), self.options.get("ends"), state, *winners).require_of(scene)
+        yield figures.game(scene, edition, self.caption(), placement=self.options.get("placement", False))
+
+
+class ExampleDirective(MalpyDirective):
+    """The first accepted and the first refused example of a rule, without their records."""
+
+    required_arguments = 1
+    option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "face-down": flag, "accepted": flag}
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        firsts: dict[bool, Scene] = {}
+        for scene in rule_examples(specification.rule(self.arguments[0]).id, edition.rules):
+            hidden = scene.face_down or self.options.get("face-down", False)
+            if not (scene.broken_rule and self.options.get("accepted")):
+                firsts.setdefault(scene.broken_rule is None, replace(scene, face_down=hidden))
+        if firsts:
+            yield figures.cards(figures.card(scene, edition, plain=True) for scene in firsts.values())
+
+
+class LegendDirective(MalpyDirective):
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        rules = edition.rules
+        colours = rules.colours(usual_seats(max(rules.player_counts)))
+        tokens = (Token.STONE, Token.FACE_DOWN, *([Token.GREY] if rules.greys else []), *colours)
+        entries = [
+            element(
+                Drawing(svg=icon_svg(token), text=str(token)),
+                paragraph(edition.say(sign_name(token))),
+                style="sign",
+            )
+            for token in tokens
+        ]
+        yield element(*entries, style="legend")

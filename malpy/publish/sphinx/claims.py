@@ -1,0 +1,111 @@
+"""Directives for claims. A status is shown only if a run under these very rules gave it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import ClassVar
+
+from docutils import nodes
+from sphinx.util.typing import OptionSpec
+
+from malpy.claims import Claim, Kind, Status
+from malpy.messages import LANGUAGES, printable
+from malpy.notation.given import as_choice
+from malpy.publish.saved import ClaimRun
+from malpy.publish.sphinx import figures
+from malpy.publish.sphinx.directive import TEXT, MalpyDirective
+from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.markup import (
+    Content,
+    bullets,
+    code,
+    folded,
+    link,
+    paragraph,
+    span,
+    strong,
+    verbatim,
+)
+from malpy.verification.catalogue import named
+
+
+def claim_named(name: str, edition: Edition) -> Claim:
+    return named(name, edition.claims).claim
+
+
+def run_of(claim: Claim, edition: Edition) -> ClaimRun | None:
+    """A run of a claim that has since been reworded says nothing about it."""
+    run = edition.runs.get(claim.id)
+    return run if run and run.sentence in map(claim.sentence, LANGUAGES) else None
+
+
+def status(claim: Claim, edition: Edition) -> nodes.inline:
+    run = run_of(claim, edition)
+    if run is None:
+        return span(edition.say("extension.not_run"), style="status not-run")
+    said = edition.say(f"verify.{run.status}")
+    if claim.kind is Kind.FINDING and run.status not in (Status.UNKNOWN, Status.SKIPPED):
+        said = edition.say("extension.yes" if run.status is Status.WITNESSED else "extension.no", status=said)
+    return span(said, style=f"status {run.status}")
+
+
+def mention(claim: Claim, edition: Edition) -> nodes.paragraph:
+    return paragraph(
+        status(claim, edition), " ", link("claim", claim.id, verbatim(claim.sentence(edition.lang)))
+    )
+
+
+def claims_about(rule_id: str, edition: Edition) -> Iterator[nodes.Node]:
+    """Folded unless something is amiss, with the tally in sight."""
+    about = [entry.claim for entry in edition.claims.values() if rule_id in entry.claim.rules]
+    runs = [run_of(claim, edition) for claim in about]
+    statuses = Counter(edition.say(f"verify.{run.status}" if run else "extension.not_run") for run in runs)
+    if about:
+        tally = ", ".join(f"{name}: {count}" for name, count in statuses.items())
+        listed = bullets(([mention(claim, edition)] for claim in about), "mentions")
+        details = folded(edition.say("extension.claims", tally=tally), listed)
+        if any(run and run.status in (Status.REFUTED, Status.UNKNOWN) for run in runs):
+            details["html"]["open"] = "open"
+        yield details
+
+
+class ClaimsDirective(MalpyDirective):
+    option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "kind": TEXT}
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        kinds = (
+            [as_choice("kind", self.options["kind"], list(Kind))] if "kind" in self.options else list(Kind)
+        )
+        for name in self.arguments or edition.claims:
+            if (claim := claim_named(name, edition)).kind in kinds:
+                box = nodes.container("", *_described(claim, edition), classes=["malpy-claim"])
+                yield self.described(box, "claim", claim.id)
+
+
+class ClaimDirective(ClaimsDirective):
+    required_arguments = 1
+
+
+def _described(claim: Claim, edition: Edition) -> Iterator[nodes.Node]:
+    yield paragraph(status(claim, edition), " ", strong(verbatim(claim.sentence(edition.lang))))
+    about: list[Content] = [code(claim.id), f" · {edition.say(f'extension.method_{claim.method}')}"]
+    for number, rule_id in enumerate(claim.rules):
+        about += [
+            ", " if number else f" · {edition.say('extension.rests_on')} ",
+            figures.rule_link(rule_id, edition),
+        ]
+    yield paragraph(*about, style="aside")
+    if run := run_of(claim, edition):
+        yield from _evidence(run, edition)
+
+
+def _evidence(run: ClaimRun, edition: Edition) -> Iterator[nodes.Node]:
+    if run.status is not Status.SKIPPED:
+        yield paragraph(verbatim(edition.say("extension.scope", scope=run.scope)), style="aside")
+    for line in (run.detail or "").splitlines():
+        yield paragraph(verbatim(printable(line)))
+    if run.by_hand:
+        yield paragraph(verbatim(edition.say("verify.by_hand", step=run.by_hand)))
+    for game in run.games:
+        key = "extension.shortest_game" if run.shortest else "extension.game"
+        summary = edition.say(key, players=game.record.rounds[0].players, moves=game.moves)
+        yield folded(summary, figures.game(game, edition))

@@ -1,0 +1,121 @@
+"""What a build is made from: the `malpy_*` values of `conf.py`, and the code and data behind them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from malpy import specification
+from malpy.files import located
+from malpy.messages import LANGUAGES, Language, Message, message
+from malpy.model.rules import Rules
+from malpy.notation.given import RulesLike, as_choice, as_seconds, wrong_type
+from malpy.notation.rule_files import load_rules
+from malpy.publish.saved import ClaimRun, Counts, from_file, read_census, read_report
+from malpy.verification.catalogue import Entry, catalogue
+
+DEFAULT_TIMEOUT = 2.0
+
+
+@dataclass(frozen=True)
+class Edition:
+    """`runs` and `census` were obtained under `rules`. `files` are the author's that went into all this."""
+
+    rules: Rules
+    lang: Language
+    timeout: float
+    claims: Mapping[str, Entry]
+    runs: Mapping[str, ClaimRun]
+    census: Counts | None
+    files: tuple[Path, ...]
+
+    def under(self, rules: Rules) -> "Edition":
+        return (
+            replace(self, rules=rules)
+            if rules == self.rules
+            else replace(self, rules=rules, runs={}, census=None)
+        )
+
+    def say(self, said: Message | str, /, **facts: object) -> str:
+        """A message, or a key and its facts, in this edition's language."""
+        return (message(said, **facts) if isinstance(said, str) else said).text(self.lang)
+
+    def fingerprint(self) -> str:
+        """Changes whenever anything that a page could show does."""
+        chosen = [self.rules.to_json(), self.rules.name, self.lang, self.timeout]
+        digest = hashlib.sha256(json.dumps(chosen).encode())
+        for path in (*self.files, *_our_files()):
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()
+
+
+def _our_files() -> Iterator[Path]:
+    folders = {Path(import_module(name).__path__[0]) for name in ("malpy", "malpy.spec", "malpy.proofs")}
+    for folder in sorted(folders):
+        yield from sorted(path for path in folder.rglob("*") if path.suffix in (".py", ".toml", ".json"))
+
+
+def add_settings(app: Sphinx) -> None:
+    # No value asks Sphinx for a rebuild: the fingerprint sees to that, and sees into the files too.
+    defaults: dict[str, object] = {
+        "rules": "standard",
+        "settings": {},
+        "timeout": DEFAULT_TIMEOUT,
+        "claims": [],
+    }
+    defaults |= dict.fromkeys(("language", "report", "census"))
+    for name, default in defaults.items():
+        app.add_config_value(f"malpy_{name}", default, "", types=Any)
+
+
+def rules_from(source: RulesLike, folder: Path, settings: Mapping[str, object]) -> Rules:
+    """A rule set's name, or a file's path from `folder`."""
+    if isinstance(source, str | Path) and source not in specification.rule_sets():
+        is_file = os.path.exists(folder / source) or Path(source).suffix
+        source = folder / source if is_file else source
+    return load_rules(source, **settings)
+
+
+def configured(app: Sphinx) -> Edition:
+    config, folder = app.config, Path(app.confdir)
+
+    def path(name: str, given: object) -> Path:
+        if not isinstance(given, str | Path):
+            raise wrong_type(name, "str, Path", given)
+        return folder / given
+
+    if not isinstance(config.malpy_settings, Mapping):
+        raise wrong_type("malpy_settings", "dict", config.malpy_settings)
+    with located("malpy_rules"):
+        settings = {str(name): value for name, value in config.malpy_settings.items()}
+        rules = rules_from(config.malpy_rules, folder, settings)
+    spoken = config.malpy_language or ("pl" if config.language.lower()[:2] == "pl" else "en")
+    listed = config.malpy_claims if isinstance(config.malpy_claims, list | tuple) else [config.malpy_claims]
+    claim_files = tuple(path("malpy_claims", each) for each in listed)
+    report = config.malpy_report and path("malpy_report", config.malpy_report)
+    census = config.malpy_census and path("malpy_census", config.malpy_census)
+    with located("malpy_timeout"):
+        timeout = as_seconds(_number(config.malpy_timeout))
+    return Edition(
+        rules=rules,
+        lang=as_choice("malpy_language", spoken, LANGUAGES),
+        timeout=timeout,
+        claims=catalogue(claim_files),
+        runs=from_file(read_report, report, rules) if report else {},
+        census=from_file(read_census, census, rules) if census else None,
+        files=tuple(each for each in (*claim_files, report, census) if each),
+    )
+
+
+def _number(given: Any) -> Any:
+    """`sphinx-build -D` gives text."""
+    with suppress(ValueError):
+        return float(given) if isinstance(given, str) else given
+    return given

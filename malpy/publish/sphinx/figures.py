@@ -1,0 +1,184 @@
+"""Scenes as figures: a board for each step, which `malpy.js` lets the reader step through."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from docutils import nodes
+
+from malpy import specification
+from malpy.diagrams.board import board_svg
+from malpy.messages import Message, message
+from malpy.model.board import bare_board
+from malpy.model.move import Escape, Jump, Move, Place
+from malpy.model.position import Pattern, Position
+from malpy.model.rules import Rules
+from malpy.notation.rows import drawn
+from malpy.publish.examples.scenes import Frame, Scene, standing
+from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.markup import (
+    Content,
+    Drawing,
+    code,
+    element,
+    folded,
+    link,
+    listing,
+    paragraph,
+    span,
+)
+from malpy.specification import spelled
+
+_CONTROLS = ("first", "previous", "next", "last", "slider")
+
+
+def drawing(svg: str, position: Position | Pattern, face_down: bool = False) -> Drawing:
+    pattern = position.pattern() if isinstance(position, Position) else position
+    return Drawing(
+        svg=svg, text=drawn(replace(pattern, board=pattern.board.face_down()) if face_down else pattern)
+    )
+
+
+def rule_link(rule_id: str, edition: Edition) -> nodes.Node:
+    return link("rule", rule_id, specification.rule(rule_id).title[edition.lang])
+
+
+def refusal(sentences: str, rule_id: str, edition: Edition) -> nodes.paragraph:
+    rule = span(f"{edition.say('scene.rule')} ", rule_link(rule_id, edition), style="broken")
+    return paragraph(f"{sentences} ", rule, style="outcome")
+
+
+def stepper(scene: Scene, edition: Edition, *, from_start: bool, placement: bool = False) -> nodes.Element:
+    """Without a script, and on paper, one frame shows: the first, or else the one with the last step."""
+    frames = list(_numbered(scene, placement))
+    if not frames:  # not even the seats were legal
+        bare = Pattern(bare_board(scene.rules.radius))
+        return element(drawing(board_svg(bare, scene.rules, lang=edition.lang), bare), style="steps")
+    key = 0 if from_start else _decisive([frame for _, frame in frames])
+    boards = []
+    for index, (number, frame) in enumerate(frames):
+        said = edition.say(_caption(scene, frame, number))
+        hidden = {} if index == key else {"hidden": "hidden", "data_off_paper": ""}
+        parts = (_board(scene, frame, said, edition), paragraph(said, style="step"))
+        boards.append(element(*parts, style="frame", **hidden))
+    labels = {f"data_{name}": edition.say(f"scene.{name}") for name in _CONTROLS}
+    return element(*boards, style="steps", role="group", aria_label=edition.say("scene.steps"), **labels)
+
+
+def _numbered(scene: Scene, placement: bool) -> Iterator[tuple[int, Frame]]:
+    """The frames worth a picture, each with the number of the move that is due."""
+    number = 1
+    for frame in scene.frames():
+        if placement or frame.refused or not isinstance(frame.step, Place):
+            yield number, frame
+        number = number + 1 if isinstance(frame.step, Move) else 1
+
+
+def _decisive(frames: list[Frame]) -> int:
+    if len(frames) > 1 and frames[-1].step is None and isinstance(frames[-2].step, Move):
+        return len(frames) - 2
+    return len(frames) - 1
+
+
+def _board(scene: Scene, frame: Frame, title: str, edition: Edition) -> Drawing:
+    moves = [frame.step] if isinstance(frame.step, Move) else []
+    position = frame.match.position
+    svg = board_svg(
+        position,
+        scene.rules,
+        arrows=() if frame.refused else moves,
+        barred=moves if frame.refused else (),
+        highlight=[frame.step.field] if isinstance(frame.step, Place) else (),
+        face_down=scene.face_down,
+        start_fields=frame.placing,
+        lang=edition.lang,
+        title=title,
+    )
+    return drawing(svg, position, scene.face_down)
+
+
+def _caption(scene: Scene, frame: Frame, number: int) -> Message:
+    match, step = frame.match, frame.step
+    if step is None:
+        said = standing(match)
+    elif isinstance(step, Place):
+        what = message(
+            "scene.place_unseen" if scene.face_down else "scene.place",
+            colour=step.colour.label,
+            field=step.field,
+        )
+        said = message("scene.misplacing" if frame.refused else "scene.placing", what=what)
+    else:
+        facts = {
+            "number": number,
+            "colour": match.seats[match.position.turn - 1].label,
+            "what": _in_words(step),
+        }
+        said = message("scene.attempt" if frame.refused else "scene.move", **facts)
+    return (
+        message("scene.in_round", number=match.round_number, said=said) if scene.record.rounds[1:] else said
+    )
+
+
+def _in_words(move: Move) -> Message:
+    if isinstance(move, Jump):
+        return message("scene.jump", origin=move.origin, landing=move.landing)
+    if isinstance(move, Escape):
+        return message(
+            "scene.escape_and_grey" if move.grey else "scene.escape", origin=move.origin, grey=move.grey
+        )
+    return message("scene.pass")
+
+
+def record(scene: Scene, edition: Edition) -> nodes.Element:
+    return folded(edition.say("scene.record"), listing(str(scene.record).rstrip()))
+
+
+def outcome(scene: Scene, edition: Edition) -> nodes.paragraph:
+    sentences = " ".join(map(edition.say, scene.outcome()))
+    if scene.broken_rule:
+        return refusal(sentences, scene.broken_rule, edition)
+    return paragraph(sentences, style="outcome")
+
+
+def setting_value(name: str, rules: Rules) -> nodes.literal:
+    return code(f"{name}={spelled(getattr(rules, name))}")
+
+
+def other_settings(rules: Rules, edition: Edition) -> list[Content]:
+    """Says so when a scene is not played under the rules of its page."""
+    changed = [
+        part for name in rules.differences(edition.rules) for part in (" ", setting_value(name, rules))
+    ]
+    return [edition.say("scene.only_with"), *changed] if changed else []
+
+
+def card(
+    scene: Scene, edition: Edition, *, label: Iterable[Content] = (), plain: bool = False
+) -> nodes.Element:
+    """An example with the model's ruling. `label` stands in a comparison, which always tells the outcome."""
+    verdict = "refused" if scene.broken_rule else "accepted"
+    heading = list(label) or other_settings(scene.rules, edition)
+    parts: list[nodes.Node] = [
+        paragraph(span(edition.say(f"scene.{verdict}"), style="verdict"), " ", *heading, style="ruling"),
+        stepper(scene, edition, from_start=False),
+    ]
+    if scene.caption:
+        parts.append(paragraph(scene.caption[edition.lang]))
+    if scene.broken_rule or label:
+        parts.append(outcome(scene, edition))
+    return element(*parts, *([] if plain else [record(scene, edition)]), style=f"card {verdict}")
+
+
+def cards(shown: Iterable[nodes.Node]) -> nodes.Element:
+    return element(*shown, style="cards")
+
+
+def game(
+    scene: Scene, edition: Edition, caption: Iterable[Content] = (), *, placement: bool = False
+) -> nodes.Element:
+    """A whole game, which opens at its first step."""
+    parts = [stepper(scene, edition, from_start=not scene.broken_rule, placement=placement)]
+    parts += [paragraph(*words) for words in (list(caption), other_settings(scene.rules, edition)) if words]
+    if scene.broken_rule:
+        parts.append(outcome(scene, edition))
+    return element(*parts, record(scene, edition), style="figure game")

@@ -1,0 +1,123 @@
+"""Directives for what we found. Each works from the rule set, and says so when it cannot tell."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+from typing import ClassVar
+
+from docutils import nodes
+from sphinx.util.typing import OptionSpec
+
+from malpy.diagrams.board import board_svg
+from malpy.errors import InputError
+from malpy.explore.find import Goal
+from malpy.messages import fill, message, printable
+from malpy.model.board import bare_board
+from malpy.model.field import fields
+from malpy.model.position import Pattern
+from malpy.model.rules import named_rules
+from malpy.notation.given import as_choice
+from malpy.notation.records import read_record
+from malpy.publish.examples import findings
+from malpy.publish.examples.scenes import Scene
+from malpy.publish.saved import Counts, from_file, read_census
+from malpy.publish.sphinx import figures
+from malpy.publish.sphinx.claims import claim_named, mention, run_of
+from malpy.publish.sphinx.directive import MalpyDirective, flag
+from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.markup import element, paragraph, table, verbatim
+from malpy.reach.answer import Verdict
+from malpy.reach.possible import possible
+
+STORED_CENSUS = Path(__file__).parent.parent / "standard_census.json"
+
+CLAIMS = {
+    Goal.STALEMATE: "a_round_can_get_stuck",
+    Goal.DEAD: "a_round_can_become_dead",
+    Goal.WIN: "the_shortest_win_of_2_players",
+    Goal.LOOP: "a_round_can_go_on_for_ever",
+}
+PARITY_CLAIM = "an_empty_parity_class_stays_empty"
+
+
+class FindingDirective(MalpyDirective):
+    required_arguments = 1
+    option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "brief": flag}
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        goal = as_choice("finding", self.arguments[0], list(Goal))
+        found = findings.witness(goal, edition.rules, edition.timeout)
+        brief = self.options.get("brief")
+        sentences = [found.summary()] if brief else found.sentences()
+        if not brief and found.game and len(found.game.moves) == _proved_fewest(goal, edition):
+            sentences = replace(found, lower_bound=len(found.game.moves)).sentences()
+        yield paragraph(" ".join(map(edition.say, sentences)), style="text")
+        if found.game:
+            yield figures.game(Scene(read_record(found.game.record)), edition)
+        if not brief:
+            yield mention(claim_named(CLAIMS[goal], edition), edition)
+
+
+def _proved_fewest(goal: Goal, edition: Edition) -> int | None:
+    """The fewest moves for two players, if a run of the claims proved it."""
+    run = run_of(claim_named(CLAIMS[goal], edition), edition)
+    for game in run.games if run and run.shortest else ():
+        if game.record.rounds[0].players == 2:
+            return game.moves
+    return None
+
+
+class ParityDirective(MalpyDirective):
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        rules, found = edition.rules, findings.parity(edition.rules)
+        shown = found.cut_off or Pattern(bare_board(rules.radius))
+        svg = board_svg(shown, rules, highlight=found.fields, lang=edition.lang)
+        said = [edition.say("extension.parity_class", count=len(found.fields))]
+        if found.cut_off:
+            if possible(found.cut_off, rules, timeout=edition.timeout).verdict is Verdict.POSSIBLE:
+                raise InputError(message("extension.parity_contradicted", position=found.cut_off))
+            said.append(edition.say("extension.parity_cut_off", boards=found.boards))
+        yield element(figures.drawing(svg, shown), paragraph(" ".join(said)), style="figure")
+        yield mention(claim_named(PARITY_CLAIM, edition), edition)
+
+
+class CountsDirective(MalpyDirective):
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        rules = edition.rules
+        stored = edition.census is None and rules == named_rules()
+        census = from_file(read_census, STORED_CENSUS, rules) if stored else edition.census
+        counted = {
+            "fields": len(fields(rules.radius)),
+            "start_fields": len(rules.start_fields),
+            "monkeys": rules.monkeys_placed(2),
+            "set_ups": findings.set_ups(rules),
+            "arrangements": findings.arrangements(rules),
+            "components": census and census.components,
+            "largest": census and census.largest,
+        }
+        rows = [(edition.say(f"counts.{key}"), _number(n, edition)) for key, n in counted.items() if n]
+        yield table([edition.say("counts.what"), edition.say("counts.number")], rows, "numbers")
+        if census:
+            yield from _by_greys(census, edition)
+        if census is None or census.components:
+            source = "stored" if stored else "from_a_run" if census else "not_run"
+            yield paragraph(edition.say(f"counts.{source}"), style="aside")
+
+
+def _by_greys(census: Counts, edition: Edition) -> Iterator[nodes.Node]:
+    if census.possible is None:
+        yield paragraph(edition.say("counts.not_counted"), " ", verbatim(printable(census.obstacle or "")))
+        return
+    yield paragraph(edition.say("counts.by_greys"))
+    rows = [
+        [_number(count, edition) for count in (greys, *counts)]
+        for greys, counts in enumerate(zip_longest(census.possible, census.stalemates or ()))
+    ]
+    yield table(
+        [edition.say(f"counts.{key}") for key in ("greys", "possible", "stalemates")], rows, "numbers"
+    )
+
+
+def _number(count: int | None, edition: Edition) -> str:
+    return edition.say("verify.unknown") if count is None else fill("{n:,}", {"n": count}, edition.lang)

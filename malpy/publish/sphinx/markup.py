@@ -1,0 +1,123 @@
+"""Document nodes. Text only ever enters a page as a text node, so it can never be taken for markup."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from docutils import nodes
+from sphinx.addnodes import pending_xref
+from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.writers.html5 import HTML5Translator
+
+Content = str | nodes.Node
+
+
+class HtmlElement(nodes.General, nodes.Element):
+    """An element that docutils has no node for. Other formats get a plain container."""
+
+
+class Drawing(nodes.General, nodes.Element):
+    """Inline SVG. Other formats get `text`, the same board in letters."""
+
+
+def add_nodes(app: Sphinx) -> None:
+    app.add_node(HtmlElement, html=(_open_element, _close_element))
+    app.add_node(Drawing, html=(_write_drawing, None))
+    app.add_post_transform(_WithoutHtml)
+
+
+def _open_element(writer: HTML5Translator, node: HtmlElement) -> None:
+    attributes = {"class": " ".join(node["classes"]), **node["html"]}
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    writer.body.append(f"<{node['tag']}{written}>")
+    if "summary" in node:
+        writer.body.append(f"<summary>{escape(node['summary'])}</summary>")
+
+
+def _close_element(writer: HTML5Translator, node: HtmlElement) -> None:
+    writer.body.append(f"</{node['tag']}>\n")
+
+
+def _write_drawing(writer: HTML5Translator, node: Drawing) -> None:
+    writer.body.append(node["svg"])
+    raise nodes.SkipNode
+
+
+class _WithoutHtml(SphinxPostTransform):
+    default_priority = 400
+
+    def run(self, **_: Any) -> None:
+        if self.env._builder_cls.format == "html":
+            return
+        for drawing in list(self.document.findall(Drawing)):
+            drawing.replace_self(listing(drawing["text"]))
+        for each in reversed(list(self.document.findall(HtmlElement))):
+            if "data-off-paper" in each["html"]:
+                each.parent.remove(each)
+            else:
+                heading = [paragraph(strong(each["summary"]))] if "summary" in each else []
+                each.replace_self(nodes.container("", *heading, *each.children))
+
+
+def _inline(parts: Iterable[Content]) -> list[nodes.Node]:
+    return [nodes.Text(part) if isinstance(part, str) else part for part in parts]
+
+
+def _classes(style: str) -> list[str]:
+    return [f"malpy-{name}" for name in style.split()]
+
+
+def paragraph(*parts: Content, style: str = "") -> nodes.paragraph:
+    return nodes.paragraph("", "", *_inline(parts), classes=_classes(style))
+
+
+def span(*parts: Content, style: str = "") -> nodes.inline:
+    return nodes.inline("", "", *_inline(parts), classes=_classes(style))
+
+
+def strong(*parts: Content) -> nodes.strong:
+    return nodes.strong("", "", *_inline(parts))
+
+
+def code(text: str) -> nodes.literal:
+    return nodes.literal(text, text)
+
+
+def verbatim(text: str) -> nodes.inline:
+    """Somebody else's words, with their quotes and dashes left alone."""
+    return nodes.inline("", text, support_smartquotes=False)
+
+
+def listing(text: str, language: str = "text") -> nodes.literal_block:
+    return nodes.literal_block(text, text, language=language)
+
+
+def element(*children: nodes.Node, style: str, tag: str = "div", **attributes: str) -> HtmlElement:
+    html = {name.replace("_", "-"): value for name, value in attributes.items()}
+    return HtmlElement("", *children, classes=_classes(style), tag=tag, html=html)
+
+
+def folded(summary: str, *children: nodes.Node) -> HtmlElement:
+    details = element(*children, style="folded", tag="details")
+    details["summary"] = summary
+    return details
+
+
+def bullets(items: Iterable[Sequence[nodes.Node]], style: str = "") -> nodes.bullet_list:
+    return nodes.bullet_list("", *(nodes.list_item("", *item) for item in items), classes=_classes(style))
+
+
+def link(kind: str, name: str, *shown: Content) -> pending_xref:
+    """To where a rule, setting, reading or claim is described; plain text if it is described nowhere."""
+    return pending_xref("", span(*shown), refdomain="malpy", reftype=kind, reftarget=name, refexplicit=True)
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[Content]], style: str = "") -> nodes.table:
+    def row(cells: Sequence[Content]) -> nodes.row:
+        return nodes.row("", *(nodes.entry("", paragraph(cell)) for cell in cells))
+
+    columns = [nodes.colspec(colwidth=1) for _ in head]
+    body = (nodes.thead("", row(head)), nodes.tbody("", *map(row, rows)))
+    group = nodes.tgroup("", *columns, *body, cols=len(head))
+    return nodes.table("", group, classes=["colwidths-auto", *_classes(f"table {style}")])

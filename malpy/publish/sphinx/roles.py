@@ -1,0 +1,88 @@
+"""Roles: links to what the directives describe, and words that follow the rule set."""
+
+from collections.abc import Callable
+
+from docutils import nodes
+from sphinx.addnodes import pending_xref
+from sphinx.util.docutils import ReferenceRole
+
+from malpy import specification
+from malpy.errors import MalpyError
+from malpy.messages import printable
+from malpy.model.settings import setting_named
+from malpy.notation.given import as_choice
+from malpy.publish.sphinx.claims import claim_named, status
+from malpy.publish.sphinx.domain import domain_of
+from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.markup import code, link, span, verbatim
+from malpy.publish.sphinx.rules import rule_text
+from malpy.publish.sphinx.settings import reading_named, reading_text, setting_text
+from malpy.specification import spelled
+
+Maker = Callable[[str, Edition], nodes.Element]
+
+
+class _Role(ReferenceRole):
+    def __init__(self, make: Maker) -> None:
+        super().__init__()
+        self.make = make
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        domain = domain_of(self.env)
+        domain.note_page()
+        try:
+            node = self.make(self.target.removeprefix("!"), domain.edition)
+        except MalpyError as error:
+            domain.note_fault(error, self.get_location())
+            return [nodes.problematic(self.rawtext, self.rawtext)], []
+        self.set_source_info(node)
+        if not isinstance(node, pending_xref):
+            return [node], []
+        if self.has_explicit_title:
+            node[:] = [span(self.title)]
+        return node.children if self.disabled else [node], []
+
+
+def _rule(name: str, edition: Edition) -> nodes.Element:
+    return link("rule", name, specification.rule(name).title[edition.lang])
+
+
+def _setting(name: str, _: Edition) -> nodes.Element:
+    return link("setting", setting_named(name).name, code(setting_named(name).name))
+
+
+def _reading(name: str, edition: Edition) -> nodes.Element:
+    return link("reading", reading_named(name).id, reading_text(name, edition))
+
+
+def _claim(name: str, edition: Edition) -> nodes.Element:
+    claim = claim_named(name, edition)
+    return link("claim", claim.id, verbatim(claim.sentence(edition.lang)))
+
+
+def _text(name: str, edition: Edition) -> nodes.Element:
+    as_choice("text", name, [*specification.rules(), *specification.readings()])
+    return span(rule_text(name, edition) if name in specification.rules() else reading_text(name, edition))
+
+
+def _value(name: str, edition: Edition) -> nodes.Element:
+    return code(spelled(getattr(edition.rules, setting_named(name).name)))
+
+
+def _rule_set(part: str, edition: Edition) -> nodes.Element:
+    if as_choice("rule-set", part, ("name", "settings")) == "name":
+        return verbatim(printable(edition.rules.name))
+    return code(str(edition.rules))
+
+
+ROLES = {
+    "rule": _Role(_rule),
+    "setting": _Role(_setting),
+    "reading": _Role(_reading),
+    "claim": _Role(_claim),
+    "status": _Role(lambda name, edition: status(claim_named(name, edition), edition)),
+    "text": _Role(_text),
+    "says": _Role(lambda name, edition: span(setting_text(name, edition))),
+    "value": _Role(_value),
+    "rule-set": _Role(_rule_set),
+}

@@ -1,0 +1,126 @@
+"""Directives for what the printed rulebook leaves open: settings, and readings that need none."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from docutils import nodes
+from sphinx.util.typing import OptionSpec
+
+from malpy import specification
+from malpy.model.rules import Rules, named_rules
+from malpy.model.settings import setting_named
+from malpy.notation.given import as_choice
+from malpy.publish.examples.chosen import reading_examples, why_idle
+from malpy.publish.examples.contrasts import contrasts
+from malpy.publish.sphinx import figures
+from malpy.publish.sphinx.directive import MalpyDirective, flag
+from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.markup import Content, code, element, link, paragraph, span, strong, table
+from malpy.specification import Reading, Setting, spelled
+
+_BRIEF: OptionSpec = {**MalpyDirective.option_spec, "brief": flag}
+
+
+def setting_text(name: str, edition: Edition) -> str:
+    setting = setting_named(name)
+    idle = why_idle(setting.name, edition.rules) if setting.rule == "grey-enters" else None
+    return edition.say(idle) if idle else setting.sentence(getattr(edition.rules, setting.name), edition.lang)
+
+
+def reading_named(name: str) -> Reading:
+    return specification.readings()[as_choice("reading", name, specification.readings())]
+
+
+def reading_text(name: str, edition: Edition) -> str:
+    idle = why_idle(name, edition.rules)
+    return edition.say(idle) if idle else reading_named(name).text[edition.lang]
+
+
+class SettingsDirective(MalpyDirective):
+    option_spec: ClassVar[OptionSpec] = _BRIEF
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        for setting in map(setting_named, self.arguments or specification.settings()):
+            body = [*_description(setting, edition)]
+            if not self.options.get("brief"):
+                body += _comparisons(setting, edition)
+            yield self.section("setting", setting.name, setting.title[edition.lang], body)
+
+
+class SettingDirective(SettingsDirective):
+    required_arguments = 1
+
+
+def _description(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
+    assumed = [span(edition.say("extension.assumed"), style="assumed"), " "] if setting.assumed else []
+    yield paragraph(*assumed, setting_text(setting.name, edition), style="text")
+    rule = figures.rule_link(setting.rule, edition)
+    in_force = figures.setting_value(setting.name, edition.rules)
+    yield paragraph(in_force, f" · {edition.say('scene.rule')} ", rule, style="aside")
+    default, values = code(spelled(setting.default)), _values(setting, edition)
+    yield paragraph(strong(edition.say("extension.default")), " ", default, f". {setting.why[edition.lang]}")
+    yield paragraph(strong(edition.say("extension.values")), " ", *values, ".")
+
+
+def _values(setting: Setting, edition: Edition) -> list[Content]:
+    values: list[Content] = [code(value) for value in setting.named_values]
+    if setting.range:
+        values.append(edition.say("settings.file_range", low=setting.range[0], high=setting.range[1]))
+    if "list" in setting.says:
+        values.append(edition.say("settings.file_list"))
+    return [part for value in values for part in (", ", value)][1:]
+
+
+def _comparisons(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
+    pairs = contrasts(setting.name, edition.rules)
+    if not pairs and not why_idle(setting.name, edition.rules):
+        yield paragraph(edition.say("extension.no_contrast"), style="aside")
+    for ours, theirs in pairs:
+        here, there = (figures.setting_value(setting.name, scene.rules) for scene in (ours, theirs))
+        sentence = setting.sentence(getattr(theirs.rules, setting.name), edition.lang)
+        yield paragraph(strong(f"{edition.say('extension.instead')} ", there.deepcopy(), ":"), f" {sentence}")
+        in_force = [here, f" ({edition.say('scene.in_force')})"]
+        yield figures.cards(
+            [figures.card(ours, edition, label=in_force), figures.card(theirs, edition, label=[there])]
+        )
+
+
+class ReadingsDirective(MalpyDirective):
+    """All readings leaves out those that these rules give no occasion for."""
+
+    option_spec: ClassVar[OptionSpec] = _BRIEF
+
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        arising = [name for name in specification.readings() if not why_idle(name, edition.rules)]
+        for reading in map(reading_named, self.arguments or arising):
+            rule = paragraph(
+                f"{edition.say('scene.rule')} ", figures.rule_link(reading.rule, edition), style="aside"
+            )
+            words = nodes.container("", paragraph(reading_text(reading.id, edition), style="text"), rule)
+            scenes = [] if self.options.get("brief") else reading_examples(reading.id, edition.rules)
+            pictures = [figures.card(scene, edition) for scene in scenes]
+            beside = element(self.described(words, "reading", reading.id), *pictures, style="cards reading")
+            yield beside
+
+
+class ReadingDirective(ReadingsDirective):
+    required_arguments = 1
+
+
+class DifferencesDirective(MalpyDirective):
+    def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        standard = named_rules()
+
+        def cell(setting: Setting, rules: Rules) -> nodes.Node:
+            return span(
+                setting_text(setting.name, edition.under(rules)),
+                " ",
+                figures.setting_value(setting.name, rules),
+            )
+
+        rows = [
+            (link("setting", s.name, s.title[edition.lang]), cell(s, edition.rules), cell(s, standard))
+            for s in map(setting_named, edition.rules.differences(standard))
+        ]
+        head = [edition.say(f"extension.{key}") for key in ("subject", "here", "standard")]
+        yield table(head, rows, "differences") if rows else paragraph(edition.say("extension.no_differences"))
