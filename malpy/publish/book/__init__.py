@@ -14,9 +14,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from malpy import specification
 from malpy.claims import Status
 from malpy.files import write_text
-from malpy.messages import Language, catalogue, message, printable
+from malpy.messages import Language, Message, catalogue, message, printable
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
+from malpy.publish.naming import own_name
 
 _HERE = Path(__file__).parent
 
@@ -27,7 +28,8 @@ def write_sources(
     """`saved` may have the text of a `report` and of a `census`."""
     edition = {
         "settings": rules.to_json(),
-        "name": printable(_name(rules)),
+        "name": own_name(rules),
+        "label": _label(rules).text(lang),
         "lang": lang,
         "timeout": timeout,
         "saved": list(saved),
@@ -37,7 +39,7 @@ def write_sources(
         **{f"{name}.json": text for name, text in saved.items()},
         "conf.py": (_HERE / "conf.py").read_text(encoding="utf-8"),
         "edition.json": json.dumps(edition),
-        "rules.toml": write_rules(replace(rules, name=_name(rules)), lang),
+        "rules.toml": write_rules(replace(rules, name=own_name(rules)), lang),
         f"locales/{lang}/LC_MESSAGES/sphinx.po": _theme_words(lang),
     }
     for name, text in files.items():
@@ -45,11 +47,12 @@ def write_sources(
         write_text(folder / name, text)
 
 
-def _name(rules: Rules) -> str:
-    """A named rule set keeps its name when a setting is changed, but the book must not pass for it."""
-    if rules.name in specification.rule_sets() and rules != named_rules(rules.name):
-        return ""
-    return rules.name.strip()
+def _label(rules: Rules) -> Message:
+    if rules == named_rules() and own_name(rules) in ("", "standard"):
+        return message("book.summary_standard")
+    return (
+        message("book.own_name", name=own_name(rules)) if own_name(rules) else message("book.summary_house")
+    )
 
 
 def _pages(rules: Rules, lang: Language, verified: bool) -> dict[str, str]:
@@ -65,7 +68,7 @@ def _pages(rules: Rules, lang: Language, verified: bool) -> dict[str, str]:
     facts = {
         "rules": rules,
         "house": rules != named_rules(),
-        "named": bool(_name(rules)),
+        "named": own_name(rules) not in ("", "standard"),
         "statuses": {str(s): message(f"verify.{s}").text(lang) for s in Status} if verified else {},
     }
     return {

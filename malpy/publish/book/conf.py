@@ -21,7 +21,7 @@ language = _edition["lang"]
 project = html_title = "Szalone Małpy"
 html_theme = "furo"
 html_theme_options: dict[str, object] = {"top_of_page_buttons": []}
-html_context = {"rule_set": _edition["name"], "unofficial": message("book.footer").text(language)}
+html_context = {"rule_set": _edition["label"], "unofficial": message("book.footer").text(language)}
 templates_path = [str(_ours / "templates")]
 html_static_path = [str(_ours / "static")]
 html_css_files = ["rulebook.css"]

@@ -29,11 +29,10 @@ from malpy.publish.examples.specified import Expected
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import TEXT, MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.figures import STEPS_LIMIT
 from malpy.publish.sphinx.markup import Content, Drawing, element, paragraph
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
-
-STEPS_LIMIT = 500
 
 
 class _Figure(MalpyDirective):

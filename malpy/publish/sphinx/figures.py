@@ -28,6 +28,7 @@ from malpy.publish.sphinx.markup import (
 )
 from malpy.specification import spelled
 
+STEPS_LIMIT = 500
 _CONTROLS = ("first", "previous", "next", "last", "slider")
 
 
@@ -153,18 +154,19 @@ def other_settings(rules: Rules, edition: Edition) -> list[Content]:
 
 
 def card(
-    scene: Scene, edition: Edition, *, label: Iterable[Content] = (), plain: bool = False
+    scene: Scene, edition: Edition, *, label: Iterable[Content] = (), tell: bool = False, plain: bool = False
 ) -> nodes.Element:
-    """An example with the model's ruling. `label` stands in a comparison, which always tells the outcome."""
+    """An example with the model's ruling. With `tell`, an accepted one also says how things then stand."""
     verdict = "refused" if scene.broken_rule else "accepted"
+    word = edition.say(f"scene.plainly_{verdict}" if plain else f"scene.{verdict}")
     heading = list(label) or other_settings(scene.rules, edition)
     parts: list[nodes.Node] = [
-        paragraph(span(edition.say(f"scene.{verdict}"), style="verdict"), " ", *heading, style="ruling"),
+        paragraph(span(word, style="verdict"), " ", *heading, style="ruling"),
         stepper(scene, edition, from_start=False),
     ]
     if scene.caption:
         parts.append(paragraph(scene.caption[edition.lang]))
-    if scene.broken_rule or label:
+    if scene.broken_rule or tell:
         parts.append(outcome(scene, edition))
     return element(*parts, *([] if plain else [record(scene, edition)]), style=f"card {verdict}")
 
@@ -177,8 +179,16 @@ def game(
     scene: Scene, edition: Edition, caption: Iterable[Content] = (), *, placement: bool = False
 ) -> nodes.Element:
     """A whole game, which opens at its first step."""
-    parts = [stepper(scene, edition, from_start=not scene.broken_rule, placement=placement)]
+    parts = []
+    if scene.moves <= STEPS_LIMIT:  # of a longer one that a search came up with, the record must do
+        parts.append(stepper(scene, edition, from_start=not scene.broken_rule, placement=placement))
     parts += [paragraph(*words) for words in (list(caption), other_settings(scene.rules, edition)) if words]
     if scene.broken_rule:
         parts.append(outcome(scene, edition))
     return element(*parts, record(scene, edition), style="figure game")
+
+
+def ending(scene: Scene, edition: Edition) -> nodes.Element:
+    *_, last = scene.frames()
+    said = edition.say("scene.ending")
+    return element(_board(scene, last, said, edition), paragraph(said, style="step"), style="figure")

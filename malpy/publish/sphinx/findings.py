@@ -1,7 +1,6 @@
 """Directives for what we found. Each works from the rule set, and says so when it cannot tell."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import ClassVar
@@ -11,8 +10,8 @@ from sphinx.util.typing import OptionSpec
 
 from malpy.diagrams.board import board_svg
 from malpy.errors import InputError
-from malpy.explore.find import Goal
-from malpy.messages import fill, message, printable
+from malpy.explore.find import Found, Goal
+from malpy.messages import Message, fill, message, printable
 from malpy.model.board import bare_board
 from malpy.model.field import fields
 from malpy.model.position import Pattern
@@ -48,15 +47,30 @@ class FindingDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         goal = as_choice("finding", self.arguments[0], list(Goal))
         found = findings.witness(goal, edition.rules, edition.timeout)
-        brief = self.options.get("brief")
-        sentences = [found.summary()] if brief else found.sentences()
-        if not brief and found.game and len(found.game.moves) == _proved_fewest(goal, edition):
-            sentences = replace(found, lower_bound=len(found.game.moves)).sentences()
-        yield paragraph(" ".join(map(edition.say, sentences)), style="text")
-        if found.game:
-            yield figures.game(Scene(read_record(found.game.record)), edition)
-        if not brief:
-            yield mention(claim_named(CLAIMS[goal], edition), edition)
+        scene = found.game and Scene(read_record(found.game.record))
+        if self.options.get("brief"):
+            yield paragraph(edition.say(found.summary()))
+            yield from [figures.game(scene, edition)] if scene else []
+            return
+        yield paragraph(" ".join(map(edition.say, _sentences(found, edition))), style="text")
+        if scene:
+            yield figures.cards([figures.game(scene, edition), figures.ending(scene, edition)])
+        yield mention(claim_named(CLAIMS[goal], edition), edition)
+
+
+def _sentences(found: Found, edition: Edition) -> Iterator[Message]:
+    if found.game is None:
+        yield found.summary()
+        return
+    yield from (message("verify.yes"), found.summary())
+    if found.goal is Goal.LOOP:
+        limit = found.rules.repetition
+        yield message("find.loop_ends", times=limit) if limit else message("find.loop_for_ever")
+    fewest = len(found.game.moves) if found.shortest else _proved_fewest(found.goal, edition)
+    if fewest == len(found.game.moves):
+        yield message("find.shortest")
+    else:
+        yield message("extension.fewest", moves=fewest) if fewest else message("extension.maybe_shorter")
 
 
 def _proved_fewest(goal: Goal, edition: Edition) -> int | None:

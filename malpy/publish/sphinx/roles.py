@@ -8,9 +8,9 @@ from sphinx.util.docutils import ReferenceRole
 
 from malpy import specification
 from malpy.errors import MalpyError
-from malpy.messages import printable
 from malpy.model.settings import setting_named
 from malpy.notation.given import as_choice
+from malpy.publish.naming import own_name
 from malpy.publish.sphinx.claims import claim_named, status
 from malpy.publish.sphinx.domain import domain_of
 from malpy.publish.sphinx.edition import Edition
@@ -71,7 +71,7 @@ def _value(name: str, edition: Edition) -> nodes.Element:
 
 def _rule_set(part: str, edition: Edition) -> nodes.Element:
     if as_choice("rule-set", part, ("name", "settings")) == "name":
-        return verbatim(printable(edition.rules.name))
+        return span(verbatim(own_name(edition.rules) or str(edition.rules)), style="name")
     return code(str(edition.rules))
 
 

@@ -1,13 +1,14 @@
 """Directives for what the printed rulebook leaves open: settings, and readings that need none."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import ClassVar
 
 from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy import specification
-from malpy.model.rules import Rules, named_rules
+from malpy.model.rules import named_rules
 from malpy.model.settings import setting_named
 from malpy.notation.given import as_choice
 from malpy.publish.examples.chosen import reading_examples, why_idle
@@ -15,7 +16,7 @@ from malpy.publish.examples.contrasts import contrasts
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
-from malpy.publish.sphinx.markup import Content, code, element, link, paragraph, span, strong, table
+from malpy.publish.sphinx.markup import Content, bullets, code, element, link, paragraph, strong
 from malpy.specification import Reading, Setting, spelled
 
 _BRIEF: OptionSpec = {**MalpyDirective.option_spec, "brief": flag}
@@ -52,8 +53,7 @@ class SettingDirective(SettingsDirective):
 
 
 def _description(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
-    assumed = [span(edition.say("extension.assumed"), style="assumed"), " "] if setting.assumed else []
-    yield paragraph(*assumed, setting_text(setting.name, edition), style="text")
+    yield paragraph(setting_text(setting.name, edition), style="text")
     rule = figures.rule_link(setting.rule, edition)
     in_force = figures.setting_value(setting.name, edition.rules)
     yield paragraph(in_force, f" · {edition.say('scene.rule')} ", rule, style="aside")
@@ -80,9 +80,10 @@ def _comparisons(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
         sentence = setting.sentence(getattr(theirs.rules, setting.name), edition.lang)
         yield paragraph(strong(f"{edition.say('extension.instead')} ", there.deepcopy(), ":"), f" {sentence}")
         in_force = [here, f" ({edition.say('scene.in_force')})"]
-        yield figures.cards(
-            [figures.card(ours, edition, label=in_force), figures.card(theirs, edition, label=[there])]
-        )
+        theirs = replace(theirs, caption=None) if theirs.caption == ours.caption else theirs
+        tell = ours.outcome() != theirs.outcome()
+        sides = ((ours, in_force), (theirs, [there]))
+        yield figures.cards(figures.card(scene, edition, label=label, tell=tell) for scene, label in sides)
 
 
 class ReadingsDirective(MalpyDirective):
@@ -109,18 +110,16 @@ class ReadingDirective(ReadingsDirective):
 
 class DifferencesDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        standard = named_rules()
-
-        def cell(setting: Setting, rules: Rules) -> nodes.Node:
-            return span(
-                setting_text(setting.name, edition.under(rules)),
-                " ",
-                figures.setting_value(setting.name, rules),
+        standard = edition.under(named_rules())
+        entries = []
+        for setting in map(setting_named, edition.rules.differences(standard.rules)):
+            title = link("setting", setting.name, strong(setting.title[edition.lang]))
+            ours, theirs = (
+                [setting_text(setting.name, each), " ", figures.setting_value(setting.name, each.rules)]
+                for each in (edition, standard)
             )
-
-        rows = [
-            (link("setting", s.name, s.title[edition.lang]), cell(s, edition.rules), cell(s, standard))
-            for s in map(setting_named, edition.rules.differences(standard))
-        ]
-        head = [edition.say(f"extension.{key}") for key in ("subject", "here", "standard")]
-        yield table(head, rows, "differences") if rows else paragraph(edition.say("extension.no_differences"))
+            usual = paragraph(f"{edition.say('extension.standard')} ", *theirs, style="aside")
+            entries.append([paragraph(title, ". ", *ours), usual])
+        yield (
+            bullets(entries, "differences") if entries else paragraph(edition.say("extension.no_differences"))
+        )

@@ -1,0 +1,12 @@
+"""What to call a rule set in print."""
+
+from malpy import specification
+from malpy.messages import printable
+from malpy.model.rules import Rules, named_rules
+
+
+def own_name(rules: Rules) -> str:
+    """Empty if it has none. A built-in set keeps its name when a setting changes, but must not pass for it."""
+    if rules.name in specification.rule_sets() and rules != named_rules(rules.name):
+        return ""
+    return printable(rules.name.strip())
