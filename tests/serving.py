@@ -8,6 +8,9 @@ from urllib.parse import urlsplit
 
 from support import MALPY
 
+# On the board of radius 6, a search for this takes many seconds.
+SLOW = "monkeys: b2 c1 c3 d9 g1 g4 g8 h4 i3 j6 k1 k7"
+
 
 @contextmanager
 def served(*options):

@@ -99,7 +99,7 @@ def draw(
 
 
 def _refusal(now: FaceDownRound, move: Move) -> Reason | None:
-    if now.state is not State.WON and move in legal_jumps(now.position, now.rules):
+    if now.state is not State.WON and move in set(legal_jumps(now.position, now.rules)):
         return None  # an escape may be drawn without its grey, though it cannot be played so
     try:
         now.play(move)

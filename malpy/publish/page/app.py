@@ -110,7 +110,7 @@ class Site:
             "lang": self._lang,
             "timeout": self.timeout,
         }
-        abandoned = request.environ.get("waitress.client_disconnected", bool)
+        abandoned = request.environ.get("waitress.client_disconnected", lambda: False)
         answer = workers.ask(question, self.timeout + _GRACE, abandoned)
         return jsonify(answer), 400 if "error" in answer else 200
 

@@ -4,8 +4,9 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from queue import Empty, LifoQueue, SimpleQueue
 from threading import Lock, Thread
 from typing import Any
@@ -15,12 +16,19 @@ from malpy.messages import message
 
 WORKER = (sys.executable, "-P", "-m", "malpy.publish.page.worker")
 MOST_QUESTIONS = 16  # being answered or waiting, in one pool
-FAIR_SHARE = 2.0  # seconds that a search may keep its worker from one who waits
 _TICK = 0.05
 
 
 class NoAnswerError(MalpyError):
     """The search was stopped, or never began. It says nothing about the position."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Ticket:
+    """A question that has a worker, or wants one."""
+
+    deadline: float
+    abandoned: Callable[[], bool]
 
 
 class _Process:
@@ -58,14 +66,18 @@ class _Process:
 
 
 class Pool:
-    """At most `size` processes. One starts at once, and the others when they are needed."""
+    """At most `size` processes. One starts at once, and the others when they are needed.
 
-    def __init__(self, size: int, command: Sequence[str] = WORKER) -> None:
+    After `share` seconds a search gives its worker up to a question that has none.
+    """
+
+    def __init__(self, size: int, share: float, command: Sequence[str] = WORKER) -> None:
         self._size = size
+        self._share = share
         self._command = command
         self._lock = Lock()
         self._closed = False
-        self._questions = 0
+        self._tickets: set[_Ticket] = set()
         self._started: set[_Process] = set()
         self._free: LifoQueue[_Process | None] = LifoQueue()
         for _ in range(size - 1):
@@ -73,31 +85,21 @@ class Pool:
         self._free.put(self._start())
 
     def ask(
-        self, question: Mapping[str, object], seconds: float, abandoned: Callable[[], bool] = bool
+        self, question: Mapping[str, object], seconds: float, abandoned: Callable[[], bool]
     ) -> dict[str, Any]:
         """A worker's answer within `seconds`, or `NoAnswerError`."""
-        deadline = time.monotonic() + seconds
+        ticket = _Ticket(time.monotonic() + seconds, abandoned)
         with self._lock:
-            if self._questions >= MOST_QUESTIONS:
+            if len(self._tickets) >= MOST_QUESTIONS:
                 raise NoAnswerError(message("page.busy"))
-            self._questions += 1
+            self._tickets.add(ticket)
         try:
-            process = self._take(deadline, abandoned)
-            try:
-                if process is None or not process.is_alive:
-                    self._stop(process)
-                    process = self._start()
+            with self._worker(ticket) as process:
                 process.send(json.dumps(question).encode() + b"\n")
-                return self._wait(process, deadline, abandoned)
-            except BaseException:
-                self._stop(process)
-                process = None
-                raise
-            finally:
-                self._free.put(process)
+                return self._wait(process, ticket)
         finally:
             with self._lock:
-                self._questions -= 1
+                self._tickets.discard(ticket)
 
     def close(self) -> None:
         with self._lock:
@@ -106,24 +108,47 @@ class Pool:
         for process in running:
             self._stop(process)
 
-    def _take(self, deadline: float, abandoned: Callable[[], bool]) -> _Process | None:
-        while time.monotonic() < deadline and not abandoned():
+    @contextmanager
+    def _worker(self, ticket: _Ticket) -> Iterator[_Process]:
+        """One that fails to answer is stopped, so that a late answer cannot reach the next question."""
+        process = self._take(ticket)
+        try:
+            if process is None or not process.is_alive:
+                self._stop(process)
+                process = self._start()
+            yield process
+        except BaseException:
+            self._stop(process)
+            raise
+        finally:
+            self._free.put(process if process and process.is_alive else None)
+
+    def _take(self, ticket: _Ticket) -> _Process | None:
+        """None is the right to start one."""
+        while time.monotonic() < ticket.deadline and not ticket.abandoned():
             with suppress(Empty):
                 return self._free.get(timeout=_TICK)
         raise NoAnswerError(message("page.busy"))
 
-    def _wait(self, process: _Process, deadline: float, abandoned: Callable[[], bool]) -> dict[str, Any]:
-        share_ends = time.monotonic() + FAIR_SHARE
-        while (now := time.monotonic()) < deadline:
+    def _wait(self, process: _Process, ticket: _Ticket) -> dict[str, Any]:
+        share_ends = time.monotonic() + self._share
+        while (now := time.monotonic()) < ticket.deadline:
             with suppress(Empty):
                 line = process.lines.get(timeout=_TICK)
                 if not line.endswith(b"\n"):
                     raise NoAnswerError(message("page.search_failed"))
                 return dict(json.loads(line))
             # Even an abandoned search gets its share: most end sooner than a new process starts.
-            if now > share_ends and (abandoned() or self._questions > self._size):
+            if now > share_ends and self._gives_way(ticket):
                 raise NoAnswerError(message("page.busy"))
         raise NoAnswerError(message("page.out_of_time"))
+
+    def _gives_way(self, ticket: _Ticket) -> bool:
+        """The ticket goes at once, so that one waiting question stops only one search."""
+        with self._lock:
+            if ticket.abandoned() or len(self._tickets) > self._size:
+                self._tickets.discard(ticket)
+            return ticket not in self._tickets
 
     def _start(self) -> _Process:
         with self._lock:

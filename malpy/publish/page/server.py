@@ -18,7 +18,8 @@ from malpy.publish.page.hosts import is_loopback, urls
 from malpy.publish.page.pool import MOST_QUESTIONS, Pool
 
 HOST, PORT, TIMEOUT = "127.0.0.1", 8000, 10.0
-JUMP_WORKERS, SEARCH_WORKERS = 2, 4
+# (processes, seconds before one is given up to a waiting question). Listing jumps always ends soon by itself.
+_JUMP_POOL, _SEARCH_POOL = (2, 10.0), (4, 2.0)
 # Both pools may be full, and there is still a thread to draw the board.
 _THREADS = 2 * MOST_QUESTIONS + 4
 
@@ -60,7 +61,7 @@ def serve(
         listener = stack.enter_context(_listen(host, as_count("port", port, 0, 65535)))
         channels: dict[int, Any] = {}
         stack.callback(wasyncore.close_all, channels)
-        pools = [stack.enter_context(closing(Pool(size))) for size in (JUMP_WORKERS, SEARCH_WORKERS)]
+        pools = [stack.enter_context(closing(Pool(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
         server = create_server(
             Site(rules, host, lang, timeout, *pools).app(),
             map=channels,

@@ -1,5 +1,6 @@
 # ruff: noqa: F811 - a fixture is imported, and then asked for by name
 from urllib.parse import parse_qs, urlencode, urlsplit
+from xml.etree import ElementTree
 
 import pytest
 from browser import PHONE, chromium, page  # noqa: F401
@@ -133,6 +134,23 @@ def test_a_pasted_board_has_its_reason_drawn(page, visit):
     expect(page.locator("#reasons")).to_contain_text("a1, a3")
     expect(page.locator("#game")).to_be_hidden()
     expect(page.locator("#text-error")).to_be_hidden()
+
+
+def test_a_paste_anywhere_is_taken_and_the_picture_is_saved_as_a_valid_file(page, visit, tmp_path):
+    visit(START)
+    page.evaluate(
+        """text => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
+        }""",
+        "małpy: b2 b3\nsiwe: a1",
+    )
+    expect_position(page, "x.../.mm../....../...@.../....../...../....")
+    with page.expect_download() as saving:
+        button(page, "Save the picture").click()
+    saving.value.save_as(tmp_path / "board.svg")
+    assert "Greys: a1." in ElementTree.parse(tmp_path / "board.svg").findtext("{*}desc")
 
 
 def test_a_bad_address_gets_no_verdict(page, visit):

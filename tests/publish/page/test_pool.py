@@ -26,6 +26,10 @@ for line in sys.stdin:
 """
 
 
+def never():
+    return False
+
+
 @pytest.fixture
 def threads():
     with ThreadPoolExecutor(4) as executor:
@@ -34,7 +38,7 @@ def threads():
 
 @pytest.fixture
 def pool(threads):
-    with closing(Pool(2, (sys.executable, "-S", "-c", STAND_IN))) as two_workers:
+    with closing(Pool(2, 0.1, (sys.executable, "-S", "-c", STAND_IN))) as two_workers:
         yield two_workers
 
 
@@ -42,7 +46,7 @@ def pool(threads):
 def hang(pool, threads, tmp_path):
     """Starts a search that never ends; gives its future and its process id."""
 
-    def start(abandoned=bool):
+    def start(abandoned=never):
         before = set(tmp_path.iterdir())
         future = threads.submit(pool.ask, {"hang": str(tmp_path)}, PATIENT, abandoned)
         while not (begun := set(tmp_path.iterdir()) - before):
@@ -54,35 +58,33 @@ def hang(pool, threads, tmp_path):
 
 
 def test_a_worker_is_used_again(pool):
-    first, second = pool.ask({"n": 1}, PATIENT), pool.ask({"n": 2}, PATIENT)
+    first, second = pool.ask({"n": 1}, PATIENT, never), pool.ask({"n": 2}, PATIENT, never)
     assert second == {"pid": first["pid"], "n": 2}
 
 
 def test_a_slow_search_holds_up_nobody(pool, hang):
     slow, _ = hang()
-    assert pool.ask({"n": 1}, PATIENT)["n"] == 1
+    assert pool.ask({"n": 1}, PATIENT, never)["n"] == 1
     assert not slow.done()
 
 
-def test_when_every_worker_is_slow_one_gives_way(pool, hang, monkeypatch):
-    monkeypatch.setattr(pool_module, "FAIR_SHARE", 0.1)
+def test_when_every_worker_is_slow_one_gives_way(pool, hang):
     slow = [hang(), hang()]
-    assert pool.ask({"n": 1}, PATIENT)["n"] == 1
+    assert pool.ask({"n": 1}, PATIENT, never)["n"] == 1
     assert sorted(psutil.pid_exists(pid) for _, pid in slow) == [False, True]
     stopped = next(future for future, pid in slow if not psutil.pid_exists(pid))
     assert "busy" in str(stopped.exception(PATIENT))
 
 
 def test_a_search_past_its_time_is_stopped_and_its_answer_never_reaches_the_next(pool, tmp_path):
-    pid = pool.ask({}, PATIENT)["pid"]
+    pid = pool.ask({}, PATIENT, never)["pid"]
     with pytest.raises(NoAnswerError, match="out of time"):
-        pool.ask({"hang": str(tmp_path)}, 0.2)
+        pool.ask({"hang": str(tmp_path)}, 0.2, never)
     assert not psutil.pid_exists(pid)
-    assert pool.ask({"n": 2}, PATIENT)["n"] == 2
+    assert pool.ask({"n": 2}, PATIENT, never)["n"] == 2
 
 
-def test_a_search_that_nobody_waits_for_is_stopped(hang, monkeypatch):
-    monkeypatch.setattr(pool_module, "FAIR_SHARE", 0.1)
+def test_a_search_that_nobody_waits_for_is_stopped(hang):
     gone = []
     future, pid = hang(abandoned=lambda: bool(gone))
     gone.append(True)
@@ -93,15 +95,15 @@ def test_a_search_that_nobody_waits_for_is_stopped(hang, monkeypatch):
 def test_a_crash_is_no_answer_and_the_pool_recovers(pool):
     for _ in range(3):
         with pytest.raises(NoAnswerError, match="without an answer"):
-            pool.ask({"crash": True}, PATIENT)
-    assert pool.ask({"n": 1}, PATIENT)["n"] == 1
+            pool.ask({"crash": True}, PATIENT, never)
+    assert pool.ask({"n": 1}, PATIENT, never)["n"] == 1
 
 
 def test_too_many_questions_are_turned_away(pool, hang, monkeypatch):
     monkeypatch.setattr(pool_module, "MOST_QUESTIONS", 1)
     hang()
     with pytest.raises(NoAnswerError, match="busy"):
-        pool.ask({}, PATIENT)
+        pool.ask({}, PATIENT, never)
 
 
 def test_closing_ends_every_search_and_starts_no_more(pool, hang):
@@ -110,4 +112,4 @@ def test_closing_ends_every_search_and_starts_no_more(pool, hang):
     assert isinstance(future.exception(PATIENT / 2), NoAnswerError)
     assert not psutil.pid_exists(pid)
     with pytest.raises(NoAnswerError):
-        pool.ask({}, PATIENT)
+        pool.ask({}, PATIENT, never)

@@ -10,12 +10,10 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from serving import ask, send, served
+from serving import SLOW, ask, send, served
 
 from malpy.publish.page.hosts import urls
 from support import MALPY, START, run
-
-FAR_FLUNG = "monkeys: a1 a4 a7 d1 d10 g1 g13 j1 j10 m1 m4 m7"
 
 
 def test_it_prints_a_loopback_address_at_once_and_answers_there():
@@ -35,9 +33,9 @@ def test_it_prints_a_loopback_address_at_once_and_answers_there():
 def test_however_it_is_stopped_in_mid_search_it_is_quiet_and_leaves_no_process(sent, code):
     with (
         served("--set", "radius=6", "--timeout", 600) as (process, url),
-        closing(send(url, "possible", {"position": FAR_FLUNG})),
+        closing(send(url, "possible", {"position": SLOW})),
     ):
-        assert ask(url, "moves", {"position": FAR_FLUNG})[1]["state"] == "stuck"
+        assert ask(url, "moves", {"position": SLOW})[1]["state"] == "playing"
         workers = psutil.Process(process.pid).children()
         os.killpg(process.pid, getattr(signal, sent))  # to the whole group, as a terminal does
         # The workers share the server's standard error, so it ends only when they all have.
