@@ -13,7 +13,7 @@ from malpy.messages import Language, Message, fill, message
 if TYPE_CHECKING:
     from malpy.explore.simulate import Simulation
 
-_WIDTH, _LEFT, _RIGHT = 760, 190, 690
+_WIDTH, _LEFT, _RIGHT = 840, 230, 730
 _BAR, _LINE, _HISTOGRAM = 14, 20, 150
 _BINS = 20
 _LONGEST_CAPTION = 100

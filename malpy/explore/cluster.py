@@ -69,10 +69,14 @@ class Cluster:
 
     def _require_the_same_malpy(self) -> None:
         """Another version's bots or searches could give other results for the same seed."""
-        ours = version("malpy")
+        ours = _our_version()
         for worker, theirs in self._client.run(version, "malpy", on_error="return").items():
             if isinstance(theirs, str | PackageNotFoundError) and theirs != ours:
                 raise InputError(message("pieces.other_malpy", worker=worker, version=ours))
+
+
+def _our_version() -> str:
+    return version("malpy")
 
 
 def _connect(address: str) -> Any:

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 def setting_line(result: "Simulation") -> Message:
-    return message("simulate.setting", rounds=result.rounds, bots=result.bots, seed=result.seed)
+    bots = result.bots if len(set(result.bots)) > 1 else result.bots[:1]
+    facts = {"rounds": result.rounds, "players": len(result.bots), "bots": bots, "seed": result.seed}
+    return message("simulate.setting", **facts)
 
 
 def measure_label(name: str, result: "Simulation") -> Message:

@@ -83,18 +83,18 @@ class SampledCensus:
         yield message("sampling.arrangements", count=self.arrangements)
         yield message("sampling.heading", samples=self.samples, seed=self.seed, confidence=CONFIDENCE)
         for greys, (reached, stuck) in enumerate(zip(self.possible, self.stalemates, strict=True)):
-            (low, high), rate = reached.interval(), reached.rate
+            rate = reached.rate
+            low, high = (100 * end for end in rate.interval())
+            low, _, high = rounded(low, 0, high, digits=4)
+            amount = _amount(reached.estimate)
             yield message(
-                "sampling.row",
-                greys=greys,
-                amount=_amount(low, reached.estimate, high),
-                boards=reached.boards,
-                found=rate.count,
-                impossible=rate.trials - rate.count - rate.unknown,
-                unknown=rate.unknown,
-                stalemates=stuck.rate.count,
+                "sampling.row", greys=greys, amount=amount, low=low, high=high, boards=reached.boards
             )
-        yield message("sampling.total", amount=_amount(*self.total()))
+            counts = {"found": rate.count, "stuck": stuck.rate.count, "unknown": rate.unknown}
+            yield message("sampling.seen", impossible=rate.trials - rate.count - rate.unknown, **counts)
+        least, estimate, most = self.total()
+        low, _, high = rounded(least, 0, most)
+        yield message("sampling.total", amount=_amount(estimate), low=_number(low), high=_number(high))
         if self.unknown:
             yield message("sampling.unknown", count=self.unknown)
 
@@ -115,9 +115,18 @@ class SampledCensus:
         }
 
 
-def _amount(low: int, estimate: int | None, high: int) -> Message:
-    facts = dict(zip(("low", "estimate", "high"), rounded(low, estimate or 0, high), strict=True))
-    return message("sampling.between" if estimate is None else "sampling.about", **facts)
+def _amount(estimate: int | None) -> Message:
+    if estimate is None:
+        return message("sampling.no_estimate")
+    return message("sampling.about", number=_number(estimate))
+
+
+def _number(value: float) -> Message:
+    """To three digits."""
+    mantissa, power = f"{value:.2e}".split("e")
+    if int(power) < 6:
+        return message("sampling.small", value=round(float(f"{mantissa}e{power}")))
+    return message("sampling.large", mantissa=float(mantissa), power=int(power))
 
 
 def boards_by_greys(rules: Rules) -> list[dict[int, int]]:
@@ -151,7 +160,7 @@ _Finding = tuple[int, Verdict, bool]
 
 
 def _decide(rules: Rules, seed: int, timeout: float, piece: _Piece) -> list[_Finding]:
-    """A game that ends in a win with these totals can be recoloured into one that does not, so any will do."""
+    """A game that wins with these totals can be recoloured so that it does not, so any game will do."""
     greys, boards, numbers = piece
     findings = []
     for number in numbers:

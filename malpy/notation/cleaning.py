@@ -23,7 +23,7 @@ _FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+")
 _QUOTE = re.compile("[\"'`„“”‚‘’«»]+")
 _MARGIN = re.compile(r"(?:[>*-] )+")
 _WIDE_GAP = re.compile("    +")
-_NOTHING = re.compile(r"(?:[\n ,;>]++|#.*+)*+")
+_NOTHING = re.compile(r"""(?:[\n ,;>"']++|#.*+)*+""")
 
 
 class Line(NamedTuple):

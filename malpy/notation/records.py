@@ -1,6 +1,7 @@
 """Reads a record: its header, and for each round a placement or a position, and moves."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
@@ -60,7 +61,8 @@ def _has_too_many_moves(text: str) -> bool:
         return False
     outline = re.sub(r"#.*+", "", tidy(text)).encode("ascii", "replace").translate(_OUTLINE)
     moves = re.subn(rb"a0++(?:a0| *+-++ *+a0|[ -]*+(?:out|aas(?!t)))", b"", outline)[1]
-    return moves - outline.count(b"aast") > MOVES_LIMIT  # a jump after last= is no move
+    passes = outline.count(b"pass ") + outline.count(b"pass\n")
+    return moves + passes - outline.count(b"aast") > MOVES_LIMIT  # what follows last= is no move
 
 
 def _from_the_header(lines: Iterator[Line]) -> Iterator[Line]:
@@ -118,7 +120,7 @@ class _Reader:
     headers: set[str] = field(default_factory=set)
     previous: Kind | None = None
     closing: Line | None = None  # a sentence after the play; nothing but more of them may follow
-    moves: int = 0
+    counts: Counter[bool] = field(default_factory=Counter)  # of placement steps, and of moves
     size: int = 0  # of this round's text, its steps aside
 
     def read(self, line: Line) -> None:
@@ -203,14 +205,14 @@ class _Reader:
 
     def _read_steps(self, line: Line) -> None:
         self._require_no_closing()
-        number = line.number or 1
-        steps = [Step(action, number) for action in read_steps(line.text, self.rules.radius)]
-        if not self.draft and not (steps and isinstance(steps[0].action, Place)):
-            raise InputError(message("notation.moves_first"))
-        self.moves += sum(not isinstance(step.action, Place) for step in steps)
-        if self.moves > MOVES_LIMIT:
-            raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
-        (self.draft or self._begin_round(line)).steps += steps
+        for action in read_steps(line.text, self.rules.radius):
+            placing = isinstance(action, Place)
+            if not self.draft and not placing:
+                raise InputError(message("notation.moves_first"))
+            (self.draft or self._begin_round(line)).steps.append(Step(action, line.number or 1))
+            self.counts[placing] += 1
+            if self.counts[placing] > MOVES_LIMIT:
+                raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
         self.previous = None
 
 

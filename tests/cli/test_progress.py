@@ -1,0 +1,15 @@
+from argparse import Namespace
+from types import SimpleNamespace
+
+from malpy.cli import progress
+from malpy.cli.call import Call
+from malpy.messages import message
+
+
+def test_off_a_terminal_progress_is_a_line_every_few_seconds(monkeypatch, capsys):
+    clock = iter([0, 1, 10, 11])
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    with progress.progress(Call(Namespace(lang="en", json=True)), message("simulate.progress")) as report:
+        for done in (100, 1000, 1100):
+            report(done, 4000)
+    assert capsys.readouterr() == ("", "Rounds played: 1,000 of 4,000, about 0:00:30 left\n")
