@@ -1,12 +1,12 @@
 """Turning or mirroring the board changes nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import z3
 
-from malpy.claims import Context, Outcome, guarantee, skipped
-from malpy.claims.induction import TIES, Argument, by_induction
+from malpy.claims import Context, Outcome, guarantee, proved, skipped, unknown
+from malpy.claims.induction import TIES, spot_checked
 from malpy.claims.trails import Trail
 from malpy.messages import message
 from malpy.model import moving
@@ -15,19 +15,20 @@ from malpy.model.field import Field, symmetries
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.rules import Rules
-from malpy.smt.leaps import Point
+from malpy.smt.leaps import Point, any_occupancy, longest_row
+from malpy.smt.terms import replaced
 from malpy.smt.tokens import State, Step
 
 Symmetry = Mapping[Field, Field]
 
 
 @guarantee(
-    "The rules respect the symmetries of the board: a turned or mirrored position has the same moves, turned.",
-    pl="Zasady szanują symetrie planszy: pozycja obrócona lub odbita ma te same ruchy, tak samo przekształcone.",
+    "The rules respect the board's symmetries: turn or mirror a position, and its moves follow.",
+    pl="Zasady szanują symetrie planszy: wraz z pozycją obracają się i odbijają jej ruchy.",
     rules=["jump", "escape", "grey-enters", "no-undo", "turn"],
     method="solver",
     needs=TIES,
-    cost=5,
+    cost=4,
 )
 def the_rules_respect_the_symmetries(context: Context) -> Outcome:
     rules = context.rules
@@ -41,11 +42,14 @@ def the_rules_respect_the_symmetries(context: Context) -> Outcome:
         moves = {_turned_move(move, symmetry) for move in moving.legal_moves(position, rules)}
         return moves == set(moving.legal_moves(_turned_position(position, symmetry), rules))
 
-    argument = Argument(each_step=lambda step: z3.And([_commutes(step, each) for each in generators]))
-    outcome = by_induction(context, argument, holds)
-    if outcome.games:
-        return outcome
-    return replace(outcome, by_hand=message("guarantees.symmetry_by_hand", n=len(generators), all=len(group)))
+    steps = [Step.unknown(State.unknown(rules, players)) for players in context.players]
+    proof_holds = all(_commutes(context, step, each) for step in steps for each in generators)
+    if broken := spot_checked(context, holds):
+        return broken
+    if not proof_holds:
+        return unknown(message("guarantees.not_reached"))
+    by_hand = message("guarantees.symmetry_by_hand", n=len(generators), all=len(group))
+    return proved(context.scope(every_radius=True), by_hand=by_hand)
 
 
 def _respected(rules: Rules) -> list[Symmetry]:
@@ -66,7 +70,7 @@ def _generators(group: list[Symmetry]) -> list[Symmetry]:
     return chosen
 
 
-def _commutes(step: Step, symmetry: Symmetry) -> z3.BoolRef:
+def _commutes(context: Context, step: Step, symmetry: Symmetry) -> bool:
     """The step's image is legal in the state's image, and leads to the image of where the step leads."""
     radius = step.before.rules.radius
     down, right = symmetry[Field(1, 0, radius)], symmetry[Field(0, 1, radius)]
@@ -85,7 +89,29 @@ def _commutes(step: Step, symmetry: Symmetry) -> z3.BoolRef:
     )
     twin = replace(step, before=turned(step.before), leap=leap, grey=image(step.grey))
     results = zip(twin.after.terms(), turned(step.after).terms(), strict=True)
-    return z3.And(twin.is_legal, *(one == other for one, other in results))
+    goal = z3.And(twin.is_legal, *(one == other for one, other in results))
+
+    name = f"{step.before.players} players, axes to {down[:2]} and {right[:2]}"
+    # With the row's formula taken for an unknown truth, the solver has far less to do.
+    offered = [step.is_offered, twin.is_offered], [z3.Bool("offered")] * 2
+    premises = [step.before.on_any_board(), replaced(step.is_legal, *offered)]
+    return (
+        _rows_commute(context, name, step, twin, image)
+        and context.solver.prove(f"{name}, step", premises, replaced(goal, *offered)) is None
+    )
+
+
+def _rows_commute(
+    context: Context, name: str, step: Step, twin: Step, image: Callable[[Point], Point]
+) -> bool:
+    """Taken fields map to taken fields; and so, whatever is taken, an offered leap maps to an offered one."""
+    field, occupied, longest = Point.named("field"), any_occupancy(), longest_row(context.rules)
+    taken_differs = step.before.occupied(field) != twin.before.occupied(image(field))
+    offered = step.leap.is_offered(lambda point: occupied(image(point)), longest)
+    return (
+        context.solver.solve(f"{name}, fields", [taken_differs]) is None
+        and context.solver.prove(f"{name}, rows", [offered], twin.leap.is_offered(occupied, longest)) is None
+    )
 
 
 def _turned_move(move: Move, symmetry: Symmetry) -> Move:

@@ -9,7 +9,8 @@ from malpy.model.board import Token
 from malpy.model.field import centre
 from malpy.model.move import Escape, Jump
 from malpy.smt import invariants
-from malpy.smt.tokens import Slot, State, Step, count
+from malpy.smt.terms import count
+from malpy.smt.tokens import Slot, State, Step
 
 
 def _greys_brought(trail: Trail) -> int:

@@ -1,20 +1,23 @@
 """The tie of the Z3 jump to the model's."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import z3
 
+from malpy import specification
 from malpy.claims import Context, Outcome, guarantee, proved, refuted
 from malpy.messages import Message, message
 from malpy.model import jumping
 from malpy.model.board import Board
 from malpy.model.field import DIRECTIONS, Direction, Field, fields
 from malpy.model.position import Position, usual_seats
-from malpy.smt.leaps import Leap, Point, any_occupancy, longest_row
-from malpy.smt.snapshots import filled_in
+from malpy.smt.leaps import Leap, any_occupancy, longest_row
+from malpy.smt.terms import all_of
 from malpy.verification.forking import every_path
+
+_Shape = tuple[tuple[tuple[Direction, bool], ...], Direction | None]
 
 
 class _Path(NamedTuple):
@@ -24,6 +27,14 @@ class _Path(NamedTuple):
     direction: Direction
     taken: Mapping[Field, bool]
     landing: Field | None
+
+    def shape(self) -> _Shape:
+        """The same, as seen from the origin."""
+        looks = tuple((self._offset(field), taken) for field, taken in self.taken.items())
+        return looks, self.landing and self._offset(self.landing)
+
+    def _offset(self, field: Field) -> Direction:
+        return Direction(field.r - self.origin.r, field.q - self.origin.q)
 
 
 @guarantee(
@@ -37,54 +48,47 @@ def z3_jumps_equal_the_models(context: Context) -> Outcome:
     occupied, leap = any_occupancy(), Leap.named("leap")
     offered = leap.is_offered(occupied, longest_row(context.rules))
 
-    @cache
-    def seen(field: Field, taken: bool) -> z3.BoolRef:
-        is_taken = occupied(Point(field.r, field.q))
-        return is_taken if taken else z3.Not(is_taken)
+    def agrees(shape: _Shape) -> z3.BoolRef:
+        looks, landing = shape
+        seen = all_of(occupied(leap.origin.ahead(offset, 1)) == taken for offset, taken in looks)
+        if landing is None:
+            return z3.Implies(seen, z3.Not(offered))
+        length = Field(*landing, 0).distance - 1
+        lands = z3.And(leap.landing.is_at(leap.origin.ahead(landing, 1)), leap.length == length)
+        return z3.Implies(seen, offered == lands)
 
-    @cache
-    def lands(landing: Field, length: int) -> z3.BoolRef:
-        return z3.And(leap.landing.is_at(landing), leap.length == length)
-
-    @cache
-    def offered_from(origin: Field, direction: Direction) -> z3.BoolRef:
-        return filled_in(offered, [*leap.origin, *leap.direction], [origin.r, origin.q, *direction])
-
-    def agrees(path: _Path) -> z3.BoolRef:
-        said = lands(path.landing, _steps(path.origin, path.landing) - 1) if path.landing else False
-        looks = [seen(field, taken) for field, taken in path.taken.items()]
-        return z3.Implies(z3.And(looks), offered_from(path.origin, path.direction) == said)
-
+    smallest, largest = specification.settings()["radius"].range or (context.rules.radius,) * 2
     cases = 0
-    for direction in DIRECTIONS:
-        agreement = [(path, agrees(path)) for path in _paths(context, direction)]
-        cases += len(agreement)
-        name = f"direction {DIRECTIONS.index(direction) + 1} of 6"
-        found = context.solver.solve(name, [z3.Or([z3.Not(formula) for _, formula in agreement])])
+    for number, direction in enumerate(DIRECTIONS, 1):
+        paths = [path for n in range(smallest, largest + 1) for path in _paths(context, n, direction)]
+        cases += len(paths)
+        # Paths that differ only in their origin are proved together, from an origin left open.
+        shapes = {path.shape(): path for path in reversed(paths)}
+        agreement = [(agrees(shape), path) for shape, path in shapes.items()]
+        goal = all_of(formula for formula, _ in agreement)
+        found = context.solver.prove(f"direction {number} of 6", [leap.direction.is_at(direction)], goal)
         if found is not None:
-            wrong = (path for path, formula in agreement if z3.is_false(found.eval(formula, True)))
+            wrong = (path for formula, path in agreement if z3.is_false(found.eval(formula, True)))
             return refuted(detail=_evidence(next(wrong)))
-    return proved(context.scope(cases=cases))
+    note = message("ties.radii", low=smallest, high=largest)
+    return proved(context.scope(every_radius=True, cases=cases, note=note))
 
 
-def _paths(context: Context, direction: Direction) -> Iterator[_Path]:
+def _paths(context: Context, radius: int, direction: Direction) -> Iterator[_Path]:
     def landing(origin: Field, board: Board) -> Field | None:
         context.check_time()
         return jumping.landing(Position(board, usual_seats(2)), origin, direction)
 
-    for origin in fields(context.rules.radius):
+    for origin in fields(radius):
         for taken, found in every_path(origin.radius, partial(landing, origin), given=origin):
             yield _Path(origin, direction, taken, found)
-
-
-def _steps(origin: Field, target: Field) -> int:
-    return Field(target.r - origin.r, target.q - origin.q, origin.radius).distance
 
 
 def _evidence(path: _Path) -> Message:
     looked_at = {field: taken for field, taken in path.taken.items() if not field.in_forest}
     return message(
         "ties.jump_differs",
+        radius=path.origin.radius,
         origin=path.origin,
         way=message(f"ties.direction{DIRECTIONS.index(path.direction)}"),
         taken=tuple(field for field, taken in looked_at.items() if taken),

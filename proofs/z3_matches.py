@@ -15,7 +15,7 @@ from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.smt.matches import Score
-from malpy.smt.snapshots import constant, filled_in
+from malpy.smt.terms import constant, filled_in
 
 _MOST_SCORES = 100
 _MOST_WINS = 12

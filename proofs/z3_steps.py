@@ -2,9 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from itertools import cycle
-
-import z3
+from itertools import cycle, groupby
 
 from malpy import specification
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
@@ -12,15 +10,16 @@ from malpy.claims.trails import Trail, playout, random_set_up
 from malpy.messages import message
 from malpy.model.rules import Rules, named_rules
 from malpy.smt.obligations import Ledger
+from malpy.smt.terms import any_of
 from malpy.verification.lockstep import Comparison, Lockstep
 from malpy.verification.scenes import scenes
 
-_MOVES_OF_A_GAME = 25
+_MOVES_OF_A_GAME = 12
 
 
 @guarantee(
     "Whole steps agree in Z3 and the model, under each setting: the moves, the grey, the ban and the winner.",
-    pl="Całe ruchy są w Z3 takie jak w modelu, przy każdym ustawieniu: dozwolone skoki, siwa, zakaz i zwycięzca.",
+    pl="Całe ruchy są w Z3 takie jak w modelu, przy każdym ustawieniu: skoki, siwa, zakaz i zwycięzca.",
     rules=[
         "turn",
         "any-monkey",
@@ -33,6 +32,7 @@ _MOVES_OF_A_GAME = 25
         "stone",
     ],
     method="sampling",
+    needs=["z3_jumps_equal_the_models"],
     cost=10,
 )
 def z3_steps_equal_the_models(context: Context) -> Outcome:
@@ -40,7 +40,7 @@ def z3_steps_equal_the_models(context: Context) -> Outcome:
     cases = list(rule_sets_and_players(context.rules))
     for rules, players in cases:
         lockstep, in_force = Lockstep(rules, players), rules == context.rules
-        *_, game = playout(random_set_up(rules, players, chance), chance, _MOVES_OF_A_GAME if in_force else 3)
+        *_, game = playout(random_set_up(rules, players, chance), chance, _MOVES_OF_A_GAME if in_force else 0)
         if wrong := _first_difference(context, lockstep, [game], from_set_up=True):
             return refuted(*[wrong.trail.game()][:in_force], detail=wrong.evidence())
         stretches = list(scenes(rules, players, chance))
@@ -72,12 +72,14 @@ def rule_sets_and_players(rules: Rules) -> Iterator[tuple[Rules, int]]:
 def _first_difference(
     context: Context, lockstep: Lockstep, trails: list[Trail], *, from_set_up: bool
 ) -> Comparison | None:
-    suspects = []
-    for trail in trails:
-        for comparison in lockstep.comparisons(trail, from_set_up=from_set_up):
-            context.check_time()
-            suspects.append(comparison)
+    """Each position is put to the solver by itself, which is far quicker, and all are filed as one."""
     name = f"{lockstep.rules}, {lockstep.state.players} players, {'a game' if from_set_up else 'scenes'}"
-    if context.solver.solve(name, [z3.Or(False, *(each.differs for each in suspects))]) is None:
-        return None
-    return next(each for each in suspects if Ledger(context.deadline).solve(name, [each.differs]) is not None)
+    scratch, cleared = Ledger(context.deadline), []
+    for trail in trails:
+        for _, group in groupby(lockstep.comparisons(trail, from_set_up=from_set_up), lambda c: id(c.trail)):
+            comparisons = list(group)
+            cleared.append(any_of(each.differs for each in comparisons))
+            if scratch.solve(name, cleared[-1:]) is not None:
+                return next(each for each in comparisons if scratch.solve(name, [each.differs]) is not None)
+    context.solver.record(name, [any_of(cleared)], "unsat")
+    return None

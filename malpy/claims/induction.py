@@ -13,7 +13,8 @@ from malpy.messages import message
 from malpy.notation.given import wrong_type
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.obligations import Ledger, UndecidedError
-from malpy.smt.snapshots import Snapshot, filled_in
+from malpy.smt.snapshots import Snapshot
+from malpy.smt.terms import all_of, filled_in
 from malpy.smt.tokens import State, Step
 
 TIES = ("z3_jumps_equal_the_models", "z3_steps_equal_the_models")
@@ -42,19 +43,15 @@ class Argument:
         name = f"{players} players, {'any radius' if every_radius else f'radius {context.rules.radius}'}"
         before = [invariant(state) for invariant in self.invariants]
         start = [board, state.is_set_up()]
-        if before and context.solver.prove(f"{name}, set-up", start, _all(before)) is not None:
+        if before and context.solver.prove(f"{name}, set-up", start, all_of(before)) is not None:
             return False
         goals = [invariant(step.after) for invariant in self.invariants]
-        goal = _all([*goals, self.each_step(step)] if self.each_step else goals)
+        goal = all_of([*goals, self.each_step(step)] if self.each_step else goals)
         premises = [board, *before, step.is_legal]
         return (
             context.solver.prove(f"{name}, step", premises, _by_mover(step, goal) if self.counting else goal)
             is None
         )
-
-
-def _all(formulas: list[z3.BoolRef]) -> z3.BoolRef:
-    return z3.And(formulas) if len(formulas) > 1 else formulas[0]
 
 
 def _by_mover(step: Step, goal: z3.BoolRef) -> z3.BoolRef:

@@ -9,8 +9,15 @@ from typing import NamedTuple
 
 import z3
 
-from malpy.model.field import DIRECTIONS, Direction, Field
+from malpy.model.field import DIRECTIONS, ROW_LETTERS, Direction, Field
 from malpy.model.rules import Rules
+from malpy.smt.terms import all_of, constant
+
+_LONGEST_ON_ANY_BOARD = len(ROW_LETTERS) - 1
+
+
+def _term(value: z3.ArithRef | int) -> z3.ArithRef:
+    return constant(value) if isinstance(value, int) else value
 
 
 class Point(NamedTuple):
@@ -24,7 +31,7 @@ class Point(NamedTuple):
         return Point(z3.Int(f"{name}_r"), z3.Int(f"{name}_q"))
 
     def is_at(self, other: "Point | Field | Direction") -> z3.BoolRef:
-        return z3.And(self.r == other[0], self.q == other[1])
+        return all_of([_term(self.r) == _term(other[0]), _term(self.q) == _term(other[1])])
 
     def ahead(self, direction: "Point | Direction", steps: z3.ArithRef | int) -> "Point":
         return Point(self.r + steps * direction[0], self.q + steps * direction[1])
@@ -84,5 +91,5 @@ def any_occupancy() -> Occupied:
 
 
 def longest_row(rules: Rules) -> int:
-    """No row is longer, on this board however full, nor on any other board with these rules' tokens."""
-    return max(2 * rules.radius, *map(rules.monkeys_placed, rules.player_counts))
+    """No row is longer: on the model's boards however full, nor on any board with these rules' tokens."""
+    return max(_LONGEST_ON_ANY_BOARD, *map(rules.monkeys_placed, rules.player_counts))

@@ -1,34 +1,12 @@
 """The model's positions as values for the terms of `tokens.State`."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
-
-import z3
 
 from malpy.model import moving
 from malpy.model.board import Board, Token
 from malpy.model.field import Field, centre, fields
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.round import Round
-
-
-@cache
-def _integer(value: int) -> z3.ExprRef:
-    return z3.IntVal(value)
-
-
-@cache
-def _truth(value: bool) -> z3.ExprRef:
-    return z3.BoolVal(value)
-
-
-def constant(value: int | bool) -> z3.ExprRef:
-    return _truth(value) if isinstance(value, bool) else _integer(value)
-
-
-def filled_in(formula: z3.ExprRef, terms: Iterable[z3.ExprRef], values: Iterable[int]) -> z3.ExprRef:
-    return z3.simplify(z3.substitute(formula, *zip(terms, map(constant, values), strict=True)))
 
 
 @dataclass(frozen=True)
@@ -58,10 +36,10 @@ class Snapshot:
         return next((n for n, (at, token) in enumerate(self.slots) if token and at == field), -1)
 
     def after(self, move: Move, following: Round) -> "Snapshot":
-        """Each token keeps its slot. All else is read from `following`, where the model says the move leads."""
-        slots, last, brought = list(self.slots), self.last_jump, self.brought
+        """Each token keeps its slot. The rest is read from `following`: the model's result."""
+        slots, last, brought = list(self.slots), following.position.last, self.brought
         if isinstance(move, Jump):
-            mover, last = self.slot_on(move.origin), following.position.last
+            mover = self.slot_on(move.origin)
             slots[mover] = (move.landing, slots[mover][1])
         elif isinstance(move, Escape):
             slots[self.slot_on(move.origin)] = (move.grey, Token.GREY) if move.grey else (move.origin, None)

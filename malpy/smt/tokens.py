@@ -5,7 +5,6 @@ Two things are left out, and both only allow more steps than the model does: rep
 may pass only when no other jump is left. The claim `z3_steps_equal_the_models` ties the rest to the model.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,15 +13,9 @@ import z3
 from malpy.model.field import centre, fields
 from malpy.model.rules import Rules
 from malpy.smt.leaps import Leap, Point, longest_row
+from malpy.smt.terms import any_of, count, replaced
 
 STONE = 0
-
-
-def count(conditions: Iterable[z3.BoolRef]) -> z3.ArithRef:
-    """How many of them are true."""
-    zero, one = z3.IntVal(0), z3.IntVal(1)
-    parts = [z3.If(condition, one, zero) for condition in conditions] or [zero]
-    return z3.Sum(parts) if len(parts) > 1 else parts[0]
 
 
 @dataclass(frozen=True)
@@ -37,7 +30,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class State:
-    """A moment of a round. `escaped` counts by colour, and `brought` counts the escapes that brought a grey."""
+    """A moment of a round. `escaped` counts by colour; `brought`, the escapes that brought a grey."""
 
     rules: Rules
     players: int
@@ -104,7 +97,7 @@ class State:
         return count(self._members(colour))
 
     def has_won(self, seat: int) -> z3.BoolRef:
-        return z3.Not(z3.Or(self._members(seat - 1)))
+        return z3.Not(any_of(self._members(seat - 1)))
 
     @cached_property
     def winners(self) -> z3.ArithRef:
@@ -112,19 +105,17 @@ class State:
 
     @cached_property
     def is_won(self) -> z3.BoolRef:
-        return z3.Or([self.has_won(seat) for seat in range(1, self.players + 1)])
+        return any_of([self.has_won(seat) for seat in range(1, self.players + 1)])
 
     def occupied(self, point: Point) -> z3.BoolRef:
         probe, formula = self._occupancy
-        return z3.substitute(
-            formula, *((old, z3.IntSort().cast(new)) for old, new in zip(probe, point, strict=True))
-        )
+        return replaced(formula, probe, point)
 
     @cached_property
     def _occupancy(self) -> tuple[Point, z3.BoolRef]:
         # Z3 substitutes many times faster than Python builds.
         probe = Point.named("probe")
-        return probe, z3.Or([z3.And(slot.on_board, slot.at.is_at(probe)) for slot in self.slots])
+        return probe, any_of([z3.And(slot.on_board, slot.at.is_at(probe)) for slot in self.slots])
 
     def _members(self, colour: int) -> list[z3.BoolRef]:
         return [z3.And(slot.on_board, z3.Not(slot.grey)) for slot in self.slots if slot.colour == colour]
@@ -133,17 +124,17 @@ class State:
         return z3.And(self.radius == self.rules.radius, self.field_count == len(fields(self.rules.radius)))
 
     def on_any_board(self) -> z3.BoolRef:
-        """Any radius that holds the start fields. The number of fields is not linear in it, so is left free."""
+        """Any radius that holds the start fields. The field count is not linear in it, so is left free."""
         reach = max(field.distance for field in self.rules.start_fields)
         return z3.And(self.radius >= reach, self.field_count >= len(self.slots))
 
     def is_set_up(self) -> z3.BoolRef:
         """Any colouring of any of the start fields, which covers every placement, crazy or not."""
         probe = Point.named("probe")
-        on_start = z3.Or([probe.is_at(field) for field in self.rules.start_fields])
+        on_start = any_of([probe.is_at(field) for field in self.rules.start_fields])
         return z3.And(
             self.stone.at.is_at(centre(self.rules.radius)),
-            *(z3.substitute(on_start, *zip(probe, slot.at, strict=True)) for slot in self.monkeys),
+            *(replaced(on_start, probe, slot.at) for slot in self.monkeys),
             *(z3.And(slot.on_board, z3.Not(slot.grey)) for slot in self.slots),
             *(
                 z3.Not(slot.at.is_at(other.at))
@@ -195,6 +186,10 @@ class Step:
         return z3.And(self.escapes, wanted)
 
     @cached_property
+    def is_offered(self) -> z3.BoolRef:
+        return self.leap.is_offered(self.before.occupied, longest_row(self.before.rules))
+
+    @cached_property
     def is_legal(self) -> z3.BoolRef:
         state, leap, rules = self.before, self.leap, self.before.rules
         picked = list(zip(self.picks, state.slots, strict=True))
@@ -202,10 +197,10 @@ class Step:
         grey_comes = z3.And(self.calls_for_grey, state.greys_in_box > 0, self._grey_has_room())
         return z3.And(
             z3.Not(state.is_won),
-            z3.Or([z3.And(pick, slot.on_board, slot.at.is_at(leap.origin)) for pick, slot in picked]),
+            any_of([z3.And(pick, slot.on_board, slot.at.is_at(leap.origin)) for pick, slot in picked]),
             self.mover != STONE,
-            leap.is_offered(state.occupied, longest_row(rules)),
-            z3.Not(z3.And(self._into_forest, z3.Or([z3.And(pick, slot.grey) for pick, slot in picked]))),
+            self.is_offered,
+            z3.Not(z3.And(self._into_forest, any_of([z3.And(pick, slot.grey) for pick, slot in picked]))),
             z3.If(self.passes, z3.And(banned, rules.stuck == "pass"), z3.Not(banned)),
             self.brings_grey == grey_comes,
             z3.Implies(self.brings_grey, self._grey_may_enter(self.grey)),
@@ -252,7 +247,7 @@ class Step:
 
     def _takes_out(self, colour: int) -> z3.BoolRef:
         picked = zip(self.picks, self.before.slots, strict=True)
-        return z3.And(self.escapes, z3.Or([pick for pick, slot in picked if slot.colour == colour]))
+        return z3.And(self.escapes, any_of([pick for pick, slot in picked if slot.colour == colour]))
 
     def _grey_may_enter(self, point: Point) -> z3.BoolRef:
         rules = self.before.rules
@@ -260,7 +255,7 @@ class Step:
         if rules.grey_fields == "not-vacated":
             return z3.And(free, z3.Not(point.is_at(self.leap.origin)))
         if rules.grey_fields == "start":
-            return z3.And(free, z3.Or([point.is_at(field) for field in rules.start_fields]))
+            return z3.And(free, any_of([point.is_at(field) for field in rules.start_fields]))
         return free
 
     def _grey_has_room(self) -> z3.BoolRef:
@@ -268,5 +263,5 @@ class Step:
         if state.rules.grey_fields == "not-vacated":
             return count(slot.on_board for slot in state.slots) < state.field_count
         if state.rules.grey_fields == "start":
-            return z3.Or([z3.Not(self._lifted.occupied(Point(f.r, f.q))) for f in state.rules.start_fields])
+            return any_of([z3.Not(self._lifted.occupied(Point(f.r, f.q))) for f in state.rules.start_fields])
         return z3.BoolVal(True)  # the field just left is free

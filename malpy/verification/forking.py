@@ -45,7 +45,8 @@ class _ForkingBoard(Board):
         raise UndecidedError(message("ties.reads_everything"))
 
     __iter__ = __len__ = items = values = _reads_everything
-    put = lift = count = fields_of = free_fields = monkeys = face_down = _reads_everything
+    free_fields = monkeys = face_down = _reads_everything
+    put = lift = count = fields_of = _reads_everything  # type: ignore[assignment]
 
 
 def every_path(

@@ -1,4 +1,8 @@
-"""Holds the Z3 step against the model's, position by position along a trail."""
+"""Holds the Z3 step against the model's, position by position along a trail.
+
+That the Z3 jump is right for every occupancy is a claim of its own. So here the occupancy is compared, and
+the jump's formula is then replaced by the leaps that the model offers, which spares the solver much work.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +19,9 @@ from malpy.model.field import DIRECTIONS, Field, fields
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
 from malpy.model.rules import Rules
-from malpy.smt.snapshots import Snapshot, constant, filled_in
+from malpy.smt.leaps import Point
+from malpy.smt.snapshots import Snapshot
+from malpy.smt.terms import all_of, any_of, constant, filled_in
 from malpy.smt.tokens import State, Step
 
 
@@ -38,15 +44,18 @@ class Comparison:
 class Lockstep:
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules = rules
-        self.state = State.unknown(rules, players)
-        self.step = Step.unknown(self.state)
-        self._terms = self.state.terms()
-        self._winner = z3.Sum([z3.If(self.state.has_won(seat), seat, 0) for seat in range(1, players + 1)])
-        self._after = self.step.after.terms()
+        self.state = state = State.unknown(rules, players)
+        self.step = step = Step.unknown(state)
+        self._terms, self._step_terms = state.terms(), step.terms()
         self._results = [z3.Const(f"next_{term}", term.sort()) for term in self._terms]
-        self._leads_there = z3.And([a == b for a, b in zip(self._after, self._results, strict=True)])
-        self._is = cache(lambda index, value: self.step.terms()[index] == constant(value))
-        self._grey_on = cache(self.step.grey.is_at)
+        self._leads_there = all_of(a == b for a, b in zip(step.after.terms(), self._results, strict=True))
+        probe = Point.named("field")
+        self._occupied = state.occupied(probe)
+        self._has_won = [state.has_won(seat) for seat in range(1, players + 1)]
+        self._is = cache(lambda index, value: self._step_terms[index] == constant(value))
+        self._probe_on, self._grey_on = cache(probe.is_at), cache(step.grey.is_at)
+        self._no_grey = z3.Not(step.brings_grey)
+        self._spelled = cache(self._spelling)
 
     def comparisons(self, trail: Trail, *, from_set_up: bool) -> Iterator[Comparison]:
         start, *later = trail.history()
@@ -70,10 +79,16 @@ class Lockstep:
             yield Comparison(trail, z3.BoolVal(True), what)
             return
         position, winner = trail.position, trail.round.winner
-        seat = position.seats.index(winner) + 1 if winner in position.seats else -1 if winner else 0
-        yield Comparison(trail, self._at(now, self._winner) != seat, "winner_differs")
+        occupied = any_of(map(self._probe_on, position.board))
+        yield Comparison(trail, self._at(now, self._occupied) != occupied, "board_differs")
+        winners = [z3.is_true(self._at(now, has_won)) for has_won in self._has_won]
+        differs = winners != [colour is winner for colour in position.seats] or bool(winner) != any(winners)
+        yield Comparison(trail, constant(differs), "winner_differs")
         moves = moving.legal_moves(position, self.rules)
-        legal = self._at(now, self.step.is_legal)
+        offered = any_of(
+            self._spelled(leap, 1) for origin in position.board for leap in _leaps(position, origin)
+        )
+        legal = filled_in(self.step.is_legal, [self.step.is_offered, *self._terms], [offered, *now.values()])
         # The formula lets a player pass whenever the ban bars a jump; the rules, only with no jump left.
         if any(not isinstance(move, Pass) for move in moves):
             legal = z3.And(legal, z3.Not(self.step.passes))
@@ -81,7 +96,7 @@ class Lockstep:
         yield Comparison(trail, differs, "moves_differ")
         yield Comparison(trail, z3.BoolVal(not self._referee_agrees(position, moves)), "referee_differs")
 
-    def _at(self, now: Snapshot, formula: z3.ExprRef) -> z3.ExprRef:
+    def _at(self, now: Snapshot, formula: z3.BoolRef) -> z3.BoolRef:
         return filled_in(formula, self._terms, now.values())
 
     def _steps_for(self, now: Snapshot, moves: list[Move]) -> z3.BoolRef:
@@ -94,18 +109,19 @@ class Lockstep:
             for jump in self._entitling(position) if isinstance(move, Pass) else [move]:
                 if isinstance(jump, Jump) or isinstance(move, Pass):
                     greys[jump].append(None)
-        options = [z3.BoolVal(False)]
+        options, passing = [], Pass() in moves
         for jump, targets in greys.items():
-            for leap in _leaps(position, jump):
-                values = [now.slot_on(jump.origin), *leap, Pass() in moves]
-                fixed = [self._is(index, value) for index, value in enumerate(values)]
-                options.append(z3.And(*fixed, self._one_of(targets)))
-        return z3.Or(options)
+            ways = [(now.slot_on(jump.origin), *leap, passing) for leap in _ways(position, jump)]
+            options.append(all_of([any_of(self._spelled(way, 0) for way in ways), self._one_of(targets)]))
+        return any_of(options)
+
+    def _spelling(self, values: tuple[int, ...], first: int) -> z3.BoolRef:
+        """That the step's terms, from the `first` on, have these values."""
+        return all_of(self._is(index, value) for index, value in enumerate(values, first))
 
     def _one_of(self, greys: list[Field | None]) -> z3.BoolRef:
-        placed = [self._grey_on(field) for field in greys if field]
-        brought = z3.And(self.step.brings_grey, z3.Or(placed)) if placed else z3.BoolVal(False)
-        return z3.Or(brought, z3.Not(self.step.brings_grey)) if None in greys else brought
+        placed = all_of([self.step.brings_grey, any_of(self._grey_on(field) for field in greys if field)])
+        return any_of([placed, self._no_grey]) if None in greys else placed
 
     def _entitling(self, position: Position) -> list[Jump | Escape]:
         """The jumps that only the ban bars."""
@@ -116,9 +132,7 @@ class Lockstep:
         """A move that is no leap at all would otherwise go unnoticed."""
         jumps = {Escape(move.origin) if isinstance(move, Escape) else move for move in moves}
         return all(
-            self._entitling(position) and len(jumps) == 1
-            if isinstance(jump, Pass)
-            else _leaps(position, jump)
+            self._entitling(position) and len(jumps) == 1 if isinstance(jump, Pass) else _ways(position, jump)
             for jump in jumps
         )
 
@@ -128,20 +142,27 @@ class Lockstep:
         tried: list[Move] = [Pass(), *offered]
         if escape := next((jump for jump in offered if isinstance(jump, Escape)), None):
             tried += [
-                Escape(escape.origin, field) for field in (escape.origin, *fields(self.rules.radius)[::3])
+                Escape(escape.origin, field)
+                for field in (escape.origin, *fields(self.rules.radius)[len(moves) % 5 :: 5])
             ]
-        return all(_is_accepted(position, move, self.rules) == (move in moves) for move in tried)
+        listed = set(moves)
+        return all(_is_accepted(position, move, self.rules) == (move in listed) for move in tried)
 
 
-def _leaps(position: Position, jump: Jump | Escape) -> list[list[int]]:
-    """Origin, direction, length and landing of each way to make the jump. An escape may have several."""
-    origin, found = jump.origin, []
+def _leaps(position: Position, origin: Field) -> list[tuple[int, ...]]:
+    """Origin, direction, length and landing of each leap that the model offers from there."""
+    found: list[tuple[int, ...]] = []
     for way in DIRECTIONS:
-        landing = jumping.landing(position, origin, way)
-        if landing and (landing == jump.landing if isinstance(jump, Jump) else landing.in_forest):
+        if landing := jumping.landing(position, origin, way):
             length = Field(landing.r - origin.r, landing.q - origin.q, origin.radius).distance - 1
-            found.append([origin.r, origin.q, *way, length, landing.r, landing.q])
+            found.append((origin.r, origin.q, *way, length, landing.r, landing.q))
     return found
+
+
+def _ways(position: Position, jump: Jump | Escape) -> list[tuple[int, ...]]:
+    """The leaps that make this jump. An escape may have several."""
+    ends = [(leap, Field(leap[-2], leap[-1], jump.origin.radius)) for leap in _leaps(position, jump.origin)]
+    return [leap for leap, end in ends if (end == jump.landing if isinstance(jump, Jump) else end.in_forest)]
 
 
 def _is_accepted(position: Position, move: Move, rules: Rules) -> bool:

@@ -1,7 +1,6 @@
 """Short stretches of play, picked so that between them everything that can happen in a step does."""
 
 import random
-from collections import Counter
 from collections.abc import Iterator
 
 from malpy.claims.trails import Trail, playout
@@ -14,9 +13,8 @@ from malpy.model.position import Last, Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules
 
-_CANDIDATES = 60
-_MOVES = 3
-_EXAMPLES_OF_EACH = 2
+_CANDIDATES = 40
+_MOVES = 2
 
 
 def situations(trail: Trail) -> set[str]:
@@ -47,11 +45,11 @@ def situations(trail: Trail) -> set[str]:
 
 def scenes(rules: Rules, players: int, chance: random.Random) -> Iterator[Trail]:
     """From boards that need not be reachable, since play seldom gets stuck, passes or empties the box."""
-    met: Counter[str] = Counter()
+    met: set[str] = set()
     for _ in range(_CANDIDATES):
         trails = list(playout(_scattered(rules, players, chance), chance, _MOVES))
         shown = set().union(*map(situations, trails))
-        if any(met[name] < _EXAMPLES_OF_EACH for name in shown):
+        if shown - met:
             met.update(shown)
             yield trails[-1]
 

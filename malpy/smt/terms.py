@@ -1,0 +1,52 @@
+"""Builds formulas through Z3's C interface. Its Python layer spends most of its time checking sorts."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import z3
+
+
+@lru_cache(maxsize=4096, typed=True)  # typed, or True would be taken for 1
+def constant(value: int) -> z3.ExprRef:
+    return z3.BoolVal(value) if isinstance(value, bool) else z3.IntVal(value)
+
+
+def all_of(formulas: Iterable[z3.BoolRef]) -> z3.BoolRef:
+    parts = list(formulas) or [constant(True)]
+    if len(parts) == 1:
+        return parts[0]
+    return z3.BoolRef(z3.Z3_mk_and(parts[0].ctx_ref(), len(parts), _array(parts)), parts[0].ctx)
+
+
+def any_of(formulas: Iterable[z3.BoolRef]) -> z3.BoolRef:
+    parts = list(formulas) or [constant(False)]
+    if len(parts) == 1:
+        return parts[0]
+    return z3.BoolRef(z3.Z3_mk_or(parts[0].ctx_ref(), len(parts), _array(parts)), parts[0].ctx)
+
+
+def count(conditions: Iterable[z3.BoolRef]) -> z3.ArithRef:
+    """How many of them are true."""
+    parts = [z3.If(condition, constant(1), constant(0)) for condition in conditions] or [constant(0)]
+    return z3.Sum(parts) if len(parts) > 1 else parts[0]
+
+
+def replaced(
+    formula: z3.BoolRef, terms: Sequence[z3.ExprRef], values: Iterable[z3.ExprRef | int]
+) -> z3.BoolRef:
+    """The formula with each term replaced by its value."""
+    pairs = zip(terms, values, strict=True)
+    new = [constant(value) if isinstance(value, int) else value for _, value in pairs]
+    made = z3.Z3_substitute(formula.ctx_ref(), formula.ast, len(terms), _array(terms), _array(new))
+    return z3.BoolRef(made, formula.ctx)
+
+
+def filled_in(
+    formula: z3.BoolRef, terms: Sequence[z3.ExprRef], values: Iterable[z3.ExprRef | int]
+) -> z3.BoolRef:
+    """As `replaced`, and simplified."""
+    return z3.simplify(replaced(formula, terms, values))
+
+
+def _array(terms: Sequence[z3.ExprRef]) -> object:
+    return (z3.Ast * len(terms))(*(term.ast for term in terms))
