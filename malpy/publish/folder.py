@@ -46,13 +46,17 @@ def install(site: Path, out: Path) -> tuple[Path, ...]:
             for name in fresh:
                 (out / name).parent.mkdir(parents=True, exist_ok=True)
                 Path(waiting, name).replace(out / name)
-        for name in earlier.keys() - fresh.keys():
-            if _is_free(out, name, earlier[name]):
-                (out / name).unlink(missing_ok=True)
+        _remove_stale(out, {name: digests for name, digests in earlier.items() if name not in fresh})
         _write_ledger(out, fresh)
     except OSError as error:
         raise InputError(message("input.cannot_write", path=str(out), cause=describe(error))) from None
     return tuple(out / name for name in fresh)
+
+
+def _remove_stale(out: Path, stale: Ledger) -> None:
+    for name, digests in stale.items():
+        if _is_free(out, name, digests):
+            (out / name).unlink(missing_ok=True)
 
 
 def _is_free(out: Path, name: str, ours: list[str]) -> bool:

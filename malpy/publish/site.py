@@ -129,8 +129,7 @@ def _run_sphinx(sources: Path, site: Path) -> None:
         "--nitpicky",
         "--quiet",
         "--no-color",
-        "--doctree-dir",
-        sources / ".doctrees",
+        f"--doctree-dir={sources / '.trees'}",
     ]
     done = subprocess.run(
         [sys.executable, "-P", "-X", "utf8", "-m", "sphinx", *options, sources, site],

@@ -11,10 +11,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from malpy import specification
 from malpy.claims import Status
 from malpy.files import write_text
-from malpy.messages import Language, Message, catalogue, message, printable
+from malpy.messages import Language, Message, catalogue, message
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
 from malpy.publish.naming import own_name

@@ -26,7 +26,7 @@ _CROWD = 24
 def placement(rules: Rules, seats: Seats) -> list[Place]:
     """The steps that fill the start fields in reading order."""
     stage = Placement.begin(rules, seats)
-    steps = []
+    steps: list[Place] = []
     while not stage.is_complete:
         steps.append(Place(stage.available()[0], rules.start_fields[len(steps)]))
         stage = stage.place(steps[-1])

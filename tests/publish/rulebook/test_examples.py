@@ -1,0 +1,137 @@
+"""Examples follow the rule set that they are shown for."""
+
+import math
+
+import pytest
+from hypothesis import given, settings
+
+from malpy import specification, strategies
+from malpy.explore.find import Goal
+from malpy.model.field import fields
+from malpy.model.round import State
+from malpy.notation.records import read_record
+from malpy.notation.rule_files import load_rules
+from malpy.publish.examples import findings
+from malpy.publish.examples.chosen import (
+    READING_SOURCES,
+    RULE_SOURCES,
+    cannot_be_broken,
+    reading_examples,
+    rule_examples,
+    why_idle,
+)
+from malpy.publish.examples.contrasts import contrasts
+from malpy.reach.possible import possible
+from malpy.rulings.replay import replay
+
+ORDINARY = [
+    load_rules(),
+    load_rules("wide"),
+    load_rules(bananas=3),
+    load_rules(greys=0, stuck="pass", undo_ban="same-monkey", crazy=True),
+    load_rules(
+        radius=5, start="star", undo_ban="off", repetition=3, grey_fields="start", next_starter="winner"
+    ),
+    load_rules(greys=2, grey_after_win=True, grey_fields="not-vacated", next_starter="rotate"),
+]
+
+
+def everything(rules):
+    yield from (scene for name in specification.rules() for scene in rule_examples(name, rules))
+    yield from (scene for name in specification.readings() for scene in reading_examples(name, rules))
+    yield from (
+        scene for name in specification.settings() for pair in contrasts(name, rules) for scene in pair
+    )
+
+
+def require_that_replay_agrees(rules):
+    for scene in everything(rules):
+        ruling = replay(str(scene.record))
+        assert ruling.rules == scene.rules
+        assert (ruling.reasons[0].rule if ruling.reasons else None) == scene.broken_rule
+        assert all(scene.caption.values()) if scene.caption else scene.outcome()
+
+
+def test_every_rule_and_reading_has_a_source():
+    assert list(RULE_SOURCES) == list(specification.rules())
+    assert list(READING_SOURCES) == list(specification.readings())
+
+
+@pytest.mark.parametrize("rules", ORDINARY, ids=str)
+def test_each_rule_in_play_is_shown_accepted_and_refused(rules):
+    for name in specification.rules():
+        wanted = {None} if cannot_be_broken(name, rules) else {None, name}
+        found = {scene.broken_rule for scene in rule_examples(name, rules)}
+        assert found == (set() if why_idle(name, rules) else wanted), name
+
+
+@pytest.mark.parametrize("rules", ORDINARY, ids=str)
+def test_each_open_point_in_play_has_a_position(rules):
+    for name in specification.readings():
+        assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules)), name
+    for name in specification.settings():
+        pairs = contrasts(name, rules)
+        assert bool(pairs) != bool(why_idle(name, rules)), name
+        for ours, theirs in pairs:
+            assert ours.rules == rules
+            assert list(theirs.rules.differences(rules)) == [name]
+            assert (ours.outcome(), ours.ruling.match.position) != (
+                theirs.outcome(),
+                theirs.ruling.match.position,
+            )
+
+
+@pytest.mark.parametrize("rules", [*ORDINARY, load_rules("tiny")], ids=str)
+def test_the_record_of_each_example_gets_the_same_ruling_from_replay(rules):
+    require_that_replay_agrees(rules)
+
+
+@settings(max_examples=12)
+@given(strategies.rule_sets())
+def test_any_rule_set_gets_sound_examples(rules):
+    require_that_replay_agrees(rules)
+
+
+def test_a_board_without_any_jump_or_without_any_room_gets_sound_examples():
+    require_that_replay_agrees(load_rules(monkeys=1, start="a1,g4", bananas=1_000_000))
+    require_that_replay_agrees(load_rules(radius=2, monkeys=9, start="inner", repetition=1_000_000))
+
+
+def test_a_caption_about_the_standard_box_is_not_shown_for_another():
+    assert "tenth grey" in rule_examples("box", load_rules())[0].caption["en"]
+    assert rule_examples("box", load_rules(greys=12))[0].caption["en"].endswith("leaves 11.")
+
+
+@pytest.mark.parametrize(
+    ("ban", "verdicts"),
+    [("exact", {"back": False, "on": True}), ("same-monkey", {"back": False, "on": False})],
+)
+def test_the_verdict_on_an_example_follows_the_ban(ban, verdicts):
+    scenes = rule_examples("no-undo", load_rules("wide", undo_ban=ban))
+    accepted = {scene.caption["en"].rsplit(" ", 1)[1]: not scene.broken_rule for scene in scenes}
+    assert {"back": accepted["back."], "on": accepted["way."]} == verdicts
+
+
+@pytest.mark.parametrize(("changes", "is_used"), [({}, True), ({"bananas": 3}, True), ({"greys": 3}, False)])
+def test_the_seven_move_stalemate_is_used_only_where_it_still_is_one(changes, is_used):
+    game = findings.witness(Goal.STALEMATE, load_rules(**changes), 5).game
+    known = read_record(specification.rule("turn").examples[1].record).rounds[0].steps
+    assert (game is not None and game.moves == tuple(step.action for step in known)) == is_used
+    assert game is None or game.match.state is State.STUCK
+
+
+def test_the_parity_board_is_impossible_and_counted():
+    found = findings.parity(load_rules())
+    assert possible(found.cut_off).verdict == "impossible"
+    assert (len(found.fields), found.boards) == (10, math.comb(26, 12))
+    assert not set(found.fields) & set(found.cut_off.board)
+
+
+def test_parity_cuts_nothing_off_when_a_set_up_can_avoid_any_class():
+    anywhere = [str(field) for field in fields(3) if field.distance]
+    assert findings.parity(load_rules(start=anywhere)).cut_off is None
+
+
+def test_the_cheap_counts():
+    assert (findings.arrangements(load_rules()), findings.set_ups(load_rules())) == (1_251_677_700, 924)
+    assert (findings.arrangements(load_rules("tiny")), findings.set_ups(load_rules("tiny"))) == (3060, 90)
