@@ -18,8 +18,9 @@ SOLVED = [*SEARCHED, "bounded_steps_equal_the_models"]
 MOVING = ["placement", "turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo"]
 WINNING = [*MOVING, "troops", "round-win"]
 
-# A yes is an answer without its minimum, so proving that gets a limit of its own.
-_SECONDS_FOR_A_MINIMUM = 30.0
+# A yes is an answer without its minimum, so proving that gets a limit: longer if few lengths are left.
+_SECONDS_FOR_A_MINIMUM = 15.0
+_NEARLY_PROVED = 4
 
 
 def _hunt(
@@ -36,6 +37,8 @@ def _hunt(
     hunt = Hunt(aim, context.rules, players, context.solver, longest=longest).run(deadline)
     if shortest and hunt.found:
         hunt.shorten(min(deadline, time.monotonic() + _SECONDS_FOR_A_MINIMUM))
+        if len(hunt.found.moves) - hunt.standing.at_least <= _NEARLY_PROVED:
+            hunt.shorten(min(deadline, time.monotonic() + 4 * _SECONDS_FOR_A_MINIMUM))
     return hunt
 
 

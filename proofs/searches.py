@@ -57,21 +57,14 @@ def positions(rules: Rules, players: int, chance: random.Random) -> Iterator[Pos
 
 def model_moves(position: Position, rules: Rules) -> set[tuple[Move, bool]]:
     """Each move that some colouring allows, and whether it wins."""
-    found = set()
-    origins = [jump.origin for jump in moving.legal_jumps(position, rules) if isinstance(jump, Escape)]
-    for origin in [None, *origins]:
+    moves = moving.legal_moves(position, rules)
+    found: set[tuple[Move, bool]] = {(move, False) for move in moves if not isinstance(move, Escape)}
+    for origin in {move.origin for move in moves if isinstance(move, Escape)}:
         for coloured in colourings(position, rules, origin=origin):
-            if moving.winner(coloured.board, coloured.seats):
-                continue
-            if origin is None:
-                found |= {
-                    (m, False) for m in moving.legal_moves(coloured, rules) if not isinstance(m, Escape)
-                }
-                break
-            wins = moving.winner(coloured.board.lift(origin), coloured.seats) is not None
-            found |= {
-                (Escape(origin, grey), wins) for grey in moving.grey_fields(coloured, origin, rules) or [None]
-            }
+            if moving.winner(coloured.board, coloured.seats) is None:
+                wins = moving.winner(coloured.board.lift(origin), coloured.seats) is not None
+                escapes = [Escape(origin, grey) for grey in moving.grey_fields(coloured, origin, rules)]
+                found |= {(escape, wins) for escape in escapes or [Escape(origin)]}
     return found
 
 
@@ -134,7 +127,7 @@ def bounded_steps_equal_the_models(context: Context) -> Outcome:
     chance, samples = random.Random(0), 0
     for rules, players in _trials(context):
         step = _Step(rules, players)
-        for position in _one_of_each_kind(rules, players, chance, 3 if rules is context.rules else 300):
+        for position in one_of_each_kind(rules, players, chance, 3 if rules is context.rules else 300):
             context.check_time()
             if not step.agrees(position, chance):
                 return _differs(position, rules)
@@ -142,7 +135,7 @@ def bounded_steps_equal_the_models(context: Context) -> Outcome:
     return tested(context.scope(samples=samples, note=message("findings.each_setting")))
 
 
-def _endings(position: Position, rules: Rules) -> set[Ending]:
+def endings(position: Position, rules: Rules) -> set[Ending]:
     if not moving.is_stuck(position, rules):
         return set()
     if moving.is_stuck(replace(position, last=Last.NONE), rules):
@@ -150,7 +143,7 @@ def _endings(position: Position, rules: Rules) -> set[Ending]:
     return {Ending.STUCK, Ending.STUCK_BY_BAN}
 
 
-def _one_of_each_kind(rules: Rules, players: int, chance: random.Random, tries: int) -> list[Position]:
+def one_of_each_kind(rules: Rules, players: int, chance: random.Random, tries: int) -> list[Position]:
     """The solver is slow beside the model, so it gets one position for each mix of what can happen."""
     kinds = {}
     for _, position in zip(range(tries), positions(rules, players, chance), strict=False):
@@ -171,10 +164,8 @@ class _Step:
 
         self.rules, self.unrolling = rules, Unrolling(rules, players)
         self.solver = z3.SolverFor("QF_FD")
-        parts = {
-            "step": self.unrolling.step(1),
-            **{ending: self.unrolling.ends(0, ending) for ending in Ending},
-        }
+        parts = {str(ending): self.unrolling.ends(0, ending) for ending in Ending}
+        parts["step"] = self.unrolling.step(1)
         self.solver.add(
             self._terms([f"(= {self.unrolling.var(n, 0, 'holds')} {all_of(p)})" for n, p in parts.items()])
         )
@@ -207,7 +198,7 @@ class _Step:
         ends = {end for end in Ending if self._can_hold(given, unrolling.var(end, 0, "holds"))}
         tried = chance.sample(outcomes, min(len(outcomes), self._MOVES_TRIED))
         return (
-            ends == _endings(position, self.rules)
+            ends == endings(position, self.rules)
             and not self._can_hold(given, steps, no(any_of(outcomes)))
             and all(self._can_hold(given, steps, outcome) for outcome in tried)
         )

@@ -90,7 +90,7 @@ class Found:
     def _repr_svg_(self) -> str | None:
         from malpy.diagrams.board import board_svg
 
-        return self.game and board_svg(self.game.end, self.rules, arrows=self.game.moves[-1:])
+        return board_svg(self.game.end, self.rules, arrows=self.game.moves[-1:]) if self.game else None
 
 
 def loop_start(game: Game) -> int:
@@ -118,6 +118,6 @@ def find(
     hunt = hunt.shorten(deadline) if shortest else hunt.run(deadline)
     if hunt.is_ruled_out:
         return Found(wanted, rules, players, Verdict.IMPOSSIBLE, None, None)
-    game = hunt.found and hunt.found.game(rules, players)
+    game = hunt.found.game(rules, players) if hunt.found else None
     verdict = Verdict.POSSIBLE if game else Verdict.UNKNOWN
     return Found(wanted, rules, players, verdict, game, hunt.standing.at_least)

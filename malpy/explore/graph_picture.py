@@ -52,7 +52,7 @@ class _Picture:
         return _LABEL_HEIGHT if row % 2 else self.height
 
     def _ports(self) -> dict[tuple[Edge, int], float]:
-        """Where each end of each edge meets its node: spread along the side, in the order that they fan out."""
+        """Where each end of each edge meets its node: along the side, in the order that they fan out."""
         sides: dict[tuple[Slot, int], list[tuple[float, Edge, int]]] = {}
         for edge, route in self.layout.routes.items():
             for end, beside in ((0, route[1]), (-1, route[-2])):
@@ -104,10 +104,12 @@ class _Picture:
             y2 = self.tops[other.row] + (not down) * self._height(other.row)
             y2 -= (9 if down else -9) * (other is route[-1])
             middle = (y1 + y2) / 2
-            path += f"{'L' if path else 'M'}{x1:.0f} {y1:.0f}C{x1:.0f} {middle:.0f} {x2:.0f} {middle:.0f} {x2:.0f} {y2:.0f}"
+            path += f"{'L' if path else 'M'}{x1:.0f} {y1:.0f}"
+            path += f"C{x1:.0f} {middle:.0f} {x2:.0f} {middle:.0f} {x2:.0f} {y2:.0f}"
         colour = self._colour(edge)
         head = f"M{x2 - 5:.0f} {y2:.0f}h10l-5 {9 if down else -9}z"
-        return f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.5"/><path d="{head}" fill="{colour}"/>'
+        line = f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="1.5"/>'
+        return f'{line}<path d="{head}" fill="{colour}"/>'
 
     def _colour(self, edge: Edge) -> str:
         source, *_, target = self.layout.routes[edge]
@@ -144,11 +146,12 @@ class _Picture:
             lang=self.lang,
             title=str(pattern),
         )
+        caption = " · ".join(map(self._text, notes))
         dashes = ' stroke-dasharray="7 5"' if cut else ""
         return (
             f'<g transform="translate({slot.x - self.width / 2:.0f} {self.tops[slot.row]:.0f})">'
             f'<rect width="{self.width:.0f}" height="{self.height:.0f}" rx="8" fill="#fff" '
             f'stroke="{_FRAMES[kind]}" stroke-width="{1.5 if kind in ("playing", "open") else 3}"{dashes}/>'
-            f'<text x="{self.width / 2:.0f}" y="19" font-size="12">{" · ".join(map(self._text, notes))}</text>'
+            f'<text x="{self.width / 2:.0f}" y="19" font-size="12">{caption}</text>'
             f'<g transform="translate(4 {_CAPTION}) scale({_SCALE})">{board}</g></g>'
         )

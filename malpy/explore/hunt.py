@@ -72,6 +72,8 @@ class Hunt:
         standing, ending = self.standing, self.target and self.target.ending
         if not self.target:
             self._search(deadline, lambda: standing.is_shortest, _TO_SHORTEN_A_LOOP)
+        if ending is Ending.STUCK_BY_BAN and (self.rules.undo_ban == "off" or self.rules.stuck == "pass"):
+            self._solve(ending, deadline)  # no use searching for what the solver rules out at once
         if ending:
             self._search(deadline, lambda: standing.best is not None, _BEFORE_THE_SOLVER)
             # The solver can never show that there is no game of any length, so it must leave time for that.

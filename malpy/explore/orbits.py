@@ -40,6 +40,7 @@ class Orbits:
             )
             for field in shape.bit
         ]
+        of_field += [0] * (space.width - len(of_field))
         of_bit = [each << layer for layer in range(0, size - 1, space.width) for each in of_field]
         of_bit.append(sum(space.won << offset for offset in self._offsets))
         self._tables = [_ByteImages(of_bit[start : start + 8]) for start in range(0, size, 8)]

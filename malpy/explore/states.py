@@ -42,7 +42,8 @@ class StateSpace:
         board, usual = origin.board, geometry(rules.radius)
         self.stones = usual.pack(board.fields_of(Token.STONE))
         self.shape = usual if self.stones == usual.stone else _stoneless(rules.radius)
-        self.width, self.everything = len(usual.bit), usual.everything
+        # Python hashes modulo 2**61 - 1, so with 61 bits to a set all colourings of a board would collide.
+        self.width, self.everything = len(usual.bit) + (len(usual.bit) == 61), usual.everything
         self.colours = rules.colours(self.seats)
         kinds = [Token.FACE_DOWN, *(c for c in COLOURS if c in self.colours or board.count(c))]
         self.shifts = {kind: (_GREYS + n) * self.width for n, kind in enumerate([Token.GREY, *kinds])}

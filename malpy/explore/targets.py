@@ -57,7 +57,9 @@ def dead(space: StateSpace) -> Target:
 
     # The jump back is always there, and under a ban it is no move.
     fewest = 2 if space.rules.undo_ban != "off" and space.rules.stuck == "void" else 1
-    return Target(test, lambda state: _mobility(space, state, fewest))
+    return Target(
+        test, lambda state: _mobility(space, state, fewest if state != space.without_ban(state) else 1)
+    )
 
 
 def empty_box(space: StateSpace) -> Target:

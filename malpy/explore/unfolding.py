@@ -17,10 +17,10 @@ class _BareGraph(nx.DiGraph):  # type: ignore[type-arg]
 
     _nothing: ClassVar[dict[str, Any]] = {}
 
-    def node_attr_dict_factory(self) -> dict[str, Any]:  # type: ignore[override]
+    def node_attr_dict_factory(self) -> dict[str, Any]:
         return self._nothing
 
-    edge_attr_dict_factory = node_attr_dict_factory  # type: ignore[assignment]
+    edge_attr_dict_factory = node_attr_dict_factory
 
 
 class Unfolding:

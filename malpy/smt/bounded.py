@@ -12,6 +12,7 @@ from functools import cache
 from itertools import combinations
 
 from malpy.model.board import Token
+from malpy.model.counting import greys_after
 from malpy.model.field import DIRECTIONS, Field, centre, fields, symmetries
 from malpy.model.move import Jump
 from malpy.model.position import Position
@@ -104,6 +105,24 @@ class Unrolling:
             yield no(all_of([self.at_least("placed", seen - 1, self.placed), self.var("taken", 0, field)]))
         yield self.at_least("placed", len(starts), self.placed)
 
+    def plausible_board(self) -> Iterator[Formula]:
+        """State 0 is any board, reachable or not, with as many tokens as a round without a winner has."""
+        rules, stone = self.rules, centre(self.rules.radius)
+        fewest = min(
+            self.placed - escapes + greys_after(escapes, False, self.players, rules)
+            for escapes in range(self.placed - self.players + 1)
+        )
+        yield self.var("taken", 0, stone)
+        others = [field for field in self.fields if field != stone]
+        for counter, needed in (("tokens", fewest), ("monkeys", self.players)):
+            yield from (no(self.at_least(counter, 0, count)) for count in range(1, self.placed + 1))
+            for seen, field in enumerate(others, 1):
+                grey = self.var("grey", 0, field) if counter == "monkeys" else "false"
+                yield from self._counted(counter, seen, all_of([self.var("taken", 0, field), no(grey)]))
+            yield self.at_least(counter, len(others), needed)
+        for kind in ("left", "landed"):
+            yield from _at_most_one([self.var(kind, 0, field) for field in self.fields])
+
     def first_move_up_to_symmetry(self) -> Iterator[Formula]:
         """Of fields that mirror each other, start fields and all, only one need make the first jump."""
         kept = symmetries_keeping(self.rules.start_fields, self.rules.radius)
@@ -186,7 +205,7 @@ class Unrolling:
         escape = self.var("escape", time)
         ways_from: dict[Field, list[Formula]] = {field: [] for field in self.fields}
         ways_to: dict[Field, list[Formula]] = {field: [] for field in self.fields}
-        escapes = []
+        escapes: list[Formula] = []
         for number, (origin, landing, offered, banned) in enumerate(self._offers(time - 1)):
             chosen = self.var("jump", time, number)
             lands = escape if landing.in_forest else self.var("landed", time, landing)

@@ -64,6 +64,9 @@ class BoundedSearch:
         return Solution(set_up, tuple(move_in(model, unrolling, time) for time in range(1, length + 1)))
 
     def is_ruled_out(self) -> bool:
-        """Whether no board at all, reachable or not, ends so."""
-        ends = terms(self.unrolling, self.unrolling.ends(0, self.ending))
-        return self.ledger.solve(f"{self.name}: on no board", ends, logic=LOGIC) is None
+        """Whether no board with enough tokens, reachable or not, is stuck so."""
+        if self.ending is Ending.WON:
+            return False
+        board = terms(self.unrolling, self.unrolling.plausible_board())
+        ends = z3.And(terms(self.unrolling, self.unrolling.ends(0, self.ending)))
+        return self.ledger.prove(f"{self.name}: on no board", board, z3.Not(ends), logic=LOGIC) is None

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
 from malpy.explore.find import TIMEOUT, Goal, find
-from malpy.files import write_text
+from malpy.files import require_writable, write_text
 from malpy.messages import message
 from malpy.reach.answer import Verdict
 
@@ -20,6 +22,8 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
+    if args.save is not None:
+        require_writable(args.save, suffix=Path(args.save).suffix.lower())
     with progress(call, message("find.searching")) as report:
         found = find(
             args.goal,

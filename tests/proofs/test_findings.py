@@ -1,0 +1,89 @@
+import random
+
+import pytest
+
+from malpy.claims import Claim, Context
+from malpy.explore.dead import is_dead
+from malpy.explore.states import StateSpace
+from malpy.model import moving
+from malpy.model.board import Token
+from malpy.model.jumping import offered_jumps
+from malpy.model.move import Pass
+from malpy.model.round import State
+from malpy.notation.rule_files import load_rules
+from malpy.proofs import findings, searches
+from malpy.smt.bounded import Ending, Unrolling
+
+
+def ask(claim, name="standard", timeout=600, **settings):
+    return claim(Context(load_rules(name, **settings), timeout=timeout))
+
+
+def test_each_game_shows_what_its_finding_says():
+    rules = load_rules()
+    by_ban = ask(findings.the_ban_alone_can_leave_a_round_stuck).game
+    assert by_ban.match.state is State.STUCK
+    assert any(moving.bar(by_ban.end, jump, rules).rule == "no-undo" for jump in offered_jumps(by_ban.end))
+    assert is_dead(ask(findings.a_round_can_become_dead).game.end, rules)
+    *earlier, last = ask(findings.a_round_can_go_on_for_ever).game.positions()
+    assert last in earlier
+    assert ask(findings.the_last_grey_can_be_needed).game.end.board.count(Token.GREY) == 10
+    idle = ask(findings.a_player_can_win_without_moving).game
+    assert idle.start.seats.index(idle.match.winner) >= len(idle.moves)
+    helped = ask(findings.a_rivals_jump_can_make_you_win).game
+    assert helped.match.winner not in (None, helped.start.seats[helped.positions()[-2].turn - 1])
+
+
+def test_every_finding_is_decided_on_tiny():
+    outcomes = {claim.id: ask(claim, "tiny") for claim in vars(findings).values() if isinstance(claim, Claim)}
+    noes = {name for name, outcome in outcomes.items() if outcome.status in ("proved", "exhausted")}
+    assert noes == {"the_last_grey_can_be_needed", "a_player_can_win_without_moving"}
+    assert not any(outcome.status == "unknown" for outcome in outcomes.values())
+    stuck = outcomes["a_round_can_get_stuck"]
+    assert (len(stuck.game.moves), stuck.shortest) == (4, True)
+    assert outcomes["the_shortest_win_of_4_players"].status == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("claim", "settings", "status"),
+    [
+        (findings.the_ban_alone_can_leave_a_round_stuck, {"undo_ban": "off"}, "proved"),
+        (findings.the_ban_alone_can_leave_a_round_stuck, {"stuck": "pass"}, "proved"),
+        (findings.a_round_can_go_on_for_ever, {"repetition": 3}, "proved"),
+        (findings.a_round_can_go_on_for_ever, {"monkeys": 1, "start": "b2,f4"}, "exhausted"),
+        (findings.the_last_grey_can_be_needed, {"greys": 11}, "exhausted"),
+        (findings.the_last_grey_can_be_needed, {"greys": 11, "grey_after_win": True}, "witnessed"),
+        (findings.the_last_grey_can_be_needed, {"greys": 0}, "skipped"),
+        (findings.the_shortest_win_of_2_players, {"monkeys": 1, "start": "b2,f4"}, "exhausted"),
+    ],
+    ids=lambda value: getattr(value, "id", str(value)),
+)
+def test_house_rules_change_the_answers(claim, settings, status):
+    assert ask(claim, **settings).status == status
+
+
+def test_no_time_is_unknown():
+    assert ask(findings.a_round_can_become_dead, timeout=1e-9).status == "unknown"
+
+
+def test_the_ties_meet_every_way_that_a_round_can_go():
+    seen, chance = set(), random.Random(0)
+    for settings in searches.OTHER_SETTINGS:
+        rules = load_rules("tiny", **settings)
+        for position in searches.one_of_each_kind(rules, 2, chance, 300):
+            seen |= searches.endings(position, rules)
+            seen |= {Ending.WON if wins else type(m) for m, wins in searches.model_moves(position, rules)}
+    assert seen >= {*Ending, Pass}
+
+
+def test_the_tie_catches_a_search_that_forgets_the_ban(monkeypatch):
+    monkeypatch.setattr(StateSpace, "_banned", lambda *_: (0, 0))
+    assert ask(searches.searched_moves_equal_the_models, "tiny").status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("method", "broken"), [("_must_pass", "false"), ("_must_pass", "true"), ("_grey", ())]
+)
+def test_the_tie_catches_a_wrong_formula(monkeypatch, method, broken):
+    monkeypatch.setattr(Unrolling, method, lambda *_: broken)
+    assert ask(searches.bounded_steps_equal_the_models, "tiny").status == "refuted"

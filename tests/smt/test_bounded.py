@@ -1,0 +1,39 @@
+import pytest
+from plain_search import small_rules
+
+from malpy.explore import targets
+from malpy.explore.hunting import Standing, exhaustively
+from malpy.explore.lines import Line
+from malpy.explore.states import StateSpace
+from malpy.model.round import State
+from malpy.notation.rule_files import load_rules
+from malpy.smt.bounded import Ending
+from malpy.smt.bounded_search import BoundedSearch
+from malpy.smt.obligations import Ledger
+
+
+@pytest.mark.parametrize("aim", [targets.win, targets.stalemate, targets.stalemate_by_ban])
+@pytest.mark.parametrize("rules", small_rules(), ids=str)
+def test_the_solver_and_breadth_first_search_agree_on_the_minimum(rules, aim):
+    space, standing = StateSpace.of_set_ups(rules, 2), Standing()
+    target = aim(space)
+    list(exhaustively(space, target, standing))
+    solver = BoundedSearch(rules, 2, target.ending, Ledger())
+    assert solver.is_ruled_out() == standing.none_exists
+    if standing.best:
+        *shorter, solution = map(solver.game_of, range(len(standing.best.moves) + 1))
+        assert not any(shorter)
+        wins = target.ending is Ending.WON
+        game = Line(solution.set_up, solution.moves, wins).game(rules, 2)
+        assert game.match.state is (State.WON if wins else State.STUCK)
+
+
+def test_cvc5_agrees_with_the_exported_obligations():
+    pytest.importorskip("cvc5")
+    from malpy.verification.second_opinion import answers
+
+    ledger = Ledger(keep_scripts=True)
+    solver = BoundedSearch(load_rules("tiny"), 2, Ending.STUCK, ledger)
+    assert [solver.game_of(length) is None for length in (3, 4)] == [True, False]
+    second = dict(answers([obligation.script for obligation in ledger.obligations], 300))
+    assert second == {number: each.answer for number, each in enumerate(ledger.obligations)}
