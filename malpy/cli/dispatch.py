@@ -15,7 +15,7 @@ from malpy.messages import Language, Message, excerpt, message
 
 COMMANDS = (
     *("rules", "moves", "replay", "perft", "possible", "check", "find", "verify"),
-    *("census", "graph", "solve", "simulate", "draw", "docs", "serve", "vectors", "conform"),
+    *("census", "graph", "solve", "simulate", "draw", "docs", "serve", "vectors", "conform", "schema"),
 )
 _TAKE_A_VALUE = ("--rules", "--set", "--lang")
 

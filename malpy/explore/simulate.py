@@ -134,7 +134,7 @@ def simulate(
         each.require_players(len(names))
     tables = [Table(each, names, seed, max_moves) for each in rule_sets]
     pieces = ((table, span) for table in tables for span in spans(rounds, _ROUNDS_A_PIECE))
-    outcomes = []
+    outcomes: list[Outcomes] = []
     with results_of(_endings, pieces, jobs=jobs, scheduler=scheduler) as results:
         endings = (ending for piece in results for ending in piece)
         for table in tables:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from malpy.errors import InputError, choices_hint
 from malpy.messages import excerpt, message
@@ -9,6 +10,7 @@ from malpy.model.board import Token
 from malpy.model.field import field_named
 from malpy.notation.cleaning import Line, without_diacritics
 from malpy.notation.moves import FIELD
+from malpy.notation.reports import is_sentence
 from malpy.notation.rows import Signs
 
 # The first two of each are offered in errors.
@@ -34,14 +36,19 @@ def _items(text: str) -> list[str]:
 
 
 def looks_like_a_list(text: str) -> bool:
-    """Labels and fields. A slip among them counts, so that it is reported and not skipped as a title."""
+    """A label, and then a field or, after a colon, nothing."""
+    items = _items(text)
+    listed = list(dropwhile(_LABELS.__contains__, items))
+    return len(listed) < len(items) and (bool(_FIELD.fullmatch(listed[0])) if listed else ":" in text)
+
+
+def might_be_a_list(text: str) -> bool:
+    """A list with a slip in it, which must be reported and not skipped as a title."""
     items = _items(text)
     fields = sum(bool(_FIELD.fullmatch(item)) for item in items)
-    labels = sum(item in _LABELS for item in items)
-    if ":" in text and items and items[0] in _LABELS:
-        return labels == len(items) or any(re.search("[a-z][0-9]|[0-9][a-z]", item) for item in items)
-    strange = len(items) - fields - labels
-    return fields > 0 and (":" in text or labels > 0) and strange <= fields + labels and strange <= 2
+    if items and items[0] in _LABELS and ":" in text:
+        return fields > 0 or not any(len(item) > 3 and item.isalpha() for item in items[1:])
+    return fields > (1 if is_sentence(text) else 0) and 2 * fields >= len(items) - 1
 
 
 def continues_a_list(text: str) -> bool:

@@ -12,9 +12,9 @@ from malpy.model.board import Board, Token
 from malpy.model.field import centre
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.cleaning import Line, content_lines
-from malpy.notation.lists import continues_a_list, looks_like_a_list, read_lists
+from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
 from malpy.notation.moves import STEP, begins_with_a_step
-from malpy.notation.reports import HEADER, is_footer
+from malpy.notation.reports import HEADER, is_footer, is_sentence
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
 from malpy.notation.words import NAMES, WORD, Words
 
@@ -22,6 +22,9 @@ POSITION_LIMIT = 64 * KIB
 
 _CAPTION = re.compile(r"^(?:[^/:]{2,60}: |[0-9]+[.)] )")
 _TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
+_MANGLED_WORD = re.compile(
+    r"(?:players|turn|last|gracze|tura)\W*+(?:[0-9]++|[a-m][0-9]\S*+|out|none)|seats\W++\w++"
+)
 _STRAY_ROWS = 2  # so few lines may look like rows by chance
 
 
@@ -95,15 +98,20 @@ def _take_words(text: str, kind: Kind, words: Words) -> None:
         raise InputError(message("notation.record_here"))
     if kind is Kind.PROSE and (step := begins_with_a_step(text)):
         raise InputError(message("notation.moves_in_position", given=step))
+    aside = kind is Kind.PROSE and is_sentence(_without_words(text))
     for name, value in WORD.findall(text):
-        if kind is not Kind.PROSE or name in NAMES:
+        if name in NAMES or not aside:
             words.add(name, value)
+    if kind is Kind.PROSE and _MANGLED_WORD.fullmatch(_without_words(text)):
+        raise InputError(message("notation.stray_text", given=excerpt(text)))
 
 
 def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[Line, Signs]]:
     """Every board in the text. A broken one is an error, even beside a whole one."""
     runs = list(_runs_of_rows(parts, radius))
     listed = [line for kind, line in parts if kind is Kind.LIST]
+    if all(len(run) <= _STRAY_ROWS for run in runs):
+        listed = _lines_of_the_list(parts)
     drawn_rows = [n for n, (kind, _) in enumerate(parts) if kind is Kind.ROW]
     if drawn_rows and all(len(run) <= 2 * radius for run in runs):
         span = [line for _, line in parts[drawn_rows[0] : drawn_rows[-1] + 1]]
@@ -113,6 +121,12 @@ def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[Line, Signs]]:
         yield run[0], read_rows(run, radius)
     if listed and (signs := read_lists(listed, radius)):
         yield listed[0], signs
+
+
+def _lines_of_the_list(parts: list[_Part]) -> list[Line]:
+    """Where there is no other board: everything but words, from the list's first line to its last."""
+    found = [n for n, (kind, line) in enumerate(parts) if kind is Kind.LIST or might_be_a_list(line.text)]
+    return [line for kind, line in parts[found[0] : found[-1] + 1] if kind is not Kind.WORDS] if found else []
 
 
 def _runs_of_rows(parts: list[_Part], radius: int) -> Iterator[list[Line]]:

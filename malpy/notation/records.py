@@ -15,7 +15,7 @@ from malpy.model.record import RECORD_FORMAT, Record, RecordedRound, Step
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import spelled
 from malpy.notation.cleaning import Line, content_lines, tidy
-from malpy.notation.lists import continues_a_list
+from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.moves import MENTION, begins_like_a_step, read_steps
 from malpy.notation.positions import POSITION_LIMIT, Kind, kind_of, pattern_from
 from malpy.notation.reports import HEADER, is_footer, is_sentence
@@ -176,16 +176,18 @@ class _Reader:
 
     def _read_prose(self, line: Line) -> None:
         """Titles and closing words are passed over, unless a move or a setting would be lost with them."""
-        text, draft = line.text, self.draft
+        text, words, draft = line.text, line.text.split(), self.draft
         if draft and self.previous is Kind.ROW and len(draft.position) <= 2 * self.rules.radius:
             draft.position.append(line)  # a mangled row, for the board's reader to name
         elif is_footer(text) or _HEADING.fullmatch(text):
             pass
-        elif WORD.search(text) or text.partition(" ")[2] in specification.rule_sets():
+        elif WORD.search(text) or (len(words) == 2 and words[1] in specification.rule_sets()):
             raise InputError(message("notation.bad_directive", given=excerpt(text)))
         elif draft and is_sentence(text) and not MENTION.search(text):
             self.closing = self.closing or line
-        elif draft:
+        elif might_be_a_list(text) and not (draft and draft.steps):
+            self._read_position(line, Kind.LIST)
+        elif draft or re.match(r"\S{0,2}@", text):
             raise InputError(message("notation.bad_move", given=excerpt(text)))
 
     def _require_no_closing(self) -> None:

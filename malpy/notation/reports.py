@@ -18,4 +18,4 @@ def is_footer(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    return len(re.findall(r"[^\W\d_]{2,}", text[:200])) >= 3
+    return text.endswith("?") or len(re.findall(r"[^\W\d_]{2,}", text[:200])) >= 3

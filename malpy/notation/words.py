@@ -17,7 +17,7 @@ _VALUE = rf"{FIELD} ?(?:->|[-→]) ?{FIELD}(?![^\s,;.:)\]])|[^\s,;.:)\]]*+(?:[.:
 # Any name before "=", so that a misspelt one is noticed; before ":" only ours, with a value like ours.
 _LIKE_OURS = rf"(?:[0-9]++|[rybgpw]{{2,6}}|none|out|pass|{FIELD}\S*+)(?:[\s,;]|$)"
 _COLON = rf"(?:{'|'.join(f'(?<={name})' for name in NAMES)}):(?= *+{_LIKE_OURS})"
-WORD = re.compile(rf"(?<![\w-])(\w++) *+(?:=(?!>)|{_COLON}) *+({_VALUE})")
+WORD = re.compile(rf"(?<!\w)(\w++) *+(?:=(?!>)|{_COLON}) *+({_VALUE})")
 
 
 @dataclass

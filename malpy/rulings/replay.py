@@ -61,7 +61,7 @@ class Replay:
         from malpy.diagrams.board import board_svg
 
         barred = [self.move] if isinstance(self.move, Jump | Escape) else []
-        return self.position and board_svg(self.position, self.rules, barred=barred)
+        return board_svg(self.position, self.rules, barred=barred) if self.position else None
 
     def sentences(self) -> Iterator[Message]:
         if not self.legal:

@@ -59,14 +59,19 @@ def nodes():
 
 
 def test_every_key_in_the_source_exists():
+    every = list(nodes())
+    beginnings = {part for _, node in every if isinstance(node, ast.JoinedStr) for part in node.values}
     keys = [
-        (path, *found.groups())
-        for path, node in nodes()
-        if isinstance(node, ast.Constant) and (found := KEY.fullmatch(str(node.value)))
+        (str(path), *found.groups())
+        for path, node in every
+        if isinstance(node, ast.Constant)
+        and node not in beginnings
+        and (found := KEY.fullmatch(str(node.value)))
     ]
     assert len(keys) > 100
-    missing = [(str(p), area, name) for p, area, name in keys if name not in {*catalogue(area), *SUFFIXES}]
-    assert [key for key in missing if not key[2].endswith(("_", "-"))] == []  # the rest begin f-strings
+    assert [
+        (path, area, name) for path, area, name in keys if name not in {*catalogue(area), *SUFFIXES}
+    ] == []
 
 
 def test_every_call_with_a_literal_key_gives_the_facts_that_it_needs():

@@ -83,6 +83,11 @@ def test_a_title_is_passed_over(title):
         assert str(read_pattern(f"{title}\n{FORMS[form]}", 3)) == FACE_DOWN
 
 
+@pytest.mark.parametrize("title", ["Puzzle: A1", "Red escapes from b2", "Red: Anna, yellow: Jan", "Małpy:"])
+def test_beside_a_drawn_board_a_title_may_look_like_a_list(title):
+    assert str(read_pattern(f"{title}\n{SEVEN}", 3)) == FACE_DOWN
+
+
 @pytest.mark.parametrize("margin", ["> ", "> > ", ">", "- "])
 def test_a_reply_or_bullet_margin_is_passed_over(margin):
     assert str(read_pattern("\n".join(margin + row for row in SPACED.split("\n")), 3)) == FACE_DOWN
@@ -166,6 +171,15 @@ def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
         ("red: b2\nczarne pionki: b3 b4", "line 2: “czarne”"),
         ("red: b2\ngrey: 1a", "line 2: “1a” is not a field."),
         ("red: b2\nb3 b4 bb5", "line 2: “bb5” is not a field."),
+        ("red: b2\ngrey: a 1", "line 2: “a” is neither"),
+        ("grey: 21\nred: b2", "line 1: “21” is not a field."),
+        ("red: b2\nkamyk a1", "line 2: “kamyk” is neither"),
+        ("red: b2,\n3, b4", "line 2: “3” is not a field."),
+        ("red: b2\nthe rest is unclear\ngrey: a1", "line 2: “the” is neither"),
+        ("monkys: b2 b3", "Did you mean monkeys?"),
+        (f"{START}\nturn 2", "line 2: “turn 2” is not part of a position. Words have the form players=2."),
+        (f"gracze: 3\n{START}", "line 1: “gracze: 3” is not part"),
+        (f"{START}\nt urn=2", "line 2: There is no word “urn”"),
         (f"{START} players=7", "2, 3, 4, 5 or 6"),
         (f"{START} players=2.5", "“2.5”"),
         (f"{START} turn=3 players=2", "from 1 to 2"),

@@ -78,6 +78,8 @@ def test_the_whole_answer_of_possible_is_a_record(lang):
         (f"zasady wide\n{START}", 1, "misspelt header"),
         (f"rulse standard greys=3\n{START}", 1, "misspelt header"),
         (f"round turn=2\n{START}", 1, "only players and seats"),
+        ("r@bk\ny@b3", 1, "“r@bk” is not a move"),
+        ("red: 22\ngrey: a1\nb2-b5", 1, "“22” is not a field"),
         ("round players=2\nr@b2 x@b3", 2, "“x” is not a colour"),
         ("title\n" * 20_000, 13_108, "limit of 64 KiB"),
         ("round\n" * 10_001, 10_001, "limit of 10,000 rounds"),
