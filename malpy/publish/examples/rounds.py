@@ -9,7 +9,7 @@ from malpy.model.field import fields
 from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
-from malpy.model.moving import after, winner
+from malpy.model.moving import after, greys_in_box, winner
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.record import RecordedRound
 from malpy.model.round import Round, State
@@ -110,8 +110,8 @@ def _has_a_last_monkey(position: Position, _: Rules) -> bool:
     return any(position.board.count(colour) == 1 for colour in position.seats)
 
 
-def wins(rules: Rules) -> Iterator[tuple[Position, Escape, Token]]:
-    for position, escape in escapes(rules, _has_a_last_monkey):
+def wins(rules: Rules, players: int = 2) -> Iterator[tuple[Position, Escape, Token]]:
+    for position, escape in escapes(rules, _has_a_last_monkey, players):
         if colour := winner(position.board.lift(escape.origin), position.seats):
             yield position, escape, colour
 
@@ -124,8 +124,11 @@ def won_by_a_rival(rules: Rules) -> Scenes:
 
 
 def won_without_a_grey(rules: Rules) -> Scenes:
-    for position, escape, _ in wins(rules):
-        yield played(rules, position, [Escape(escape.origin)], "won_without_a_grey")
+    """With a grey still in the box. More players have smaller troops, and so win before it is empty."""
+    for players in sorted({2, max(rules.player_counts)}):
+        for position, escape, _ in wins(rules, players):
+            if greys_in_box(position.board, rules):
+                yield played(rules, position, [Escape(escape.origin)], "won_without_a_grey")
 
 
 def jump_after_the_win(rules: Rules) -> Scenes:

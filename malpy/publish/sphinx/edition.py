@@ -59,7 +59,9 @@ class Edition:
 def _our_files() -> Iterator[Path]:
     folders = {Path(import_module(name).__path__[0]) for name in ("malpy", "malpy.spec", "malpy.proofs")}
     for folder in sorted(folders):
-        yield from sorted(path for path in folder.rglob("*") if path.suffix in (".py", ".toml", ".json"))
+        yield from sorted(
+            p for p in folder.rglob("*") if p.suffix in (".py", ".toml", ".json") and p.is_file()
+        )
 
 
 def add_settings(app: Sphinx) -> None:

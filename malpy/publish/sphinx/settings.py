@@ -79,7 +79,7 @@ def _comparisons(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
         here, there = (figures.setting_value(setting.name, scene.rules) for scene in (ours, theirs))
         sentence = setting.sentence(getattr(theirs.rules, setting.name), edition.lang)
         yield paragraph(strong(f"{edition.say('extension.instead')} ", there.deepcopy(), ":"), f" {sentence}")
-        in_force = [here, f" ({edition.say('scene.in_force')})"]
+        in_force: list[Content] = [here, f" ({edition.say('scene.in_force')})"]
         theirs = replace(theirs, caption=None) if theirs.caption == ours.caption else theirs
         tell = ours.outcome() != theirs.outcome()
         sides = ((ours, in_force), (theirs, [there]))
@@ -114,12 +114,14 @@ class DifferencesDirective(MalpyDirective):
         entries = []
         for setting in map(setting_named, edition.rules.differences(standard.rules)):
             title = link("setting", setting.name, strong(setting.title[edition.lang]))
-            ours, theirs = (
-                [setting_text(setting.name, each), " ", figures.setting_value(setting.name, each.rules)]
-                for each in (edition, standard)
+            usual = paragraph(
+                f"{edition.say('extension.standard')} ", *_in_force(setting, standard), style="aside"
             )
-            usual = paragraph(f"{edition.say('extension.standard')} ", *theirs, style="aside")
-            entries.append([paragraph(title, ". ", *ours), usual])
+            entries.append([paragraph(title, ". ", *_in_force(setting, edition)), usual])
         yield (
             bullets(entries, "differences") if entries else paragraph(edition.say("extension.no_differences"))
         )
+
+
+def _in_force(setting: Setting, edition: Edition) -> list[Content]:
+    return [setting_text(setting.name, edition), " ", figures.setting_value(setting.name, edition.rules)]

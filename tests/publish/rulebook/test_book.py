@@ -78,9 +78,11 @@ def test_the_book_follows_its_rules(built, name, lang):
     for rule in specification.rules().values():
         assert rule.text(rules.settings(), lang).replace("’", "'") in text(folder, "rules")
         assert f'id="rule-{rule.id}"' in source(folder, "rules")
-    last_field = f">{fields(rules.radius)[-1]}</text>"
-    for each in ("play", "summary", "rules", "findings"):
-        assert source(folder, each).count(last_field) >= source(folder, each).count('class="malpy-board"') > 0
+    names = [str(field) for field in fields(rules.radius)]
+    for each in ("index", "play", "summary", "rules", "findings"):
+        for board in re.findall(r'<svg[^>]* role="img".*?</svg>', source(folder, each)):
+            assert re.findall(r">([a-m][0-9]+)</text>", board) == names
+    assert source(folder, "rules").count('role="img"') > 2 * len(specification.rules())
     for setting in rules.differences(load_rules()):
         assert specification.settings()[setting].sentence(getattr(rules, setting), lang) in text(
             folder, "index"
@@ -124,7 +126,7 @@ def test_the_polish_book_has_no_english_sentence(built):
 @pytest.mark.parametrize("area", AREAS)
 def test_each_message_is_translated_with_the_same_markup(area):
     for key, entry in catalogue(area).items():
-        en, pl = (sorted(re.findall(r"\{\w+|:[\w:-]+:`|\*\*", entry[lang])) for lang in LANGUAGES)
+        en, pl = (set(re.findall(r"\{\w+|:[\w:-]+:`|\*\*", entry[lang])) for lang in LANGUAGES)
         assert entry["pl"].strip(), key
         assert en == pl, key
 

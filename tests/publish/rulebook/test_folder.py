@@ -71,8 +71,9 @@ def test_a_full_disk_leaves_the_old_site_whole(out, new):
 
 
 def test_an_install_that_was_stopped_halfway_can_be_repeated(out, new):
-    with mock.patch("malpy.publish.folder._remove_stale", side_effect=KeyboardInterrupt):
-        pytest.raises(KeyboardInterrupt, install, new, out)
+    stopped = mock.patch("malpy.publish.folder._remove_stale", side_effect=KeyboardInterrupt)
+    with stopped, pytest.raises(KeyboardInterrupt):
+        install(new, out)
     install(new, out)
     assert contents(out) == NEW
 
