@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from malpy.cli.call import Call
 from malpy.messages import Message, message
@@ -44,7 +43,8 @@ def _line_reporter(call: Call, label: Message) -> Report:
             return
         last_line = now
         if total and done:
-            left = timedelta(seconds=round((now - began) * max(0, total - done) / done))
+            seconds = round((now - began) * max(0, total - done) / done)
+            left = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
             call.warn(message("cli.progress_of", label=label, done=done, total=total, left=left))
         else:
             call.warn(message("cli.progress", label=label, done=done))

@@ -1,5 +1,6 @@
 """A Dask cluster as the place where pieces run. Dask itself reruns the pieces of a lost worker."""
 
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -12,6 +13,7 @@ from malpy.messages import excerpt, message
 CONNECT_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
 _POLL_SECONDS = 1
+_CLIENT_LOG = logging.getLogger("distributed.client")
 
 
 class Cluster:
@@ -19,6 +21,7 @@ class Cluster:
         self._address = excerpt(str(address))
         self._client = _connect(address)
         self.size = 1
+        _CLIENT_LOG.addFilter(_is_not_a_traceback)
         try:
             self._wait_for_workers()
             self._require_the_same_malpy()
@@ -46,6 +49,7 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+        _CLIENT_LOG.removeFilter(_is_not_a_traceback)
 
     def _lost(self) -> WorkError:
         return WorkError(message("pieces.scheduler_lost", address=self._address))
@@ -73,6 +77,11 @@ class Cluster:
         for worker, theirs in self._client.run(version, "malpy", on_error="return").items():
             if isinstance(theirs, str | PackageNotFoundError) and theirs != ours:
                 raise InputError(message("pieces.other_malpy", worker=worker, version=ours))
+
+
+def _is_not_a_traceback(entry: logging.LogRecord) -> bool:
+    """Dask logs one for a lost scheduler, which we report in a sentence."""
+    return not entry.exc_info
 
 
 def _our_version() -> str:

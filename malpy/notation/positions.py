@@ -63,13 +63,15 @@ def read_pattern(text: str, radius: int) -> Pattern:
 
 
 def _without_report(lines: list[Line]) -> list[Line]:
-    """In malpy's own output the moves, fields and words of the prose are no part of the position."""
+    """Of malpy's own output only the drawing counts, not the moves, boards and words in its prose."""
     end = max((n for n, line in enumerate(lines) if is_footer(line.text)), default=-1) + 1
-    if not end:
-        return lines
-    kept = [line for line in lines[:end] if kind_of(line.text) in (Kind.BOARD, Kind.ROW, Kind.WORDS)]
-    has_board = any(kind_of(line.text) is not Kind.WORDS for line in kept)
-    return kept + lines[end:] if has_board else [line for line in lines if not is_footer(line.text)]
+    kinds = [kind_of(line.text) for line in lines[:end]]
+    if Kind.ROW not in kinds:
+        return [line for line in lines if not is_footer(line.text)]
+    top = kinds.index(Kind.ROW)
+    before = [line for line, kind in zip(lines, kinds[:top], strict=False) if kind is not Kind.PROSE]
+    drawing = [lines[n] for n in range(top, end) if kinds[n] in (Kind.ROW, Kind.WORDS)]
+    return before + drawing + lines[end:]
 
 
 def pattern_from(lines: Iterable[Line], words: Words) -> Pattern:

@@ -3,6 +3,7 @@
 import ast
 import re
 import string
+from functools import cache
 
 import pytest
 
@@ -52,14 +53,14 @@ def test_every_counted_noun_has_all_its_forms(area):
             assert all(len(nouns) == forms for nouns in counted), (name, lang)
 
 
+@cache
 def nodes():
-    for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            yield path.relative_to(ROOT), node
+    trees = {path.relative_to(ROOT): ast.parse(path.read_text(encoding="utf-8")) for path in SOURCES}
+    return [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
 
 
 def test_every_key_in_the_source_exists():
-    every = list(nodes())
+    every = nodes()
     beginnings = {part for _, node in every if isinstance(node, ast.JoinedStr) for part in node.values}
     keys = [
         (str(path), *found.groups())

@@ -8,7 +8,7 @@ from malpy.notation.given import as_pattern
 from malpy.notation.positions import read_pattern
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
-from support import FACE_DOWN, START, run
+from support import DEAD, FACE_DOWN, START, run
 
 ROWS = FACE_DOWN.split("/")
 SEVEN = "\n".join(ROWS)
@@ -225,6 +225,7 @@ def test_a_refusal_names_the_place_once_and_the_cause(text, said):
         ("moves", "x.../.ryr./.y..y./.r.@.r./.y..y./.ryr./.... last=a2-a4"),
         ("replay", f"{START} b2-b5"),
         ("replay", f"{START} b2-b5 b5-b2"),
+        ("graph", DEAD),
         ("possible", START),
         ("possible", "..../..mmm/.m..m./.m.@.m./.m..m./.mmm./.... turn=2"),
         ("possible", "xr../.rrr./.r..r./.r.@.b./.y..y./.ryr./.... players=2 last=a1-a3"),
