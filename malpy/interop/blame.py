@@ -12,8 +12,9 @@ from malpy.errors import Reason
 from malpy.interop.interview import Exchange, Interview
 from malpy.interop.protocol import Listing, Outcome, Question, exact_move, refusal
 from malpy.interop.traits import Trait, traits
-from malpy.messages import excerpt, message
+from malpy.messages import Message, excerpt, message
 from malpy.model import moving
+from malpy.model.board import COLOURS, Token
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
 from malpy.model.rules import Rules
@@ -49,8 +50,9 @@ class Tally:
 
     def _is_telling(self, trait: Trait) -> bool:
         mistakes, chances = self.mistakes[trait], self.chances[trait]
-        if not mistakes or self.mistakes[None] >= _NEARLY_ALL * self.chances[None]:
-            return False
+        other_mistakes, other_chances = self.mistakes[None] - mistakes, self.chances[None] - chances
+        if mistakes * other_chances <= 2 * other_mistakes * chances:
+            return False  # the mistake is not even twice as likely with the trait as without
         by_chance = (chances / self.chances[None]) ** mistakes
         is_needed = mistakes >= _NEARLY_ALL * self.mistakes[None] and by_chance < _BY_CHANCE
         return is_needed or mistakes >= _NEARLY_ALL * chances
@@ -65,11 +67,13 @@ class Blame:
     def __init__(self, interview: Interview) -> None:
         self._interview = interview
         self._rules = interview.rules
-        self._tallies = defaultdict[Fault, Tally](Tally)
+        # Jumps and escapes are also counted apart, for a mistake that needs an escape and one thing more.
+        self._tallies = defaultdict[tuple[Fault, type | None], Tally](Tally)
         for exchange in interview.exchanges:
             for fault, jump, mistake in _chances(exchange, self._rules):
                 found = traits(exchange.question.position, jump, self._rules)
-                self._tallies[fault].add(found, mistake=mistake)
+                for kind in (None, type(jump)):
+                    self._tallies[fault, kind].add(found, mistake=mistake)
 
     def reason(self, exchange: Exchange) -> Reason:
         question, expected, got = exchange.question, exchange.expected, exchange.got
@@ -117,22 +121,33 @@ class Blame:
             return _for_winner(position, move, winner, outcome.winner, self._rules)
         return None
 
-    def _telling(self, fault: Fault, position: Position, jump: Jump | Escape) -> Trait | None:
-        return self._tallies[fault].telling(traits(position, jump, self._rules))
+    def _telling(self, fault: Fault, position: Position, jump: Jump | Escape) -> tuple[Trait, Tally] | None:
+        for tally in (self._tallies[fault, None], self._tallies[fault, type(jump)]):
+            if trait := tally.telling(traits(position, jump, self._rules)):
+                return trait, tally
+        return None
 
     def _by_trait(self, fault: Fault, position: Position, move: Jump | Escape) -> Reason:
         jump = Escape(move.origin) if isinstance(move, Escape) else move
         said = message(f"conform.{fault.name.lower()}", move=move)
-        if trait := self._telling(fault, position, jump):
-            tally = self._tallies[fault]
+        if telling := self._telling(fault, position, jump):
+            trait, tally = telling
             counts = {"mistakes": tally.mistakes[trait], "chances": tally.chances[trait]}
-            # Which fields a grey may take is one rule's business, whichever escapes it goes wrong for.
-            about_greys = fault is Fault.GREYS and trait.rule not in ("box", "ownerless")
-            rule = "grey-enters" if about_greys else trait.rule
-            return Reason(rule, message("conform.pattern", said=said, trait=trait.label, **counts))
+            said = message("conform.pattern", said=said, trait=trait.label, **counts)
+            return Reason(self._rule_behind(fault, trait), said)
         if fault is Fault.GREYS or move != jump:
             return Reason("grey-enters", said)
         return Reason("escape" if isinstance(jump, Escape) else "jump", said)
+
+    def _rule_behind(self, fault: Fault, trait: Trait) -> str:
+        if fault is Fault.GREYS:  # where a grey goes is one rule's business, whichever escapes go wrong
+            return trait.rule if trait.rule in ("box", "ownerless") else "grey-enters"
+        if trait.rule in (
+            "jump",
+            "stone",
+        ):  # it is the row that is misread: on the board, or only at the edge
+            return "jump" if self._tallies[fault, Jump].mistakes[trait] else "escape"
+        return trait.rule
 
 
 def _jump_of(text: str) -> str:
@@ -193,9 +208,21 @@ def _for_board(position: Position, move: Move, expected: str, got: str) -> Reaso
 def _for_winner(
     position: Position, move: Move, expected: str | None, got: str | None, rules: Rules
 ) -> Reason:
-    after = moving.after(position, move).board
+    after = moving.after(position, move)
     ownerless = rules.colours(position.seats)[position.players :]
-    all_out = any(after.count(colour) == 0 for colour in ownerless)
-    rule = "ownerless" if expected is None and all_out else "round-win"
-    named = [message("conform.nobody") if sign is None else f"“{excerpt(sign)}”" for sign in (expected, got)]
-    return Reason(rule, message("conform.wrong_winner", move=move, expected=named[0], got=named[1]))
+    rule = "round-win"
+    if expected is None and moving.is_stuck(after, rules) and got not in ownerless:
+        rule = "turn"
+    elif expected is None and any(after.board.count(colour) == 0 for colour in ownerless):
+        rule = "ownerless"
+    return Reason(
+        rule, message("conform.wrong_winner", move=move, expected=_named(expected), got=_named(got))
+    )
+
+
+def _named(winner: str | None) -> Message:
+    if winner is None:
+        return message("conform.nobody")
+    if winner in COLOURS:
+        return message("conform.colour", colour=Token(winner).label, sign=winner)
+    return message("conform.no_colour", text=excerpt(winner))

@@ -94,6 +94,11 @@ def _worth_tempting(position: Position, dice: Dice) -> list[Field]:
     return list(dict.fromkeys([*origins, dice.pick(jumpers(position))]))
 
 
+def _rules_of(found: Iterable[Trait]) -> set[str]:
+    """A landing at the edge can be mistaken for an escape, but does not exercise one."""
+    return {trait.rule for trait in found if trait.name != "landing-at-the-edge"}
+
+
 def _listing(moment: Moment, rules: Rules) -> Example:
     position = moment.position
     states = _states(position, rules)
@@ -102,7 +107,7 @@ def _listing(moment: Moment, rules: Rules) -> Example:
     jumps = list(moving.legal_jumps(position, rules))
     found = {trait for jump in jumps for trait in traits(position, jump, rules)}
     barring = _barring(position, rules)
-    tags = {"jump", *barring, *(trait.rule for trait in found)}
+    tags = {"jump", *barring, *_rules_of(found)}
     tags |= {"grey-enters"} if Trait("escape") in found else set()
     tags |= set() if jumps else {"turn"}
     corners = {*states, *(trait.name for trait in found)}
@@ -119,7 +124,7 @@ def _play(moment: Moment, move: Move, names: set[str], rules: Rules) -> Example:
     tags = {"turn"}
     if not isinstance(move, Pass):
         found = traits(position, move, rules)
-        tags |= {"jump", *(trait.rule for trait in found)}
+        tags |= {"jump", *_rules_of(found)}
         names = names | {trait.name for trait in found}
     if isinstance(move, Escape):
         tags.add("grey-enters")

@@ -1,0 +1,22 @@
+import json
+
+from malpy.cli.arguments import Arguments
+from malpy.cli.call import Call, Exit
+from malpy.interop.schemas import NAMES, schema
+from malpy.messages import message
+
+
+def configure(arguments: Arguments) -> None:
+    arguments.add("name", nargs="?")
+
+
+def run(call: Call) -> Exit:
+    _ = call.rules  # no schema depends on them, but a misspelt setting is an error here too
+    if call.args.name is None:
+        call.emit({"schemas": list(NAMES)})
+        call.say(message("schema.names", names=NAMES))
+    else:
+        found = schema(call.args.name)
+        call.emit(found)
+        call.say(json.dumps(found, indent=2))
+    return Exit.YES

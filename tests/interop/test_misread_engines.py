@@ -1,0 +1,78 @@
+"""Each misreading in the catalogue, run as an engine, is caught and blamed on its own rule."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from misreadings.catalogue import MISREADINGS, build
+
+from malpy.interop.conform import Status, conform
+from malpy.notation.rule_files import load_rules
+
+ENGINE = Path(__file__).parent / "engines" / "model_engine.py"
+
+# These change only the placement, the match, a round's history or what a player sees.
+BEYOND_THE_PROTOCOL = {
+    "a-passed-monkey-changes-owner",
+    "any-colour-may-be-drawn",
+    "bananas-must-come-in-a-row",
+    "colours-stay-face-up",
+    "five-players-use-five-colours",
+    "placement-is-anywhere",
+    "repetition-ignores-the-ban",
+    "the-pass-always-goes-left",
+    "the-passed-monkey-is-placed-openly",
+    "the-third-banana-wins",
+    "the-winner-starts-the-next-round",
+    "three-players-have-three-monkeys",
+}
+# The standard rules never call for a grey that the box lacks.
+SETTINGS = {"the-box-never-runs-out": {"greys": 3}}
+PLAYS = {
+    "a-stuck-player-always-passes": ("stuck=pass",),
+    "the-ban-freezes-the-monkey": ("undo_ban=same-monkey",),
+    "the-box-never-runs-out": ("greys=10",),
+    "the-vacated-field-takes-no-grey": ("grey_fields=not-vacated",),
+    "the-winning-escape-brings-a-grey": ("grey_after_win=true",),
+}
+# Each costs a few seconds, so the default run takes about one for each rule.
+QUICK = {
+    "a-grey-may-escape",
+    "a-stuck-player-always-passes",
+    "no-escape-over-the-stone",
+    "only-your-own-escape-brings-a-grey",
+    "only-your-own-monkeys",
+    "the-ban-outlives-an-escape",
+    "the-box-never-runs-out",
+    "the-mover-wins",
+    "the-ownerless-colour-can-win",
+    "the-stone-blocks-a-row",
+    "the-stone-may-jump",
+}
+
+
+def examined(name, folder):
+    copy = build(folder, MISREADINGS[name])["PYTHONPATH"]
+    command = ["env", f"PYTHONPATH={copy}", sys.executable, ENGINE]
+    return conform(command, load_rules(**SETTINGS.get(name, {})), games=0, timeout=120, budget=600)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if name in QUICK else pytest.mark.slow)
+        for name in sorted(MISREADINGS.keys() - BEYOND_THE_PROTOCOL)
+    ],
+)
+def test_it_is_caught_with_the_right_rule(name, tmp_path):
+    result = examined(name, tmp_path)
+    assert (result.status, result.failure) == (Status.MISMATCH, None)
+    assert result.mismatch.rule == MISREADINGS[name].rule
+    assert result.other_settings == PLAYS.get(name, ())
+    assert result.mismatch.game.end == result.mismatch.position
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(BEYOND_THE_PROTOCOL))
+def test_the_rest_change_no_answer(name, tmp_path):
+    assert examined(name, tmp_path).status is Status.CONFORMS
