@@ -57,7 +57,7 @@ class Check:
 
 
 def check(answers: str | Path | Mapping[str, Any]) -> Check:
-    """Recheck what `possible` answered: its JSON as text or a file (one answer, or one a line), or as data."""
+    """Recheck what `possible` answered: its JSON as data, text or a file (one answer, or one a line)."""
     if isinstance(answers, Path):
         text = read_text(answers, ANSWERS_LIMIT)
         with located(str(answers)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from malpy.errors import InputError
-from malpy.files import KIB, decode, too_large, wide_encoding
+from malpy.files import KIB, decode, located, too_large, wide_encoding
 from malpy.messages import Message
 from malpy.notation.cleaning import content_lines
 from malpy.notation.positions import POSITION_LIMIT
@@ -24,10 +24,10 @@ class BatchLine(NamedTuple):
     text: str | Message
 
 
-def read_batch(stream: BinaryIO) -> Iterator[BatchLine | None]:
+def read_batch(stream: BinaryIO, name: Message | str) -> Iterator[BatchLine | None]:
     """The lines that hold more than a comment. None whenever a pipe keeps the reader waiting."""
     number, unfinished = 0, b""
-    for chunk in _narrowed(_chunks(stream)):
+    for chunk in _narrowed(_chunks(stream), name):
         if chunk is None:
             yield None
             continue
@@ -70,17 +70,18 @@ def _is_waiting(stream: BinaryIO) -> bool:
         return False
 
 
-def _narrowed(chunks: Iterator[bytes | None]) -> Iterator[bytes | None]:
+def _narrowed(chunks: Iterator[bytes | None], name: Message | str) -> Iterator[bytes | None]:
     """UTF-16 and UTF-32 become UTF-8, in which line ends can be found as bytes."""
     head = b""
     for chunk in chunks:
         head += chunk or b""
         if len(head) >= 4:
             break
-    encoding = wide_encoding(head[:16])
-    if encoding is None:
-        if b"\0" in head.rstrip(b"\0"):
+    with located(name):
+        encoding = wide_encoding(head[:16])
+        if encoding is None and b"\0" in head.rstrip(b"\0"):
             decode(head)  # refuses a binary file whole, not line by line
+    if encoding is None:
         yield head
         yield from chunks
         return

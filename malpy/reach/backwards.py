@@ -115,6 +115,12 @@ class Backwards:
             return Pass()
         return Jump(field[origin], field[landing]) if landing else Escape(field[origin], field.get(grey))
 
+    def packed(self, move: Move) -> BitMove:
+        bit = self.geometry.bit
+        if isinstance(move, Jump):
+            return bit[move.origin], bit[move.landing], 0
+        return (bit[move.origin], 0, bit[move.grey] if move.grey else 0) if isinstance(move, Escape) else PASS
+
     def last(self, move: BitMove) -> Jump | Last:
         made = self.move(move)
         return made if isinstance(made, Jump) else Last.PASS if move == PASS else Last.OUT

@@ -1,36 +1,57 @@
 """Decides one question: a way back to a set-up, or a search that has shown that there is none."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 from malpy.reach.backwards import Node
+from malpy.reach.estimate import TUNINGS
+from malpy.reach.loops import with_loops
 from malpy.reach.question import Question
-from malpy.reach.search import Search
+from malpy.reach.search import OutOfBudgetError, Search
 
-_BOARDS_A_BATCH = 500
+# About 400 bytes each; past this the answer is "unknown".
+BOARDS_IN_MEMORY = 2_000_000
+_BOARDS_A_SLICE = 500
 
 
 def decide(question: Question, deadline: float) -> Node | Search:
     """The turn is ignored at first: that search is smaller, and its "no" holds for every turn."""
-    blind = _search(question, Search(question.backwards), deadline)
+    blind = _race(question, deadline)
     turn, players = question.pattern.turn, question.players
     if isinstance(blind, Search) or turn is None or blind.depth % players == turn - 1:
         return blind
-    # Starting from the way already found, this usually just adds a loop near the set-up.
-    way = [node for node in blind.onwards() if node.later]
-    return _search(question, Search(question.backwards, turn=turn, players=players), deadline, way)
+    if looped := with_loops(question.backwards, blind, turn, players):
+        return looped
+    return _race(question, deadline, turn, players, [node for node in blind.onwards() if node.later])
 
 
-def _search(question: Question, search: Search, deadline: float, known: Iterable[Node] = ()) -> Node | Search:
+def _race(
+    question: Question, deadline: float, turn: int = 1, players: int = 1, known: Sequence[Node] = ()
+) -> Node | Search:
+    """Differently tuned searches take turns. Each is complete, so the first to end decides."""
+    searches = [Search(question.backwards, tuning, turn, players) for tuning in TUNINGS]
+    runs = [_slices(question, search, deadline, known) for search in searches]
+    # On a small board a long search is an island being listed, and rivals would only repeat the work.
+    head_start = 2 if question.rules.radius > 3 else 100
+    for slices in count():
+        for run in runs if slices >= head_start else runs[:1]:
+            if outcome := next(run):
+                return outcome
+        if sum(len(search.met) for search in searches) > BOARDS_IN_MEMORY:
+            break
+    raise OutOfBudgetError
+
+
+def _slices(
+    question: Question, search: Search, deadline: float, known: Sequence[Node]
+) -> Iterator[Node | Search | None]:
     back, last = question.backwards, question.pattern.last
     search.add(known)
     for batch in question.batches(search.closed_fields):
         if at_once := next(filter(question.is_met_at_once, batch), None):
-            return at_once
-        search.add(chain.from_iterable(back.endings(node, last) for node in batch))
-        if found := search.run(deadline, _BOARDS_A_BATCH):
-            return found
+            yield at_once
+        search.add(ending for node in batch for ending in back.endings(node, last))
+        yield search.run(deadline, _BOARDS_A_SLICE)
     while not search.is_exhausted:
-        if found := search.run(deadline, _BOARDS_A_BATCH):
-            return found
-    return search
+        yield search.run(deadline, _BOARDS_A_SLICE)
+    yield search

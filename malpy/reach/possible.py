@@ -100,4 +100,18 @@ def _counting_reasons(miscounted: Mapping[Seats, list[Reason]], likeliest: Seats
     for found in miscounted.values():
         if not set(found) & set(reasons):
             reasons.append(found[0])
-    return reasons
+    return _merged(reasons)
+
+
+def _merged(reasons: list[Reason]) -> list[Reason]:
+    """Sentences that differ only in the number of players become one."""
+    alike: dict[object, list[Reason]] = {}
+    for reason in reasons:
+        facts = tuple(fact for fact in reason.message.facts if fact[0] != "players")
+        alike.setdefault((reason.message.key, facts), []).append(reason)
+    merged = []
+    for first, *others in alike.values():
+        counts = sorted(str(dict(reason.message.facts).get("players")) for reason in (first, *others))
+        said = dict(first.message.facts) | {"players": message("possible.counts", players=tuple(counts))}
+        merged.append(Reason(first.rule, message(first.message.key, **said)) if others else first)
+    return merged

@@ -1,23 +1,14 @@
 """Best-first search from a position back to a set-up. Run to its end, it has listed a closed set."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from heapq import heappop, heappush
 
-from malpy.bitboard import bits
-from malpy.model.field import Field
 from malpy.reach.backwards import NOTHING, Backwards, Demand, Node
 from malpy.reach.closed_fields import ClosedFields
-
-# About 400 bytes each; past this the answer is "unknown".
-BOARDS_IN_MEMORY = 2_000_000
-
-# The three were tuned on uniformly drawn positions; they affect speed, never the verdict.
-_ESCAPE_COST = 4
-_RIM_PULL = 2
-_REPEAT_COST = 0.3
+from malpy.reach.estimate import ESCAPE_COST, Tuning, estimate_for
 
 # Tokens, greys, and the number of moves still to come modulo the players (0 if the turn is ignored).
 Key = tuple[int, int, int]
@@ -27,72 +18,41 @@ class OutOfBudgetError(Exception):
     """Time or memory ran out. It never leaves the package: the answer becomes "unknown"."""
 
 
-class Estimate:
-    """How far a board looks from a set-up: the squared distances of its tokens from the start fields."""
-
-    def __init__(self, backwards: Backwards) -> None:
-        field, starts = backwards.geometry.field, backwards.rules.start_fields
-        self.weight = {bit: min(_steps(f, start) for start in starts) ** 2 for bit, f in field.items()}
-        self.weight |= {0: 0, backwards.geometry.stone: 0}
-        self.rings = [
-            sum(bit for bit, f in field.items() if f.distance == distance)
-            for distance in range(backwards.rules.radius, -1, -1)
-        ]
-        self.step_outwards = max(self.weight[bit] for bit in bits(self.rings[0])) + _RIM_PULL
-
-    def of(self, node: Node) -> int:
-        return sum(self.weight[bit] for bit in bits(node.tokens)) + _ESCAPE_COST * node.escapes
-
-    def rim_missing(self, tokens: int) -> int:
-        """An escape can be taken back only beside a token on the rim."""
-        return self.step_outwards * next(steps for steps, ring in enumerate(self.rings) if tokens & ring)
-
-
-def _steps(one: Field, other: Field) -> int:
-    return Field(one.r - other.r, one.q - other.q, one.radius).distance
-
-
-@lru_cache(maxsize=64)
-def _estimate(backwards: Backwards) -> Estimate:
-    return Estimate(backwards)
-
-
 class Search:
-    """With `turn` and `players`, the game's length must make it that seat's turn."""
+    """The game's length must make it seat `turn` of `players` to move; with 1 of 1, any length does."""
 
-    def __init__(self, backwards: Backwards, *, turn: int = 1, players: int = 1) -> None:
+    def __init__(self, backwards: Backwards, tuning: Tuning, turn: int, players: int) -> None:
+        self.tuning = tuning
         self.backwards = backwards
         self.turn = turn
         self.players = players
         self.closed_fields = ClosedFields(backwards)
         # The demand under which each board was met. A second, different one opens the rest of its past.
         self.met: dict[Key, Demand] = {}
-        self._estimate = _estimate(backwards)
-        self._queue: list[tuple[float, int, int, Node]] = []
-        self._met_again: list[tuple[Node, Demand]] = []
+        self._estimate = estimate_for(backwards)
+        self._queue: list[tuple[float, int, int, Node, Demand | None]] = []
+        self._pushed = 0
+        # A second visit only opens the jump that the ban had ruled out. That is needed to come back from
+        # a loop, or under `same-monkey`; otherwise it can wait until nothing else is left.
+        self._second_visits_wait = players == 1 and backwards.rules.undo_ban != "same-monkey"
         self._landings: Counter[tuple[int, int]] = Counter()
 
     @property
     def is_exhausted(self) -> bool:
-        return not self._queue and not self._met_again
+        return not self._queue
 
     def add(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
-            self._meet(node, self._estimate.of(node), fresh_start=True)
+            self._meet(node, self._estimate.distance(node.tokens, node.escapes), fresh_start=True)
 
     def run(self, deadline: float, boards: int) -> Node | None:
         """Look at up to that many boards, and return a set-up if one comes up."""
         for count in range(boards):
-            if count % 64 == 0 and (time.monotonic() > deadline or len(self.met) > BOARDS_IN_MEMORY):
+            if count % 16 == 0 and time.monotonic() > deadline:
                 raise OutOfBudgetError
-            if self._queue:
-                _, _, estimate, node = heappop(self._queue)
-                already: Demand | None = None
-            elif self._met_again:
-                node, already = self._met_again.pop()
-                estimate = self._estimate.of(node)
-            else:
+            if not self._queue:
                 break
+            _, _, estimate, node, already = heappop(self._queue)
             if self.backwards.is_set_up(node) and node.depth % self.players == self.turn - 1:
                 return node
             self._expand(node, estimate, already)
@@ -108,26 +68,29 @@ class Search:
                 continue
             origin, landing, grey = move
             undone = node.escapes - earlier.escapes
-            change = weight[origin] - weight[landing | grey] - _ESCAPE_COST * undone
+            change = weight[origin] - weight[landing | grey] - ESCAPE_COST * undone
             self._meet(earlier, estimate + change, fresh_start=undone > 0)
 
     def _meet(self, node: Node, estimate: int, *, fresh_start: bool) -> None:
         key = (node.tokens, node.greys, node.depth % self.players)
         demand = self.backwards.demand(node.move)
         first = self.met.get(key)
-        if first is not None:
-            if first not in (NOTHING, demand):
-                self.met[key] = NOTHING
-                self._met_again.append((node, first))
+        if first in (NOTHING, demand):
             return
         # Jumps never cross a closed set's border, so it is enough to ask where a run of jumps begins.
-        if fresh_start and not node.escapes and self.closed_fields.confine(node.tokens):
+        if first is None and fresh_start and not node.escapes and self.closed_fields.confine(node.tokens):
             return
-        self.met[key] = demand
+        self.met[key] = demand if first is None else NOTHING
+        self._pushed += 1
+        if first is not None and self._second_visits_wait:
+            heappush(self._queue, (math.inf, -self._pushed, estimate, node, first))
+            return
         # On a plateau, prefer the fields that have been tried least: that frees stranded monkeys.
         landing = (estimate, node.move[0] if node.move else 0)
         self._landings[landing] += 1
-        priority = estimate + _REPEAT_COST * self._landings[landing]
+        priority = estimate + self.tuning.repeat_cost * self._landings[landing]
         if node.escapes:
             priority += self._estimate.rim_missing(node.tokens)
-        heappush(self._queue, (priority, -len(self.met), estimate, node))
+        if self.tuning.company:
+            priority += self._estimate.loneliness(node.tokens, self.tuning.company)
+        heappush(self._queue, (priority, -self._pushed, estimate, node, first))

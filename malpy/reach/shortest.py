@@ -6,9 +6,9 @@ from heapq import heappop, heappush
 
 from malpy.reach.answer import Answer
 from malpy.reach.backwards import Node
+from malpy.reach.decision import BOARDS_IN_MEMORY
 from malpy.reach.question import Question
 from malpy.reach.routes import Route, route_for
-from malpy.reach.search import BOARDS_IN_MEMORY
 from malpy.reach.witness import game_from
 
 # A weight above 1 finds good games quickly and proves nothing; the last pass proves.

@@ -7,7 +7,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.errors import InputError
-from malpy.files import located, name_of, opened, write_text
+from malpy.files import name_of, opened, write_text
 from malpy.messages import message
 from malpy.notation.batches import read_batch
 from malpy.notation.given import as_seconds
@@ -74,9 +74,7 @@ def _run_batch(call: Call) -> Exit:
     args, rules, timeout = call.args, call.rules, as_seconds(call.args.timeout)
     tally = Counter(dict.fromkeys([*Verdict, "error"], 0))
     with opened(args.batch) as stream, progress(call, message("possible.batch_label")) as report:
-        with located(name_of(args.batch)):
-            total = _lines_in(args.batch)
-        lines = read_batch(stream)
+        total, lines = _lines_in(args.batch), read_batch(stream, name_of(args.batch))
         with answers_to(lines, rules, timeout=timeout, shortest=args.shortest, jobs=args.jobs) as answers:
             for each in answers:
                 _show_line(call, each)
@@ -94,7 +92,7 @@ def _lines_in(source: str) -> int | None:
     if source == "-" or not Path(source).is_file() or Path(source).stat().st_size > 8_000_000:
         return None
     with opened(source) as stream:
-        return sum(line is not None for line in read_batch(stream))
+        return sum(line is not None for line in read_batch(stream, source))
 
 
 def _show_line(call: Call, each: "BatchAnswer") -> None:
