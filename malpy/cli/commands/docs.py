@@ -16,7 +16,7 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
-    with progress(call, message("docs.building")) as report:
+    with progress(call, message("docs.verifying" if args.verify else "docs.building")) as report:
         book = docs(
             args.out,
             call.rules,

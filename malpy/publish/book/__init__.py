@@ -16,6 +16,7 @@ from malpy.files import write_text
 from malpy.messages import Language, Message, catalogue, message
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
+from malpy.publish.examples.chosen import greys_come
 from malpy.publish.naming import own_name
 
 _HERE = Path(__file__).parent
@@ -66,6 +67,7 @@ def _pages(rules: Rules, lang: Language, verified: bool) -> dict[str, str]:
     )
     facts = {
         "rules": rules,
+        "greys_come": greys_come(rules),
         "house": rules != named_rules(),
         "named": own_name(rules) not in ("", "standard"),
         "statuses": {str(s): message(f"verify.{s}").text(lang) for s in Status} if verified else {},

@@ -59,11 +59,16 @@ _NEED_GREYS = (
 )
 
 
+def greys_come(rules: Rules) -> bool:
+    """With one monkey each the first escape wins, and as a rule that one brings no grey."""
+    return rules.greys > 0 and (rules.troop(2) > 1 or rules.grey_after_win)
+
+
 def why_idle(name: str, rules: Rules) -> Message | None:
     """Why a rule, a setting or a reading never comes into play under these rules, if so."""
     if name in ("ownerless", "ownerless-escape") and not rules.has_ownerless(5):
         return message("example.idle_ownerless")
-    if name in _NEED_GREYS and not rules.greys:
+    if name in _NEED_GREYS and not (rules.greys if name == "grey_after_win" else greys_come(rules)):
         return message("example.idle_greys")
     if name in ("escape-lifts-the-ban", "stuck") and rules.undo_ban == "off":
         return message("example.idle_ban")

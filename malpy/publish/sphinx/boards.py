@@ -22,7 +22,7 @@ from malpy.model.rules import Rules
 from malpy.notation.given import as_choice, as_move, as_pattern
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.records import RECORD_LIMIT, read_record
-from malpy.publish.examples.chosen import rule_examples
+from malpy.publish.examples.chosen import greys_come, rule_examples
 from malpy.publish.examples.positions import set_up
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import Expected
@@ -154,7 +154,7 @@ class LegendDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules = edition.rules
         colours = rules.colours(usual_seats(max(rules.player_counts)))
-        tokens = (Token.STONE, Token.FACE_DOWN, *([Token.GREY] if rules.greys else []), *colours)
+        tokens = (Token.STONE, Token.FACE_DOWN, *([Token.GREY] if greys_come(rules) else []), *colours)
         entries = [
             element(
                 Drawing(svg=icon_svg(token), text=str(token)),

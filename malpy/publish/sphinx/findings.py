@@ -49,7 +49,7 @@ class FindingDirective(MalpyDirective):
         found = findings.witness(goal, edition.rules, edition.timeout)
         scene = found.game and Scene(read_record(found.game.record))
         if self.options.get("brief"):
-            yield paragraph(edition.say(found.summary()))
+            yield paragraph(edition.say(found.summary() if scene else _without_a_game(found, edition)))
             yield from [figures.game(scene, edition)] if scene else []
             return
         yield paragraph(" ".join(map(edition.say, _sentences(found, edition))), style="text")
@@ -60,7 +60,7 @@ class FindingDirective(MalpyDirective):
 
 def _sentences(found: Found, edition: Edition) -> Iterator[Message]:
     if found.game is None:
-        yield found.summary()
+        yield _without_a_game(found, edition)
         return
     yield from (message("verify.yes"), found.summary())
     if found.goal is Goal.LOOP:
@@ -71,6 +71,12 @@ def _sentences(found: Found, edition: Edition) -> Iterator[Message]:
         yield message("find.shortest")
     else:
         yield message("extension.fewest", moves=fewest) if fewest else message("extension.maybe_shorter")
+
+
+def _without_a_game(found: Found, edition: Edition) -> Message:
+    if found.verdict is Verdict.IMPOSSIBLE:
+        return found.summary()
+    return message("extension.search_ran_out", seconds=edition.timeout)
 
 
 def _proved_fewest(goal: Goal, edition: Edition) -> int | None:
@@ -116,7 +122,7 @@ class CountsDirective(MalpyDirective):
             yield from _by_greys(census, edition)
         if census is None or census.components:
             source = "stored" if stored else "from_a_run" if census else "not_run"
-            yield paragraph(edition.say(f"counts.{source}"), style="aside")
+            yield paragraph(verbatim(edition.say(f"counts.{source}")), style="aside")
 
 
 def _by_greys(census: Counts, edition: Edition) -> Iterator[nodes.Node]:

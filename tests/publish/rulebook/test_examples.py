@@ -97,6 +97,12 @@ def test_a_board_without_any_jump_or_without_any_room_gets_sound_examples():
     require_that_replay_agrees(load_rules(radius=2, monkeys=9, start="inner", repetition=1_000_000))
 
 
+def test_greys_are_not_taught_where_the_first_escape_wins():
+    assert why_idle("grey-enters", load_rules(monkeys=1))
+    assert contrasts("grey_after_win", load_rules(monkeys=1))
+    assert rule_examples("grey-enters", load_rules(monkeys=1, grey_after_win=True))
+
+
 def test_a_caption_about_the_standard_box_is_not_shown_for_another():
     assert "tenth grey" in rule_examples("box", load_rules())[0].caption["en"]
     assert rule_examples("box", load_rules(greys=12))[0].caption["en"].endswith("leaves 11.")

@@ -289,6 +289,11 @@ def test_the_stored_census_is_shown_for_the_standard_rules_alone(build):
     assert "was not run for these rules" in other
 
 
+def test_a_search_that_runs_out_is_neither_yes_nor_no(build):
+    text = build(".. malpy:finding:: dead\n   :set: radius=6", malpy_timeout=0.001).text()
+    assert "Unknown. A search of 0.001 s found no such game" in text
+
+
 def test_a_finding_that_cannot_happen_shows_no_game(build):
     built = build(".. malpy:finding:: win\n   :set: monkeys=1 start=a1,g4")
     assert "Impossible" in built.text()
