@@ -14,7 +14,7 @@ from malpy.notation.positions import POSITION_LIMIT
 
 _CHUNK = 64 * KIB
 _PATIENCE = 0.05  # seconds
-_LINE_END = re.compile(rb"\r*\n|\r(?=[^\r\n])")
+_LINE_END = re.compile(rb"\r{0,2}\n|\r(?=[^\r\n]|\r[^\n])")  # a CR waits to see whether LF follows
 
 
 class BatchLine(NamedTuple):

@@ -153,7 +153,7 @@ def test_a_proof_about_the_turn_holds_for_that_turn_only():
         ),
         (lambda data: data.update(position=f"{DEAD} players=3"), "ends_elsewhere"),
         (lambda data: data.update(completed=START), "completed_differs"),
-        (lambda data: data["rules"].update(greys=9), "illegal_game"),
+        (lambda data: data["rules"].update(greys=3), "illegal_game"),
         (lambda data: data["rules"].update(bananas=9), "unreadable"),
         (lambda data: data.update(game=None), "bad_part"),
         (lambda data: data.update(verdict="impossible"), "both"),
