@@ -105,7 +105,7 @@ def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
     rules=["jump", "grey-enters"],
     method="solver",
     needs=TIES,
-    cost=2,
+    cost=4,
 )
 def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
     """A class is the fields whose two coordinates have given remainders modulo 2."""
@@ -129,5 +129,8 @@ def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
             return True
         return classes(trail.position) <= classes(trail.earlier.position)
 
-    outcome = by_induction(context, Argument(each_step=each_step), holds)
-    return outcome if outcome.games else replace(outcome, by_hand=message("guarantees.parity_by_hand"))
+    field, way, remainders = Point.named("field"), Point.named("way"), Point.named("remainder")
+    here, behind = (remainders.is_at(Point(p.r % 2, p.q % 2)) for p in (field, field.ahead(way, -2)))
+    if context.solver.solve("two steps keep the class", [here != behind]) is not None:
+        return unknown(message("guarantees.not_reached"))
+    return by_induction(context, Argument(each_step=each_step), holds)

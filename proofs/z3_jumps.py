@@ -8,12 +8,14 @@ import z3
 
 from malpy import specification
 from malpy.claims import Context, Outcome, guarantee, proved, refuted
+from malpy.claims.induction import spot_checked
 from malpy.messages import Message, message
 from malpy.model import jumping
 from malpy.model.board import Board
 from malpy.model.field import DIRECTIONS, Direction, Field, fields
 from malpy.model.position import Position, usual_seats
 from malpy.smt.leaps import Leap, any_occupancy, longest_row
+from malpy.smt.obligations import Ledger
 from malpy.smt.terms import all_of
 from malpy.verification.forking import every_path
 
@@ -58,9 +60,10 @@ def z3_jumps_equal_the_models(context: Context) -> Outcome:
         return z3.Implies(seen, offered == lands)
 
     smallest, largest = specification.settings()["radius"].range or (context.rules.radius,) * 2
+    radii = sorted(range(smallest, largest + 1), key=lambda radius: radius != context.rules.radius)
     cases = 0
     for number, direction in enumerate(DIRECTIONS, 1):
-        paths = [path for n in range(smallest, largest + 1) for path in _paths(context, n, direction)]
+        paths = [path for radius in radii for path in _paths(context, radius, direction)]
         cases += len(paths)
         # Paths that differ only in their origin are proved together, from an origin left open.
         shapes = {path.shape(): path for path in reversed(paths)}
@@ -68,8 +71,11 @@ def z3_jumps_equal_the_models(context: Context) -> Outcome:
         goal = all_of(formula for formula, _ in agreement)
         found = context.solver.prove(f"direction {number} of 6", [leap.direction.is_at(direction)], goal)
         if found is not None:
-            wrong = (path for formula, path in agreement if z3.is_false(found.eval(formula, True)))
-            return refuted(detail=_evidence(next(wrong)))
+            scratch = Ledger(context.deadline)
+            simplest_first = sorted(agreement, key=lambda pair: len(pair[1].taken))
+            heading = leap.direction.is_at(direction)
+            wrong = (p for f, p in simplest_first if scratch.solve("path", [heading, z3.Not(f)]) is not None)
+            return _refuted_by(context, next(wrong))
     note = message("ties.radii", low=smallest, high=largest)
     return proved(context.scope(every_radius=True, cases=cases, note=note))
 
@@ -82,6 +88,22 @@ def _paths(context: Context, radius: int, direction: Direction) -> Iterator[_Pat
     for origin in fields(radius):
         for taken, found in every_path(origin.radius, partial(landing, origin), given=origin):
             yield _Path(origin, direction, taken, found)
+
+
+def _refuted_by(context: Context, wrong: _Path) -> Outcome:
+    """With a game to a position in which the model's jump goes that way, if a few random ones get there."""
+    looks, landing = wrong.shape()
+
+    def goes_wrong(position: Position, origin: Field) -> bool:
+        same_row = all(position.is_occupied(origin.step(offset)) == taken for offset, taken in looks)
+        return same_row and jumping.landing(position, origin, wrong.direction) == (
+            landing and origin.step(landing)
+        )
+
+    shown = spot_checked(
+        context, lambda trail: not any(goes_wrong(trail.position, f) for f in trail.position.board)
+    )
+    return refuted(*(shown.games if shown else ()), detail=_evidence(wrong))
 
 
 def _evidence(path: _Path) -> Message:

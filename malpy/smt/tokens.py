@@ -10,7 +10,7 @@ from functools import cached_property
 
 import z3
 
-from malpy.model.field import centre, fields
+from malpy.model.field import Field, centre, fields
 from malpy.model.rules import Rules
 from malpy.smt.leaps import Leap, Point, longest_row
 from malpy.smt.terms import any_of, count, replaced
@@ -107,9 +107,9 @@ class State:
     def is_won(self) -> z3.BoolRef:
         return any_of([self.has_won(seat) for seat in range(1, self.players + 1)])
 
-    def occupied(self, point: Point) -> z3.BoolRef:
+    def occupied(self, point: Point | Field) -> z3.BoolRef:
         probe, formula = self._occupancy
-        return replaced(formula, probe, point)
+        return replaced(formula, probe, point[:2])
 
     @cached_property
     def _occupancy(self) -> tuple[Point, z3.BoolRef]:
@@ -263,5 +263,5 @@ class Step:
         if state.rules.grey_fields == "not-vacated":
             return count(slot.on_board for slot in state.slots) < state.field_count
         if state.rules.grey_fields == "start":
-            return any_of([z3.Not(self._lifted.occupied(Point(f.r, f.q))) for f in state.rules.start_fields])
+            return any_of([z3.Not(self._lifted.occupied(f)) for f in state.rules.start_fields])
         return z3.BoolVal(True)  # the field just left is free

@@ -142,7 +142,7 @@ class _Run:
     def _result(self, finished: Finished) -> Result:
         claim = self.entries[finished.key].claim
         if finished.values:
-            made = finished.values[0]
+            made = finished.values[0].replayed()
         elif finished.code is None:
             made = Attempt(unknown(message("claims.out_of_time")), finished.seconds)
         else:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from malpy.claims import Claim, Context, Kind, Outcome, Status, UndecidedError, unknown
 from malpy.claims.outcome import in_language
+from malpy.errors import MalpyError
 from malpy.messages import message
+from malpy.model.game import Game
 from malpy.model.rules import Rules
-from malpy.notation.given import wrong_type
 from malpy.smt.obligations import Obligation
 from malpy.verification.catalogue import Source, failure
 
@@ -23,6 +24,21 @@ class Attempt:
     seconds: float
     needs: tuple[str, ...] = ()
     obligations: tuple[Obligation, ...] = ()
+
+    def replayed(self) -> "Attempt":
+        """With its games played again in this process, whose model no claim has had the chance to alter."""
+        try:
+            games = tuple(map(_played_again, self.outcome.games))
+        except MalpyError as error:
+            return replace(self, outcome=unknown(message("verify.does_not_replay", cause=error.message)))
+        return replace(self, outcome=replace(self.outcome, games=games))
+
+
+def _played_again(game: Game) -> Game:
+    earlier: tuple[Game, ...] = ()
+    for played in game.earlier:
+        earlier += (replace(played, earlier=earlier),)
+    return replace(game, earlier=earlier)
 
 
 def attempt(
@@ -49,7 +65,7 @@ def _outcome(claim: Claim, context: Context) -> Outcome:
 
 def _checked(outcome: object, claim: Claim, context: Context) -> Outcome:
     if not isinstance(outcome, Outcome):
-        raise wrong_type("return", "Outcome", outcome)
+        return unknown(message("verify.no_outcome", given=type(outcome).__name__))
     if outcome.status in _NOT_FOR[claim.kind]:
         return unknown(message(f"verify.not_for_{claim.kind}", status=outcome.status))
     if other := next((game.rules for game in outcome.games if game.rules != context.rules), None):

@@ -20,6 +20,7 @@ from typing import Any, Self
 
 _POLL_SECONDS = 0.01
 _OUTPUT_LIMIT = 20_000
+_FLOOD = 10_000_000
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     f"from {__name__} import serve; serve(sys.argv[1])"
@@ -55,7 +56,7 @@ class _Process:
         self.task, self.folder, self.began = task, folder, time.monotonic()
         (folder / "work").write_bytes(pickle.dumps(task.work))
         (folder / "values").touch()
-        with (folder / "output").open("wb") as output:
+        with (folder / "output").open("ab") as output:
             # A session of its own keeps Ctrl-C from it, and lets us end whatever it starts.
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-u", "-c", _START, str(folder)],
@@ -72,6 +73,8 @@ class _Process:
     def finished(self) -> Finished | None:
         code, seconds = self.process.poll(), time.monotonic() - self.began
         if code is None and seconds < self.task.seconds:
+            if (output := self.folder / "output").stat().st_size > _FLOOD:
+                os.truncate(output, 0)  # a claim that prints without end must not fill the disk
             return None
         self.stop()
         return Finished(self.task.key, list(self._values()), code, seconds, self._output())

@@ -1,6 +1,8 @@
 import errno
 import os
+import shutil
 import sys
+import textwrap
 from pathlib import Path
 
 from malpy.claims import Kind, Status
@@ -115,13 +117,24 @@ def _show_result(call: Call, result: Result, width: int) -> None:
     call.say(
         f"{status:{width}}{printable(claim.id)}  {message('verify.seconds', n=result.seconds).text(lang)}", 2
     )
-    call.say(claim.sentence(lang) + (f" {answer.text(lang)}" if answer else ""), margin)
+    _wrapped(call, claim.sentence(lang) + (f" {answer.text(lang)}" if answer else ""), margin)
     method = message(f"verify.{claim.method}")
     key = "verify.basis" if claim.rules else "verify.basis_no_rules"
-    call.say(message(key, method=method, scope=result.scope.text(lang), rules=claim.rules), margin)
+    basis = message(key, method=method, scope=result.scope.text(lang), rules=claim.rules)
+    _wrapped(call, basis.text(lang), margin)
     in_full = bool(call.args.games or call.args.only or call.args.claims) or result.status is Status.REFUTED
     for line in evidence(result, lang, records=in_full):
-        call.say(line, margin)
+        _wrapped(call, line, margin)
     if result.game and result.status is Status.REFUTED:
         call.say()
         call.show_board(result.game.end)
+
+
+def _wrapped(call: Call, text: str, margin: int) -> None:
+    """Wrapped for a terminal only, so that a search of saved output finds whole sentences."""
+    room = max(40, shutil.get_terminal_size().columns - margin)
+    is_prose = sys.stdout.isatty() and not text.startswith(" ")
+    for line in (
+        textwrap.wrap(text, room, break_on_hyphens=False, break_long_words=False) if is_prose else [text]
+    ):
+        call.say(line, margin)

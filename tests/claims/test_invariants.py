@@ -1,0 +1,69 @@
+import pytest
+import z3
+
+from malpy.claims import Context, Status, holds_by_induction, holds_in_sampled_games, induction
+from malpy.errors import InputError
+from malpy.model.board import Token
+from malpy.notation.rule_files import load_rules
+
+
+def tiny(**settings):
+    return Context(load_rules("tiny", **settings))
+
+
+def test_a_true_invariant_is_tested_and_no_more():
+    outcome = holds_in_sampled_games(tiny(), lambda position: len(position.board) > 1, games=6)
+    assert (outcome.status, outcome.scope.samples, outcome.scope.players) == (Status.TESTED, 6, (2, 3))
+
+
+def test_a_sampled_counterexample_is_shrunk():
+    outcome = holds_in_sampled_games(Context(load_rules()), lambda p: p.board.count(Token.GREY) < 2)
+    assert [p.board.count(Token.GREY) for p in outcome.game.positions()][-2:] == [1, 2]
+    assert len(outcome.game.moves) <= 4
+    assert not outcome.shortest
+
+
+def test_a_forgotten_return_is_no_counterexample():
+    with pytest.raises(InputError, match="bool"):
+        holds_in_sampled_games(tiny(), lambda position: None)
+    with pytest.raises(InputError, match="BoolRef"):
+        holds_by_induction(tiny(), lambda state: state.greys)
+
+
+def test_induction_brings_in_the_bookkeeping_and_relies_on_the_ties():
+    context = tiny()
+    outcome = holds_by_induction(context, lambda state: state.greys_in_box >= 7, every_radius=True)
+    assert (outcome.status, outcome.scope.radius) == (Status.PROVED, None)
+    assert context.needs == list(induction.TIES)
+
+
+def test_what_is_true_only_of_this_board_is_not_claimed_for_all():
+    outcome = holds_by_induction(tiny(), lambda state: z3.Not(state.occupied((0, 3))), every_radius=True)
+    assert (outcome.status, outcome.scope.radius) == (Status.PROVED, 2)
+
+
+def test_a_false_invariant_is_refuted_by_a_shortest_game_for_each_player_count():
+    outcome = holds_by_induction(tiny(), lambda state: state.greys == 0)
+    assert [(game.players, len(game.moves)) for game in outcome.games] == [(2, 2), (3, 2)]
+    assert outcome.shortest
+
+
+def test_an_invariant_false_of_a_set_up_is_refuted_by_it():
+    assert holds_by_induction(tiny(), lambda state: state.turn == 2).game.moves == ()
+
+
+def never_won(state):
+    return z3.Not(state.is_won)
+
+
+NOBODY_MOVES = {"start": "a1,a3,e1", "monkeys": 1}
+
+
+def test_a_failed_step_that_no_game_reaches_is_settled_by_enumeration():
+    assert holds_by_induction(tiny(**NOBODY_MOVES), never_won).status is Status.EXHAUSTED
+
+
+def test_a_failed_step_that_is_not_shown_reachable_is_unknown(monkeypatch):
+    monkeypatch.setattr(induction, "_EXHAUSTION_LIMIT", 1)
+    outcome = holds_by_induction(tiny(**NOBODY_MOVES), never_won)
+    assert (outcome.status, outcome.game) == (Status.UNKNOWN, None)

@@ -1,0 +1,194 @@
+"""The guarantees hold where they should, and fail where they should: under odd rules, or a wrong model."""
+
+import random
+from dataclasses import replace
+
+import pytest
+import z3
+
+from malpy import specification
+from malpy.claims import Context, Status
+from malpy.claims.induction import Argument
+from malpy.model import jumping, moving
+from malpy.model.board import Token
+from malpy.model.match import Match
+from malpy.model.move import Escape
+from malpy.notation.rule_files import load_rules
+from malpy.proofs import (
+    completeness,
+    jumps,
+    opening,
+    supplies,
+    symmetry,
+    tokens,
+    z3_jumps,
+    z3_matches,
+    z3_steps,
+)
+from malpy.smt import invariants
+from malpy.smt.leaps import Leap
+from malpy.smt.tokens import Step
+from malpy.verification.catalogue import Source, claims
+from malpy.verification.scenes import scenes, situations
+from support import run
+
+MODULES = (tokens, supplies, jumps, symmetry, opening, z3_jumps, z3_matches, z3_steps)
+PROOFS = [claim for module in MODULES for claim in Source(module.__name__).load()]
+STEPS = z3_steps.z3_steps_equal_the_models
+JUMPS = z3_jumps.z3_jumps_equal_the_models
+
+
+def check(claim, rules="tiny", **settings):
+    return claim(Context(load_rules(rules, **settings)))
+
+
+@pytest.mark.parametrize("claim", PROOFS, ids=lambda claim: claim.id)
+def test_each_holds_under_house_rules(claim):
+    outcome = check(claim, grey_fields="start", grey_after_win=True, stuck="pass", crazy=True, repetition=3)
+    assert outcome.status is {
+        STEPS: Status.TESTED,
+        z3_matches.z3_matches_equal_the_models: Status.EXHAUSTED,
+    }.get(claim, Status.PROVED)
+
+
+def test_every_built_in_claim_has_a_polish_sentence():
+    assert [claim.id for claim in claims() if not claim.pl] == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "settings", "players", "moves"),
+    [
+        ("standard", {"greys": 8}, (2, 3), 10),
+        ("standard", {"grey_after_win": True}, (2,), 12),
+        ("tiny", {"greys": 0}, (2, 3), 2),
+        ("tiny", {"greys": 2, "grey_fields": "not-vacated", "undo_ban": "same-monkey"}, (3,), 4),
+    ],
+)
+def test_too_few_greys_are_shown_by_a_shortest_game(rules, settings, players, moves):
+    outcome = check(supplies.the_box_never_lacks_a_grey, rules, **settings)
+    assert (outcome.status, outcome.scope.players, outcome.shortest) == (Status.REFUTED, players, True)
+    for game in outcome.games:
+        before, last = game.positions()[-2], game.moves[-1]
+        assert (len(game.moves), last) == (moves, Escape(last.origin))
+        assert before.board.count(Token.GREY) == game.rules.greys
+        assert moving.calls_for_grey(before, last.origin, game.rules)
+        assert run("replay", "-", stdin=game.record).code == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "players"),
+    [
+        ({"bananas": 3}, (5, 6)),
+        ({"bananas": 4, "crazy": True, "next_starter": "winner"}, (4, 5, 6)),
+        ({"bananas": 1000000, "next_starter": "rotate", "grey_after_win": True}, (2, 3, 4, 5, 6)),
+    ],
+)
+def test_too_few_bananas_are_shown_by_a_match_with_eleven_wins(settings, players):
+    outcome = check(supplies.the_box_never_lacks_a_banana, "standard", **settings)
+    assert (outcome.status, outcome.scope.players) == (Status.REFUTED, players)
+    assert [len(game.match.wins) for game in outcome.games] == [11] * len(players)
+    assert run("replay", "-", stdin=outcome.game.record).code == 0
+
+
+def test_a_set_up_with_no_move_is_a_game_of_no_moves():
+    outcome = check(opening.every_set_up_has_a_first_move, "standard", monkeys=2)
+    assert outcome.scope.players == (2, 3)
+    assert [(game.moves, game.match.state) for game in outcome.games] == [((), "stuck")] * 2
+
+
+def test_only_what_a_setting_contradicts_is_skipped():
+    assert check(jumps.the_ban_removes_at_most_one_jump, undo_ban="same-monkey").status is Status.SKIPPED
+    assert check(jumps.the_ban_removes_at_most_one_jump, undo_ban="off").status is Status.PROVED
+    lopsided = {"start": "a1,a2,b1,c4,d1"}
+    assert check(symmetry.the_rules_respect_the_symmetries, **lopsided).status is Status.PROVED
+    assert (
+        check(symmetry.the_rules_respect_the_symmetries, **lopsided, grey_fields="start").status == "skipped"
+    )
+
+
+def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch):
+    monkeypatch.setattr(symmetry, "_respected", lambda rules: list(symmetry.symmetries(rules.radius)))
+    monkeypatch.setattr(symmetry, "spot_checked", lambda *_: None)
+    outcome = check(symmetry.the_rules_respect_the_symmetries, start="a1,a2,b1,c4,d1", grey_fields="start")
+    assert outcome.status is Status.UNKNOWN
+
+
+@pytest.mark.parametrize(
+    "invariant",
+    [
+        invariants.stone_is_on_the_centre,
+        invariants.tokens_stand_apart,
+        invariants.troops_add_up,
+        invariants.greys_add_up,
+        invariants.at_most_one_has_won,
+    ],
+)
+def test_no_induction_succeeds_without_the_rules(invariant, monkeypatch):
+    monkeypatch.setattr(Step, "is_legal", z3.BoolVal(True))
+    assert not Argument([invariant]).succeeds(Context(load_rules("tiny")), 2, every_radius=True)
+
+
+def test_a_model_whose_greys_leave_is_refuted_with_a_game(monkeypatch):
+    monkeypatch.setattr(jumping, "is_grey_leaving", lambda position, jump: False)
+    game = check(tokens.greys_never_leave).game
+    assert game.positions()[-2].board[game.moves[-1].origin] is Token.GREY
+    assert check(STEPS).status is Status.REFUTED
+
+
+def test_the_jump_tie_sees_a_model_that_looks_at_colours(monkeypatch):
+    right = jumping.landing
+
+    def not_over_green(position, origin, direction):
+        blocked = position.board.get(origin.step(direction)) is Token.GREEN
+        return None if blocked else right(position, origin, direction)
+
+    monkeypatch.setattr(jumping, "landing", not_over_green)
+    outcome = check(JUMPS, "standard")
+    assert "the model says: no jump" in str(outcome.detail)
+    assert outcome.game.end.board.count(Token.GREEN)
+
+
+def test_the_jump_tie_sees_a_formula_that_stops_short(monkeypatch):
+    right = Leap.is_offered
+    monkeypatch.setattr(Leap, "is_offered", lambda leap, occupied, longest: right(leap, occupied, 11))
+    assert "radius 6" in str(check(JUMPS).detail)
+
+
+def test_the_step_tie_sees_a_formula_without_the_ban(monkeypatch):
+    monkeypatch.setattr(Leap, "is_banned", lambda *_: z3.BoolVal(False))
+    outcome = check(STEPS)
+    assert "different moves" in str(outcome.detail)
+    assert jumping.ban(outcome.game.end, outcome.game.rules)
+
+
+def test_the_step_tie_sees_a_wrong_turn(monkeypatch):
+    right = moving.after
+    monkeypatch.setattr(moving, "after", lambda position, move: replace(right(position, move), turn=1))
+    assert "the turn" in str(check(STEPS).detail)
+
+
+def test_the_match_tie_sees_a_match_that_never_ends(monkeypatch):
+    monkeypatch.setattr(Match, "champion", lambda match: None)
+    assert check(z3_matches.z3_matches_equal_the_models).status is Status.REFUTED
+
+
+def test_the_step_tie_meets_every_situation():
+    chance, met = random.Random(0), set()
+    for rules, players in z3_steps.rule_sets_and_players(load_rules()):
+        met.update(
+            *(situations(step) for scene in scenes(rules, players, chance) for step in scene.history())
+        )
+    assert met == {
+        *("won", "stuck", "pass", "ban", "ban lifted", "long row", "ownerless"),
+        *("grey comes", "grey jumps", "grey held back", "box empty", "no room"),
+    }
+
+
+def test_a_rule_with_no_claim_or_no_example_fails(monkeypatch):
+    claim, rules = completeness.every_rule_has_a_claim_and_an_example, dict(specification.rules())
+    assert check(claim).status is Status.EXHAUSTED
+    monkeypatch.setattr(specification, "rules", lambda: rules)
+    rules["jump"] = replace(rules["jump"], examples=())
+    assert "no accepted example: jump" in str(check(claim).detail)
+    rules["teleport"] = rules["turn"]
+    assert "No claim rests on these rules: teleport" in str(check(claim).detail)

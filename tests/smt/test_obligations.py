@@ -1,0 +1,71 @@
+import time
+
+import pytest
+import z3
+
+from malpy.smt.obligations import Ledger, UndecidedError
+from malpy.smt.smtlib import script
+from malpy.smt.terms import all_of, any_of, constant, filled_in
+
+X, Y = z3.Ints("x y")
+A, B, C = z3.Bools("a b c")
+
+
+def test_a_proof_comes_with_satisfiable_premises():
+    ledger = Ledger()
+    assert ledger.prove("grows", [X > 1], X > 0) is None
+    assert [(o.name, o.answer) for o in ledger.obligations] == [
+        ("grows", "unsat"),
+        ("grows: premises", "sat"),
+    ]
+
+
+def test_a_false_conclusion_gives_a_counterexample():
+    assert Ledger().prove("shrinks", [X > 0], X > 1)[X].as_long() == 1
+
+
+def test_contradictory_premises_prove_nothing():
+    with pytest.raises(UndecidedError, match="contradict"):
+        Ledger().prove("anything", [X > 1, X < 1], X == 7)
+
+
+def test_a_deadline_that_has_passed_decides_nothing():
+    with pytest.raises(UndecidedError, match="time ran out"):
+        Ledger(time.monotonic() - 1).solve("late", [X > 0])
+
+
+def test_the_solver_is_stopped_at_the_deadline():
+    holes = [[z3.Bool(f"in{pigeon}_{hole}") for hole in range(14)] for pigeon in range(15)]
+    apart = [z3.Not(z3.And(a[n], b[n])) for n in range(14) for i, a in enumerate(holes) for b in holes[:i]]
+    with pytest.raises(UndecidedError, match="time ran out"):
+        Ledger(time.monotonic() + 0.2).solve("pigeons", [*map(z3.Or, holes), *apart])
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        z3.AtMost(A, B, C, 1),
+        z3.AtLeast(A, B, C, 2),
+        z3.PbLe([(A, 2), (B, 3)], 4),
+        z3.PbGe([(A, 2), (B, 3)], 3),
+        z3.PbEq([(A, 1)], 1),
+        z3.AtMost(z3.AtLeast(A, B, 2), C, 1),
+    ],
+    ids=str,
+)
+def test_counting_constraints_are_exported_as_equivalent_sums(formula):
+    text = script("counts", [formula], "sat")
+    assert "(_ " not in text
+    assert Ledger().solve("same", [z3.And(list(z3.parse_smt2_string(text))) != formula]) is None
+
+
+def test_a_name_cannot_add_commands_to_a_script():
+    assert len(z3.parse_smt2_string(script("name\n(assert false)", [A], "sat"))) == 1
+
+
+def test_terms_keep_truths_and_numbers_apart():
+    assert z3.is_int(constant(1))
+    assert z3.is_true(constant(True))
+    assert z3.is_true(filled_in(z3.And(A, X == 1), [A, X], [True, 1]))
+    assert z3.is_true(all_of([]))
+    assert z3.is_false(any_of([]))
