@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from hypothesis import HealthCheck, Phase, Verbosity, settings
 from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import Flaky
 
 from malpy.claims import Context, Outcome, refuted
 from malpy.messages import Message, message
@@ -14,7 +15,7 @@ from malpy.model.game import Game
 
 from .examples import one_line
 
-_SHRINKING_RUNS = 80
+_SHRINKING_RUNS = 50
 
 
 class _FlawError(Exception):
@@ -49,8 +50,11 @@ class Hunt:
 
     def begin_run(self) -> None:
         self._runs_left -= bool(self._flaws)
-        if self._runs_left < 0 or not self.context.seconds_left:
+        if self._is_enough():
             raise _Enough
+
+    def _is_enough(self) -> bool:
+        return self._runs_left < 0 or not self.context.seconds_left
 
     def flaw(self, said: Message, game: Game | None) -> Exception:
         """To be raised by the test."""
@@ -63,6 +67,9 @@ class Hunt:
             set_hypothesis_home_dir(home)
             try:
                 test()
+            except Flaky:  # how Hypothesis sees a run that we broke off
+                if not self._is_enough():
+                    raise
             finally:
                 set_hypothesis_home_dir(None)
         if not self._flaws:

@@ -57,15 +57,17 @@ class MatchMachine(RuleBasedStateMachine):
         self.play_on(choice)
 
     @rule(choice=_CHOICE)
-    def dither_or_play_on(self, choice: int) -> None:
-        """Takes back the last two jumps, where that is legal, so that positions recur."""
-        recent = self.rounds[-1][1][-2:] if self.rounds and self.rule_set.repetition else []
-        if len(recent) < 2 or self._chance(choice).randrange(2):
-            return self.play_on(choice)
-        for move in recent:
-            if isinstance(move, Jump) and self.rulings.get(str(move.reversed()), "jump") is None:
-                self._make(move.reversed())
-        return None
+    def play_on_and_dither(self, choice: int) -> None:
+        """Keeps taking back the last jump but one, while that is legal, so that positions recur."""
+        self.play_on(choice)
+        if not (self.rule_set.repetition and self.rounds) or self._chance(choice).randrange(2):
+            return
+        moves = self.rounds[-1][1]
+        while len(moves) > 1 and isinstance(jump := moves[-2], Jump):
+            if self.rulings.get(str(jump.reversed()), "jump") or len(moves) > 2 * _PATIENCE:
+                break
+            self.agrees_with_the_umpire()
+            self._make(jump.reversed())
 
     @invariant()
     def agrees_with_the_umpire(self) -> None:

@@ -90,11 +90,16 @@ def _misleads(match: Match, seat: int) -> Message | None:
     if any(token in COLOURS for token in seen.table.board.values()):
         return message("model_claims.face_up", seat=seat, table=seen.table)
     known = [f for f, placer in seen.placed_by if placer in (seat, None) or not match.rules.crazy]
-    is_true = seen.remembered.pattern().matches(match.position) and seen.table.pattern().matches(
-        match.position
+    stage = match.stage
+    hand, escaped = ((), stage.escaped) if isinstance(stage, Round) else (stage.hands[seat - 1], ())
+    truths = (
+        seen.table.pattern().matches(match.position),
+        seen.remembered.pattern().matches(match.position),
+        all(seen.remembered.board.get(field) is board.get(field) for field in known),
+        [field for field, _ in seen.placed_by] == board.monkeys(),
+        (seen.hand, seen.escaped) == (hand, escaped),
     )
-    follows_all = [field for field, _ in seen.placed_by] == board.monkeys()
-    if is_true and follows_all and all(seen.remembered.board[field] is board[field] for field in known):
+    if all(truths):
         return None
     return message("model_claims.forgets", seat=seat, remembered=seen.remembered, position=match.position)
 

@@ -22,6 +22,7 @@ _CORNERS: tuple[dict[str, object], ...] = (
     {"repetition": 2, "crazy": True, "next_starter": "winner", "undo_ban": "exact", "bananas": 3},
     {"repetition": 3, "undo_ban": "off", "start": "inner", "monkeys": 3, "next_starter": "rotate"},
     {"crazy": True, "bananas": 3, "greys": 2, "grey_fields": "not-vacated", "monkeys": None, "start": "ring"},
+    {"radius": 2, "start": "inner", "monkeys": 1, "bananas": 11},
     {"radius": 4, "start": "star", "grey_fields": "start", "grey_after_win": True, "bananas": 1},
 )
 

@@ -94,7 +94,8 @@ class Board(Mapping[Field, Token]):
         return isinstance(other, Board) and self._tokens == other._tokens
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._tokens.items()))
+        # Doubled, because Python hashes -1 and -2 alike, and whole families of boards would collide.
+        return hash(frozenset((2 * field.r, 2 * field.q, token) for field, token in self._tokens.items()))
 
     def __str__(self) -> str:
         return "/".join("".join(self._tokens.get(field, ".") for field in row) for row in rows(self._radius))

@@ -41,6 +41,12 @@ def test_missing_words_are_the_fewest_players_that_fit_and_seat_one(text, words)
     assert str(assume(as_pattern(text, rules), rules)).endswith(words)
 
 
+def test_the_turn_rules_out_smaller_games():
+    rules = load_rules()
+    counts = [[len(s) for s in candidate_seats(as_pattern(START + w, rules), rules)] for w in ("", " turn=5")]
+    assert counts == [[2, 3, 4, 5, 6], [5, 6]]
+
+
 @pytest.mark.parametrize("words", ["players=4", "turn=4"])
 def test_players_who_do_not_fit_are_refused(words):
     rules = load_rules("tiny")

@@ -15,6 +15,7 @@ from malpy.model.position import Position, usual_seats
 from malpy.model.record import referee
 from malpy.model.round import State
 from malpy.model.rules import named_rules
+from malpy.notation.given import as_position
 from malpy.notation.records import read_record
 
 SMALL = named_rules().changed(radius=2, start="inner")
@@ -125,3 +126,10 @@ def test_share_out():
     bounds = {red: (0, 2), yellow: (1, 2)}
     assert [share_out(total, bounds) for total in (0, 1, 3, 5)] == [None, [yellow], [yellow, red, red], None]
     assert share_out(2, {red: (2, 1), yellow: (0, 5)}) is None
+
+
+def test_a_board_that_fits_no_count_is_coloured_so_that_the_round_goes_on():
+    start = as_position("..../.mmm./....../...@.../....../...../....", named_rules())
+    coloured = colourings(start, named_rules())
+    assert winners(coloured) == {None}
+    assert not any(each.board.count(Token.FACE_DOWN) for each in coloured)

@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -8,6 +9,7 @@ from malpy.model.board import Token
 from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape, Pass, Place
+from malpy.model.moving import is_stuck
 from malpy.model.placement import Placement, deal, draw_leaders
 from malpy.model.position import usual_seats
 from malpy.model.record import referee
@@ -16,7 +18,7 @@ from malpy.model.rules import named_rules
 from malpy.model.view import view
 from malpy.notation.given import as_move
 from malpy.notation.records import read_record
-from support import START, position
+from support import START, STUCK_BY_BAN, position
 
 STANDARD = named_rules()
 BLUE_WINS = "round players=6\n..../.wyr./.g..p./.b.@.y./.r..g./.bpw./....\nf4-f1 f2-out+d1 d2-out\n"
@@ -88,6 +90,44 @@ def test_the_crazy_pass_alternates(number, received):
     ]
 
 
+def test_the_second_round_is_dealt_the_other_way():
+    stuck = "x..x/..y../.r..b./x..@..x/.r..y./..b../x..x"
+    match = played(f"rules standard crazy=true\n{stuck}\nround")
+    assert match.stage.hands == deal(match.rules, match.seats, 2) != deal(match.rules, match.seats, 1)
+
+
+def test_the_winner_goes_on_starting_after_a_void_round():
+    stuck = "round\nx..x/..y../.r..b./x..@..x/.g..p./..w../x..x"
+    match = played(f"rules standard next_starter=winner\n{BLUE_WINS}{stuck}\nround")
+    assert ("".join(match.seats), match.round_number) == ("bgpwry", 3)
+
+
+def test_passing_is_the_one_move_when_the_ban_alone_bars_every_jump():
+    match = played(f"rules standard stuck=pass\n{STUCK_BY_BAN}")
+    assert (match.state, match.legal_steps()) == (State.PLAYING, [Pass()])
+    assert [str(move) for move in match.play(Pass()).legal_steps()] == ["a4-a2"]
+    assert played(STUCK_BY_BAN).state is State.STUCK
+
+
+def test_nobody_passes_when_only_greys_have_rows_and_those_run_off_the_board():
+    match = played("rules standard stuck=pass\nxxxx/...../.r..y./...@.../....../...../....")
+    assert (match.state, match.legal_steps()) == (State.STUCK, [])
+
+
+def test_a_won_round_is_not_stuck():
+    assert not is_stuck(played(BLUE_WINS).position, STANDARD)
+
+
+def test_the_nth_occurrence_voids_the_round():
+    record = f"rules standard repetition=3\n{START}\n" + "b2-b5 f4-f1 b5-b2 f1-f4 " * 2
+    assert played(record).state is State.PLAYING
+    assert (played(record + "b2-b5").state, played(record + "b2-b5").legal_steps()) == (State.REPEATED, [])
+
+
+def test_seat_one_is_to_move_while_the_ownerless_are_placed():
+    assert played("round players=5\n" + placing("rybgprybgpw")).position.turn == 1
+
+
 def test_the_draw_depends_on_the_seed_alone():
     assert draw_leaders(5, seed=1) == draw_leaders(5, seed=1) != draw_leaders(5, seed=2)
 
@@ -118,6 +158,7 @@ def test_a_game_writes_its_record():
     }
     assert second.positions() == [first.start, second.end]
     assert (second.match.wins, second.earlier) == ((Token.BLUE,), (first,))
+    assert first.moves == tuple(first.moves)
 
 
 def test_a_record_writes_its_position_and_folds_long_lines():
@@ -142,6 +183,7 @@ def test_a_game_cannot_begin_anywhere_but_at_a_set_up(start):
     with pytest.raises(IllegalMoveError) as refusal:
         game(f"{start} players=2", "")
     assert refusal.value.rule == "placement"
+    assert re.match(f"No placement gives {start.split()[0]} players=2 |.. is not a start", str(refusal.value))
 
 
 def test_an_illegal_game_cannot_be_made():

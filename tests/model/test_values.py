@@ -6,7 +6,9 @@ import pickle
 import pkgutil
 import subprocess
 import sys
+from functools import reduce
 from importlib import import_module
+from unittest import mock
 
 import pytest
 
@@ -15,9 +17,10 @@ from malpy import specification
 from malpy.errors import IllegalMoveError, InputError
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.enforcement import ENFORCERS
-from malpy.model.field import field_named, fields, symmetries
+from malpy.model.enforcement import ENFORCERS, enforces
+from malpy.model.field import DIRECTIONS, field_named, fields, symmetries
 from malpy.model.game import Game
+from malpy.model.history import History
 from malpy.model.move import Pass
 from malpy.model.record import referee
 from malpy.model.rules import named_rules
@@ -73,6 +76,20 @@ def test_a_board_cannot_be_changed_in_place():
     assert (str(board), repr(board), len(board)) == (START, f"<Board {START}>", 13)
 
 
+def test_boards_that_differ_seldom_share_a_hash():
+    board = position(START).board
+    assert len({hash(board.put(field, Token.GREY)) for field in board.free_fields()}) == 24
+
+
+def test_a_history_tells_apart_more_things_than_it_has_buckets():
+    history = reduce(History.add, map(str, [*range(600), 7]), History())
+    assert [n for n in range(601) if history.count(str(n)) != 1] == [7, 600]
+
+
+def test_the_forest_is_called_out():
+    assert str(field_named("d7", 3).step(DIRECTIONS[0])) == "out"
+
+
 def test_a_round_counts_repetitions_in_another_process_too():
     match = a_game(STANDARD.changed(repetition=2), "b2-b5 f4-f1 b5-b2 f1-f4 b2-b5").match
     script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).state)"
@@ -111,6 +128,12 @@ def test_the_model_rests_on_the_standard_library_alone():
 
 def test_the_umpire_shares_no_code_with_the_model():
     assert {name.split(".")[0] for name in imports_of(ROOT / "proofs/_umpire.py")} <= sys.stdlib_module_names
+
+
+def test_enforces_registers_a_function_and_leaves_it_as_it_is():
+    with mock.patch.dict(ENFORCERS, clear=True):
+        assert enforces("jump", "box")(len) is len
+        assert dict(ENFORCERS) == {"jump": [len], "box": [len]}
 
 
 def test_every_rule_has_a_function_that_enforces_it():
