@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 PLAYERS = 2
 MOST_BOARDS_TO_ENUMERATE = 500_000_000
 
+# So few boards are visited in less time than the other method takes to compile.
+_FEW_BOARDS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Census:
@@ -122,9 +125,9 @@ def _count(rules: Rules, found: "Components", tick: Callable[[float], None]) -> 
     from malpy.kernel.memory import TooLargeError
     from malpy.kernel.positions import count_by_components
 
-    if rules.undo_ban != "same-monkey":
-        return count_by_components(rules, found, stages(rules), tick)
     boards = sum(boards_in(rules.radius, stage) for stage in stages(rules))
+    if rules.undo_ban != "same-monkey" and boards > _FEW_BOARDS:
+        return count_by_components(rules, found, stages(rules), tick)
     if boards > MOST_BOARDS_TO_ENUMERATE:
         raise TooLargeError(message("census.same_monkey", boards=boards, most=MOST_BOARDS_TO_ENUMERATE))
     return count_by_enumeration(rules, stages(rules), tick)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.compiling import Array, entry, helper, widened
 from malpy.kernel.components import Tick
 from malpy.kernel.layout import FOREST, WAYS, binomials, field_flags, grey_field_flags, landing, neighbours
 from malpy.kernel.memory import require_room
@@ -170,7 +170,7 @@ def _sweep(search: _Search, stage: _Stage, following: _Stage, begin: int, end: i
 @helper
 def _move(search: _Search, stage: _Stage, following: _Stage, origin: int) -> bool:
     """Make each move of one token. False if it has none."""
-    kind, jumps, leaves = np.int64(search.board[origin]), False, False
+    kind, jumps, leaves = widened(search.board[origin]), False, False
     for way in range(WAYS):
         target = landing(search.steps, search.board, origin, way)
         leaves |= target == FOREST and kind != _GREY
@@ -183,6 +183,6 @@ def _move(search: _Search, stage: _Stage, following: _Stage, origin: int) -> boo
         for grey in range(len(search.board)) if grey_comes else range(_NOWHERE, 0):
             free = search.grey_on_vacated if grey == origin else not search.board[grey]
             if not grey_comes or (free and search.for_greys[grey]):
-                index = _index_after(search, stage.tokens, origin, grey, np.int64(_GREY))
+                index = _index_after(search, stage.tokens, origin, grey, widened(_GREY))
                 _enter(search, following, index, _free(search))
     return jumps or leaves

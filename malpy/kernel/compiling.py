@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.cgutils import false_bit
 from numba.extending import intrinsic
@@ -21,6 +22,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# A helper is compiled once for each type of its arguments, so small numbers are widened first.
+widened = cast(Callable[[int], int], np.int64)
 
 # Without reference counting, passing arrays around costs nothing, and there is less to compile.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, count_bits, entry, helper
+from malpy.kernel.compiling import Array, count_bits, entry, helper, widened
 from malpy.kernel.components import Components, Tick, component_of, partners_of, size_of, spread
 from malpy.kernel.layout import FOREST, WAYS, can_leave, rank
 from malpy.kernel.shuffles import Shuffles, row_of
@@ -100,7 +100,7 @@ def _visit(before: Side, after: Side, found: Components, sweep: _Sweep, low: int
     grey is taken back and then the escape. Where no grey comes, its half of this is left out.
     """
     spread(found.halves.width, low, high, sweep.places)
-    rims = 0
+    rims = widened(0)
     for monkey in range(found.monkeys):
         sweep.board[sweep.places[monkey]] = 1
         for way in range(WAYS):

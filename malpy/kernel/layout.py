@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, helper, lowest_bit
+from malpy.kernel.compiling import Array, entry, helper, lowest_bit
 from malpy.model.field import DIRECTIONS, Field, fields
 from malpy.model.rules import Rules
 
@@ -69,6 +69,14 @@ def can_leave(steps: Array, board: Array, origin: int) -> bool:
     for way in range(WAYS):
         leaves |= landing(steps, board, origin, way) == FOREST
     return leaves
+
+
+@entry
+def list_landings(steps: Array, board: Array, landings: Array) -> None:
+    """`landing` for each field and direction, so that Python can hold it against the model."""
+    for origin in range(len(steps)):
+        for way in range(WAYS):
+            landings[origin, way] = landing(steps, board, origin, way)
 
 
 @cache

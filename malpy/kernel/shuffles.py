@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.compiling import Array, entry, helper, widened
 from malpy.kernel.components import Components, Tick, spread
 from malpy.kernel.halves import index_of
 from malpy.kernel.layout import WAYS, landing
@@ -56,7 +56,7 @@ def shuffles(found: Components, *, with_greys: bool, tick: Tick = lambda _: None
     """Without greys no monkey differs from another, so that every component counts as mixing."""
     mixing = np.full(len(found.sizes), not with_greys)
     for component in np.flatnonzero(~mixing & (found.sizes > PROBE)):
-        mixing[component] = _is_seen_to_mix(found, component)
+        mixing[component] = _is_seen_to_mix(found, int(component))
     listed = np.flatnonzero(~mixing)
     rows = int(found.sizes[listed].sum())
     result, walk = _room_for(found, mixing, listed, rows)
@@ -170,7 +170,7 @@ def _explore(found: Components, listing: Shuffles, walk: _Walk, row: int) -> Non
         walk.board[field] = label + 1
         low, high = low | found.bits[field, 0], high | found.bits[field, 1]
     for jumper in range(found.monkeys):
-        origin = np.int64(listing.places[row, jumper])
+        origin = widened(listing.places[row, jumper])
         for way in range(WAYS):
             target = landing(found.steps, walk.board, origin, way)
             if target < 0:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit
+from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit, widened
 from malpy.kernel.components import Components
 from malpy.kernel.layout import can_leave, rank, subsets
 from malpy.kernel.memory import require_room
@@ -133,7 +133,7 @@ def _count_stalemates(found: Components, listing: Shuffles, stage: Stage, alone:
             continue
         row, leavers = row_of(found, listing, low, high), 0
         for label in range(found.monkeys):
-            leavers |= can_leave(found.steps, board, np.int64(listing.places[row, label])) << label
+            leavers |= can_leave(found.steps, board, widened(listing.places[row, label])) << label
         for choice in range(len(stage.choices) if count_bits(leavers) <= stage.greys else 0):
             count += is_reached(stage, component, choice) and stage.choices[choice] & leavers == leavers
     return count

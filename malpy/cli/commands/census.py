@@ -21,8 +21,9 @@ def run(call: Call) -> Exit:
     args = call.args
     if args.sample is not None:
         return _estimate(call)
-    if args.scheduler is not None:
-        raise InputError(message("census.needs_sample", name="--scheduler"))
+    for name in ("seed", "scheduler"):
+        if getattr(args, name) is not None:
+            raise InputError(message("census.needs_sample", name=f"--{name}"))
     with progress(call, message("census.progress")) as report:
         result = census(call.rules, monkeys=args.monkeys, timeout=args.timeout, progress=report)
     call.emit(result.to_json(call.lang))
