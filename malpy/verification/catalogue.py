@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from malpy.claims import Claim, Kind
+from malpy.claims import Claim, Kind, Method
 from malpy.errors import InputError, MalpyError, choices_hint
 from malpy.files import MIB, name_of, read_text
 from malpy.messages import Message, excerpt, message
@@ -101,7 +101,12 @@ def _built_in() -> tuple[Entry, ...]:
         Source(f"{_PROOFS}.{n}") for n in sorted(names) if not n.startswith(("_", "test_", "conftest"))
     ]
     entries = [Entry(claim, source) for source in sources for claim in source.load()]
-    return tuple(sorted(entries, key=lambda entry: entry.claim.kind is Kind.FINDING))
+    return tuple(sorted(entries, key=lambda entry: _rank(entry.claim)))
+
+
+def _rank(claim: Claim) -> int:
+    """Guarantees by the strength of their method, and then the findings as they are written."""
+    return len(Method) if claim.kind is Kind.FINDING else list(Method).index(claim.method)
 
 
 def _read(file: str | Path) -> list[Entry]:
