@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from malpy.model.board import Token, bare_board
-from malpy.model.counting import Totals, allowed_totals, faults, greys_after
+from malpy.model.counting import Totals, allowed_totals, faults, greys_after, monkey_range
 from malpy.model.position import Last, Pattern, usual_seats
 from malpy.model.rules import named_rules
 
@@ -66,6 +66,10 @@ def totals_that_fit(pattern, every, placed):
         fits = min(unseen) >= 0 and sum(unseen) <= len(pattern.open_fields) and pattern.last in lasts
         if fits and shown <= Counter(monkeys):
             yield Totals(len(monkeys), greys, won)
+
+
+def test_bounds_that_contradict_each_other_allow_no_total():
+    assert list(monkey_range({Token.RED: (2, 1), Token.YELLOW: (0, 6)})) == []
 
 
 @pytest.mark.parametrize(("rules", "players"), GAMES, ids=str)

@@ -161,6 +161,12 @@ def test_a_game_writes_its_record():
     assert first.moves == tuple(first.moves)
 
 
+@pytest.mark.parametrize("steps", ["r@b2 y@b3\n", placing("ry" * 6) + "\nb2-b5\n", "r@b2\nb2-b5\n", ""])
+def test_a_record_writes_the_placement_on_a_line_of_its_own(steps):
+    text = f"malpy-record 1\nrules standard\nround players=2\n{steps}"
+    assert str(read_record(text)).replace(" seats=ry", "") == text
+
+
 def test_a_record_writes_its_position_and_folds_long_lines():
     text = f"malpy-record 1\nrules standard undo_ban=off\nround players=2 seats=ry\n{START} players=2\n"
     text += " ".join(["b2-b5 b5-b2"] * 6) + "\nb2-b5\n"
@@ -218,7 +224,7 @@ def test_a_view_in_the_crazy_variant():
 def test_a_view_while_placing_has_the_hand_and_the_score():
     match = played(f"{BLUE_WINS}round\nr@b2 y@b3")
     seen = view(match, 2)
-    assert (seen.hand, view(match, 3).hand) == ((Token.YELLOW,), (Token.BLUE, Token.BLUE))
+    assert (seen.hand, view(match, 6).hand) == ((Token.YELLOW,), (Token.WHITE, Token.WHITE))
     assert (seen.placing, seen.escaped, seen.round_number, seen.wins) == (True, (), 2, (Token.BLUE,))
     assert (seen.remembered, seen.rules) == (match.position, STANDARD)
 

@@ -39,7 +39,7 @@ def test_a_refusal_keeps_the_match_as_far_as_it_was_legal():
 @pytest.mark.parametrize(
     ("record", "said"),
     [
-        (f"{HIDDEN}\nround", "[Ll]ine 3: "),
+        (f"{HIDDEN}\nround", "[Ll]ine 3: .*(won|winner)"),
         (
             "rules tiny\nround players=2\nr../..../..@../..../...\nround\nr../y.../..@../..../... turn=3",
             "3.* 2",
