@@ -70,7 +70,10 @@ def _no(context: Context, hunts: list[Hunt], players: Iterable[int] | None = Non
     if open_counts := tuple(hunt.players for hunt in hunts if not hunt.is_ruled_out):
         return unknown(message("findings.undecided", players=open_counts))
     conclude = proved if any(hunt.standing.by_solver for hunt in hunts) else exhausted
-    return conclude(context.scope(players=players), by_hand=message("findings.face_down"))
+    scope, by_hand = context.scope(players=players), message("findings.face_down")
+    if len(scope.players) > len(hunts) and not context.rules.monkeys:
+        by_hand = message("findings.two_for_all", face_down=by_hand)
+    return conclude(scope, by_hand=by_hand)
 
 
 def _answer(context: Context, hunts: list[Hunt], *, minimum: bool = False) -> Outcome:
@@ -184,8 +187,8 @@ def _shortest_win(players: int) -> Claim:
 
     check.__name__ = f"the_shortest_win_of_{players}_players"
     return finding(
-        f"How soon can one of {players} players win a round?",
-        pl=f"Jak szybko jeden z {players} graczy może wygrać partię?",
+        f"Can one of {players} players win a round, and how soon?",
+        pl=f"Czy jeden z {players} graczy może wygrać partię i jak szybko?",
         rules=[*WINNING, "ownerless"] if players == 5 else WINNING,
         method="bounded",
         needs=SOLVED,

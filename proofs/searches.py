@@ -117,8 +117,9 @@ def _images_agree(space: StateSpace) -> bool:
 
 
 @guarantee(
-    "The bounded formula's moves, wins and stalemates are the model's, under each setting.",
-    pl="Ruchy, wygrane i paty w formule ograniczonej są takie jak w modelu, dla każdego ustawienia.",
+    "The bounded formula's set-ups, moves, wins and stalemates are the model's, under each setting.",
+    pl="Rozstawienia, ruchy, wygrane i paty w formule ograniczonej są takie jak w modelu, "
+    "dla każdego ustawienia.",
     rules=RULES,
     method="sampling",
     cost=4,
@@ -127,6 +128,10 @@ def bounded_steps_equal_the_models(context: Context) -> Outcome:
     chance, samples = random.Random(0), 0
     for rules, players in _trials(context):
         step = _Step(rules, players)
+        chosen = chance.sample(rules.start_fields, rules.monkeys_placed(players))
+        board = Board(rules.radius, {**bare_board(rules.radius), **dict.fromkeys(chosen, Token.FACE_DOWN)})
+        if not step.is_set_up(set_up := Position(board, usual_seats(players))):
+            return _differs(set_up, rules)
         for position in one_of_each_kind(rules, players, chance, 3 if rules is context.rules else 300):
             context.check_time()
             if not step.agrees(position, chance):
@@ -165,7 +170,7 @@ class _Step:
         self.rules, self.unrolling = rules, Unrolling(rules, players)
         self.solver = z3.SolverFor("QF_FD")
         parts = {str(ending): self.unrolling.ends(0, ending) for ending in Ending}
-        parts["step"] = self.unrolling.step(1)
+        parts |= {"step": self.unrolling.step(1), "set_up": self.unrolling.set_up()}
         self.solver.add(
             self._terms([f"(= {self.unrolling.var(n, 0, 'holds')} {all_of(p)})" for n, p in parts.items()])
         )
@@ -187,6 +192,9 @@ class _Step:
                 message("claims.solver_gave_up", name="step", cause=self.solver.reason_unknown())
             )
         return bool(answer == z3.sat)
+
+    def is_set_up(self, position: Position) -> bool:
+        return self._can_hold(*self.unrolling.state_is(0, position), self.unrolling.var("set_up", 0, "holds"))
 
     def agrees(self, position: Position, chance: random.Random) -> bool:
         """The formula allows no other move or outcome; and it allows each of the model's, or a sample."""

@@ -69,7 +69,7 @@ def set_ups(rules, players):
 
 
 def scattered(rules, signs, seed, players=2):
-    """These tokens anywhere, reachable or not, often just after a jump. With `@` the stone is anywhere too."""
+    """These tokens anywhere, often just after a jump. With `@` the stone is anywhere too."""
     chance = random.Random(seed)
     bare = {} if "@" in signs else bare_board(rules.radius)
     free = [field for field in fields(rules.radius) if field not in bare]

@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from heapq import heappop, heappush
 
+from malpy.bitboard import geometry
 from malpy.explore.states import Packed, Path, StateSpace, path_to
 from malpy.model.board import Token
+
+# Efforts, in steps towards the rim.
+_ESCAPE, _NO_EXIT, _LAST = 16, 3, 1 << 30
 
 
 @dataclass
@@ -68,16 +73,10 @@ def seek(
     return Prospect(exhausted=not waiting, some_win=some_win)
 
 
-_LAST = 1 << 30
-_ESCAPE, _NO_EXIT = 16, 3
-
-
 def effort_to_win(space: StateSpace, root: Packed) -> Callable[[Packed], int]:
     """A guess, from the monkeys that the best-placed player has left and how far inside they stand."""
-    shape, everything, radius = space.shape, space.everything, space.rules.radius
-    within = [shape.pack(f for f in shape.bit if f.distance < d) for d in range(1, radius + 1)]
-    copies = sum(1 << n * space.width for n in range(radius))
-    depths = sum(fields << n * space.width for n, fields in enumerate(within))
+    shape, everything = space.shape, space.everything
+    copies, depths = _depth_counter(space.rules.radius, space.width)
     shifts = [space.shifts[colour] for colour in space.seats]
     face_down = bool(space.of(Token.FACE_DOWN, root))
 
@@ -90,3 +89,11 @@ def effort_to_win(space: StateSpace, root: Packed) -> Callable[[Packed], int]:
         return least
 
     return effort
+
+
+@cache
+def _depth_counter(radius: int, width: int) -> tuple[int, int]:
+    """A set of fields times the first, masked by the second, has a bit for each step of each from the rim."""
+    shape = geometry(radius)
+    inside = [shape.pack(field for field in shape.bit if field.distance <= n) for n in range(radius)]
+    return sum(1 << n * width for n in range(radius)), sum(each << n * width for n, each in enumerate(inside))

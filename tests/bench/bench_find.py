@@ -38,19 +38,16 @@ def bench_dead(name):
     hidden = [replace(position, board=position.board.face_down()) for position in coloured]
     for label, positions in (("coloured", coloured), ("face down", hidden)):
         answers, seconds = zip(*(timed(is_dead, position, rules) for position in positions), strict=True)
+        counts = dict(Counter(answers))
         median, worst = 1000 * statistics.median(seconds), 1000 * max(seconds)
-        print(
-            f"is_dead {name}, {label}: {dict(Counter(answers))}, median {median:.1f} ms, worst {worst:.0f} ms"
-        )
+        print(f"is_dead {name}, {label}: {counts}, median {median:.1f} ms, worst {worst:.0f} ms")
 
 
 def bench_find(goal, name, players=2, shortest=False):
     found, seconds = timed(find, goal, name, players=players, shortest=shortest, timeout=120)
     moves = len(found.game.moves) if found.game else found.verdict
     flag = " --shortest" * shortest
-    print(
-        f"find {goal}{flag}, {name}, {players} players: {moves} (at least {found.lower_bound}), {seconds:.2f} s"
-    )
+    print(f"find {goal}{flag}, {name}, {players} players: {moves} (>= {found.lower_bound}), {seconds:.2f} s")
 
 
 def main():
@@ -63,9 +60,7 @@ def main():
         bench_find("win", "standard", players, shortest=True)
     for symmetry in (True, False):
         result, seconds = timed(graph, rules="tiny", face_down=True, symmetry=symmetry)
-        print(
-            f"graph tiny, face down, {symmetry=}: {result.nodes:,} nodes, {result.edges:,} edges, {seconds:.1f} s"
-        )
+        print(f"graph tiny, face down, {symmetry=}: {result.nodes:,} nodes, {seconds:.1f} s")
     solution, seconds = timed(solve, START, depth=9, timeout=120)
     print(f"solve from a set-up: depth {solution.searched} in {seconds:.2f} s")
 

@@ -130,6 +130,10 @@ def test_the_saved_game_replays(tmp_path):
     assert run("replay", saved, "--json").json["result"]["state"] == "won"
 
 
+def test_what_it_prints_replays():
+    assert run("replay", "-", "--json", stdin=run("find", "dead").out).json["dead"] is True
+
+
 def test_impossible_exits_1_and_saves_nothing(tmp_path):
     ran = run("find", "win", "--set", "monkeys=1", "--set", "start=b2,f4", "--save", tmp_path / "no.txt")
     assert (ran.code, list(tmp_path.iterdir())) == (1, [])
@@ -138,7 +142,7 @@ def test_impossible_exits_1_and_saves_nothing(tmp_path):
 
 @pytest.mark.parametrize("goal", Goal)
 def test_it_speaks_polish(goal):
-    assert "Od rozstawienia" in run("find", goal, "--rules", "tiny", "--lang", "pl").out
+    assert "Rozgrywka" in run("find", goal, "--rules", "tiny", "--lang", "pl").out
 
 
 @pytest.mark.parametrize(

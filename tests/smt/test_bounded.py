@@ -37,3 +37,9 @@ def test_cvc5_agrees_with_the_exported_obligations():
     assert [solver.game_of(length) is None for length in (3, 4)] == [True, False]
     second = dict(answers([obligation.script for obligation in ledger.obligations], 300))
     assert second == {number: each.answer for number, each in enumerate(ledger.obligations)}
+
+
+def test_a_board_too_crowded_to_be_stuck_is_ruled_out_and_a_roomy_one_is_not():
+    crowded = load_rules(radius=2)
+    assert BoundedSearch(crowded, 2, Ending.STUCK, Ledger()).is_ruled_out()
+    assert not BoundedSearch(load_rules(), 2, Ending.STUCK, Ledger()).is_ruled_out()

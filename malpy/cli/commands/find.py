@@ -1,8 +1,8 @@
+import textwrap
 from pathlib import Path
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
 from malpy.explore.find import TIMEOUT, Goal, find
 from malpy.files import require_writable, write_text
@@ -43,7 +43,7 @@ def run(call: Call) -> Exit:
     for sentence in found.sentences():
         call.say(sentence)
     if found.game:
-        call.say(message("find.set_up", position=found.game.start))
-        show_moves(call, found.game.moves)
+        call.say(message("find.record"))
+        call.say(textwrap.indent(found.game.record, "  "))
     call.show_rules()
     return _EXITS[found.verdict]
