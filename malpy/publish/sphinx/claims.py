@@ -1,7 +1,7 @@
 """Directives for claims. A status is shown only if a run under these very rules gave it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from docutils import nodes
@@ -48,10 +48,22 @@ def status(claim: Claim, edition: Edition) -> nodes.inline:
     return span(said, style=f"status {run.status}")
 
 
-def mention(claim: Claim, edition: Edition) -> nodes.paragraph:
-    return paragraph(
-        status(claim, edition), " ", link("claim", claim.id, verbatim(claim.sentence(edition.lang)))
-    )
+def mention(claim: Claim, edition: Edition) -> list[Content]:
+    return [status(claim, edition), " ", link("claim", claim.id, verbatim(claim.sentence(edition.lang)))]
+
+
+def related_claim(name: str, edition: Edition) -> nodes.paragraph:
+    lead = f"{edition.say('extension.related_claim')} "
+    return paragraph(lead, *mention(claim_named(name, edition), edition), style="aside")
+
+
+def _is_amiss(claim: Claim, edition: Edition) -> bool:
+    run = run_of(claim, edition)
+    return run is not None and run.status in (Status.REFUTED, Status.UNKNOWN)
+
+
+def _amiss_first(claims: Iterable[Claim], edition: Edition) -> list[Claim]:
+    return sorted(claims, key=lambda claim: not _is_amiss(claim, edition))
 
 
 def claims_about(rule_id: str, edition: Edition) -> Iterator[nodes.Node]:
@@ -61,9 +73,11 @@ def claims_about(rule_id: str, edition: Edition) -> Iterator[nodes.Node]:
     statuses = Counter(edition.say(f"verify.{run.status}" if run else "extension.not_run") for run in runs)
     if about:
         tally = ", ".join(f"{name}: {count}" for name, count in statuses.items())
-        listed = bullets(([mention(claim, edition)] for claim in about), "mentions")
+        listed = bullets(
+            ([paragraph(*mention(claim, edition))] for claim in _amiss_first(about, edition)), "mentions"
+        )
         details = folded(edition.say("extension.claims", tally=tally), listed)
-        if any(run and run.status in (Status.REFUTED, Status.UNKNOWN) for run in runs):
+        if any(_is_amiss(claim, edition) for claim in about):
             details["html"]["open"] = "open"
         yield details
 
@@ -75,8 +89,10 @@ class ClaimsDirective(MalpyDirective):
         kinds = (
             [as_choice("kind", self.options["kind"], list(Kind))] if "kind" in self.options else list(Kind)
         )
-        for name in self.arguments or edition.claims:
-            if (claim := claim_named(name, edition)).kind in kinds:
+        for claim in _amiss_first(
+            (claim_named(name, edition) for name in self.arguments or edition.claims), edition
+        ):
+            if claim.kind in kinds:
                 box = nodes.container("", *_described(claim, edition), classes=["malpy-claim"])
                 yield self.described(box, "claim", claim.id)
 

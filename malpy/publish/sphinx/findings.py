@@ -22,7 +22,7 @@ from malpy.publish.examples import findings
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.saved import Counts, from_file, read_census
 from malpy.publish.sphinx import figures
-from malpy.publish.sphinx.claims import claim_named, mention, run_of
+from malpy.publish.sphinx.claims import claim_named, related_claim, run_of
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import element, paragraph, table, verbatim
@@ -55,7 +55,7 @@ class FindingDirective(MalpyDirective):
         yield paragraph(" ".join(map(edition.say, _sentences(found, edition))), style="text")
         if scene:
             yield figures.cards([figures.game(scene, edition), figures.ending(scene, edition)])
-        yield mention(claim_named(CLAIMS[goal], edition), edition)
+        yield related_claim(CLAIMS[goal], edition)
 
 
 def _sentences(found: Found, edition: Edition) -> Iterator[Message]:
@@ -99,7 +99,7 @@ class ParityDirective(MalpyDirective):
                 raise InputError(message("extension.parity_contradicted", position=found.cut_off))
             said.append(edition.say("extension.parity_cut_off", boards=found.boards))
         yield element(figures.drawing(svg, shown), paragraph(" ".join(said)), style="figure")
-        yield mention(claim_named(PARITY_CLAIM, edition), edition)
+        yield related_claim(PARITY_CLAIM, edition)
 
 
 class CountsDirective(MalpyDirective):

@@ -81,7 +81,7 @@ def _comparisons(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
         yield paragraph(strong(f"{edition.say('extension.instead')} ", there.deepcopy(), ":"), f" {sentence}")
         in_force: list[Content] = [here, f" ({edition.say('scene.in_force')})"]
         theirs = replace(theirs, caption=None) if theirs.caption == ours.caption else theirs
-        tell = ours.outcome() != theirs.outcome()
+        tell = not (ours.broken_rule or theirs.broken_rule) and ours.outcome() != theirs.outcome()
         sides = ((ours, in_force), (theirs, [there]))
         yield figures.cards(figures.card(scene, edition, label=label, tell=tell) for scene, label in sides)
 

@@ -42,6 +42,8 @@ ODD = {
     "vast": {"radius": 6, "monkeys": 63, "start": [str(f) for f in fields(6) if f.distance], "greys": 10**6},
     "far": {"radius": 6, "undo_ban": "same-monkey", "bananas": 10**6, "repetition": 10**6},
 }
+# What the tests assert of these must not hang on the speed of the machine.
+UNHURRIED = {"standard": ["--timeout", "60"], "bare": ["--count"]}
 RULE_SETS = {"house": HOUSE, "bare": BARE, **ODD}
 
 
@@ -49,11 +51,11 @@ RULE_SETS = {"house": HOUSE, "bare": BARE, **ODD}
 def built(tmp_path_factory):
     @cache
     def built(rules, lang):
-        folder = tmp_path_factory.mktemp("book")
+        folder, options = tmp_path_factory.mktemp("book"), UNHURRIED.get(rules, [])
         if rules in RULE_SETS:
             lines = [f"{key} = {json.dumps(value)}" for key, value in RULE_SETS[rules].items()]
             (rules := folder / "house.toml").write_text("\n".join(lines), encoding="utf-8")
-        done = run("docs", "--out", folder / "site", "--rules", rules, "--lang", lang, "--json")
+        done = run("docs", "--out", folder / "site", "--rules", rules, "--lang", lang, "--json", *options)
         assert done.code == 0, done.err
         assert done.json["index"] == str(folder / "site" / "index.html")
         return folder / "site"

@@ -21,6 +21,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.publish.sphinx import DIRECTIVES
 from malpy.publish.sphinx.roles import ROLES
 from malpy.verification.api import verify
+from malpy.verification.catalogue import claims
 from support import ROOT, START
 
 CLAIM = "a_round_can_go_on_for_ever"
@@ -259,6 +260,17 @@ def test_a_status_comes_from_a_run_under_the_same_rules(build, report):
     assert "not run" in with_report(build, report, ":malpy:status:`greys_never_leave`").text()
     with pytest.raises(ConfigError, match=r"run\.json: This result was obtained under other rules \(tiny\)"):
         with_report(build, report, rules="standard")
+
+
+def test_a_refuted_claim_is_put_first_and_in_sight(build, report):
+    claim = next(claim for claim in reversed(claims()) if claim.kind == "guarantee" and claim.rules)
+    refuted = report["claims"][0] | claim.to_json() | {"status": "refuted", "games": [], "detail": MARKUP}
+    page = f".. malpy:claims::\n\n.. malpy:rule:: {claim.rules[0]}"
+    built = with_report(build, report | {"claims": [refuted]}, page)
+    assert re.findall(r'id="claim-([\w-]+)"', built.page())[0] == claim.id.replace("_", "-")
+    assert '<details class="malpy-folded" open="open">' in built.page()
+    assert MARKUP in built.text()
+    assert "<script>alert" not in built.page()
 
 
 def test_a_run_of_a_reworded_claim_is_not_shown(build, report):
