@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import count, islice
 
@@ -11,6 +12,7 @@ import psutil
 import pytest
 
 from malpy.errors import InputError, WorkError
+from malpy.explore import processes
 from malpy.explore.pieces import results_of
 from malpy.explore.simulate import simulate
 from malpy.notation.rule_files import load_rules
@@ -18,7 +20,11 @@ from support import MALPY
 
 
 def workers(parent=None):
-    return [child for child in psutil.Process(parent).children() if "serve()" in " ".join(child.cmdline())]
+    found = []
+    for child in psutil.Process(parent).children():
+        with suppress(psutil.NoSuchProcess):
+            found += [child] if processes.__name__ in " ".join(child.cmdline()) else []
+    return found
 
 
 def wait_for(condition):
@@ -85,7 +91,8 @@ def test_a_script_needs_no_main_guard(tmp_path):
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_workers_end_quietly_with_their_parent(sent, code):
     command = [*MALPY, "simulate", "--rounds", "100000000", "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as parent:
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c) as parent:
         try:
             wait_for(lambda: len(workers(parent.pid)) == 2)
             children = workers(parent.pid)
