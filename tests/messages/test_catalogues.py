@@ -70,9 +70,9 @@ def test_every_key_in_the_source_exists():
         and (found := KEY.fullmatch(str(node.value)))
     ]
     assert len(keys) > 100
-    assert [
-        (path, area, name) for path, area, name in keys if name not in {*catalogue(area), *SUFFIXES}
-    ] == []
+    missing = [(path, area, name) for path, area, name in keys if name not in {*catalogue(area), *SUFFIXES}]
+    modules = {(path.parent.name, path.stem) for path in SOURCES}  # their names look like keys
+    assert [key for key in missing if key[1:] not in modules] == []
 
 
 def test_every_call_with_a_literal_key_gives_the_facts_that_it_needs():
