@@ -94,11 +94,15 @@ def from_file(read: Callable[[str, Rules], _Value], path: Path, rules: Rules) ->
 def _saved(text: str, command: str, rules: Rules) -> Iterator[Mapping[str, Any]]:
     try:
         data = json.loads(text)
-        if (theirs := named_rules().changed(**data["rules"])) != rules:
+        theirs = named_rules().changed(**{name: data["rules"][name] for name in rules.settings()})
+        if theirs != rules:
             raise InputError(message("saved.other_rules", theirs=theirs, ours=rules))
         yield data
     except InputError:
         raise
+    except json.JSONDecodeError as error:
+        said = message("saved.not_json", line=error.lineno, column=error.colno, command=command)
+        raise InputError(said) from None
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(message(f"saved.not_from_{command}")) from None
 

@@ -321,7 +321,7 @@ def test_a_finding_that_cannot_happen_shows_no_game(build):
         ({"malpy_settings": ["greys=1"]}, "malpy_settings"),
         ({"malpy_language": "de"}, "malpy_language"),
         ({"malpy_timeout": -1}, "malpy_timeout"),
-        ({"malpy_census": "index.rst"}, "not the output of an exact"),
+        ({"malpy_census": "index.rst"}, "index.rst: Line 1, column 1: this is not JSON"),
     ],
 )
 def test_a_bad_value_in_conf_is_named(build, conf, complaint):
