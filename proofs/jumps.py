@@ -13,7 +13,7 @@ from malpy.model import jumping, moving
 from malpy.model.field import fields_between
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Position
-from malpy.smt.leaps import Leap, Point, any_occupancy, longest_row
+from malpy.smt.leaps import Leap, Occupied, Point, any_occupancy, longest_row
 from malpy.smt.tokens import Step
 
 
@@ -105,21 +105,27 @@ def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
     rules=["jump", "grey-enters"],
     method="solver",
     needs=TIES,
-    cost=4,
+    cost=1,
 )
 def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
     """A class is the fields whose two coordinates have given remainders modulo 2."""
     in_class = z3.Function("in_class", z3.IntSort(), z3.IntSort(), z3.BoolSort())
 
+    def token_behind(leap: Leap, occupied: Occupied) -> z3.BoolRef:
+        """Two steps behind the landing stands the jumper, or a token of the row."""
+        made = z3.And(occupied(leap.origin), leap.is_offered(occupied, longest_row(context.rules)))
+        return z3.Implies(made, occupied(leap.landing.ahead(leap.direction, -2)))
+
     def each_step(step: Step) -> z3.BoolRef:
         # All that is used of a class: it has a field if and only if it has the one two steps behind.
         behind = step.leap.landing.ahead(step.leap.direction, -2)
         is_a_class = in_class(*step.leap.landing) == in_class(*behind)
+        lemmas = z3.And(is_a_class, token_behind(step.leap, step.before.occupied))
         before, after = (
             z3.Or([z3.And(slot.on_board, in_class(*slot.at)) for slot in state.slots])
             for state in (step.before, step.after)
         )
-        return z3.Implies(z3.And(is_a_class, after), z3.Or(before, step.brings_grey))
+        return z3.Implies(z3.And(lemmas, after), z3.Or(before, step.brings_grey))
 
     def classes(position: Position) -> set[tuple[int, int]]:
         return {(field.r % 2, field.q % 2) for field in position.board}
@@ -131,6 +137,10 @@ def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
 
     field, way, remainders = Point.named("field"), Point.named("way"), Point.named("remainder")
     here, behind = (remainders.is_at(Point(p.r % 2, p.q % 2)) for p in (field, field.ahead(way, -2)))
-    if context.solver.solve("two steps keep the class", [here != behind]) is not None:
+    lemmas = {
+        "two steps keep the class": here == behind,
+        "a token stands behind the landing": token_behind(Leap.named("leap"), any_occupancy()),
+    }
+    if any(context.solver.solve(name, [z3.Not(lemma)]) is not None for name, lemma in lemmas.items()):
         return unknown(message("guarantees.not_reached"))
     return by_induction(context, Argument(each_step=each_step), holds)

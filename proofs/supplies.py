@@ -10,13 +10,16 @@ from malpy.claims.trails import Trail
 from malpy.messages import message
 from malpy.model import moving
 from malpy.model.board import Token
+from malpy.model.field import centre
 from malpy.model.game import Game
 from malpy.model.move import Escape
 from malpy.model.position import Seats, usual_seats
 from malpy.model.round import Round
 from malpy.model.rules import BANANAS_IN_BOX, Rules
 from malpy.smt import invariants
+from malpy.smt.leaps import Leap, Point, longest_row
 from malpy.smt.matches import Score
+from malpy.smt.terms import any_of
 from malpy.smt.tokens import State, Step
 from malpy.verification.race import race
 
@@ -36,7 +39,7 @@ def the_box_never_lacks_a_grey(context: Context) -> Outcome:
     def each_step(step: Step) -> z3.BoolRef:
         return z3.Implies(step.calls_for_grey, step.before.greys_in_box > 0)
 
-    argument = Argument([invariants.troops_add_up, one_grey_an_escape_at_most], each_step, counting=True)
+    argument = Argument([invariants.troops_add_up, one_grey_an_escape_at_most], each_step, by_mover=True)
     return by_induction(context, argument, _grey_was_there, lambda players: _out_of_greys(context, players))
 
 
@@ -71,8 +74,14 @@ def _out_of_greys(context: Context, players: int) -> Outcome | None:
 
 def _fewest_moves(context: Context, players: int, escapes: int) -> int:
     """An escape takes a move; and one move more is needed if no set-up offers an escape."""
-    step = Step.unknown(State.unknown(context.rules, players))
-    opening = [step.before.on_this_board(), step.before.is_set_up(), step.is_legal, step.escapes]
+    rules, leap = context.rules, Leap.named("leap")
+
+    def may_be_taken(point: Point) -> z3.BoolRef:
+        return any_of(point.is_at(field) for field in (*rules.start_fields, centre(rules.radius)))
+
+    # Whichever start fields are taken, a row that runs to the edge does so with all of them taken.
+    offered = leap.is_offered(may_be_taken, longest_row(rules))
+    opening = [may_be_taken(leap.origin), offered, z3.Not(leap.landing.within(rules.radius))]
     return escapes + (context.solver.solve(f"{players} players, opening escape", opening) is None)
 
 

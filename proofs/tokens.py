@@ -43,7 +43,7 @@ def greys_never_leave(context: Context) -> Outcome:
         greys = [field for field in trail.position.board.fields_of(Token.GREY) if not field.in_forest]
         return len(greys) >= (trail.earlier.position.board.count(Token.GREY) if trail.earlier else 0)
 
-    return by_induction(context, Argument(each_step=each_step), holds)
+    return by_induction(context, Argument(each_step=each_step, by_mover=True), holds)
 
 
 @guarantee(
@@ -78,7 +78,7 @@ def no_two_tokens_share_a_field(context: Context) -> Outcome:
             return move.grey == move.origin or move.grey not in board
         return not isinstance(move, Jump) or move.landing not in board
 
-    return by_induction(context, Argument([invariants.tokens_stand_apart]), holds)
+    return by_induction(context, Argument([invariants.tokens_stand_apart], by_mover=True), holds)
 
 
 @guarantee(
@@ -102,7 +102,7 @@ def monkeys_are_conserved(context: Context) -> Outcome:
         expected = rules.monkeys_placed(players) - len(gone) + _greys_brought(trail)
         return totals == {rules.troop(players)} and len(board) - 1 == expected
 
-    return by_induction(context, Argument([invariants.troops_add_up, total_adds_up], counting=True), holds)
+    return by_induction(context, Argument([invariants.troops_add_up, total_adds_up], by_mover=True), holds)
 
 
 @guarantee(
@@ -117,7 +117,7 @@ def greys_equal_the_escapes_that_brought_one(context: Context) -> Outcome:
     def holds(trail: Trail) -> bool:
         return trail.position.board.count(Token.GREY) == _greys_brought(trail) <= context.rules.greys
 
-    return by_induction(context, Argument([invariants.greys_add_up], counting=True), holds)
+    return by_induction(context, Argument([invariants.greys_add_up], by_mover=True), holds)
 
 
 @guarantee(

@@ -29,12 +29,12 @@ _EXHAUSTION_LIMIT = 20_000
 class Argument:
     """Each of the `invariants` holds of every state, and `each_step` of every legal step.
 
-    `counting` splits the step by its mover. Without that, a sum over all slots takes exponential time.
+    `by_mover` makes a case of each slot that may move. A sum over all slots is exponential without it.
     """
 
     invariants: Sequence[Invariant] = ()
     each_step: Callable[[Step], z3.BoolRef] | None = None
-    counting: bool = False
+    by_mover: bool = False
 
     def succeeds(self, context: Context, players: int, every_radius: bool) -> bool:
         state = State.unknown(context.rules, players)
@@ -49,7 +49,7 @@ class Argument:
         goal = all_of([*goals, self.each_step(step)] if self.each_step else goals)
         premises = [board, *before, step.is_legal]
         return (
-            context.solver.prove(f"{name}, step", premises, _by_mover(step, goal) if self.counting else goal)
+            context.solver.prove(f"{name}, step", premises, _by_mover(step, goal) if self.by_mover else goal)
             is None
         )
 
@@ -153,7 +153,7 @@ def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> O
         return Ledger(context.deadline).solve("invariant", [z3.Not(value)]) is None
 
     # Many true invariants are inductive only together with the bookkeeping, which is then proved as well.
-    arguments = [Argument([invariant], counting=True), Argument([invariant, *BOOKKEEPING], counting=True)]
+    arguments = [Argument([invariant], by_mover=True), Argument([invariant, *BOOKKEEPING], by_mover=True)]
 
     def provable(players: int, anywhere: bool) -> bool:
         return any(argument.succeeds(context, players, anywhere) for argument in arguments)

@@ -14,6 +14,7 @@ from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position, Seats
 from malpy.model.rules import Rules
+from malpy.smt.obligations import UndecidedError
 
 _WIDTHS = (20, 150)
 _SET_UPS = 300
@@ -58,7 +59,12 @@ def race(
     """A game that ends with its `escapes`th escape. One of `enough` moves is not improved on."""
     best = None
     for width in _WIDTHS:
-        found = _Beam(rules, rules.monkeys_placed(players), check_time).search(escapes, width)
+        try:
+            found = _Beam(rules, rules.monkeys_placed(players), check_time).search(escapes, width)
+        except UndecidedError:
+            if best is None:
+                raise
+            break  # out of time, but a longer game is as good a refutation
         if found and (best is None or len(found.moves) < len(best.moves)):
             best = found
         if best and len(best.moves) <= enough:

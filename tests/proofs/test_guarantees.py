@@ -61,6 +61,7 @@ def test_every_built_in_claim_has_a_polish_sentence():
         ("standard", {"greys": 8}, (2, 3), 10),
         ("standard", {"grey_after_win": True}, (2,), 12),
         ("tiny", {"greys": 0}, (2, 3), 2),
+        ("tiny", {"greys": 1, "start": "inner"}, (2, 3, 4, 5, 6), 2),
         ("tiny", {"greys": 2, "grey_fields": "not-vacated", "undo_ban": "same-monkey"}, (3,), 4),
     ],
 )
