@@ -5,6 +5,7 @@ from itertools import count
 
 from malpy.reach.backwards import Node
 from malpy.reach.estimate import TUNINGS
+from malpy.reach.forwards import hunt_forwards
 from malpy.reach.loops import with_loops
 from malpy.reach.question import Question
 from malpy.reach.search import OutOfBudgetError, Search
@@ -28,14 +29,15 @@ def decide(question: Question, deadline: float) -> Node | Search:
 def _race(
     question: Question, deadline: float, turn: int = 1, players: int = 1, known: Sequence[Node] = ()
 ) -> Node | Search:
-    """Differently tuned searches take turns. Each is complete, so the first to end decides."""
+    """Differently tuned searches, each complete, and a hunt forwards take turns. The first to end decides."""
     searches = [Search(question.backwards, tuning, turn, players) for tuning in TUNINGS]
     runs = [_slices(question, search, deadline, known) for search in searches]
-    # On a small board a long search is an island being listed, and rivals would only repeat the work.
-    head_start = 2 if question.rules.radius > 3 else 100
+    runs.append(hunt_forwards(question, deadline))
+    # At radius 3 a long search is nearly always an island being listed, which rivals would only repeat.
+    head_start = 40 if question.rules.radius == 3 else 2
     for slices in count():
         for run in runs if slices >= head_start else runs[:1]:
-            if outcome := next(run):
+            if outcome := next(run, None):
                 return outcome
         if sum(len(search.met) for search in searches) > BOARDS_IN_MEMORY:
             break

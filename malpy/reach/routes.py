@@ -151,7 +151,7 @@ class FromTheStart:
         return self.question.pattern.last in (None, self._last(node))
 
     def way(self, node: Node) -> Node:
-        turned, move = node._replace(move=None, later=None), node.move
+        turned, move = node._replace(move=None, later=None, depth=0), node.move
         for before in node.later.onwards() if node.later else ():
-            turned, move = before._replace(move=move, later=turned), before.move
+            turned, move = before._replace(move=move, later=turned, depth=turned.depth + 1), before.move
         return turned

@@ -195,3 +195,15 @@ def test_without_a_game_no_file_is_touched(tmp_path):
     saved.write_text("mine")
     assert run("possible", f"{START} last=out", "--save", saved).code == 1
     assert saved.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("position", "rules"),
+    [
+        ("rgb/xx.b/..@.b/..x./grg players=4 turn=2 last=out seats=rgyb", "standard radius=2"),
+        (".xxx./x..b../x.m.p../......../....@..../......../......./...r../..gx. players=5 last=out", "wide"),
+    ],
+)
+def test_a_crowded_board_and_a_stranded_monkey_need_only_a_small_search(position, rules, monkeypatch):
+    monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 150_000)
+    assert checked(position, rules, timeout=600).verdict == "possible"
