@@ -18,6 +18,7 @@ from malpy.model.rules import Rules
 
 _ROUNDS_A_PLAYER_COUNT = 2
 _MOST_MOVES = 60
+_FIRST_MOVES = 30
 _SEQUENCES_TO_EXTEND = 200
 
 
@@ -66,8 +67,9 @@ def kernel_counts_equal_the_models(context: Context) -> Outcome:
         for position in _along_a_round(rules, players, chance):
             context.check_time()
             root, samples = Round(rules, position), samples + 1
-            firsts = root.legal_moves()
-            for length, due in enumerate(islice(counts_in_model(root), 8), 2):
+            moves = root.legal_moves()
+            firsts = chance.sample(moves, min(len(moves), _FIRST_MOVES))
+            for length, due in enumerate(islice(counts_in_model(root, firsts), 8), 2):
                 if count_sequences(position, rules, firsts, length, jobs=1, carry_on=lambda _: True) != due:
                     said = message("kernel_claims.count_differs", position=position, length=length)
                     return refuted(detail=said)

@@ -71,7 +71,7 @@ def perft(
     root = Round(rules, coloured_for_counting(position, rules, depth))
     firsts = root.legal_moves()
     shares, counts = [1] * len(firsts), [len(firsts)]
-    in_model = counts_in_model(root)
+    in_model = counts_in_model(root, firsts)
     while len(counts) < depth:
         if sum(counts) <= _MODEL_POSITIONS or not counts[-1]:
             deeper = next(in_model) if counts[-1] else shares
@@ -84,9 +84,9 @@ def perft(
     return Perft(position, rules, depth, tuple(counts), tuple(zip(firsts, shares, strict=True)))
 
 
-def counts_in_model(root: Round) -> Iterator[list[int]]:
-    """For the lengths 2, 3, …: how many sequences begin with each legal move."""
-    branches = [[(root, [move])] for move in root.legal_moves()]
+def counts_in_model(root: Round, firsts: Sequence[Move]) -> Iterator[list[int]]:
+    """For the lengths 2, 3, …: how many sequences begin with each of the legal moves `firsts`."""
+    branches = [[(root, [move])] for move in firsts]
     while True:
         reached = [[now.play(move) for now, moves in branch for move in moves] for branch in branches]
         branches = [[(now, now.legal_moves()) for now in branch] for branch in reached]

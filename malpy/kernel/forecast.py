@@ -8,7 +8,6 @@ from malpy.kernel.halves import BYTES_A_WORD, shares_of
 from malpy.kernel.memory import available, require_room
 from malpy.kernel.shuffles import bytes_a_row
 
-_SAMPLES = 150
 _SMALL = 12
 _BYTES_A_CELL = 4
 _BYTES_A_COMPONENT = 64
@@ -22,20 +21,20 @@ def refuse_what_cannot_fit(radius: int, monkeys: int) -> None:
     at_worst = comb(2 * width, monkeys) * (_BYTES_A_CELL + _BYTES_A_COMPONENT + bytes_a_row(monkeys))
     if for_halves + at_worst < available() and comb(2 * width, monkeys) < 2**30:
         return
-    groups = {share: _small_components(board, board.stone - 1, share)[0] for share in shares}
+    groups = {share: small_components(board, board.stone - 1, share)[0] for share in shares}
     cells = sum(groups[share] * groups[monkeys - share] for share in shares)
-    components, rows = _small_components(board, board.everything ^ board.stone, monkeys)
+    components, rows = small_components(board, board.everything ^ board.stone, monkeys)
     needed = (
         for_halves + cells * _BYTES_A_CELL + components * _BYTES_A_COMPONENT + rows * bytes_a_row(monkeys)
     )
     require_room(needed, entries=max(cells, 2 * rows))
 
 
-def _small_components(board: Geometry, part: int, monkeys: int) -> tuple[int, int]:
+def small_components(board: Geometry, part: int, monkeys: int, samples: int = 150) -> tuple[int, int]:
     """About how many small components there are on this part of the board, and arrangements in them."""
     chance, places = random.Random(0), list(bits(part))
-    sizes = [_size(board, part, sum(chance.sample(places, monkeys))) for _ in range(_SAMPLES)]
-    small, each = [size for size in sizes if size <= _SMALL], comb(len(places), monkeys) / _SAMPLES
+    sizes = [_size(board, part, sum(chance.sample(places, monkeys))) for _ in range(samples)]
+    small, each = [size for size in sizes if size <= _SMALL], comb(len(places), monkeys) / samples
     return round(each * sum(1 / size for size in small)), round(each * len(small))
 
 

@@ -17,6 +17,8 @@ from malpy.kernel.memory import require_room
 
 # A component with more arrangements than this is first probed, in the hope of not having to list it.
 PROBE = 20_000
+# With more labels their sets are too many to spell out lightly, so every component is probed.
+_FEW_LABELS = 20
 _ROWS_AT_A_TIME = 100_000
 _SCATTER = 0x2545F4914F6CDD1D
 _STONE = -1
@@ -55,7 +57,8 @@ def bytes_a_row(monkeys: int) -> int:
 def shuffles(found: Components, *, with_greys: bool, tick: Tick = lambda _: None) -> Shuffles:
     """Without greys no monkey differs from another, so that every component counts as mixing."""
     mixing = np.full(len(found.sizes), not with_greys)
-    for component in np.flatnonzero(~mixing & (found.sizes > PROBE)):
+    large = found.sizes > (PROBE if found.monkeys <= _FEW_LABELS else 1)
+    for component in np.flatnonzero(~mixing & large):
         mixing[component] = _is_seen_to_mix(found, int(component))
     listed = np.flatnonzero(~mixing)
     rows = int(found.sizes[listed].sum())
@@ -70,7 +73,7 @@ def _is_seen_to_mix(found: Components, component: int) -> bool:
     permutations. Only the even permutations are such a group, and they take any set to any of its size.
     """
     monkeys, steps = found.monkeys, 100
-    rows = 1 + PROBE * monkeys * WAYS
+    rows = min(1 + PROBE * monkeys * WAYS, int(found.sizes[component]))
     result, walk = _room_for(found, np.zeros(len(found.sizes), bool), np.array([component]), rows)
     needed = np.triu(np.ones((monkeys, monkeys), bool), 1)
     needed[max(1, monkeys - 2) :] = False

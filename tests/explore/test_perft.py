@@ -81,7 +81,7 @@ def crowded_round(chance):
 @pytest.mark.parametrize("seed", range(60))
 def test_the_kernel_counts_as_the_model_does(seed):
     root = crowded_round(random.Random(seed))
-    for length, shares in enumerate(islice(counts_in_model(root), 11), 2):
+    for length, shares in enumerate(islice(counts_in_model(root, root.legal_moves()), 11), 2):
         assert in_kernel(root, length) == shares
         if sum(shares) > 300:
             break
