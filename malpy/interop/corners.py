@@ -127,5 +127,5 @@ def _play(moment: Moment, move: Move, names: set[str], rules: Rules) -> Example:
         tags |= {"jump", *_rules_of(found)}
         names = names | {trait.name for trait in found}
     if isinstance(move, Escape):
-        tags.add("grey-enters")
+        tags |= {"grey-enters", "box"} if move.grey else {"grey-enters"}
     return Example(Question(moment, move), frozenset(tags), frozenset(names))

@@ -8,7 +8,7 @@ from malpy.interop.dice import Dice
 from malpy.interop.steering import Line, Steering
 from malpy.model import moving
 from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import DIRECTIONS, Field, rows
+from malpy.model.field import Field, rows
 from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.placement import leader_tokens
@@ -19,7 +19,7 @@ from malpy.model.rules import Rules
 _RANDOM_MOVES = 60
 _LOOP_MOVES = 600
 _ATTEMPTS = 4
-_STALEMATE_ATTEMPTS = 12
+_STALEMATE_ATTEMPTS = 8
 
 
 @dataclass(frozen=True)
@@ -156,9 +156,8 @@ def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
     taken, steering = next(_steerings(rules, players, dice))
     middle = rows(rules.radius)[rules.radius]
     by_the_stone = middle[rules.radius - 2 : rules.radius]
-    fork = (middle[-2], middle[-2].step(DIRECTIONS[0]), middle[-2].step(DIRECTIONS[1]))
-    lines = [steering.to_fill(wanted) for wanted in (by_the_stone, middle[:-1], middle, fork)]
-    for line in (*lines, steering.to_a_grey_at_the_edge()):
+    lines = [steering.to_fill(wanted) for wanted in (by_the_stone, middle[:-1], middle)]
+    for line in (*lines, steering.to_two_ways_out(), steering.to_a_grey_at_the_edge()):
         yield Script(rules, taken, line).unfinished(usual_seats(players))
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from malpy.bitboard import bits, geometry
 from malpy.interop.dice import Dice
-from malpy.model.field import Field, fields
+from malpy.model.field import Field, centre
 from malpy.model.move import Escape, Jump
 from malpy.model.rules import Rules
 
-_BUDGET = 12_000  # sketches scored in one search
+_USUAL_MONKEYS = 12
+_EFFORT = 12_000 * _USUAL_MONKEYS  # of one search: sketches scored, times the monkeys in each
 _GREY_CHOICES = 24
 
 
@@ -40,10 +41,8 @@ class Steering:
         self._board = geometry(rules.radius)
         self._start = Sketch(self._board.pack(taken))
         self._start_fields = self._board.pack(rules.start_fields)
-        self._rings = [
-            self._board.pack(field for field in fields(rules.radius) if field.distance == distance)
-            for distance in range(rules.radius, 0, -1)
-        ]
+        self._rings = self._rings_around(centre(rules.radius))[::-1]  # the edge first
+        self._budget = _EFFORT // max(_USUAL_MONKEYS, len(taken))
 
     def to_the_last_escape(self) -> Line:
         """As many escapes as can be found."""
@@ -62,8 +61,8 @@ class Steering:
             jumps, exits = self._legal(sketch if by_the_ban else Sketch(sketch.monkeys, sketch.greys))
             if by_the_ban and not jumps and not exits:
                 return 0 if sketch.last else 1  # a jump can always be taken back, but for the ban
-            # An escape is a chance to put a grey out of everything's reach, so it counts for less.
-            return 2 * len(jumps) + exits.bit_count()
+            # An escape is a chance to put a grey out of reach; a grey's jump is the hardest to be rid of.
+            return exits.bit_count() + sum(4 if origin & sketch.greys else 2 for origin, _ in jumps)
 
         opening, sketch = Line(), self._start
         while len(opening) < wander and (choices := list(self._after(sketch))):
@@ -74,8 +73,29 @@ class Steering:
 
     def to_fill(self, wanted: Sequence[Field]) -> Line:
         """Monkeys on these fields, or on as many as can be."""
-        target = self._board.pack(wanted) & ~self._board.stone
-        return self._search(lambda sketch: (target & ~sketch.monkeys).bit_count(), self._start)[0]
+        surroundings = [self._rings_around(field) for field in wanted if field.distance]
+
+        def goal(sketch: Sketch) -> int:
+            return sum(
+                next(steps for steps, ring in enumerate(rings) if ring & sketch.monkeys)
+                for rings in surroundings
+            )
+
+        return self._search(goal, self._start)[0]
+
+    def to_two_ways_out(self) -> Line:
+        """A monkey one step from the edge, with two tokens on the edge next to it."""
+        edge, inside = self._rings[:2]
+        gates = {bit: self._rings_around(self._board.field[bit])[1] & edge for bit in bits(inside)}
+
+        def goal(sketch: Sketch) -> int:
+            tokens = self._tokens(sketch)
+            ways = max(
+                ((gates[bit] & tokens).bit_count() for bit in bits(inside & sketch.monkeys)), default=-1
+            )
+            return 0 if ways >= 2 else 2 * (2 - ways) + self._way_out(sketch)
+
+        return self._search(goal, self._start)[0]
 
     def to_a_grey_at_the_edge(self) -> Line:
         def goal(sketch: Sketch) -> int:
@@ -96,6 +116,14 @@ class Steering:
                     break
         return None
 
+    def _rings_around(self, middle: Field) -> list[int]:
+        """The fields 0, 1, 2… steps away."""
+        rings: dict[int, int] = {}
+        for field, bit in self._board.bit.items():
+            steps = Field(field.r - middle.r, field.q - middle.q, field.radius).distance
+            rings[steps] = rings.get(steps, 0) | bit
+        return [rings[steps] for steps in sorted(rings)]
+
     @staticmethod
     def _back_to(home: Sketch) -> Goal:
         return lambda sketch: (sketch.monkeys ^ home.monkeys).bit_count() + (sketch != home)
@@ -112,7 +140,7 @@ class Steering:
         came_from: dict[Sketch, Sketch] = {start: start}
         nearest = (goal(start), 0, 0, start)
         frontier = [nearest]
-        while frontier and nearest[0] and len(came_from) < _BUDGET:
+        while frontier and nearest[0] and len(came_from) < self._budget:
             _, depth, _, sketch = heapq.heappop(frontier)
             for following in self._after(sketch):
                 if following not in came_from:

@@ -40,14 +40,12 @@ QUICK = {
     "a-grey-may-escape",
     "a-stuck-player-always-passes",
     "no-escape-over-the-stone",
-    "only-your-own-escape-brings-a-grey",
     "only-your-own-monkeys",
     "the-ban-outlives-an-escape",
     "the-box-never-runs-out",
     "the-mover-wins",
     "the-ownerless-colour-can-win",
     "the-stone-blocks-a-row",
-    "the-stone-may-jump",
 }
 
 

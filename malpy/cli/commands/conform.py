@@ -23,7 +23,7 @@ _MOVES_SHOWN = 12
 
 
 def configure(arguments: Arguments) -> None:
-    arguments.add("command", nargs="+", metavar="-- COMMAND")
+    arguments.add("command", nargs="*")
     arguments.add("--games", type=int, default=GAMES, metavar="N")
     arguments.add("--seed", type=int, default=0, metavar="N")
     arguments.add("--timeout", type=float, default=TIMEOUT, metavar="S")
