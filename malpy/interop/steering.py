@@ -18,6 +18,7 @@ from malpy.model.rules import Rules
 _USUAL_MONKEYS = 12
 _EFFORT = 12_000 * _USUAL_MONKEYS  # of one search: sketches scored, times the monkeys in each
 _GREY_CHOICES = 24
+_LEGS = 3  # a long way is searched in legs, each from where the last one ended
 
 
 class Sketch(NamedTuple):
@@ -42,6 +43,7 @@ class Steering:
         self._start = Sketch(self._board.pack(taken))
         self._start_fields = self._board.pack(rules.start_fields)
         self._rings = self._rings_around(centre(rules.radius))[::-1]  # the edge first
+        self._neighbours = {bit: self._rings_around(field)[1] for field, bit in self._board.bit.items()}
         self._budget = _EFFORT // max(_USUAL_MONKEYS, len(taken))
 
     def to_the_last_escape(self) -> Line:
@@ -51,7 +53,12 @@ class Steering:
             to_go = sketch.monkeys.bit_count() - self._players
             return to_go * 4 * self._rules.radius + self._way_out(sketch)
 
-        line, end = self._search(goal, self._start)
+        line, end = Line(), self._start
+        for _ in range(_LEGS):
+            further, end = self._search(goal, end)
+            line += further
+            if not further:
+                break
         return line + [Escape(field) for field in self._board.unpack(self._legal(end)[1])[:1]]
 
     def to_stalemate(self, *, by_the_ban: bool, dice: Dice, wander: int) -> Line | None:
@@ -86,7 +93,7 @@ class Steering:
     def to_two_ways_out(self) -> Line:
         """A monkey one step from the edge, with two tokens on the edge next to it."""
         edge, inside = self._rings[:2]
-        gates = {bit: self._rings_around(self._board.field[bit])[1] & edge for bit in bits(inside)}
+        gates = {bit: self._neighbours[bit] & edge for bit in bits(inside)}
 
         def goal(sketch: Sketch) -> int:
             tokens = self._tokens(sketch)
@@ -190,8 +197,9 @@ class Steering:
             free |= origin
         if self._rules.grey_fields == "start":
             free &= self._start_fields
-        choices = list(bits(free))
-        return choices[:: max(1, len(choices) // _GREY_CHOICES)]
+        # A large board has too many to try. Those next to a monkey give it something to jump over.
+        spread = list(bits(free))[:: max(1, free.bit_count() // _GREY_CHOICES)]
+        return [bit for bit in bits(free) if bit in spread or self._neighbours[bit] & sketch.monkeys]
 
     def _move(self, before: Sketch, after: Sketch) -> Jump | Escape:
         field = self._board.field
