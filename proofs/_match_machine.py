@@ -189,7 +189,8 @@ class MatchMachine(RuleBasedStateMachine):
 
     def _expect(self, what: str, found: object, due: object) -> None:
         if found != due:
-            raise self._flaw(message("model_claims.differs", what=what, found=_shown(found), due=_shown(due)))
+            facts = {"what": message(f"model_claims.{what}"), "found": _shown(found), "due": _shown(due)}
+            raise self._flaw(message("model_claims.differs", **facts))
 
     def _flaw(self, said: Message) -> Exception:
         if self.umpire.hand() or self.placed:
