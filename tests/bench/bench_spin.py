@@ -58,8 +58,8 @@ def run_spin(start, expected):
             ["cc", *flags, "-o", "pan", "pan.c"],
         ):
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        # Too small a depth would cut the search short, and a larger table or depth would waste memory.
-        limits = [f"-w{expected.bit_length()}", f"-m{2 * expected + 10}"]
+        depth = 3 * expected + 10  # too small a depth would cut the search short
+        limits = [f"-w{expected.bit_length()}", f"-m{depth}"]
         began = time.perf_counter()
         pan = subprocess.Popen(["./pan", "-n", *limits], cwd=folder, stdout=subprocess.PIPE, text=True)
         report = pan.stdout.read()
@@ -68,8 +68,10 @@ def run_spin(start, expected):
     if "too small" in report or "not completed" in report:
         sys.exit(f"SPIN did not finish:\n{report}")
     count = int(float(re.search(r"(\S+) states, stored", report)[1]))
-    # The peak that the system reports for a child includes its parent's, so SPIN's own account is used.
+    # SPIN's own account of its memory, less the part of the stack that it turned out not to need.
     megabytes = float(re.search(r"(\S+)\s+total actual memory usage", report)[1])
+    unused = 1 - int(re.search(r"depth reached (\d+)", report)[1]) / depth
+    megabytes -= unused * float(re.search(r"(\S+)\s+memory used for DFS stack", report)[1])
     return Result(count, seconds, usage.ru_utime + usage.ru_stime, megabytes)
 
 
