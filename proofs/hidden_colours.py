@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
 
 from malpy.claims import Context, Outcome, guarantee, tested
 from malpy.errors import IllegalMoveError
@@ -21,8 +21,8 @@ from malpy.model.view import view
 def _in_sampled_games(
     context: Context, rule_sets: list[Rules], count: int, flaws: Callable[[Game], Iterator[Message]]
 ) -> Outcome:
+    """`count` games for each rule set and player count."""
     from hypothesis import given
-    from hypothesis.strategies import sampled_from
 
     from malpy.strategies import games
 
@@ -30,17 +30,17 @@ def _in_sampled_games(
 
     hunt = Hunt(context)
 
-    @hunt.settings(count)
-    @given(games(sampled_from(rule_sets), max_moves=30))
-    def test(game: Game) -> None:
+    def check(game: Game) -> None:
         hunt.begin_run()
-        hunt.tally[game.players] += 1
+        hunt.tally["games"] += 1
         for said in flaws(game):
             raise hunt.flaw(said, game)
 
-    refutation = hunt.refutation(test)
-    players = [count for count in context.players if hunt.tally[count]]
-    return refutation or tested(context.scope(players=players, samples=hunt.tally.total()))
+    def test() -> None:
+        for players, rules in product(context.players, dict.fromkeys(rule_sets)):
+            hunt.settings(count)(given(games(rules, players=players, max_moves=30))(check))()
+
+    return hunt.refutation(test) or tested(context.scope(samples=hunt.tally["games"]))
 
 
 def _twin(placed: list[Place], players: int, troop: int, observer: int) -> list[Place]:
@@ -113,7 +113,7 @@ def _misleads(match: Match, seat: int) -> Message | None:
 )
 def no_view_reveals_a_hidden_colour(context: Context) -> Outcome:
     # Only the crazy variant has secrets from a perfect memory, so it is tried whatever the rules say.
-    return _in_sampled_games(context, [context.rules, context.rules.changed(crazy=True)], 30, _leaks)
+    return _in_sampled_games(context, [context.rules, context.rules.changed(crazy=True)], 4, _leaks)
 
 
 def _face_down_faults(game: Game) -> Iterator[Message]:
@@ -142,4 +142,4 @@ def _face_down_faults(game: Game) -> Iterator[Message]:
     cost=2,
 )
 def a_legal_game_is_legal_face_down(context: Context) -> Outcome:
-    return _in_sampled_games(context, [context.rules], 40, _face_down_faults)
+    return _in_sampled_games(context, [context.rules], 12, _face_down_faults)

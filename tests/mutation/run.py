@@ -1,6 +1,6 @@
 """Mutation testing of `malpy/model`, with mutmut, in a copy. Needs `pip install mutmut`.
 
-    python tests/mutation/run.py FOLDER [MUTANT…]
+    python tests/mutation/run.py [FOLDER [MUTANT…]]
 
 Prints each surviving mutant and the score. FOLDER keeps the work: run it again to go on, or to try only
 the named mutants with the present tests.
@@ -12,6 +12,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -99,9 +100,10 @@ def report(folder):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) > 1 and sys.argv[1].startswith("-"):
         sys.exit(__doc__)
-    work = Path(sys.argv[1]).resolve()
+    work = Path(sys.argv[1] if len(sys.argv) > 1 else tempfile.mkdtemp(prefix="malpy-mutants-")).resolve()
+    print(f"Working in {work}", file=sys.stderr)
     prepare(work)
     command = [sys.executable, "-m", "mutmut", "run", "--max-children", "1", *sys.argv[2:]]
     subprocess.run(command, cwd=work, stdout=sys.stderr, check=True)
