@@ -14,6 +14,7 @@ ENGINE = Path(__file__).parent / "engines" / "model_engine.py"
 # These change only the placement, the match, a round's history or what a player sees.
 BEYOND_THE_PROTOCOL = {
     "a-passed-monkey-changes-owner",
+    "a-void-round-is-played-again",
     "any-colour-may-be-drawn",
     "bananas-must-come-in-a-row",
     "colours-stay-face-up",
@@ -26,8 +27,8 @@ BEYOND_THE_PROTOCOL = {
     "the-winner-starts-the-next-round",
     "three-players-have-three-monkeys",
 }
-# The standard rules never call for a grey that the box lacks.
-SETTINGS = {"the-box-never-runs-out": {"greys": 3}}
+# These change nothing under the standard rules.
+SETTINGS = {"a-frozen-monkey-may-escape": {"undo_ban": "same-monkey"}, "the-box-never-runs-out": {"greys": 3}}
 PLAYS = {
     "a-stuck-player-always-passes": ("stuck=pass",),
     "the-ban-freezes-the-monkey": ("undo_ban=same-monkey",),
