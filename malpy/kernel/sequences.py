@@ -271,9 +271,8 @@ def _count_moves(setting: Setting, path: Path, ban: int) -> int:
     """As `_list_moves`, after a move that was really made: a banned jump back is then always on offer."""
     moves = low = high = 0
     for line in range(len(path.taken)):
-        moves += setting.line_facts[line, path.taken[line], 0]
-        low |= setting.line_facts[line, path.taken[line], 1]
-        high |= setting.line_facts[line, path.taken[line], 2]
+        facts = setting.line_facts[line, np.uint64(path.taken[line])]
+        moves, low, high = moves + facts[0], low | facts[1], high | facts[2]
     if ban != NO_BAN and setting.ban_undo:
         moves -= 1
     elif ban != NO_BAN:
