@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import malpy
-from support import DATA, FACE_DOWN, START
+from support import FACE_DOWN, ROOT, START
 
 
 def surface():
@@ -13,7 +13,8 @@ def surface():
         value = getattr(malpy, name)
         if inspect.isfunction(value):
             for place, parameter in enumerate(inspect.signature(value).parameters.values()):
-                yield f"{name}({'*' if parameter.kind >= parameter.KEYWORD_ONLY else place}: {parameter.name})"
+                by_name = parameter.kind >= parameter.KEYWORD_ONLY
+                yield f"{name}({'*' if by_name else place}: {parameter.name})"
         elif inspect.isclass(value):
             members = {*vars(value), *getattr(value, "__dataclass_fields__", ())}
             yield from (f"{name}.{member}" for member in sorted(members) if not member.startswith("_"))
@@ -21,7 +22,7 @@ def surface():
 
 
 def test_nothing_public_has_gone():
-    promised = (DATA / "public-api.txt").read_text(encoding="utf-8").splitlines()
+    promised = (ROOT / "docs" / "public-api.txt").read_text(encoding="utf-8").splitlines()
     assert set(promised) - set(surface()) == set()
     assert set(malpy.__all__) <= set(promised)
 
