@@ -185,8 +185,11 @@ def _counting_admits(pattern: Pattern, position: Position, rules: Rules) -> bool
 def _variants(rules: Rules) -> Iterator[Rules]:
     """These rules with each value of each setting; and small games, which have passes and full boards."""
     settings = specification.settings()
-    changes = [{name: value} for name in _SETTINGS_THAT_SHAPE_A_MOVE for value in settings[name].named_values]
-    yield from dict.fromkeys(rules.changed(**change) for change in [{}, {"greys": 0}, {"greys": 2}, *changes])
+    changes: list[dict[str, object]] = [{}, {"greys": 0}, {"greys": 2}]
+    changes += [
+        {name: value} for name in _SETTINGS_THAT_SHAPE_A_MOVE for value in settings[name].named_values
+    ]
+    yield from dict.fromkeys(rules.changed(**change) for change in changes)
     yield from (named_rules("tiny").changed(stuck="pass", undo_ban=ban) for ban in ("exact", "same-monkey"))
     yield named_rules("tiny").changed(start="inner", monkeys=3, grey_fields="not-vacated")
 
