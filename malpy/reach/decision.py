@@ -34,7 +34,7 @@ def _race(
     runs = [_slices(question, search, deadline, known) for search in searches]
     runs.append(hunt_forwards(question, deadline))
     # At radius 3 a long search is nearly always an island being listed, which rivals would only repeat.
-    head_start = 40 if question.rules.radius == 3 else 2
+    head_start = 80 if question.rules.radius == 3 else 2
     for slices in count():
         for run in runs if slices >= head_start else runs[:1]:
             if outcome := next(run, None):

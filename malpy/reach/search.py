@@ -43,7 +43,8 @@ class Search:
 
     def add(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
-            self._meet(node, self._estimate.distance(node.tokens, node.escapes), fresh_start=True)
+            estimate = self._estimate.distance(node.tokens, node.escapes)
+            self._meet(node, self.backwards.demand(node.move), estimate, fresh_start=True)
 
     def run(self, deadline: float, boards: int) -> Node | None:
         """Look at up to that many boards, and return a set-up if one comes up."""
@@ -59,21 +60,25 @@ class Search:
         return None
 
     def _expand(self, node: Node, estimate: int, already: Demand | None) -> None:
-        backwards, weight = self.backwards, self._estimate.weight
+        backwards, weight, met = self.backwards, self._estimate.weight, self.met
         demand = backwards.demand(node.move)
+        # The exact ban bars only the way back to this board. If all of its past is open, that is no loss.
+        ban_is_idle = self._second_visits_wait and met[node.tokens, node.greys, 0] == NOTHING
+        phase = (node.depth + 1) % self.players
         for earlier in backwards.earlier(node):
             move = earlier.move
-            assert move is not None
+            if move is None or met.get((earlier.tokens, earlier.greys, phase)) == NOTHING:
+                continue
             if not backwards.meets(move, demand) or (already is not None and backwards.meets(move, already)):
                 continue
             origin, landing, grey = move
             undone = node.escapes - earlier.escapes
             change = weight[origin] - weight[landing | grey] - ESCAPE_COST * undone
-            self._meet(earlier, estimate + change, fresh_start=undone > 0)
+            its_demand = NOTHING if ban_is_idle and landing else backwards.demand(move)
+            self._meet(earlier, its_demand, estimate + change, fresh_start=undone > 0)
 
-    def _meet(self, node: Node, estimate: int, *, fresh_start: bool) -> None:
+    def _meet(self, node: Node, demand: Demand, estimate: int, *, fresh_start: bool) -> None:
         key = (node.tokens, node.greys, node.depth % self.players)
-        demand = self.backwards.demand(node.move)
         first = self.met.get(key)
         if first in (NOTHING, demand):
             return

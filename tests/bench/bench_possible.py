@@ -1,4 +1,4 @@
-"""How long `possible` takes, with its JSON, and how often it gives up.
+"""How much CPU time `possible` takes, with its JSON, and how often it gives up.
 
 python tests/bench/bench_possible.py [--count 10000] [--rules wide] [--set KEY=VALUE]
 """
@@ -58,10 +58,10 @@ def measure(rules, piece):
         taken = draw(chance, rules, rules.monkeys_placed(2) - escapes + greys)
         tokens = {field: Token.GREY if n < greys else Token.FACE_DOWN for n, field in enumerate(taken)}
         text = str(Pattern(Board(rules.radius, {**bare_board(rules.radius), **tokens}), usual_seats(2)))
-        began = time.perf_counter()
+        began = time.process_time()
         answer = possible(text, rules)
         json.dumps(answer.to_json())
-        seconds.append((time.perf_counter() - began, text))
+        seconds.append((time.process_time() - began, text))
         verdicts[answer.verdict.value] += 1
     return (
         draw.__name__,

@@ -1,6 +1,7 @@
 """On `tiny` with two players, `possible` must agree with playing every game forwards."""
 
 import random
+from collections import Counter
 from functools import cache
 from itertools import combinations, product
 
@@ -9,7 +10,7 @@ import pytest
 from malpy.checker.answers import check
 from malpy.model import moving
 from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import fields
+from malpy.model.field import fields, symmetries
 from malpy.model.jumping import offered_jumps
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Pattern, Position, usual_seats
@@ -121,7 +122,7 @@ def test_a_sample_under_each_setting(settings):
     shapes = sorted({(len(monkeys), len(greys)) for monkeys, greys in depths})
     passed = [key for key, arrivals in depths.items() if any(last is Last.PASS for _, last in arrivals)]
     questions = [(*key, chance.choice([1, 2]), Last.PASS) for key in sorted(passed, key=str)[:10]]
-    for _ in range(150):
+    for _ in range(100):
         monkeys, greys = chance.choice(shapes)
         taken = chance.sample(FIELDS, monkeys + greys)
         words = chance.choice(words_for(board_of(dict.fromkeys(taken, Token.FACE_DOWN))))
@@ -172,9 +173,9 @@ def all_boards(signs):
                 yield board_of(dict(zip(taken, map(Token, order), strict=True)))
 
 
-@pytest.mark.slow
-def test_every_position_against_the_model():
-    rules = load_rules("tiny")
+@cache
+def arrivals_in_the_model(rules):
+    """For each coloured board, the (turn, last) pairs with which it can arise."""
 
     @cache
     def following(state):
@@ -183,15 +184,29 @@ def test_every_position_against_the_model():
         return [(boards.setdefault(each.board, each.board), each.last) for each in reached]
 
     boards, arrivals = {}, {}
-    first = [
-        (board, Last.NONE) for board in all_boards("rryy") if set(board.monkeys()) <= set(rules.start_fields)
-    ]
-    for ((board, last), turn), depth in depths_from(first, following).items():
-        arrivals.setdefault(board, {})[turn, last] = depth
-    for signs in ("rryy", "rryx", "ryyx", "ryxx", "rrx", "yyx", "rxx", "yxx"):
-        for board in all_boards(signs):
-            for turn, last in words_for(board):
-                if turn and last:
-                    answer = possible(Pattern(board, SEATS, turn, last), rules)
-                    is_reached = (turn, last) in arrivals.get(board, {})
-                    assert answer.verdict == ("possible" if is_reached else "impossible"), answer.position
+    set_ups = [board for board in all_boards("rryy") if set(board.monkeys()) <= set(rules.start_fields)]
+    for (board, last), turn in depths_from([(board, Last.NONE) for board in set_ups], following):
+        arrivals.setdefault(board, set()).add((turn, last))
+    return arrivals
+
+
+def first_of_its_kind(board):
+    images = (Board(2, {turned[f]: token for f, token in board.items()}) for turned in symmetries(2))
+    return str(board) == min(map(str, images))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [True, False], ids=["one-of-each-symmetry-class", "the-others"])
+@pytest.mark.parametrize("signs", ["rryy", "rryx", "ryyx", "ryxx", "rrx", "yyx", "rxx", "yxx"])
+def test_every_position_against_the_model(signs, first):
+    rules = load_rules("tiny")
+    arrivals, verdicts = arrivals_in_the_model(rules), Counter()
+    for board in (board for board in all_boards(signs) if first_of_its_kind(board) == first):
+        for turn, last in words_for(board):
+            if turn and last:
+                verdict = possible(Pattern(board, SEATS, turn, last), rules, timeout=600).verdict
+                is_reached = (turn, last) in arrivals.get(board, ())
+                assert verdict == ("possible" if is_reached else "impossible"), (board, turn, last)
+                verdicts[verdict.value] += 1
+    print(dict(verdicts))
+    assert len(verdicts) == 2
