@@ -127,11 +127,12 @@ def _question(answer: object) -> tuple[Pattern, Rules, str]:
         settings = part(answer, "rules", dict)
         if verdict not in ("possible", "impossible", "unknown"):
             raise invalid("bad_part", part="verdict")
+        version = part(answer, "format", int) if isinstance(answer, dict) and "format" in answer else 1
         if missing := specification.settings().keys() - settings.keys():
             raise invalid("bad_part", part=f"rules.{min(missing)}")
     except InvalidError as error:
         raise InputError(message("check.not_an_answer", cause=error.message)) from None
-    require_format(answer.get("format", 1) if isinstance(answer, dict) else None)
+    require_format(version)
     rules = named_rules().changed(**settings)
     pattern = read_pattern(position, rules.radius)
     return pattern, rules, verdict

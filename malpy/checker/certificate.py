@@ -105,7 +105,7 @@ def _closure(data: Mapping[str, Any]) -> Closure:
     return Closure(items(data, "players", int), tuple(closed), items(data, "boards", str))
 
 
-def require_format(version: object) -> None:
+def require_format(version: int) -> None:
     if version != FORMAT:
         raise InputError(message("input.newer_format", given=excerpt(str(version)), known=FORMAT))
 
