@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from math import inf
 
+from malpy.explore.endings import from_the_end
 from malpy.explore.hunting import Search, Standing, Target, exhaustively, greedily
 from malpy.explore.lines import Line
 from malpy.explore.loops import any_loop, shortest_loop
@@ -19,6 +20,7 @@ Aim = Callable[[StateSpace], Target] | None
 # Counted in states and not in seconds, so that the same call finds the same game.
 _BEFORE_THE_SOLVER = 300_000
 _TO_SHORTEN_A_LOOP = 150_000
+_HEAD_START = 100_000  # of each search from the set-ups, whose games are shorter
 
 
 class Hunt:
@@ -45,6 +47,8 @@ class Hunt:
         else:
             searches = [any_loop(space, standing), shortest_loop(space, standing)]
         self._spent: dict[Search, int] = dict.fromkeys(searches, 0)
+        if target and target.cramped:
+            self._spent[from_the_end(space, target, standing)] = _HEAD_START
 
     @property
     def found(self) -> Line | None:

@@ -49,11 +49,15 @@ class Tested:
 
 @dataclass(frozen=True)
 class Target:
-    """`test` may give up early unless told to be thorough. `effort` is a guess at how far off a state is."""
+    """`test` may give up early unless told to be thorough. `effort` is a guess at how far off a state is.
+
+    A `cramped` target is a board with few jumps, whatever its ban, and its effort counts them.
+    """
 
     test: Callable[[Packed, bool], Tested]
     effort: Callable[[Packed], int]
     ending: Ending | None = None
+    cramped: bool = False
 
 
 def exhaustively(space: StateSpace, target: Target, standing: Standing) -> Search:

@@ -36,6 +36,7 @@ def stalemate(space: StateSpace) -> Target:
         lambda state, _: Tested(_is_stuck(space, state)),
         lambda state: _mobility(space, state, 0),
         Ending.STUCK,
+        cramped=True,
     )
 
 
@@ -58,7 +59,9 @@ def dead(space: StateSpace) -> Target:
     # The jump back is always there, and under a ban it is no move.
     fewest = 2 if space.rules.undo_ban != "off" and space.rules.stuck == "void" else 1
     return Target(
-        test, lambda state: _mobility(space, state, fewest if state != space.without_ban(state) else 1)
+        test,
+        lambda state: _mobility(space, state, fewest if state != space.without_ban(state) else 1),
+        cramped=True,
     )
 
 

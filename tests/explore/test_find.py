@@ -10,8 +10,12 @@ from plain_search import dead_nodes, future, node, set_ups, small_rules, won_nod
 
 from malpy import strategies
 from malpy.errors import InputError
+from malpy.explore import targets
 from malpy.explore.dead import is_dead
+from malpy.explore.endings import from_the_end
 from malpy.explore.find import Goal, find
+from malpy.explore.hunting import Standing
+from malpy.explore.states import StateSpace
 from malpy.model.round import State, occurrence
 from malpy.notation.rule_files import load_rules
 from support import MALPY, run
@@ -179,3 +183,15 @@ def test_ctrl_c_inside_the_solver_ends_quietly():
         finally:
             process.kill()
     assert (process.returncode, out, "Traceback" in err) == (130, "", False)
+
+
+@pytest.mark.parametrize("goal", [Goal.DEAD, Goal.STALEMATE])
+def test_a_search_from_the_end_finds_what_greys_on_start_fields_make_rare(goal):
+    rules, standing = load_rules(grey_fields="start"), Standing()
+    space = StateSpace.of_set_ups(rules, 2)
+    list(from_the_end(space, getattr(targets, goal)(space), standing))
+    game = standing.best.game(rules, 2)
+    if goal is Goal.DEAD:
+        assert node(game.end, rules) in dead_nodes(future([game.end], rules, 1000))
+    else:
+        assert game.match.state is State.STUCK
