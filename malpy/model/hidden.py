@@ -1,7 +1,7 @@
 """Play with face-down monkeys. Colours matter only to whether somebody has won, or wins by an escape."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from malpy.errors import IllegalMoveError
@@ -10,9 +10,10 @@ from malpy.model import moving
 from malpy.model.board import Board, Token
 from malpy.model.counting import greys_after
 from malpy.model.field import Field
-from malpy.model.move import Escape, Move
+from malpy.model.history import History
+from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
-from malpy.model.round import Round, State
+from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
 
 Bounds = Mapping[Token, tuple[int, int]]
@@ -73,14 +74,18 @@ def _representatives(
 class FaceDownRound(Round):
     """A round with unknown colours. A move is legal if some colouring makes it so.
 
-    Repetition is judged on the board as it is written, where face-down monkeys are alike.
+    A position has surely recurred only if each face-down monkey is back on its own field. So `hidden` has
+    their fields in a fixed order, and `surely_earlier` is the history with that order in it.
     """
 
     possible_winners: frozenset[Token | None] = frozenset({None})
+    hidden: tuple[Field, ...] = ()
+    surely_earlier: History = field(default_factory=History, repr=False)
 
     @staticmethod
     def resume(rules: Rules, position: Position) -> "FaceDownRound":
-        return FaceDownRound(rules, position, possible_winners=_winners(colourings(position, rules)))
+        winners, hidden = _winners(colourings(position, rules)), position.board.fields_of(Token.FACE_DOWN)
+        return FaceDownRound(rules, position, possible_winners=winners, hidden=tuple(hidden))
 
     @property
     def winner(self) -> Token | None:
@@ -89,6 +94,33 @@ class FaceDownRound(Round):
     @property
     def state(self) -> State:
         return super().state if None in self.possible_winners else State.WON
+
+    @property
+    def may_be_won(self) -> bool:
+        """Under some colourings, though `state` does not say so."""
+        return None in self.possible_winners and len(self.possible_winners) > 1
+
+    @property
+    def may_be_repeated(self) -> bool:
+        """It looks so from above, though `state` does not say so."""
+        return super().is_repeated() and not self.is_repeated()
+
+    def is_repeated(self) -> bool:
+        limit = self.rules.repetition
+        return limit > 0 and self.surely_earlier.count(self._sure_occurrence()) + 1 >= limit
+
+    def _sure_occurrence(self) -> str:
+        return " ".join([occurrence(self.position, self.rules), *map(str, self.hidden)])
+
+    def _followed_by(self, move: Move, position: Position) -> Self:
+        hidden, earlier = self.hidden, self.surely_earlier
+        if isinstance(move, Jump):
+            hidden = tuple(move.landing if each == move.origin else each for each in hidden)
+        elif isinstance(move, Escape):
+            hidden = tuple(each for each in hidden if each != move.origin)
+        if self.rules.repetition:
+            earlier = earlier.add(self._sure_occurrence())
+        return replace(super()._followed_by(move, position), hidden=hidden, surely_earlier=earlier)
 
     def legal_moves(self) -> list[Move]:
         if self.state is not State.PLAYING:

@@ -1,6 +1,6 @@
 """A record of play, as read from a file or about to be written, and its refereeing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -74,8 +74,9 @@ class Ruling:
     refusal: Refusal | None
 
 
-def referee(record: Record) -> Ruling:
-    match = None
+def referee(record: Record, progress: Callable[[int, int], None] | None = None) -> Ruling:
+    """`progress` is told how many steps have been played, and of how many."""
+    match, done, total = None, 0, sum(len(played.steps) for played in record.rounds)
     for played in record.rounds:
         try:
             match = _first_round(played, record.rules) if match is None else _later_round(played, match)
@@ -91,6 +92,9 @@ def referee(record: Record) -> Ruling:
                 match = match.play(action)
             except IllegalMoveError as error:
                 return Ruling(match, Refusal(line, action, (error.reason,)))
+            done += 1
+            if progress:
+                progress(done, total)
     return Ruling(match, None)
 
 
@@ -116,8 +120,11 @@ def _fit(match: Match, placed: list[Place]) -> tuple[int, bool]:
 
 
 def _later_round(played: RecordedRound, match: Match) -> Match:
+    stage, place = match.stage, message("input.line", line=played.line)
     if match.state is State.WON and match.winner is None:
-        raise InputError(message("notation.winner_unknown")).at(message("input.line", line=played.line))
+        raise InputError(message("notation.winner_unknown")).at(place)
+    if isinstance(stage, FaceDownRound) and (stage.may_be_won or stage.may_be_repeated):
+        raise InputError(message("notation.ending_unknown")).at(place)
     following = match.next_round()
     due = following.seats
     if played.players not in (None, len(due)) or played.seats not in (None, due):

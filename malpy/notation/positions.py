@@ -16,7 +16,7 @@ from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a
 from malpy.notation.moves import STEP, begins_with_a_step
 from malpy.notation.reports import HEADER, is_footer, is_sentence
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
-from malpy.notation.words import NAMES, WORD, Words
+from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
 
 POSITION_LIMIT = 64 * KIB
 
@@ -106,6 +106,8 @@ def _take_words(text: str, kind: Kind, words: Words) -> None:
             words.add(name, value)
     if kind is Kind.PROSE and _MANGLED_WORD.fullmatch(_without_words(text)):
         raise InputError(message("notation.stray_text", given=excerpt(text)))
+    if kind is Kind.PROSE and ends_in_a_setting(text) and not might_be_a_list(text):
+        raise InputError(message("notation.loose_setting", given=excerpt(text)))
 
 
 def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[Line, Signs]]:

@@ -21,7 +21,7 @@ from malpy.notation.positions import POSITION_LIMIT, Kind, kind_of, pattern_from
 from malpy.notation.reports import HEADER, is_footer, is_sentence
 from malpy.notation.rows import is_title
 from malpy.notation.rule_files import described_rules
-from malpy.notation.words import WORD, Words
+from malpy.notation.words import WORD, Words, ends_in_a_setting
 from malpy.specification import SettingValue
 
 RECORD_LIMIT = 32 * MIB
@@ -33,6 +33,10 @@ _ROUND = re.compile(r"round(?: ++[0-9]++)?[.:]?(?= ++\w++ *+=|$)")
 _RULES = re.compile(r"rules:? ++(?:([^ =]++)(?! *+=))?")
 # Rows' letters become "a", digits "0" and arrows "-", so that all moves begin alike and are found quickly.
 _OUTLINE = bytes.maketrans(b"bcdefghijklmABCDEFGHIJKLM123456789OSTU?=>", b"a" * 25 + b"0" * 9 + b"ostu---")
+_MANGLED = re.compile(
+    r"malpy[\W_]*+record\W*+[0-9]++"
+    r"|(?:(?:round|partia)[\W0-9]*+)?(?:(?:players|gracze|turn|tura)\W*+[0-9]\W*+|seats\W++[rybgpw]{2,6}\W*+)++"
+)
 _HEADING = re.compile(r"[^\W\d]++(?: [^\W\d]++)?:")
 
 
@@ -90,6 +94,14 @@ def _names_rules(text: str) -> re.Match[str] | None:
     if found and (found.end() == len(text) or "=" in text or found[1] in specification.rule_sets()):
         return None if is_footer(text) else found
     return None
+
+
+def _is_mangled_directive(text: str) -> bool:
+    words, named = text.split(), specification.rule_sets()
+    if WORD.search(text) or _MANGLED.fullmatch(text) or (len(words) == 2 and words[1] in named):
+        return True
+    run_together = re.fullmatch(rf"(?:rules?|zasady)[\W_]*+(?:{'|'.join(named)})", text)
+    return bool(run_together) or (ends_in_a_setting(text) and not might_be_a_list(text))
 
 
 @dataclass
@@ -176,12 +188,12 @@ class _Reader:
 
     def _read_prose(self, line: Line) -> None:
         """Titles and closing words are passed over, unless a move or a setting would be lost with them."""
-        text, words, draft = line.text, line.text.split(), self.draft
+        text, draft = line.text, self.draft
         if draft and self.previous is Kind.ROW and len(draft.position) <= 2 * self.rules.radius:
             draft.position.append(line)  # a mangled row, for the board's reader to name
         elif is_footer(text) or _HEADING.fullmatch(text):
             pass
-        elif WORD.search(text) or (len(words) == 2 and words[1] in specification.rule_sets()):
+        elif _is_mangled_directive(text):
             raise InputError(message("notation.bad_directive", given=excerpt(text)))
         elif draft and is_sentence(text) and not MENTION.search(text):
             self.closing = self.closing or line

@@ -11,7 +11,7 @@ from malpy.model.counting import faults
 from malpy.model.hidden import FaceDownRound, colourings
 from malpy.model.jumping import bar, offered_jumps
 from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Position
+from malpy.model.position import Last, Position
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_move, as_position
@@ -35,13 +35,18 @@ class Moves:
     legal: bool | None = None
     refusal: Reason | None = None
 
+    @property
+    def may_be_won(self) -> bool:
+        """Hidden colours decide whether the round is already won; `state` is for the case that it is not."""
+        return FaceDownRound.resume(self.rules, self.position).may_be_won
+
     def summary(self) -> Message:
         if self.state is State.WON:
             return (
                 message("moves.won", colour=self.winner.label) if self.winner else message("moves.won_hidden")
             )
         if self.state is State.STUCK:
-            return message("moves.stuck")
+            return message("moves.stuck_or_won" if self.may_be_won else "moves.stuck")
         mover = {"seat": self.position.turn, "colour": self.position.seats[self.position.turn - 1].label}
         return message("moves.jumps" if self.jumps else "moves.must_pass", count=len(self.jumps), **mover)
 
@@ -99,9 +104,9 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
     return found if asked is None else _ruled_on(found, asked)
 
 
-def _known_last(position: Position) -> Jump | None:
+def _known_last(position: Position) -> Jump | Last | None:
     """`last=none` may only have been assumed, so it is no ground for calling the board unreachable."""
-    return position.last if isinstance(position.last, Jump) else None
+    return None if position.last is Last.NONE else position.last
 
 
 def _moves_under_every_colouring(

@@ -1,6 +1,6 @@
 """The ruling on a record."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -11,6 +11,7 @@ from malpy.files import located, read_text
 from malpy.messages import Language, Message, message
 from malpy.model.board import Token
 from malpy.model.counting import faults, piece_faults
+from malpy.model.hidden import FaceDownRound
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
@@ -103,25 +104,32 @@ def _round_sentence(match: Match) -> Message:
         return message("replay.placing", number=number)
     if match.state is State.WON and match.winner is None:
         return message("moves.won_hidden")
+    if match.state is State.STUCK and isinstance(match.stage, FaceDownRound) and match.stage.may_be_won:
+        return message("moves.stuck_or_won")
     colour = (match.winner or match.seats[turn - 1]).label
     return message(
         f"replay.{match.state}", number=number, seat=turn, colour=colour, times=match.rules.repetition
     )
 
 
-def replay(record: str | Path | Record, rules: RulesLike | None = None) -> Replay:
+def replay(
+    record: str | Path | Record,
+    rules: RulesLike | None = None,
+    *,
+    progress: Callable[[int, int | None], None] | None = None,
+) -> Replay:
     """Referee a record, given as text or as a file. If it names its rules, `rules` must agree with them."""
     given = None if rules is None else load_rules(rules)
     if isinstance(record, Path):
         text = read_text(record, RECORD_LIMIT)
         with located(str(record)):
-            return replay(text, given)
+            return replay(text, given, progress=progress)
     if isinstance(record, str):
         record = read_record(record, given, given.settings() if given else None)
     if not isinstance(record, Record):
         raise wrong_type("record", "str, Path", record)
     require_agreement(record.rules, given.settings() if given else {})
-    ruling = referee(record)
+    ruling = referee(record, progress)
     match, refusal = ruling.match, ruling.refusal
     dead: bool | None = False
     if match and match.state is State.PLAYING and not isinstance(match.stage, Placement):
@@ -146,3 +154,8 @@ def _warnings(record: Record, match: Match) -> Iterator[Message]:
         if played.start and not any(piece_faults(played.start, match.seats, record.rules)):
             for fault in faults(replace(played.start, seats=match.seats), match.seats, record.rules):
                 yield message("replay.unreachable", line=played.line, cause=fault.message)
+    if isinstance(match.stage, FaceDownRound):
+        if match.stage.may_be_won:
+            yield message("moves.may_be_won")
+        if match.stage.may_be_repeated:
+            yield message("replay.may_be_repeated")

@@ -77,6 +77,14 @@ def test_the_whole_answer_of_possible_is_a_record(lang):
         (f"rules standard banana=3\n{START}", 1, "Did you mean bananas?"),
         (f"zasady wide\n{START}", 1, "misspelt header"),
         (f"rulse standard greys=3\n{START}", 1, "misspelt header"),
+        (f"ruleswide\n{START}", 1, "misspelt header"),
+        (f"rules_tiny\n{START}", 1, "misspelt header"),
+        (f"rules standrad greys 3\n{START}", 1, "misspelt header"),
+        (f"undo_ban: off\n{START}", 1, "misspelt header"),
+        (f"greys 3\n{START}", 1, "misspelt header"),
+        (f"players 3\n{START}", 1, "misspelt header"),
+        (f"round players 3\n{START}", 1, "misspelt header"),
+        (f"malpy record 2\n{START}", 1, "misspelt header"),
         (f"round turn=2\n{START}", 1, "only players and seats"),
         ("r@bk\ny@b3", 1, "“r@bk” is not a move"),
         ("red: 22\ngrey: a1\nb2-b5", 1, "“22” is not a field"),
@@ -117,3 +125,16 @@ def test_rules_that_were_asked_for_must_agree_with_the_records():
     assert read_record(START, load_rules(greys=4), {"greys": 4}).rules.greys == 4
     with pytest.raises(InputError, match="The record has bananas=3, which contradicts the bananas=2"):
         replay(text, "standard")
+
+
+@pytest.mark.parametrize(
+    "title", ["Crazy Monkeys 2", "Standard", "Crazy game", "We ate bananas 2", "Start 1"]
+)
+def test_a_title_that_only_resembles_a_setting_is_passed_over(title):
+    assert replay(f"{title}\n{START}").legal
+    assert position(f"{title}\n{START}") == position(START)
+
+
+def test_a_setting_above_a_position_is_not_taken_for_its_title():
+    with pytest.raises(InputError, match=r"line 1: .* looks like a setting"):
+        position(f"undo_ban: off\n{START}")

@@ -124,3 +124,15 @@ def test_the_result_is_frozen_data_that_draws_itself():
 def test_a_wrong_argument_is_our_error(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_it_says_when_hidden_colours_may_have_won_the_round():
+    ran = run("moves", "m..m/...../....../...@.../....../...../m..m", "--set", "greys=0")
+    assert "whether it is stuck or has been won" in ran.out
+    assert "may already have been won" in ran.err
+    assert not moves(FACE_DOWN).may_be_won
+
+
+@pytest.mark.parametrize(("last", "rules"), [("out", ["escape"]), ("pass", ["turn"]), ("none", [])])
+def test_a_last_move_that_cannot_have_been_is_noted(last, rules):
+    assert [fault.rule for fault in moves(f"{START} last={last}").faults] == rules

@@ -87,3 +87,39 @@ def test_the_result_is_frozen_data_that_draws_itself():
     for result in (replay(DATA / "formats" / "record-1.txt"), replay(f"{FACE_DOWN} b2-b4")):
         assert {pickle.loads(pickle.dumps(result))} == {result}
         assert result._repr_svg_().startswith("<svg")
+
+
+# The box is empty, so no missing grey gives a win away.
+MAYBE_WON = "rules standard greys=0\nmm../...../....../...@.../....../...../m..m players=2\na2-out"
+
+
+def test_a_round_that_hidden_colours_may_have_won_is_not_called_stuck():
+    ran = run("replay", "-", stdin=MAYBE_WON)
+    assert "whether it is stuck or has been won" in ran.out
+    assert "may already have been won" in ran.err
+
+
+@pytest.mark.parametrize("bottom", ["m..m", "mm.."])
+def test_no_round_can_be_judged_after_one_that_may_have_been_won(bottom):
+    record = MAYBE_WON.replace("m..m", bottom)
+    ran = run("replay", "-", stdin=f"{record}\nround\n{START}")
+    assert ran.code == 2
+    assert "line 4: Hidden colours decide" in ran.err
+
+
+def test_face_down_monkeys_that_change_places_are_not_surely_a_repetition():
+    coloured = "rules tiny undo_ban=off repetition=2\n{}\n{}"
+    board, line = ".../.ry./.r@y./..../...", "b2-b4 b4-d3 c4-a2 c2-c4 d3-b2 a2-c2"
+    assert replay(coloured.format(board, line)).state == "playing"
+    hidden = board.replace("r", "m").replace("y", "m")
+    once = replay(coloured.format(hidden, line))
+    assert once.state == "playing"
+    assert any("changed places" in warning.text() for warning in once.warnings)
+    assert replay(coloured.format(hidden, f"{line} {line.split()[0]}")).legal
+    assert replay(f"rules standard undo_ban=off repetition=2\n{FACE_DOWN}\nb2-b5 b5-b2").state == "repeated"
+
+
+def test_progress_counts_every_step():
+    told = []
+    replay(f"{START}\nb2-b5 f4-f1", progress=lambda done, total: told.append((done, total)))
+    assert told == [(1, 2), (2, 2)]

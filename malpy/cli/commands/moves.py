@@ -21,6 +21,8 @@ def run(call: Call) -> Exit:
     result = moves(call.position(call.args.position), call.rules, move=move and typed(move))
     for fault in result.faults:
         call.warn(message("moves.unreachable", cause=fault.message))
+    if result.may_be_won:
+        call.warn(message("moves.may_be_won"))
     call.emit(result.to_json(call.lang))
     call.show_board(result.position)
     if result.move is None:

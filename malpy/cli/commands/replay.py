@@ -3,16 +3,27 @@ import re
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
+from malpy.cli.progress import progress
 from malpy.errors import InputError
 from malpy.files import located, name_of, read_text
 from malpy.messages import excerpt, message
+from malpy.model.record import Record
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.notation.rule_files import read_settings
 from malpy.rulings.replay import Replay, replay
 
+_LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
+
 
 def configure(arguments: Arguments) -> None:
     arguments.add("record")
+
+
+def _refereed(call: Call, record: Record) -> Replay:
+    if sum(len(played.steps) for played in record.rounds) < _LONG_RECORD:
+        return replay(record)
+    with progress(call, message("replay.progress")) as report:
+        return replay(record, progress=report)
 
 
 def _replayed(call: Call, source: str) -> Replay:
@@ -22,9 +33,9 @@ def _replayed(call: Call, source: str) -> Replay:
     if os.path.exists(source) or not re.search(r"\s|@|\.{3}", source):
         text = read_text(source, RECORD_LIMIT)
         with located(name_of(source)):
-            return replay(read_record(text, rules, fixed))
+            return _refereed(call, read_record(text, rules, fixed))
     try:
-        return replay(read_record(typed(source), rules, fixed))
+        return _refereed(call, read_record(typed(source), rules, fixed))
     except InputError as error:
         raise InputError(
             message("notation.neither_record", given=excerpt(source), cause=error.message)
