@@ -4,8 +4,20 @@ import textwrap
 from collections.abc import Iterator
 
 from malpy.claims.outcome import in_language
-from malpy.messages import Language, message
+from malpy.messages import Language, Message, message
+from malpy.model.game import Game
 from malpy.verification.report import Result
+
+
+def in_short(result: Result) -> Message | None:
+    """A finding's answer, with the number of moves where that is proved the least."""
+    if result.answer() and result.outcome.shortest and len(result.outcome.games) == 1:
+        return message("verify.yes_at_best", moves=_length(result.outcome.games[0]))
+    return result.answer()
+
+
+def _length(game: Game) -> int:
+    return sum(len(played.moves) for played in (*game.earlier, game))
 
 
 def evidence(result: Result, lang: Language, *, records: bool = True) -> Iterator[str]:
@@ -16,8 +28,7 @@ def evidence(result: Result, lang: Language, *, records: bool = True) -> Iterato
     if outcome.by_hand:
         yield message("verify.by_hand", step=outcome.by_hand).text(lang)
     for game in outcome.games:
-        moves = sum(len(played.moves) for played in (*game.earlier, game))
         key = "verify.shortest_game" if outcome.shortest else "verify.game"
-        yield message(key, players=game.players, moves=moves).text(lang)
+        yield message(key, players=game.players, moves=_length(game)).text(lang)
         if records:
             yield from textwrap.indent(game.record, "  ").splitlines()

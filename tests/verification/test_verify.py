@@ -146,6 +146,14 @@ def test_the_table_speaks_polish_and_cannot_steer_the_terminal(tmp_path):
     assert "Zachodzi." in polish.out
 
 
+def test_a_long_report_ends_with_a_line_for_each_claim_and_its_answer(tmp_path):
+    body = "".join(f"@claim()\ndef holds_{n}(context): return proved()\n" for n in range(6))
+    body += "@finding('Can it?', rules=[], method='solver')\ndef it_can(context): return proved()\n"
+    lines = run("verify", "--claims", written(tmp_path, body)).out.splitlines()
+    rows = [line.split() for line in lines[lines.index("In short") + 1 :][:7]]
+    assert rows == [*(["proved", f"holds_{n}"] for n in range(6)), ["proved", "it_can", "No."]]
+
+
 def test_a_claim_that_hangs_is_unknown(tmp_path, monkeypatch):
     monkeypatch.setattr(api, "_GRACE_SECONDS", 0.2)
     path = written(tmp_path, "@claim()\ndef hangs(context): time.sleep(1000)")

@@ -11,13 +11,15 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.errors import InputError
 from malpy.files import describe, write_text
-from malpy.messages import message, printable
+from malpy.messages import Language, message, printable
 from malpy.verification.api import DEFAULT_TIMEOUT, chosen, verify
 from malpy.verification.catalogue import catalogue
 from malpy.verification.junit import junit
 from malpy.verification.live import watching
 from malpy.verification.report import Report, Result
-from malpy.verification.wording import evidence
+from malpy.verification.wording import evidence, in_short
+
+_ONE_SCREEN = 6  # claims
 
 
 def configure(arguments: Arguments) -> None:
@@ -97,7 +99,9 @@ def _show(call: Call, report: Report) -> None:
             call.say(message(title))
             for result in results:
                 _show_result(call, result, width)
-            call.say()
+                call.say()
+    if len(report.everything) > _ONE_SCREEN:
+        _show_in_short(call, report, width)
     if check := report.cross_check:
         counts = {"agreed": check.agreed, "differs": len(check.disagreed), "open": len(check.unfinished)}
         call.say(message("verify.cross_check", **counts))
@@ -111,12 +115,24 @@ def _show(call: Call, report: Report) -> None:
     call.show_rules()
 
 
+def _show_in_short(call: Call, report: Report, width: int) -> None:
+    """A line a claim, at the end, where a terminal leaves it in sight."""
+    call.say(message("verify.in_short"))
+    for result in report.everything:
+        call.say(_headline(result, call.lang, width), 2)
+    call.say()
+
+
+def _headline(result: Result, lang: Language, width: int) -> str:
+    """A finding's answer stands beside its id, or "proved a_round_can_…" would read as a yes."""
+    status, answer = message(f"verify.{result.status}").text(lang), in_short(result)
+    return f"{status:{width}}{printable(result.id)}" + (f"  {answer.text(lang)}" if answer else "")
+
+
 def _show_result(call: Call, result: Result, width: int) -> None:
     lang, claim, margin = call.lang, result.claim, width + 2
-    status, answer = message(f"verify.{result.status}").text(lang), result.answer()
-    call.say(
-        f"{status:{width}}{printable(claim.id)}  {message('verify.seconds', n=result.seconds).text(lang)}", 2
-    )
+    seconds, answer = message("verify.seconds", n=result.seconds).text(lang), result.answer()
+    call.say(f"{_headline(result, lang, width)}  {seconds}", 2)
     _wrapped(call, claim.sentence(lang) + (f" {answer.text(lang)}" if answer else ""), margin)
     method = message(f"verify.{claim.method}")
     key = "verify.basis" if claim.rules else "verify.basis_no_rules"
