@@ -17,7 +17,7 @@ from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.smt.leaps import Point, any_occupancy, longest_row
 from malpy.smt.terms import replaced
-from malpy.smt.tokens import State, Step
+from malpy.smt.tokens import State, Step, has_free_start
 
 Symmetry = Mapping[Field, Field]
 
@@ -93,11 +93,15 @@ def _commutes(context: Context, step: Step, symmetry: Symmetry) -> bool:
 
     name = f"{step.before.players} players, axes to {down[:2]} and {right[:2]}"
     # With the row's formula taken for an unknown truth, the solver has far less to do.
-    offered = [step.is_offered, twin.is_offered], [z3.Bool("offered")] * 2
-    premises = [step.before.on_any_board(), replaced(step.is_legal, *offered)]
+    known = [step.is_offered, twin.is_offered], [z3.Bool("offered")] * 2
+    if step.before.rules.grey_fields == "start":  # and likewise with whether a start field is free
+        if not _room_commutes(context, name, step, twin, image):
+            return False
+        known = [*known[0], step.grey_has_room(), twin.grey_has_room()], known[1] + [z3.Bool("room")] * 2
+    premises = [step.before.on_any_board(), replaced(step.is_legal, *known)]
     return (
         _rows_commute(context, name, step, twin, image)
-        and context.solver.prove(f"{name}, step", premises, replaced(goal, *offered)) is None
+        and context.solver.prove(f"{name}, step", premises, replaced(goal, *known)) is None
     )
 
 
@@ -111,6 +115,19 @@ def _rows_commute(
     return (
         context.solver.solve(f"{name}, fields", [taken_differs]) is None
         and context.solver.prove(f"{name}, rows", [offered], twin.leap.is_offered(occupied, longest)) is None
+    )
+
+
+def _room_commutes(
+    context: Context, name: str, step: Step, twin: Step, image: Callable[[Point], Point]
+) -> bool:
+    """The same with the mover lifted; and so, whatever is taken, a start field is free in both or neither."""
+    field, occupied, rules = Point.named("field"), any_occupancy(), step.before.rules
+    taken_differs = step.lifted.occupied(field) != twin.lifted.occupied(image(field))
+    room = has_free_start(lambda point: occupied(image(point)), rules)
+    return (
+        context.solver.solve(f"{name}, lifted", [taken_differs]) is None
+        and context.solver.solve(f"{name}, room", [room != has_free_start(occupied, rules)]) is None
     )
 
 

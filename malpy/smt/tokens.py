@@ -5,6 +5,7 @@ Two things are left out, and both only allow more steps than the model does: rep
 may pass only when no other jump is left. The claim `z3_steps_equal_the_models` ties the rest to the model.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -182,7 +183,7 @@ class Step:
 
     @cached_property
     def calls_for_grey(self) -> z3.BoolRef:
-        wanted = True if self.before.rules.grey_after_win else z3.Not(self._lifted.is_won)
+        wanted = True if self.before.rules.grey_after_win else z3.Not(self.lifted.is_won)
         return z3.And(self.escapes, wanted)
 
     @cached_property
@@ -194,7 +195,7 @@ class Step:
         state, leap, rules = self.before, self.leap, self.before.rules
         picked = list(zip(self.picks, state.slots, strict=True))
         banned = leap.is_banned(state.jumped, state.last_origin, state.last_landing, rules)
-        grey_comes = z3.And(self.calls_for_grey, state.greys_in_box > 0, self._grey_has_room())
+        grey_comes = z3.And(self.calls_for_grey, state.greys_in_box > 0, self.grey_has_room())
         return z3.And(
             z3.Not(state.is_won),
             any_of([z3.And(pick, slot.on_board, slot.at.is_at(leap.origin)) for pick, slot in picked]),
@@ -239,7 +240,7 @@ class Step:
         return z3.Not(self.leap.landing.within(self.before.radius))
 
     @cached_property
-    def _lifted(self) -> State:
+    def lifted(self) -> State:
         """The board with the mover taken off."""
         picked = zip(self.picks, self.before.slots, strict=True)
         slots = (replace(slot, on_board=z3.And(slot.on_board, z3.Not(pick))) for pick, slot in picked)
@@ -251,17 +252,21 @@ class Step:
 
     def _grey_may_enter(self, point: Point) -> z3.BoolRef:
         rules = self.before.rules
-        free = z3.And(point.within(self.before.radius), z3.Not(self._lifted.occupied(point)))
+        free = z3.And(point.within(self.before.radius), z3.Not(self.lifted.occupied(point)))
         if rules.grey_fields == "not-vacated":
             return z3.And(free, z3.Not(point.is_at(self.leap.origin)))
         if rules.grey_fields == "start":
             return z3.And(free, any_of([point.is_at(field) for field in rules.start_fields]))
         return free
 
-    def _grey_has_room(self) -> z3.BoolRef:
+    def grey_has_room(self) -> z3.BoolRef:
         state = self.before
         if state.rules.grey_fields == "not-vacated":
             return count(slot.on_board for slot in state.slots) < state.field_count
         if state.rules.grey_fields == "start":
-            return any_of([z3.Not(self._lifted.occupied(f)) for f in state.rules.start_fields])
+            return has_free_start(self.lifted.occupied, state.rules)
         return z3.BoolVal(True)  # the field just left is free
+
+
+def has_free_start(occupied: Callable[[Point], z3.BoolRef], rules: Rules) -> z3.BoolRef:
+    return any_of([z3.Not(occupied(Point(field.r, field.q))) for field in rules.start_fields])

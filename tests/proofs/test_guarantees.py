@@ -107,6 +107,11 @@ def test_only_what_a_setting_contradicts_is_skipped():
     )
 
 
+def test_the_symmetry_proof_copes_with_many_start_fields_for_greys():
+    crowded = {"start": "inner", "monkeys": 9, "grey_fields": "start"}
+    assert check(symmetry.the_rules_respect_the_symmetries, **crowded).status is Status.PROVED
+
+
 def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch):
     monkeypatch.setattr(symmetry, "_respected", lambda rules: list(symmetry.symmetries(rules.radius)))
     monkeypatch.setattr(symmetry, "spot_checked", lambda *_: None)
