@@ -1,97 +1,107 @@
-// Szalone Małpy for `malpy conform`, written from the rule texts (`malpy rules --all`).
-// Run: malpy conform -- node engine.js
-"use strict";
+// Szalone Małpy over the engine protocol:  malpy conform -- node engine.js
+// Rule ids are in [brackets].
 
-const EMPTY = ".", STONE = "@", GREY = "x";
+// A field has coordinates (q, r), with the stone at (0, 0) and r growing downwards.
+const DIRECTIONS = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -1], [-1, 1]];
 
-// Cells are [x, y] in doubled coordinates: y is the row, and neighbours in a row are two apart in x.
-const DIRECTIONS = [[2, 0], [-2, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
-let rules, rows, cellOf, nameAt, startFields;
+let rules; // every setting, from the first request
+let fields; // { name, q, r }, in reading order
+let byPlace; // "q,r" -> field
 
-function setRules(given) {
-  rules = given;
-  rows = [];
-  cellOf = {};
-  nameAt = {};
-  for (let y = -rules.radius; y <= rules.radius; y++) {
-    const length = 2 * rules.radius + 1 - Math.abs(y);
-    rows.push(Array.from({ length }, (_, i) => {
-      const name = String.fromCharCode(97 + y + rules.radius) + (i + 1);
-      cellOf[name] = [2 * i - (length - 1), y];
-      nameAt[cellOf[name]] = name;
-      return name;
-    }));
+function setUp(settings) {
+  rules = settings;
+  fields = [];
+  const { radius } = rules;
+  for (let r = -radius; r <= radius; r++) {
+    const letter = "abcdefghijklm"[r + radius];
+    const leftmost = Math.max(-radius, -radius - r);
+    for (let i = 0; i <= 2 * radius - Math.abs(r); i++) {
+      fields.push({ name: letter + (i + 1), q: leftmost + i, r });
+    }
   }
-  startFields = Array.isArray(rules.start) ? rules.start : rows.flat().filter(isStartField);
+  byPlace = new Map(fields.map((field) => [`${field.q},${field.r}`, field]));
 }
 
-// Rule "placement": where the start fields are. It matters here only to grey_fields = "start".
-function isStartField(name) {
-  const [x, y] = cellOf[name].map(Math.abs);
-  const steps = y + Math.max(0, (x - y) / 2);
-  const inLineWithStone = y === 0 || x === y;
-  return {
-    ring: steps === 2,
-    star: steps === 1 || (steps === 2 && !inLineWithStone),
-    inner: steps === 1 || steps === 2,
-  }[rules.start];
+// [placement]
+function isStart({ name, q, r }) {
+  const offsets = [q, r, q + r].map(Math.abs);
+  const steps = Math.max(...offsets);
+  const inLine = offsets.includes(0);
+  if (rules.start === "ring") return steps === 2;
+  if (rules.start === "star") return steps === 1 || (steps === 2 && !inLine);
+  if (rules.start === "inner") return steps === 1 || steps === 2;
+  return rules.start.includes(name);
 }
 
-function parse(text) {
-  const [picture, ...words] = text.split(" ");
-  const signs = picture.replaceAll("/", "");
-  const board = Object.fromEntries(rows.flat().map((name, i) => [name, signs[i]]));
-  return { board, ...Object.fromEntries(words.map((word) => word.split("="))) };
+// The board maps a field's name to its sign.
+function read(text) {
+  const [rows, ...words] = text.split(" ");
+  const signs = rows.replaceAll("/", "");
+  const board = Object.fromEntries(fields.map(({ name }, i) => [name, signs[i]]));
+  const { players, turn, last, seats } = Object.fromEntries(words.map((word) => word.split("=")));
+  return { board, players: Number(players), turn: Number(turn), last, seats: [...seats] };
 }
 
-// Rules "round-win" and "ownerless": only a seated colour can win.
+function write(board) {
+  const slash = (i) => (i > 0 && fields[i].r !== fields[i - 1].r ? "/" : "");
+  return fields.map(({ name }, i) => slash(i) + board[name]).join("");
+}
+
+// [round-win] [ownerless] Only a colour with a seat can win.
 function winner(board, seats) {
-  const standing = Object.values(board);
-  return [...seats].find((colour) => !standing.includes(colour)) ?? null;
+  const signs = Object.values(board);
+  return seats.find((colour) => !signs.includes(colour)) ?? null;
 }
 
-// Rules "jump" and "escape": over the whole unbroken row, to the first field beyond or to the forest.
-function landings(board, from) {
-  const found = new Set();
-  for (const [dx, dy] of DIRECTIONS) {
-    const [x, y] = cellOf[from];
-    const along = (steps) => nameAt[[x + steps * dx, y + steps * dy]];
-    let steps = 1;
-    while (along(steps) && board[along(steps)] !== EMPTY) steps++;
-    if (steps > 1) found.add(along(steps) ?? "out");
+// [jump] [escape] The field behind the row, "out", or null with nothing to jump over.
+function landing(board, from, [dq, dr]) {
+  for (let steps = 1; ; steps++) {
+    const field = byPlace.get(`${from.q + steps * dq},${from.r + steps * dr}`);
+    if (!field || board[field.name] === ".") return steps === 1 ? null : (field?.name ?? "out");
   }
-  return [...found];
 }
 
-// Rule "no-undo".
-function banned({ last }, from, to) {
-  const [left, reached] = last.split("-");
-  if (from !== reached) return false;
-  return rules.undo_ban === "same-monkey" || (rules.undo_ban === "exact" && to === left);
+// [any-monkey] [stone] [grey-stays] Every [from, to], before the undo ban.
+function jumps(board) {
+  return fields.flatMap((from) => {
+    const sign = board[from.name];
+    if (sign === "." || sign === "@") return [];
+    const landings = new Set(DIRECTIONS.map((direction) => landing(board, from, direction)));
+    landings.delete(null);
+    if (sign === "x") landings.delete("out");
+    return [...landings].map((to) => [from.name, to]);
+  });
 }
 
-// Rules "grey-enters" and "box": every way to complete the escape.
-function escapes({ board, seats }, from) {
-  const after = { ...board, [from]: EMPTY };
-  const supply = rules.greys - Object.values(board).filter((sign) => sign === GREY).length;
-  const comes = supply > 0 && (rules.grey_after_win || !winner(after, seats));
-  const allowed = (name) =>
-    ({ any: true, "not-vacated": name !== from, start: startFields.includes(name) })[rules.grey_fields];
-  const fields = comes ? rows.flat().filter((name) => after[name] === EMPTY && allowed(name)) : [];
-  return fields.length ? fields.map((name) => `${from}-out+${name}`) : [`${from}-out`];
+// [no-undo] "none", "out" and "pass" name no landing, so they ban nothing.
+function isBanned([from, to], last) {
+  const [left, landed] = last.split("-");
+  if (rules.undo_ban === "off" || from !== landed) return false;
+  return rules.undo_ban === "same-monkey" || to === left;
 }
 
-// Rules "any-monkey", "stone", "grey-stays" and "turn".
+// [grey-enters] [box] Where the grey may go when the monkey on `from` escapes.
+function greyFields({ board, seats }, from) {
+  const after = { ...board, [from]: "." };
+  const greys = Object.values(board).filter((sign) => sign === "x").length;
+  if (greys >= rules.greys) return [];
+  if (winner(after, seats) && !rules.grey_after_win) return [];
+  const free = fields.filter(({ name }) => after[name] === ".");
+  if (rules.grey_fields === "start") return free.filter(isStart);
+  if (rules.grey_fields === "not-vacated") return free.filter(({ name }) => name !== from);
+  return free;
+}
+
+// [turn]
 function moves(position) {
-  const { board, seats } = position;
-  if (winner(board, seats)) return [];
-  const jumps = rows.flat()
-    .filter((from) => board[from] !== EMPTY && board[from] !== STONE)
-    .flatMap((from) => landings(board, from).map((to) => [from, to]))
-    .filter(([from, to]) => !(board[from] === GREY && to === "out"));
-  const legal = jumps.filter(([from, to]) => !banned(position, from, to));
-  if (jumps.length && !legal.length && rules.stuck === "pass") return ["pass"];
-  return legal.flatMap(([from, to]) => (to === "out" ? escapes(position, from) : [`${from}-${to}`]));
+  if (winner(position.board, position.seats)) return [];
+  const all = jumps(position.board);
+  const allowed = all.filter((jump) => !isBanned(jump, position.last));
+  if (rules.stuck === "pass" && all.length > 0 && allowed.length === 0) return ["pass"];
+  return allowed.flatMap(([from, to]) => {
+    const greys = to === "out" ? greyFields(position, from) : [];
+    return greys.length > 0 ? greys.map(({ name }) => `${from}-out+${name}`) : [`${from}-${to}`];
+  });
 }
 
 function play(position, move) {
@@ -100,12 +110,12 @@ function play(position, move) {
   const [from, to, grey] = move.split(/[-+]/);
   if (move !== "pass") {
     if (to !== "out") board[to] = board[from];
-    board[from] = EMPTY;
-    if (grey) board[grey] = GREY;
+    board[from] = ".";
+    if (grey) board[grey] = "x";
   }
   return {
-    board: rows.map((row) => row.map((name) => board[name]).join("")).join("/"),
-    turn: (Number(position.turn) % position.seats.length) + 1,
+    board: write(board),
+    turn: (position.turn % position.players) + 1,
     last: to === "out" ? "out" : move,
     winner: winner(board, position.seats),
   };
@@ -113,10 +123,10 @@ function play(position, move) {
 
 function answer(request) {
   if (request.ask === "rules") {
-    setRules(request.rules);
+    setUp(request.rules);
     return { ok: true };
   }
-  const position = parse(request.position);
+  const position = read(request.position);
   return request.ask === "moves" ? { moves: moves(position) } : play(position, request.move);
 }
 

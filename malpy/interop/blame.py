@@ -5,24 +5,25 @@ leaves out breaks no rule by itself, so we look for the trait that sets such mov
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from malpy.errors import Reason
 from malpy.interop.interview import Exchange, Interview
 from malpy.interop.protocol import Listing, Outcome, Question, exact_move, refusal
-from malpy.interop.traits import Trait, traits
+from malpy.interop.tally import Pattern, Tally
+from malpy.interop.traits import Trait, clues
 from malpy.messages import Message, excerpt, message
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
+from malpy.model.field import fields
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 
 # A refusal under one of these is often only the shadow of a move that is missing.
 _VAGUE = ("jump", "escape", "grey-enters", "turn")
-_NEARLY_ALL = 0.9
-_BY_CHANCE = 0.001
+_FIELDS_NAMED = 4
 _TEXTS_JUDGED = 200  # of one answer, however many it lists
 
 
@@ -30,35 +31,6 @@ class Fault(Enum):
     OMITTED = auto()  # a legal jump is not listed
     GREYS = auto()  # an escape is listed, but with the wrong greys
     REFUSED = auto()  # a legal move is called illegal
-
-
-class Tally:
-    """Of all the chances to make one kind of mistake, how many were taken, in all and by trait."""
-
-    def __init__(self) -> None:
-        self.chances = Counter[Trait | None]()
-        self.mistakes = Counter[Trait | None]()
-
-    def add(self, found: list[Trait], *, mistake: bool) -> None:
-        self.chances.update([None, *found])
-        if mistake:
-            self.mistakes.update([None, *found])
-
-    def telling(self, found: Iterable[Trait]) -> Trait | None:
-        """The trait that best predicts the mistake, if any does better than luck would."""
-        return max(filter(self._is_telling, found), key=self._f_score, default=None)
-
-    def _is_telling(self, trait: Trait) -> bool:
-        mistakes, chances = self.mistakes[trait], self.chances[trait]
-        other_mistakes, other_chances = self.mistakes[None] - mistakes, self.chances[None] - chances
-        if mistakes * other_chances <= 2 * other_mistakes * chances:
-            return False  # the mistake is not even twice as likely with the trait as without
-        by_chance = (chances / self.chances[None]) ** mistakes
-        is_needed = mistakes >= _NEARLY_ALL * self.mistakes[None] and by_chance < _BY_CHANCE
-        return is_needed or mistakes >= _NEARLY_ALL * chances
-
-    def _f_score(self, trait: Trait) -> float:
-        return 2 * self.mistakes[trait] / (self.chances[trait] + self.mistakes[None])
 
 
 class Blame:
@@ -71,7 +43,7 @@ class Blame:
         self._tallies = defaultdict[tuple[Fault, type | None], Tally](Tally)
         for exchange in interview.exchanges:
             for fault, jump, mistake in _chances(exchange, self._rules):
-                found = traits(exchange.question.position, jump, self._rules)
+                found = clues(exchange.question.position, jump, self._rules)
                 for kind in (None, type(jump)):
                     self._tallies[fault, kind].add(found, mistake=mistake)
 
@@ -83,7 +55,7 @@ class Blame:
         if isinstance(expected, Outcome) and isinstance(got, Outcome):
             return _for_outcome(question.position, question.move, expected, got, self._rules)
         if refused := refusal(question.position, question.move, self._rules):
-            return refused
+            return _allowed(question.move, refused)
         if isinstance(question.move, Pass):
             return Reason("turn", message("conform.must_pass"))
         return self._by_trait(Fault.REFUSED, question.position, question.move)
@@ -100,8 +72,8 @@ class Blame:
             if reason.rule not in _VAGUE or reason.message.key == "conform.notation":
                 return reason
         if wrong:
-            fault, jump = min(wrong, key=lambda pair: (pair[0] is Fault.GREYS, isinstance(pair[1], Escape)))
-            if fault is Fault.OMITTED or not refusals or self._telling(fault, question.position, jump):
+            fault, jump = min(wrong, key=_plainest_first)
+            if fault is Fault.OMITTED or not refusals or self._pattern(fault, question.position, jump):
                 return self._by_trait(fault, question.position, jump)
         if refusals:
             return min(refusals, key=lambda reason: _VAGUE.index(reason.rule))
@@ -118,23 +90,21 @@ class Blame:
         outcome = exchange and exchange.got
         winner = moving.winner(position.board.lift(jump.origin), position.seats)
         if move and isinstance(outcome, Outcome) and (outcome.winner is None) != (winner is None):
-            return _for_winner(position, move, winner, outcome.winner, self._rules)
+            return _for_winner(position, jump, winner, outcome.winner, self._rules)
         return None
 
-    def _telling(self, fault: Fault, position: Position, jump: Jump | Escape) -> tuple[Trait, Tally] | None:
-        for tally in (self._tallies[fault, None], self._tallies[fault, type(jump)]):
-            if trait := tally.telling(traits(position, jump, self._rules)):
-                return trait, tally
-        return None
+    def _pattern(self, fault: Fault, position: Position, jump: Jump | Escape) -> Pattern | None:
+        found = clues(position, jump, self._rules)
+        return self._tallies[fault, None].pattern(found) or self._tallies[fault, type(jump)].pattern(found)
 
     def _by_trait(self, fault: Fault, position: Position, move: Jump | Escape) -> Reason:
         jump = Escape(move.origin) if isinstance(move, Escape) else move
         said = message(f"conform.{fault.name.lower()}", move=move)
-        if telling := self._telling(fault, position, jump):
-            trait, tally = telling
-            counts = {"mistakes": tally.mistakes[trait], "chances": tally.chances[trait]}
-            said = message("conform.pattern", said=said, trait=trait.label, **counts)
-            return Reason(self._rule_behind(fault, trait), said)
+        if pattern := self._pattern(fault, position, jump):
+            labels = tuple(trait.label for trait in pattern.traits)
+            counts = {"mistakes": pattern.mistakes, "chances": pattern.chances}
+            said = message("conform.pattern", said=said, traits=labels, **counts)
+            return Reason(self._rule_behind(fault, pattern.traits[0]), said)
         if fault is Fault.GREYS or move != jump:
             return Reason("grey-enters", said)
         return Reason("escape" if isinstance(jump, Escape) else "jump", said)
@@ -142,12 +112,14 @@ class Blame:
     def _rule_behind(self, fault: Fault, trait: Trait) -> str:
         if fault is Fault.GREYS:  # where a grey goes is one rule's business, whichever escapes go wrong
             return trait.rule if trait.rule in ("box", "ownerless") else "grey-enters"
-        if trait.rule in (
-            "jump",
-            "stone",
-        ):  # it is the row that is misread: on the board, or only at the edge
+        if trait.rule in ("jump", "stone"):  # the row is misread: on the board, or only at the edge
             return "jump" if self._tallies[fault, Jump].mistakes[trait] else "escape"
         return trait.rule
+
+
+def _plainest_first(mistake: tuple[Fault, Jump | Escape]) -> tuple[bool, bool, str]:
+    fault, jump = mistake
+    return fault is Fault.GREYS, isinstance(jump, Escape), str(jump)
 
 
 def _jump_of(text: str) -> str:
@@ -174,10 +146,14 @@ def _by_jump(listing: Listing) -> dict[str, set[str]]:
     return grouped
 
 
+def _allowed(move: Move, refused: Reason) -> Reason:
+    return Reason(refused.rule, message("conform.allowed", move=move, why=refused.message))
+
+
 def _why_not(position: Position, text: str, rules: Rules) -> Reason:
     move = exact_move(text, rules)
     if move and (reason := refusal(position, move, rules)):
-        return reason
+        return _allowed(move, reason)
     return Reason("escape" if "out" in text else "jump", message("conform.notation", move=excerpt(text)))
 
 
@@ -193,11 +169,30 @@ def _for_outcome(position: Position, move: Move, expected: Outcome, got: Outcome
     return Reason("no-undo", message("conform.wrong_last", **facts))
 
 
+def is_on_another_board(exchange: Exchange) -> bool:
+    expected, got = exchange.expected, exchange.got
+    if isinstance(expected, Outcome) and isinstance(got, Outcome):
+        return _shape(got.board) != _shape(expected.board)
+    return False
+
+
+def _shape(board: str) -> str:
+    return "-".join(str(len(row)) for row in board.split("/"))
+
+
 def _for_board(position: Position, move: Move, expected: str, got: str) -> Reason:
-    said = message("conform.wrong_board", move=move)
-    if len(got) != len(expected):
-        return Reason("stone", message("conform.wrong_shape", move=move))
-    differing = {sign for pair in zip(expected, got, strict=True) if pair[0] != pair[1] for sign in pair}
+    if _shape(got) != _shape(expected):
+        shapes = {"got": excerpt(_shape(got)), "expected": _shape(expected)}
+        return Reason("stone", message("conform.wrong_shape", move=move, **shapes))
+    signs = zip(fields(position.board.radius), expected.replace("/", ""), got.replace("/", ""), strict=True)
+    wrong = [(field, ours, theirs) for field, ours, theirs in signs if ours != theirs]
+    named = [
+        message("conform.wrong_field", field=field, expected=ours, got=theirs)
+        for field, ours, theirs in wrong[:_FIELDS_NAMED]
+    ]
+    more = ["…"] if len(wrong) > _FIELDS_NAMED else []
+    said = message("conform.wrong_board", move=move, fields=(*named, *more))
+    differing = {sign for _, *pair in wrong for sign in pair}
     if isinstance(move, Escape):
         only_greys = differing <= {"x", "."} or got.count("x") != expected.count("x")
         gone = got.count(position.board[move.origin]) == expected.count(position.board[move.origin])

@@ -10,7 +10,7 @@ from enum import StrEnum
 from itertools import islice
 
 from malpy.errors import InputError
-from malpy.interop.blame import Blame
+from malpy.interop.blame import Blame, is_on_another_board
 from malpy.interop.engine import Engine
 from malpy.interop.interview import Exchange, Failure, Interview, generated
 from malpy.interop.mismatch import Mismatch
@@ -138,6 +138,8 @@ def _examine(interview: Interview, seed: int, games: int) -> None:
 def _simplest(wrong: list[Exchange], interview: Interview) -> Mismatch:
     """The simplest wrong answer under the rule that most of them are blamed on."""
     blame = Blame(interview)
+    # On a board of another size, every other mistake follows from that one.
+    wrong = list(filter(is_on_another_board, wrong)) or wrong
     # A wrong list of moves shows a misreading whole; `play` shows only one move of it.
     wrong = [exchange for exchange in wrong if exchange.question.move is None] or wrong
     wrong = sorted(wrong, key=lambda exchange: complexity(exchange.question))[:_VOTERS]

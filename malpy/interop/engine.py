@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Self
 
@@ -21,6 +22,7 @@ from malpy.messages import excerpt, message
 LINE_LIMIT = MIB
 _STDERR_KEPT = 4 * KIB
 _STDERR_LINES = 12
+_FRAMES_KEPT = 3
 _CHUNK = 64 * KIB
 _LAST_WORDS_SECONDS = 0.5
 _KEEPER_SECONDS = 10.0
@@ -43,6 +45,7 @@ class Engine:
         self._output = bytearray()
         self._errors = b""
         self._report = b""
+        self._has_answered = False
         self._silent = False  # it has closed its standard output
         self._lifeline, theirs = socket.socketpair()
         with theirs:
@@ -78,7 +81,12 @@ class Engine:
     def stderr(self) -> tuple[str, ...]:
         """The last lines that it wrote there."""
         lines = self._errors.decode(errors="replace").replace("\t", "    ").splitlines()
-        return tuple(excerpt(line, 200) for line in lines if line.strip())[-_STDERR_LINES:]
+        # Node, Java and .NET print the error first, so a deep stack would push it out.
+        runs = groupby(filter(str.strip, lines), key=lambda line: line.lstrip().startswith("at "))
+        kept = [
+            line for are_frames, run in runs for line in islice(run, _FRAMES_KEPT if are_frames else None)
+        ]
+        return tuple(excerpt(line, 200) for line in kept[-_STDERR_LINES:])
 
     def ask(self, request: Mapping[str, object]) -> dict[str, object]:
         self._pump(0)
@@ -92,7 +100,9 @@ class Engine:
         except (ValueError, RecursionError):
             reply = None
         if not isinstance(reply, dict):
-            raise ProtocolError(message("engine.rubbish", line=excerpt(line, 200)))
+            key = "engine.bare_list" if isinstance(reply, list) else "engine.rubbish"
+            raise ProtocolError(message(key, line=excerpt(line, 200)))
+        self._has_answered = True
         return reply
 
     def _await_line(self) -> str:
@@ -129,7 +139,7 @@ class Engine:
             line = excerpt(self._output[:400].decode(errors="replace"), 200)
             unfinished = message("engine.unfinished", line=line)
         else:
-            unfinished = message("engine.flush")
+            unfinished = message("engine.looping" if self._has_answered else "engine.flush")
         if word == "exit" and int(number) < 0:
             return ProtocolError(message("engine.killed", signal=signal.strsignal(-int(number))))
         if word == "exit":

@@ -1,6 +1,7 @@
 """What is special about a legal jump. Vectors are chosen and tagged by it, and mistakes explained by it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from malpy.messages import Message, message
@@ -41,6 +42,10 @@ RULE_OF_TRAIT = {
     "greys-on-the-board": "box",
     "last-grey": "box",
     "empty-box": "box",
+    "from-the-edge": "jump",
+    "from-a-corner": "jump",
+    "row-of-one": "jump",
+    "instead-of-an-escape": "any-monkey",
 }
 
 
@@ -56,6 +61,8 @@ class Trait(NamedTuple):
 
     @property
     def label(self) -> Message:
+        if self.name == "direction":
+            return message(f"traits.direction{self.number}")
         return message(f"traits.{self.name.replace('-', '_')}", number=self.number)
 
 
@@ -68,6 +75,24 @@ def traits(position: Position, jump: Jump | Escape, rules: Rules) -> list[Trait]
         facts |= _about_the_escape(position, jump, rules) | {"escape-in-two-directions": len(ways) > 1}
         numbered += [Trait("greys-on-the-board", n + 1) for n in range(position.board.count(Token.GREY))]
     return [Trait(name) for name, holds in facts.items() if holds] + numbered
+
+
+def clues(position: Position, jump: Jump | Escape, rules: Rules) -> list[Trait]:
+    """The traits, and some more that explain a mistake but need no vectors of their own."""
+    found = traits(position, jump, rules)
+    ways_off = sum(jump.origin.step(direction).in_forest for direction in DIRECTIONS)
+    facts = {
+        "from-the-edge": ways_off > 0,
+        "from-a-corner": ways_off == 3,
+        "row-of-one": Trait("long-row", 2) not in found,
+        "instead-of-an-escape": isinstance(jump, Jump) and _offers_an_escape(position, rules),
+    }
+    return found + [Trait(name) for name, holds in facts.items() if holds]
+
+
+@lru_cache(maxsize=1)  # it is asked for each jump of a position in turn
+def _offers_an_escape(position: Position, rules: Rules) -> bool:
+    return any(isinstance(jump, Escape) for jump in moving.legal_jumps(position, rules))
 
 
 def _ways(position: Position, jump: Jump | Escape) -> dict[int, list[Field]]:

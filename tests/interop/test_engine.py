@@ -28,7 +28,7 @@ def conform(script, *options):
         ("kill -KILL $$", "died of a signal"),
         ("exec >&-; sleep 60", "closed its standard output"),
         ("read line; echo Welcome; sleep 60", "not a JSON object: “Welcome”"),
-        ("read line; echo '[1]'; sleep 60", "not a JSON object"),
+        ("read line; echo '[1]'; sleep 60", 'is given as {"moves"'),
         ("read line; head -c 100000 /dev/zero | tr '\\0' '['; echo; sleep 60", "not a JSON object"),
         ("read line; printf '\\377\\376\\n'; sleep 60", "not a JSON object"),
         ("read line; echo '{\"ok\": false}'; sleep 60", "did not accept the rules"),
@@ -62,6 +62,15 @@ def test_an_engine_that_never_answers_is_unknown(script):
     assert result.code == 3
     assert "no answer within 0.5 s" in result.err
     assert result.out.startswith("Unknown")
+
+
+def test_an_engine_that_hangs_later_is_not_told_that_it_never_flushes():
+    assert "It answered earlier requests" in conform(OK + "sleep 60", "--timeout", "2").err
+
+
+def test_a_deep_stack_does_not_hide_the_error_above_it():
+    result = conform("echo 'TypeError: oops' >&2; seq -f '    at frame%g' 40 >&2; exit 1")
+    assert "> TypeError: oops\n>     at frame1\n" in result.err
 
 
 def test_the_whole_test_has_a_budget_too():

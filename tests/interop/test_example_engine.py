@@ -1,4 +1,4 @@
-"""The JavaScript engine of the manual."""
+"""The JavaScript engine of the manual, as it is and with slips that an author might make."""
 
 import os
 import shutil
@@ -23,6 +23,7 @@ slow = pytest.mark.slow
         "--rules tiny --set grey_fields=start --set undo_ban=off --games 5",
         "--rules tiny --set undo_ban=same-monkey --set stuck=pass --set grey_fields=not-vacated",
         "--rules tiny --set start=star --set grey_fields=start --set greys=2 --set grey_after_win=true",
+        "--rules tiny --set start=inner --set monkeys=3 --set grey_fields=not-vacated --games 0",
         pytest.param("--rules wide", marks=slow),
         pytest.param("--set radius=6 --set start=inner --set grey_fields=start --set monkeys=3", marks=slow),
         pytest.param("--set stuck=pass --set grey_after_win=true --set crazy=true --games 200", marks=slow),
@@ -31,3 +32,54 @@ slow = pytest.mark.slow
 def test_it_conforms(options):
     result = run("conform", *options.split(), "--timeout", "120", "--budget", "900", "--", "node", EXAMPLE)
     assert result.code == 0, result.out + result.err
+
+
+ROW_ENDS = "if (!field || board"
+SLIPS = {
+    "a lost direction": (", [-1, 1]]", "]", "jump", "when the jump goes down-left."),
+    "no grey over the stone": (
+        ROW_ENDS,
+        f'if (board[field?.name] === "@" && board[from.name] === "x") return null; {ROW_ENDS}',
+        "grey-stays",
+        "when the monkey is grey and the stone is in the row.",
+    ),
+    "no jump from a corner": (
+        'sign === "@")',
+        'sign === "@" || ["a1", "a3", "c1", "c5", "e1", "e3"].includes(from.name))',
+        "jump",
+        "when the monkey starts in a corner.",
+    ),
+    "an escape is compulsory": (
+        "return allowed.flatMap(",
+        'const out = allowed.filter(([, to]) => to === "out"); return (out[0] ? out : allowed).flatMap(',
+        "any-monkey",
+        "when the player could make an escape instead.",
+    ),
+    "the grey is forgotten": ('board[grey] = "x"', "", "grey-enters", "it has “.” instead of “x” on "),
+    "play forgets the ban": (
+        "!moves(position).includes",
+        '!moves({ ...position, last: "none" }).includes',
+        "no-undo",
+        "is illegal, but the engine allows it. That would exactly undo",
+    ),
+    "a board of another size": (
+        "{ radius } = rules",
+        "radius = 3",
+        "stone",
+        "4-5-6-7-6-5-4 instead of 3-4-5-4-3",
+    ),
+    "no grey is listed": ("greys.length > 0", "false", "grey-enters", "-out+{a1,"),
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_explained(name, tmp_path):
+    right, wrong, rule, said = SLIPS[name]
+    source = EXAMPLE.read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    engine = tmp_path / "engine.js"
+    engine.write_text(source.replace(right, wrong), encoding="utf-8")
+    result = run("conform", "--rules", "tiny", "--timeout", "120", "--", "node", engine)
+    assert result.code == 1
+    assert f"[rule {rule}:" in result.out, result.out
+    assert said in result.out

@@ -1,6 +1,7 @@
 import json
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
@@ -20,6 +21,7 @@ _EXITS = {
     Status.UNKNOWN: Exit.UNKNOWN,
 }
 _MOVES_SHOWN = 12
+_GREYS_SHOWN = 6
 
 
 def configure(arguments: Arguments) -> None:
@@ -84,9 +86,19 @@ def _show_mismatch(call: Call, mismatch: Mismatch) -> None:
 
 
 def _listed(moves: Sequence[str]) -> Message | str:
-    shown = " ".join(excerpt(move, 20) for move in moves[:_MOVES_SHOWN])
-    more = len(moves) - _MOVES_SHOWN
+    """An escape's greys are put together, or they would crowd out every other move."""
+    groups = [list(group) for _, group in groupby(moves, key=lambda move: move.partition("+")[:2])]
+    shown = " ".join(map(_together, groups[:_MOVES_SHOWN]))
+    more = sum(map(len, groups[_MOVES_SHOWN:]))
     return message("conform.and_more", shown=shown, more=more) if more > 0 else shown
+
+
+def _together(moves: Sequence[str]) -> str:
+    if len(moves) == 1:
+        return excerpt(moves[0], 20)
+    greys = [excerpt(move.partition("+")[2], 8) for move in moves[:_GREYS_SHOWN]]
+    rest = ",…" if len(moves) > _GREYS_SHOWN else ""
+    return f"{excerpt(moves[0].partition('+')[0], 20)}+{{{','.join(greys)}{rest}}}"
 
 
 def _show_other_settings(call: Call, result: Conformance) -> None:
