@@ -51,9 +51,10 @@ def way_out(pattern: Pattern, origin: Field) -> Field:
             passed.append(passed[-1].step(direction))
         return passed
 
-    def flaws(passed: list[Field]) -> tuple[int, int]:
-        row = passed[:-1]
-        return sum(pattern.sign(field) == "." for field in row) + (not row), len(row)
+    def flaws(passed: list[Field]) -> tuple[bool, int, int]:
+        """A refused escape still sets off over a neighbour, if the monkey has one."""
+        gaps = [pattern.sign(field) == "." for field in passed[:-1]] or [True]
+        return gaps[0], sum(gaps), len(passed)
 
     return min(map(ray, DIRECTIONS), key=flaws)[-1]
 

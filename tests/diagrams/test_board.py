@@ -160,6 +160,10 @@ def test_an_escape_goes_over_its_row_and_not_to_the_nearest_edge():
     assert point(way_out(pattern, field_named("c1", 2))) == 3 * 52
 
 
+def test_a_refused_escape_sets_off_over_a_neighbour():
+    assert way_out(position(START).pattern(), field("b2")) == field("b5").step(DIRECTIONS[0])
+
+
 def test_an_escape_shows_where_its_grey_goes():
     def last_path(grey):
         return parsed(START, arrows=[Escape(field("b2"), grey)])[-1][-1].get("d")

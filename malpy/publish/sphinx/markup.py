@@ -1,5 +1,6 @@
 """Document nodes. Text only ever enters a page as a text node, so it can never be taken for markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
@@ -11,6 +12,9 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.writers.html5 import HTML5Translator
 
 Content = str | nodes.Node
+
+# Polish groups digits with spaces, and a line must not break at one.
+_WITHIN_A_NUMBER = re.compile(r"(?<=\d) (?=\d{3}\b)")
 
 
 class HtmlElement(nodes.General, nodes.Element):
@@ -61,7 +65,7 @@ class _WithoutHtml(SphinxPostTransform):
 
 
 def _inline(parts: Iterable[Content]) -> list[nodes.Node]:
-    return [nodes.Text(part) if isinstance(part, str) else part for part in parts]
+    return [nodes.Text(_WITHIN_A_NUMBER.sub("\xa0", p)) if isinstance(p, str) else p for p in parts]
 
 
 def _classes(style: str) -> list[str]:

@@ -100,6 +100,12 @@ def test_the_standard_findings(built):
         assert shown in findings
 
 
+def test_a_polish_number_does_not_break_across_lines(built):
+    findings = text(built("standard", "pl"), "findings")
+    assert "1\xa0251\xa0677\xa0700" in findings
+    assert not re.search(r"\d \d{3}\b", findings)
+
+
 def test_a_book_without_greys_or_a_ban_does_not_teach_them(built):
     folder = built("bare", "en")
     for name in ("play", "summary", "rulings"):
