@@ -233,7 +233,14 @@ class _Reader:
 def require_agreement(rules: Rules, fixed: Mapping[str, SettingValue]) -> None:
     for name, recorded in rules.settings().items():
         given = fixed.get(name, recorded)
-        same_fields = isinstance(given, tuple) and set(given) == set(map(str, rules.start_fields))
-        if given != recorded and not same_fields:
+        if given != recorded and not (name == "start" and _has_these_start_fields(rules, given)):
             facts = {"name": name, "recorded": spelled(recorded), "given": spelled(given)}
             raise InputError(message("settings.contradiction", **facts))
+
+
+def _has_these_start_fields(rules: Rules, start: SettingValue) -> bool:
+    """A layout's name and the list of its fields say the same."""
+    try:
+        return rules.changed(start=start).start_fields == rules.start_fields
+    except InputError:
+        return False

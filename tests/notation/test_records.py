@@ -138,3 +138,11 @@ def test_a_title_that_only_resembles_a_setting_is_passed_over(title):
 def test_a_setting_above_a_position_is_not_taken_for_its_title():
     with pytest.raises(InputError, match=r"line 1: .* looks like a setting"):
         position(f"undo_ban: off\n{START}")
+
+
+def test_a_layout_and_the_list_of_its_fields_do_not_contradict_each_other():
+    listed = "standard start=b2,b3,b4,c2,c5,d2,d6,e2,e5,f2,f3,f4"
+    assert replay(f"rules {listed}\n{START}", "standard").legal
+    assert replay(f"rules standard\n{START}", listed).legal
+    with pytest.raises(InputError, match="contradicts the start=star"):
+        replay(f"rules {listed}\n{START}", "standard start=star")
