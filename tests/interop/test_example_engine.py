@@ -66,7 +66,7 @@ SLIPS = {
         "{ radius } = rules",
         "radius = 3",
         "stone",
-        "4-5-6-7-6-5-4 instead of 3-4-5-4-3",
+        "instead of 3-4-5-4-3. The size is assumed",
     ),
     "no grey is listed": ("greys.length > 0", "false", "grey-enters", "-out+{a1,"),
 }
