@@ -49,7 +49,7 @@ def a_jump_has_one_landing(context: Context) -> Outcome:
 
 @guarantee(
     "A jump that lands on the board can be jumped back, the ban aside.",
-    pl="Każdy skok w obrębie planszy da się odwrócić, jeśli pominąć zakaz cofania.",
+    pl="Każdy skok w obrębie planszy da się cofnąć, jeśli pominąć zakaz cofania.",
     rules=["jump", "no-undo"],
     method="solver",
     needs=TIES,
