@@ -53,11 +53,8 @@ def possible(
                 exhausted[outcome] = group
                 break
             exhausted[outcome] = [question]
-    try:
-        if sum(map(len, exhausted.values())) == len(questions):
-            return _impossible(pattern, rules, counted, exhausted)
-    except OutOfBudgetError:
-        pass
+    if sum(map(len, exhausted.values())) == len(questions) and proof.fits_a_certificate(exhausted):
+        return _impossible(pattern, rules, counted, exhausted)
     return Answer(Verdict.UNKNOWN, pattern, rules)
 
 

@@ -1,6 +1,6 @@
 """Turns a search that ran to its end into a certificate's closure, and into sentences for a player."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import reduce
 from operator import or_
 
@@ -13,15 +13,17 @@ from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.reach.backwards import A_JUMP, NOTHING, Demand, Node
 from malpy.reach.question import Question
-from malpy.reach.search import Key, OutOfBudgetError, Search
+from malpy.reach.search import Key, Search
 
 _CLOSED_SETS_NAMED = 3
 
 
+def fits_a_certificate(searches: Collection[Search]) -> bool:
+    boards = sum(len(search.met) for search in searches)
+    return boards <= BOARDS_LIMIT and sum(len(s.closed_fields.sets) for s in searches) <= CLOSED_SETS_LIMIT
+
+
 def closure(search: Search, players: tuple[int, ...]) -> Closure:
-    # A fifth each: up to five player counts share the certificate's limits.
-    if 5 * len(search.met) > BOARDS_LIMIT or 5 * len(search.closed_fields.sets) > CLOSED_SETS_LIMIT:
-        raise OutOfBudgetError
     geometry = search.backwards.geometry
     closed = (geometry.unpack(inside & ~geometry.stone) for inside in search.closed_fields.sets)
     boards = tuple(_entry(search, key, demand) for key, demand in search.met.items())

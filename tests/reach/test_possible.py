@@ -10,7 +10,7 @@ from malpy.errors import InputError
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import fields
 from malpy.model.position import Pattern, usual_seats
-from malpy.reach import decision
+from malpy.reach import decision, proof
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
 from malpy.strategies import games, rule_sets
@@ -135,6 +135,11 @@ def test_running_out_of_time_is_unknown():
 def test_running_out_of_memory_is_unknown(monkeypatch):
     monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 100)
     assert possible(ISLAND).verdict == "unknown"
+
+
+def test_a_proof_too_large_to_check_is_unknown(monkeypatch):
+    monkeypatch.setattr(proof, "BOARDS_LIMIT", 9)
+    assert possible("..../mmmxm/....../m.m@..m/....../mmm.m/....").verdict == "unknown"
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "soon"])
