@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -41,9 +40,7 @@ def test_a_full_disk_is_an_error():
 
 
 def test_ctrl_c_ends_quietly():
-    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
-    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*MALPY, "replay", "-"], **pipes, preexec_fn=hear_ctrl_c) as process:
+    with subprocess.Popen([*MALPY, "replay", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdin.write(b"\n" * 2**20)  # more than a pipe holds, so it returns once malpy is reading
         process.stdin.flush()
         process.send_signal(signal.SIGINT)

@@ -91,8 +91,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 def test_workers_end_quietly_with_their_parent(sent, code):
     command = [*MALPY, "simulate", "--rounds", "100000000", "--jobs", "2"]
-    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c) as parent:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as parent:
         try:
             wait_for(lambda: len(workers(parent.pid)) == 2)
             children = workers(parent.pid)

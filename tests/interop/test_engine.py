@@ -166,9 +166,7 @@ def test_no_process_is_left_not_even_one_that_detached(tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_is_left_however_malpy_is_stopped(tmp_path, ending):
     command = [*MALPY, "conform", "--timeout", "60", "--", sys.executable, "-c", FAMILY, tmp_path, "silence"]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as malpy:
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as malpy:
         wait_until(lambda: len(alive(tmp_path)) == 2)
         malpy.send_signal(ending)
         assert malpy.stderr.read() == b""
