@@ -5,8 +5,8 @@ from itertools import count
 
 from malpy.reach.backwards import Node
 from malpy.reach.estimate import TUNINGS
-from malpy.reach.forwards import hunt_forwards
 from malpy.reach.loops import with_loops
+from malpy.reach.openings import Openings
 from malpy.reach.question import Question
 from malpy.reach.search import OutOfBudgetError, Search
 
@@ -29,12 +29,13 @@ def decide(question: Question, deadline: float) -> Node | Search:
 def _race(
     question: Question, deadline: float, turn: int = 1, players: int = 1, known: Sequence[Node] = ()
 ) -> Node | Search:
-    """Differently tuned searches, each complete, and a hunt forwards take turns. The first to end decides."""
+    """Differently tuned searches, each complete, take turns with the openings. The first to end decides."""
     searches = [Search(question.backwards, tuning, turn, players) for tuning in TUNINGS]
-    runs = [_slices(question, search, deadline, known) for search in searches]
-    runs.append(hunt_forwards(question, deadline))
-    # At radius 3 a long search is nearly always an island being listed, which rivals would only repeat.
-    head_start = 80 if question.rules.radius == 3 else 2
+    openings = Openings(question, turn, players)
+    runs = [_slices(question, search, openings, deadline, known) for search in searches]
+    runs.append(openings.grow())
+    # At radius 3 a long first search is nearly always an island being listed, which rivals would only repeat.
+    head_start = 80 if question.rules.radius == 3 and not known else 2
     for slices in count():
         for run in runs if slices >= head_start else runs[:1]:
             if outcome := next(run, None):
@@ -45,7 +46,7 @@ def _race(
 
 
 def _slices(
-    question: Question, search: Search, deadline: float, known: Sequence[Node]
+    question: Question, search: Search, openings: Openings, deadline: float, known: Sequence[Node]
 ) -> Iterator[Node | Search | None]:
     back, last = question.backwards, question.pattern.last
     search.add(known)
@@ -53,7 +54,7 @@ def _slices(
         if at_once := next(filter(question.is_met_at_once, batch), None):
             yield at_once
         search.add(ending for node in batch for ending in back.endings(node, last))
-        yield search.run(deadline, _BOARDS_A_SLICE)
+        yield search.run(deadline, _BOARDS_A_SLICE, openings)
     while not search.is_exhausted:
-        yield search.run(deadline, _BOARDS_A_SLICE)
+        yield search.run(deadline, _BOARDS_A_SLICE, openings)
     yield search

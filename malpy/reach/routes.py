@@ -1,7 +1,7 @@
 """The two directions in which a shortest game is looked for, each with a bound that never overestimates."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import comb
 from typing import Protocol
 
@@ -151,7 +151,11 @@ class FromTheStart:
         return self.question.pattern.last in (None, self._last(node))
 
     def way(self, node: Node) -> Node:
-        turned, move = node._replace(move=None, later=None, depth=0), node.move
-        for before in node.later.onwards() if node.later else ():
-            turned, move = before._replace(move=move, later=turned, depth=turned.depth + 1), before.move
-        return turned
+        return joined(node, node._replace(move=None, later=None, depth=0))
+
+
+def joined(forwards: Node, rest: Node) -> Node:
+    """The set-up of the game that a node of `FromTheStart` begins, and a node on the same board ends."""
+    for after, before in pairwise(forwards.onwards()):
+        rest = before._replace(move=after.move, later=rest, depth=rest.depth + 1)
+    return rest

@@ -9,6 +9,7 @@ from heapq import heappop, heappush
 from malpy.reach.backwards import NOTHING, Backwards, Demand, Node
 from malpy.reach.closed_fields import ClosedFields
 from malpy.reach.estimate import ESCAPE_COST, Tuning, estimate_for
+from malpy.reach.openings import Openings
 
 # Tokens, greys, and the number of moves still to come modulo the players (0 if the turn is ignored).
 Key = tuple[int, int, int]
@@ -46,8 +47,8 @@ class Search:
             estimate = self._estimate.distance(node.tokens, node.escapes)
             self._meet(node, self.backwards.demand(node.move), estimate, fresh_start=True)
 
-    def run(self, deadline: float, boards: int) -> Node | None:
-        """Look at up to that many boards, and return a set-up if one comes up."""
+    def run(self, deadline: float, boards: int, openings: Openings | None = None) -> Node | None:
+        """Look at up to that many boards, and return a set-up if one comes up or an opening is met."""
         for count in range(boards):
             if count % 16 == 0 and time.monotonic() > deadline:
                 raise OutOfBudgetError
@@ -56,6 +57,8 @@ class Search:
             _, _, estimate, node, already = heappop(self._queue)
             if self.backwards.is_set_up(node) and node.depth % self.players == self.turn - 1:
                 return node
+            if openings and (set_up := openings.complete(node)):
+                return set_up
             self._expand(node, estimate, already)
         return None
 

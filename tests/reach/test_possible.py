@@ -210,8 +210,13 @@ def test_without_a_game_no_file_is_touched(tmp_path):
     [
         ("rgb/xx.b/..@.b/..x./grg players=4 turn=2 last=out seats=rgyb", "standard radius=2"),
         (".xxx./x..b../x.m.p../......../....@..../......../......./...r../..gx. players=5 last=out", "wide"),
+        ("yg./.pb./rp@yr/gwx./w.. players=6 turn=1 last=d4-a2 seats=ybgpwr", "standard radius=2"),
+        ("xr./.xxx/y.@yx/..bx/.xb players=3 last=d2-b3 seats=byr", "standard radius=2 undo_ban=same-monkey"),
+        ("..../mxxx./.m..../x..@.m./....x./.xmm./.m.. players=4 turn=1", "standard undo_ban=same-monkey"),
     ],
 )
-def test_a_crowded_board_and_a_stranded_monkey_need_only_a_small_search(position, rules, monkeypatch):
+def test_crowded_boards_stranded_monkeys_and_rare_turns_need_only_a_small_search(
+    position, rules, monkeypatch
+):
     monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 150_000)
     assert checked(position, rules, timeout=600).verdict == "possible"
