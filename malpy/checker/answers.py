@@ -44,16 +44,23 @@ class CheckedAnswer:
 
 @dataclass(frozen=True)
 class Check:
+    """`errors` has the lines for which a batch wrote an error instead of an answer."""
+
     answers: tuple[CheckedAnswer, ...]
+    errors: tuple[Message, ...] = ()
 
     @property
     def valid(self) -> bool | None:
-        """False if any answer is invalid, else None if any is unknown."""
+        """False if any answer is invalid, else None if any is unknown or missing."""
         results = {answer.valid for answer in self.answers}
-        return False if False in results else None if None in results else True
+        return False if False in results else None if None in results or self.errors else True
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
-        return {"valid": self.valid, "answers": [answer.to_json(lang) for answer in self.answers]}
+        return {
+            "valid": self.valid,
+            "answers": [answer.to_json(lang) for answer in self.answers],
+            "errors": [error.text(lang) for error in self.errors],
+        }
 
 
 def check(answers: str | Path | Mapping[str, Any]) -> Check:
@@ -64,13 +71,18 @@ def check(answers: str | Path | Mapping[str, Any]) -> Check:
             return check(text)
     if not isinstance(answers, str | Mapping):
         raise wrong_type("answers", "str, Path, dict", answers)
-    checked = []
+    checked, errors = [], []
     for line, answer in _objects(answers) if isinstance(answers, str) else [(1, dict(answers))]:
-        with located(message("input.line", line=line)):
+        place = message("input.line", line=line)
+        if isinstance(answer, dict) and "error" in answer:
+            said = message("check.error_line", error=excerpt(str(answer["error"]), 200))
+            errors.append(InputError(said).at(place).message)
+            continue
+        with located(place):
             checked.append(_check_answer(line, answer))
     if not checked:
-        raise InputError(message("input.empty"))
-    return Check(tuple(checked))
+        raise InputError(errors[0] if errors else message("input.empty"))
+    return Check(tuple(checked), tuple(errors))
 
 
 def _objects(text: str) -> Iterator[tuple[int, object]]:
@@ -120,8 +132,6 @@ def _check_answer(line: int, answer: object) -> CheckedAnswer:
 
 
 def _question(answer: object) -> tuple[Pattern, Rules, str]:
-    if isinstance(answer, dict) and "error" in answer:
-        raise InputError(message("check.error_line", error=excerpt(str(answer["error"]), 200)))
     try:
         verdict, position = part(answer, "verdict", str), part(answer, "position", str)
         settings = part(answer, "rules", dict)

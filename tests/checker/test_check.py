@@ -217,6 +217,18 @@ def test_the_exit_codes():
     assert (cut.code, "line 2" in cut.err) == (2, True)
 
 
+def test_the_answers_after_a_bad_line_of_a_batch_are_checked():
+    batch = run("possible", "--batch", "-", "--json", "--jobs", 1, stdin=f"nonsense\n{CLOSED}\n").out
+    result = run("check", "-", "--json", stdin=batch)
+    assert (result.code, result.json["valid"]) == (2, None)
+    assert [(each["line"], each["valid"]) for each in result.json["answers"]] == [(2, True)]
+    assert result.json["errors"] == result.err.splitlines()
+    assert result.err.startswith("line 1: This is no answer")
+    assert check(batch.replace(CLOSED, START, 1)).valid is False
+    with pytest.raises(InputError, match="line 1: This is no answer"):
+        check(batch.splitlines()[0])
+
+
 def test_answers_stored_in_format_1_stay_valid():
     result = check(DATA / "formats" / "answers-1.jsonl")
     assert (result.valid, len(result.answers)) == (True, 6)

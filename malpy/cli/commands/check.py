@@ -21,6 +21,8 @@ def run(call: Call) -> Exit:
     text = read_text(call.args.file, ANSWERS_LIMIT)
     with located(name_of(call.args.file)):
         result = check(text)
+    for error in result.errors:
+        call.warn(error)
     call.emit(result.to_json(call.lang))
     for answer in result.answers:
         verdict = message(_KEYS[answer.valid], why=answer.why)
@@ -34,4 +36,4 @@ def run(call: Call) -> Exit:
         call.say(message("check.total", valid=tally[True], invalid=tally[False], unknown=tally[None]))
     for rules in dict.fromkeys(answer.rules for answer in result.answers):
         call.show_rules(rules)
-    return _EXITS[result.valid]
+    return Exit.BAD_INPUT if result.errors else _EXITS[result.valid]

@@ -129,6 +129,7 @@ _CHECK = shape(
     answers=many(
         shape(line=COUNT, position=POSITION, verdict=_VERDICT, rules=RULES, valid=_VALID, text=TEXT)
     ),
+    errors=noted("The lines for which a batch wrote an error instead of an answer.", many(TEXT)),
 )
 
 _FIND = where(
