@@ -1,75 +1,91 @@
 """How much CPU time `possible` takes, with its JSON, and how often it gives up.
 
-python tests/bench/bench_possible.py [--count 10000] [--rules wide] [--set KEY=VALUE]
+python tests/bench/bench_possible.py [--count 10000] [--rules wide] [--set KEY=VALUE]      (needs Linux)
 """
 
 import argparse
 import json
 import random
-import resource
+import re
 import statistics
 import subprocess
 import sys
 import time
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from malpy.bitboard import geometry
 from malpy.explore.pieces import results_of
 from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import fields, symmetries
+from malpy.model.field import fields
 from malpy.model.position import Pattern, usual_seats
-from malpy.notation.positions import read_pattern
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.possible import possible
 
 CASES = Path(__file__).parent.parent / "data" / "possible.tsv"
+CUT_OFF = 9_652_408  # the size of each of the three components in which a parity class is empty
 
 
 def uniform(chance, rules, tokens):
     return chance.sample([field for field in fields(rules.radius) if field.distance], tokens)
 
 
-def empty_class(chance, rules, tokens):
-    """Nearly all that lies outside the large component: one parity class has no token."""
-    empty = chance.choice([(0, 1), (1, 0), (1, 1)])
-    usable = [f for f in fields(rules.radius) if f.distance and (f.r % 2, f.q % 2) != empty]
-    return chance.sample(usable, tokens)
+@cache
+def islands():
+    """Every standard arrangement that is neither in the large component nor in a cut-off one."""
+    from malpy.kernel.components import components, example  # the measured processes must not load it
+
+    shape, found = geometry(3), components(3, 12)
+    met = {
+        shape.pack(example(found, 3, n)) | shape.stone for n, size in enumerate(found.sizes) if size < CUT_OFF
+    }
+    waiting = list(met)
+    for taken in waiting:
+        fresh = {taken ^ origin ^ landing for origin, landing in shape.jumps(taken)} - met
+        met |= fresh
+        waiting += fresh
+    return sorted(met), met
 
 
 def island(chance, rules, tokens):
-    """The rest is too rare to draw, and the slowest: a walk inside a known island, turned at random."""
-    rows = [line.split("\t") for line in CASES.read_text().splitlines()]
-    board = read_pattern(chance.choice([text for kind, text, _ in rows if kind.endswith("island")]), 3).board
+    """The slowest part of what lies outside the large component."""
     shape = geometry(3)
-    taken = shape.pack(board)
-    for _ in range(100):
-        taken ^= sum(chance.choice(shape.jumps(taken) or [()]))
-    turned = chance.choice(symmetries(3))
-    return chance.sample([turned[field] for field in shape.unpack(taken ^ shape.stone)], tokens)
+    return chance.sample(shape.unpack(chance.choice(islands()[0]) ^ shape.stone), tokens)
 
 
-def measure(rules, piece):
-    draw, escapes, count = piece
-    chance, seconds, verdicts = random.Random(f"{draw.__name__} {escapes}"), [], Counter()
-    greys = min(escapes, rules.greys)
+def outside(chance, rules, tokens):
+    """Uniform over the arrangements outside the large component."""
+    shape, in_islands = geometry(3), islands()[1]
+    if chance.randrange(3 * CUT_OFF + len(in_islands)) < len(in_islands):
+        return island(chance, rules, tokens)
+    empty = chance.choice([(0, 1), (1, 0), (1, 1)])
+    usable = [f for f in fields(3) if f.distance and (f.r % 2, f.q % 2) != empty]
+    while shape.pack(taken := chance.sample(usable, tokens)) | shape.stone in in_islands:
+        pass
+    return taken
+
+
+def positions(rules, draw, escapes, count):
+    chance, greys = random.Random(f"{draw.__name__} {escapes}"), min(escapes, rules.greys)
     for _ in range(count):
         taken = draw(chance, rules, rules.monkeys_placed(2) - escapes + greys)
         tokens = {field: Token.GREY if n < greys else Token.FACE_DOWN for n, field in enumerate(taken)}
-        text = str(Pattern(Board(rules.radius, {**bare_board(rules.radius), **tokens}), usual_seats(2)))
+        yield str(Pattern(Board(rules.radius, {**bare_board(rules.radius), **tokens}), usual_seats(2)))
+
+
+def measure(rules, piece):
+    name, escapes, texts = piece
+    seconds, verdicts = [], Counter()
+    for text in texts:
         began = time.process_time()
         answer = possible(text, rules)
         json.dumps(answer.to_json())
         seconds.append((time.process_time() - began, text))
         verdicts[answer.verdict.value] += 1
-    return (
-        draw.__name__,
-        escapes,
-        seconds,
-        verdicts,
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
-    )
+    # Unlike `getrusage`, this does not count what the parent held when it started this process.
+    peak = int(re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+    return name, escapes, seconds, verdicts, peak
 
 
 def line(label, seconds, verdicts):
@@ -99,8 +115,12 @@ def main():
     rules = load_rules(args.rules, **read_settings(args.set))
     draws = {uniform: args.count}
     if rules == load_rules():
-        draws |= {empty_class: args.count, island: max(1, args.count // 100)}
-    pieces = [(draw, n, count) for draw, count in draws.items() for n in range(rules.monkeys_placed(2) - 1)]
+        draws |= {outside: args.count, island: max(1, args.count // 10)}
+    pieces = [
+        (draw.__name__, escapes, list(positions(rules, draw, escapes, count)))
+        for draw, count in draws.items()
+        for escapes in range(rules.monkeys_placed(2) - 1)
+    ]
     totals, peak = {}, 0
     with results_of(partial(measure, rules), pieces, jobs=args.jobs) as results:
         for name, escapes, seconds, verdicts, memory in results:
