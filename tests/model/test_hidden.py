@@ -1,6 +1,7 @@
 """Face-down play, against trying every colouring."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -10,7 +11,7 @@ from malpy.errors import IllegalMoveError
 from malpy.model import moving
 from malpy.model.board import Board, Token, bare_board
 from malpy.model.hidden import FaceDownRound, colourings, share_out
-from malpy.model.move import Escape
+from malpy.model.move import Escape, Jump
 from malpy.model.position import Position, usual_seats
 from malpy.model.record import referee
 from malpy.model.round import State
@@ -77,6 +78,7 @@ def test_a_face_down_round_allows_just_what_some_colouring_does(rules, players):
             assert hidden.possible_winners == winners(truths)
             assert hidden.winner == (winners(truths).pop() if len(winners(truths)) == 1 else None)
             assert (hidden.state is State.WON) == (None not in winners(truths))
+            assert hidden.may_be_won == (None in winners(truths) and winners(truths) != {None})
             allowed = {truth: moving.legal_moves(truth, rules) for truth in truths}
             legal = sorted({move for moves in allowed.values() for move in moves}, key=str)
             assert sorted(hidden.legal_moves(), key=str) == legal
@@ -133,3 +135,35 @@ def test_a_board_that_fits_no_count_is_coloured_so_that_the_round_goes_on():
     coloured = colourings(start, named_rules())
     assert winners(coloured) == {None}
     assert not any(each.board.count(Token.FACE_DOWN) for each in coloured)
+
+
+def test_a_face_down_round_is_surely_repeated_only_when_each_monkey_is_back():
+    limit = 3
+    rules = named_rules("tiny").changed(undo_ban="off", repetition=limit, monkeys=3, greys=0)
+    chance, told = random.Random(2), Counter()
+    for _ in range(120):
+        hidden = FaceDownRound.resume(rules, as_position(".../.mm./.m@m./.m../... players=2", rules))
+        monkeys = dict(enumerate(hidden.position.board.monkeys()))
+        looks, truths = Counter(), Counter()
+        while True:
+            look = (hidden.position.board, hidden.position.turn)
+            looks[look] += 1
+            truths[look, *monkeys.items()] += 1
+            surely = truths[look, *monkeys.items()] >= limit
+            assert (hidden.is_repeated(), hidden.may_be_repeated) == (
+                surely,
+                looks[look] >= limit and not surely,
+            )
+            told[surely, hidden.may_be_repeated, len(monkeys) < 5] += 1
+            if not (moves := hidden.legal_moves()):
+                break
+            last = hidden.position.last
+            onwards = [move for move in moves if isinstance(move, Jump) and move.reversed() != last]
+            move = chance.choice(onwards if onwards and chance.random() < 0.9 else moves)
+            hidden = hidden.play(move)
+            if isinstance(move, Escape):
+                monkeys = {n: field for n, field in monkeys.items() if field != move.origin}
+            else:
+                monkeys = {n: move.landing if field == move.origin else field for n, field in monkeys.items()}
+    assert told[True, False, True]
+    assert told[False, True, True]

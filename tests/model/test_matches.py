@@ -233,3 +233,9 @@ def test_a_view_while_placing_has_the_hand_and_the_score():
 def test_there_is_no_view_from_a_seat_that_does_not_exist(seat):
     with pytest.raises(InputError, match=f"seat must be a whole number from 1 to 2, not {seat}"):
         view(played("round players=2"), seat)
+
+
+def test_the_referee_tells_its_progress_through_every_round():
+    stuck, told = "x..x/..y../.r..y./x..@..x/.r..y./..r../x..x last=out", []
+    ruling = referee(read_record(f"{stuck}\nround\nr@b2 y@b3 r@b4"), lambda *step: told.append(step))
+    assert (ruling.refusal, told) == (None, [(1, 3), (2, 3), (3, 3)])

@@ -41,6 +41,10 @@ def test_a_refusal_keeps_the_match_as_far_as_it_was_legal():
     [
         (f"{HIDDEN}\nround", "[Ll]ine 3: .*(won|winner)"),
         (
+            "rules standard greys=0\nmm../...../....../...@.../....../...../m..m players=2\na2-out\nround",
+            "line 4: Hidden colours decide",
+        ),
+        (
             "rules tiny\nround players=2\nr../..../..@../..../...\nround\nr../y.../..@../..../... turn=3",
             "3.* 2",
         ),
