@@ -9,11 +9,10 @@ from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules
-from malpy.notation.given import PositionLike, RulesLike, as_count, as_position, as_seconds
+from malpy.notation.given import PositionLike, RulesLike, as_count, as_jobs, as_position, as_seconds
 from malpy.notation.rule_files import load_rules
 
 DEEPEST = 100
-MOST_JOBS = 1024
 TIMEOUT = 600.0
 
 # The model visits this many positions in about the time that loading the kernel takes.
@@ -66,7 +65,7 @@ def perft(
     rules = load_rules(rules)
     position = as_position(position, rules)
     as_count("depth", depth, 1, DEEPEST)
-    jobs = None if jobs is None else as_count("jobs", jobs, 1, MOST_JOBS)
+    jobs = as_jobs(jobs)
     deadline = time.monotonic() + as_seconds(timeout)
     root = Round(rules, coloured_for_counting(position, rules, depth))
     firsts = root.legal_moves()
@@ -98,18 +97,16 @@ def _in_kernel(
     firsts: Sequence[Move],
     counts: Sequence[int],
     deadline: float,
-    jobs: int | None,
+    jobs: int,
     progress: Callable[[int, int | None], None] | None,
 ) -> list[int] | None:
     from malpy.kernel.sequences import count_sequences
-    from malpy.kernel.threads import cores
 
     def carry_on(made: int) -> bool:
         if progress:
             progress(made, sum(counts))
         return time.monotonic() < deadline
 
-    jobs = jobs or cores()
     if sum(counts) > (deadline - time.monotonic()) * _MOVES_A_SECOND * jobs:
         return None
     return count_sequences(root.position, root.rules, firsts, len(counts) + 1, jobs=jobs, carry_on=carry_on)

@@ -4,20 +4,18 @@ Results come in the order of the pieces, and a piece draws all its randomness fr
 it ran, and how often it was begun, cannot show in the result.
 """
 
-import os
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Protocol, TypeVar
 
-from malpy.notation.given import as_count
+from malpy.notation.given import as_jobs
 
 _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
 
 Progress = Callable[[int, int | None], None]
-JOBS_LIMIT = 256
 SEED_LIMIT = 2**64 - 1
 _AHEAD_PER_WORKER = 16  # enough that one slow piece does not leave the other workers idle
 
@@ -39,10 +37,6 @@ def spans(total: int, size: int) -> Iterator[range]:
     return (range(first, min(first + size, total)) for first in range(0, total, size))
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def results_of(
     work: Callable[[_Piece], _Result],
@@ -56,7 +50,7 @@ def results_of(
     `work` must be importable by name, or a `functools.partial` of such a function. `pieces` is read only
     a little ahead of the results, so it may be endless.
     """
-    jobs = min(cores(), JOBS_LIMIT) if jobs is None else as_count("jobs", jobs, 1, JOBS_LIMIT)
+    jobs = as_jobs(jobs)
     if scheduler is None and jobs == 1:
         yield map(work, pieces)
         return

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.cores import cores
 from malpy.kernel.compiling import Array, claim_bit, count_bits, entry, helper, highest_bit, lowest_bit
 from malpy.kernel.layout import FOREST, WAYS, binomials, neighbours, numbers, rank
 from malpy.kernel.memory import TooLargeError, require_room
-from malpy.kernel.threads import cores
 from malpy.messages import message
 from malpy.model.field import Field, symmetries
 

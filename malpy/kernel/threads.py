@@ -1,15 +1,10 @@
 """Runs compiled work on every core, in steps short enough to stop between."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Event
 
 _SECONDS_BETWEEN_LOOKS = 0.1
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_all(tasks: Sequence[Iterator[None]], jobs: int, carry_on: Callable[[], bool]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TypeVar
 
+from malpy.cores import JOBS_LIMIT, cores
 from malpy.errors import InputError, choices_hint
 from malpy.files import located, read_text
 from malpy.messages import excerpt, message
@@ -58,6 +59,11 @@ def as_move(given: str | Move, rules: Rules) -> Move:
 def _require_radius(radius: int, rules: Rules) -> None:
     if radius != rules.radius:
         raise InputError(message("notation.other_radius", found=radius, needed=rules.radius))
+
+
+def as_jobs(given: int | None) -> int:
+    """None is one for each core."""
+    return cores() if given is None else as_count("jobs", given, 1, JOBS_LIMIT)
 
 
 def as_count(name: str, given: int, low: int, high: int) -> int:

@@ -9,19 +9,18 @@ from pathlib import Path
 from malpy.claims import Context, unknown
 from malpy.messages import message
 from malpy.model.rules import Rules
-from malpy.notation.given import RulesLike, as_count, as_seconds, wrong_type
+from malpy.notation.given import RulesLike, as_jobs, as_seconds, wrong_type
 from malpy.notation.rule_files import load_rules
 from malpy.smt.obligations import Obligation
 from malpy.verification import export as exporting
 from malpy.verification import second_opinion
 from malpy.verification.attempt import Attempt, attempt
 from malpy.verification.catalogue import Entry, catalogue, named
-from malpy.verification.processes import Finished, Pool, Task, cores
+from malpy.verification.processes import Finished, Pool, Task
 from malpy.verification.report import Report, Result
 from malpy.verification.support import doubted, weighed
 
 DEFAULT_TIMEOUT = 120.0
-_MOST_JOBS = 256
 # A claim's process also has to start, and to hand over what it found as its time ran out.
 _GRACE_SECONDS = 5.0
 
@@ -55,7 +54,7 @@ def verify(
     """
     began = time.monotonic()
     rules, timeout = load_rules(rules), as_seconds(timeout)
-    jobs = cores() if jobs is None else as_count("jobs", jobs, 1, _MOST_JOBS)
+    jobs = as_jobs(jobs)
     entries = catalogue(_several("claims", claims))
     asked = chosen(entries, only, built_in)
     if cross_check:

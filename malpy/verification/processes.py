@@ -47,10 +47,6 @@ class Finished:
     output: str
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Process:
     def __init__(self, task: Task, folder: Path) -> None:
         self.task, self.folder, self.began = task, folder, time.monotonic()

@@ -2,8 +2,8 @@
 
 import time
 
+from malpy.cores import cores
 from malpy.explore.bots import BOTS
-from malpy.explore.pieces import cores
 from malpy.explore.simulate import simulate
 
 ROUNDS = 400
