@@ -16,6 +16,7 @@ from malpy.notation.rule_files import load_rules
 if TYPE_CHECKING:
     from malpy.kernel.components import Components
 
+FORMAT = "malpy-census 1"
 PLAYERS = 2
 MOST_BOARDS_TO_ENUMERATE = 500_000_000
 
@@ -59,6 +60,7 @@ class Census:
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
+            "format": FORMAT,
             "rules": self.rules.to_json(),
             "monkeys": self.monkeys,
             "complete": self.complete,

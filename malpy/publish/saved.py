@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from malpy.claims import Status
 from malpy.errors import InputError
+from malpy.explore.census import FORMAT as CENSUS_FORMAT
 from malpy.files import MIB, located, read_text
 from malpy.messages import excerpt, message
 from malpy.model.rules import Rules, named_rules
@@ -18,6 +19,7 @@ from malpy.publish.examples.specified import Expected
 from malpy.verification.report import FORMAT as REPORT_FORMAT
 
 SAVED_LIMIT = 16 * MIB
+_FORMATS = {"verify": REPORT_FORMAT, "census": CENSUS_FORMAT}
 
 _Value = TypeVar("_Value")
 
@@ -49,9 +51,6 @@ class Counts:
 def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
     """The output of `malpy verify --json`, by claim id. Its games are replayed."""
     with _saved(text, "verify", rules) as data:
-        if data["format"] != REPORT_FORMAT:
-            given = excerpt(str(data["format"]))
-            raise InputError(message("saved.other_format", given=given, known=REPORT_FORMAT))
         return {
             _a(str, each["id"]): _claim_run(each, rules) for each in (*data["claims"], *data["supporting"])
         }
@@ -94,6 +93,7 @@ def from_file(read: Callable[[str, Rules], _Value], path: Path, rules: Rules) ->
 def _saved(text: str, command: str, rules: Rules) -> Iterator[Mapping[str, Any]]:
     try:
         data = json.loads(text)
+        _require_format(_a(str, data["format"]), command)
         theirs = named_rules().changed(**{name: data["rules"][name] for name in rules.settings()})
         if theirs != rules:
             raise InputError(message("saved.other_rules", theirs=theirs, ours=rules))
@@ -105,6 +105,13 @@ def _saved(text: str, command: str, rules: Rules) -> Iterator[Mapping[str, Any]]
         raise InputError(said) from None
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(message(f"saved.not_from_{command}")) from None
+
+
+def _require_format(given: str, command: str) -> None:
+    if not given.startswith(f"malpy-{command} "):
+        raise InputError(message(f"saved.not_from_{command}"))
+    if given != _FORMATS[command]:
+        raise InputError(message("saved.other_format", given=excerpt(given), known=_FORMATS[command]))
 
 
 def _a(kind: type[_Value], value: object) -> _Value:

@@ -2,6 +2,7 @@
 
 from malpy.checker.certificate import FORMAT as ANSWER_FORMAT
 from malpy.claims import Kind, Method, Status
+from malpy.explore.census import FORMAT as CENSUS_FORMAT
 from malpy.explore.find import Goal
 from malpy.interop.schemas.shared import (
     COLOUR,
@@ -193,6 +194,7 @@ _ESTIMATE = shape(
 _BY_GREYS = noted("Indexed by the number of greys.", maybe(many(COUNT)))
 _CENSUS = either(
     shape(
+        format=exactly(CENSUS_FORMAT),
         rules=RULES,
         monkeys=COUNT,
         complete=_COMPLETE,

@@ -1,0 +1,51 @@
+"""Reports and censuses that an earlier malpy wrote must keep opening. Never rewrite the samples."""
+
+import json
+
+import pytest
+
+from malpy.errors import InputError
+from malpy.explore.census import census
+from malpy.notation.rule_files import load_rules
+from malpy.publish.saved import Counts, read_census, read_report
+from support import DATA
+
+CENSUS, REPORT = (
+    (DATA / "formats" / name).read_text(encoding="utf-8") for name in ("census-1.json", "report-1.json")
+)
+
+
+def test_a_format_1_census():
+    assert read_census(CENSUS, load_rules("tiny")) == Counts(
+        394, 612, (2145, 12036, 18360), (0, 336, 630), None
+    )
+
+
+def test_a_census_of_today_reads_back():
+    rules = load_rules("tiny")
+    assert read_census(json.dumps(census(rules).to_json()), rules) == read_census(CENSUS, rules)
+
+
+def test_a_format_1_report():
+    runs = read_report(REPORT, load_rules("tiny", greys=1))
+    assert {name: run.status for name, run in runs.items()} == {
+        "the_box_never_lacks_a_grey": "refuted",
+        "z3_jumps_equal_the_models": "proved",
+        "z3_steps_equal_the_models": "tested",
+    }
+    assert runs["the_box_never_lacks_a_grey"].games
+
+
+@pytest.mark.parametrize(("read", "command"), [(read_census, "census"), (read_report, "verify")])
+def test_a_later_format_is_named_whatever_else_has_changed(read, command):
+    with pytest.raises(InputError, match=f"“malpy-{command} 2”, and this version reads “malpy-{command} 1”"):
+        read(json.dumps({"format": f"malpy-{command} 2"}), load_rules())
+
+
+@pytest.mark.parametrize(
+    ("read", "text"), [(read_census, REPORT), (read_report, CENSUS)], ids=["report", "census"]
+)
+@pytest.mark.parametrize("junk", [None, "[]", "{}", '{"format": 1}'])
+def test_other_output_is_not_taken_for_another_version(read, text, junk):
+    with pytest.raises(InputError, match="This is not the output of"):
+        read(junk or text, load_rules("tiny"))
