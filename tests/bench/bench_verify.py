@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 
+from malpy.cores import cores
+
 CALLS = [
     [],
     ["--rules", "wide"],
@@ -43,6 +45,6 @@ def measure(arguments):
 
 
 if __name__ == "__main__":
-    print(f"{os.cpu_count()} cores; the target for the standard rules is {TARGET_SECONDS} s on two")
+    print(f"{cores()} cores; the target for the standard rules is {TARGET_SECONDS} s on two")
     for call in [sys.argv[1:]] if sys.argv[1:] else CALLS:
         measure(call)
