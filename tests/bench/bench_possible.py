@@ -6,7 +6,6 @@ python tests/bench/bench_possible.py [--count 10000] [--rules wide] [--set KEY=V
 import argparse
 import json
 import random
-import re
 import statistics
 import subprocess
 import sys
@@ -14,6 +13,8 @@ import time
 from collections import Counter
 from functools import cache, partial
 from pathlib import Path
+
+from process_memory import mebibytes
 
 from malpy.bitboard import geometry
 from malpy.explore.pieces import results_of
@@ -84,7 +85,7 @@ def measure(rules, piece):
         seconds.append((time.process_time() - began, text))
         verdicts[answer.verdict.value] += 1
     # Unlike `getrusage`, this does not count what the parent held when it started this process.
-    peak = int(re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+    peak = mebibytes("VmHWM")
     return name, escapes, seconds, verdicts, peak
 
 

@@ -18,6 +18,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from process_memory import mebibytes
+
 from malpy.bitboard import geometry
 from malpy.kernel.components import components, example
 from malpy.kernel.flood import component_size
@@ -101,19 +103,15 @@ def by_halves(start):
     return int(components(RADIUS, len(start)).sizes.max())
 
 
-def _kilobytes(key):
-    return int(re.search(rf"{key}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
-
-
 def _measure(search, start, repeats):
     search(fields(RADIUS)[:2])  # loads or compiles the code
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    idle, runs = _kilobytes("VmRSS"), []
+    idle, runs = mebibytes("VmRSS"), []
     for _ in range(repeats):
         began, cpu_began = time.perf_counter(), time.process_time()
         count = search(start)
         spent = time.perf_counter() - began, time.process_time() - cpu_began
-        runs.append(Result(count, *spent, (_kilobytes("VmHWM") - idle) / 1024))
+        runs.append(Result(count, *spent, mebibytes("VmHWM") - idle))
     return sorted(runs)[len(runs) // 2]._replace(megabytes=runs[0].megabytes)
 
 
