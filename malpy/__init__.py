@@ -9,20 +9,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from malpy.checker.answers import Check, check
     from malpy.diagrams.draw import Diagram, draw
-    from malpy.errors import IllegalMoveError, InputError, MalpyError, Reason, WorkError
-    from malpy.explore.census import Census, census
-    from malpy.explore.find import Found, find
-    from malpy.explore.graph import Graph, graph
+    from malpy.explore.best_play.solve import Solution, solve
+    from malpy.explore.census.exact import Census, census
+    from malpy.explore.census.sampling import SampledCensus, sample_census
+    from malpy.explore.graphs.graph import Graph, graph
     from malpy.explore.perft import Perft, perft
-    from malpy.explore.sampling import SampledCensus, sample_census
-    from malpy.explore.simulate import Simulation, simulate
-    from malpy.explore.solve import Solution, solve
-    from malpy.interop.conform import Conformance, conform
-    from malpy.interop.schemas import schema
-    from malpy.interop.vectors import Vectors, vectors
+    from malpy.explore.simulation.simulate import Simulation, simulate
+    from malpy.interop.conformance.conform import Conformance, conform
+    from malpy.interop.vectors.vectors import Vectors, vectors
     from malpy.model.board import Board, Token
     from malpy.model.field import Field
-    from malpy.model.game import Game
     from malpy.model.match import Match
     from malpy.model.move import Escape, Jump, Move, Pass, Place
     from malpy.model.position import Last, Pattern, Position
@@ -30,34 +26,38 @@ if TYPE_CHECKING:
     from malpy.model.rules import Rules
     from malpy.model.view import View, view
     from malpy.notation.rule_files import load_rules
-    from malpy.publish.page.server import serve
+    from malpy.page.server import serve
     from malpy.publish.site import Rulebook, docs
     from malpy.reach.answer import Answer, Verdict
+    from malpy.reach.goals.find import Found, find
     from malpy.reach.possible import possible
+    from malpy.records.game import Game
     from malpy.rulings.moves import Moves, moves
     from malpy.rulings.play import new_match, play, position
     from malpy.rulings.replay import Replay, replay
     from malpy.rulings.rule import RuleText, rule
+    from malpy.schemas import schema
+    from malpy.support.errors import IllegalMoveError, InputError, MalpyError, Reason, WorkError
     from malpy.verification.api import verify
     from malpy.verification.report import Report
 
 _MODULES = {
     "checker.answers": ("Check", "check"),
     "diagrams.draw": ("Diagram", "draw"),
-    "errors": ("IllegalMoveError", "InputError", "MalpyError", "Reason", "WorkError"),
-    "explore.census": ("Census", "census"),
-    "explore.find": ("Found", "find"),
-    "explore.graph": ("Graph", "graph"),
+    "support.errors": ("IllegalMoveError", "InputError", "MalpyError", "Reason", "WorkError"),
+    "explore.census.exact": ("Census", "census"),
+    "reach.goals.find": ("Found", "find"),
+    "explore.graphs.graph": ("Graph", "graph"),
     "explore.perft": ("Perft", "perft"),
-    "explore.sampling": ("SampledCensus", "sample_census"),
-    "explore.simulate": ("Simulation", "simulate"),
-    "explore.solve": ("Solution", "solve"),
-    "interop.conform": ("Conformance", "conform"),
-    "interop.schemas": ("schema",),
-    "interop.vectors": ("Vectors", "vectors"),
+    "explore.census.sampling": ("SampledCensus", "sample_census"),
+    "explore.simulation.simulate": ("Simulation", "simulate"),
+    "explore.best_play.solve": ("Solution", "solve"),
+    "interop.conformance.conform": ("Conformance", "conform"),
+    "schemas": ("schema",),
+    "interop.vectors.vectors": ("Vectors", "vectors"),
     "model.board": ("Board", "Token"),
     "model.field": ("Field",),
-    "model.game": ("Game",),
+    "records.game": ("Game",),
     "model.match": ("Match",),
     "model.move": ("Escape", "Jump", "Move", "Pass", "Place"),
     "model.position": ("Last", "Pattern", "Position"),
@@ -65,7 +65,7 @@ _MODULES = {
     "model.rules": ("Rules",),
     "model.view": ("View", "view"),
     "notation.rule_files": ("load_rules",),
-    "publish.page.server": ("serve",),
+    "page.server": ("serve",),
     "publish.site": ("Rulebook", "docs"),
     "reach.answer": ("Answer", "Verdict"),
     "reach.possible": ("possible",),

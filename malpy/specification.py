@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from malpy.errors import InputError, choices_hint
-from malpy.messages import LANGUAGES, Language, excerpt, fill, message
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import LANGUAGES, Language, excerpt, fill, message
 
 Translated = Mapping[Language, str]
 SettingValue = bool | int | str | tuple[str, ...] | None

@@ -3,8 +3,8 @@
 import pytest
 
 from malpy.claims import Status
-from malpy.errors import MalpyError
 from malpy.notation.rule_files import load_rules, read_settings
+from malpy.support.errors import MalpyError
 from malpy.verification.api import verify
 from malpy.verification.catalogue import claims
 from malpy.verification.report import Report

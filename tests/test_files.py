@@ -1,7 +1,7 @@
 import pytest
 
-from malpy.errors import InputError
-from malpy.files import write_text, writing
+from malpy.support.errors import InputError
+from malpy.support.files import write_text, writing
 
 
 def test_a_write_that_breaks_off_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -5,7 +5,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from malpy.cli.dispatch import COMMANDS, parser_for
-from malpy.messages import message
+from malpy.support.messages import message
 
 
 class CommandHelp(SphinxDirective):

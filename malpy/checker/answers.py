@@ -9,19 +9,19 @@ from typing import Any
 from malpy import specification
 from malpy.checker.certificate import Certificate, InvalidError, invalid, items, part, require_format
 from malpy.checker.closure import check_certificate
-from malpy.errors import IllegalMoveError, InputError
-from malpy.files import MIB, located, read_text, too_large
-from malpy.messages import Language, Message, excerpt, message
-from malpy.model.counting import candidate_seats
-from malpy.model.game import Game
+from malpy.deduction.counting import candidate_seats
 from malpy.model.position import Last, Pattern, Position
-from malpy.model.record import referee
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.cleaning import is_fence, tidy
-from malpy.notation.given import wrong_type
 from malpy.notation.moves import read_move
 from malpy.notation.positions import read_pattern
 from malpy.notation.records import read_record
+from malpy.records.game import Game
+from malpy.records.refereeing import referee
+from malpy.support.arguments import wrong_type
+from malpy.support.errors import IllegalMoveError, InputError
+from malpy.support.files import MIB, located, read_text, too_large
+from malpy.support.messages import Language, Message, excerpt, message
 
 ANSWERS_LIMIT = 256 * MIB
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from malpy.errors import InputError, MalpyError
-from malpy.messages import excerpt, message
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
+from malpy.support.errors import InputError, MalpyError
+from malpy.support.messages import excerpt, message
 
 FORMAT = 1
 BOARDS_LIMIT = 500_000

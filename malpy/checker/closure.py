@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from malpy.checker.certificate import Certificate, Closure, invalid
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
 from malpy.checker.predecessors import Arrival, permits, predecessors, ways_in
-from malpy.errors import InputError
-from malpy.messages import excerpt
+from malpy.deduction.counting import allowed_totals, candidate_seats, faults
 from malpy.model.board import Board, Token
-from malpy.model.counting import allowed_totals, candidate_seats, faults
 from malpy.model.field import Field, centre, field_named, fields
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Seats
 from malpy.model.rules import Rules
 from malpy.notation.words import Words
+from malpy.support.errors import InputError
+from malpy.support.messages import excerpt
 
 _ENTRY = re.compile(
     r"(?P<board>[.mx@/]{1,200})(?: turn=(?P<turn>[1-6]))?(?: but=(?P<but>[a-z0-9,-]{1,999}))?"

@@ -6,8 +6,8 @@ from itertools import combinations
 from math import comb
 
 from malpy.checker.predecessors import has_row_to_edge
+from malpy.deduction.counting import Totals
 from malpy.model.board import Board, Token
-from malpy.model.counting import Totals
 from malpy.model.field import Field, fields, fields_between
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern

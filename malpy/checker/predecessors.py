@@ -1,14 +1,14 @@
 """Every move that can have led to a face-down board.
 
-One missed predecessor would validate a false "impossible", so the claims in `proofs/checker.py` tie this
+One missed predecessor would validate a false "impossible", so the claims in `proofs/ties/checker.py` tie this
 file to the model in both directions.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from malpy.deduction.counting import greys_after
 from malpy.model.board import Board, Token
-from malpy.model.counting import greys_after
 from malpy.model.field import DIRECTIONS, Field, centre
 from malpy.model.jumping import is_banned
 from malpy.model.move import Escape, Jump, Move, Pass

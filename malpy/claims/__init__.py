@@ -27,7 +27,7 @@ from malpy.claims.outcome import (
     unknown,
     witnessed,
 )
-from malpy.smt.obligations import UndecidedError
+from malpy.support.errors import UndecidedError
 
 __all__ = [
     "Claim",

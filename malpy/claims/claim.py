@@ -7,8 +7,8 @@ from enum import StrEnum
 from malpy import specification
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome
-from malpy.messages import Language, printable
-from malpy.notation.given import as_choice, as_seconds, wrong_type
+from malpy.support.arguments import as_choice, as_seconds, wrong_type
+from malpy.support.messages import Language, printable
 
 Check = Callable[[Context], Outcome]
 

@@ -5,9 +5,10 @@ import time
 from collections.abc import Iterable
 
 from malpy.claims.outcome import Scope, Text
-from malpy.messages import message
 from malpy.model.rules import Rules
-from malpy.smt.obligations import Ledger, UndecidedError
+from malpy.smt.obligations import Ledger
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
 
 
 class Context:

@@ -9,13 +9,14 @@ import z3
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, Status, exhausted, proved, refuted, unknown
 from malpy.claims.trails import Condition, Trail, exhaust, sample
-from malpy.messages import message
-from malpy.notation.given import wrong_type
 from malpy.smt.invariants import BOOKKEEPING
-from malpy.smt.obligations import Ledger, UndecidedError
+from malpy.smt.obligations import Ledger
 from malpy.smt.snapshots import Snapshot
 from malpy.smt.terms import all_of, filled_in
 from malpy.smt.tokens import State, Step
+from malpy.support.arguments import wrong_type
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
 
 TIES = ("z3_jumps_equal_the_models", "z3_steps_equal_the_models")
 Invariant = Callable[[State], z3.BoolRef]

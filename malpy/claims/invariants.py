@@ -9,7 +9,7 @@ from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, refuted, tested
 from malpy.claims.trails import Trail, sample
 from malpy.model.position import Position
-from malpy.notation.given import as_count, wrong_type
+from malpy.support.arguments import as_count, wrong_type
 
 if TYPE_CHECKING:
     import z3

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from malpy.messages import Language, Message, message, printable
-from malpy.model.game import Game
-from malpy.notation.given import wrong_type
+from malpy.records.game import Game
+from malpy.support.arguments import wrong_type
+from malpy.support.messages import Language, Message, message, printable
 
 Text = str | Message
 

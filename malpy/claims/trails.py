@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from malpy.claims.context import Context
-from malpy.errors import IllegalMoveError
 from malpy.model.board import Board, Token, bare_board
-from malpy.model.game import Game
 from malpy.model.move import Escape, Move
 from malpy.model.placement import Placement, draw_leaders
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
 from malpy.model.rules import Rules
+from malpy.records.game import Game
+from malpy.support.errors import IllegalMoveError
 
 _MOST_MOVES = 100
 _SHRINKING_POSITIONS = 1500
@@ -54,7 +54,7 @@ Condition = Callable[[Trail], bool]
 
 
 @dataclass(frozen=True)
-class Search:
+class TrailSearch:
     """`broken` is a trail that breaks the condition, if one was met among the positions `visited`."""
 
     broken: Trail | None
@@ -88,7 +88,9 @@ def playout(trail: Trail, chance: random.Random, most_moves: int = _MOST_MOVES) 
         yield trail
 
 
-def sample(context: Context, holds: Condition, players: Sequence[int], games: int, seed: int = 0) -> Search:
+def sample(
+    context: Context, holds: Condition, players: Sequence[int], games: int, seed: int = 0
+) -> TrailSearch:
     """Random games, with each player count in turn. The first to break the condition is shrunk."""
     chance, visited = random.Random(seed), 0
     for number in range(games):
@@ -96,15 +98,15 @@ def sample(context: Context, holds: Condition, players: Sequence[int], games: in
             context.check_time()
             visited += 1
             if not holds(trail):
-                return Search(_shrunk(context, trail, holds), visited)
-    return Search(None, visited)
+                return TrailSearch(_shrunk(context, trail, holds), visited)
+    return TrailSearch(None, visited)
 
 
-def exhaust(context: Context, holds: Condition, players: int, limit: int) -> Search:
+def exhaust(context: Context, holds: Condition, players: int, limit: int) -> TrailSearch:
     """Breadth first from every set-up, so a game found is a shortest. It gives up past `limit` positions."""
     set_ups = list(islice(_set_ups(context.rules, players), limit + 1))
     if len(set_ups) > limit:
-        return Search(None, 0)
+        return TrailSearch(None, 0)
     return _breadth_first(context, set_ups, holds, limit)
 
 
@@ -124,23 +126,23 @@ def _set_ups(rules: Rules, players: int) -> Iterator[Trail]:
         yield Trail(Round(rules, Position(board, seats)))
 
 
-def _breadth_first(context: Context, starts: list[Trail], holds: Condition, limit: int) -> Search:
+def _breadth_first(context: Context, starts: list[Trail], holds: Condition, limit: int) -> TrailSearch:
     seen, waiting, visited = {trail.position for trail in starts}, deque(starts), len(starts)
     if broken := next((trail for trail in starts if not holds(trail)), None):
-        return Search(broken, visited)
+        return TrailSearch(broken, visited)
     while waiting:
         if visited > limit or not context.seconds_left:
-            return Search(None, visited)
+            return TrailSearch(None, visited)
         trail = waiting.popleft()
         for following in map(trail.play, trail.round.legal_moves()):
             visited += 1
             if not holds(following):
-                return Search(following, visited)
+                return TrailSearch(following, visited)
             if following.position not in seen:
                 seen.add(following.position)
                 waiting.append(following)
     # With a limit on repetition, a path met later could go on where the first was cut off.
-    return Search(None, len(seen), complete=not context.rules.repetition)
+    return TrailSearch(None, len(seen), complete=not context.rules.repetition)
 
 
 def _shrunk(context: Context, trail: Trail, holds: Condition) -> Trail:

@@ -4,8 +4,8 @@ import argparse
 import re
 from typing import Any, NoReturn
 
-from malpy.errors import InputError, choices_hint
-from malpy.messages import LANGUAGES, Language, catalogue, excerpt, message
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import LANGUAGES, Language, catalogue, excerpt, message
 
 # argparse words its errors in English only; these are the ones that a user can meet.
 _ARGPARSE_ERRORS = {

@@ -10,15 +10,15 @@ from enum import IntEnum
 from functools import cached_property
 
 from malpy import specification
-from malpy.errors import InputError, Reason
-from malpy.files import decode, located, name_of, read_text, too_large
-from malpy.messages import Language, Message, excerpt, message
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.given import as_position
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_settings
+from malpy.support.errors import InputError, Reason
+from malpy.support.files import decode, located, name_of, read_text, too_large
+from malpy.support.messages import Language, Message, excerpt, message
 
 
 class Exit(IntEnum):

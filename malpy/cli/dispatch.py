@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.errors import InputError, MalpyError, WorkError, choices_hint
-from malpy.files import describe
-from malpy.messages import Language, Message, excerpt, message
+from malpy.support.errors import InputError, MalpyError, WorkError, choices_hint
+from malpy.support.files import describe
+from malpy.support.messages import Language, Message, excerpt, message
 
 COMMANDS = (
     *("rules", "moves", "replay", "perft", "possible", "check", "find", "verify"),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from malpy.cli.call import Call
-from malpy.messages import Message, message
+from malpy.support.messages import Message, message
 
 Report = Callable[[int, int | None], None]
 _SECONDS_BETWEEN_LINES = 5.0

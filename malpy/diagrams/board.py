@@ -11,11 +11,11 @@ from malpy.diagrams.description import describe, usual_title
 from malpy.diagrams.geometry import FOREST_ROUNDING, forest_corners, frame, point, token_point, xy
 from malpy.diagrams.theme import STYLE, paint
 from malpy.diagrams.tokens import stamped, tokens_svg
-from malpy.messages import Language, message, printable
 from malpy.model.field import Field, fields, rows
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
+from malpy.support.messages import Language, message, printable
 
 _HEXAGON = "m0-30 26 15v30l-26 15-26-15v-30z"
 _CAPTION_REACH = 64

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from malpy.diagrams.tokens import OPEN
-from malpy.messages import Language, Message, message
 from malpy.model.board import Token
 from malpy.model.field import Field, fields
 from malpy.model.move import Move
 from malpy.model.position import Pattern
+from malpy.support.messages import Language, Message, message
 
 
 def describe(

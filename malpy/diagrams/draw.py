@@ -3,29 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from malpy.deduction.hidden_colours import FaceDownRound
 from malpy.diagrams.board import board_svg
-from malpy.errors import IllegalMoveError, Reason
-from malpy.files import located
-from malpy.messages import LANGUAGES, Language
 from malpy.model.field import Field, field_named
-from malpy.model.game import Game
-from malpy.model.hidden import FaceDownRound
 from malpy.model.jumping import offered_jumps
 from malpy.model.move import Move
 from malpy.model.moving import legal_jumps
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import (
-    PositionLike,
-    RulesLike,
-    as_choice,
-    as_move,
-    as_pattern,
-    as_position,
-    wrong_type,
-)
+from malpy.notation.given import PositionLike, RulesLike, as_move, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
+from malpy.records.game import Game
+from malpy.support.arguments import as_choice, wrong_type
+from malpy.support.errors import IllegalMoveError, Reason
+from malpy.support.files import located
+from malpy.support.messages import LANGUAGES, Language
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ CAPTION_HEIGHT = 18
 FOREST_ROUNDING = 12
 
 
-class Frame(NamedTuple):
+class Viewport(NamedTuple):
     left: int
     top: int
     width: int
@@ -31,10 +31,10 @@ def forest_corners(radius: int) -> list[complex]:
     return [point(Field(down, right, radius)) * (radius + 1) for down, right in DIRECTIONS]
 
 
-def frame(radius: int) -> Frame:
+def frame(radius: int) -> Viewport:
     across = FIELD_WIDTH * (radius + 1) + FOREST_ROUNDING
     down = ROW_HEIGHT * (radius + 1) + FOREST_ROUNDING
-    return Frame(-across, -down, 2 * across, 2 * down + CAPTION_HEIGHT)
+    return Viewport(-across, -down, 2 * across, 2 * down + CAPTION_HEIGHT)
 
 
 def xy(*points: complex) -> str:

@@ -9,8 +9,9 @@ from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules
-from malpy.notation.given import PositionLike, RulesLike, as_count, as_jobs, as_position, as_seconds
+from malpy.notation.given import PositionLike, RulesLike, as_position
 from malpy.notation.rule_files import load_rules
+from malpy.support.arguments import as_count, as_jobs, as_seconds
 
 DEEPEST = 100
 TIMEOUT = 600.0

@@ -1,14 +1,14 @@
 """Whether the colours of face-down monkeys can change the number of move sequences."""
 
-from malpy.errors import InputError
-from malpy.messages import message
+from malpy.deduction.hidden_colours import colourings
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import Field
-from malpy.model.hidden import colourings
 from malpy.model.move import Escape
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 _MOST_POSITIONS = 2000
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.deduction.counting import Totals
 from malpy.kernel.compiling import Array, entry, helper, widened
 from malpy.kernel.components import Tick
 from malpy.kernel.layout import FOREST, WAYS, binomials, field_flags, grey_field_flags, landing, neighbours
 from malpy.kernel.memory import require_room
-from malpy.model.counting import Totals
 from malpy.model.field import fields
 from malpy.model.rules import Rules
 

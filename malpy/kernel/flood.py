@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.cores import cores
 from malpy.kernel.compiling import Array, claim_bit, count_bits, entry, helper, highest_bit, lowest_bit
 from malpy.kernel.layout import FOREST, WAYS, binomials, neighbours, numbers, rank
 from malpy.kernel.memory import TooLargeError, require_room
-from malpy.messages import message
 from malpy.model.field import Field, symmetries
+from malpy.support.cores import cores
+from malpy.support.messages import message
 
 WIDEST = 4
 _AT_A_TIME = 4096

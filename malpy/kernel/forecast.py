@@ -3,10 +3,10 @@
 import random
 from math import comb
 
-from malpy.bitboard import Geometry, bits, geometry
 from malpy.kernel.halves import BYTES_A_WORD, shares_of
 from malpy.kernel.memory import available, require_room
 from malpy.kernel.shuffles import bytes_a_row
+from malpy.search.bitboard import Geometry, bits, geometry
 
 _SMALL = 12
 _BYTES_A_CELL = 4

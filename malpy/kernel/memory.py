@@ -5,8 +5,8 @@ from pathlib import Path
 
 import psutil
 
-from malpy.errors import MalpyError
-from malpy.messages import message
+from malpy.support.errors import MalpyError
+from malpy.support.messages import message
 
 _SHARE_TO_USE = 0.8
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from malpy.deduction.counting import Totals
 from malpy.kernel.components import Components, Tick, components, within, words_of
 from malpy.kernel.escapes import Side, escape
 from malpy.kernel.layout import grey_field_flags
 from malpy.kernel.memory import TooLargeError
 from malpy.kernel.shuffles import shuffles
 from malpy.kernel.stages import ALL, empty_stage, positions, stalemates
-from malpy.messages import message
-from malpy.model.counting import Totals
 from malpy.model.rules import Rules
+from malpy.support.messages import message
 
 # A set of labels is one word.
 _MOST_LABELS = 62

@@ -26,7 +26,7 @@ NO_BAN = -1
 _MOVES_AT_A_TIME = 500_000
 
 
-class Setting(NamedTuple):
+class SequenceRules(NamedTuple):
     """What stays the same through a search. A set of fields is two words."""
 
     steps: Array
@@ -108,14 +108,14 @@ def line_facts(radius: int, stones: Sequence[int]) -> Array:
     return facts
 
 
-def _setting(position: Position, rules: Rules) -> Setting:
+def _setting(position: Position, rules: Rules) -> SequenceRules:
     number = numbers(rules.radius)
     crossing: list[list[tuple[int, int]]] = [[] for _ in number]
     for index, line in enumerate(lines(rules.radius)):
         for place, field in enumerate(line):
             crossing[field].append((index, 1 << place))
     line_of, bit_in_line = np.array(crossing).transpose(2, 0, 1).copy()
-    return Setting(
+    return SequenceRules(
         steps=neighbours(rules.radius),
         line_of=line_of,
         bit_in_line=bit_in_line,
@@ -132,7 +132,7 @@ def _setting(position: Position, rules: Rules) -> Setting:
     )
 
 
-def _path(setting: Setting, position: Position, first: Move, length: int) -> Path:
+def _path(setting: SequenceRules, position: Position, first: Move, length: int) -> Path:
     number = numbers(position.board.radius)
     kinds = list(dict.fromkeys([None, Token.STONE, Token.GREY, *position.seats, *COLOURS]))
     board = np.array([kinds.index(position.board.get(field)) for field in number])
@@ -158,7 +158,7 @@ def _code(move: Move) -> int:
 
 
 @entry
-def _advance(setting: Setting, path: Path, length: int, budget: int) -> tuple[int, int]:
+def _advance(setting: SequenceRules, path: Path, length: int, budget: int) -> tuple[int, int]:
     """Go on for `budget` moves. Gives the sequences found and the moves made."""
     ply, found, made = path.ply[0], 0, 0
     while made < budget:
@@ -186,7 +186,7 @@ def _advance(setting: Setting, path: Path, length: int, budget: int) -> tuple[in
 
 
 @helper
-def _make_or_take_back(setting: Setting, path: Path, move: int, lifted: int) -> None:
+def _make_or_take_back(setting: SequenceRules, path: Path, move: int, lifted: int) -> None:
     for field, kind in ((move & NOWHERE, lifted), (move >> 8 & NOWHERE, GREY if move & ESCAPE else lifted)):
         if field != NOWHERE:
             path.board[field] ^= kind
@@ -197,7 +197,7 @@ def _make_or_take_back(setting: Setting, path: Path, move: int, lifted: int) -> 
 
 
 @helper
-def _ban_after(setting: Setting, move: int) -> int:
+def _ban_after(setting: SequenceRules, move: int) -> int:
     """The one move that is banned, or under `ban_monkey` the field that may not move."""
     if move & ESCAPE or not (setting.ban_undo or setting.ban_monkey):
         return NO_BAN
@@ -210,12 +210,12 @@ def _how_many(path: Path, kind: int) -> int:
 
 
 @helper
-def _has_won(setting: Setting, path: Path, kind: int) -> bool:
+def _has_won(setting: SequenceRules, path: Path, kind: int) -> bool:
     return FIRST_SEAT <= kind < FIRST_SEAT + setting.players and _how_many(path, kind) == 0
 
 
 @helper
-def _is_repeated(setting: Setting, path: Path, ply: int) -> bool:
+def _is_repeated(setting: SequenceRules, path: Path, ply: int) -> bool:
     if not setting.repetition:
         return False
     occurrences = 0
@@ -230,13 +230,13 @@ def _is_repeated(setting: Setting, path: Path, ply: int) -> bool:
 
 
 @helper
-def _brings_grey(setting: Setting, path: Path, kind: int) -> bool:
+def _brings_grey(setting: SequenceRules, path: Path, kind: int) -> bool:
     wins = kind < FIRST_SEAT + setting.players and _how_many(path, kind) == 1
     return _how_many(path, GREY) < setting.greys and (setting.grey_after_win or not wins)
 
 
 @helper
-def _list_moves(setting: Setting, path: Path, ply: int) -> int:
+def _list_moves(setting: SequenceRules, path: Path, ply: int) -> int:
     ban, listed, offered = path.bans[ply], 0, False
     for origin in range(len(path.board)):
         kind = path.board[origin]
@@ -267,7 +267,7 @@ def _list_moves(setting: Setting, path: Path, ply: int) -> int:
 
 
 @helper
-def _count_moves(setting: Setting, path: Path, ban: int) -> int:
+def _count_moves(setting: SequenceRules, path: Path, ban: int) -> int:
     """As `_list_moves`, after a move that was really made: a banned jump back is then always on offer."""
     moves = low = high = 0
     for line in range(len(path.taken)):

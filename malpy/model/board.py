@@ -3,9 +3,9 @@
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from enum import StrEnum
 
-from malpy.messages import Message, message
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field, centre, fields, rows
+from malpy.support.messages import Message, message
 
 
 class Token(StrEnum):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from malpy.errors import InputError
-from malpy.messages import excerpt, message
+from malpy.support.errors import InputError
+from malpy.support.messages import excerpt, message
 
 ROW_LETTERS = "abcdefghijklm"
 

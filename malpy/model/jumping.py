@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from malpy.errors import Reason
-from malpy.messages import message
 from malpy.model.board import Token
 from malpy.model.enforcement import enforces
 from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.support.errors import Reason
+from malpy.support.messages import message
 
 
 @enforces("jump")

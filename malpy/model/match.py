@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from malpy.errors import IllegalMoveError
-from malpy.messages import message
 from malpy.model.board import Token
 from malpy.model.enforcement import enforces
 from malpy.model.move import Move, Place
@@ -11,6 +9,8 @@ from malpy.model.placement import Placement, check_leaders
 from malpy.model.position import Position, Seats
 from malpy.model.round import Round, State
 from malpy.model.rules import BANANAS_IN_BOX, Rules
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import message
 
 
 @dataclass(frozen=True)

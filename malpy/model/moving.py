@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from malpy.errors import IllegalMoveError
-from malpy.messages import Message, message
 from malpy.model.board import Board, Token
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field, fields_between
@@ -11,6 +9,8 @@ from malpy.model.jumping import bar, is_grey_leaving, jumps_from, offered_jumps
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last, Position, Seats
 from malpy.model.rules import Rules
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import Message, message
 
 
 @enforces("round-win", "ownerless")

@@ -3,13 +3,13 @@
 import random
 from dataclasses import dataclass, replace
 
-from malpy.errors import IllegalMoveError
-from malpy.messages import message
 from malpy.model.board import COLOURS, Board, Token, bare_board
 from malpy.model.enforcement import enforces
 from malpy.model.move import Place
 from malpy.model.position import Seats
 from malpy.model.rules import Rules
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import message
 
 Hands = tuple[tuple[Token, ...], ...]
 

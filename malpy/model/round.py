@@ -4,8 +4,6 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
-from malpy.errors import IllegalMoveError
-from malpy.messages import message
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.enforcement import enforces
@@ -16,6 +14,8 @@ from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import message
 
 
 class State(StrEnum):

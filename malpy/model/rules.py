@@ -1,19 +1,19 @@
 """A rule set: a value for every setting, and what follows from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
 from malpy import specification
-from malpy.errors import InputError, choices_hint
-from malpy.messages import excerpt, message
 from malpy.model.board import COLOURS, Token
 from malpy.model.enforcement import enforces
-from malpy.model.field import Field, centre, field_named, fields
+from malpy.model.field import Field, centre, field_named, fields, symmetries
 from malpy.model.position import Seats
 from malpy.model.settings import checked, setting_named, spelled
 from malpy.specification import SettingValue
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import excerpt, message
 
 PLAYER_COUNTS = (2, 3, 4, 5, 6)
 BANANAS_IN_BOX = 10
@@ -136,3 +136,8 @@ def named_rules(name: str = "standard") -> Rules:
     values: dict[str, Any] = {key: setting.default for key, setting in specification.settings().items()}
     values.update(rule_sets[name])
     return Rules(**values, name=name)
+
+
+def symmetries_keeping(kept: Iterable[Field], radius: int) -> list[Mapping[Field, Field]]:
+    members = set(kept)
+    return [image for image in symmetries(radius) if {image[field] for field in members} == members]

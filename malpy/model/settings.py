@@ -3,10 +3,10 @@
 import re
 
 from malpy import specification
-from malpy.errors import InputError, choices_hint
-from malpy.messages import excerpt, message
 from malpy.specification import Setting, SettingValue
 from malpy.specification import spelled as spelled
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import excerpt, message
 
 
 def setting_named(name: str) -> Setting:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from malpy.errors import InputError
-from malpy.messages import message
 from malpy.model.board import Board, Token
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field
@@ -11,6 +9,8 @@ from malpy.model.match import Match
 from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 
 @dataclass(frozen=True)

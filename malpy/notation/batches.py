@@ -6,11 +6,11 @@ import select
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from malpy.errors import InputError
-from malpy.files import KIB, decode, located, too_large, wide_encoding
-from malpy.messages import Message
 from malpy.notation.cleaning import content_lines
 from malpy.notation.positions import POSITION_LIMIT
+from malpy.support.errors import InputError
+from malpy.support.files import KIB, decode, located, too_large, wide_encoding
+from malpy.support.messages import Message
 
 _CHUNK = 64 * KIB
 _PATIENCE = 0.05  # seconds

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from malpy.errors import InputError
-from malpy.messages import Message, message
+from malpy.support.errors import InputError
+from malpy.support.messages import Message, message
 
 _INVISIBLE = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -26,7 +26,7 @@ _WIDE_GAP = re.compile("    +")
 _NOTHING = re.compile(r"""(?:[\n ,;>"']++|#.*+)*+""")
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """A line's content; `number` is None when the text has only that line."""
 
     number: int | None
@@ -64,7 +64,7 @@ def content(line: str) -> str:
     return _WIDE_GAP.sub("   ", _QUOTE.sub("", line)).strip(" ,;").lower()
 
 
-def content_lines(text: str) -> Iterator[Line]:
+def content_lines(text: str) -> Iterator[TextLine]:
     text = tidy(text).rstrip()
     numbered = "\n" in text
     number, end = 1, 0
@@ -72,7 +72,7 @@ def content_lines(text: str) -> Iterator[Line]:
         number += text.count("\n", end, start)
         end = text.find("\n", start) % (len(text) + 1)
         if kept := content(text[start:end]):
-            yield Line(number if numbered else None, kept)
+            yield TextLine(number if numbered else None, kept)
 
 
 def skip(filler: re.Pattern[str], text: str, at: int) -> int:

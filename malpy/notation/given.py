@@ -1,29 +1,20 @@
 """Turns what a caller of the Python API gives (text, a path, or a model value) into model values."""
 
-import math
-from collections.abc import Collection
 from pathlib import Path
-from typing import TypeVar
 
-from malpy.cores import JOBS_LIMIT, cores
-from malpy.errors import InputError, choices_hint
-from malpy.files import located, read_text
-from malpy.messages import excerpt, message
-from malpy.model.counting import assume
+from malpy.deduction.counting import assume
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.moves import read_move
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
+from malpy.support.arguments import wrong_type
+from malpy.support.errors import InputError
+from malpy.support.files import located, read_text
+from malpy.support.messages import message
 
 RulesLike = str | Path | Rules
 PositionLike = str | Path | Position | Pattern
-
-_Choice = TypeVar("_Choice", bound=str)
-
-
-def wrong_type(name: str, expected: str, given: object) -> InputError:
-    return InputError(message("input.wrong_type", name=name, expected=expected, given=type(given).__name__))
 
 
 def as_pattern(given: PositionLike, rules: Rules) -> Pattern:
@@ -59,30 +50,3 @@ def as_move(given: str | Move, rules: Rules) -> Move:
 def _require_radius(radius: int, rules: Rules) -> None:
     if radius != rules.radius:
         raise InputError(message("notation.other_radius", found=radius, needed=rules.radius))
-
-
-def as_jobs(given: int | None) -> int:
-    """None is one for each core."""
-    return cores() if given is None else as_count("jobs", given, 1, JOBS_LIMIT)
-
-
-def as_count(name: str, given: int, low: int, high: int) -> int:
-    if type(given) is not int or not low <= given <= high:
-        raise InputError(
-            message("input.bad_number", name=name, given=excerpt(str(given)), low=low, high=high)
-        )
-    return given
-
-
-def as_seconds(given: float) -> float:
-    if not isinstance(given, int | float) or not 0 < given < math.inf:
-        raise InputError(message("input.bad_seconds", given=excerpt(str(given))))
-    return float(given)
-
-
-def as_choice(name: str, given: str, choices: Collection[_Choice]) -> _Choice:
-    for choice in choices:
-        if choice == given:
-            return choice
-    hint = choices_hint(str(given), choices)
-    raise InputError(message("input.bad_choice", name=name, given=excerpt(str(given)), hint=hint))

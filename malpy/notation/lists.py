@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from malpy.errors import InputError, choices_hint
-from malpy.messages import excerpt, message
 from malpy.model.board import Token
 from malpy.model.field import field_named
-from malpy.notation.cleaning import Line, without_diacritics
+from malpy.notation.cleaning import TextLine, without_diacritics
 from malpy.notation.moves import FIELD
 from malpy.notation.reports import is_sentence
 from malpy.notation.rows import Signs
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import excerpt, message
 
 # The first two of each are offered in errors.
 _NAMES = {
@@ -56,7 +56,7 @@ def continues_a_list(text: str) -> bool:
     return bool(re.match(rf"{FIELD}(?:[,;.]|$| ++(?![-→=>]|(?:out|las)\b))", text))
 
 
-def read_lists(lines: Sequence[Line], radius: int) -> Signs:
+def read_lists(lines: Sequence[TextLine], radius: int) -> Signs:
     signs: Signs = {}
     token = None
     for line in lines:

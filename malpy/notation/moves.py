@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from malpy.errors import InputError
-from malpy.files import KIB, too_large
-from malpy.messages import excerpt, message
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import field_named
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.notation.cleaning import content_lines, skip
+from malpy.support.errors import InputError
+from malpy.support.files import KIB, too_large
+from malpy.support.messages import excerpt, message
 
 MOVE_LIMIT = 64 * KIB
 

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import groupby
 
-from malpy.errors import InputError
-from malpy.files import KIB, too_large
-from malpy.messages import excerpt, message
 from malpy.model.board import Board, Token
 from malpy.model.field import centre
 from malpy.model.position import Pattern, usual_seats
-from malpy.notation.cleaning import Line, content_lines
+from malpy.notation.cleaning import TextLine, content_lines
 from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
 from malpy.notation.moves import STEP, begins_with_a_step
 from malpy.notation.reports import HEADER, is_footer, is_sentence
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
 from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
+from malpy.support.errors import InputError
+from malpy.support.files import KIB, too_large
+from malpy.support.messages import excerpt, message
 
 POSITION_LIMIT = 64 * KIB
 
@@ -28,7 +28,7 @@ _MANGLED_WORD = re.compile(
 _STRAY_ROWS = 2  # so few lines may look like rows by chance
 
 
-class Kind(Enum):
+class LineKind(Enum):
     BOARD = auto()
     ROW = auto()
     LIST = auto()
@@ -36,24 +36,24 @@ class Kind(Enum):
     PROSE = auto()
 
 
-_Part = tuple[Kind, Line]
+_Part = tuple[LineKind, TextLine]
 
 
 def _without_words(text: str) -> str:
     return WORD.sub("", text).strip(" ,;") if "=" in text or ":" in text else text
 
 
-def kind_of(text: str, previous: Kind | None = None) -> Kind:
+def kind_of(text: str, previous: LineKind | None = None) -> LineKind:
     rest = _without_words(text)
     if split_rows(_CAPTION.sub("", rest)):
-        return Kind.BOARD
+        return LineKind.BOARD
     if looks_like_a_row(rest):
-        return Kind.ROW
+        return LineKind.ROW
     if not rest.strip("()[] ,;."):
-        return Kind.WORDS
-    if looks_like_a_list(rest) or (previous is Kind.LIST and continues_a_list(rest)):
-        return Kind.LIST
-    return Kind.PROSE
+        return LineKind.WORDS
+    if looks_like_a_list(rest) or (previous is LineKind.LIST and continues_a_list(rest)):
+        return LineKind.LIST
+    return LineKind.PROSE
 
 
 def read_pattern(text: str, radius: int) -> Pattern:
@@ -62,19 +62,19 @@ def read_pattern(text: str, radius: int) -> Pattern:
     return pattern_from(_without_report(list(content_lines(text))), Words(radius))
 
 
-def _without_report(lines: list[Line]) -> list[Line]:
+def _without_report(lines: list[TextLine]) -> list[TextLine]:
     """Of malpy's own output only the drawing counts, not the moves, boards and words in its prose."""
     end = max((n for n, line in enumerate(lines) if is_footer(line.text)), default=-1) + 1
     kinds = [kind_of(line.text) for line in lines[:end]]
-    if Kind.ROW not in kinds:
+    if LineKind.ROW not in kinds:
         return [line for line in lines if not is_footer(line.text)]
-    top = kinds.index(Kind.ROW)
-    before = [line for line, kind in zip(lines, kinds[:top], strict=False) if kind is not Kind.PROSE]
-    drawing = [lines[n] for n in range(top, end) if kinds[n] in (Kind.ROW, Kind.WORDS)]
+    top = kinds.index(LineKind.ROW)
+    before = [line for line, kind in zip(lines, kinds[:top], strict=False) if kind is not LineKind.PROSE]
+    drawing = [lines[n] for n in range(top, end) if kinds[n] in (LineKind.ROW, LineKind.WORDS)]
     return before + drawing + lines[end:]
 
 
-def pattern_from(lines: Iterable[Line], words: Words) -> Pattern:
+def pattern_from(lines: Iterable[TextLine], words: Words) -> Pattern:
     """The one position in these lines. Prose around it is passed over, but never a word in the prose."""
     parts: list[_Part] = []
     for line in lines:
@@ -83,7 +83,7 @@ def pattern_from(lines: Iterable[Line], words: Words) -> Pattern:
             _take_words(line.text, kind, words)
         except InputError as error:
             raise line.blame(error) from None
-        parts.append((kind, Line(line.number, _without_words(line.text))))
+        parts.append((kind, TextLine(line.number, _without_words(line.text))))
     first = None
     for line, signs in _boards(parts, words.radius):
         pattern = _pattern(signs, words)
@@ -95,28 +95,28 @@ def pattern_from(lines: Iterable[Line], words: Words) -> Pattern:
     return first
 
 
-def _take_words(text: str, kind: Kind, words: Words) -> None:
+def _take_words(text: str, kind: LineKind, words: Words) -> None:
     if text.startswith(HEADER):
         raise InputError(message("notation.record_here"))
-    if kind is Kind.PROSE and (step := begins_with_a_step(text)):
+    if kind is LineKind.PROSE and (step := begins_with_a_step(text)):
         raise InputError(message("notation.moves_in_position", given=step))
-    aside = kind is Kind.PROSE and is_sentence(_without_words(text))
+    aside = kind is LineKind.PROSE and is_sentence(_without_words(text))
     for name, value in WORD.findall(text):
         if name in NAMES or not aside:
             words.add(name, value)
-    if kind is Kind.PROSE and _MANGLED_WORD.fullmatch(_without_words(text)):
+    if kind is LineKind.PROSE and _MANGLED_WORD.fullmatch(_without_words(text)):
         raise InputError(message("notation.stray_text", given=excerpt(text)))
-    if kind is Kind.PROSE and ends_in_a_setting(text) and not might_be_a_list(text):
+    if kind is LineKind.PROSE and ends_in_a_setting(text) and not might_be_a_list(text):
         raise InputError(message("notation.loose_setting", given=excerpt(text)))
 
 
-def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[Line, Signs]]:
+def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[TextLine, Signs]]:
     """Every board in the text. A broken one is an error, even beside a whole one."""
     runs = list(_runs_of_rows(parts, radius))
-    listed = [line for kind, line in parts if kind is Kind.LIST]
+    listed = [line for kind, line in parts if kind is LineKind.LIST]
     if all(len(run) <= _STRAY_ROWS for run in runs):
         listed = _lines_of_the_list(parts)
-    drawn_rows = [n for n, (kind, _) in enumerate(parts) if kind is Kind.ROW]
+    drawn_rows = [n for n, (kind, _) in enumerate(parts) if kind is LineKind.ROW]
     if drawn_rows and all(len(run) <= 2 * radius for run in runs):
         span = [line for _, line in parts[drawn_rows[0] : drawn_rows[-1] + 1]]
         if len(span) == 2 * radius + 1:  # a row too mangled to look like one lies between rows that do
@@ -127,18 +127,22 @@ def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[Line, Signs]]:
         yield listed[0], signs
 
 
-def _lines_of_the_list(parts: list[_Part]) -> list[Line]:
+def _lines_of_the_list(parts: list[_Part]) -> list[TextLine]:
     """Where there is no other board: everything but words, from the list's first line to its last."""
-    found = [n for n, (kind, line) in enumerate(parts) if kind is Kind.LIST or might_be_a_list(line.text)]
-    return [line for kind, line in parts[found[0] : found[-1] + 1] if kind is not Kind.WORDS] if found else []
+    found = [n for n, (kind, line) in enumerate(parts) if kind is LineKind.LIST or might_be_a_list(line.text)]
+    return (
+        [line for kind, line in parts[found[0] : found[-1] + 1] if kind is not LineKind.WORDS]
+        if found
+        else []
+    )
 
 
-def _runs_of_rows(parts: list[_Part], radius: int) -> Iterator[list[Line]]:
+def _runs_of_rows(parts: list[_Part], radius: int) -> Iterator[list[TextLine]]:
     """Rows that belong together: a whole board on one line, or lines that follow each other."""
-    for is_board, group in groupby(parts, lambda part: part[0] in (Kind.BOARD, Kind.ROW)):
-        run: list[Line] = []
+    for is_board, group in groupby(parts, lambda part: part[0] in (LineKind.BOARD, LineKind.ROW)):
+        run: list[TextLine] = []
         for kind, line in group if is_board else ():
-            rows = _rows_on(line) if kind is Kind.BOARD else [line]
+            rows = _rows_on(line) if kind is LineKind.BOARD else [line]
             if len(rows) > 2 * radius:
                 yield rows
             else:
@@ -149,14 +153,14 @@ def _runs_of_rows(parts: list[_Part], radius: int) -> Iterator[list[Line]]:
             yield run
 
 
-def _rows_on(line: Line) -> list[Line]:
+def _rows_on(line: TextLine) -> list[TextLine]:
     text = _CAPTION.sub("", line.text)
     last_row = text.rpartition("/")[2]
     if stray := _TEXT.search(last_row):
         given = last_row[stray.start() :].strip()
         key = "notation.moves_in_position" if STEP.match(given) else "notation.stray_text"
         raise line.blame(message(key, given=excerpt(given)))
-    return [Line(line.number, row) for row in split_rows(text)]
+    return [TextLine(line.number, row) for row in split_rows(text)]
 
 
 def _pattern(signs: Signs, words: Words) -> Pattern:

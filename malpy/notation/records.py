@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from malpy import specification
-from malpy.errors import InputError
-from malpy.files import MIB, too_large
-from malpy.messages import excerpt, message
 from malpy.model.move import Place
-from malpy.model.record import RECORD_FORMAT, Record, RecordedRound, Step
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import spelled
-from malpy.notation.cleaning import Line, content_lines, tidy
+from malpy.notation.cleaning import TextLine, content_lines, tidy
 from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.moves import MENTION, begins_like_a_step, read_steps
-from malpy.notation.positions import POSITION_LIMIT, Kind, kind_of, pattern_from
+from malpy.notation.positions import POSITION_LIMIT, LineKind, kind_of, pattern_from
 from malpy.notation.reports import HEADER, is_footer, is_sentence
 from malpy.notation.rows import is_title
 from malpy.notation.rule_files import described_rules
 from malpy.notation.words import WORD, Words, ends_in_a_setting
+from malpy.records.record import RECORD_FORMAT, Record, RecordedRound, RecordedStep
 from malpy.specification import SettingValue
+from malpy.support.errors import InputError
+from malpy.support.files import MIB, too_large
+from malpy.support.messages import excerpt, message
 
 RECORD_LIMIT = 32 * MIB
 MOVES_LIMIT = 1_000_000
@@ -69,9 +69,9 @@ def _has_too_many_moves(text: str) -> bool:
     return moves + passes - outline.count(b"aast") > MOVES_LIMIT  # what follows last= is no move
 
 
-def _from_the_header(lines: Iterator[Line]) -> Iterator[Line]:
+def _from_the_header(lines: Iterator[TextLine]) -> Iterator[TextLine]:
     """A record may be quoted in an answer, after a board and prose; its header says where it begins."""
-    opening: list[Line] = []
+    opening: list[TextLine] = []
     size = 0
     for line in lines:
         if line.text.startswith(HEADER):
@@ -110,8 +110,8 @@ class _Draft:
 
     words: Words
     line: int
-    position: list[Line] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    position: list[TextLine] = field(default_factory=list)
+    steps: list[RecordedStep] = field(default_factory=list)
 
     def finish(self) -> RecordedRound:
         try:
@@ -130,13 +130,13 @@ class _Reader:
     rounds: list[RecordedRound] = field(default_factory=list)
     draft: _Draft | None = None
     headers: set[str] = field(default_factory=set)
-    previous: Kind | None = None
-    closing: Line | None = None  # a sentence after the play; nothing but more of them may follow
+    previous: LineKind | None = None
+    closing: TextLine | None = None  # a sentence after the play; nothing but more of them may follow
     counts: Counter[bool] = field(default_factory=Counter)  # of placement steps, and of moves
     size: int = 0  # of this round's text, its steps aside
 
-    def read(self, line: Line) -> None:
-        wraps = self.previous is Kind.LIST and continues_a_list(line.text)
+    def read(self, line: TextLine) -> None:
+        wraps = self.previous is LineKind.LIST and continues_a_list(line.text)
         if begins_like_a_step(line.text) and not wraps:
             return self._read_steps(line)
         self.size += len(line.text)
@@ -145,13 +145,13 @@ class _Reader:
         if _is_directive(line.text):
             return self._read_directive(line)
         kind = kind_of(line.text, self.previous)
-        if kind is Kind.PROSE:
+        if kind is LineKind.PROSE:
             return self._read_prose(line)
-        if kind is Kind.ROW and not self.draft and is_title(line.text, self.rules.radius):
+        if kind is LineKind.ROW and not self.draft and is_title(line.text, self.rules.radius):
             return None
         return self._read_position(line, kind)
 
-    def _read_directive(self, line: Line) -> None:
+    def _read_directive(self, line: TextLine) -> None:
         if found := _ROUND.match(line.text):
             self._begin_round(line, line.text[found.end() :])
         elif found := _names_rules(line.text):
@@ -171,7 +171,7 @@ class _Reader:
         self.rules = described_rules(name, pairs)
         require_agreement(self.rules, self.fixed)
 
-    def _begin_round(self, line: Line, text: str = "") -> _Draft:
+    def _begin_round(self, line: TextLine, text: str = "") -> _Draft:
         self._require_no_closing()
         if self.draft:
             self.rounds.append(self.draft.finish())
@@ -186,10 +186,10 @@ class _Reader:
         self.draft, self.previous, self.size = _Draft(words, line.number or 1), None, 0
         return self.draft
 
-    def _read_prose(self, line: Line) -> None:
+    def _read_prose(self, line: TextLine) -> None:
         """Titles and closing words are passed over, unless a move or a setting would be lost with them."""
         text, draft = line.text, self.draft
-        if draft and self.previous is Kind.ROW and len(draft.position) <= 2 * self.rules.radius:
+        if draft and self.previous is LineKind.ROW and len(draft.position) <= 2 * self.rules.radius:
             draft.position.append(line)  # a mangled row, for the board's reader to name
         elif is_footer(text) or _HEADING.fullmatch(text):
             pass
@@ -198,7 +198,7 @@ class _Reader:
         elif draft and is_sentence(text) and not MENTION.search(text):
             self.closing = self.closing or line
         elif might_be_a_list(text) and not (draft and draft.steps):
-            self._read_position(line, Kind.LIST)
+            self._read_position(line, LineKind.LIST)
         elif draft or re.match(r"\S{0,2}@", text):
             raise InputError(message("notation.bad_move", given=excerpt(text)))
 
@@ -206,24 +206,24 @@ class _Reader:
         if self.closing:
             raise self.closing.blame(message("notation.prose_in_record", given=excerpt(self.closing.text)))
 
-    def _read_position(self, line: Line, kind: Kind) -> None:
+    def _read_position(self, line: TextLine, kind: LineKind) -> None:
         draft = self.draft or self._begin_round(line)
         if draft.steps:
-            key = "notation.late_position" if kind is Kind.BOARD else "notation.bad_move"
+            key = "notation.late_position" if kind is LineKind.BOARD else "notation.bad_move"
             raise InputError(message(key, given=excerpt(line.text)))
         moves = _FIRST_MOVE.search(line.text)
-        draft.position.append(Line(line.number, line.text[: moves.start()]) if moves else line)
+        draft.position.append(TextLine(line.number, line.text[: moves.start()]) if moves else line)
         self.previous = kind
         if moves:
-            self._read_steps(Line(line.number, line.text[moves.end() :]))
+            self._read_steps(TextLine(line.number, line.text[moves.end() :]))
 
-    def _read_steps(self, line: Line) -> None:
+    def _read_steps(self, line: TextLine) -> None:
         self._require_no_closing()
         for action in read_steps(line.text, self.rules.radius):
             placing = isinstance(action, Place)
             if not self.draft and not placing:
                 raise InputError(message("notation.moves_first"))
-            (self.draft or self._begin_round(line)).steps.append(Step(action, line.number or 1))
+            (self.draft or self._begin_round(line)).steps.append(RecordedStep(action, line.number or 1))
             self.counts[placing] += 1
             if self.counts[placing] > MOVES_LIMIT:
                 raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from malpy.messages import LANGUAGES, message
+from malpy.support.messages import LANGUAGES, message
 
 HEADER = "malpy-record"
 

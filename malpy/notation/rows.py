@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from malpy import specification
-from malpy.errors import InputError
-from malpy.messages import message
 from malpy.model.board import Token
 from malpy.model.field import ROW_LETTERS, Field, rows
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import named_rules
-from malpy.notation.cleaning import Line
+from malpy.notation.cleaning import TextLine
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 Signs = dict[Field, str]
 
@@ -52,7 +52,7 @@ def split_rows(text: str) -> list[str]:
     return parts if len(parts) >= 5 and all(len(p) > 2 and looks_like_a_row(p) for p in parts) else []
 
 
-def read_rows(lines: Sequence[Line], radius: int) -> Signs:
+def read_rows(lines: Sequence[TextLine], radius: int) -> Signs:
     needed = rows(radius)
     if len(lines) != len(needed):
         raise lines[0].blame(_wrong_row_count(len(lines), radius))

@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from malpy import specification
-from malpy.errors import InputError, choices_hint
-from malpy.files import KIB, located, name_of, read_text, too_large
-from malpy.messages import Language, excerpt, message, printable
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, setting_named
-from malpy.notation.cleaning import Line, is_fence, tidy
+from malpy.notation.cleaning import TextLine, is_fence, tidy
 from malpy.specification import Setting, SettingValue
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.files import KIB, located, name_of, read_text, too_large
+from malpy.support.messages import Language, excerpt, message, printable
 
 RULES_FORMAT = 1
 RULES_LIMIT = 64 * KIB
@@ -104,7 +104,7 @@ def _toml(text: str) -> dict[str, object]:
         line = lines[number - 1].strip()
         twice = str(error).startswith("Cannot overwrite")
         cause = message("settings.key_twice" if twice else "settings.bad_toml", given=excerpt(line))
-        raise Line(number, line).blame(cause) from None
+        raise TextLine(number, line).blame(cause) from None
 
 
 def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:

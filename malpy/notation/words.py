@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 
 from malpy import specification
-from malpy.errors import InputError, choices_hint
-from malpy.messages import excerpt, message
 from malpy.model.board import COLOURS, Token
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Seats
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.model.settings import checked
 from malpy.notation.moves import FIELD, STEP, read_move
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import excerpt, message
 
 NAMES = ("players", "turn", "last", "seats")
 _VALUE = rf"{FIELD} ?(?:->|[-→]) ?{FIELD}(?![^\s,;.:)\]])|[^\s,;.:)\]]*+(?:[.:][^\s,;.:)\]]++)*+"

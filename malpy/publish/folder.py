@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from malpy.errors import InputError
-from malpy.files import MIB, describe, read_text, write_text
-from malpy.messages import message
+from malpy.support.errors import InputError
+from malpy.support.files import MIB, describe, read_text, write_text
+from malpy.support.messages import message
 
 LEDGER = ".malpy-rulebook.json"
 _FORMAT = "malpy-rulebook 1"

@@ -1,8 +1,8 @@
 """What to call a rule set in print."""
 
 from malpy import specification
-from malpy.messages import printable
 from malpy.model.rules import Rules, named_rules
+from malpy.support.messages import printable
 
 
 def own_name(rules: Rules) -> str:

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from malpy.claims import Status
-from malpy.errors import InputError
-from malpy.explore.census import FORMAT as CENSUS_FORMAT
-from malpy.files import MIB, located, read_text
-from malpy.messages import excerpt, message
+from malpy.explore.census.exact import FORMAT as CENSUS_FORMAT
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import Expected
+from malpy.support.errors import InputError
+from malpy.support.files import MIB, located, read_text
+from malpy.support.messages import excerpt, message
 from malpy.verification.report import FORMAT as REPORT_FORMAT
 
 SAVED_LIMIT = 16 * MIB

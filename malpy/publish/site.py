@@ -11,17 +11,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 
-from malpy.errors import InputError, MalpyError
-from malpy.explore import census as counting
-from malpy.files import located, read_text
-from malpy.messages import LANGUAGES, Language, Message, excerpt, message
+from malpy.explore.census import exact as counting
 from malpy.model.rules import Rules
-from malpy.notation.given import RulesLike, as_choice, as_seconds, wrong_type
+from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.publish import folder
 from malpy.publish.book import write_sources
 from malpy.publish.examples.findings import arrangements
 from malpy.publish.saved import SAVED_LIMIT, read_census, read_report
+from malpy.support.arguments import as_choice, as_seconds, wrong_type
+from malpy.support.errors import InputError, MalpyError
+from malpy.support.files import located, read_text
+from malpy.support.messages import LANGUAGES, Language, Message, excerpt, message
 from malpy.verification import api as verification
 
 SEARCH_SECONDS = 2.0

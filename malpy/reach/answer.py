@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from malpy.checker.certificate import FORMAT, Certificate
-from malpy.errors import Reason
-from malpy.messages import Language, Message, message
 from malpy.model.field import Field
-from malpy.model.game import Game
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
+from malpy.records.game import Game
+from malpy.support.errors import Reason
+from malpy.support.messages import Language, Message, message
 
 
 class Verdict(StrEnum):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from malpy.bitboard import bits, geometry
+from malpy.deduction.counting import greys_after
 from malpy.model.board import Board, Token
-from malpy.model.counting import greys_after
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last
 from malpy.model.rules import Rules
+from malpy.search.bitboard import bits, geometry
 
 # A move as one-bit sets (origin, landing, grey), with 0 for what it does not have.
 BitMove = tuple[int, int, int]

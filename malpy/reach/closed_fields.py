@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import pairwise
 
-from malpy.bitboard import bits, geometry
 from malpy.reach.backwards import Backwards
+from malpy.search.bitboard import bits, geometry
 
 
 class _Landings(dict[int, int]):

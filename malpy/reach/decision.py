@@ -8,18 +8,18 @@ from malpy.reach.estimate import TUNINGS
 from malpy.reach.loops import with_loops
 from malpy.reach.openings import Openings
 from malpy.reach.question import Question
-from malpy.reach.search import OutOfBudgetError, Search
+from malpy.reach.search import BackwardSearch, OutOfBudgetError
 
 # About 400 bytes each; past this the answer is "unknown".
 BOARDS_IN_MEMORY = 2_000_000
 _BOARDS_A_SLICE = 500
 
 
-def decide(question: Question, deadline: float) -> Node | Search:
+def decide(question: Question, deadline: float) -> Node | BackwardSearch:
     """The turn is ignored at first: that search is smaller, and its "no" holds for every turn."""
     blind = _race(question, deadline)
     turn, players = question.pattern.turn, question.players
-    if isinstance(blind, Search) or turn is None or blind.depth % players == turn - 1:
+    if isinstance(blind, BackwardSearch) or turn is None or blind.depth % players == turn - 1:
         return blind
     if looped := with_loops(question.backwards, blind, turn, players):
         return looped
@@ -28,9 +28,9 @@ def decide(question: Question, deadline: float) -> Node | Search:
 
 def _race(
     question: Question, deadline: float, turn: int = 1, players: int = 1, known: Sequence[Node] = ()
-) -> Node | Search:
+) -> Node | BackwardSearch:
     """Differently tuned searches, each complete, take turns with the openings. The first to end decides."""
-    searches = [Search(question.backwards, tuning, turn, players) for tuning in TUNINGS]
+    searches = [BackwardSearch(question.backwards, tuning, turn, players) for tuning in TUNINGS]
     openings = Openings(question, turn, players)
     runs = [_slices(question, search, openings, deadline, known) for search in searches]
     runs.append(openings.grow())
@@ -46,8 +46,8 @@ def _race(
 
 
 def _slices(
-    question: Question, search: Search, openings: Openings, deadline: float, known: Sequence[Node]
-) -> Iterator[Node | Search | None]:
+    question: Question, search: BackwardSearch, openings: Openings, deadline: float, known: Sequence[Node]
+) -> Iterator[Node | BackwardSearch | None]:
     back, last = question.backwards, question.pattern.last
     search.add(known)
     for batch in question.batches(search.closed_fields):

@@ -3,9 +3,9 @@
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from malpy.bitboard import bits
 from malpy.model.field import Field
 from malpy.reach.backwards import Backwards
+from malpy.search.bitboard import bits
 
 ESCAPE_COST = 4
 _RIM_PULL = 2
@@ -23,7 +23,7 @@ class Tuning(NamedTuple):
 TUNINGS = (Tuning(0.3, 0), Tuning(1.0, 2), Tuning(0.3, 1), Tuning(3.0, 0))
 
 
-class Estimate:
+class DistanceGuess:
     def __init__(self, backwards: Backwards) -> None:
         self._fields = field = backwards.geometry.field
         self._radius = backwards.rules.radius
@@ -71,5 +71,5 @@ def _steps(one: Field, other: Field) -> int:
 
 
 @lru_cache(maxsize=64)
-def estimate_for(backwards: Backwards) -> Estimate:
-    return Estimate(backwards)
+def estimate_for(backwards: Backwards) -> DistanceGuess:
+    return DistanceGuess(backwards)

@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from malpy.checker.certificate import Certificate
-from malpy.errors import Reason
-from malpy.messages import message
-from malpy.model.counting import allowed_totals, assume, candidate_seats, faults
+from malpy.deduction.counting import allowed_totals, assume, candidate_seats, faults
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
-from malpy.notation.given import PositionLike, RulesLike, as_pattern, as_seconds
+from malpy.notation.given import PositionLike, RulesLike, as_pattern
 from malpy.notation.rule_files import load_rules
 from malpy.reach import proof
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.decision import decide
 from malpy.reach.question import Question
-from malpy.reach.search import OutOfBudgetError, Search
+from malpy.reach.search import BackwardSearch, OutOfBudgetError
 from malpy.reach.shortest import shortened
 from malpy.reach.witness import game_from
+from malpy.support.arguments import as_seconds
+from malpy.support.errors import Reason
+from malpy.support.messages import message
 
 DEFAULT_TIMEOUT = 30.0
 
@@ -36,7 +37,7 @@ def possible(
     deadline = time.monotonic() + as_seconds(timeout)
     counted = {seats: faults(pattern, seats, rules) for seats in candidate_seats(pattern, rules)}
     questions = [Question(pattern, seats, rules) for seats, found in counted.items() if not found]
-    exhausted: dict[Search, list[Question]] = {}
+    exhausted: dict[BackwardSearch, list[Question]] = {}
     for group in (groups := _alike(questions)):
         # An even share of the time left, so that one hard player count cannot starve an easy one.
         now = time.monotonic()
@@ -46,7 +47,7 @@ def possible(
                 outcome = decide(question, share)
             except OutOfBudgetError:
                 continue
-            if not isinstance(outcome, Search):
+            if not isinstance(outcome, BackwardSearch):
                 answer = Answer(Verdict.POSSIBLE, pattern, rules, game_from(outcome, question))
                 return shortened(answer, questions, deadline) if shortest else answer
             if outcome.players == 1:  # the turn played no part, so it holds for the whole group
@@ -71,7 +72,7 @@ def _impossible(
     pattern: Pattern,
     rules: Rules,
     counted: Mapping[Seats, list[Reason]],
-    exhausted: Mapping[Search, list[Question]],
+    exhausted: Mapping[BackwardSearch, list[Question]],
 ) -> Answer:
     miscounted = {seats: found for seats, found in counted.items() if found}
     closures = (proof.closure(search, tuple(q.players for q in group)) for search, group in exhausted.items())

@@ -4,33 +4,33 @@ from collections.abc import Collection, Iterator
 from functools import reduce
 from operator import or_
 
-from malpy.bitboard import Geometry
 from malpy.checker.certificate import BOARDS_LIMIT, CLOSED_SETS_LIMIT, Closure
-from malpy.errors import Reason
-from malpy.messages import message
 from malpy.model.field import Field, rows
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.reach.backwards import A_JUMP, NOTHING, Demand, Node
 from malpy.reach.question import Question
-from malpy.reach.search import Key, Search
+from malpy.reach.search import BackwardSearch, Key
+from malpy.search.bitboard import Geometry
+from malpy.support.errors import Reason
+from malpy.support.messages import message
 
 _CLOSED_SETS_NAMED = 3
 
 
-def fits_a_certificate(searches: Collection[Search]) -> bool:
+def fits_a_certificate(searches: Collection[BackwardSearch]) -> bool:
     boards = sum(len(search.met) for search in searches)
     return boards <= BOARDS_LIMIT and sum(len(s.closed_fields.sets) for s in searches) <= CLOSED_SETS_LIMIT
 
 
-def closure(search: Search, players: tuple[int, ...]) -> Closure:
+def closure(search: BackwardSearch, players: tuple[int, ...]) -> Closure:
     geometry = search.backwards.geometry
     closed = (geometry.unpack(inside & ~geometry.stone) for inside in search.closed_fields.sets)
     boards = tuple(_entry(search, key, demand) for key, demand in search.met.items())
     return Closure(players, tuple(tuple(map(str, inside)) for inside in closed), boards)
 
 
-def _entry(search: Search, key: Key, demand: Demand) -> str:
+def _entry(search: BackwardSearch, key: Key, demand: Demand) -> str:
     tokens, greys, moves_to_come = key
     words = [_board_text(search.backwards.geometry, tokens, greys)]
     if search.players > 1:
@@ -40,7 +40,7 @@ def _entry(search: Search, key: Key, demand: Demand) -> str:
     return " ".join(words)
 
 
-def _unexplored(search: Search, key: Key, demand: Demand) -> list[str]:
+def _unexplored(search: BackwardSearch, key: Key, demand: Demand) -> list[str]:
     """The last moves that the search had no need to take back, since the ban rules out what followed."""
     if demand == NOTHING:
         return []
@@ -65,7 +65,7 @@ def _board_text(geometry: Geometry, tokens: int, greys: int) -> str:
     return "/".join(text)
 
 
-def fields_at_stake(search: Search) -> list[Field]:
+def fields_at_stake(search: BackwardSearch) -> list[Field]:
     """The fields that the reasons name: outside the closed sets, or start fields never stood on."""
     back = search.backwards
     if sets := search.closed_fields.sets[:_CLOSED_SETS_NAMED]:
@@ -74,7 +74,7 @@ def fields_at_stake(search: Search) -> list[Field]:
     return back.geometry.unpack(back.start & ~visited) if len(search.met) > 1 else []
 
 
-def reasons(search: Search, question: Question) -> Iterator[Reason]:
+def reasons(search: BackwardSearch, question: Question) -> Iterator[Reason]:
     back, pattern = search.backwards, question.pattern
     boards, sets = len({key[:2] for key in search.met}), search.closed_fields.sets
     if search.players > 1:

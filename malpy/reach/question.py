@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count, islice
 
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
+from malpy.deduction.counting import Totals, allowed_totals
 from malpy.model.board import Board
-from malpy.model.counting import Totals, allowed_totals
 from malpy.model.field import Field
 from malpy.model.position import Last, Pattern, Seats
 from malpy.model.rules import Rules

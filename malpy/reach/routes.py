@@ -5,7 +5,6 @@ from itertools import combinations, pairwise
 from math import comb
 from typing import Protocol
 
-from malpy.bitboard import bits
 from malpy.checker.completions import COMPLETIONS_LIMIT
 from malpy.model.board import Token
 from malpy.model.field import fields, fields_between
@@ -13,6 +12,7 @@ from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.reach.backwards import NOTHING, PASS, Node
 from malpy.reach.question import Question
+from malpy.search.bitboard import bits
 
 # With more final boards than this, it is cheaper to leave the open fields to a search from the set-up.
 _FEW_COMPLETIONS = 2_000

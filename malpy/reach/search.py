@@ -19,7 +19,7 @@ class OutOfBudgetError(Exception):
     """Time or memory ran out. It never leaves the package: the answer becomes "unknown"."""
 
 
-class Search:
+class BackwardSearch:
     """The game's length must make it seat `turn` of `players` to move; with 1 of 1, any length does."""
 
     def __init__(self, backwards: Backwards, tuning: Tuning, turn: int, players: int) -> None:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 
+from malpy.deduction.counting import colour_bounds
+from malpy.deduction.hidden_colours import share_out
 from malpy.model.board import COLOURS, Board, Token, bare_board
-from malpy.model.counting import colour_bounds
-from malpy.model.game import Game
-from malpy.model.hidden import share_out
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.moving import after
 from malpy.model.position import Position
@@ -13,6 +12,7 @@ from malpy.model.round import occurrence
 from malpy.model.rules import Rules
 from malpy.reach.backwards import Node
 from malpy.reach.question import Question
+from malpy.records.game import Game
 
 
 def game_from(set_up: Node, question: Question) -> Game:

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from malpy.errors import IllegalMoveError, Reason
-from malpy.explore.dead import is_dead
-from malpy.messages import Language, Message, message
+from malpy.deduction.counting import faults
+from malpy.deduction.hidden_colours import FaceDownRound, colourings
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.counting import faults
-from malpy.model.hidden import FaceDownRound, colourings
 from malpy.model.jumping import bar, offered_jumps
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Last, Position
@@ -16,6 +13,9 @@ from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_move, as_position
 from malpy.notation.rule_files import load_rules
+from malpy.reach.dead import is_dead
+from malpy.support.errors import IllegalMoveError, Reason
+from malpy.support.messages import Language, Message, message
 
 
 @dataclass(frozen=True)

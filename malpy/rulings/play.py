@@ -1,14 +1,15 @@
 """Playing from Python: a position from text, one move, or a whole match."""
 
+from malpy.deduction.hidden_colours import FaceDownRound
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.hidden import FaceDownRound
 from malpy.model.match import Match
 from malpy.model.move import Move
 from malpy.model.placement import draw_leaders
 from malpy.model.position import Position
-from malpy.notation.given import PositionLike, RulesLike, as_count, as_move, as_position
+from malpy.notation.given import PositionLike, RulesLike, as_move, as_position
 from malpy.notation.rule_files import load_rules
+from malpy.support.arguments import as_count
 
 
 def position(text: PositionLike, rules: RulesLike = "standard") -> Position:

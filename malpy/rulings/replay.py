@@ -5,23 +5,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from malpy.errors import Reason
-from malpy.explore.dead import is_dead
-from malpy.files import located, read_text
-from malpy.messages import Language, Message, message
+from malpy.deduction.counting import faults, piece_faults
+from malpy.deduction.hidden_colours import FaceDownRound
 from malpy.model.board import Token
-from malpy.model.counting import faults, piece_faults
-from malpy.model.hidden import FaceDownRound
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Position
-from malpy.model.record import Record, referee
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import RulesLike, wrong_type
+from malpy.notation.given import RulesLike
 from malpy.notation.records import RECORD_LIMIT, read_record, require_agreement
 from malpy.notation.rule_files import load_rules
+from malpy.reach.dead import is_dead
+from malpy.records.record import Record
+from malpy.records.refereeing import referee
+from malpy.support.arguments import wrong_type
+from malpy.support.errors import Reason
+from malpy.support.files import located, read_text
+from malpy.support.messages import Language, Message, message
 
 
 @dataclass(frozen=True)

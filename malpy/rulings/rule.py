@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass
 
 from malpy import specification
-from malpy.messages import LANGUAGES, Language
-from malpy.notation.given import RulesLike, as_choice
+from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
+from malpy.support.arguments import as_choice
+from malpy.support.messages import LANGUAGES, Language
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ is left out, which can only add games. The claim `bounded_steps_equal_the_models
 Text is used because Z3 reads it many times faster than Python can build terms.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cache
 from itertools import combinations
 
+from malpy.deduction.counting import greys_after
 from malpy.model.board import Token
-from malpy.model.counting import greys_after
-from malpy.model.field import DIRECTIONS, Field, centre, fields, symmetries
+from malpy.model.field import DIRECTIONS, Field, centre, fields
 from malpy.model.move import Jump
 from malpy.model.position import Position
-from malpy.model.rules import Rules
+from malpy.model.rules import Rules, symmetries_keeping
 
 Formula = str
 
@@ -54,11 +54,6 @@ def _rows(radius: int) -> tuple[tuple[Field, tuple[Field, ...], Field], ...]:
                 found.append((origin, tuple(row), row[-1].step(direction)))
                 row.append(row[-1].step(direction))
     return tuple(found)
-
-
-def symmetries_keeping(kept: Iterable[Field], radius: int) -> list[Mapping[Field, Field]]:
-    members = set(kept)
-    return [image for image in symmetries(radius) if {image[field] for field in members} == members]
 
 
 class Unrolling:

@@ -15,7 +15,7 @@ LOGIC = "QF_FD"
 
 
 @dataclass(frozen=True)
-class Solution:
+class BoundedGame:
     set_up: tuple[Field, ...]
     moves: tuple[Move, ...]
 
@@ -48,7 +48,7 @@ class BoundedSearch:
         self.ending, self.ledger = ending, ledger
         self.name = f"{players} players, {ending}"
 
-    def game_of(self, length: int) -> Solution | None:
+    def game_of(self, length: int) -> BoundedGame | None:
         """A game that ends so after exactly this many moves; None is a proof that there is none."""
         unrolling = self.unrolling
         game = [*unrolling.set_up(), *unrolling.first_move_up_to_symmetry()]
@@ -61,7 +61,7 @@ class BoundedSearch:
             return None
         taken = fields_where(model, unrolling, "taken", 0)
         set_up = tuple(field for field in taken if field in unrolling.rules.start_fields)
-        return Solution(set_up, tuple(move_in(model, unrolling, time) for time in range(1, length + 1)))
+        return BoundedGame(set_up, tuple(move_in(model, unrolling, time) for time in range(1, length + 1)))
 
     def is_ruled_out(self) -> bool:
         """Whether no board with enough tokens, reachable or not, is stuck so."""

@@ -8,18 +8,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from malpy.errors import MalpyError
-from malpy.messages import message
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
 
 if TYPE_CHECKING:
     import z3
 
 Expected = Literal["sat", "unsat"]
 _LONGEST_TIMEOUT_MS = 2**31 - 1
-
-
-class UndecidedError(MalpyError):
-    """No answer that could be trusted was reached. A claim that raises this is `unknown`."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import z3
 
-from malpy.messages import printable
+from malpy.support.messages import printable
 
 FORMAT = "malpy-obligation 1"
 _COUNTING = re.compile(r"\(_ (at-most|at-least|pble|pbge|pbeq) ")

@@ -10,9 +10,7 @@ from typing import TypeVar
 from hypothesis import strategies as st
 
 from malpy import specification
-from malpy.errors import InputError
 from malpy.model.field import centre, fields
-from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Pass, Place
 from malpy.model.moving import grey_fields, legal_jumps
@@ -21,10 +19,13 @@ from malpy.model.position import Position
 from malpy.model.round import State
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, setting_named
-from malpy.notation.given import RulesLike, as_count
+from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
+from malpy.records.game import Game
 from malpy.specification import Setting, SettingValue
 from malpy.strategies.steering import STYLES, Style
+from malpy.support.arguments import as_count
+from malpy.support.errors import InputError
 
 __all__ = ["games", "matches", "positions", "rule_sets"]
 

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from malpy.claims import Context, unknown
-from malpy.messages import message
 from malpy.model.rules import Rules
-from malpy.notation.given import RulesLike, as_jobs, as_seconds, wrong_type
+from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.smt.obligations import Obligation
+from malpy.support.arguments import as_jobs, as_seconds, wrong_type
+from malpy.support.messages import message
 from malpy.verification import export as exporting
 from malpy.verification import second_opinion
 from malpy.verification.attempt import Attempt, attempt

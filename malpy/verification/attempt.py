@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from malpy.claims import Claim, Context, Kind, Outcome, Status, UndecidedError, unknown
 from malpy.claims.outcome import in_language
-from malpy.errors import MalpyError
-from malpy.messages import message
-from malpy.model.game import Game
 from malpy.model.rules import Rules
+from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
+from malpy.support.errors import MalpyError
+from malpy.support.messages import message
 from malpy.verification.catalogue import Source, failure
 
 HOLDING = (Status.PROVED, Status.EXHAUSTED, Status.TESTED)

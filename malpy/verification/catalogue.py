@@ -14,9 +14,9 @@ from pathlib import Path
 from types import ModuleType
 
 from malpy.claims import Claim, Kind, Method
-from malpy.errors import InputError, MalpyError, choices_hint
-from malpy.files import MIB, name_of, read_text
-from malpy.messages import Message, excerpt, message
+from malpy.support.errors import InputError, MalpyError, choices_hint
+from malpy.support.files import MIB, name_of, read_text
+from malpy.support.messages import Message, excerpt, message
 
 _PROOFS = "malpy.proofs"
 _FILE_LIMIT = MIB
@@ -96,9 +96,11 @@ def failure(error: BaseException, file: str) -> Message:
 
 @cache
 def _built_in() -> tuple[Entry, ...]:
-    names = [module.name for module in pkgutil.iter_modules(import_module(_PROOFS).__path__)]
     sources = [
-        Source(f"{_PROOFS}.{n}") for n in sorted(names) if not n.startswith(("_", "test_", "conftest"))
+        Source(f"{_PROOFS}.{folder}.{module.name}")
+        for folder in ("game", "ties")
+        for module in pkgutil.iter_modules(import_module(f"{_PROOFS}.{folder}").__path__)
+        if not module.name.startswith("_")
     ]
     entries = [Entry(claim, source) for source in sources for claim in source.load()]
     return tuple(sorted(entries, key=lambda entry: _rank(entry.claim)))

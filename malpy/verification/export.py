@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from malpy.errors import InputError
-from malpy.files import describe, write_text
-from malpy.messages import message
 from malpy.smt.obligations import Obligation
+from malpy.support.errors import InputError
+from malpy.support.files import describe, write_text
+from malpy.support.messages import message
 
 
 def names(claim_id: str, obligations: Sequence[Obligation]) -> list[str]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NoReturn, TypeVar
 
 from malpy.claims import UndecidedError
-from malpy.messages import message
 from malpy.model.board import Board, Token
 from malpy.model.field import Field, centre
+from malpy.support.messages import message
 
 _Result = TypeVar("_Result")
 _Choice = TypeVar("_Choice")

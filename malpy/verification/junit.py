@@ -4,8 +4,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from malpy.claims import Status
 from malpy.claims.outcome import in_language
-from malpy.messages import Language, message
 from malpy.model.settings import spelled
+from malpy.support.messages import Language, message
 from malpy.verification.report import FORMAT, Report
 from malpy.verification.wording import evidence
 

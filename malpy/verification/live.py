@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from malpy.claims import Status
-from malpy.messages import Language, message, printable
+from malpy.support.messages import Language, message, printable
 from malpy.verification.api import Progress
 from malpy.verification.support import weighed
 

@@ -12,8 +12,6 @@ from functools import cache
 import z3
 
 from malpy.claims.trails import Trail
-from malpy.errors import IllegalMoveError
-from malpy.messages import Message, message
 from malpy.model import jumping, moving
 from malpy.model.field import DIRECTIONS, Field, fields
 from malpy.model.move import Escape, Jump, Move, Pass
@@ -23,6 +21,8 @@ from malpy.smt.leaps import Point
 from malpy.smt.snapshots import Snapshot
 from malpy.smt.terms import all_of, any_of, constant, filled_in
 from malpy.smt.tokens import State, Step
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import Message, message
 
 
 @dataclass(frozen=True)

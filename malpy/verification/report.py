@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from malpy.claims import Claim, Kind, Outcome, Scope, Status
 from malpy.claims.outcome import Text, in_language
-from malpy.messages import Language, Message, message
-from malpy.model.game import Game
 from malpy.model.rules import Rules
+from malpy.records.game import Game
+from malpy.support.messages import Language, Message, message
 
 FORMAT = "malpy-verify 1"
 

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 
-from malpy.errors import InputError
-from malpy.messages import message
 from malpy.smt.obligations import Obligation
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 from malpy.verification.export import names
 from malpy.verification.report import CrossCheck
 

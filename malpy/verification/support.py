@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from malpy.claims import Status, unknown
-from malpy.messages import Message, message
+from malpy.support.messages import Message, message
 from malpy.verification.attempt import HOLDING
 from malpy.verification.report import Result
 

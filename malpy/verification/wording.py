@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterator
 
 from malpy.claims.outcome import in_language
-from malpy.messages import Language, Message, message
-from malpy.model.game import Game
+from malpy.records.game import Game
+from malpy.support.messages import Language, Message, message
 from malpy.verification.report import Result
 
 

@@ -6,12 +6,12 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from malpy.explore.dead import is_dead
-from malpy.explore.find import Goal, find
-from malpy.explore.graph import graph
-from malpy.explore.solve import solve
+from malpy.explore.best_play.solve import solve
+from malpy.explore.graphs.graph import graph
 from malpy.model import moving
 from malpy.notation.rule_files import load_rules
+from malpy.reach.dead import is_dead
+from malpy.reach.goals.find import Goal, find
 
 START = "..../.ryr./.y..y./.r.@.r./.y..y./.ryr./...."
 ROUNDS = 60

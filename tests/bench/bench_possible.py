@@ -16,13 +16,13 @@ from pathlib import Path
 
 from process_memory import mebibytes
 
-from malpy.bitboard import geometry
-from malpy.explore.pieces import results_of
 from malpy.model.board import Board, Token, bare_board
 from malpy.model.field import fields
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.possible import possible
+from malpy.search.bitboard import geometry
+from malpy.support.work_units import results_of
 
 CASES = Path(__file__).parent.parent / "data" / "possible.tsv"
 CUT_OFF = 9_652_408  # the size of each of the three components in which a parity class is empty

@@ -2,9 +2,9 @@
 
 import time
 
-from malpy.cores import cores
-from malpy.explore.bots import BOTS
-from malpy.explore.simulate import simulate
+from malpy.explore.simulation.bots import BOTS
+from malpy.explore.simulation.simulate import simulate
+from malpy.support.cores import cores
 
 ROUNDS = 400
 

@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 from process_memory import mebibytes
 
-from malpy.bitboard import geometry
 from malpy.kernel.components import components, example
 from malpy.kernel.flood import component_size
 from malpy.model.field import centre, fields, fields_between
+from malpy.search.bitboard import geometry
 
 RADIUS = 3
 REPEATS = 5

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 
-from malpy.cores import cores
+from malpy.support.cores import cores
 
 CALLS = [
     [],

@@ -7,9 +7,9 @@ from math import comb
 
 import numpy as np
 
-from malpy.bitboard import geometry
 from malpy.kernel.forecast import small_components
 from malpy.kernel.halves import halves
+from malpy.search.bitboard import geometry
 
 RADIUS, WIDTH, MONKEYS, EXACT_UP_TO = 4, 30, 12, 8
 

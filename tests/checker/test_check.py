@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from malpy.checker import certificate
 from malpy.checker.answers import check
 from malpy.checker.certificate import sealed
-from malpy.errors import InputError, MalpyError
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
+from malpy.support.errors import InputError, MalpyError
 from support import DATA, DEAD, FACE_DOWN, START, run
 
 COUNTING = "xm.m/...../mmm.../x.x@.x./..x.../...../.x.x players=6"
@@ -239,4 +239,4 @@ def test_checking_loads_no_search_and_no_solver():
     command = [sys.executable, "-c", script, "check", DATA / "formats" / "answers-1.jsonl"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "malpy.checker.closure" in loaded
-    assert not {"z3", "numba", "malpy.reach", "malpy.bitboard", "malpy.explore"} & set(loaded)
+    assert not {"z3", "numba", "malpy.reach", "malpy.search.bitboard", "malpy.explore"} & set(loaded)

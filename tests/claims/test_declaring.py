@@ -1,8 +1,8 @@
 import pytest
 
 from malpy.claims import Context, Scope, guarantee, proved, refuted, witnessed
-from malpy.errors import InputError
 from malpy.model.rules import named_rules
+from malpy.support.errors import InputError
 
 
 def test_the_function_names_the_claim_and_english_stands_in_for_polish():

@@ -2,9 +2,9 @@ import pytest
 import z3
 
 from malpy.claims import Context, Status, holds_by_induction, holds_in_sampled_games, induction
-from malpy.errors import InputError
 from malpy.model.board import Token
 from malpy.notation.rule_files import load_rules
+from malpy.support.errors import InputError
 
 
 def tiny(**settings):

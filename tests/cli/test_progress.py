@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from malpy.cli import progress
 from malpy.cli.call import Call
-from malpy.messages import message
+from malpy.support.messages import message
 
 
 def test_off_a_terminal_progress_is_a_line_every_few_seconds(monkeypatch, capsys):

@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 import pytest
 
 from malpy.diagrams.draw import draw
-from malpy.errors import InputError
 from malpy.model.field import field_named
-from malpy.model.game import Game
 from malpy.notation.given import as_move
 from malpy.notation.rule_files import load_rules
+from malpy.records.game import Game
 from malpy.rulings.moves import moves
+from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run
 
 WON = "xxxx/xrr../.r..../.r.@.r./.r..../...../.... players=2"

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from malpy import strategies
-from malpy.explore.bots import BOTS
-from malpy.explore.playing import Table
-from malpy.explore.simulate import simulate
+from malpy.explore.simulation.bots import BOTS
+from malpy.explore.simulation.playing import BotTable
+from malpy.explore.simulation.simulate import simulate
 from malpy.model import moving
 from malpy.model.match import Match
 from malpy.model.move import Escape
@@ -38,7 +38,7 @@ def choices(bot, what, tries=20):
 def test_the_model_accepts_every_move_of_every_bot_under_any_rules(rules, data):
     players = data.draw(st.sampled_from(rules.player_counts))
     bots = tuple(data.draw(st.sampled_from(sorted(BOTS))) for _ in range(players))
-    table = Table(rules, bots, seed=0, max_moves=25)
+    table = BotTable(rules, bots, seed=0, max_moves=25)
     game, [ending] = table.game(0), table.endings(range(1))
     assert (len(game.moves), game.match.state) == (ending.moves, ending.state)
 

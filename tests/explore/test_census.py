@@ -8,7 +8,7 @@ from math import comb
 import networkx
 import pytest
 
-from malpy.explore.census import census, stages
+from malpy.explore.census.exact import census, stages
 from malpy.kernel import memory
 from malpy.kernel.components import components
 from malpy.kernel.positions import count_by_components

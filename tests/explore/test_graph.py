@@ -5,8 +5,8 @@ import networkx as nx
 import pytest
 from plain_search import dead_nodes, future, node, scattered, set_ups, small_rules, won_nodes
 
-from malpy.explore.graph import graph
-from malpy.explore.graph_layout import lay_out
+from malpy.explore.graphs.graph import graph
+from malpy.explore.graphs.node_placing import lay_out
 from malpy.model import moving
 from malpy.model.field import symmetries
 from malpy.notation.given import as_position

@@ -6,13 +6,13 @@ from itertools import islice, product
 
 import pytest
 
-from malpy.errors import InputError
 from malpy.explore.perft import counts_in_model, perft
 from malpy.kernel.sequences import count_sequences
 from malpy.model.board import Board, Token, bare_board
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
 from malpy.notation.rule_files import load_rules
+from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run, table
 
 ROWS = table("perft.tsv")

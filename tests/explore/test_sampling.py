@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from malpy.errors import InputError
-from malpy.explore import sampling
-from malpy.explore.sampling import boards_by_greys, random_board, sample_census
+from malpy.explore.census import sampling
+from malpy.explore.census.sampling import boards_by_greys, random_board, sample_census
 from malpy.model.board import Board, Token, bare_board
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
+from malpy.support.errors import InputError
 
 
 def test_each_grey_replaces_a_monkey_until_the_box_is_empty():

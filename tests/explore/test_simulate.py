@@ -3,10 +3,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from malpy.explore import playing
-from malpy.explore.dead import is_dead
-from malpy.explore.simulate import simulate
+from malpy.explore.simulation import playing
+from malpy.explore.simulation.simulate import simulate
 from malpy.model.round import State
+from malpy.reach.dead import is_dead
 from support import run
 
 QUICK = ("simulate", "--rounds", 30, "--jobs", 1)

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from plain_search import scattered, small_rules
 
-from malpy.explore.solve import solve
+from malpy.explore.best_play.solve import solve
 from malpy.model.round import Round, State
 from malpy.notation.rule_files import load_rules
 from support import FACE_DOWN, START, STUCK_BY_BAN, position, run

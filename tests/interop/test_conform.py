@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from malpy.errors import InputError
-from malpy.interop.conform import Status, conform
+from malpy.interop.conformance.conform import EngineStatus, conform
+from malpy.support.errors import InputError
 from support import run
 
 ENGINES = Path(__file__).parent / "engines"
@@ -134,7 +134,7 @@ def test_a_mistake_that_only_the_generated_games_meet_is_found_and_shrunk():
         "and reply['moves'].pop(0)"
     )
     result = conform(engine(late), "tiny", timeout=120)
-    assert result.status is Status.MISMATCH
+    assert result.status is EngineStatus.MISMATCH
     assert result.mismatch.game.end == result.mismatch.position
     assert len(result.mismatch.game.moves) <= 2
     assert len(result.mismatch.missing) == 1

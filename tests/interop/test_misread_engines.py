@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from misreadings.catalogue import MISREADINGS, build
 
-from malpy.interop.conform import Status, conform
+from malpy.interop.conformance.conform import EngineStatus, conform
 from malpy.notation.rule_files import load_rules
 
 ENGINE = Path(__file__).parent / "engines" / "model_engine.py"
@@ -65,7 +65,7 @@ def examined(name, folder):
 )
 def test_it_is_caught_with_the_right_rule(name, tmp_path):
     result = examined(name, tmp_path)
-    assert (result.status, result.failure) == (Status.MISMATCH, None)
+    assert (result.status, result.failure) == (EngineStatus.MISMATCH, None)
     assert result.mismatch.rule == MISREADINGS[name].rule
     assert result.other_settings == PLAYS.get(name, ())
     assert result.mismatch.game.end == result.mismatch.position
@@ -74,4 +74,4 @@ def test_it_is_caught_with_the_right_rule(name, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(BEYOND_THE_PROTOCOL))
 def test_the_rest_change_no_answer(name, tmp_path):
-    assert examined(name, tmp_path).status is Status.CONFORMS
+    assert examined(name, tmp_path).status is EngineStatus.CONFORMS

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-import malpy.errors
+import malpy.support.errors
 from malpy.model.move import Escape
 from support import run
 
@@ -133,11 +133,11 @@ def test_a_game_and_a_state_survive_pickling():
 
 @pytest.mark.parametrize("given", ["players=7", "rules=tiny,players=4", "rules=standrad", "max_moves=0"])
 def test_bad_parameters_are_our_errors(given):
-    with pytest.raises(malpy.errors.InputError):
+    with pytest.raises(malpy.support.errors.InputError):
         pyspiel.load_game(f"malpy({given})")
 
 
 def test_an_illegal_action_is_refused():
     state = played("malpy", "r@b2")
-    with pytest.raises(malpy.errors.InputError, match="not legal"):
+    with pytest.raises(malpy.support.errors.InputError, match="not legal"):
         state.apply_action(state.history()[0])

@@ -8,9 +8,7 @@ from hypothesis import given, settings
 from jsonschema import Draft202012Validator
 
 from malpy import specification, strategies
-from malpy.interop.dice import Dice
-from malpy.interop.schemas import schema
-from malpy.interop.vectors import SOUGHT_CORNERS, vectors
+from malpy.interop.vectors.vectors import SOUGHT_CORNERS, vectors
 from malpy.model.field import DIRECTIONS, centre, fields_between
 from malpy.model.jumping import landing
 from malpy.model.moving import legal_moves
@@ -19,6 +17,8 @@ from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
 from malpy.rulings.moves import moves
 from malpy.rulings.replay import replay
+from malpy.schemas import schema
+from malpy.support.dice import Dice
 from support import DATA, MALPY, position, run
 
 VALIDATOR = Draft202012Validator(schema("vectors"))

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from malpy.explore.census import stages
+from malpy.explore.census.exact import stages
 from malpy.kernel import escapes, shuffles
 from malpy.kernel.boards import boards_in, count_by_enumeration
 from malpy.kernel.components import components, example, within, words_of

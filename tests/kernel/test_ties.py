@@ -5,7 +5,7 @@ import pytest
 from malpy.claims import Context, Status
 from malpy.kernel import boards, components, layout, positions, sequences
 from malpy.notation.rule_files import load_rules
-from malpy.proofs import kernel, state_space
+from malpy.proofs.ties import kernel, state_space
 
 
 def one_step_missing(right):

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from malpy.messages import FOLDER, LANGUAGES, catalogue, excerpt, fill, message
+from malpy.support.messages import FOLDER, LANGUAGES, catalogue, excerpt, fill, message
 from support import ROOT
 
 AREAS = sorted(path.stem for path in FOLDER.glob("*.toml"))

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from malpy.errors import InputError
-from malpy.model.counting import assume, candidate_seats, faults
+from malpy.deduction.counting import assume, candidate_seats, faults
 from malpy.notation.given import as_pattern
 from malpy.notation.rule_files import load_rules, read_settings
+from malpy.support.errors import InputError
 from support import FACE_DOWN, START
 
 # Blocks of a pattern, perhaps a line of settings, and each fault after `=>`.

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from malpy.errors import InputError
-from malpy.model.record import referee
 from malpy.notation.records import read_record
+from malpy.records.refereeing import referee
+from malpy.support.errors import InputError
 from support import START
 
 WON = "round players=6\n..../.wyb./.g..p./.r.@.y./.b..g./.rpw./....\nf4-f1 f2-out+d1 d2-out"

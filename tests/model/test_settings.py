@@ -3,12 +3,12 @@ import re
 import pytest
 
 from malpy import specification
-from malpy.errors import InputError
-from malpy.messages import LANGUAGES
 from malpy.model.field import field_named
-from malpy.model.record import referee
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
+from malpy.records.refereeing import referee
+from malpy.support.errors import InputError
+from malpy.support.messages import LANGUAGES
 
 STANDARD = named_rules()
 OTHER_VALUES = {

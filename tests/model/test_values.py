@@ -14,19 +14,19 @@ import pytest
 
 import malpy.model
 from malpy import specification
-from malpy.errors import IllegalMoveError, InputError
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.enforcement import ENFORCERS, enforces
 from malpy.model.field import DIRECTIONS, field_named, fields, symmetries
-from malpy.model.game import Game
 from malpy.model.history import History
 from malpy.model.move import Pass
-from malpy.model.record import referee
 from malpy.model.rules import named_rules
 from malpy.model.view import view
 from malpy.notation.given import as_move, as_pattern
 from malpy.notation.records import read_record
+from malpy.records.game import Game
+from malpy.records.refereeing import referee
+from malpy.support.errors import IllegalMoveError, InputError
 from support import FACE_DOWN, ROOT, START, position
 
 MODULES = [
@@ -119,15 +119,17 @@ def imports_of(path):
 
 
 def test_the_model_rests_on_the_standard_library_alone():
-    below = {"errors": "errors.py", "messages": "messages/__init__.py", "specification": "specification.py"}
-    files = [*(ROOT / "malpy/model").glob("*.py"), *(ROOT / "malpy" / file for file in below.values())]
+    below = ["support/errors.py", "support/messages/__init__.py", "specification.py"]
+    files = [*(ROOT / "malpy/model").glob("*.py"), *(ROOT / "malpy" / file for file in below)]
     imported = {tuple(name.split(".")[:2]) for file in files for name in imports_of(file)}
     foreign = {name for name in imported if name[0] not in sys.stdlib_module_names}
-    assert foreign == {("malpy", part) for part in ("model", *below)}
+    assert foreign == {("malpy", part) for part in ("model", "support", "specification")}
 
 
 def test_the_umpire_shares_no_code_with_the_model():
-    assert {name.split(".")[0] for name in imports_of(ROOT / "proofs/_umpire.py")} <= sys.stdlib_module_names
+    assert {
+        name.split(".")[0] for name in imports_of(ROOT / "proofs/game/_umpire.py")
+    } <= sys.stdlib_module_names
 
 
 def test_enforces_registers_a_function_and_leaves_it_as_it_is():

@@ -3,11 +3,11 @@ import re
 
 import pytest
 
-from malpy.errors import InputError
 from malpy.notation.given import as_pattern
 from malpy.notation.positions import read_pattern
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
+from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, run
 
 ROWS = FACE_DOWN.split("/")

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from malpy.errors import InputError
 from malpy.notation import records
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
 from malpy.rulings.replay import replay
+from malpy.support.errors import InputError
 from support import START, position, run
 
 MOVES = ["b2-b5", "f4-f1", "f2-out+a1"]

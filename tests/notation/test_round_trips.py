@@ -6,9 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from malpy import strategies
-from malpy.errors import InputError
-from malpy.files import decode
-from malpy.messages import LANGUAGES
 from malpy.model.board import Board, Token
 from malpy.model.field import centre, fields
 from malpy.model.move import Escape, Jump, Pass
@@ -19,6 +16,9 @@ from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import read_rules, read_settings, write_rules
 from malpy.rulings.replay import replay
+from malpy.support.errors import InputError
+from malpy.support.files import decode
+from malpy.support.messages import LANGUAGES
 from support import START
 
 RADII = st.integers(2, 6)

@@ -1,7 +1,7 @@
 import pytest
 
-from malpy.errors import InputError
 from malpy.notation.rule_files import load_rules, read_rules, read_settings, write_rules
+from malpy.support.errors import InputError
 
 TEXT = '# Zasady domowe: żółw\ngreys = 8\nundo_ban = "off"  # łatwiej\n'
 TEXT += 'start = ["b2", "B3", "b4", "f2"]\nmonkeys = 2\n'

@@ -1,7 +1,7 @@
 import pytest
 
-from malpy.errors import InputError
 from malpy.notation.moves import read_move
+from malpy.support.errors import InputError
 
 SPELLINGS = {
     "b2-b5": [

@@ -3,15 +3,16 @@ import random
 import pytest
 
 from malpy.claims import Claim, Context
-from malpy.explore.dead import is_dead
-from malpy.explore.states import StateSpace
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import offered_jumps
 from malpy.model.move import Pass
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
-from malpy.proofs import findings, searches
+from malpy.proofs.game import findings
+from malpy.proofs.ties import searches
+from malpy.reach.dead import is_dead
+from malpy.search.states import StateSpace
 from malpy.smt.bounded import Ending, Unrolling
 
 

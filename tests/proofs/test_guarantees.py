@@ -14,17 +14,8 @@ from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.notation.rule_files import load_rules
-from malpy.proofs import (
-    completeness,
-    jumps,
-    opening,
-    supplies,
-    symmetry,
-    tokens,
-    z3_jumps,
-    z3_matches,
-    z3_steps,
-)
+from malpy.proofs.game import completeness, jumps, opening, supplies, symmetry, tokens
+from malpy.proofs.ties import z3_jumps, z3_matches, z3_steps
 from malpy.smt import invariants
 from malpy.smt.leaps import Leap
 from malpy.smt.tokens import Step

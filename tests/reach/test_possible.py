@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from malpy.checker.answers import check
-from malpy.errors import InputError
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import fields
 from malpy.model.position import Pattern, usual_seats
@@ -14,6 +13,7 @@ from malpy.reach import decision, proof
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
 from malpy.strategies import games, rule_sets
+from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run, table
 
 SIX_GREY_CORNERS = "x__x/_____/______/x__@__x/______/_____/x__x"

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 
 from malpy import strategies
-from malpy.errors import InputError
 from malpy.model import moving
 from malpy.model.position import Position
 from malpy.rulings.moves import moves
+from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run
 
 AFTER_ONE = "..../..ryr/.y..y./.r.@.r./.y..y./.ryr./.... turn=2 last=b2-b5"

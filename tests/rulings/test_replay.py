@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from malpy import strategies
 from malpy.model.position import Position
-from malpy.model.record import Record, RecordedRound, Step
+from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.rulings.replay import replay
 from support import DATA, DEAD, FACE_DOWN, START, run
 
@@ -77,7 +77,7 @@ def test_rules_on_the_command_line_must_not_contradict_the_record():
 @given(strategies.games(strategies.rule_sets(repetition=0)))
 def test_every_game_is_legal_face_down_too(game):
     start = Position(game.start.board.face_down(), game.start.seats).pattern()
-    played = RecordedRound(game.players, start.seats, start, tuple(map(Step, game.moves)))
+    played = RecordedRound(game.players, start.seats, start, tuple(map(RecordedStep, game.moves)))
     result = replay(str(Record(game.rules, (played,))))
     assert (result.legal, result.position.board) == (True, game.end.board.face_down())
     assert result.state is game.match.state or game.match.winner  # a win may not show from above

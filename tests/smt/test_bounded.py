@@ -1,12 +1,12 @@
 import pytest
 from plain_search import small_rules
 
-from malpy.explore import targets
-from malpy.explore.hunting import Standing, exhaustively
-from malpy.explore.lines import Line
-from malpy.explore.states import StateSpace
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
+from malpy.reach.goals import targets
+from malpy.reach.goals.forward_searches import Standing, exhaustively
+from malpy.search.colouring import FaceDownGame
+from malpy.search.states import StateSpace
 from malpy.smt.bounded import Ending
 from malpy.smt.bounded_search import BoundedSearch
 from malpy.smt.obligations import Ledger
@@ -24,7 +24,7 @@ def test_the_solver_and_breadth_first_search_agree_on_the_minimum(rules, aim):
         *shorter, solution = map(solver.game_of, range(len(standing.best.moves) + 1))
         assert not any(shorter)
         wins = target.ending is Ending.WON
-        game = Line(solution.set_up, solution.moves, wins).game(rules, 2)
+        game = FaceDownGame(solution.set_up, solution.moves, wins).game(rules, 2)
         assert game.match.state is (State.WON if wins else State.STUCK)
 
 

@@ -3,9 +3,10 @@ import time
 import pytest
 import z3
 
-from malpy.smt.obligations import Ledger, UndecidedError
+from malpy.smt.obligations import Ledger
 from malpy.smt.smtlib import script
 from malpy.smt.terms import all_of, any_of, constant, filled_in
+from malpy.support.errors import UndecidedError
 
 X, Y = z3.Ints("x y")
 A, B, C = z3.Bools("a b c")

@@ -5,14 +5,14 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from malpy import specification
-from malpy.errors import InputError
 from malpy.model.board import Token
 from malpy.model.move import Escape, Pass
-from malpy.model.record import referee
 from malpy.model.round import State
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
+from malpy.records.refereeing import referee
 from malpy.strategies import games, matches, positions, rule_sets
+from malpy.support.errors import InputError
 
 
 def sample(strategy, count):

@@ -11,7 +11,7 @@ import psutil
 import pytest
 import z3
 
-from malpy.errors import InputError
+from malpy.support.errors import InputError
 from malpy.verification import api, second_opinion
 from malpy.verification.api import verify
 from support import MALPY, ROOT, run
@@ -215,7 +215,7 @@ def test_a_missing_cvc5_is_said_at_once(monkeypatch):
         ("@claim('b')\ndef a(c): ...\n@claim('a')\ndef b(c): ...", "circle"),
         ("@claim()\ndef a(c): ...\n@claim()\ndef a(c): ...", "second time on line 15"),
         ("@claim()\ndef greys_never_leave(c): ...", "already taken"),
-        ("from malpy.proofs.tokens import greys_never_leave", "No claim is defined"),
+        ("from malpy.proofs.game.tokens import greys_never_leave", "No claim is defined"),
     ],
 )
 def test_a_broken_file_is_bad_input(tmp_path, body, said):

@@ -1,9 +1,9 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.errors import InputError
-from malpy.explore.census import Census, census
-from malpy.messages import fill, message
+from malpy.explore.census.exact import Census, census
+from malpy.support.errors import InputError
+from malpy.support.messages import fill, message
 
 _FOR_SAMPLING = ("seed", "jobs", "scheduler")
 
@@ -54,7 +54,7 @@ def _show_table(call: Call, result: Census) -> None:
 
 
 def _estimate(call: Call) -> Exit:
-    from malpy.explore.sampling import sample_census
+    from malpy.explore.census.sampling import sample_census
 
     args = call.args
     if args.monkeys is not None:

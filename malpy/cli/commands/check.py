@@ -3,8 +3,8 @@ from collections import Counter
 from malpy.checker.answers import ANSWERS_LIMIT, check
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.files import located, name_of, read_text
-from malpy.messages import message
+from malpy.support.files import located, name_of, read_text
+from malpy.support.messages import message
 
 _KEYS = {True: "check.valid", False: "check.invalid", None: "check.undecided"}
 _EXITS = {True: Exit.YES, False: Exit.NO, None: Exit.UNKNOWN}

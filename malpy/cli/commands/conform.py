@@ -6,19 +6,19 @@ from itertools import groupby
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.files import write_text
-from malpy.interop.conform import BUDGET, GAMES, TIMEOUT, Conformance, Status, conform
-from malpy.interop.interview import Failure
-from malpy.interop.mismatch import Mismatch
-from malpy.interop.protocol import Outcome, quoted, reply_for
-from malpy.messages import Message, excerpt, message
+from malpy.interop.conformance.conform import BUDGET, GAMES, TIMEOUT, Conformance, EngineStatus, conform
+from malpy.interop.conformance.interview import Failure
+from malpy.interop.conformance.mismatch import Mismatch
+from malpy.interop.vectors.protocol import MoveEffect, quoted, reply_for
 from malpy.rulings.rule import rule
+from malpy.support.files import write_text
+from malpy.support.messages import Message, excerpt, message
 
 _EXITS = {
-    Status.CONFORMS: Exit.YES,
-    Status.MISMATCH: Exit.NO,
-    Status.BROKEN: Exit.BAD_INPUT,
-    Status.UNKNOWN: Exit.UNKNOWN,
+    EngineStatus.CONFORMS: Exit.YES,
+    EngineStatus.MISMATCH: Exit.NO,
+    EngineStatus.BROKEN: Exit.BAD_INPUT,
+    EngineStatus.UNKNOWN: Exit.UNKNOWN,
 }
 _MOVES_SHOWN = 12
 _GREYS_SHOWN = 6
@@ -71,7 +71,7 @@ def _show_mismatch(call: Call, mismatch: Mismatch) -> None:
         call.say(message("conform.missing", moves=_listed(mismatch.missing)), indent=2)
     if mismatch.extra:
         call.say(message("conform.extra", moves=_listed(mismatch.extra)), indent=2)
-    if isinstance(mismatch.expected, Outcome) and isinstance(mismatch.got, Outcome):
+    if isinstance(mismatch.expected, MoveEffect) and isinstance(mismatch.got, MoveEffect):
         call.say(message("conform.expected", reply=quoted(reply_for(mismatch.expected))), indent=2)
         call.say(message("conform.got", reply=quoted(reply_for(mismatch.got))), indent=2)
     call.say()

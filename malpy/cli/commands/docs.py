@@ -1,8 +1,8 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.messages import message
 from malpy.publish.site import SEARCH_SECONDS, docs
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

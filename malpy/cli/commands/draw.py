@@ -1,9 +1,9 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.diagrams.draw import draw
-from malpy.files import write_text
-from malpy.messages import message
 from malpy.notation.given import as_move
+from malpy.support.files import write_text
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.explore.find import TIMEOUT, Goal, find
-from malpy.files import require_writable, write_text
-from malpy.messages import message
 from malpy.reach.answer import Verdict
+from malpy.reach.goals.find import TIMEOUT, Goal, find
+from malpy.support.files import require_writable, write_text
+from malpy.support.messages import message
 
 _EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNOWN: Exit.UNKNOWN}
 

@@ -2,9 +2,9 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
-from malpy.explore.graph import graph
-from malpy.files import require_writable, write_text
-from malpy.messages import message
+from malpy.explore.graphs.graph import graph
+from malpy.support.files import require_writable, write_text
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

@@ -3,10 +3,10 @@ import textwrap
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
-from malpy.errors import InputError
-from malpy.messages import excerpt, message
 from malpy.model.move import Pass
 from malpy.rulings.moves import Moves, moves
+from malpy.support.errors import InputError
+from malpy.support.messages import excerpt, message
 
 
 def configure(arguments: Arguments) -> None:

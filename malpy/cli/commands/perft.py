@@ -2,7 +2,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.explore.perft import TIMEOUT, perft
-from malpy.messages import message
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

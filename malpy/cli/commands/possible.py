@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.errors import InputError
-from malpy.files import name_of, opened, write_text
-from malpy.messages import message
 from malpy.notation.batches import read_batch
-from malpy.notation.given import as_seconds
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import DEFAULT_TIMEOUT, possible
+from malpy.support.arguments import as_seconds
+from malpy.support.errors import InputError
+from malpy.support.files import name_of, opened, write_text
+from malpy.support.messages import message
 
 if TYPE_CHECKING:
-    from malpy.explore.batch import BatchAnswer
+    from malpy.reach.batch import BatchAnswer
 
 _EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNOWN: Exit.UNKNOWN}
 
@@ -69,7 +69,7 @@ def _show_verdict(call: Call, answer: Answer, indent: int) -> None:
 
 
 def _run_batch(call: Call) -> Exit:
-    from malpy.explore.batch import answers_to  # one position needs no process pool
+    from malpy.reach.batch import answers_to  # one position needs no process pool
 
     args, rules, timeout = call.args, call.rules, as_seconds(call.args.timeout)
     tally = Counter(dict.fromkeys([*Verdict, "error"], 0))

@@ -4,13 +4,13 @@ import re
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
 from malpy.cli.progress import progress
-from malpy.errors import InputError
-from malpy.files import located, name_of, read_text
-from malpy.messages import excerpt, message
-from malpy.model.record import Record
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.notation.rule_files import read_settings
+from malpy.records.record import Record
 from malpy.rulings.replay import Replay, replay
+from malpy.support.errors import InputError
+from malpy.support.files import located, name_of, read_text
+from malpy.support.messages import excerpt, message
 
 _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
 

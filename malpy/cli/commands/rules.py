@@ -3,10 +3,10 @@ import textwrap
 from malpy import specification
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.messages import message
 from malpy.model.settings import spelled
 from malpy.notation.rule_files import write_rules
 from malpy.rulings.rule import rule
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

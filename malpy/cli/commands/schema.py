@@ -2,8 +2,8 @@ import json
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.interop.schemas import NAMES, schema
-from malpy.messages import message
+from malpy.schemas import NAMES, schema
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

@@ -2,8 +2,8 @@ import sys
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.messages import message
-from malpy.publish.page.server import HOST, PORT, TIMEOUT, Serving, serve
+from malpy.page.server import HOST, PORT, TIMEOUT, Serving, serve
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

@@ -1,10 +1,10 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.explore import figures
-from malpy.explore.simulate import DEFAULT_BOT, DEFAULT_MAX_MOVES, DEFAULT_ROUNDS, simulate
-from malpy.files import require_writable, write_text
-from malpy.messages import message
+from malpy.explore.simulation import figures
+from malpy.explore.simulation.simulate import DEFAULT_BOT, DEFAULT_MAX_MOVES, DEFAULT_ROUNDS, simulate
+from malpy.support.files import require_writable, write_text
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

@@ -4,8 +4,8 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
-from malpy.explore.solve import TIMEOUT, solve
-from malpy.messages import message
+from malpy.explore.best_play.solve import TIMEOUT, solve
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

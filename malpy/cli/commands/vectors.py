@@ -1,8 +1,8 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.files import write_text
-from malpy.interop.vectors import vectors
-from malpy.messages import message
+from malpy.interop.vectors.vectors import vectors
+from malpy.support.files import write_text
+from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:

@@ -9,9 +9,9 @@ from malpy.claims import Kind, Status
 from malpy.claims.outcome import in_language
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.errors import InputError
-from malpy.files import describe, write_text
-from malpy.messages import Language, message, printable
+from malpy.support.errors import InputError
+from malpy.support.files import describe, write_text
+from malpy.support.messages import Language, message, printable
 from malpy.verification.api import DEFAULT_TIMEOUT, chosen, verify
 from malpy.verification.catalogue import catalogue
 from malpy.verification.junit import junit

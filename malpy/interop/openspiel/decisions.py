@@ -13,9 +13,9 @@ from malpy.model.field import Field, centre, fields, fields_between
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.placement import Placement
-from malpy.model.record import Record, RecordedRound, Step
 from malpy.model.rules import Rules
 from malpy.model.view import view
+from malpy.records.record import Record, RecordedRound, RecordedStep
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Event(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class DecisionPoint:
     """`escaping` is the field of a monkey that has been turned over while its grey is still to be placed."""
 
     match: Match
@@ -86,7 +86,7 @@ class Table:
                 found[Grey(step.grey)] = step
         return found
 
-    def after(self, decision: Decision) -> "Table":
+    def after(self, decision: Decision) -> "DecisionPoint":
         step = self.options[decision]
         match = self.match if step is None else self.match.play(step)
         seats = range(1, len(match.seats) + 1)
@@ -97,12 +97,12 @@ class Table:
             seen = tuple(self.match.position.board[decision.origin] for _ in seats)
         events = (*self.events, Event(decision, seen))
         if step is not None:
-            return Table(match, None, events, (*self.steps, step))
+            return DecisionPoint(match, None, events, (*self.steps, step))
         assert isinstance(decision, Escape)
         return replace(self, escaping=decision.origin, events=events)
 
     @property
     def record(self) -> str:
         seats = self.match.seats
-        played = RecordedRound(len(seats), seats, None, tuple(map(Step, self.steps)))
+        played = RecordedRound(len(seats), seats, None, tuple(map(RecordedStep, self.steps)))
         return str(Record(self.match.rules, (played,)))

@@ -5,15 +5,15 @@ from typing import Any
 
 import pyspiel
 
-from malpy.errors import InputError
-from malpy.interop.openspiel.decisions import Table, numbering
+from malpy.interop.openspiel.decisions import DecisionPoint, numbering
 from malpy.interop.openspiel.observer import Observer
-from malpy.messages import message
 from malpy.model.match import Match
 from malpy.model.position import usual_seats
 from malpy.model.rules import PLAYER_COUNTS
-from malpy.notation.given import as_count
 from malpy.notation.rule_files import load_rules
+from malpy.support.arguments import as_count
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 MOST_MOVES = 100_000
 _DEFAULTS = {"players": 2, "rules": "standard", "crazy": False, "max_moves": 300}
@@ -82,7 +82,7 @@ class MalpyGame(pyspiel.Game):  # type: ignore[misc]
 class MalpyState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: MalpyGame) -> None:
         super().__init__(game)
-        self.table = Table(Match.begin(game.rules, usual_seats(game.num_players())))
+        self.table = DecisionPoint(Match.begin(game.rules, usual_seats(game.num_players())))
         self._max_moves = game.max_moves
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from malpy.interop.openspiel.decisions import Event, Grey, Table
+from malpy.interop.openspiel.decisions import DecisionPoint, Event, Grey
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field, fields
 from malpy.model.move import Escape, Jump, Pass, Place
@@ -39,7 +39,7 @@ class Observer:
         self.dict = {name: part.reshape(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
 
     def string_from(self, state: Any, player: int) -> str:
-        table: Table = state.table
+        table: DecisionPoint = state.table
         seen = view(table.match, player + 1)
         words = [
             str(seen.remembered if self._remembers else seen.table),
@@ -52,7 +52,7 @@ class Observer:
         return "\n".join(filter(None, [" ".join(words), " ".join(history)]))
 
     def set_from(self, state: Any, player: int) -> None:
-        table: Table = state.table
+        table: DecisionPoint = state.table
         seen = view(table.match, player + 1)
         position = seen.remembered if self._remembers else seen.table
         self.tensor.fill(0)
@@ -81,7 +81,7 @@ def _fields_of(decision: object) -> list[Field]:
     return [field for field in named if field]
 
 
-def _escaped(table: Table, player: int) -> list[Token]:
+def _escaped(table: DecisionPoint, player: int) -> list[Token]:
     return [event.seen[player] for event in table.events if isinstance(event.decision, Escape)]
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from malpy.claims import Status
-from malpy.files import write_text
-from malpy.messages import Language, Message, catalogue, message
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
 from malpy.publish.examples.chosen import greys_come
 from malpy.publish.naming import own_name
+from malpy.support.files import write_text
+from malpy.support.messages import Language, Message, catalogue, message
 
 _HERE = Path(__file__).parent
 

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from malpy.messages import message
 from malpy.notation.rule_files import load_rules
 from malpy.publish import book
+from malpy.support.messages import message
 
 _edition = json.loads(Path(__file__).with_name("edition.json").read_text(encoding="utf-8"))
 _ours = Path(book.__file__).parent

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 
 from malpy import specification
-from malpy.messages import Message, message
 from malpy.model.rules import Rules, named_rules
 from malpy.publish.examples import jumps, rounds
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import specified
+from malpy.support.messages import Message, message
 
 Source = Callable[[Rules], Iterator[Scene]]
 

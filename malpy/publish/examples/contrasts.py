@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy import specification
-from malpy.errors import InputError
 from malpy.model.board import Board
 from malpy.model.field import DIRECTIONS, Field
 from malpy.model.jumping import landing
@@ -18,6 +17,7 @@ from malpy.publish.examples.positions import placement
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import specified
 from malpy.specification import SettingValue
+from malpy.support.errors import InputError
 
 Pair = tuple[Scene, Scene]
 

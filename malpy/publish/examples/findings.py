@@ -7,17 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from malpy import specification
-from malpy.errors import IllegalMoveError
-from malpy.explore.find import Found, Goal, find
 from malpy.model.board import Board, Token, bare_board
 from malpy.model.field import Field, fields
-from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.publish.examples.specified import specified
 from malpy.reach.answer import Verdict
+from malpy.reach.goals.find import Found, Goal, find
+from malpy.records.game import Game
+from malpy.support.errors import IllegalMoveError
 
 
 def witness(goal: Goal, rules: Rules, timeout: float) -> Found:

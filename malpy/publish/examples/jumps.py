@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from malpy.messages import message
 from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field, centre, fields_between
 from malpy.model.jumping import is_grey_leaving, jumps_from, offered_jumps
@@ -14,6 +13,7 @@ from malpy.model.rules import Rules
 from malpy.notation.given import as_position
 from malpy.publish.examples.positions import completed, is_sound, lone_jump, stock
 from malpy.publish.examples.scenes import Scene, round_from, scene
+from malpy.support.messages import message
 
 Scenes = Iterator[Scene]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import cycle, islice
 
+from malpy.deduction.counting import faults, greys_after
 from malpy.model.board import Board, Token, bare_board
-from malpy.model.counting import faults, greys_after
 from malpy.model.field import DIRECTIONS, Field, centre, fields
 from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match

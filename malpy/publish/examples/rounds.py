@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from malpy.messages import message
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import fields
 from malpy.model.jumping import offered_jumps
@@ -11,12 +10,13 @@ from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.moving import after, greys_in_box, winner
 from malpy.model.position import Position, Seats, usual_seats
-from malpy.model.record import RecordedRound
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.publish.examples.jumps import Scenes, escapes, played, two_jumps
 from malpy.publish.examples.positions import placement
 from malpy.publish.examples.scenes import Scene, round_from, scene
+from malpy.records.record import RecordedRound
+from malpy.support.messages import message
 
 _TWO = usual_seats(2)
 _MOST_ROUNDS = 10

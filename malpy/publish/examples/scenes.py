@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from malpy.errors import IllegalMoveError
-from malpy.messages import LANGUAGES, Message, message
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Position, Seats
-from malpy.model.record import Record, RecordedRound, Ruling, Step, referee
 from malpy.model.round import State
 from malpy.model.rules import Rules
+from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.records.refereeing import Ruling, referee
 from malpy.specification import Translated
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import LANGUAGES, Message, message
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def standing(match: Match) -> Message:
 
 def round_from(start: Position | Seats | None, steps: Iterable[Place | Move] = ()) -> RecordedRound:
     """A round that begins at a position, or with a placement by these seats, or by whoever is due."""
-    listed = tuple(Step(step) for step in steps)
+    listed = tuple(RecordedStep(step) for step in steps)
     if isinstance(start, Position):
         return RecordedRound(start.players, start.seats, start.pattern(), listed)
     return RecordedRound(len(start) if start else None, start, None, listed)

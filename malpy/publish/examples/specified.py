@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from malpy.errors import InputError
-from malpy.files import located
-from malpy.messages import message
 from malpy.notation.given import as_pattern
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
 from malpy.specification import Example
+from malpy.support.errors import InputError
+from malpy.support.files import located
+from malpy.support.messages import message
 
 
 @dataclass(frozen=True)

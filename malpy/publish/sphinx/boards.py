@@ -8,18 +8,15 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy import specification
+from malpy.deduction.counting import candidate_seats, faults, piece_faults
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import Diagram, draw
 from malpy.diagrams.tokens import icon_svg
-from malpy.errors import InputError
-from malpy.files import read_text
-from malpy.messages import message
 from malpy.model.board import Token, bare_board
-from malpy.model.counting import candidate_seats, faults, piece_faults
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import as_choice, as_move, as_pattern
+from malpy.notation.given import as_move, as_pattern
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.publish.examples.chosen import greys_come, rule_examples
@@ -33,6 +30,10 @@ from malpy.publish.sphinx.figures import STEPS_LIMIT
 from malpy.publish.sphinx.markup import Content, Drawing, element, paragraph
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
+from malpy.support.arguments import as_choice
+from malpy.support.errors import InputError
+from malpy.support.files import read_text
+from malpy.support.messages import message
 
 
 class _Figure(MalpyDirective):

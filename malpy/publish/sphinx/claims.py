@@ -8,8 +8,6 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy.claims import Claim, Kind, Status
-from malpy.messages import LANGUAGES, printable
-from malpy.notation.given import as_choice
 from malpy.publish.saved import ClaimRun
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import TEXT, MalpyDirective
@@ -25,6 +23,8 @@ from malpy.publish.sphinx.markup import (
     strong,
     verbatim,
 )
+from malpy.support.arguments import as_choice
+from malpy.support.messages import LANGUAGES, printable
 from malpy.verification.catalogue import named
 
 

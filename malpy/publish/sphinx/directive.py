@@ -9,11 +9,11 @@ from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
-from malpy.errors import MalpyError
 from malpy.notation.rule_files import read_settings
 from malpy.publish.sphinx.domain import domain_of
 from malpy.publish.sphinx.edition import Edition, rules_from
 from malpy.publish.sphinx.markup import paragraph
+from malpy.support.errors import MalpyError
 
 TEXT = directives.unchanged_required
 

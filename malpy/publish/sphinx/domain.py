@@ -13,8 +13,8 @@ from sphinx.errors import ConfigError
 from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
-from malpy.errors import MalpyError
 from malpy.publish.sphinx.edition import Edition, configured
+from malpy.support.errors import MalpyError
 
 KINDS = ("rule", "setting", "reading", "claim")
 

@@ -13,12 +13,13 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from malpy import specification
-from malpy.files import located
-from malpy.messages import LANGUAGES, Language, Message, message
 from malpy.model.rules import Rules
-from malpy.notation.given import RulesLike, as_choice, as_seconds, wrong_type
+from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.publish.saved import ClaimRun, Counts, from_file, read_census, read_report
+from malpy.support.arguments import as_choice, as_seconds, wrong_type
+from malpy.support.files import located
+from malpy.support.messages import LANGUAGES, Language, Message, message
 from malpy.verification.catalogue import Entry, catalogue
 
 DEFAULT_TIMEOUT = 2.0

@@ -7,7 +7,6 @@ from docutils import nodes
 
 from malpy import specification
 from malpy.diagrams.board import board_svg
-from malpy.messages import Message, message
 from malpy.model.board import bare_board
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.position import Pattern, Position
@@ -27,6 +26,7 @@ from malpy.publish.sphinx.markup import (
     span,
 )
 from malpy.specification import spelled
+from malpy.support.messages import Message, message
 
 STEPS_LIMIT = 500
 _CONTROLS = ("first", "previous", "next", "last", "slider")

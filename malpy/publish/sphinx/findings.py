@@ -9,14 +9,10 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy.diagrams.board import board_svg
-from malpy.errors import InputError
-from malpy.explore.find import Found, Goal
-from malpy.messages import Message, fill, message, printable
 from malpy.model.board import bare_board
 from malpy.model.field import fields
 from malpy.model.position import Pattern
 from malpy.model.rules import named_rules
-from malpy.notation.given import as_choice
 from malpy.notation.records import read_record
 from malpy.publish.examples import findings
 from malpy.publish.examples.scenes import Scene
@@ -27,7 +23,11 @@ from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import element, paragraph, table, verbatim
 from malpy.reach.answer import Verdict
+from malpy.reach.goals.find import Found, Goal
 from malpy.reach.possible import possible
+from malpy.support.arguments import as_choice
+from malpy.support.errors import InputError
+from malpy.support.messages import Message, fill, message, printable
 
 STORED_CENSUS = Path(__file__).parent.parent / "standard_census.json"
 

@@ -7,9 +7,7 @@ from sphinx.addnodes import pending_xref
 from sphinx.util.docutils import ReferenceRole
 
 from malpy import specification
-from malpy.errors import MalpyError
 from malpy.model.settings import setting_named
-from malpy.notation.given import as_choice
 from malpy.publish.naming import own_name
 from malpy.publish.sphinx.claims import claim_named, status
 from malpy.publish.sphinx.domain import domain_of
@@ -18,6 +16,8 @@ from malpy.publish.sphinx.markup import code, link, span, verbatim
 from malpy.publish.sphinx.rules import rule_text
 from malpy.publish.sphinx.settings import reading_named, reading_text, setting_text
 from malpy.specification import spelled
+from malpy.support.arguments import as_choice
+from malpy.support.errors import MalpyError
 
 Maker = Callable[[str, Edition], nodes.Element]
 

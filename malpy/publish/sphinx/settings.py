@@ -10,7 +10,6 @@ from sphinx.util.typing import OptionSpec
 from malpy import specification
 from malpy.model.rules import named_rules
 from malpy.model.settings import setting_named
-from malpy.notation.given import as_choice
 from malpy.publish.examples.chosen import reading_examples, why_idle
 from malpy.publish.examples.contrasts import contrasts
 from malpy.publish.sphinx import figures
@@ -18,6 +17,7 @@ from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import Content, bullets, code, element, link, paragraph, strong
 from malpy.specification import Reading, Setting, spelled
+from malpy.support.arguments import as_choice
 
 _BRIEF: OptionSpec = {**MalpyDirective.option_spec, "brief": flag}
 

@@ -3,10 +3,10 @@
 import json
 import sys
 
-from malpy.errors import IllegalMoveError
 from malpy.model.round import Round
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_move, as_position
+from malpy.support.errors import IllegalMoveError
 
 
 class ModelEngine:

@@ -10,12 +10,12 @@ import pytest
 from browser import PHONE, chromium, page  # noqa: F401
 
 from malpy import specification
-from malpy.explore.census import census
-from malpy.messages import LANGUAGES, catalogue
+from malpy.explore.census.exact import census
 from malpy.model.field import fields
 from malpy.notation.rule_files import load_rules
 from malpy.publish import book, site
 from malpy.publish.sphinx.findings import STORED_CENSUS
+from malpy.support.messages import LANGUAGES, catalogue
 from support import run
 
 PAGES = ("index", "play", "summary", "rulings", "rules", "open", "findings", "claims")

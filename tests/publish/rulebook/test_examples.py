@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 
 from malpy import specification, strategies
-from malpy.explore.find import Goal
 from malpy.model.field import fields
 from malpy.model.round import State
 from malpy.notation.records import read_record
@@ -21,6 +20,7 @@ from malpy.publish.examples.chosen import (
     why_idle,
 )
 from malpy.publish.examples.contrasts import contrasts
+from malpy.reach.goals.find import Goal
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
 

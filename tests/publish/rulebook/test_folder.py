@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
-from malpy.errors import InputError
 from malpy.publish.folder import LEDGER, install, require_usable
+from malpy.support.errors import InputError
 
 
 def fill(folder, files):

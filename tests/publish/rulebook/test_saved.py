@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from malpy.errors import InputError
-from malpy.explore.census import census
+from malpy.explore.census.exact import census
 from malpy.notation.rule_files import load_rules
 from malpy.publish.saved import Counts, read_census, read_report
+from malpy.support.errors import InputError
 from support import DATA
 
 CENSUS, REPORT = (

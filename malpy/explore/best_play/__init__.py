@@ -1,0 +1,1 @@
+"""Who wins when both sides play as well as they can."""

@@ -1,0 +1,1 @@
+"""How many positions there are: counted exactly, or sampled."""

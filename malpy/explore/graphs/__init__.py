@@ -1,0 +1,1 @@
+"""The graph of what can follow a position."""

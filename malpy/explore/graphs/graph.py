@@ -1,0 +1,250 @@
+"""The graph of what can follow a position, or of a whole small game."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from malpy.model import moving
+from malpy.model.board import Token
+from malpy.model.move import Move
+from malpy.model.position import Pattern, Position
+from malpy.model.rules import PLAYER_COUNTS, Rules
+from malpy.notation.given import PositionLike, RulesLike, as_position
+from malpy.notation.rule_files import load_rules
+from malpy.reach.answer import Verdict
+from malpy.reach.dead import dead_colouring
+from malpy.reach.goals.schedule import Progress
+from malpy.search.orbits import Orbits
+from malpy.search.states import Path, StateSpace
+from malpy.search.winning import Allowance, seek_win
+from malpy.support.arguments import as_count
+from malpy.support.errors import InputError
+from malpy.support.messages import Language, Message, message
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from malpy.explore.graphs.unfolding import Unfolding
+
+MAX_NODES = 100_000
+MAX_NODES_ON_THE_SMALLEST_BOARD = 500_000  # where a whole game can fit
+_HIGHEST_LIMIT = 20_000_000
+_TO_FIND_A_WIN = 50_000
+
+
+@dataclass(frozen=True)
+class Variation:
+    """Moves from a node. `shortest` is true only when no cut can have hidden a shorter one."""
+
+    start: Pattern
+    moves: tuple[Move, ...]
+    shortest: bool
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "start": str(self.start),
+            "moves": [str(move) for move in self.moves],
+            "shortest": self.shortest,
+        }
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A node is a board and its ban, and an edge is a move. `position` is None for a whole game.
+
+    Unless `complete`, the counts are only of what was seen, and those that the cut could falsify are None.
+    """
+
+    position: Position | None
+    rules: Rules
+    players: int
+    symmetry: bool
+    complete: bool
+    nodes: int
+    edges: int
+    won: int
+    stuck: int
+    dead: int
+    dead_regions: int | None
+    components: int | None
+    largest_component: int | None
+    winnable: Verdict
+    win: Variation | None
+    loop: Variation | None
+    _unfolding: "Unfolding" = field(repr=False, compare=False)
+
+    def to_networkx(self) -> "nx.DiGraph[str]":
+        """A new graph, whose nodes are positions as text. The manual lists the attributes."""
+        from malpy.explore.graphs.export import labelled
+
+        return labelled(self._unfolding, self.symmetry)
+
+    def to_graphml(self) -> str:
+        import networkx as nx
+
+        lines = nx.generate_graphml(self.to_networkx(), named_key_ids=True)
+        return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines, ""])
+
+    def to_svg(self, lang: Language = "en") -> str:
+        """Of a large graph, only the nearest nodes; the picture says so."""
+        from malpy.explore.graphs.picture import graph_svg
+
+        return graph_svg(self._unfolding, self.symmetry, lang)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def sentences(self) -> list[Message]:
+        size = message(
+            "graph.size_symmetric" if self.symmetry else "graph.size", nodes=self.nodes, edges=self.edges
+        )
+        counts = {"won": self.won, "stuck": self.stuck, "dead": self.dead}
+        if not self.complete:
+            return [message("graph.incomplete", size=size), message("graph.kinds_at_least", **counts)]
+        return [
+            message("graph.complete", size=size),
+            message("graph.kinds", regions=self.dead_regions, **counts),
+            message("graph.components", count=self.components, largest=self.largest_component),
+        ]
+
+    def about_the_loop(self) -> Message:
+        if self.loop is None:
+            return message("graph.no_loop" if self.complete else "graph.no_loop_seen")
+        key = "graph.loop" if self.loop.shortest else "graph.loop_seen"
+        returns = message("graph.to_an_image" if self.symmetry else "graph.to_itself")
+        return message(key, count=len(self.loop.moves), start=self.loop.start, returns=returns)
+
+    def about_the_win(self) -> Message:
+        if self.win is None:
+            if self.winnable is Verdict.IMPOSSIBLE:
+                return message("graph.no_win")
+            return message("graph.maybe_won" if self.complete else "graph.no_win_seen")
+        if not self.win.moves:
+            return message("graph.already_won")
+        length = message(
+            "graph.at_best" if self.win.shortest else "graph.for_example", count=len(self.win.moves)
+        )
+        if self.position is None:
+            return message("graph.win_from", start=self.win.start, length=length)
+        if not self.position.board.count(Token.FACE_DOWN):
+            return message("graph.win", length=length)
+        return message(
+            "graph.win_hidden" if self.winnable is Verdict.POSSIBLE else "graph.win_depends", length=length
+        )
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        seen = {"won": self.won, "stuck": self.stuck, "dead": self.dead}
+        return {
+            "position": self.position and str(self.position),
+            "rules": self.rules.to_json(),
+            "players": self.players,
+            "symmetry": self.symmetry,
+            "complete": self.complete,
+            "nodes": self.nodes,
+            "edges": self.edges,
+            **(seen if self.complete else dict.fromkeys(seen)),
+            "at_least": seen,
+            "dead_regions": self.dead_regions,
+            "components": self.components,
+            "largest_component": self.largest_component,
+            "winnable": self.winnable,
+            "win": self.win and self.win.to_json(),
+            "loop": self.loop and self.loop.to_json(),
+            "summary": self.about_the_win().text(lang),
+        }
+
+
+def graph(
+    position: PositionLike | None = None,
+    rules: RulesLike = "standard",
+    *,
+    players: int | None = None,
+    face_down: bool = False,
+    symmetry: bool = False,
+    max_nodes: int | None = None,
+    progress: Progress | None = None,
+) -> Graph:
+    """All that can follow `position`; or without one, all that can follow any set-up of `players` (2).
+
+    `face_down` forgets the colours, and `symmetry` makes mirror images and rotations one node.
+    """
+    from malpy.explore.graphs.unfolding import Unfolding
+
+    rules = load_rules(rules)
+    if max_nodes is None:
+        max_nodes = MAX_NODES_ON_THE_SMALLEST_BOARD if rules.radius == 2 else MAX_NODES
+    as_count("max_nodes", max_nodes, 1, _HIGHEST_LIMIT)
+    if position is None:
+        players = as_count("players", 2 if players is None else players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
+        rules.require_players(players)
+        space = StateSpace.of_set_ups(rules, players)
+        roots = (
+            space.set_ups() if face_down else (s for set_up in space.set_ups() for s in space.painted(set_up))
+        )
+    elif players is not None:
+        raise InputError(message("graph.players_with_position", players=players))
+    else:
+        position = as_position(position, rules)
+        position = replace(position, board=position.board.face_down()) if face_down else position
+        space = StateSpace(position, rules)
+        roots = iter([space.root])
+    key = Orbits(space, () if position else rules.start_fields).least if symmetry else int
+    return _analysed(Unfolding(space, roots, key, max_nodes, progress), position, symmetry)
+
+
+def _analysed(unfolding: "Unfolding", position: Position | None, symmetry: bool) -> Graph:
+    space, complete = unfolding.space, unfolding.complete
+    win = _win(unfolding)
+    # Mirror images aside, only taking a jump back can close a loop in two moves.
+    fewest = 1 if symmetry else 2 if space.rules.undo_ban == "off" else 3
+    loop = unfolding.shortest_loop(fewest)
+    return Graph(
+        position=position,
+        rules=space.rules,
+        players=len(space.seats),
+        symmetry=symmetry,
+        complete=complete,
+        nodes=len(unfolding.states),
+        edges=unfolding.graph.number_of_edges(),
+        won=len(unfolding.won),
+        stuck=len(unfolding.stuck),
+        dead=len(unfolding.dead),
+        dead_regions=len(unfolding.dead_regions()) if complete else None,
+        components=len(unfolding.components) if complete else None,
+        largest_component=len(unfolding.components[0]) if complete else None,
+        winnable=_winnable(space, position, win, complete),
+        win=win,
+        loop=_variation(unfolding, unfolding.played(loop), complete) if loop else None,
+        _unfolding=unfolding,
+    )
+
+
+def _win(unfolding: "Unfolding") -> Variation | None:
+    """Nodes are numbered nearest first, so even a cut graph holds a shortest win if it holds any."""
+    space = unfolding.space
+    if unfolding.won:
+        return _variation(unfolding, unfolding.path_to(unfolding.won[0]), shortest=True)
+    if unfolding.complete:
+        return None
+    path = seek_win(space, unfolding.states[0], Allowance(_TO_FIND_A_WIN), sure=False).path
+    return _variation(unfolding, path, shortest=False) if path else None
+
+
+def _variation(unfolding: "Unfolding", path: Path, shortest: bool) -> Variation:
+    space = unfolding.space
+    start, moves = unfolding.pattern(unfolding.numbers[unfolding.key(path[0])]), space.moves(path)
+    position = as_position(start, space.rules)
+    for move, state in zip(moves, path[1:], strict=True):
+        if state >= space.won and position.board.count(Token.FACE_DOWN):
+            break  # the model needs a colouring to allow this win
+        position = moving.play(position, move, space.rules)
+    return Variation(start, moves, shortest)
+
+
+def _winnable(space: StateSpace, position: Position | None, win: Variation | None, complete: bool) -> Verdict:
+    """With face-down monkeys, yes and no must hold whatever their colours are."""
+    if win is None:
+        return Verdict.IMPOSSIBLE if complete and space.winners == {None} else Verdict.UNKNOWN
+    if position is None or not position.board.count(Token.FACE_DOWN):
+        return Verdict.POSSIBLE
+    always = dead_colouring(space, space.root, Allowance(_TO_FIND_A_WIN)) is False
+    return Verdict.POSSIBLE if always else Verdict.UNKNOWN

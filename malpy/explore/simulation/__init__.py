@@ -1,0 +1,1 @@
+"""Rounds between bots, and what they say about a rule set."""

@@ -1,0 +1,1 @@
+"""Tests somebody else's engine against the model."""

@@ -1,0 +1,152 @@
+"""Tests an engine in any language against the model, over the engine protocol."""
+
+import os
+import shlex
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+
+from malpy.interop.conformance.blame import Blame, is_on_another_board
+from malpy.interop.conformance.engine import Engine
+from malpy.interop.conformance.interview import Exchange, Failure, Interview, generated
+from malpy.interop.conformance.mismatch import Mismatch
+from malpy.interop.conformance.other_settings import settings_played
+from malpy.interop.conformance.shrink import complexity, shrunk
+from malpy.interop.vectors.vectors import LARGEST_SEED, material
+from malpy.model.rules import Rules
+from malpy.model.settings import spelled
+from malpy.notation.given import RulesLike
+from malpy.notation.rule_files import load_rules
+from malpy.records.game import Game
+from malpy.support.arguments import as_count, as_seconds, wrong_type
+from malpy.support.errors import InputError
+from malpy.support.messages import Language, Message, message
+
+GAMES = 25
+MOST_GAMES = 2_000  # every answer is kept as evidence, so this bounds the memory
+TIMEOUT = 10.0
+BUDGET = 120.0
+_VOTERS = 200
+_QUESTIONS_AFTER_A_MISTAKE = 1_000
+
+
+class EngineStatus(StrEnum):
+    CONFORMS = "conforms"
+    MISMATCH = "mismatch"
+    BROKEN = "broken"  # it did not keep to the protocol
+    UNKNOWN = "unknown"  # time ran out
+
+
+@dataclass(frozen=True)
+class Conformance:
+    """`plays` is another rule set under which all of the engine's answers are right."""
+
+    status: EngineStatus
+    rules: Rules
+    seed: int
+    questions: int
+    wrong: int = 0
+    mismatch: Mismatch | None = None
+    plays: Rules | None = None
+    failure: Failure | None = None
+
+    @property
+    def other_settings(self) -> tuple[str, ...]:
+        """Where `plays` differs from the rules asked for, as typed after `--set`."""
+        differences = self.plays.differences(self.rules) if self.plays else {}
+        return tuple(f"{name}={spelled(value)}" for name, value in differences.items())
+
+    def summary(self) -> Message:
+        return message(f"conform.{self.status}", questions=self.questions, wrong=self.wrong)
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        data: dict[str, object] = {
+            "status": self.status,
+            "rules": self.rules.to_json(),
+            "seed": self.seed,
+            "questions": self.questions,
+            "wrong": self.wrong,
+            "mismatch": self.mismatch and self.mismatch.to_json(lang),
+            "plays": list(self.other_settings),
+            "failure": self.failure and self.failure.to_json(lang),
+        }
+        if self.failure and self.status is EngineStatus.BROKEN:
+            data["error"] = self.failure.said.text(lang)
+        return data
+
+    def _repr_svg_(self) -> str | None:
+        return self.mismatch.svg() if self.mismatch else None
+
+
+def conform(
+    command: str | Sequence[str | os.PathLike[str]],
+    rules: RulesLike = "standard",
+    *,
+    games: int = GAMES,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    budget: float = BUDGET,
+    progress: Callable[[int, int | None], None] | None = None,
+) -> Conformance:
+    """Ask the engine the vectors and then random games. `timeout` is for one answer, `budget` for all.
+
+    A `str` is split into words as a shell would, but no shell runs it.
+    """
+    words, rules = _words(command), load_rules(rules)
+    games, seed = as_count("games", games, 0, MOST_GAMES), as_count("seed", seed, 0, LARGEST_SEED)
+    timeout, deadline = as_seconds(timeout), time.monotonic() + as_seconds(budget)
+    with Engine(words, timeout=timeout, deadline=deadline) as engine:
+        interview = Interview(engine, rules, lambda done: progress(done, None) if progress else None)
+        _examine(interview, seed, games)
+        asked, failure = len(interview.exchanges), interview.failure
+        if wrong := [exchange for exchange in interview.exchanges if not exchange.agrees]:
+            mismatch = _simplest(wrong, interview)
+            plays = settings_played(interview, seed)
+            return Conformance(
+                EngineStatus.MISMATCH, rules, seed, asked, len(wrong), mismatch, plays, failure
+            )
+    if failure:
+        status = EngineStatus.UNKNOWN if failure.timed_out else EngineStatus.BROKEN
+        return Conformance(status, rules, seed, asked, failure=failure)
+    return Conformance(EngineStatus.CONFORMS, rules, seed, asked)
+
+
+def _words(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
+    try:
+        words = shlex.split(command) if isinstance(command, str) else [os.fspath(word) for word in command]
+    except TypeError:
+        raise wrong_type("command", "str, list[str]", command) from None
+    except ValueError:
+        words = []
+    if not words or not words[0] or any("\0" in word for word in words):
+        raise InputError(message("conform.no_command"))
+    return words
+
+
+def _examine(interview: Interview, seed: int, games: int) -> None:
+    """It goes on for a while after a mistake: the pattern of mistakes tells which rule is misread."""
+    interview.begin()
+    if interview.failure:
+        return
+    on_vectors = list(interview.answers(material(interview.rules, seed).questions()))
+    if all(exchange.agrees for exchange in on_vectors):
+        on_games = interview.answers(generated(interview.rules, seed, games))
+        if not all(exchange.agrees for exchange in on_games):
+            deque(islice(on_games, _QUESTIONS_AFTER_A_MISTAKE), maxlen=0)
+
+
+def _simplest(wrong: list[Exchange], interview: Interview) -> Mismatch:
+    """The simplest wrong answer under the rule that most of them are blamed on."""
+    blame = Blame(interview)
+    # On a board of another size, every other mistake follows from that one.
+    wrong = list(filter(is_on_another_board, wrong)) or wrong
+    # A wrong list of moves shows a misreading whole; `play` shows only one move of it.
+    wrong = [exchange for exchange in wrong if exchange.question.move is None] or wrong
+    wrong = sorted(wrong, key=lambda exchange: complexity(exchange.question))[:_VOTERS]
+    blamed = [blame.reason(exchange).rule for exchange in wrong]
+    found = shrunk(wrong[blamed.index(Counter(blamed).most_common(1)[0][0])], interview, blame)
+    game = Game(interview.rules, found.question.moment.start, found.question.moment.moves)
+    return Mismatch(game, found.question, found.expected, found.got, blame.reason(found))

@@ -1,0 +1,1 @@
+"""Test vectors: questions about the rules, with the model's answers."""

@@ -1,0 +1,195 @@
+"""The games that every question is taken from, so that each position asked about can really arise."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, cycle, islice
+
+from malpy.model import moving
+from malpy.model.board import Board, Token, bare_board
+from malpy.model.field import Field, rows
+from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.placement import leader_tokens
+from malpy.model.position import Position, Seats, usual_seats
+from malpy.model.round import Round, State
+from malpy.model.rules import Rules
+from malpy.records.game import Game
+from malpy.search.steering import Line, Steering
+from malpy.support.dice import Dice
+
+_RANDOM_MOVES = 60
+_LOOP_MOVES = 600
+_ATTEMPTS = 4
+_STALEMATE_ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A position, and the play that led to it."""
+
+    start: Position
+    moves: tuple[Move, ...]
+    position: Position
+
+    def then(self, move: Move) -> "Moment":
+        return Moment(self.start, (*self.moves, move), moving.after(self.position, move))
+
+
+def moments(game: Game) -> list[Moment]:
+    return [Moment(game.start, game.moves[:n], position) for n, position in enumerate(game.positions())]
+
+
+def set_up(rules: Rules, seats: Seats, colours: Iterable[tuple[Field, Token]]) -> Position:
+    return Position(Board(rules.radius, {**bare_board(rules.radius), **dict(colours)}), seats)
+
+
+def random_set_up(rules: Rules, players: int, dice: Dice) -> Position:
+    seats = tuple(dice.shuffled(leader_tokens(players))[:players])
+    troops = rules.colours(seats) * rules.troop(players)
+    return set_up(rules, seats, zip(dice.shuffled(rules.start_fields), troops, strict=False))
+
+
+def random_game(rules: Rules, players: int, dice: Dice) -> Game:
+    """Every move is as likely as any other. An escape comes with many greys, so games move on briskly."""
+    start = random_set_up(rules, players, dice)
+    now, played = Round(rules, start), list[Move]()
+    while len(played) < _RANDOM_MOVES and (legal := now.legal_moves()):
+        played.append(dice.pick(legal))
+        now = now.play(played[-1])
+    return Game(rules, start, tuple(played))
+
+
+@dataclass(frozen=True)
+class Script:
+    """A line of play from monkeys on the fields `taken`, before any has a colour."""
+
+    rules: Rules
+    taken: Sequence[Field]
+    line: Line
+
+    @property
+    def escapes(self) -> int:
+        return sum(isinstance(move, Escape) for move in self.line)
+
+    def won_by(self, winner: Token, seats: Seats, escapes: int) -> Game:
+        """Coloured so that the winner's last monkey is the one of that escape, if the line gets so far."""
+        troop = self.rules.troop(len(seats))
+        rivals = [colour for colour in seats if colour is not winner]
+        ownerless = self.rules.colours(seats)[len(seats) :] * troop
+        others = [*ownerless, *rivals * (troop - 1), *rivals]
+        early = max(0, escapes - troop)
+        colours = [*others[:early], *[winner] * troop, *others[early:]]
+        start = set_up(self.rules, seats, zip(self._in_order_of_escape(), colours, strict=True))
+        return Game(self.rules, start, tuple(self._moves_from(start)))
+
+    def unfinished(self, seats: Seats) -> Game:
+        return self.won_by(seats[0], seats, self.escapes + 1)
+
+    def _in_order_of_escape(self) -> list[Field]:
+        began_on = {field: field for field in self.taken}
+        gone = []
+        for move in self.line:
+            if isinstance(move, Escape):
+                gone.append(began_on.pop(move.origin))
+            elif move.origin in began_on:
+                began_on[move.landing] = began_on.pop(move.origin)
+        return [*gone, *began_on.values()]
+
+    def _moves_from(self, start: Position) -> Iterator[Move]:
+        now = Round(self.rules, start)
+        for move in self.line:
+            if now.state is not State.PLAYING:
+                return
+            if isinstance(move, Escape):  # with colours known, the escape may win and so lose its grey
+                greys = moving.grey_fields(now.position, move.origin, self.rules)
+                move = Escape(move.origin, move.grey if move.grey in greys else next(iter(greys), None))
+            yield move
+            now = now.play(move)
+
+
+def _steerings(rules: Rules, players: int, dice: Dice) -> Iterator[tuple[list[Field], Steering]]:
+    """Searches from different set-ups, where the start fields leave a choice."""
+    tried = []
+    for _ in range(_ATTEMPTS):
+        taken = sorted(dice.shuffled(rules.start_fields)[: rules.monkeys_placed(players)])
+        if taken not in tried:
+            tried.append(taken)
+            yield taken, Steering(rules, players, taken)
+
+
+def race_for_the_forest(rules: Rules, players: int, dice: Dice) -> Script:
+    """The line with the most escapes that can be found."""
+    scripts = []
+    for taken, steering in _steerings(rules, players, dice):
+        scripts.append(Script(rules, taken, steering.to_the_last_escape()))
+        if scripts[-1].escapes > len(taken) - players:
+            break
+    return max(scripts, key=lambda script: script.escapes)
+
+
+def won_rounds(script: Script, players: int, dice: Dice) -> Iterator[Game]:
+    """The shortest and the longest round that the script allows, won by the mover and by a rival."""
+    escapes = [number for number, move in enumerate(script.line) if isinstance(move, Escape)]
+    drawn = tuple(dice.shuffled(leader_tokens(players))[:players])
+    for count, seats in ((script.rules.troop(players), usual_seats(players)), (len(escapes), drawn)):
+        mover = escapes[count - 1] if 0 < count <= len(escapes) else 0
+        for seat in (mover, mover + 1):
+            yield script.won_by(seats[seat % players], seats, count)
+
+
+def stuck_round(rules: Rules, dice: Dice, *, by_the_ban: bool) -> Game | None:
+    """A round that leaves no legal jump."""
+    players = rules.player_counts[0]
+    steerings = cycle(_steerings(rules, players, dice))
+    for wander, (taken, steering) in zip(range(_STALEMATE_ATTEMPTS), steerings, strict=False):
+        line = steering.to_stalemate(by_the_ban=by_the_ban, dice=dice, wander=wander)
+        if line is not None:
+            return _played_on(Script(rules, taken, line).unfinished(usual_seats(players)), dice)
+    return None
+
+
+def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
+    """Rounds that end stuck, or in a shape that random play seldom makes."""
+    for by_the_ban in (False, True) if rules.undo_ban != "off" else (False,):
+        if game := stuck_round(rules, dice, by_the_ban=by_the_ban):
+            yield game
+    players = max(rules.player_counts, key=rules.monkeys_placed)
+    taken, steering = next(_steerings(rules, players, dice))
+    middle = rows(rules.radius)[rules.radius]
+    by_the_stone = middle[rules.radius - 2 : rules.radius]
+    lines = [steering.to_fill(wanted) for wanted in (by_the_stone, middle[:-1], middle)]
+    for line in (*lines, steering.to_two_ways_out(), steering.to_a_grey_at_the_edge()):
+        yield Script(rules, taken, line).unfinished(usual_seats(players))
+
+
+def _played_on(game: Game, dice: Dice) -> Game:
+    """Where a player has to pass: with the pass, and the jump that it allows."""
+    if game.match.legal_steps() != [Pass()]:
+        return game
+    jump = dice.pick(moving.legal_moves(moving.after(game.end, Pass()), game.rules))
+    return Game(game.rules, game.start, (*game.moves, Pass(), jump))
+
+
+def looping_round(rules: Rules, dice: Dice) -> Game | None:
+    """A round that goes in a circle: until it is void, or for a while if these rules never end it soon."""
+    players = rules.player_counts[0]
+    taken, steering = next(_steerings(rules, players, dice))
+    if found := steering.to_a_loop():
+        opening, loop = found
+        length = _LOOP_MOVES if rules.repetition else 10 * len(loop)
+        line = list(islice(chain(opening, cycle(loop)), length))
+        return Script(rules, taken, line).unfinished(usual_seats(players))
+    return None
+
+
+def with_the_ban_lifted(moment: Moment, rules: Rules) -> Game | None:
+    """The game continued by an escape after which the last jump can be taken back, if there is one."""
+    last = moment.position.last
+    if not isinstance(last, Jump):
+        return None
+    for move in moving.legal_moves(moment.position, rules):
+        if not isinstance(move, Escape) or move.origin == last.landing:
+            continue
+        following = moment.then(move)
+        if last.reversed() in moving.legal_jumps(following.position, rules):
+            return Game(rules, following.start, following.moves)
+    return None

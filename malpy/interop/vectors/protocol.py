@@ -1,0 +1,129 @@
+"""The engine protocol: what is asked, what the model answers, and how an engine's reply is read."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from malpy.interop.vectors.games import Moment
+from malpy.model import moving
+from malpy.model.move import Escape, Move
+from malpy.model.position import Position
+from malpy.model.rules import Rules
+from malpy.notation.moves import read_move
+from malpy.support.errors import IllegalMoveError, InputError, MalpyError, Reason
+from malpy.support.messages import excerpt, message
+
+
+class ProtocolError(MalpyError):
+    """The engine did something other than answer."""
+
+
+class MoveEffect(NamedTuple):
+    board: str
+    turn: int
+    last: str
+    winner: str | None
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Moves as text, sorted. One that is given twice stays twice."""
+
+    moves: tuple[str, ...]
+
+
+Answer = Listing | MoveEffect | None  # None: illegal
+
+
+def spelled_out(position: Position) -> str:
+    """The position with all four words, even those that the notation may leave out."""
+    words = f"players={position.players} turn={position.turn} last={position.last}"
+    return f"{position.board} {words} seats={''.join(position.seats)}"
+
+
+@dataclass(frozen=True)
+class EngineQuestion:
+    """Which moves are legal; or, given `move`, what it does."""
+
+    moment: Moment
+    move: Move | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.moment.position
+
+    def to_json(self) -> dict[str, object]:
+        if self.move is None:
+            return {"ask": "moves", "position": spelled_out(self.position)}
+        return {"ask": "play", "position": spelled_out(self.position), "move": str(self.move)}
+
+    def answer(self, rules: Rules) -> Answer:
+        """The model's."""
+        if self.move is None:
+            return Listing(tuple(sorted(map(str, moving.legal_moves(self.position, rules)))))
+        try:
+            after = moving.play(self.position, self.move, rules)
+        except IllegalMoveError:
+            return None
+        return MoveEffect(
+            str(after.board), after.turn, str(after.last), moving.winner(after.board, after.seats)
+        )
+
+    def read(self, reply: Mapping[str, object]) -> Answer:
+        """The engine's. Keys that the protocol does not name are passed over."""
+        if self.move is None:
+            moves = reply.get("moves")
+            if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
+                raise _malformed(reply, "moves")
+            return Listing(tuple(sorted(moves)))
+        if reply.get("illegal") is True:
+            return None
+        board, turn, last, winner = (reply.get(key, ...) for key in MoveEffect._fields)
+        if not isinstance(board, str) or not re.fullmatch(r"[^\s/]+(/[^\s/]+)+", board):
+            raise _malformed(reply, "board")
+        if isinstance(turn, bool) or not isinstance(turn, int | float) or turn % 1 != 0:
+            raise _malformed(reply, "turn")
+        if not isinstance(last, str):
+            raise _malformed(reply, "last")
+        if not isinstance(winner, str | None):
+            raise _malformed(reply, "winner")
+        return MoveEffect(board, int(turn), last, winner)
+
+
+def _malformed(reply: Mapping[str, object], key: str) -> ProtocolError:
+    wanted = message(f"engine.wanted_{key}")
+    return ProtocolError(message("engine.malformed", reply=quoted(reply), key=key, wanted=wanted))
+
+
+def quoted(data: Mapping[str, object]) -> str:
+    return excerpt(json.dumps(data, ensure_ascii=False), 300)
+
+
+def reply_for(answer: Answer) -> dict[str, object]:
+    if answer is None:
+        return {"illegal": True}
+    return {"moves": list(answer.moves)} if isinstance(answer, Listing) else answer._asdict()
+
+
+def exact_move(text: str, rules: Rules) -> Move | None:
+    """The move, if the text is exactly its notation."""
+    try:
+        move = read_move(text, rules.radius)
+    except InputError:
+        return None
+    return move if str(move) == text else None
+
+
+def one_for_each_jump(moves: Iterable[Move]) -> list[Move]:
+    """Of an escape's many greys only one is kept."""
+    return list({Escape(move.origin) if isinstance(move, Escape) else move: move for move in moves}.values())
+
+
+def refusal(position: Position, move: Move, rules: Rules) -> Reason | None:
+    try:
+        moving.play(position, move, rules)
+    except IllegalMoveError as error:
+        return error.reason
+    return None

@@ -1,0 +1,177 @@
+"""Test vectors for other implementations: the same rules and seed always give the same ones."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from types import MappingProxyType
+
+from malpy import specification
+from malpy.interop.vectors import games, match_vectors
+from malpy.interop.vectors.corners import CornerCase, examples
+from malpy.interop.vectors.games import Moment
+from malpy.interop.vectors.match_vectors import Draft
+from malpy.interop.vectors.protocol import EngineQuestion, refusal, reply_for, spelled_out
+from malpy.model.rules import Rules
+from malpy.notation.given import RulesLike
+from malpy.notation.rule_files import load_rules
+from malpy.records.game import Game
+from malpy.support.arguments import as_count
+from malpy.support.dice import Dice
+
+VECTORS_FORMAT = 1
+LARGEST_SEED = 2**53 - 1  # a JavaScript number holds it exactly
+
+# The header names any of these that has no vector.
+SOUGHT_CORNERS = (
+    "row-through-the-stone",
+    "grey-at-the-edge",
+    "escape-in-two-directions",
+    "ban-after-an-escape",
+    "ownerless-last-monkey",
+    "last-grey",
+    "win-by-a-rival",
+    "stuck",
+    "stuck-by-the-ban-alone",
+)
+# These sort vectors into varied ones, but are too common to be worth a name in the file.
+_COMMONPLACE = {"direction", "not-own-monkey", "row-with-a-rival", "greys-on-the-board", "escape"}
+
+
+@dataclass(frozen=True)
+class Vector:
+    """`tags` has the ids of the rules that it exercises; `content` the keys of its kind."""
+
+    id: str
+    kind: str
+    tags: tuple[str, ...]
+    corners: tuple[str, ...]
+    content: Mapping[str, object]
+
+    def to_json(self) -> dict[str, object]:
+        labels = {"kind": self.kind, "id": self.id, "tags": list(self.tags), "corners": list(self.corners)}
+        return {**labels, **self.content}
+
+
+@dataclass(frozen=True)
+class Vectors:
+    rules: Rules
+    seed: int
+    cases: tuple[Vector, ...]
+
+    def __iter__(self) -> Iterator[Vector]:
+        return iter(self.cases)
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    @property
+    def untagged(self) -> tuple[str, ...]:
+        """The rules that no vector exercises, such as `ownerless` where five cannot play."""
+        return tuple(rule for rule in specification.rules() if not any(rule in v.tags for v in self))
+
+    @property
+    def not_found(self) -> tuple[str, ...]:
+        """The sought corners with no vector. The search is bounded, so they may yet be able to arise."""
+        return tuple(name for name in SOUGHT_CORNERS if not any(name in v.corners for v in self))
+
+    def to_json(self) -> dict[str, object]:
+        """The header: the first line of the file."""
+        return {
+            "kind": "header",
+            "format": VECTORS_FORMAT,
+            "rules": self.rules.to_json(),
+            "start_fields": [str(field) for field in self.rules.start_fields],
+            "seed": self.seed,
+            "count": len(self),
+            "untagged": list(self.untagged),
+            "not_found": list(self.not_found),
+        }
+
+    def lines(self) -> Iterator[str]:
+        """The JSON Lines file, without line ends."""
+        yield json.dumps(self.to_json())
+        yield from (json.dumps(vector.to_json()) for vector in self)
+
+
+def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
+    """Legal moves, results of moves, refused moves and whole games, each tagged with its rules."""
+    rules = load_rules(rules)
+    chosen = material(rules, as_count("seed", seed, 0, LARGEST_SEED))
+    drafts = [*(_draft(example, rules) for example in chosen.examples), *_match_drafts(chosen, seed)]
+    numbers = Counter[str]()
+    cases = []
+    for kind, tags, corners, content in drafts:
+        numbers[kind] += 1
+        in_order = tuple(rule for rule in specification.rules() if rule in tags)
+        named = tuple(sorted(corners - _COMMONPLACE))
+        cases.append(Vector(f"{kind}-{numbers[kind]}", kind, in_order, named, MappingProxyType(content)))
+    return Vectors(rules, seed, tuple(cases))
+
+
+@dataclass(frozen=True)
+class Material:
+    """What vectors are made of. `races` has, for each number of players, the line with the most escapes."""
+
+    races: Mapping[int, games.Script]
+    rounds: tuple[Game, ...]
+    examples: tuple[CornerCase, ...]
+
+    def questions(self) -> Iterator[EngineQuestion]:
+        """All of the vectors that the protocol can ask."""
+        yield from (example.question for example in self.examples)
+        for game in self.rounds:
+            yield from walk_through(game)
+
+
+def walk_through(game: Game) -> Iterator[EngineQuestion]:
+    for moment in games.moments(game):
+        yield EngineQuestion(moment)
+        yield from (EngineQuestion(moment, move) for move in game.moves[len(moment.moves) :][:1])
+
+
+@lru_cache(maxsize=8)
+def material(rules: Rules, seed: int) -> Material:
+    dice = Dice("vectors", seed)
+    races = {players: games.race_for_the_forest(rules, players, dice) for players in rules.player_counts}
+    rounds = [game for players, race in races.items() for game in games.won_rounds(race, players, dice)]
+    rounds += games.rare_rounds(rules, dice)
+    rounds += [games.random_game(rules, players, dice) for players in rules.player_counts]
+    lifted = (games.with_the_ban_lifted(moment, rules) for moment in _pool(rounds))
+    rounds += islice(filter(None, lifted), 2)
+    rounds = list(dict.fromkeys(rounds))
+    return Material(races, tuple(rounds), tuple(examples(_pool(rounds), rules, dice)))
+
+
+def _pool(rounds: Iterable[Game]) -> list[Moment]:
+    """Each position once, the simplest first."""
+    found = [moment for game in rounds for moment in games.moments(game)]
+    found.sort(key=lambda moment: (moment.position.players, len(moment.moves)))
+    first = {moment.position: moment for moment in reversed(found)}
+    return [moment for moment in found if first[moment.position] is moment]
+
+
+def _draft(example: CornerCase, rules: Rules) -> Draft:
+    position, move = example.question.position, example.question.move
+    content: dict[str, object] = {"position": spelled_out(position)}
+    if move is not None:
+        content["move"] = str(move)
+        if refused := refusal(position, move, rules):
+            return "refused", set(example.tags), set(example.corners), content | {"rule": refused.rule}
+    content |= reply_for(example.question.answer(rules))
+    return "moves" if move is None else "play", set(example.tags), set(example.corners), content
+
+
+def _match_drafts(chosen: Material, seed: int) -> Iterator[Draft]:
+    dice = Dice("matches", seed)
+    yield from map(match_vectors.whole_game, chosen.rounds)
+    if loop := games.looping_round(chosen.rounds[0].rules, dice):
+        kind, tags, corners, content = match_vectors.whole_game(loop)
+        yield kind, tags | {"round-win"}, corners | {"loop"}, content
+    for players, race in chosen.races.items():
+        game = next(game for game in chosen.rounds if game.players == players)
+        yield from match_vectors.whole_match(race, players, dice)
+        yield from match_vectors.spoiled_placements(game)
+        yield from match_vectors.views(game)

@@ -1,0 +1,102 @@
+"""Serves the page until it is interrupted."""
+
+import errno
+import logging
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from typing import Any
+
+from malpy.model.rules import Rules
+from malpy.notation.given import RulesLike
+from malpy.notation.rule_files import load_rules
+from malpy.page.hosts import is_loopback, urls
+from malpy.page.pool import MOST_QUESTIONS, Pool
+from malpy.support.arguments import as_choice, as_count, as_seconds, wrong_type
+from malpy.support.errors import InputError
+from malpy.support.files import MIB, describe
+from malpy.support.messages import LANGUAGES, Language, excerpt, message
+
+HOST, PORT, TIMEOUT = "127.0.0.1", 8000, 10.0
+# (processes, seconds before one is given up to a waiting question). Listing jumps always ends soon by itself.
+_JUMP_POOL, _SEARCH_POOL = (2, 10.0), (4, 2.0)
+# Both pools may be full, and there is still a thread to draw the board.
+_THREADS = 2 * MOST_QUESTIONS + 4
+
+
+@dataclass(frozen=True)
+class Serving:
+    """Where the page is. `private` means that only this machine can reach it."""
+
+    urls: tuple[str, ...]
+    private: bool
+    rules: Rules
+
+    def to_json(self) -> dict[str, object]:
+        return {"url": self.urls[0], "urls": list(self.urls), "rules": self.rules.to_json()}
+
+
+def serve(
+    rules: RulesLike = "standard",
+    *,
+    host: str = HOST,
+    port: int = PORT,
+    timeout: float = TIMEOUT,
+    lang: Language = "en",
+    ready: Callable[[Serving], object] | None = None,
+) -> None:
+    """Serve the board page until `KeyboardInterrupt`. Port 0 takes any free one.
+
+    `timeout` limits each search. `ready` is called once the page can be opened; without it, the address
+    is printed.
+    """
+    from waitress import wasyncore
+    from waitress.server import create_server
+
+    from malpy.page.app import REQUEST_LIMIT, Site
+
+    rules, timeout, lang = load_rules(rules), as_seconds(timeout), as_choice("lang", lang, LANGUAGES)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of any request that waits at all
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, as_count("port", port, 0, 65535)))
+        channels: dict[int, Any] = {}
+        stack.callback(wasyncore.close_all, channels)
+        pools = [stack.enter_context(closing(Pool(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
+        server = create_server(
+            Site(rules, host, lang, timeout, *pools).app(),
+            map=channels,
+            sockets=[listener],
+            threads=_THREADS,
+            ident="malpy",
+            max_request_header_size=REQUEST_LIMIT,
+            max_request_body_size=MIB,  # below this the app refuses, in the reader's language
+            channel_request_lookahead=1,  # to notice a browser that has stopped waiting
+        )
+        stack.callback(server.task_dispatcher.shutdown)
+        for pool in pools:  # first of all on the way out, so that no thread is left waiting for a search
+            stack.callback(pool.close)
+        address, port = listener.getsockname()[:2]
+        serving = Serving(urls(address, port), is_loopback(address), rules)
+        if ready:
+            ready(serving)
+        else:
+            print(serving.urls[0], flush=True)
+        # Not `server.run`, which on Ctrl-C would wait for the searches and then complain of them.
+        wasyncore.loop(timeout=1, map=channels)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not isinstance(host, str):
+        raise wrong_type("host", "str", host)
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, ValueError):
+        raise InputError(message("serve.bad_host", host=excerpt(host))) from None
+    family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        known = {errno.EADDRINUSE: "serve.port_in_use", errno.EADDRNOTAVAIL: "serve.bad_host"}
+        key = known.get(error.errno or 0, "serve.cannot_listen")
+        raise InputError(message(key, host=excerpt(host), port=port, cause=describe(error))) from None

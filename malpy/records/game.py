@@ -1,0 +1,79 @@
+"""A game: the witness of every yes. It is replayed when it is made, so an illegal one cannot exist."""
+
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from malpy.model.match import Match
+from malpy.model.move import Move, Place
+from malpy.model.moving import after
+from malpy.model.placement import Placement
+from malpy.model.position import Position
+from malpy.model.rules import Rules
+from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import message
+
+
+@dataclass(frozen=True)
+class Game:
+    """Moves from a legal set-up with every colour known. `earlier` has the rounds of a match before it."""
+
+    rules: Rules
+    start: Position
+    moves: tuple[Move, ...]
+    earlier: tuple["Game", ...] = ()
+    match: Match = field(init=False, repr=False, compare=False)
+    _rounds: tuple[RecordedRound, ...] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "moves", tuple(self.moves))
+        object.__setattr__(self, "earlier", tuple(self.earlier))
+        games = (*self.earlier, self)
+        match = Match.begin(self.rules, games[0].start.seats)
+        rounds: list[RecordedRound] = []
+        for game in games:
+            match, placed = set_up(match.next_round() if rounds else match, game.start)
+            for move in game.moves:
+                match = match.play(move)
+            steps = tuple(RecordedStep(action) for action in (*placed, *game.moves))
+            rounds.append(RecordedRound(game.start.players, game.start.seats, None, steps))
+        object.__setattr__(self, "match", match)
+        object.__setattr__(self, "_rounds", tuple(rounds))
+
+    @property
+    def players(self) -> int:
+        return self.start.players
+
+    @property
+    def end(self) -> Position:
+        return self.match.position
+
+    def positions(self) -> list[Position]:
+        """The set-up of the last round, and the position after each of its moves."""
+        return list(accumulate(self.moves, after, initial=self.start))
+
+    @property
+    def record(self) -> str:
+        """Text that `replay` accepts."""
+        return str(Record(self.rules, self._rounds))
+
+    def to_json(self) -> dict[str, object]:
+        moves = [str(move) for move in self.moves]
+        return {"start": str(self.start), "players": self.players, "moves": moves, "record": self.record}
+
+
+def set_up(match: Match, start: Position) -> tuple[Match, list[Place]]:
+    """Play the round's placement so that it gives `start`, and return the steps taken."""
+    waiting = [Place(start.board[field], field) for field in start.board.monkeys()]
+    placed = []
+    while isinstance(match.stage, Placement):
+        available = match.stage.available()
+        step = next((step for step in waiting if step.colour in available), None)
+        if step is None:
+            break
+        waiting.remove(step)
+        placed.append(step)
+        match = match.play(step)
+    if isinstance(match.stage, Placement) or match.position != start:
+        raise IllegalMoveError("placement", message("illegal.not_a_set_up", position=start))
+    return match, placed

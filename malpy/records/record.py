@@ -1,0 +1,50 @@
+"""A record of play, as read from a file or about to be written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from malpy.model.move import Move, Place
+from malpy.model.position import Pattern, Seats
+from malpy.model.rules import Rules
+
+RECORD_FORMAT = 1
+_STEPS_A_LINE = 12
+
+
+class RecordedStep(NamedTuple):
+    action: Place | Move
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class RecordedRound:
+    """Begins with `start`, or else with placement steps. `seats` is None where the record leaves them out."""
+
+    players: int | None
+    seats: Seats | None
+    start: Pattern | None
+    steps: tuple[RecordedStep, ...]
+    line: int = 0
+
+    def lines(self) -> Iterator[str]:
+        words = {"players": self.players, "seats": self.seats and "".join(self.seats)}
+        yield " ".join(["round", *(f"{word}={value}" for word, value in words.items() if value)])
+        if self.start:
+            yield str(self.start)
+        first_move = next(
+            (n for n, s in enumerate(self.steps) if not isinstance(s.action, Place)), len(self.steps)
+        )
+        for steps in (self.steps[:first_move], self.steps[first_move:]):
+            for at in range(0, len(steps), _STEPS_A_LINE):
+                yield " ".join(str(step.action) for step in steps[at : at + _STEPS_A_LINE])
+
+
+@dataclass(frozen=True)
+class Record:
+    rules: Rules
+    rounds: tuple[RecordedRound, ...]
+
+    def __str__(self) -> str:
+        header = [f"malpy-record {RECORD_FORMAT}", f"rules {self.rules}"]
+        return "\n".join([*header, *(line for played in self.rounds for line in played.lines())]) + "\n"

@@ -1,0 +1,78 @@
+"""The JSON output of `graph` and `simulate`."""
+
+from malpy.schemas.shared import (
+    COMPLETE,
+    GAME,
+    MOVE,
+    PLAYERS,
+    POSITION,
+    RULES,
+    VERDICT,
+)
+from malpy.schemas.words import (
+    COUNT,
+    FLAG,
+    SHARE,
+    TEXT,
+    many,
+    maybe,
+    noted,
+    shape,
+)
+
+_VARIATION = maybe(shape(start=POSITION, moves=many(MOVE), shortest=FLAG))
+
+
+GRAPH_OUTPUT = shape(
+    position=noted("Null for the whole game.", maybe(POSITION)),
+    rules=RULES,
+    players=PLAYERS,
+    symmetry=FLAG,
+    complete=COMPLETE,
+    nodes=COUNT,
+    edges=COUNT,
+    won=maybe(COUNT),
+    stuck=maybe(COUNT),
+    dead=maybe(COUNT),
+    at_least=shape(won=COUNT, stuck=COUNT, dead=COUNT),
+    dead_regions=maybe(COUNT),
+    components=maybe(COUNT),
+    largest_component=maybe(COUNT),
+    winnable=VERDICT,
+    win=_VARIATION,
+    loop=_VARIATION,
+    summary=TEXT,
+)
+
+
+_RATE = {"count": COUNT, "unknown": COUNT, "share": maybe(SHARE), "low": SHARE, "high": SHARE}
+
+
+_OUTCOMES = {
+    "rules": RULES,
+    "length": shape(
+        **dict.fromkeys(("mean", "low", "high"), maybe({"type": "number"})),
+        **dict.fromkeys(("shortest", "median", "longest"), maybe(COUNT)),
+        counts=noted(
+            "Pairs of a length and how many rounds had it.", many(many(COUNT, minItems=2, maxItems=2))
+        ),
+    ),
+    "wins": noted("By seat.", many(shape(**_RATE))),
+    "stuck": shape(**_RATE, game=maybe(GAME)),
+    "repeated": shape(**_RATE),
+    "capped": shape(**_RATE),
+    "dead": shape(**_RATE, game=maybe(GAME)),
+}
+
+
+SIMULATE_OUTPUT = shape(
+    rounds=COUNT,
+    players=PLAYERS,
+    bots=many(TEXT),
+    seed=COUNT,
+    max_moves=COUNT,
+    confidence=SHARE,
+    **_OUTCOMES,
+    against=maybe(shape(**_OUTCOMES)),
+    differences=many(TEXT),
+)

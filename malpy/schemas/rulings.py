@@ -1,0 +1,79 @@
+"""The JSON output of `rules`, `moves`, `replay` and `draw`."""
+
+from malpy.schemas.shared import (
+    COLOUR,
+    DEAD,
+    FIELD,
+    JUMP,
+    MOVE,
+    PLACE,
+    POSITION,
+    REASON,
+    RESULT,
+    RULE,
+    RULES,
+    STATE,
+)
+from malpy.schemas.words import (
+    COUNT,
+    FLAG,
+    NO_ITEMS,
+    NULL,
+    TEXT,
+    either,
+    many,
+    maybe,
+    noted,
+    shape,
+    where,
+)
+
+_RULE_TEXT = shape(id=RULE, title=TEXT, text=TEXT)
+
+
+RULES_OUTPUT = either(
+    shape(rules=RULES, start_fields=many(FIELD)),
+    shape(rules=RULES, rule=_RULE_TEXT),
+    shape(rules=RULES, all=many(_RULE_TEXT)),
+)
+
+
+MOVES_OUTPUT = {
+    **shape(
+        {"move": MOVE, "legal": maybe(FLAG), "reasons": many(REASON)},
+        position=POSITION,
+        rules=RULES,
+        state=STATE,
+        winner=maybe(COLOUR),
+        jumps=many(JUMP),
+        moves=noted("Null if unknown colours decide.", maybe(many(MOVE))),
+        barred=many(shape(jump=JUMP, rule=RULE, text=TEXT)),
+        dead=DEAD,
+    ),
+    "dependentRequired": {"move": ["legal", "reasons"]},
+}
+
+
+REPLAY_OUTPUT = where(
+    shape(
+        legal=FLAG,
+        position=maybe(POSITION),
+        result=RESULT,
+        dead=DEAD,
+        rules=RULES,
+        line=noted("Of the first bad step.", maybe(COUNT)),
+        move=either(MOVE, PLACE, NULL),
+        reasons=many(REASON),
+    ),
+    "legal",
+    {True: {"reasons": NO_ITEMS}, False: {"reasons": {"minItems": 1}}},
+)
+
+
+DRAW_OUTPUT = shape(
+    position=POSITION,
+    rules=RULES,
+    arrows=many(MOVE),
+    barred=many(shape(jump=MOVE, rule=RULE, text=TEXT)),
+    svg=TEXT,
+)

@@ -1,0 +1,97 @@
+"""The parts that several outputs have in common. They become `$defs`."""
+
+from malpy import specification
+from malpy.model.board import COLOURS
+from malpy.model.round import State
+from malpy.model.rules import PLAYER_COUNTS
+from malpy.reach.answer import Verdict
+from malpy.schemas.words import (
+    COUNT,
+    FLAG,
+    NULL,
+    TEXT,
+    Schema,
+    between,
+    either,
+    keyed,
+    many,
+    matching,
+    maybe,
+    noted,
+    one_of,
+    shape,
+)
+from malpy.specification import Setting
+
+SHARED: dict[str, Schema] = {}
+
+
+def _shared(name: str, description: str, schema: Schema) -> Schema:
+    SHARED[name] = noted(description, schema)
+    return {"$ref": f"#/$defs/{name}"}
+
+
+_FIELD = "[a-m][1-9][0-9]?"
+_COLOUR = f"[{''.join(COLOURS)}]"
+_BOARD = "[.@xmrybgpw_]{3,13}(/[.@xmrybgpw_]{3,13}){4,12}"
+_LAST = f"{_FIELD}-{_FIELD}|out|pass|none"
+_WORDS = (" players=[2-6]", " turn=[1-6]", f" last=({_LAST})", f" seats={_COLOUR}{{2,6}}")
+
+FIELD = _shared("field", "A row's letter and a number from the row's left end.", matching(_FIELD))
+BOARD = _shared("board", "The rows, joined by /.", matching(_BOARD))
+POSITION = _shared(
+    "position",
+    "A board and the words that are known.",
+    matching(_BOARD + "".join(f"({word})?" for word in _WORDS)),
+)
+FULL_POSITION = _shared(
+    "full_position",
+    "A board with every colour known, and all four words.",
+    matching(_BOARD.replace("m", "").replace("_", "") + "".join(_WORDS)),
+)
+MOVE = _shared(
+    "move",
+    "A jump, an escape with or without its grey, or a pass.",
+    matching(f"{_FIELD}-({_FIELD}|out([+]{_FIELD})?)|pass"),
+)
+JUMP = _shared("jump", "A jump, or an escape without its grey.", matching(f"{_FIELD}-({_FIELD}|out)"))
+PLACE = _shared("place", "A step of the placement.", matching(f"{_COLOUR}@{_FIELD}"))
+COLOUR = _shared("colour", "A colour's sign.", one_of(COLOURS))
+RULE = _shared("rule", "The id of a rule.", one_of(specification.rules()))
+LAST = matching(_LAST)
+SEATS = matching(f"{_COLOUR}{{2,6}}")
+SEAT = between(1, max(PLAYER_COUNTS))
+PLAYERS = between(min(PLAYER_COUNTS), max(PLAYER_COUNTS))
+STATE = one_of(State)
+
+
+def _setting(setting: Setting) -> Schema:
+    if isinstance(setting.default, bool):
+        choices = [FLAG]
+    elif setting.range:  # a named value in place of a number, as in monkeys = "troops", is null
+        choices = [between(*setting.range), *([NULL] if setting.named_values else [])]
+    else:
+        choices = [one_of(setting.named_values), *([many(FIELD)] if "list" in setting.says else [])]
+    return noted(f"{setting.title['en']}.", either(*choices) if len(choices) > 1 else choices[0])
+
+
+RULES = _shared(
+    "rules",
+    "Every setting. The board that they describe is assumed.",
+    shape(**{name: _setting(setting) for name, setting in specification.settings().items()}),
+)
+REASON = _shared("reason", "A rule, and a sentence for people.", shape(rule=RULE, text=TEXT))
+GAME = _shared(
+    "game",
+    "Moves from a legal set-up. `record` is text for `malpy replay`; of a match, the rest is its last round.",
+    shape(start=POSITION, players=PLAYERS, moves=many(MOVE), record=TEXT),
+)
+RESULT = _shared(
+    "result",
+    "`state` and `winner` are of the last round; `champion` has won the match.",
+    shape(state=STATE, winner=maybe(COLOUR), bananas=keyed(COLOUR, COUNT), champion=maybe(COLOUR)),
+)
+
+VERDICT = one_of(Verdict)
+DEAD = noted("Whether nobody can ever win; null if a short search cannot tell.", maybe(FLAG))
+COMPLETE = noted("False if a budget ran out.", FLAG)

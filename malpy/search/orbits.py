@@ -1,0 +1,76 @@
+"""States up to the board's symmetries."""
+
+from collections.abc import Iterable, Iterator
+from operator import getitem
+
+from malpy.model.field import Field
+from malpy.model.rules import symmetries_keeping
+from malpy.search.bitboard import bits
+from malpy.search.states import Packed, StateSpace
+
+
+class _ByteImages(dict[int, int]):
+    """For each value of one byte of a state, its images side by side in one integer."""
+
+    def __init__(self, of_each_bit: list[int]) -> None:
+        self.of_each_bit = of_each_bit
+
+    def __missing__(self, byte: int) -> int:
+        self[byte] = sum(self.of_each_bit[bit.bit_length() - 1] for bit in bits(byte))
+        return self[byte]
+
+
+class Orbits:
+    """Under the symmetries that change no rule, and that map the fields of `keeping` onto each other."""
+
+    def __init__(self, space: StateSpace, keeping: Iterable[Field] = ()) -> None:
+        rules, shape = space.rules, space.shape
+        sets = [
+            shape.unpack(space.stones),
+            keeping,
+            rules.start_fields if rules.grey_fields == "start" else (),
+        ]
+        first, *others = (symmetries_keeping(kept, rules.radius) for kept in sets)
+        images = [image for image in first if all(image in each for each in others)]
+        size = space.won.bit_length()
+        self._mask, self._offsets = (1 << size) - 1, range(0, size * len(images), size)
+        of_field = [
+            sum(
+                shape.bit[image[field]] << offset for image, offset in zip(images, self._offsets, strict=True)
+            )
+            for field in shape.bit
+        ]
+        of_field += [0] * (space.width - len(of_field))
+        of_bit = [each << layer for layer in range(0, size - 1, space.width) for each in of_field]
+        of_bit.append(sum(space.won << offset for offset in self._offsets))
+        self._tables = [_ByteImages(of_bit[start : start + 8]) for start in range(0, size, 8)]
+
+    def images(self, state: Packed) -> list[Packed]:
+        together = sum(map(getitem, self._tables, state.to_bytes(len(self._tables), "little")))
+        mask = self._mask
+        return [together >> offset & mask for offset in self._offsets]
+
+    def least(self, state: Packed) -> Packed:
+        return min(self.images(state))
+
+
+def breadth_first(
+    space: StateSpace, roots: Iterable[Packed], parents: dict[Packed, Packed | None]
+) -> Iterator[tuple[int, Packed]]:
+    """One state of each orbit that can be reached, with its distance, nearest first. Fills in `parents`."""
+    least = Orbits(space).least
+    seen: set[Packed] = set()
+    found: Iterable[tuple[Packed | None, Packed]] = ((None, root) for root in roots)
+    depth = 0
+    while True:
+        layer = []
+        for parent, state in found:
+            if (orbit := least(state)) not in seen:
+                seen.add(orbit)
+                parents[state] = parent
+                layer.append(state)
+                yield depth, state
+        if not layer:
+            return
+        found = ((parent, state) for parent in layer for state in space.successors(parent))
+        depth += 1

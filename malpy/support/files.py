@@ -1,0 +1,168 @@
+"""Reading files however they were saved, and writing them so that nothing is lost."""
+
+import codecs
+import errno
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from malpy.support.errors import InputError
+from malpy.support.messages import Message, message
+
+KIB = 1024
+MIB = 1024 * KIB
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(heic|avif)|<svg", re.DOTALL)
+_OTHER_BINARY = re.compile(rb"%PDF-|PK\x03\x04|\x1f\x8b")
+_CAUSES = {
+    errno.ENOENT: "input.missing",
+    errno.ENOTDIR: "input.missing",
+    errno.EISDIR: "input.folder",
+    errno.EACCES: "input.no_permission",
+    errno.EROFS: "input.no_permission",
+    errno.ENOSPC: "input.disk_full",
+}
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """The encoding that a file's first bytes announce, by a mark or by UTF-16's zero bytes."""
+    if _PICTURE.match(head):
+        raise InputError(message("input.picture"))
+    if _OTHER_BINARY.match(head):
+        raise InputError(message("input.binary"))
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if head.startswith(mark):
+            return encoding
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if bool(even) == bool(odd) or 4 * (even + odd) < len(head):
+        return None
+    return "utf-16-le" if odd else "utf-16-be"
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, or else Windows-1250, which Polish Windows calls ANSI."""
+    announced = wide_encoding(data[:16])
+    for encoding in [announced] if announced else ["utf-8", "cp1250"]:
+        try:
+            text = data.decode(encoding).rstrip("\0\x1a")  # padding, and DOS's end of file
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise InputError(message("input.binary"))
+
+
+def describe(error: OSError) -> Message:
+    if error.errno in _CAUSES:
+        return message(_CAUSES[error.errno])
+    return message("input.system", cause=error.strerror or error)
+
+
+def too_large(limit: int) -> InputError:
+    size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+    return InputError(message("input.too_large", limit=size))
+
+
+def name_of(source: str | Path) -> Message | str:
+    return message("input.standard_input") if source == "-" else str(source)
+
+
+@contextmanager
+def located(place: Message | str) -> Iterator[None]:
+    """Add the place to any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(place) from None
+
+
+@contextmanager
+def opened(source: str | Path) -> Iterator[BinaryIO]:
+    """A file, or standard input for `-`."""
+    if source == "-":
+        if sys.stdin is None:
+            raise InputError(message("input.empty")).at(name_of(source))
+        yield sys.stdin.buffer
+        return
+    try:
+        stream = Path(source).open("rb")  # noqa: SIM115 - only the opening is to be blamed on the file
+    except OSError as error:
+        raise InputError(describe(error)).at(name_of(source)) from None
+    except ValueError:
+        raise InputError(message("input.missing")).at(name_of(source)) from None
+    with stream:
+        yield stream
+
+
+def read_text(source: str | Path, limit: int) -> str:
+    """The text of a file, or of standard input for `-`, of at most `limit` bytes."""
+    with opened(source) as stream, located(name_of(source)):
+        try:
+            data = stream.read(limit + 1)
+        except OSError as error:
+            raise InputError(describe(error)) from None
+        if len(data) > limit:
+            wide_encoding(data[:16])  # "a picture" tells more than "too large"
+            raise too_large(limit)
+        text = decode(data)
+        if not text.strip():
+            raise InputError(message("input.empty"))
+        return text
+
+
+@contextmanager
+def writing(path: str | Path) -> Iterator[BinaryIO]:
+    """A stream that replaces the file only once all of it is written."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".malpy-{os.urandom(6).hex()}.tmp"
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with Path(path).open("wb") as device:  # a pipe or a device cannot be replaced
+                yield device
+            return
+        try:
+            with draft.open("xb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(message("input.cannot_write", path=str(path), cause=describe(error))) from None
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with writing(path) as stream:
+        stream.write(text.encode("utf-8", errors="backslashreplace"))
+
+
+def require_writable(path: str | Path, *, suffix: str) -> None:
+    """For a long job, so that a slip in the name shows before the work and not after it."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target):
+        cause = message("input.folder")
+    elif not os.path.isdir(target.parent):
+        cause = message("input.missing")
+    elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+        cause = message("input.no_permission")
+    elif Path(path).suffix.lower() not in ("", suffix):
+        cause = message("input.other_suffix", suffix=suffix)
+    else:
+        return
+    raise InputError(message("input.cannot_write", path=str(path), cause=cause))

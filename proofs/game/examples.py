@@ -1,0 +1,102 @@
+"""The examples in `spec/` are what the model does."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from malpy import specification
+from malpy.claims import Context, Outcome, Scope, exhausted, guarantee, refuted
+from malpy.model.rules import PLAYER_COUNTS, named_rules
+from malpy.notation.records import read_record
+from malpy.records.record import Record
+from malpy.records.refereeing import referee
+from malpy.specification import Example, Reading, Rule, spelled
+from malpy.support.errors import InputError
+from malpy.support.messages import Message, message
+
+
+def one_line(record: str) -> str:
+    return " | ".join(record.strip().splitlines())
+
+
+def _promised(example: Example) -> str:
+    if not example.accepted:
+        return f"refused={example.rule}"
+    return _result(example.ends, example.state, example.winner, example.champion)
+
+
+def _result(ends: object, state: str, winner: str | None, champion: str | None) -> str:
+    return f"{ends} state={state} winner={winner or 'none'} champion={champion or 'none'}"
+
+
+def _observed(example: Example) -> str:
+    record = read_record(example.record)
+    ruling = referee(record)
+    if refusal := ruling.refusal:
+        final = record.rounds[-1]
+        last = (final.steps[-1].line, final.steps[-1].action) if final.steps else (final.line, None)
+        # A step may recur in a line, so all before the last must also be legal by themselves.
+        early = "" if (refusal.line, refusal.step) == last and _is_legal_until_then(record) else " early=true"
+        return f"refused={','.join(reason.rule for reason in refusal.reasons)}{early}"
+    assert ruling.match
+    return _result(ruling.match.position, ruling.match.state, ruling.match.winner, ruling.match.champion())
+
+
+def _is_legal_until_then(record: Record) -> bool:
+    *earlier, final = record.rounds
+    rounds = (*earlier, replace(final, steps=final.steps[:-1])) if final.steps else tuple(earlier)
+    return referee(replace(record, rounds=rounds)).refusal is None
+
+
+def mismatch(name: str, example: Example) -> Message | None:
+    """How the model departs from the example, if it does."""
+    observed: str | Message
+    try:
+        observed = _observed(example)
+    except InputError as error:
+        observed = error.message
+    if observed == _promised(example):
+        return None
+    facts = {"name": name, "record": one_line(example.record), "due": _promised(example), "found": observed}
+    return message("model_claims.example_fails", **facts)
+
+
+def _judged(examples: Iterable[tuple[str, Example]]) -> Outcome:
+    results = [mismatch(name, example) for name, example in examples]
+    if failures := [failure for failure in results if failure]:
+        said = message("model_claims.examples_fail", first=failures[0], n=len(failures), of=len(results))
+        return refuted(detail=said)
+    note = message("model_claims.own_rules")
+    return exhausted(Scope(named_rules().radius, PLAYER_COUNTS, cases=len(results), note=note))
+
+
+@guarantee(
+    "The model accepts each legal example, and refuses each illegal one at its last step, naming the rule.",
+    pl="Model przyjmuje poprawne przykłady, a niepoprawne odrzuca w ostatnim kroku, podając zasadę.",
+    rules=specification.rules(),
+    method="examples",
+    cost=0.1,
+)
+def the_examples_hold(context: Context) -> Outcome:
+    topics: list[Rule | Reading] = [*specification.rules().values(), *specification.readings().values()]
+    return _judged((topic.id, example) for topic in topics for example in topic.examples)
+
+
+@guarantee(
+    "Every value of every setting changes the result of some record.",
+    pl="Każda wartość każdego ustawienia zmienia wynik jakiegoś zapisu.",
+    rules=dict.fromkeys(setting.rule for setting in specification.settings().values()),
+    method="examples",
+    cost=0.1,
+)
+def every_setting_matters(context: Context) -> Outcome:
+    examples = []
+    for name, setting in specification.settings().items():
+        telling = [each for each in setting.examples if _promised(each.default) != _promised(each.changed)]
+        shown = {setting.kind(each.value) for each in telling}
+        # The default's own kind needs no example, unless it is "number", which has other values.
+        needed = set(setting.says) - ({setting.kind(setting.default)} - {"number"})
+        if missing := tuple(sorted(needed - shown)):
+            return refuted(detail=message("model_claims.no_contrast", name=name, values=missing))
+        for each in setting.examples:
+            examples += [(f"{name}={spelled(each.value)}", side) for side in (each.default, each.changed)]
+    return _judged(examples)

@@ -1,0 +1,245 @@
+"""Questions that a designer asks. Each yes has a game, and each no has a proof."""
+
+import time
+from collections.abc import Iterable
+
+from malpy.claims import Claim, Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
+from malpy.deduction.counting import allowed_totals
+from malpy.model.board import bare_board
+from malpy.model.position import Pattern, usual_seats
+from malpy.reach.goals import targets
+from malpy.reach.goals.find import loop_start
+from malpy.reach.goals.schedule import Aim, Hunt
+from malpy.records.game import Game
+from malpy.support.messages import Message, message
+
+SEARCHED = ["searched_moves_equal_the_models", "the_rules_respect_the_symmetries"]
+SOLVED = [*SEARCHED, "bounded_steps_equal_the_models"]
+MOVING = ["placement", "turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo"]
+WINNING = [*MOVING, "troops", "round-win"]
+
+# A yes is an answer without its minimum, so proving that gets a limit: longer if few lengths are left.
+_SECONDS_FOR_A_MINIMUM = 15.0
+_NEARLY_PROVED = 4
+
+
+def _hunt(
+    context: Context,
+    aim: Aim,
+    players: int,
+    *,
+    share: float = 1,
+    shortest: bool = False,
+    longest: int | None = None,
+) -> Hunt:
+    """`share` is of the time left. A little is kept back, to report what was found."""
+    deadline = time.monotonic() + 0.9 * share * context.seconds_left
+    hunt = Hunt(aim, context.rules, players, context.solver, longest=longest).run(deadline)
+    if shortest and hunt.found:
+        hunt.shorten(min(deadline, time.monotonic() + _SECONDS_FOR_A_MINIMUM))
+        if len(hunt.found.moves) - hunt.standing.at_least <= _NEARLY_PROVED:
+            hunt.shorten(min(deadline, time.monotonic() + 4 * _SECONDS_FOR_A_MINIMUM))
+    return hunt
+
+
+def _hunt_each_count(context: Context, aim: Aim, *, shortest: bool = False) -> list[Hunt]:
+    """Until one finds a game. With the same monkeys on the board, more players have no game that two lack."""
+    counts = context.players if context.rules.monkeys else context.players[:1]
+    hunts: list[Hunt] = []
+    for players in counts:
+        share = 1 if players == counts[-1] else 1 / 2
+        hunts.append(_hunt(context, aim, players, share=share, shortest=shortest))
+        if hunts[-1].found:
+            break
+    return hunts
+
+
+def _yes(
+    context: Context, hunt: Hunt, game: Game, *, minimum: bool = False, detail: Message | None = None
+) -> Outcome:
+    shortest = minimum and hunt.standing.is_shortest
+    if minimum and not shortest:
+        detail = message("find.not_shortest", bound=hunt.standing.at_least)
+    scope = context.scope(players=[hunt.players], depth=len(game.moves))
+    by_hand = message("findings.face_down") if shortest else None
+    return witnessed(game, scope=scope, shortest=shortest, detail=detail, by_hand=by_hand)
+
+
+def _no(context: Context, hunts: list[Hunt], players: Iterable[int] | None = None) -> Outcome:
+    """No hunt found a game: that is a no only if each of them ruled one out."""
+    if open_counts := tuple(hunt.players for hunt in hunts if not hunt.is_ruled_out):
+        return unknown(message("findings.undecided", players=open_counts))
+    conclude = proved if any(hunt.standing.by_solver for hunt in hunts) else exhausted
+    scope, by_hand = context.scope(players=players), message("findings.face_down")
+    if len(scope.players) > len(hunts) and not context.rules.monkeys:
+        by_hand = message("findings.two_for_all", face_down=by_hand)
+    return conclude(scope, by_hand=by_hand)
+
+
+def _answer(context: Context, hunts: list[Hunt], *, minimum: bool = False) -> Outcome:
+    last = hunts[-1]
+    if last.found:
+        return _yes(context, last, last.found.game(context.rules, last.players), minimum=minimum)
+    return _no(context, hunts, [hunt.players for hunt in hunts] if context.rules.monkeys else None)
+
+
+@finding(
+    "Can a round get stuck, and how soon?",
+    pl="Czy w partii może dojść do pata i jak szybko?",
+    rules=MOVING,
+    method="bounded",
+    needs=SOLVED,
+    cost=4,
+)
+def a_round_can_get_stuck(context: Context) -> Outcome:
+    return _answer(context, _hunt_each_count(context, targets.stalemate, shortest=True), minimum=True)
+
+
+@finding(
+    "Can the undo ban alone leave a round stuck?",
+    pl="Czy sam zakaz cofania może doprowadzić do pata?",
+    rules=MOVING,
+    method="search",
+    needs=SOLVED,
+)
+def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
+    return _answer(context, _hunt_each_count(context, targets.stalemate_by_ban))
+
+
+@finding(
+    "Can a round become dead, with moves left but no way for anybody to win?",
+    pl="Czy partia może stać się martwa: są jeszcze ruchy, ale nikt już nie wygra?",
+    rules=WINNING,
+    method="search",
+    needs=SEARCHED,
+)
+def a_round_can_become_dead(context: Context) -> Outcome:
+    return _answer(context, _hunt_each_count(context, targets.dead))
+
+
+@finding(
+    "Can a round go on for ever?",
+    pl="Czy partia może trwać bez końca?",
+    rules=["turn", "jump", "no-undo", "round-win"],
+    method="search",
+    needs=SEARCHED,
+)
+def a_round_can_go_on_for_ever(context: Context) -> Outcome:
+    if context.rules.repetition:
+        return _repetition_ends_every_round(context)
+    hunts = _hunt_each_count(context, None)
+    if not (line := hunts[-1].found):
+        return _answer(context, hunts)
+    game = line.game(context.rules, hunts[-1].players)
+    start = loop_start(game)
+    detail = message("find.loop" if start else "find.loop_to_set_up", count=len(game.moves), start=start)
+    return _yes(context, hunts[-1], game, detail=detail)
+
+
+def _repetition_ends_every_round(context: Context) -> Outcome:
+    """Each move uses up one of the occurrences that the positions have left between them."""
+    import z3
+
+    earlier, limit = z3.Int("earlier_occurrences"), context.rules.repetition
+    others = z3.Int("occurrences_left_to_other_positions")
+    before, after = others + limit - earlier, others + limit - (earlier + 1)
+    goes_on = [earlier >= 0, others >= 0, earlier + 1 < limit]
+    if (
+        context.solver.prove("a move uses up an occurrence", goes_on, z3.And(after >= 0, after < before))
+        is not None
+    ):
+        return unknown(message("findings.undecided", players=context.players))
+    return proved(context.scope(every_radius=True), by_hand=message("findings.finitely_many", times=limit))
+
+
+@finding(
+    "Is the last grey in the box (the tenth, as printed) ever needed?",
+    pl="Czy ostatnia siwa z pudełka (według instrukcji dziesiąta) bywa potrzebna?",
+    rules=["box", "troops", "grey-enters", "round-win"],
+    method="search",
+    needs=[*SEARCHED, "greys_equal_the_escapes_that_brought_one"],
+)
+def the_last_grey_can_be_needed(context: Context) -> Outcome:
+    rules = context.rules
+    if not rules.greys:
+        return skipped(message("findings.no_greys"))
+    board = bare_board(rules.radius)
+    anything = Pattern(board, open_fields=frozenset(board.free_fields()))
+    totals = {players: allowed_totals(anything, usual_seats(players), rules) for players in context.players}
+    most = {players: max(total.greys for total in each) for players, each in totals.items()}
+    hunts = []
+    for players in (players for players in context.players if most[players] == rules.greys):
+        hunts.append(_hunt(context, targets.empty_box, players, share=1 / 2))
+        if hunts[-1].found:
+            return _answer(context, hunts)
+    if hunts:
+        return _no(context, hunts)
+    detail = message("findings.most_greys", most=max(most.values()), greys=rules.greys)
+    return exhausted(context.scope(cases=sum(map(len, totals.values()))), detail=detail)
+
+
+def _shortest_win(players: int) -> Claim:
+    def check(context: Context) -> Outcome:
+        if players not in context.players:
+            return skipped(message("findings.do_not_fit", players=players))
+        hunts = [_hunt(context, targets.win, players, shortest=True)]
+        return _answer(context, hunts, minimum=True) if hunts[0].found else _no(context, hunts, [players])
+
+    check.__name__ = f"the_shortest_win_of_{players}_players"
+    return finding(
+        f"Can one of {players} players win a round, and how soon?",
+        pl=f"Czy jeden z {players} graczy może wygrać partię i jak szybko?",
+        rules=[*WINNING, "ownerless"] if players == 5 else WINNING,
+        method="bounded",
+        needs=SOLVED,
+    )(check)
+
+
+the_shortest_win_of_2_players = _shortest_win(2)
+the_shortest_win_of_3_players = _shortest_win(3)
+the_shortest_win_of_4_players = _shortest_win(4)
+the_shortest_win_of_5_players = _shortest_win(5)
+the_shortest_win_of_6_players = _shortest_win(6)
+
+
+@finding(
+    "Can a player win without having moved?",
+    pl="Czy gracz może wygrać, nie wykonawszy żadnego ruchu?",
+    rules=[*WINNING, "any-monkey"],
+    method="bounded",
+    needs=SOLVED,
+)
+def a_player_can_win_without_moving(context: Context) -> Outcome:
+    """The last seat waits longest, and can be given any monkeys: so, is there a win before its turn?"""
+    hunts = []
+    for players in reversed(context.players):
+        hunts.append(hunt := _hunt(context, targets.win, players, share=1 / 2, longest=players - 1))
+        if hunt.found:
+            game = hunt.found.game(context.rules, players, winning_seat=players)
+            return _yes(context, hunt, game, detail=_who_won(game))
+    return _no(context, hunts)
+
+
+@finding(
+    "Can a rival's jump make you win?",
+    pl="Czy skok rywala może dać ci wygraną?",
+    rules=["any-monkey", "escape", "round-win"],
+    method="search",
+    needs=SOLVED,
+)
+def a_rivals_jump_can_make_you_win(context: Context) -> Outcome:
+    hunts = []
+    for players in context.players:
+        hunts.append(hunt := _hunt(context, targets.win, players, share=1 / 2))
+        if hunt.found:
+            next_to_move = len(hunt.found.moves) % players + 1
+            game = hunt.found.game(context.rules, players, winning_seat=next_to_move)
+            return _yes(context, hunt, game, detail=_who_won(game))
+    return _no(context, hunts)
+
+
+def _who_won(game: Game) -> Message:
+    winner = game.match.winner
+    assert winner
+    seat, mover = game.start.seats.index(winner) + 1, game.positions()[-2].turn
+    return message("findings.who_won", seat=seat, mover=mover, move=len(game.moves))

@@ -1,0 +1,145 @@
+"""Colours are hidden: a player learns none by looking, and a referee needs none."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate, product
+
+from malpy.claims import Context, Outcome, guarantee, tested
+from malpy.deduction.counting import faults
+from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.model.board import COLOURS
+from malpy.model.match import Match
+from malpy.model.move import Escape, Move, Place
+from malpy.model.round import Round, State
+from malpy.model.rules import Rules
+from malpy.model.view import view
+from malpy.records.game import Game, set_up
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import Message, message
+
+
+def _in_sampled_games(
+    context: Context, rule_sets: list[Rules], count: int, flaws: Callable[[Game], Iterator[Message]]
+) -> Outcome:
+    """`count` games for each rule set and player count."""
+    from hypothesis import given
+
+    from malpy.strategies import games
+
+    from .._property_test import PropertyTest
+
+    hunt = PropertyTest(context)
+
+    def check(game: Game) -> None:
+        hunt.begin_run()
+        hunt.tally["games"] += 1
+        for said in flaws(game):
+            raise hunt.flaw(said, game)
+
+    def test() -> None:
+        for players, rules in product(context.players, dict.fromkeys(rule_sets)):
+            hunt.settings(count)(given(games(rules, players=players, max_moves=30))(check))()
+
+    return hunt.refutation(test) or tested(context.scope(samples=hunt.tally["games"]))
+
+
+def _twin(placed: list[Place], players: int, troop: int, observer: int) -> list[Place]:
+    """The same fields in the same order, but each other player takes their hand in another order."""
+    twin = list(placed)
+    for seat in set(range(players)) - {observer - 1}:
+        turns = range(seat, players * troop, players)
+        for turn, other in zip(turns, [*turns[1:], turns[0]], strict=True):
+            twin[turn] = replace(placed[turn], colour=placed[other].colour)
+    return twin
+
+
+def _leaks(game: Game) -> Iterator[Message]:
+    """Non-interference: two matches that differ only in what a seat never saw must give it one view."""
+    begun = Match.begin(game.rules, game.start.seats)
+    placed = set_up(begun, game.start)[1]
+    steps: list[Place | Move] = [*placed, *game.moves]
+    history = list(accumulate(steps, Match.play, initial=begun))
+    troop = game.rules.troop(game.players)
+    for seat in range(1, game.players + 1):
+        twin_steps = [*_twin(placed, game.players, troop, seat), *game.moves]
+        twin = begun
+        for match, step in zip(history, [*twin_steps, None], strict=True):
+            if fault := _misleads(match, seat):
+                yield fault
+            # A view's text is compared too, since equality may pass over a part of it.
+            mine, other = view(match, seat), view(twin, seat)
+            if mine != other or repr(mine) != repr(other):
+                yield message("model_claims.leak", seat=seat, one=match.position, other=twin.position)
+            if step is None or not _stay_alike(match, twin, step):
+                break
+            twin = twin.play(step)
+
+
+def _stay_alike(match: Match, twin: Match, step: Place | Move) -> bool:
+    """An escape shows a colour, and so may the end of a round by repetition."""
+    if isinstance(twin.stage, Round) and twin.stage.is_repeated():
+        return False
+    return (
+        not isinstance(step, Escape) or match.position.board[step.origin] is twin.position.board[step.origin]
+    )
+
+
+def _misleads(match: Match, seat: int) -> Message | None:
+    """A view that showed nothing would leak nothing, so it must also show what is known."""
+    seen, board = view(match, seat), match.position.board
+    if any(token in COLOURS for token in seen.table.board.values()):
+        return message("model_claims.face_up", seat=seat, table=seen.table)
+    known = [f for f, placer in seen.placed_by if placer in (seat, None) or not match.rules.crazy]
+    stage = match.stage
+    hand, escaped = ((), stage.escaped) if isinstance(stage, Round) else (stage.hands[seat - 1], ())
+    truths = (
+        seen.table.pattern().matches(match.position),
+        seen.remembered.pattern().matches(match.position),
+        all(seen.remembered.board.get(field) is board.get(field) for field in known),
+        [field for field, _ in seen.placed_by] == board.monkeys(),
+        (seen.hand, seen.escaped) == (hand, escaped),
+    )
+    if all(truths):
+        return None
+    return message("model_claims.forgets", seat=seat, remembered=seen.remembered, position=match.position)
+
+
+@guarantee(
+    "No player's view reveals a colour that they could not know.",
+    pl="To, co widzi gracz, nie zdradza żadnego koloru, którego nie mógłby on znać.",
+    rules=["face-down", "crazy", "escape"],
+    method="sampling",
+    cost=2,
+)
+def no_view_reveals_a_hidden_colour(context: Context) -> Outcome:
+    # Only the crazy variant has secrets from a perfect memory, so it is tried whatever the rules say.
+    return _in_sampled_games(context, [context.rules, context.rules.changed(crazy=True)], 4, _leaks)
+
+
+def _face_down_faults(game: Game) -> Iterator[Message]:
+    rules = game.rules.changed(repetition=0)  # face-down boards recur sooner than coloured ones
+    hidden = FaceDownRound.resume(rules, replace(game.start, board=game.start.board.face_down()))
+    for position, move in zip(game.positions(), [*game.moves, None], strict=True):
+        truth = Round(rules, position)
+        for shown in (position, hidden.position):
+            for fault in faults(shown.pattern(), shown.seats, rules):
+                yield message("model_claims.miscounts", position=shown, cause=fault.message)
+        for guess in (hidden, FaceDownRound.resume(rules, hidden.position)):
+            wrongly_over = guess.state is not State.PLAYING and truth.state is State.PLAYING
+            if truth.winner not in guess.possible_winners or wrongly_over:
+                yield message("model_claims.misjudges", position=guess.position)
+        try:
+            hidden = hidden.play(move) if move else hidden
+        except IllegalMoveError as error:
+            yield message("model_claims.refuses_face_down", step=move, cause=error.message)
+
+
+@guarantee(
+    "A legal game stays legal face-down, and counting finds no fault in any of its positions.",
+    pl="Poprawna rozgrywka jest też poprawna z zakrytymi małpami, a liczenie nie podważa jej pozycji.",
+    rules=["face-down", "grey-enters", "round-win"],
+    method="sampling",
+    cost=2,
+)
+def a_legal_game_is_legal_face_down(context: Context) -> Outcome:
+    return _in_sampled_games(context, [context.rules], 12, _face_down_faults)

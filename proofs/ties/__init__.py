@@ -1,0 +1,1 @@
+"""Claims that our faster engines play the same game as the model."""
