@@ -3,6 +3,7 @@
 The key `moves.stuck` is the entry `stuck` of `moves.toml` in this folder. In a template:
 
 - `{n:field|fields}` is the number and its noun (Polish has three forms: `{n:pole|pola|pól}`);
+- `{n:~is|are}` is the word that agrees with the number, without the number;
 - `{n:,}` groups the digits;
 - a tuple is joined by commas, and `{items:or}` or `{items:and}` puts that word before the last;
 - a fact may itself be a `Message`.
@@ -73,7 +74,8 @@ class _Formatter(string.Formatter):
         if type(value) is tuple:
             return self._join([self.format_field(item, "") for item in value], format_spec)
         if isinstance(value, int) and "|" in format_spec:
-            return f"{self.format_field(value, ',')} {format_spec.split('|')[self._plural_form(value)]}"
+            word = format_spec.removeprefix("~").split("|")[self._plural_form(value)]
+            return word if format_spec.startswith("~") else f"{self.format_field(value, ',')} {word}"
         if isinstance(value, int | float):
             number = format(value, format_spec)
             return number.replace(",", " ").replace(".", ",") if self.lang == "pl" else number
