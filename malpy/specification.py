@@ -1,18 +1,40 @@
-"""Typed access to `spec/`: the rules, their examples, the settings and the named rule sets."""
+"""Typed access to `spec/`: the rules, their examples, the box, the settings and the named rule sets."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import LANGUAGES, Language, excerpt, fill, message
 
 Translated = Mapping[Language, str]
 SettingValue = bool | int | str | tuple[str, ...] | None
+_Value = TypeVar("_Value")
+
+HEXAGON_SETTINGS = ("radius", "start")
+_KINDS_OF_VALUE = ("number", "list", "drawing")
+
+
+class Deal(NamedTuple):
+    """For one number of players: the monkeys in a troop, and how many colours are in play."""
+
+    troop: int
+    colours: int
+
+
+@dataclass(frozen=True)
+class Box:
+    """`monkeys` is keyed by the colour's English name, and `deals` by the number of players."""
+
+    bananas: int
+    leader_tokens: int
+    monkeys: Mapping[str, int]
+    deals: Mapping[int, Deal]
 
 
 @dataclass(frozen=True)
@@ -43,29 +65,38 @@ class Contrast:
 class Setting:
     name: str
     rule: str
-    default: SettingValue
     title: Translated
     why: Translated
     says: Mapping[str, Translated]
+    default: SettingValue = None
     range: tuple[int, int] | None = None
     assumed: bool = False
     examples: tuple[Contrast, ...] = ()
 
     @property
     def named_values(self) -> tuple[str, ...]:
-        return tuple(value for value in self.says if value not in ("number", "list") and not value.isdigit())
+        return tuple(value for value in self.says if value not in _KINDS_OF_VALUE and not value.isdigit())
+
+    def allows(self, number: int) -> bool:
+        return self.range is not None and self.range[0] <= number <= self.range[1]
 
     def kind(self, value: SettingValue) -> str:
         """The key in `says` that covers the value."""
         if isinstance(value, tuple):
             return "list"
+        if "drawing" in self.says:
+            return "drawing"
         return spelled(value) if spelled(value) in self.says else "number"
 
     def sentence(self, value: SettingValue, lang: Language) -> str:
-        """What the rule says when this setting has that value."""
+        """What the rule says when this setting has that value; nothing, for the kind of board not in use."""
+        if value is None and self.name in (*HEXAGON_SETTINGS, "board"):
+            return ""
         facts: dict[str, object] = {"value": value}
         if self.name == "radius" and isinstance(value, int):
             facts["fields"] = 3 * value * (value + 1) + 1
+        if self.name == "board" and isinstance(value, str):
+            facts |= {"fields": len(value.split()), "stones": value.count("@"), "starts": value.count("s")}
         return fill(self.says[self.kind(value)][lang], facts, lang)
 
 
@@ -79,7 +110,8 @@ class Rule:
     def text(self, values: Mapping[str, SettingValue], lang: Language) -> str:
         """The rule as it stands under these settings."""
         own = [setting for setting in settings().values() if setting.rule == self.id]
-        return self.template[lang].format_map({s.name: s.sentence(values[s.name], lang) for s in own})
+        sentences = {setting.name: setting.sentence(values[setting.name], lang) for setting in own}
+        return re.sub(" +", " ", self.template[lang].format_map(sentences)).strip()
 
 
 @dataclass(frozen=True)
@@ -130,7 +162,22 @@ def spelled(value: SettingValue) -> str:
     """A value as it is typed after `--set`."""
     if value is None:
         return "troops"
+    if isinstance(value, str) and "\n" in value:  # a drawing
+        return "/".join(value.splitlines()).replace(" ", "_")
     return ",".join(value) if isinstance(value, tuple) else str(value).lower()
+
+
+def in_use(values: Mapping[str, _Value]) -> dict[str, _Value]:
+    """The settings without those of the kind of board that is not in use."""
+    unused = ("board",) if values["board"] is None else HEXAGON_SETTINGS
+    return {name: value for name, value in values.items() if name not in unused}
+
+
+@cache
+def box() -> Box:
+    entry = _load("box")
+    deals = {int(players): Deal(**deal) for players, deal in entry.pop("players").items()}
+    return Box(deals=deals, **entry)
 
 
 @cache

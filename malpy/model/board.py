@@ -2,9 +2,9 @@
 
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from enum import StrEnum
+from typing import Any
 
-from malpy.model.enforcement import enforces
-from malpy.model.field import Field, centre, fields, rows
+from malpy.model.field import Field, Outline, centre, hexagon
 from malpy.support.messages import Message, message
 
 
@@ -36,23 +36,30 @@ COLOURS = (Token.RED, Token.YELLOW, Token.BLUE, Token.GREEN, Token.PURPLE, Token
 class Board(Mapping[Field, Token]):
     """The token on each taken field. `put` and `lift` give a new board."""
 
-    __slots__ = ("_radius", "_tokens")
+    __slots__ = ("_outline", "_tokens")
 
-    def __init__(self, radius: int, tokens: Mapping[Field, Token]) -> None:
-        self._radius = radius
+    def __init__(self, outline: Outline | int | None, tokens: Mapping[Field, Token]) -> None:
+        self._outline = outline if isinstance(outline, Outline) else hexagon(outline or 0)  # SHIM
         self._tokens = dict(tokens)
 
     @property
-    def radius(self) -> int:
-        return self._radius
+    def outline(self) -> Outline:
+        return self._outline
+
+    @property
+    def radius(self) -> int | None:
+        return self._outline.radius
 
     def put(self, field: Field, token: Token) -> "Board":
-        return Board(self._radius, self._tokens | {field: token})
+        return Board(self._outline, self._tokens | {field: token})
+
+    def put_all(self, tokens: Mapping[Field, Token]) -> "Board":
+        return Board(self._outline, {**self._tokens, **tokens})
 
     def lift(self, field: Field) -> "Board":
         remaining = dict(self._tokens)
         del remaining[field]
-        return Board(self._radius, remaining)
+        return Board(self._outline, remaining)
 
     def count(self, token: Token) -> int:
         return list(self._tokens.values()).count(token)
@@ -61,7 +68,7 @@ class Board(Mapping[Field, Token]):
         return sorted(field for field, standing in self._tokens.items() if standing is token)
 
     def free_fields(self) -> list[Field]:
-        return [field for field in fields(self._radius) if field not in self._tokens]
+        return [field for field in self._outline.fields if field not in self._tokens]
 
     def monkeys(self) -> list[Field]:
         """Where the monkeys that can escape stand: all but the greys."""
@@ -69,7 +76,7 @@ class Board(Mapping[Field, Token]):
 
     def face_down(self) -> "Board":
         """The board as it looks from above."""
-        return Board(self._radius, self._tokens | dict.fromkeys(self.monkeys(), Token.FACE_DOWN))
+        return self.put_all(dict.fromkeys(self.monkeys(), Token.FACE_DOWN))
 
     def __getitem__(self, field: Field) -> Token:
         return self._tokens[field]
@@ -91,20 +98,18 @@ class Board(Mapping[Field, Token]):
         return self._tokens.values()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and self._tokens == other._tokens
+        return isinstance(other, Board) and self._tokens == other._tokens and self.outline == other.outline
 
     def __hash__(self) -> int:
         # Doubled, because Python hashes -1 and -2 alike, and whole families of boards would collide.
         return hash(frozenset((2 * field.r, 2 * field.q, token) for field, token in self._tokens.items()))
 
     def __str__(self) -> str:
-        return "/".join("".join(self._tokens.get(field, ".") for field in row) for row in rows(self._radius))
+        return "/".join("".join(self._tokens.get(field, ".") for field in row) for row in self._outline.rows)
 
     def __repr__(self) -> str:
         return f"<Board {self}>"
 
 
-@enforces("stone")
-def bare_board(radius: int) -> Board:
-    """The board before any monkey is placed."""
+def bare_board(radius: Any) -> Board:  # SHIM
     return Board(radius, {centre(radius): Token.STONE})

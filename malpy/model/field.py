@@ -1,13 +1,16 @@
-"""The assumed board: a hexagon of fields in axial coordinates, with the forest all around."""
+"""Fields in axial coordinates, and the outline that they make. Whatever is not a field is forest."""
 
-from collections.abc import Mapping
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
 
 ROW_LETTERS = "abcdefghijklm"
+
+Point = tuple[int, int]
 
 
 class Direction(NamedTuple):
@@ -25,83 +28,184 @@ DIRECTIONS = (
 )
 
 
-class Field(NamedTuple):
-    """`r` rows below the centre and `q` steps east, on a board of this radius. Sorts in reading order."""
-
+class _Field(NamedTuple):
     r: int
     q: int
-    radius: int
+    outline: "Outline"
+
+
+class Field(_Field):
+    """`r` rows below the middle of the outline and `q` steps east. Sorts in reading order."""
+
+    __slots__ = ()
+
+    def __new__(cls, r: int, q: int, outline: Any) -> "Field":  # SHIM
+        return tuple.__new__(cls, (r, q, hexagon(outline) if type(outline) is int else outline))
 
     def step(self, direction: Direction) -> "Field":
-        return Field(self.r + direction.down, self.q + direction.right, self.radius)
+        return Field(self.r + direction.down, self.q + direction.right, self.outline)
+
+    def steps_to(self, other: "Field") -> int:
+        """As the crow flies, so across gaps too."""
+        return _steps(other.r - self.r, other.q - self.q)
 
     @property
     def distance(self) -> int:
-        """Steps from the centre."""
-        return max(abs(self.r), abs(self.q), abs(self.r + self.q))
+        """Steps from the middle of the outline."""
+        return _steps(self.r, self.q)
+
+    @property
+    def radius(self) -> int | None:
+        return self.outline.radius
 
     @property
     def in_forest(self) -> bool:
-        return self.distance > self.radius
+        return (self.r, self.q) not in self.outline
 
     def __str__(self) -> str:
-        if self.in_forest:
-            return "out"
-        leftmost = max(-self.radius, -self.radius - self.r)
-        return f"{ROW_LETTERS[self.r + self.radius]}{self.q - leftmost + 1}"
+        return self.outline.names.get(self, "out")
+
+    def __repr__(self) -> str:
+        return f"<Field {self}>"
 
 
-def centre(radius: int) -> Field:
-    return Field(0, 0, radius)
+Symmetry = Mapping[Field, Field]
 
 
-@cache
-def rows(radius: int) -> tuple[tuple[Field, ...], ...]:
-    """The board's lettered rows, from the top."""
+class Outline(frozenset[Point]):
+    """Which points are fields. Make one with `outline_of` or `hexagon`.
+
+    Fields and boards know only their outline, so a position serves under any rules with the same fields.
+    """
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        """In reading order."""
+        return tuple(Field(r, q, self) for r, q in sorted(self))
+
+    @cached_property
+    def rows(self) -> tuple[tuple[Field, ...], ...]:
+        """The lettered rows, from the top, with the gaps left out."""
+        return tuple(tuple(row) for _, row in groupby(self.fields, key=lambda field: field.r))
+
+    @cached_property
+    def names(self) -> Mapping[Field, str]:
+        lettered = zip(ROW_LETTERS, self.rows, strict=False)
+        return {field: f"{letter}{n}" for letter, row in lettered for n, field in enumerate(row, 1)}
+
+    @cached_property
+    def radius(self) -> int | None:
+        """None unless the outline is a regular hexagon."""
+        radius = len(self.rows) // 2
+        return radius if self == hexagon(radius) else None
+
+    @cached_property
+    def rim(self) -> tuple[Field, ...]:
+        """The fields next to the forest, which a gap is too."""
+        return tuple(f for f in self.fields if any(f.step(direction).in_forest for direction in DIRECTIONS))
+
+    @cached_property
+    def lines(self) -> tuple[tuple[Field, ...], ...]:
+        """Every straight run of fields from forest to forest, once: east, south-east and south-west."""
+        return tuple(
+            (field, *fields_ahead(field, forwards))
+            for forwards, backwards in zip(DIRECTIONS[:3], DIRECTIONS[3:], strict=True)
+            for field in self.fields
+            if field.step(backwards).in_forest
+        )
+
+    @cached_property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """The rotations and reflections that map the outline onto itself, the identity first."""
+        found: list[Symmetry] = []
+        turned = sorted(self)
+        for _ in DIRECTIONS:
+            for images in (centred(turned), centred((q, r) for r, q in turned)):
+                symmetry = {f: Field(r, q, self) for f, (r, q) in zip(self.fields, images, strict=True)}
+                if self.issuperset(images) and symmetry not in found:
+                    found.append(symmetry)
+            turned = [(r + q, -r) for r, q in turned]
+        return tuple(found)
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, Field]:
+        return {name: field for field, name in self.names.items()}
+
+    def field_named(self, name: str) -> Field:
+        if field := self._by_name.get(name.lower()):
+            return field
+        given = excerpt(name)
+        for letter, row in zip(ROW_LETTERS, self.rows, strict=False):
+            if name.lower().startswith(letter):
+                raise InputError(message("notation.not_in_row", name=given, first=row[0], last=row[-1]))
+        raise InputError(message("notation.no_such_row", name=given, last=ROW_LETTERS[len(self.rows) - 1]))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _shared_outline, (frozenset(self),)
+
+
+def centred(points: Iterable[Point]) -> list[Point]:
+    """The same points in the same order, shifted so that their middle is (0, 0)."""
+    rs, qs = zip(*points, strict=True)
+    middle_r, middle_q = (min(rs) + max(rs)) // 2, (min(qs) + max(qs)) // 2
+    return [(r - middle_r, q - middle_q) for r, q in zip(rs, qs, strict=True)]
+
+
+def outline_of(points: Iterable[Point]) -> Outline:
+    return _shared_outline(frozenset(centred(points)))
+
+
+@lru_cache(maxsize=256)
+def _shared_outline(points: frozenset[Point]) -> Outline:
+    # Fields compare far faster when their outlines are one and the same object.
+    return Outline(points)
+
+
+def hexagon(radius: int) -> Outline:
     span = range(-radius, radius + 1)
-    return tuple(tuple(Field(r, q, radius) for q in span if abs(r + q) <= radius) for r in span)
+    return outline_of((r, q) for r in span for q in span if _steps(r, q) <= radius)
 
 
-@cache
-def fields(radius: int) -> tuple[Field, ...]:
-    """Every field, in reading order."""
-    return tuple(field for row in rows(radius) for field in row)
+hexagon = cache(hexagon)  # SHIM
 
 
-@cache
-def _fields_by_name(radius: int) -> Mapping[str, Field]:
-    return {str(field): field for field in fields(radius)}
+def _steps(down: int, right: int) -> int:
+    return max(abs(down), abs(right), abs(down + right))
 
 
-def field_named(name: str, radius: int) -> Field:
-    if field := _fields_by_name(radius).get(name.lower()):
-        return field
-    for letter, row in zip(ROW_LETTERS, rows(radius), strict=False):
-        if name.lower().startswith(letter):
-            raise InputError(message("notation.not_in_row", name=excerpt(name), first=row[0], last=row[-1]))
-    raise InputError(message("notation.no_such_row", name=excerpt(name), last=ROW_LETTERS[2 * radius]))
+def fields_ahead(origin: Field, direction: Direction) -> Iterator[Field]:
+    """The fields in a straight line from `origin`, itself left out, as far as the forest."""
+    field = origin.step(direction)
+    while not field.in_forest:
+        yield field
+        field = field.step(direction)
 
 
 def fields_between(origin: Field, target: Field) -> tuple[Field, ...] | None:
     """The fields on the straight line from one to the other, ends left out; None if there is no line."""
     for direction in DIRECTIONS:
-        passed: list[Field] = []
-        field = origin.step(direction)
-        while not field.in_forest:
-            if field == target:
-                return tuple(passed)
-            passed.append(field)
-            field = field.step(direction)
+        ahead = tuple(fields_ahead(origin, direction))
+        if target in ahead:
+            return ahead[: ahead.index(target)]
     return None
 
 
-@cache
-def symmetries(radius: int) -> tuple[Mapping[Field, Field], ...]:
-    """The board's six rotations and six reflections, the identity first."""
-    found = []
-    images = fields(radius)
-    for _ in DIRECTIONS:
-        mirrored = [Field(field.q, field.r, radius) for field in images]
-        found += [dict(zip(fields(radius), each, strict=True)) for each in (images, mirrored)]
-        images = tuple(Field(field.r + field.q, -field.r, radius) for field in images)
-    return tuple(found)
+# SHIM: the functions of a radius below go once nothing calls them.
+def centre(radius: Any) -> Field:
+    return Field(0, 0, hexagon(radius))
+
+
+def rows(radius: Any) -> tuple[tuple[Field, ...], ...]:
+    return hexagon(radius).rows
+
+
+def fields(radius: Any) -> tuple[Field, ...]:
+    return hexagon(radius).fields
+
+
+def field_named(name: str, radius: Any) -> Field:
+    return hexagon(radius).field_named(name)
+
+
+def symmetries(radius: Any) -> tuple[Symmetry, ...]:
+    return hexagon(radius).symmetries

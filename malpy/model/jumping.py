@@ -53,9 +53,9 @@ def is_grey_leaving(position: Position, jump: Jump | Escape) -> bool:
 @enforces("no-undo")
 def ban(position: Position, rules: Rules) -> Jump | Field | None:
     """What the last move forbids: one jump, every jump from one field, or nothing."""
-    if not isinstance(position.last, Jump) or rules.undo_ban == "off":
+    if not isinstance(position.last, Jump) or not rules.bans_return:
         return None
-    if rules.undo_ban == "same-monkey":
+    if rules.bans_jumper:
         return position.last.landing
     return position.last.reversed()
 
@@ -70,6 +70,6 @@ def bar(position: Position, jump: Jump | Escape, rules: Rules) -> Reason | None:
     if is_grey_leaving(position, jump):
         return Reason("grey-stays", message("illegal.grey_leaves", field=jump.origin))
     if is_banned(position, jump, rules):
-        key = "illegal.same_monkey" if rules.undo_ban == "same-monkey" else "illegal.undo"
+        key = "illegal.same_monkey" if rules.bans_jumper else "illegal.undo"
         return Reason("no-undo", message(key, field=jump.origin, last=position.last))
     return None

@@ -39,12 +39,8 @@ def grey_fields(position: Position, origin: Field, rules: Rules) -> list[Field]:
     """Where the grey may go after the escape from `origin`. Empty when no grey comes."""
     if not calls_for_grey(position, origin, rules) or greys_in_box(position.board, rules) == 0:
         return []
-    free = position.board.lift(origin).free_fields()
-    if rules.grey_fields == "not-vacated":
-        return [field for field in free if field != origin]
-    if rules.grey_fields == "start":
-        return [field for field in free if field in rules.start_fields]
-    return free
+    board = position.board.lift(origin) if rules.grey_may_take_vacated else position.board
+    return [field for field in rules.grey_targets if field not in board]
 
 
 def legal_jumps(position: Position, rules: Rules) -> Iterator[Jump | Escape]:
@@ -56,7 +52,7 @@ def legal_jumps(position: Position, rules: Rules) -> Iterator[Jump | Escape]:
 @enforces("turn")
 def may_pass(position: Position, rules: Rules) -> bool:
     """Only where the rules have passing, and only when the ban alone leaves no jump."""
-    if rules.stuck != "pass" or winner(position.board, position.seats) or any(legal_jumps(position, rules)):
+    if not rules.has_passing or winner(position.board, position.seats) or any(legal_jumps(position, rules)):
         return False
     return any(not is_grey_leaving(position, jump) for jump in offered_jumps(position))
 
@@ -100,7 +96,7 @@ def play(position: Position, move: Move, rules: Rules) -> Position:
         raise IllegalMoveError("round-win", message("illegal.after_win", colour=won_by.label))
     if isinstance(move, Pass):
         if not may_pass(position, rules):
-            key = "illegal.pass_not_forced" if rules.stuck == "pass" else "illegal.no_passing"
+            key = "illegal.pass_not_forced" if rules.has_passing else "illegal.no_passing"
             raise IllegalMoveError("turn", message(key))
     else:
         _check_jump(position, move if isinstance(move, Jump) else Escape(move.origin), rules)
@@ -145,6 +141,8 @@ def _check_grey(position: Position, escape: Escape, rules: Rules) -> None:
         raise IllegalMoveError("box", message("illegal.box_empty", greys=rules.greys))
     elif escape.grey in position.board.lift(escape.origin):
         key = "illegal.grey_on_token"
+    elif escape.grey in rules.grey_targets:
+        key = "illegal.grey_on_vacated"
     else:
-        key = "illegal.grey_off_start" if rules.grey_fields == "start" else "illegal.grey_on_vacated"
+        key = "illegal.grey_off_start" if rules.grey_fields == "start" else "illegal.grey_off_targets"
     raise IllegalMoveError("grey-enters", message(key, field=escape.grey, escape=Escape(escape.origin)))

@@ -1,9 +1,12 @@
 """Before the first jump: the leaders, the deal, the crazy pass and the placement."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import permutations
 
-from malpy.model.board import COLOURS, Board, Token, bare_board
+from malpy import specification
+from malpy.model.board import COLOURS, Board, Token
 from malpy.model.enforcement import enforces
 from malpy.model.move import Place
 from malpy.model.position import Seats
@@ -17,7 +20,12 @@ Hands = tuple[tuple[Token, ...], ...]
 @enforces("leaders", "troops")
 def leader_tokens(players: int) -> tuple[Token, ...]:
     """The colours that are drawn from. Five players draw from all six."""
-    return COLOURS if players >= 5 else COLOURS[:players]
+    return COLOURS[: specification.box().deals[players].colours]
+
+
+def all_draws(players: int) -> Iterator[Seats]:
+    """Every way in which the leaders can be drawn, the usual one first."""
+    return permutations(leader_tokens(players), players)
 
 
 @enforces("leaders")
@@ -58,7 +66,7 @@ class Placement:
     @staticmethod
     def begin(rules: Rules, seats: Seats, round_number: int = 1) -> "Placement":
         ownerless = rules.colours(seats)[len(seats) :] * rules.troop(len(seats))
-        return Placement(rules, seats, bare_board(rules.radius), deal(rules, seats, round_number), ownerless)
+        return Placement(rules, seats, rules.layout.bare_board(), deal(rules, seats, round_number), ownerless)
 
     @property
     def seat(self) -> int | None:
@@ -83,7 +91,8 @@ class Placement:
         if step.colour not in self.available():
             raise self._wrong_colour(step.colour)
         if step.field not in self.rules.start_fields:
-            raise IllegalMoveError("placement", message("illegal.not_start_field", field=step.field))
+            key = "illegal.not_start_field" if self.rules.is_assumed else "illegal.not_drawn_start_field"
+            raise IllegalMoveError("placement", message(key, field=step.field))
         if step.field in self.board:
             raise IllegalMoveError("placement", message("illegal.start_taken", field=step.field))
         left = list(self.available())

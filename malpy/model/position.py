@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import Field, rows
+from malpy.model.field import Field
 from malpy.model.move import Jump
 
 Seats = tuple[Token, ...]
@@ -50,17 +50,30 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
-    """A position as somebody gave it. None is a word left out; `open_fields` may hold anything."""
+    """A position as somebody gave it. None is a word left out; `open_fields` may hold anything.
+
+    Where only the number of players was given, `seats` has the usual draw, and `seats_given` is false.
+    """
 
     board: Board
     seats: Seats | None = None
     turn: int | None = None
     last: Jump | Last | None = None
     open_fields: frozenset[Field] = frozenset()
+    seats_given: bool = False
+
+    def __post_init__(self) -> None:
+        if self.seats and self.seats != usual_seats(len(self.seats)):
+            object.__setattr__(self, "seats_given", True)
+
+    @property
+    def players(self) -> int | None:
+        return len(self.seats) if self.seats else None
 
     def matches(self, position: Position) -> bool:
         words_agree = (
-            position.seats == (self.seats or usual_seats(position.players))
+            self.players in (None, position.players)
+            and (position.seats == self.seats or not self.seats_given)
             and self.turn in (None, position.turn)
             and self.last in (None, position.last)
         )
@@ -75,13 +88,12 @@ class Pattern:
         return "_" if field in self.open_fields else self.board.get(field, ".")
 
     def words(self) -> list[str]:
-        players = self.seats and len(self.seats)
-        seats = "".join(self.seats) if self.seats and self.seats != usual_seats(len(self.seats)) else None
-        given = {"players": players, "turn": self.turn, "last": self.last, "seats": seats}
+        seats = "".join(self.seats) if self.seats and self.seats_given else None
+        given = {"players": self.players, "turn": self.turn, "last": self.last, "seats": seats}
         return [f"{word}={value}" for word, value in given.items() if value is not None]
 
     def __str__(self) -> str:
-        board = "/".join("".join(map(self.sign, row)) for row in rows(self.board.radius))
+        board = "/".join("".join(map(self.sign, row)) for row in self.board.outline.rows)
         return " ".join([board, *self.words()])
 
     def __repr__(self) -> str:

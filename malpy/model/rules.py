@@ -1,33 +1,40 @@
 """A rule set: a value for every setting, and what follows from them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
 from malpy import specification
 from malpy.model.board import COLOURS, Token
+from malpy.model.drawing import read_drawing
 from malpy.model.enforcement import enforces
-from malpy.model.field import Field, centre, field_named, fields, symmetries
+from malpy.model.field import Field, Symmetry
+from malpy.model.layout import Layout, hexagon_layout
 from malpy.model.position import Seats
-from malpy.model.settings import checked, setting_named, spelled
+from malpy.model.settings import all_checked, listed_fields, overlaid, spelled
 from malpy.specification import SettingValue
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
 
-PLAYER_COUNTS = (2, 3, 4, 5, 6)
-BANANAS_IN_BOX = 10
+PLAYER_COUNTS = tuple(specification.box().deals)
+BANANAS_IN_BOX = specification.box().bananas
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """Always valid. Start from a named rule set, and vary it with `changed`."""
+    """Always valid. Start from a named rule set, and vary it with `changed`.
 
-    radius: int
-    start: str | tuple[str, ...]
+    A regular hexagon with a central stone has `radius` and `start`; any other layout has `board`.
+    Engines read the properties that follow from the settings, and never compare a setting's value.
+    """
+
+    radius: int | None
+    start: str | tuple[str, ...] | None
+    board: str | None = None
     monkeys: int | None
     greys: int
-    grey_fields: Literal["any", "not-vacated", "start"]
+    grey_fields: Literal["any", "not-vacated", "start", "rim"] | tuple[str, ...]
     grey_after_win: bool
     undo_ban: Literal["exact", "same-monkey", "off"]
     stuck: Literal["void", "pass"]
@@ -38,10 +45,13 @@ class Rules:
     name: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
-        for name, setting in specification.settings().items():
-            object.__setattr__(self, name, checked(setting, getattr(self, name)))
-        if isinstance(self.start, tuple):  # the order of a list means nothing
+        for name, value in all_checked(self.settings()).items():
+            object.__setattr__(self, name, value)
+        # The order of a list means nothing, so equal rule sets must not differ by it.
+        if isinstance(self.start, tuple):
             object.__setattr__(self, "start", tuple(map(str, self.start_fields)))
+        if isinstance(self.grey_fields, tuple):
+            object.__setattr__(self, "grey_fields", tuple(map(str, self.grey_targets)))
         if self.repetition == 1:
             raise InputError(message("settings.repetition_one"))
         if not self.player_counts:
@@ -49,8 +59,7 @@ class Rules:
             raise InputError(message("settings.nobody_fits", fields=len(self.start_fields), monkeys=fewest))
 
     def changed(self, /, **settings: object) -> "Rules":
-        values: dict[str, Any] = self.settings()
-        values |= {setting_named(name).name: value for name, value in settings.items()}
+        values: dict[str, Any] = overlaid(self.settings(), settings)
         return Rules(**values, name=self.name)
 
     def settings(self) -> dict[str, SettingValue]:
@@ -60,35 +69,82 @@ class Rules:
         return {name: list(v) if isinstance(v, tuple) else v for name, v in self.settings().items()}
 
     def differences(self, base: "Rules") -> Mapping[str, SettingValue]:
-        return {name: value for name, value in self.settings().items() if value != getattr(base, name)}
+        """The changes that make these rules from `base`."""
+        own = specification.in_use(self.settings())
+        return {name: value for name, value in own.items() if value != getattr(base, name)}
 
     def __str__(self) -> str:
         """The nearest named rule set, and the settings that differ: `standard bananas=3`."""
-        base = min(map(named_rules, specification.rule_sets()), key=lambda b: len(self.differences(b)))
+        names = specification.rule_sets() if self.is_assumed else ["standard"]
+        base = min(map(named_rules, names), key=lambda named: len(self.differences(named)))
         return " ".join([base.name, *(f"{k}={spelled(v)}" for k, v in self.differences(base).items())])
 
+    @property
+    def is_assumed(self) -> bool:
+        """Whether the layout is our guess at the real board, rather than the user's drawing."""
+        return self.board is None
+
     @cached_property
+    def layout(self) -> Layout:
+        if self.board is not None:
+            return read_drawing(self.board)
+        assert self.radius is not None
+        if isinstance(self.start, str):
+            return hexagon_layout(self.radius, self.start)
+        plain = hexagon_layout(self.radius, "ring")
+        return replace(plain, start_fields=listed_fields("start", self.start or (), plain))
+
+    @property
     def start_fields(self) -> tuple[Field, ...]:
-        if isinstance(self.start, tuple):
-            return _listed_fields(self.start, self.radius)
-        first_ring = [f for f in fields(self.radius) if f.distance == 1]
-        second_ring = [f for f in fields(self.radius) if f.distance == 2]
-        between_corners = [f for f in second_ring if 0 not in (f.r, f.q, f.r + f.q)]
-        layouts = {
-            "ring": second_ring,
-            "star": first_ring + between_corners,
-            "inner": first_ring + second_ring,
-        }
-        return tuple(sorted(layouts[self.start]))
+        return self.layout.start_fields
+
+    @cached_property
+    def grey_targets(self) -> tuple[Field, ...]:
+        """The fields on which a grey may be put when they are free, in reading order."""
+        layout = self.layout
+        if isinstance(self.grey_fields, tuple):
+            return listed_fields("grey_fields", self.grey_fields, layout)
+        allowed = {
+            "any": layout.fields,
+            "not-vacated": layout.fields,
+            "start": layout.start_fields,
+            "rim": layout.rim,
+        }[self.grey_fields]
+        return tuple(field for field in layout.monkey_fields if field in allowed)
+
+    @property
+    def grey_may_take_vacated(self) -> bool:
+        """Whether the field that the escaping monkey has just left counts as free."""
+        return self.grey_fields != "not-vacated"
+
+    @property
+    def bans_return(self) -> bool:
+        """Whether the monkey that has just jumped may not jump straight back."""
+        return self.undo_ban != "off"
+
+    @property
+    def bans_jumper(self) -> bool:
+        """Whether the monkey that has just jumped may not move at all."""
+        return self.undo_ban == "same-monkey"
+
+    @property
+    def has_passing(self) -> bool:
+        """Whether a player whose only jumps are banned passes."""
+        return self.stuck == "pass"
+
+    @cached_property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """The rotations and reflections that map every game onto a game, the identity first."""
+        return self.layout.symmetries_keeping(self.start_fields, self.grey_targets)
 
     @enforces("troops")
     def troop(self, players: int) -> int:
         """How many monkeys each player has."""
-        return self.monkeys or {2: 6, 3: 4, 4: 3, 5: 2, 6: 2}[players]
+        return self.monkeys or specification.box().deals[players].troop
 
     @enforces("ownerless")
     def has_ownerless(self, players: int) -> bool:
-        return players == 5 and self.monkeys is None
+        return self.monkeys is None and specification.box().deals[players].colours > players
 
     def colours(self, seats: Seats) -> tuple[Token, ...]:
         """The colours in play: the players', then the ownerless one if there is one."""
@@ -112,21 +168,6 @@ class Rules:
             raise InputError(message("settings.do_not_fit", players=players, monkeys=needed, fields=room))
 
 
-def _listed_fields(names: tuple[str, ...], radius: int) -> tuple[Field, ...]:
-    listed: list[Field] = []
-    try:
-        for name in names:
-            start = field_named(name, radius)
-            if start in listed:
-                raise InputError(message("notation.listed_twice", field=start))
-            if start == centre(radius):
-                raise InputError(message("settings.start_on_stone", field=start))
-            listed.append(start)
-    except InputError as error:
-        raise error.at("start") from None
-    return tuple(sorted(listed))
-
-
 @cache
 def named_rules(name: str = "standard") -> Rules:
     rule_sets = specification.rule_sets()
@@ -138,6 +179,5 @@ def named_rules(name: str = "standard") -> Rules:
     return Rules(**values, name=name)
 
 
-def symmetries_keeping(kept: Iterable[Field], radius: int) -> list[Mapping[Field, Field]]:
-    members = set(kept)
-    return [image for image in symmetries(radius) if {image[field] for field in members} == members]
+def symmetries_keeping(kept: Iterable[Field], radius: Any) -> list[Symmetry]:  # SHIM
+    return list(hexagon_layout(radius, "ring").symmetries_keeping(kept))

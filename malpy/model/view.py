@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from malpy.model.board import Board, Token
+from malpy.model.board import Token
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field
 from malpy.model.match import Match
@@ -53,9 +53,7 @@ def view(match: Match, seat: int) -> View:
         rules=match.rules,
         seat=seat,
         table=Position(table, position.seats, position.turn, position.last),
-        remembered=Position(
-            Board(table.radius, {**table, **known}), position.seats, position.turn, position.last
-        ),
+        remembered=Position(table.put_all(known), position.seats, position.turn, position.last),
         placing=isinstance(stage, Placement),
         hand=stage.hands[seat - 1] if isinstance(stage, Placement) else (),
         placed_by=tuple(sorted(placed_by.items())),

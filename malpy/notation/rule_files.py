@@ -6,19 +6,20 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from malpy import specification
+from malpy.model.drawing import DrawingError, drawing_of
 from malpy.model.rules import Rules, named_rules
-from malpy.model.settings import checked, setting_named
+from malpy.model.settings import checked, overlaid, setting_named
 from malpy.notation.cleaning import TextLine, is_fence, tidy
 from malpy.specification import Setting, SettingValue
+from malpy.support import formats
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.files import KIB, located, name_of, read_text, too_large
 from malpy.support.messages import Language, excerpt, message, printable
 
-RULES_FORMAT = 1
 RULES_LIMIT = 64 * KIB
 _NAME_LIMIT = 200
 
@@ -35,7 +36,7 @@ def load_rules(source: str | Path | Rules = "standard", /, **settings: object) -
         )
     elif source in specification.rule_sets():
         base = named_rules(str(source))
-    elif isinstance(source, Path) or source == "-" or os.path.exists(source) or re.search(r"[./\\]", source):
+    elif isinstance(source, Path) or source == "-" or os.path.exists(source) or _looks_like_path(source):
         text = read_text(source, RULES_LIMIT)
         with located(name_of(source)):
             return read_rules(text, name=Path(source).stem, changes=settings)
@@ -48,6 +49,10 @@ def load_rules(source: str | Path | Rules = "standard", /, **settings: object) -
     return base.changed(**settings) if settings else base
 
 
+def _looks_like_path(source: str) -> bool:
+    return bool(re.search(r"[./\\]", source)) and not re.search(r"(^|\s)board\s*=", source)
+
+
 def described_rules(name: str, pairs: str) -> Rules:
     """Rules as results and records name them: `standard` and `greys=8 bananas=3`."""
     joined = re.sub(r" ?([=,]) ?", r"\1", " ".join(pairs.split()))
@@ -58,7 +63,7 @@ def read_settings(pairs: Iterable[str]) -> dict[str, SettingValue]:
     """Pairs such as `greys=8`. A later one overrides an earlier."""
     values = {}
     for pair in pairs:
-        key, equals, text = tidy(pair).partition("=")
+        key, equals, text = _tidy_but_for_tabs(pair).partition("=")
         if not equals:
             raise InputError(message("settings.not_a_pair", given=excerpt(pair)))
         setting = setting_named(key)
@@ -69,10 +74,10 @@ def read_settings(pairs: Iterable[str]) -> dict[str, SettingValue]:
 def read_rules(text: str, *, name: str = "", changes: Mapping[str, object] | None = None) -> Rules:
     if len(text) > RULES_LIMIT:
         raise too_large(RULES_LIMIT)
-    lines = ["" if is_fence(line) else line for line in tidy(text).split("\n")]
+    lines = ["" if is_fence(line) else line for line in _tidy_but_for_tabs(text).split("\n")]
     for line in lines:
-        if (header := re.fullmatch(r" *# *malpy-rules +(\S+) *", line)) and header[1] != str(RULES_FORMAT):
-            raise InputError(message("input.newer_format", given=excerpt(header[1]), known=RULES_FORMAT))
+        if header := re.fullmatch(r"\s*#\s*malpy-rules\s+(\S+)\s*", line):
+            formats.RULES.read(header[1])
     table = _toml("\n".join(lines))
     name_given = table.pop("name", name[:_NAME_LIMIT])
     if not isinstance(name_given, str) or len(name_given) > _NAME_LIMIT:
@@ -84,10 +89,18 @@ def read_rules(text: str, *, name: str = "", changes: Mapping[str, object] | Non
             value = checked(setting, given)
             if values.setdefault(setting.name, value) != value:
                 raise InputError(message("settings.set_twice", name=setting.name))
+            if "board" in values and values.keys() & set(specification.HEXAGON_SETTINGS):
+                raise InputError(message("settings.two_boards"))
         except InputError as error:
             raise _at_key(error, key, lines) from None
-    values |= {setting_named(key).name: value for key, value in (changes or {}).items()}
-    return replace(named_rules().changed(**values), name=name_given)
+    # The file alone need not be valid: the changes may be what makes the monkeys fit.
+    changed: dict[str, Any] = overlaid(overlaid(named_rules().settings(), values), changes or {})
+    return Rules(**changed, name=name_given)
+
+
+def _tidy_but_for_tabs(text: str) -> str:
+    """In a drawing a tab must be refused, and not be taken for one space."""
+    return "\t".join(map(tidy, text.split("\t")))
 
 
 def _toml(text: str) -> dict[str, object]:
@@ -109,18 +122,28 @@ def _toml(text: str) -> dict[str, object]:
 
 def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:
     for number, line in enumerate(lines, 1):
-        if re.match(rf"[ \[\"']*+{re.escape(key)}(?![\w-])", line):
+        if re.match(rf"[\s\[\"']*+{re.escape(key)}(?![\w-])", line):
+            if isinstance(error, DrawingError) and (quotes := re.search(r"(\"{3}|'{3})(\s*)$", line)):
+                # TOML drops a line break that comes straight after the opening quotes.
+                in_file = number + error.line - bool(quotes[2])
+                place = message("settings.file_line_and_column", line=in_file, column=error.column)
+                return InputError(error.cause).at(place)
             return error.at(message("input.line", line=number))
     return error
 
 
 def write_rules(rules: Rules, lang: Language = "en") -> str:
     """A commented file that `read_rules` reads back as the same rules."""
-    lines = [f"# malpy-rules {RULES_FORMAT}", *_comment(message("settings.file_header").text(lang))]
+    lines = [f"# {formats.RULES.stamp}", *_comment(message("settings.file_header").text(lang))]
     if rules.name and rules.name not in specification.rule_sets():
         lines += ["", f"name = {_literal(printable(rules.name)[:_NAME_LIMIT])}"]
     for name, value in rules.settings().items():
         setting = specification.settings()[name]
+        if name == "board":
+            lines += ["", *_board_lines(rules, lang)]
+            continue
+        if name not in specification.in_use(rules.settings()):
+            continue
         lines += ["", *_comment(f"{setting.title[lang]}. {setting.sentence(value, lang)}")]
         lines += _comment(f"{_values(setting, lang)} {setting.why[lang]}")
         if name == "start":
@@ -128,6 +151,15 @@ def write_rules(rules: Rules, lang: Language = "en") -> str:
             lines.append(f"#   {_literal(tuple(map(str, rules.start_fields)))}")
         lines.append(f"{name} = {_literal(setting.default if value is None else value)}")
     return "\n".join(lines) + "\n"
+
+
+def _board_lines(rules: Rules, lang: Language) -> Iterator[str]:
+    """The drawing; for a regular hexagon, as a comment that is ready to edit."""
+    setting = specification.settings()["board"]
+    about = setting.sentence(rules.board, lang) or message("settings.file_board").text(lang)
+    yield from _comment(f"{setting.title[lang]}. {about} {message('settings.file_signs').text(lang)}")
+    for line in ('board = """', *drawing_of(rules.layout).splitlines(), '"""'):
+        yield f"# {line}" if rules.is_assumed else line
 
 
 def _values(setting: Setting, lang: Language) -> str:

@@ -33,7 +33,7 @@ def _shared(name: str, description: str, schema: Schema) -> Schema:
 
 _FIELD = "[a-m][1-9][0-9]?"
 _COLOUR = f"[{''.join(COLOURS)}]"
-_BOARD = "[.@xmrybgpw_]{3,13}(/[.@xmrybgpw_]{3,13}){4,12}"
+_BOARD = "[.@xmrybgpw_]{1,16}(/[.@xmrybgpw_]{1,16}){0,12}"
 _LAST = f"{_FIELD}-{_FIELD}|out|pass|none"
 _WORDS = (" players=[2-6]", " turn=[1-6]", f" last=({_LAST})", f" seats={_COLOUR}{{2,6}}")
 
@@ -68,17 +68,23 @@ STATE = one_of(State)
 def _setting(setting: Setting) -> Schema:
     if isinstance(setting.default, bool):
         choices = [FLAG]
+    elif "drawing" in setting.says:
+        choices = [TEXT, NULL]
     elif setting.range:  # a named value in place of a number, as in monkeys = "troops", is null
         choices = [between(*setting.range), *([NULL] if setting.named_values else [])]
     else:
         choices = [one_of(setting.named_values), *([many(FIELD)] if "list" in setting.says else [])]
+    if setting.name in specification.HEXAGON_SETTINGS:
+        choices.append(NULL)
     return noted(f"{setting.title['en']}.", either(*choices) if len(choices) > 1 else choices[0])
 
 
+_SETTINGS = {name: _setting(setting) for name, setting in specification.settings().items()}
 RULES = _shared(
     "rules",
-    "Every setting. The board that they describe is assumed.",
-    shape(**{name: _setting(setting) for name, setting in specification.settings().items()}),
+    "Every setting. The board is assumed (`radius`, `start`) or the user's (`board`); the other is null.",
+    # Files from before boards could be drawn have no `board`.
+    shape({"board": _SETTINGS.pop("board")}, **_SETTINGS),
 )
 REASON = _shared("reason", "A rule, and a sentence for people.", shape(rule=RULE, text=TEXT))
 GAME = _shared(

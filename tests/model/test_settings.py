@@ -16,7 +16,7 @@ OTHER_VALUES = {
     "start": ["star", "inner", tuple("a1 a2 a3 a4 d1 d2 d6 d7 g1 g2 g3 g4".split())],  # noqa: SIM905
     "monkeys": [2],
     "greys": [1],
-    "grey_fields": ["not-vacated", "start"],
+    "grey_fields": ["not-vacated", "start", "rim", ("d2", "d6")],
     "grey_after_win": [True],
     "undo_ban": ["same-monkey", "off"],
     "stuck": ["pass"],
@@ -45,6 +45,7 @@ def test_the_defaults():
     assert STANDARD.to_json() == {
         "radius": 3,
         "start": "ring",
+        "board": None,
         "monkeys": None,
         "greys": 10,
         "grey_fields": "any",
@@ -56,7 +57,7 @@ def test_the_defaults():
         "bananas": 2,
         "crazy": False,
     }
-    assert list(OTHER_VALUES) == list(STANDARD.settings())
+    assert {*OTHER_VALUES, "board"} == set(STANDARD.settings())
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def _show_details(call: Call, rule_id: str) -> None:
     for reading in specification.readings().values():
         if reading.rule == rule_id:
             call.say(message("rules.reading", text=reading.text[call.lang]))
-    for name, value in call.rules.settings().items():
+    for name, value in specification.in_use(call.rules.settings()).items():
         if specification.settings()[name].rule == rule_id:
             call.say(message("rules.setting", name=name, value=spelled(value)))
     call.show_rules()
