@@ -63,9 +63,9 @@ def _workers(jobs: int, scheduler: str | None) -> _Workers:
         from malpy.support.cluster import Cluster
 
         return Cluster(scheduler)
-    from malpy.support.workers import Processes
+    from malpy.support.local_pool import LocalPool
 
-    return Processes(jobs)
+    return LocalPool(jobs)
 
 
 def _in_order(

@@ -1,126 +1,248 @@
-"""Local worker processes, spoken to with pickles over their standard input and output.
+"""The one kind of worker: a Python process that does jobs for us, and can be killed at any moment.
+
+Jobs and replies are pickles on its standard input and output, so it needs no file. It ends, with all that it
+started, as soon as its input closes, which happens however its parent ends.
 
 `multiprocessing` will not do: spawning runs the caller's script again unless it has a main guard, and
 forking is unsafe beside a notebook's threads.
 """
 
+import io
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, Any, cast
+from typing import IO, Any, NoReturn, Self, cast
 
 from malpy.support.errors import WorkError
 from malpy.support.messages import message
 
-_ATTEMPTS = 3
+OUTPUT_KEPT = 20_000  # bytes
+_TICK = 0.2  # seconds; on Windows, Ctrl-C is noticed only between two waits
+_SECONDS_TO_DRAIN = 1.0
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_YIELDED, _RETURNED, _RAISED = b"y", b"r", b"e"
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _SERVE, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent alone, which then ends its workers
-        )
-        self.requests = cast(IO[bytes], self.process.stdin)
-        self.replies = cast(IO[bytes], self.process.stdout)
-
-    def ask(self, request: bytes) -> bytes:
-        _send(request, self.requests)
-        return cast(bytes, pickle.load(self.replies))
-
-    def release(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self.replies.close()
-        with suppress(OSError):
-            self.requests.close()
+class WorkerLostError(WorkError):
+    """The worker died, or was stopped, before it had finished the job."""
 
 
-class Processes:
-    """Up to `size` workers, started when needed. A piece whose worker dies is given to a new one."""
+class Job:
+    """A piece of work that a worker has been given."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._threads = ThreadPoolExecutor(size)
-        self._workers: dict[int, _Worker] = {}  # by the thread that speaks to each
-        self._lock = threading.Lock()
-        self._closed = False
+    def __init__(self, worker: "Worker") -> None:
+        self._worker = worker
+        self._ended = threading.Event()
+        # Replies stay pickled until they are asked for, so that no import runs in a background thread.
+        self._yielded: list[bytes] = []
+        self._last_reply: bytes | None = None
 
-    def submit(self, work: Callable[[Any], Any], piece: Any) -> Future[bytes]:
-        return self._threads.submit(self._ask, pickle.dumps((work, piece)))
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether it has ended, in any way, within that time."""
+        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+        while not self._ended.wait(max(0, min(_TICK, deadline - time.monotonic()))):
+            if not self._worker.is_alive:
+                self._worker.stop()  # something that it started may be holding its pipe open
+            elif time.monotonic() >= deadline:
+                return False
+        return True
 
-    def result(self, future: Future[bytes]) -> Any:
-        value, error = pickle.loads(future.result())
-        if error:
-            raise error
+    @property
+    def is_lost(self) -> bool:
+        return self._ended.is_set() and self._last_reply is None
+
+    def result(self) -> Any:
+        """Waits, and then returns or raises what the work did. A lost job raises `WorkerLostError`."""
+        self.wait()
+        if self._last_reply is None:
+            raise WorkerLostError(message("pieces.worker_lost"))
+        value = pickle.loads(self._last_reply[1:])
+        if self._last_reply.startswith(_RAISED):
+            raise value
         return value
 
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for worker in self._workers.values():
-                worker.process.kill()
-        self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers.values():
-            worker.release()
+    def yielded(self) -> Iterator[Any]:
+        """If the work is a generator, what it has yielded so far. This survives the worker's end."""
+        return (pickle.loads(reply[1:]) for reply in self._yielded[:])
 
-    def _ask(self, request: bytes) -> bytes:
-        thread = threading.get_ident()
-        for _ in range(_ATTEMPTS):
-            with self._lock:
-                if self._closed:
-                    break
-                worker = self._workers[thread] = self._workers.get(thread) or _Worker()
-            try:
-                return worker.ask(request)
-            except (OSError, EOFError, pickle.UnpicklingError):
-                with self._lock:
-                    self._workers.pop(thread).release()
-        raise WorkError(message("pieces.workers_die"))
+
+class Worker:
+    """Starts at once, and does its jobs in the order given. Leaving a `with` block stops it.
+
+    What it prints goes to our standard error, or with `capture` to `output`.
+    """
+
+    def __init__(self, *, capture: bool = False) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-u", "-c", _SERVE, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE if capture else None if sys.stderr else subprocess.DEVNULL,
+            # In a group of its own, so that Ctrl-C reaches only us, and so that we can end what it starts.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._jobs: deque[Job] = deque()
+        self._output = b""
+        self._sending, self._stopping = threading.Lock(), threading.Lock()
+        self._is_deaf = self._is_stopped = False
+        readers = [self._read_replies, self._read_output] if capture else [self._read_replies]
+        self._readers = [threading.Thread(target=read, daemon=True) for read in readers]
+        for reader in self._readers:
+            reader.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._is_deaf and self._process.poll() is None
+
+    @property
+    def exit_code(self) -> int | None:
+        return self._process.poll()
+
+    @property
+    def output(self) -> str:
+        """The end of what it printed. It is whole once the worker is stopped."""
+        return self._output.decode(errors="replace").replace("\r\n", "\n")
+
+    def submit(self, work: Callable[..., object], /, *arguments: object) -> Job:
+        """`work` must be importable by name, or a `functools.partial` of such a function."""
+        job, request = Job(self), pickle.dumps((work, arguments))
+        with self._sending, suppress(OSError, ValueError):  # if it has ended, the job will show that
+            self._jobs.append(job)
+            _send(request, self._requests)
+        return job
+
+    def stop(self) -> None:
+        """Kills it and whatever it started. Any thread may call this, and more than once."""
+        with self._stopping:
+            if not self._is_stopped:
+                if sys.platform != "win32" or self._process.poll() is None:
+                    _kill_family(self._process.pid)
+                self._process.kill()
+                self._process.wait()
+                self._is_stopped = True
+                with suppress(OSError):
+                    self._requests.close()
+                for reader in self._readers:
+                    reader.join(_SECONDS_TO_DRAIN)
+            self._give_up_jobs()
+
+    def _read_replies(self) -> None:
+        with cast(IO[bytes], self._process.stdout) as replies, suppress(OSError, IndexError):
+            while reply := _receive(replies):
+                if reply.startswith(_YIELDED):
+                    self._jobs[0]._yielded.append(reply)
+                else:
+                    job = self._jobs.popleft()
+                    job._last_reply = reply
+                    job._ended.set()
+        with suppress(subprocess.TimeoutExpired):  # so that a lost job comes with the worker's own exit code
+            self._process.wait(_SECONDS_TO_DRAIN)
+        self._is_deaf = True
+        self._give_up_jobs()
+
+    def _read_output(self) -> None:
+        with cast(io.BufferedReader, self._process.stderr) as stream:
+            while chunk := stream.read1():
+                self._output = (self._output + chunk)[-OUTPUT_KEPT:]
+
+    def _give_up_jobs(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._jobs.popleft()._ended.set()
+
+
+def _kill_family(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+        return
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in psutil.Process(leader).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _send(data: bytes, stream: IO[bytes]) -> None:
-    """Pickled once more, so that the stream stays in step even if the content cannot be loaded."""
-    pickle.dump(data, stream)
+    """With its length first, so that the stream stays in step even if the content cannot be loaded."""
+    stream.write(len(data).to_bytes(8))
+    stream.write(data)
     stream.flush()
 
 
-def serve() -> None:
+def _receive(stream: IO[bytes]) -> bytes:
+    """Empty once the other side is gone."""
+    length = int.from_bytes(stream.read(8))
+    data = stream.read(length)
+    return data if len(data) == length else b""
+
+
+def serve() -> NoReturn:
     """A worker's whole life."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a stray print must not get in among the replies
+    # The pipes move out of the way, so that neither `input` nor `print` in a job can disturb them.
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows code page may have no Polish letters
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     requests: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     try:
         while True:
-            _send(_reply(requests.get()), replies)
+            for reply in _replies_to(requests.get()):
+                _send(reply, replies)
+    except SystemExit as leaving:
+        os._exit(leaving.code if isinstance(leaving.code, int) else 1)
     finally:
         os._exit(1)
 
 
-def _listen(requests: SimpleQueue[bytes]) -> None:
-    """Ends the worker, even in the middle of a piece, as soon as its parent is gone."""
+def _listen(incoming: IO[bytes], requests: SimpleQueue[bytes]) -> None:
+    """Ends the worker, even in the middle of a job, as soon as its parent is gone."""
     try:
-        while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+        while request := _receive(incoming):
+            requests.put(request)
+        _kill_family(os.getpid())
     finally:
-        os._exit(0)
+        os._exit(1)
 
 
-def _reply(request: bytes) -> bytes:
+def _replies_to(request: bytes) -> Iterator[bytes]:
     try:
-        work, piece = pickle.loads(request)
-        return pickle.dumps((work(piece), None))
+        work, arguments = pickle.loads(request)
+        result = work(*arguments)
+        if isinstance(result, Generator):
+            yield from (_YIELDED + pickle.dumps(value) for value in result)
+            result = None
+        yield _RETURNED + pickle.dumps(result)
     except Exception as error:
-        error.add_note(traceback.format_exc())
-        return pickle.dumps((None, error))
+        yield _RAISED + _pickled_error(error)
+
+
+def _pickled_error(error: Exception) -> bytes:
+    where = traceback.format_exc()
+    try:
+        error.add_note(where)
+        pickle.loads(data := pickle.dumps(error))
+    except Exception:  # not every error can be sent, or made again from its arguments
+        return pickle.dumps(RuntimeError(where))
+    return data
