@@ -10,12 +10,17 @@ PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    termination = None
     try:
-        from malpy.cli.dispatch import dispatch  # here, so that an early Ctrl-C is quiet too
+        # Imported here, so that an early Ctrl-C is quiet too.
+        from malpy.cli.dispatch import dispatch
+        from malpy.support.interrupts import Termination
 
-        return dispatch(list(sys.argv[1:] if argv is None else argv))
+        termination = Termination()
+        with termination:
+            return dispatch(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return termination.exit_code if termination else INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
     except Exception:

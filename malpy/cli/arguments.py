@@ -16,6 +16,12 @@ _ARGPARSE_ERRORS = {
     r"argument (?P<name>\S+): ignored explicit argument .*": "cli.takes_no_value",
     r"argument (?P<name>\S+): not allowed with argument (?P<other>.*)": "cli.not_together",
 }
+# In every command, these options name what is to be written.
+_OUTPUTS = ("out", "save", "svg", "graphml", "chart", "junit", "export")
+
+
+def outputs(args: argparse.Namespace) -> list[str]:
+    return [path for name in _OUTPUTS if isinstance(path := getattr(args, name, None), str) and path != "-"]
 
 
 class Arguments(argparse.ArgumentParser):
@@ -32,7 +38,7 @@ class Arguments(argparse.ArgumentParser):
         self._add(self._shared, "--rules", metavar="NAME|FILE.toml")
         self._add(self._shared, "--set", action="append", default=[], metavar="KEY=VALUE")
         self._add(self._shared, "--json", action="store_true")
-        self._add(self._shared, "--lang", choices=LANGUAGES, default="en")
+        self._add(self._shared, "--lang", choices=LANGUAGES)
         self._add(self._shared, "--help", "-h", action="help")
 
     def add(self, *names: str, **options: Any) -> None:

@@ -38,7 +38,8 @@ class Call:
 
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
-        self.lang: Language = args.lang
+        self.lang: Language = args.lang or "en"
+        self.lang_given: bool = args.lang is not None
         self.json: bool = args.json
 
     @cached_property

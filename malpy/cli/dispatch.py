@@ -7,10 +7,11 @@ from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 
-from malpy.cli.arguments import Arguments
+from malpy.cli.arguments import Arguments, outputs
 from malpy.cli.call import Call, Exit
 from malpy.support.errors import InputError, MalpyError, WorkError, choices_hint
-from malpy.support.files import describe
+from malpy.support.files import describe, is_closed_pipe
+from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import Language, Message, excerpt, message
 
 COMMANDS = (
@@ -42,9 +43,9 @@ def dispatch(argv: list[str]) -> int:
         return Exit.UNKNOWN
     except MalpyError as error:
         said = error.message
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from None
         said = (
             InputError(describe(error)).at(str(error.filename)).message if error.filename else describe(error)
         )
@@ -80,7 +81,8 @@ def _run(argv: list[str], lang: Language) -> int:
         args = parser_for(command, lang).read(argv[:at] + argv[at + 1 :])
     except SystemExit:  # how argparse ends after --help
         return Exit.YES
-    return int(import_module(f"malpy.cli.commands.{command}").run(Call(args)))
+    with guarding_inputs(outputs(args)):
+        return int(import_module(f"malpy.cli.commands.{command}").run(Call(args)))
 
 
 def _overview(argv: list[str], lang: Language) -> int:

@@ -67,6 +67,7 @@ _OUTCOMES = {
 
 SIMULATE_OUTPUT = shape(
     rounds=COUNT,
+    partial=noted("It was stopped early, and `rounds` counts those that were finished.", FLAG),
     players=PLAYERS,
     bots=many(TEXT),
     seed=COUNT,

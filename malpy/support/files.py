@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from malpy.support.errors import InputError
+from malpy.support.inputs_guard import note_input, require_not_input
 from malpy.support.messages import Message, message
 
 KIB = 1024
@@ -63,7 +64,16 @@ def decode(data: bytes) -> str:
     raise InputError(message("input.binary"))
 
 
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a pipe that nobody reads as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
 def describe(error: OSError) -> Message:
+    # `shutil` gathers the errors of a copy into a list of (source, target, text).
+    if error.errno is None and (found := re.search(r"\[Errno (\d+)\]", str(error))):
+        error = OSError(int(found[1]), os.strerror(int(found[1])))
     if error.errno in _CAUSES:
         return message(_CAUSES[error.errno])
     return message("input.system", cause=error.strerror or error)
@@ -93,6 +103,7 @@ def opened(source: str | Path) -> Iterator[BinaryIO]:
     if source == "-":
         if sys.stdin is None:
             raise InputError(message("input.empty")).at(name_of(source))
+        note_input(sys.stdin.buffer, name_of(source))
         yield sys.stdin.buffer
         return
     try:
@@ -102,6 +113,7 @@ def opened(source: str | Path) -> Iterator[BinaryIO]:
     except ValueError:
         raise InputError(message("input.missing")).at(name_of(source)) from None
     with stream:
+        note_input(stream, name_of(source))
         yield stream
 
 
@@ -124,6 +136,7 @@ def read_text(source: str | Path, limit: int) -> str:
 @contextmanager
 def writing(path: str | Path) -> Iterator[BinaryIO]:
     """A stream that replaces the file only once all of it is written."""
+    require_not_input(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".malpy-{os.urandom(6).hex()}.tmp"
     try:
@@ -152,8 +165,18 @@ def write_text(path: str | Path, text: str) -> None:
         stream.write(text.encode("utf-8", errors="backslashreplace"))
 
 
-def require_writable(path: str | Path, *, suffix: str) -> None:
+def remove(path: str | Path) -> None:
+    """Delete an output of an earlier run, if it is there and is no input of this one."""
+    require_not_input(path)
+    try:
+        Path(path).unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(message("input.cannot_write", path=str(path), cause=describe(error))) from None
+
+
+def require_writable(path: str | Path, *, suffix: str | None = None) -> None:
     """For a long job, so that a slip in the name shows before the work and not after it."""
+    require_not_input(path)
     target = Path(os.path.realpath(path))
     if os.path.isdir(target):
         cause = message("input.folder")
@@ -161,7 +184,7 @@ def require_writable(path: str | Path, *, suffix: str) -> None:
         cause = message("input.missing")
     elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
         cause = message("input.no_permission")
-    elif Path(path).suffix.lower() not in ("", suffix):
+    elif suffix is not None and Path(path).suffix.lower() not in ("", suffix):
         cause = message("input.other_suffix", suffix=suffix)
     else:
         return

@@ -54,3 +54,26 @@ def test_polish_goes_in_and_comes_out_in_an_ascii_locale():
     done = subprocess.run([*MALPY, *argv], capture_output=True, env=ascii_only)
     assert "b    . y y . ." in done.stdout.decode()
     assert "przyjęto" in done.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "with tempfile.TemporaryDirectory(dir=sys.argv[1]): print(flush=True); time.sleep(99)",
+        "print(flush=True); hashlib.pbkdf2_hmac('sha256', b'', b'', 10**9)",
+    ],
+    ids=["cleaning up", "in a long call"],
+)
+def test_sigterm_ends_a_command_and_leaves_nothing(tmp_path, job):
+    script = (
+        "import hashlib, sys, tempfile, time, malpy.cli.commands.rules as command\n"
+        f"def run(call):\n  {job}\n"
+        "command.run = run; sys.exit(sys.modules['malpy.cli'].main(['rules']))"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.terminate()
+        try:
+            assert (process.wait(60), list(tmp_path.iterdir())) == (143, [])
+        finally:
+            process.kill()

@@ -1,4 +1,5 @@
 import pickle
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -111,3 +112,31 @@ def test_a_wrong_call_is_refused_before_any_round(arguments, said):
     result = run("simulate", "--rounds", 10**9, *arguments)
     assert result.code == 2
     assert said in result.err
+
+
+@pytest.mark.parametrize("as_json", [[], ["--json"]])
+def test_ctrl_c_prints_the_finished_rounds_as_partial(monkeypatch, as_json):
+    def first_two(total, size):
+        yield from (range(20), range(20, 40))
+        raise KeyboardInterrupt
+
+    call = [
+        "simulate",
+        "--rules",
+        "tiny",
+        "--against",
+        "tiny greys=0",
+        "--jobs",
+        1,
+        "--max-moves",
+        9,
+        *as_json,
+    ]
+    whole = run(*call, "--rounds", 40)
+    monkeypatch.setattr(sys.modules[simulate.__module__], "spans", first_two)
+    stopped = run(*call)
+    assert stopped.code == 130
+    if as_json:
+        assert (stopped.json, whole.json["partial"]) == (whole.json | {"partial": True}, False)
+    else:
+        assert stopped.out == "Partial: stopped after " + whole.out

@@ -88,7 +88,9 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert (done.stdout, done.stderr) == ("45\n", "")
 
 
-@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+@pytest.mark.parametrize(
+    ("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)]
+)
 def test_workers_end_quietly_with_their_parent(sent, code):
     command = [*MALPY, "simulate", "--rounds", "100000000", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as parent:

@@ -11,7 +11,8 @@ from malpy.interop.conformance.interview import Failure
 from malpy.interop.conformance.mismatch import Mismatch
 from malpy.interop.vectors.protocol import MoveEffect, quoted, reply_for
 from malpy.rulings.rule import rule
-from malpy.support.files import write_text
+from malpy.support.files import require_writable, write_text
+from malpy.support.inputs_guard import note_input
 from malpy.support.messages import Message, excerpt, message
 
 _EXITS = {
@@ -36,6 +37,10 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
+    for word in args.command:  # the engine's own files
+        note_input(word, word)
+    for path in filter(None, (args.save, args.svg)):
+        require_writable(path)
     options = {name: getattr(args, name) for name in ("games", "seed", "timeout", "budget")}
     with progress(call, message("conform.progress")) as report:
         result = conform(args.command, call.rules, progress=report, **options)

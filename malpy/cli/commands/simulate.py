@@ -2,8 +2,15 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.explore.simulation import figures
-from malpy.explore.simulation.simulate import DEFAULT_BOT, DEFAULT_MAX_MOVES, DEFAULT_ROUNDS, simulate
+from malpy.explore.simulation.simulate import (
+    DEFAULT_BOT,
+    DEFAULT_MAX_MOVES,
+    DEFAULT_ROUNDS,
+    Simulation,
+    simulate,
+)
 from malpy.support.files import require_writable, write_text
+from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
 
 
@@ -23,19 +30,22 @@ def run(call: Call) -> Exit:
     args = call.args
     if args.chart is not None:
         require_writable(args.chart, suffix=".svg")
+    try:
+        result = _simulated(call)
+    except Interrupted as stopped:
+        _show(call, stopped.partial)
+        raise
+    _show(call, result)
+    return Exit.YES
+
+
+def _simulated(call: Call) -> Simulation:
+    names = ("against", "rounds", "players", "bots", "seed", "max_moves", "jobs", "scheduler")
     with progress(call, message("simulate.progress")) as report:
-        result = simulate(
-            call.rules,
-            against=args.against,
-            rounds=args.rounds,
-            players=args.players,
-            bots=args.bots,
-            seed=args.seed,
-            max_moves=args.max_moves,
-            jobs=args.jobs,
-            scheduler=args.scheduler,
-            progress=report,
-        )
+        return simulate(call.rules, progress=report, **{name: getattr(call.args, name) for name in names})
+
+
+def _show(call: Call, result: Simulation) -> None:
     call.emit(result.to_json())
     call.say(figures.setting_line(result))
     call.say()
@@ -48,7 +58,6 @@ def run(call: Call) -> Exit:
         call.say(message("simulate.both_rules", first=result.rules, second=result.against.rules))
     else:
         call.show_rules()
-    if args.chart is not None:
-        write_text(args.chart, result.chart(call.lang))
-        call.warn(message("simulate.chart_written", path=args.chart))
-    return Exit.YES
+    if call.args.chart is not None:
+        write_text(call.args.chart, result.chart(call.lang))
+        call.warn(message("simulate.chart_written", path=call.args.chart))

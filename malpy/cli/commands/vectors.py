@@ -1,7 +1,7 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.interop.vectors.vectors import vectors
-from malpy.support.files import write_text
+from malpy.support.files import require_writable, write_text
 from malpy.support.messages import message
 
 
@@ -11,6 +11,8 @@ def configure(arguments: Arguments) -> None:
 
 
 def run(call: Call) -> Exit:
+    if call.args.out not in (None, "-"):
+        require_writable(call.args.out)
     found = vectors(call.rules, seed=call.args.seed)
     if found.untagged:
         call.warn(message("vectors.untagged", rules=found.untagged))

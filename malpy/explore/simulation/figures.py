@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def setting_line(result: "Simulation") -> Message:
     bots = result.bots if len(set(result.bots)) > 1 else result.bots[:1]
     facts = {"rounds": result.rounds, "players": len(result.bots), "bots": bots, "seed": result.seed}
-    return message("simulate.setting", **facts)
+    return message("simulate.setting_partial" if result.partial else "simulate.setting", **facts)
 
 
 def measure_label(name: str, result: "Simulation") -> Message:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
 
 from malpy.explore.intervals import CONFIDENCE, Rate, Spread, are_apart
 from malpy.explore.simulation.bots import BOTS
@@ -15,6 +15,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
 from malpy.support.arguments import as_choice, as_count, wrong_type
 from malpy.support.errors import InputError
+from malpy.support.interrupts import keeping
 from malpy.support.messages import LANGUAGES, Language, message
 from malpy.support.work_units import SEED_LIMIT, Progress, results_of, spans
 
@@ -66,7 +67,10 @@ class Outcomes:
 
 @dataclass(frozen=True)
 class Simulation:
-    """`bots` has a name for each seat; `against` has the outcomes under the second rule set, if any."""
+    """`bots` has a name for each seat; `against` has the outcomes under the second rule set, if any.
+
+    A `partial` one was stopped early, and `rounds` counts those that were finished.
+    """
 
     rounds: int
     bots: tuple[str, ...]
@@ -74,6 +78,7 @@ class Simulation:
     max_moves: int
     outcomes: Outcomes
     against: Outcomes | None
+    partial: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -102,6 +107,7 @@ class Simulation:
     def to_json(self) -> dict[str, object]:
         return {
             "rounds": self.rounds,
+            "partial": self.partial,
             "players": len(self.bots),
             "bots": list(self.bots),
             "seed": self.seed,
@@ -126,7 +132,10 @@ def simulate(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Let bots play single rounds. `bots` is one name for all seats, or one for each."""
+    """Let bots play single rounds. `bots` is one name for all seats, or one for each.
+
+    After Ctrl-C, any finished rounds are in the attribute `partial` of the `KeyboardInterrupt`.
+    """
     rule_sets = [load_rules(rules)] if against is None else [load_rules(rules), load_rules(against)]
     rounds, seed = as_count("rounds", rounds, 1, ROUNDS_LIMIT), as_count("seed", seed, 0, SEED_LIMIT)
     max_moves = as_count("max-moves", max_moves, 1, MAX_MOVES_LIMIT)
@@ -134,23 +143,28 @@ def simulate(
     for each in rule_sets:
         each.require_players(len(names))
     tables = [BotTable(each, names, seed, max_moves) for each in rule_sets]
-    pieces = ((table, span) for table in tables for span in spans(rounds, _ROUNDS_A_PIECE))
-    outcomes: list[Outcomes] = []
-    with results_of(_endings, pieces, jobs=jobs, scheduler=scheduler) as results:
-        endings = (ending for piece in results for ending in piece)
-        for table in tables:
-            tally = _Tally(table)
-            for number, ending in enumerate(islice(endings, rounds)):
-                tally.add(number, ending)
-                if progress:
-                    progress(len(outcomes) * rounds + number + 1, len(tables) * rounds)
-            outcomes.append(tally.outcomes())
-    return Simulation(rounds, names, seed, max_moves, outcomes[0], outcomes[1] if outcomes[1:] else None)
+    tallies = [_Tally(table) for table in tables]
+    done = 0  # rounds that were played under every rule set
+
+    def so_far() -> Simulation:
+        first, *second = (tally.outcomes() for tally in tallies)
+        return Simulation(done, names, seed, max_moves, first, second[0] if second else None, done < rounds)
+
+    work, pieces = partial(_endings, tables), spans(rounds, _ROUNDS_A_PIECE)
+    with (
+        keeping(lambda: so_far() if done else None),
+        results_of(work, pieces, jobs=jobs, scheduler=scheduler) as results,
+    ):
+        for piece in results:
+            # One assignment, so that Ctrl-C cannot leave a piece half counted.
+            tallies, done = list(map(_Tally.plus, tallies, piece)), done + len(piece[0])
+            if progress:
+                progress(done * len(tables), rounds * len(tables))
+    return so_far()
 
 
-def _endings(piece: tuple[BotTable, range]) -> list[RoundEnding]:
-    table, numbers = piece
-    return table.endings(numbers)
+def _endings(tables: Sequence[BotTable], numbers: range) -> list[list[RoundEnding]]:
+    return [table.endings(numbers) for table in tables]
 
 
 def _seated(bots: str | Sequence[str], players: int | None) -> tuple[str, ...]:
@@ -165,15 +179,20 @@ def _seated(bots: str | Sequence[str], players: int | None) -> tuple[str, ...]:
     return names * players if len(names) == 1 else names
 
 
+@dataclass(frozen=True)
 class _Tally:
-    def __init__(self, table: BotTable) -> None:
-        self.table = table
-        self.endings: Counter[RoundEnding] = Counter()
-        self.first: dict[str, int] = {}
+    """`first` has the number of the first round that ended in each way."""
 
-    def add(self, number: int, ending: RoundEnding) -> None:
-        self.endings[ending] += 1
-        self.first.setdefault("dead" if ending.dead else ending.state, number)
+    table: BotTable
+    endings: Counter[RoundEnding] = field(default_factory=Counter)
+    first: Mapping[str, int] = field(default_factory=dict)
+
+    def plus(self, following: Sequence[RoundEnding]) -> "_Tally":
+        endings, first = self.endings.copy(), dict(self.first)
+        endings.update(following)
+        for number, ending in enumerate(following, self.endings.total()):
+            first.setdefault("dead" if ending.dead else ending.state, number)
+        return _Tally(self.table, endings, first)
 
     def _count(self, **wanted: object) -> int:
         return sum(n for ending, n in self.endings.items() if wanted.items() <= ending._asdict().items())
