@@ -1,16 +1,22 @@
-"""What counting alone says about a pattern: which totals it allows, and which rules it plainly breaks."""
+"""What counting alone says about a pattern: which totals it allows, and which rules it plainly breaks.
 
-from collections.abc import Iterator, Mapping
+Play is counted from a set-up, or from `start` where a function is given one.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
 
+from malpy.deduction.regions import regions
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import centre, fields, fields_between
+from malpy.model.field import fields_between
 from malpy.model.move import Jump
-from malpy.model.placement import check_leaders
+from malpy.model.placement import check_leaders, leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.support.errors import IllegalMoveError, Reason
-from malpy.support.messages import message
+from malpy.support.messages import Message, message
 
 
 @dataclass(frozen=True, order=True)
@@ -22,28 +28,52 @@ class Totals:
     won: bool
 
 
-def greys_after(escapes: int, won: bool, players: int, rules: Rules) -> int:
-    """How many greys that many escapes bring."""
+def first_totals(players: int, rules: Rules, start: Position | None = None) -> Totals:
+    """What stands on the board before the first move."""
+    if start is None:
+        return Totals(rules.monkeys_placed(players), 0, False)
+    return Totals(len(start.board.monkeys()), start.board.count(Token.GREY), False)
+
+
+def grey_counts(escapes: int, won: bool, players: int, rules: Rules, start: Position | None = None) -> range:
+    """How many greys can stand on the board after that many escapes.
+
+    That is one number, unless a grey may have been turned away because none of its fields was free.
+    """
+    first = first_totals(players, rules, start)
     calls = escapes - (won and not rules.grey_after_win)
-    # An escape always frees a start field or finds one free, so only a full board can turn a grey away.
-    starts_full = rules.monkeys_placed(players) == len(fields(rules.radius)) - 1
-    if starts_full and rules.grey_fields == "not-vacated":
-        calls -= 1
-    return max(0, min(calls, rules.greys))
+    # Where the field just left takes no grey, it is as good as taken.
+    in_the_way = first.monkeys + (not rules.grey_may_take_vacated)
+    room, targets = len(rules.layout.monkey_fields), len(rules.grey_targets)
+    return _greys_after_calls(calls, in_the_way, first.greys, rules.greys, targets, room)
+
+
+@lru_cache(maxsize=4096)
+def _greys_after_calls(calls: int, in_the_way: int, greys: int, box: int, targets: int, room: int) -> range:
+    fewest = most = greys
+    for _ in range(calls):
+        in_the_way -= 1
+        # A grey must come if the tokens are too few to cover its fields, and may unless they cover all.
+        fewest += fewest < box and in_the_way + fewest < targets
+        most += most < box and targets > 0 and in_the_way + most < room
+    return range(fewest, most + 1)
+
+
+def greys_after(escapes: int, won: bool, players: int, rules: Rules) -> int:  # SHIM
+    return grey_counts(escapes, won, players, rules)[-1]
 
 
 def colour_bounds(
-    pattern: Pattern, seats: Seats, winner: Token | None, rules: Rules
+    pattern: Pattern, seats: Seats, winner: Token | None, rules: Rules, start: Position | None = None
 ) -> Mapping[Token, tuple[int, int]]:
     """The fewest and the most monkeys of each colour that can be on the board."""
-    troop = rules.troop(len(seats))
-    return {
-        colour: (
-            max(pattern.board.count(colour), colour in seats and colour is not winner),
-            0 if colour is winner else troop,
-        )
-        for colour in rules.colours(seats)
-    }
+    troop, shown = rules.troop(len(seats)), list(pattern.board.values())
+    bounds = {}
+    for colour in rules.colours(seats):
+        most = min(troop, start.board.count(colour) + start.board.count(Token.FACE_DOWN)) if start else troop
+        fewest = max(shown.count(colour), colour in seats and colour is not winner)
+        bounds[colour] = (fewest, 0 if colour is winner else most)
+    return bounds
 
 
 def monkey_range(bounds: Mapping[Token, tuple[int, int]]) -> range:
@@ -52,26 +82,74 @@ def monkey_range(bounds: Mapping[Token, tuple[int, int]]) -> range:
     return range(sum(fewest for fewest, _ in bounds.values()), sum(most for _, most in bounds.values()) + 1)
 
 
-def allowed_totals(pattern: Pattern, seats: Seats, rules: Rules) -> list[Totals]:
-    """Every total that fits the pattern's tokens and its `last`."""
+def start_endings(start: Position, rules: Rules) -> set[bool]:
+    """Whether somebody has won at the start: both answers, if hidden colours decide and the greys do not."""
+    first, seats = first_totals(start.players, rules, start), start.seats
+    endings = {
+        winner is not None
+        for winner in (None, *seats)
+        if first.monkeys in monkey_range(colour_bounds(start.pattern(), seats, winner, rules))
+    }
+    escapes = rules.monkeys_placed(start.players) - first.monkeys
+    fitting = {won for won in endings if first.greys in grey_counts(escapes, won, start.players, rules)}
+    return fitting or {False not in endings}
+
+
+def allowed_totals(
+    pattern: Pattern, seats: Seats, rules: Rules, start: Position | None = None
+) -> list[Totals]:
+    """Every total that fits the pattern's tokens and its `last`, fewest escapes first."""
     shown_monkeys, shown_greys = len(pattern.board.monkeys()), pattern.board.count(Token.GREY)
-    placed = rules.monkeys_placed(len(seats))
-    found = set()
-    for winner in (None, *seats) if pattern.last in (None, Last.OUT) else (None,):
-        for monkeys in monkey_range(colour_bounds(pattern, seats, winner, rules)):
-            greys = greys_after(placed - monkeys, winner is not None, len(seats), rules)
-            unseen = (monkeys - shown_monkeys, greys - shown_greys)
-            fits = min(unseen) >= 0 and sum(unseen) <= len(pattern.open_fields)
-            if fits and pattern.last is not (Last.OUT if monkeys == placed else Last.NONE):
-                found.add(Totals(monkeys, greys, winner is not None))
-    return sorted(found, reverse=True)
+    first, first_last = first_totals(len(seats), rules, start), start.last if start else Last.NONE
+    endings = start_endings(start, rules) if start else {False}
+    room, found = _room_for_monkeys(pattern, rules, start), set()
+    if True in endings and pattern.last in (None, first_last):
+        found.add(Totals(first.monkeys, first.greys, True))
+    winners = (None, *seats) if pattern.last in (None, Last.OUT) else (None,)
+    for winner in winners if False in endings else ():
+        needed = max(1, start.board.count(winner) if start else 0) if winner else 0
+        for monkeys in monkey_range(colour_bounds(pattern, seats, winner, rules, start)):
+            escapes, won = first.monkeys - monkeys, winner is not None
+            if (
+                shown_monkeys <= monkeys <= room
+                and escapes >= needed
+                and _last_fits(pattern.last, escapes, first_last)
+            ):
+                counts = grey_counts(escapes, won, len(seats), rules, start)
+                found.update(Totals(monkeys, greys, won) for greys in counts)
+
+    def fits(totals: Totals) -> bool:
+        unseen = (totals.monkeys - shown_monkeys, totals.greys - shown_greys)
+        return min(unseen) >= 0 and sum(unseen) <= len(pattern.open_fields)
+
+    return sorted(filter(fits, found), reverse=True)
+
+
+def _room_for_monkeys(pattern: Pattern, rules: Rules, start: Position | None) -> int:
+    usable = {*pattern.board.monkeys(), *pattern.open_fields}
+    parts = regions(rules.layout, start)
+    return sum(min(most, len(fields & usable)) for fields, most in parts) if parts else len(usable)
+
+
+def _last_fits(last: Jump | Last | None, escapes: int, first_last: Jump | Last) -> bool:
+    if last is Last.NONE:
+        return escapes == 0 and first_last is Last.NONE
+    return last is not Last.OUT or escapes > 0 or first_last is Last.OUT
+
+
+def _stone_fault(rules: Rules) -> Message:
+    stones = rules.layout.stones
+    if rules.is_assumed:
+        return message("faults.stone", field=stones[0])
+    key = {0: "faults.no_stone", 1: "faults.drawn_stone"}.get(len(stones), "faults.drawn_stones")
+    return message(key, fields=stones)
 
 
 def piece_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reason]:
     """Tokens that this game does not have, or not there."""
     board, players = pattern.board, len(seats)
-    if board.fields_of(Token.STONE) != [centre(rules.radius)]:
-        yield Reason("stone", message("faults.stone", field=centre(rules.radius)))
+    if tuple(board.fields_of(Token.STONE)) != rules.layout.stones:
+        yield Reason("stone", _stone_fault(rules))
     try:
         check_leaders(seats)
     except IllegalMoveError as error:
@@ -90,6 +168,13 @@ def piece_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reaso
             yield Reason("troops", said)
 
 
+def _region_faults(pattern: Pattern, rules: Rules, start: Position | None = None) -> Iterator[Reason]:
+    for fields, most in regions(rules.layout, start):
+        if (found := len(fields.intersection(pattern.board.monkeys()))) > most:
+            key = "faults.region_since" if start else "faults.region"
+            yield Reason("jump", message(key, fields=tuple(sorted(fields)), found=found, most=most))
+
+
 def _escape_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reason]:
     """Greys, winners and `last` that do not fit the number of escapes."""
     board, players = pattern.board, len(seats)
@@ -106,7 +191,7 @@ def _escape_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Rea
     endings = [True] if winners > 0 else [False]
     if winners <= 0 and any(monkeys in monkey_range(colour_bounds(pattern, seats, c, rules)) for c in seats):
         endings.append(True)
-    due = {greys_after(escapes, won, players, rules): won for won in reversed(endings)}
+    due = {count: won for won in reversed(endings) for count in grey_counts(escapes, won, players, rules)}
     if greys not in due:
         key = "faults.greys_mismatch_won" if endings == [True] else "faults.greys_mismatch"
         facts = {"found": greys, "escapes": escapes, "due": tuple(sorted(due)), "players": players}
@@ -119,15 +204,19 @@ def _escape_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Rea
         yield Reason("placement", message("faults.escaped_before_moving", escapes=escapes))
 
 
-def _word_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
-    """A `last` that the board, the turn or the rules contradict."""
-    last = pattern.last
-    if last is Last.NONE:
+def _set_up_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
+    """What `last=none` contradicts."""
+    if pattern.last is Last.NONE:
         if pattern.turn not in (None, 1):
             yield Reason("turn", message("faults.first_turn", turn=pattern.turn))
         if strays := tuple(field for field in pattern.board.monkeys() if field not in rules.start_fields):
             yield Reason("placement", message("faults.off_start", fields=strays))
-    elif last is Last.PASS and (rules.stuck != "pass" or rules.undo_ban == "off"):
+
+
+def _last_move_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
+    """A last jump or pass that the board or the rules contradict."""
+    last = pattern.last
+    if last is Last.PASS and not (rules.has_passing and rules.bans_return):
         yield Reason("turn", message("faults.no_passing"))
     elif isinstance(last, Jump):
         row = fields_between(last.origin, last.landing)
@@ -141,20 +230,59 @@ def _word_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
             yield Reason("jump", message("faults.last_row_broken", last=last, fields=gaps))
 
 
-def faults(pattern: Pattern, seats: Seats, rules: Rules) -> list[Reason]:
+def faults(pattern: Pattern, seats: Seats, rules: Rules, start: Position | None = None) -> list[Reason]:
     """Every rule that the pattern plainly breaks with these seats. None does not mean possible."""
+    if start is not None:
+        return _faults_after(start, pattern, rules)
     found = [
         *piece_faults(pattern, seats, rules),
         *_escape_faults(pattern, seats, rules),
-        *_word_faults(pattern, rules),
+        *_region_faults(pattern, rules),
+        *_set_up_faults(pattern, rules),
+        *_last_move_faults(pattern, rules),
     ]
     if not found and not allowed_totals(pattern, seats, rules):
         found.append(Reason("grey-enters", message("faults.no_completion", players=len(seats))))
     return found
 
 
+def _faults_after(start: Position, pattern: Pattern, rules: Rules) -> list[Reason]:
+    other_seats = pattern.seats_given and pattern.seats != start.seats
+    if other_seats or pattern.players not in (None, start.players) or (pattern.turn or 1) > start.players:
+        said = message("faults.other_seats", players=start.players, seats="".join(start.seats))
+        return [Reason("leaders", said)]
+    found = [*piece_faults(pattern, start.seats, rules), *_region_faults(pattern, rules, start)]
+    if pattern.last != start.last:  # nobody asks whether the start's own last move could be made
+        found += _last_move_faults(pattern, rules)
+    if not found and not allowed_totals(pattern, start.seats, rules, start):
+        found.append(_why_no_total(start, pattern, rules))
+    return found
+
+
+def _why_no_total(start: Position, pattern: Pattern, rules: Rules) -> Reason:
+    board, first = pattern.board, first_totals(start.players, rules, start)
+    monkeys, greys = len(board.monkeys()), board.count(Token.GREY)
+    if start_endings(start, rules) == {True}:
+        return Reason("round-win", message("faults.won_at_start"))
+    if pattern.last is Last.NONE:
+        return Reason("turn", message("faults.not_the_start"))
+    if monkeys > first.monkeys:
+        return Reason("escape", message("faults.monkeys_return", found=monkeys, most=first.monkeys))
+    for colour, (_, most) in colour_bounds(pattern, start.seats, None, rules, start).items():
+        if (found := board.count(colour)) > most:
+            said = message("faults.colour_returns", colour=colour.label, found=found, most=most)
+            return Reason("escape", said)
+    if greys + len(pattern.open_fields) < first.greys:
+        return Reason("grey-stays", message("faults.greys_leave", found=greys, fewest=first.greys))
+    escapes = first.monkeys - monkeys
+    due = grey_counts(escapes, False, start.players, rules, start)
+    if not pattern.open_fields and not due[0] - 1 <= greys <= due[-1]:
+        return Reason("grey-enters", message("faults.greys_since", escapes=escapes, found=greys))
+    return Reason("grey-enters", message("faults.no_total_since"))
+
+
 def candidate_seats(pattern: Pattern, rules: Rules) -> list[Seats]:
-    """The seatings that the pattern's words leave open, fewest players first."""
+    """One seating for each player count that the words leave open: the given draw, or else the usual one."""
     if pattern.seats:
         rules.require_players(len(pattern.seats))
         return [pattern.seats]
@@ -162,6 +290,22 @@ def candidate_seats(pattern: Pattern, rules: Rules) -> list[Seats]:
     if turn > max(rules.player_counts):
         rules.require_players(turn)
     return [usual_seats(players) for players in rules.player_counts if players >= turn]
+
+
+def every_draw(pattern: Pattern, rules: Rules, named: Collection[Token] = ()) -> list[Seats]:
+    """The seatings for which a no must hold: fewest players first, and of each count the usual draw first.
+
+    Nothing in a round depends on which seat has which colour, only on which colours have an owner.
+    So of the draws that agree in this on the colours shown or `named`, one stands for all.
+    """
+    if pattern.seats_given:
+        return candidate_seats(pattern, rules)
+    seen = {*pattern.board.values(), *named}
+    draws: dict[tuple[int, frozenset[Token]], Seats] = {}
+    for players in map(len, candidate_seats(pattern, rules)):
+        for seats in combinations(leader_tokens(players), players):
+            draws.setdefault((players, frozenset(seen.intersection(seats))), seats)
+    return list(draws.values())
 
 
 def assume(pattern: Pattern, rules: Rules) -> Position:
