@@ -5,7 +5,9 @@ The key `moves.stuck` is the entry `stuck` of `moves.toml` in this folder. In a 
 - `{n:field|fields}` is the number and its noun (Polish has three forms: `{n:pole|pola|pól}`);
 - `{n:~is|are}` is the word that agrees with the number, without the number;
 - `{n:,}` groups the digits;
+- `{flag:?words}` gives the words if the fact is true, and `{flag:!words}` if it is false;
 - a tuple is joined by commas, and `{items:or}` or `{items:and}` puts that word before the last;
+  `{items:;}` joins by semicolons;
 - a fact may itself be a `Message`.
 """
 
@@ -69,6 +71,8 @@ class _Formatter(string.Formatter):
         self.lang = lang
 
     def format_field(self, value: object, format_spec: str) -> str:
+        if format_spec.startswith(("?", "!")):
+            return format_spec[1:] if bool(value) == format_spec.startswith("?") else ""
         if isinstance(value, Message):
             return value.text(self.lang)
         if type(value) is tuple:
@@ -82,6 +86,8 @@ class _Formatter(string.Formatter):
         return printable(str(value))
 
     def _join(self, items: list[str], conjunction: str) -> str:
+        if conjunction == ";":
+            return "; ".join(items)
         if not conjunction or len(items) < 2:
             return ", ".join(items)
         return f"{', '.join(items[:-1])} {_CONJUNCTIONS[self.lang][conjunction]} {items[-1]}"

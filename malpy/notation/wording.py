@@ -1,0 +1,140 @@
+"""The rules in words: the texts in `spec/`, filled in for one rule set.
+
+A text speaks only of what that rule set has. `facts` lists what a text may ask about it.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import lru_cache
+from itertools import groupby
+
+from malpy import specification
+from malpy.model.board import COLOURS, Token
+from malpy.model.layout import Layout
+from malpy.model.placement import leader_tokens
+from malpy.model.rules import Rules
+from malpy.support.messages import Language, Message, fill, message
+
+_COLOURS_NAMED_IN_PRINT = 4
+
+# The rules, settings and readings that are about something which a rule set may lack.
+_TOPICS = {
+    "greys": (
+        *("grey-enters", "grey-stays", "grey_fields", "grey_after_win"),
+        *("grey-at-the-edge", "greys-can-be-told"),
+    ),
+    "ownerless": ("ownerless", "ownerless-escape"),
+    "ban": ("no-undo", "escape-lifts-the-ban", "stuck"),
+    "stones": ("stone", "stone-never-moves"),
+    "unnamed_colours": ("unnamed-colours",),
+    "two_neighbours": ("crazy-by-rounds",),
+}
+
+
+def rule_text(rule_id: str, rules: Rules, lang: Language) -> str:
+    if idle := why_idle(rule_id, rules):
+        return idle.text(lang)
+    in_use = specification.in_use(rules.settings())
+    sentences = {
+        name: _sentence(name, rules, lang) if name in in_use else ""
+        for name, setting in specification.settings().items()
+        if setting.rule == rule_id
+    }
+    return _filled(specification.rule(rule_id).template[lang], rules, lang, **sentences)
+
+
+def setting_text(name: str, rules: Rules, lang: Language) -> str:
+    """What the rules say because of the value that they give this setting."""
+    if name not in specification.in_use(rules.settings()):
+        return message("wording.no_drawing" if rules.is_assumed else "wording.no_hexagon").text(lang)
+    return _sentence(name, rules, lang)
+
+
+def reading_text(reading_id: str, rules: Rules, lang: Language) -> str:
+    if idle := why_idle(reading_id, rules):
+        return idle.text(lang)
+    return _filled(specification.readings()[reading_id].text[lang], rules, lang)
+
+
+def why_idle(name: str, rules: Rules) -> Message | None:
+    """Why a rule, a setting or a reading never comes into play under these rules, if so."""
+    if name == "grey_after_win" and rules.greys:
+        return None  # with one monkey each, this very setting decides whether a grey ever comes
+    lacking = (
+        topic for topic, names in _TOPICS.items() if name in names and not facts(rules)[f"has_{topic}"]
+    )
+    return next((message(f"wording.no_{topic}") for topic in lacking), None)
+
+
+def colours_used(rules: Rules) -> tuple[Token, ...]:
+    """By the most players that the start fields have room for."""
+    return leader_tokens(max(rules.player_counts))
+
+
+def greys_come(rules: Rules) -> bool:
+    """With one monkey each the first escape wins, and as a rule that one brings no grey."""
+    return rules.greys > 0 and (rules.troop(min(rules.player_counts)) > 1 or rules.grey_after_win)
+
+
+@lru_cache(maxsize=32)
+def facts(rules: Rules) -> Mapping[str, object]:
+    """What a text may fill in, or make a part of itself depend on."""
+    layout, counts, colours = rules.layout, rules.player_counts, colours_used(rules)
+    with_ownerless = tuple(players for players in counts if rules.has_ownerless(players))
+    boxed = {colour: rules.monkeys or specification.box().monkeys[colour.name.lower()] for colour in colours}
+    return {
+        "assumed": rules.is_assumed,
+        "has_greys": greys_come(rules),
+        "has_ownerless": bool(with_ownerless),
+        "has_ban": rules.bans_return,
+        "has_stones": bool(layout.stones),
+        "has_gaps": _has_gaps(layout),
+        "has_unnamed_colours": len(colours) > _COLOURS_NAMED_IN_PRINT,
+        "has_two_neighbours": max(counts) > 2,
+        "has_spare_monkeys": rules.monkeys is None or len(counts) > 1,
+        "fields": len(layout.fields),
+        "starts": len(layout.start_fields),
+        "stones": len(layout.stones),
+        "stone_fields": layout.stones,
+        "player_counts": counts,
+        "colours": colours_in_words(max(counts)),
+        "leaders": len(colours),
+        "boxed_bananas": specification.box().bananas,
+        "boxed_monkeys": sum(boxed.values()),
+        "boxed_by_colour": tuple(message(f"wording.{c.name.lower()}", n=n) for c, n in boxed.items()),
+        "ownerless_players": with_ownerless,
+        "ownerless_monkeys": sum(map(rules.troop, with_ownerless)),
+        "troop_sizes": tuple(
+            message("wording.troop_size", troop=rules.troop(group[0]), players=group)
+            for group in _alike(counts, rules.troop)
+        ),
+        "colours_by_players": tuple(
+            message("wording.colours_of", players=group, colours=colours_in_words(group[0]))
+            for group in _alike(counts, leader_tokens)
+        ),
+    }
+
+
+def colours_in_words(players: int) -> Message:
+    """The colours of the leaders that so many players draw from."""
+    if leader_tokens(players) == COLOURS:
+        return message("wording.all_colours")
+    return message("wording.these_colours", colours=tuple(colour.label for colour in leader_tokens(players)))
+
+
+def _alike(counts: tuple[int, ...], key: Callable[[int], Hashable]) -> list[tuple[int, ...]]:
+    return [tuple(group) for _, group in groupby(counts, key)]
+
+
+def _has_gaps(layout: Layout) -> bool:
+    """Whether the forest cuts some straight line of fields in two."""
+    uncut = {line for f in layout.fields for line in enumerate((f.r, f.q, f.r + f.q))}
+    return len(layout.lines) > len(uncut)
+
+
+def _sentence(name: str, rules: Rules, lang: Language) -> str:
+    setting, value = specification.settings()[name], getattr(rules, name)
+    return _filled(setting.says[setting.kind(value)][lang], rules, lang, value=value)
+
+
+def _filled(template: str, rules: Rules, lang: Language, /, **more: object) -> str:
+    return " ".join(fill(template, {**facts(rules), **more}, lang).split())
