@@ -11,9 +11,7 @@ from hypothesis.errors import Flaky
 
 from malpy.claims import Context, Outcome, refuted
 from malpy.records.game import Game
-from malpy.support.messages import Message, message
-
-from .game.examples import one_line
+from malpy.support.messages import Message
 
 _SHRINKING_RUNS = 50
 
@@ -70,16 +68,15 @@ class PropertyTest:
             except Flaky:  # how Hypothesis sees a run that we broke off
                 if not self._is_enough():
                     raise
+            except Exception:  # a broken model may also crash while a flaw is being shrunk
+                if not self._flaws:
+                    raise
             finally:
                 set_hypothesis_home_dir(None)
         if not self._flaws:
             self.context.check_time()
             return None
         said, game = min(self._flaws, key=lambda flaw: _size(flaw[1]))
-        if game and game.rules != self.context.rules:
-            return refuted(
-                detail=message("model_claims.with_record", cause=said, record=one_line(game.record))
-            )
         return refuted(*[game] if game else [], detail=said)
 
 

@@ -28,6 +28,11 @@ class Context:
     def seconds_left(self) -> float:
         return max(0.0, self.deadline - time.monotonic())
 
+    @property
+    def fits_every_radius(self) -> bool:
+        """A field's name means another place on a board of another size."""
+        return not isinstance(self.rules.start, tuple)
+
     def check_time(self) -> None:
         """End the claim as `unknown` if its time is up."""
         if not self.seconds_left:
@@ -47,6 +52,11 @@ class Context:
         samples: int | None = None,
         note: Text | None = None,
     ) -> Scope:
-        """The rules' board and every player count that fits, unless told otherwise."""
+        """The rules' board and every player count that fits, unless told otherwise.
+
+        `every_radius` is narrowed to this board, with a note, where the rules mean nothing on another.
+        """
         counts = self.players if players is None else tuple(sorted(set(players)))
+        if every_radius and not self.fits_every_radius:
+            every_radius, note = False, note or message("claims.listed_fields")
         return Scope(None if every_radius else self.rules.radius, counts, depth, cases, samples, note)

@@ -6,16 +6,18 @@ from functools import cache
 
 import z3
 
+from malpy import specification
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, Status, exhausted, proved, refuted, unknown
 from malpy.claims.trails import Condition, Trail, exhaust, sample
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.obligations import Ledger
 from malpy.smt.snapshots import Snapshot
-from malpy.smt.terms import all_of, filled_in
+from malpy.smt.terms import all_of, filled_in, replaced
 from malpy.smt.tokens import State, Step
+from malpy.smt.truth_tests import refusing_truth_tests
 from malpy.support.arguments import wrong_type
-from malpy.support.errors import UndecidedError
+from malpy.support.errors import InputError, UndecidedError
 from malpy.support.messages import message
 
 TIES = ("z3_jumps_equal_the_models", "z3_steps_equal_the_models")
@@ -131,16 +133,27 @@ def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> O
     """For an invariant that has no twin in the model: the formula itself is evaluated on positions."""
     context.rely_on(*TIES)
 
-    def invariant(state: State) -> z3.BoolRef:
-        formula = given(state)
-        if not isinstance(formula, bool | z3.BoolRef):
-            raise wrong_type("invariant", "z3.BoolRef", formula)
-        return z3.BoolSort().cast(formula)
-
     @cache
     def template(players: int) -> tuple[z3.BoolRef, list[z3.ExprRef]]:
         state = State.unknown(context.rules, players)
-        return invariant(state), state.terms()
+        return _formula(given, state), state.terms()
+
+    def invariant(state: State) -> z3.BoolRef:
+        # Built once and then filled in, so that it says the same before a step and after it.
+        return replaced(*template(state.players), state.terms())
+
+    def reads_the_radius(players: int) -> bool:
+        """From `state.rules`, where it is a plain number."""
+        low, high = specification.settings()["radius"].range or (0, -1)
+        others = (State.unknown(context.rules.changed(radius=n), players) for n in range(low, high + 1))
+        try:
+            return not all(_formula(given, state).eq(template(players)[0]) for state in others)
+        except (InputError, LookupError):
+            return True
+
+    every_radius = every_radius and not (
+        context.fits_every_radius and any(map(reads_the_radius, context.players))
+    )
 
     def holds(trail: Trail) -> bool:
         start, *later = trail.history()
@@ -163,3 +176,13 @@ def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> O
     if unproved := [n for n in not_everywhere if not provable(n, False)]:
         return settled(context, unproved, lambda players: _searched(context, holds, players))
     return proved(context.scope(every_radius=not not_everywhere))
+
+
+def _formula(given: Invariant, state: State) -> z3.BoolRef:
+    with refusing_truth_tests(keys_too=True):
+        formula = given(state)
+    if not isinstance(formula, bool | z3.BoolRef):
+        raise wrong_type("invariant", "z3.BoolRef", formula)
+    # A variable of the user's own must not be taken for the step's variable of the same name.
+    taken = Step.unknown(state).terms()
+    return replaced(z3.BoolSort().cast(formula), taken, [z3.Const(f"own_{t}", t.sort()) for t in taken])

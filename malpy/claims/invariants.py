@@ -9,7 +9,9 @@ from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, refuted, tested
 from malpy.claims.trails import Trail, sample
 from malpy.model.position import Position
-from malpy.support.arguments import as_count, wrong_type
+from malpy.support.arguments import as_count
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 if TYPE_CHECKING:
     import z3
@@ -26,9 +28,10 @@ def holds_in_sampled_games(
 
     def holds(trail: Trail) -> bool:
         answer = invariant(trail.position)
-        if answer is None:  # a forgotten `return` is no counterexample
-            raise wrong_type("invariant", "bool", answer)
-        return answer
+        # None would pass for a counterexample, and a generator for a success. NumPy's `bool` is welcome.
+        if type(answer).__name__ != "bool":
+            raise InputError(message("claims.not_a_boolean", given=type(answer).__name__))
+        return bool(answer)
 
     games = as_count("games", games, 1, _MOST_GAMES)
     if broken := sample(context, holds, context.players, games, seed).broken:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from malpy.records.game import Game
-from malpy.support.arguments import wrong_type
+from malpy.support.arguments import as_choice, wrong_type
 from malpy.support.messages import Language, Message, message, printable
 
 Text = str | Message
@@ -50,7 +50,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Made by the functions below. Without a `scope`, it is the rules' board and every player count.
+    """Made by the functions below. Without a `scope`, it is the rules' board and every player count, or
+    those of the games if there are any.
 
     `detail` is free text, and `by_hand` states any step of the argument that no machine checked.
     `games` has one game for each player count, where they differ; `game` is the first.
@@ -64,6 +65,9 @@ class Outcome:
     by_hand: Text | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "status", as_choice("status", self.status, list(Status)))
+        if not isinstance(self.shortest, bool):
+            raise wrong_type("shortest", "bool", self.shortest)
         if not isinstance(self.scope, Scope | None):
             raise wrong_type("scope", "Scope", self.scope)
         for name, text in (("detail", self.detail), ("by_hand", self.by_hand)):

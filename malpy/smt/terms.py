@@ -6,6 +6,16 @@ from functools import lru_cache
 import z3
 
 
+class Example(z3.ModelRef):  # type: ignore[misc]
+    """Values that satisfy a formula. Z3's own is false when it is empty, which would read as "proved"."""
+
+    def __init__(self, model: z3.ModelRef) -> None:
+        super().__init__(model.model, model.ctx)
+
+    def __bool__(self) -> bool:
+        return True
+
+
 @lru_cache(maxsize=4096, typed=True)  # typed, or True would be taken for 1
 def constant(value: int) -> z3.ExprRef:
     return z3.BoolVal(value) if isinstance(value, bool) else z3.IntVal(value)

@@ -11,10 +11,12 @@ from functools import cached_property
 
 import z3
 
+from malpy.model.board import COLOURS
 from malpy.model.field import Field, centre, fields
 from malpy.model.rules import Rules
 from malpy.smt.leaps import Leap, Point, longest_row
 from malpy.smt.terms import any_of, count, replaced
+from malpy.support.arguments import as_count
 
 STONE = 0
 
@@ -95,9 +97,11 @@ class State:
 
     def standing(self, colour: int) -> z3.ArithRef:
         """How many monkeys of that colour are on the board."""
-        return count(self._members(colour))
+        return count(self._members(as_count("colour", colour, 0, len(COLOURS) - 1)))
 
     def has_won(self, seat: int) -> z3.BoolRef:
+        if as_count("seat", seat, 1, len(COLOURS)) > self.players:
+            return z3.BoolVal(False)
         return z3.Not(any_of(self._members(seat - 1)))
 
     @cached_property

@@ -48,14 +48,16 @@ def attempt(
         claim = next(claim for claim in source.load() if claim.id == claim_id)
         began = time.monotonic()
         context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
-        outcome = _outcome(claim, context)
+        outcome = _outcome(claim, source, context)
     needs = tuple(map(str, context.needs))
     yield Attempt(outcome, time.monotonic() - began, needs, tuple(context.solver.obligations))
 
 
-def _outcome(claim: Claim, context: Context) -> Outcome:
+def _outcome(claim: Claim, source: Source, context: Context) -> Outcome:
     try:
-        return _checked(claim(context), claim, context)
+        with source.watched():
+            outcome = claim(context)
+        return _checked(outcome, claim, context)
     except UndecidedError as error:
         return unknown(error.message)
     except (Exception, SystemExit) as error:
@@ -69,10 +71,15 @@ def _checked(outcome: object, claim: Claim, context: Context) -> Outcome:
     if outcome.status in _NOT_FOR[claim.kind]:
         return unknown(message(f"verify.not_for_{claim.kind}", status=outcome.status))
     if other := next((game.rules for game in outcome.games if game.rules != context.rules), None):
-        return unknown(message("verify.other_rules", rules=other))
+        # A claim about other settings too says in `detail` what went wrong, which is evidence by itself.
+        if not (outcome.status is Status.REFUTED and outcome.detail):
+            return unknown(message("verify.other_rules", rules=other))
+        detail = message("verify.under_other_rules", detail=outcome.detail, rules=other)
+        outcome = replace(outcome, detail=detail)
     if outcome.status in HOLDING:
         context.check_time()
-    outcome = replace(outcome, scope=outcome.scope or context.scope())
+    shown_for = [game.players for game in outcome.games] or None
+    outcome = replace(outcome, scope=outcome.scope or context.scope(players=shown_for))
     # What cannot be sent or shown must fail here, where it costs only this claim.
     pickle.dumps(outcome)
     for text in (outcome.detail, outcome.by_hand, outcome.scope and outcome.scope.text()):

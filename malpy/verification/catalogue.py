@@ -5,7 +5,7 @@ import pkgutil
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
@@ -30,11 +30,20 @@ class Source:
     text: str | None = None
 
     def load(self) -> list[Claim]:
-        module = import_module(self.name) if self.text is None else _executed(self.name, self.text)
+        with self.watched():
+            module = import_module(self.name) if self.text is None else _executed(self.name, self.text)
         found = dict.fromkeys(value for value in vars(module).values() if isinstance(value, Claim))
         # A built-in claim that a module merely imports is not one of its own.
         homes = {claim: getattr(claim.check, "__module__", "") for claim in found}
         return [c for c, home in homes.items() if home == module.__name__ or not home.startswith(_PROOFS)]
+
+    def watched(self) -> AbstractContextManager[None]:
+        """A user's code may not test a Z3 term for truth, wherever it builds its formulas."""
+        if self.text is None:
+            return nullcontext()
+        from malpy.smt.truth_tests import refusing_truth_tests
+
+        return refusing_truth_tests()
 
     @contextmanager
     def importable_neighbours(self) -> Iterator[None]:

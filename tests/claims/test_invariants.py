@@ -31,14 +31,16 @@ def test_a_forgotten_return_is_no_counterexample():
 
 
 def test_induction_brings_in_the_bookkeeping_and_relies_on_the_ties():
-    context = tiny()
+    context = tiny(start="ring")
     outcome = holds_by_induction(context, lambda state: state.greys_in_box >= 7, every_radius=True)
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, None)
     assert context.needs == list(induction.TIES)
 
 
 def test_what_is_true_only_of_this_board_is_not_claimed_for_all():
-    outcome = holds_by_induction(tiny(), lambda state: z3.Not(state.occupied((0, 3))), every_radius=True)
+    outcome = holds_by_induction(
+        tiny(start="ring"), lambda state: z3.Not(state.occupied((0, 3))), every_radius=True
+    )
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, 2)
 
 
