@@ -14,6 +14,7 @@ from malpy.model.drawing import DrawingError, drawing_of
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, overlaid, setting_named
 from malpy.notation.cleaning import TextLine, is_fence, tidy
+from malpy.notation.wording import setting_text
 from malpy.specification import Setting, SettingValue
 from malpy.support import formats
 from malpy.support.errors import InputError, choices_hint
@@ -144,7 +145,7 @@ def write_rules(rules: Rules, lang: Language = "en") -> str:
             continue
         if name not in specification.in_use(rules.settings()):
             continue
-        lines += ["", *_comment(f"{setting.title[lang]}. {setting.sentence(value, lang)}")]
+        lines += ["", *_comment(f"{setting.title[lang]}. {setting_text(name, rules, lang)}")]
         lines += _comment(f"{_values(setting, lang)} {setting.why[lang]}")
         if name == "start":
             lines += _comment(message("settings.file_start").text(lang))
@@ -156,7 +157,9 @@ def write_rules(rules: Rules, lang: Language = "en") -> str:
 def _board_lines(rules: Rules, lang: Language) -> Iterator[str]:
     """The drawing; for a regular hexagon, as a comment that is ready to edit."""
     setting = specification.settings()["board"]
-    about = setting.sentence(rules.board, lang) or message("settings.file_board").text(lang)
+    about = (
+        message("settings.file_board").text(lang) if rules.is_assumed else setting_text("board", rules, lang)
+    )
     yield from _comment(f"{setting.title[lang]}. {about} {message('settings.file_signs').text(lang)}")
     for line in ('board = """', *drawing_of(rules.layout).splitlines(), '"""'):
         yield f"# {line}" if rules.is_assumed else line

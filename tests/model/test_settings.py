@@ -6,6 +6,7 @@ from malpy import specification
 from malpy.model.field import field_named
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
+from malpy.notation.wording import rule_text
 from malpy.records.refereeing import referee
 from malpy.support.errors import InputError
 from malpy.support.messages import LANGUAGES
@@ -164,7 +165,7 @@ def test_each_value_has_its_own_wording_of_its_rule(lang):
     for name, values in OTHER_VALUES.items():
         rule = specification.rule(specification.settings()[name].rule)
         variants = [STANDARD, *(STANDARD.changed(**{name: value}) for value in values)]
-        texts = {rule.text(rules.settings(), lang) for rules in variants}
+        texts = {rule_text(rule.id, rules, lang) for rules in variants}
         assert len(texts) == len(variants)
         assert not any("{" in text for text in texts)
 

@@ -22,6 +22,7 @@ def test_a_format_1_rules_file():
     assert rules.to_json() == {
         "radius": 4,
         "start": ["c3", "c4", "c5", "g3", "g4", "g5"],
+        "board": None,
         "monkeys": 3,
         "greys": 4,
         "grey_fields": "not-vacated",

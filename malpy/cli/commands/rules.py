@@ -5,6 +5,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.model.settings import spelled
 from malpy.notation.rule_files import write_rules
+from malpy.notation.wording import reading_text, why_idle
 from malpy.rulings.rule import rule
 from malpy.support.messages import message
 
@@ -40,8 +41,8 @@ def _show(call: Call, rule_id: str) -> None:
 
 def _show_details(call: Call, rule_id: str) -> None:
     for reading in specification.readings().values():
-        if reading.rule == rule_id:
-            call.say(message("rules.reading", text=reading.text[call.lang]))
+        if reading.rule == rule_id and not why_idle(reading.id, call.rules):
+            call.say(message("rules.reading", text=reading_text(reading.id, call.rules, call.lang)))
     for name, value in specification.in_use(call.rules.settings()).items():
         if specification.settings()[name].rule == rule_id:
             call.say(message("rules.setting", name=name, value=spelled(value)))
