@@ -20,6 +20,13 @@ START = "..../.ryr./.y..y./.r.@.r./.y..y./.ryr./...."
 FACE_DOWN = "..../.mmm./.m..m./.m.@.m./.m..m./.mmm./...."
 STUCK_BY_BAN = "x.xx/.x.../..x.../x..@.../.x.x.y/...x./.r.x last=a2-a4"
 DEAD = "x..x/..y.x/x....x/x..@x.x/....../.x..y/..r. last=b1-d1"
+POND = """\
+  . . . . . .
+ . s s s s s .
+. s @ .   @ s .
+ . s s s s s .
+  . . . . . .
+"""
 
 
 @dataclass
@@ -50,6 +57,19 @@ def run(*argv, stdin=""):
 
 def position(text, rules="standard"):
     return as_position(text, load_rules(rules))
+
+
+def random_drawing(chance, fields=12, starts=4):
+    """A ragged board, often with gaps, and with up to three stones."""
+    points = {(0, 0)}
+    while len(points) < fields:
+        row, column = chance.choice(sorted(points))
+        down, right = chance.choice([(0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1)])
+        if abs(row + down) <= 6 and abs(column + right) <= 15:
+            points.add((row + down, column + right))
+    special = "s" * starts + "@" * chance.randint(0, 3)
+    signs = dict(zip(chance.sample(sorted(points), fields), special.ljust(fields, "."), strict=False))
+    return "\n".join("".join(signs.get((row, c), " ") for c in range(-15, 16)) for row in range(-6, 7))
 
 
 def table(name):

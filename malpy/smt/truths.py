@@ -91,4 +91,8 @@ def exactly(truths: Iterable[Truth], number: int) -> Truth:
 
 
 def is_true_in(model: z3.ModelRef, truth: Truth) -> bool:
-    return truth if isinstance(truth, bool) else z3.is_true(model.eval(truth, model_completion=True))
+    if isinstance(truth, bool):
+        return truth
+    context, value = truth.ctx_ref(), (z3.Ast * 1)()
+    z3.Z3_model_eval(context, model.model, truth.ast, True, value)
+    return bool(z3.Z3_get_bool_value(context, value[0]) == z3.Z3_L_TRUE)
