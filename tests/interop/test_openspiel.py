@@ -1,10 +1,13 @@
 import pickle
 import random
 
+import numpy
 import pytest
+from drawn_boards import DRAWN
 
 import malpy.support.errors
 from malpy.model.move import Escape
+from malpy.notation.rule_files import load_rules, write_rules
 from support import run
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -141,3 +144,74 @@ def test_an_illegal_action_is_refused():
     state = played("malpy", "r@b2")
     with pytest.raises(malpy.support.errors.InputError, match="not legal"):
         state.apply_action(state.history()[0])
+
+
+def test_resampling_changes_only_what_the_player_cannot_know():
+    state = played(CRAZY, ONE_WAY + " f4-f1 f2-out +d1")
+    sampler = random.Random(0).random
+    drawn = [state.resample_from_infostate(3, sampler) for _ in range(120)]
+    assert all(knowledge(each, 3) == knowledge(state, 3) for each in drawn)
+    # Seat 4 knows its own pair, and the escape gave away seat 2's. Each of the other four lies either way.
+    assert len(set(map(str, drawn))) == 2**4
+
+
+def test_resampling_does_not_depend_on_the_true_colours():
+    for steps in (5, 12):
+        one, other = (played(CRAZY, " ".join(way.split()[:steps])) for way in (ONE_WAY, OTHER_WAY))
+        for seed in range(8):
+            guesses = [each.resample_from_infostate(0, random.Random(seed).random) for each in (one, other)]
+            assert guesses[0].history() == guesses[1].history()
+
+
+def test_resampling_keeps_to_what_repetition_has_shown():
+    name = "malpy(rules=tiny crazy:true repetition:2,max_moves=40)"
+    dice = random.Random(2)
+    for _ in range(12):
+        state = played(name, "")
+        while not state.is_terminal():
+            jumps = [
+                action for action in state.legal_actions() if "out" not in state.action_to_string(action)
+            ]
+            state.apply_action(dice.choice(jumps or state.legal_actions()))
+        guess = state.resample_from_infostate(0, dice.random)
+        assert (knowledge(guess, 0), guess.returns()) == (knowledge(state, 0), state.returns())
+        assert guess.is_terminal()
+
+
+def test_ismcts_plays_a_round():
+    from open_spiel.python.algorithms import ismcts, mcts
+
+    game = pyspiel.load_game("malpy(rules=tiny,crazy=True,max_moves=6)")
+    chance = numpy.random.RandomState(1)
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, chance), 2.0, 8, random_state=chance)
+    state = game.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(bot.step(state))
+    assert run("replay", "-", stdin=state.record).code == 0
+
+
+def test_the_playthrough_tool_runs():
+    from open_spiel.python.algorithms.generate_playthrough import playthrough
+
+    text = playthrough("malpy(rules=tiny,crazy=True,max_moves=4)", action_sequence=None, seed=1)
+    assert "IsTerminal() = True" in text
+    assert "InformationStateString(1)" in text
+
+
+@pytest.mark.parametrize("given", ["tiny greys=3 start=b2,b3,c2,d3", "a,b (=1).toml", "pond.toml", "12"])
+def test_any_rules_survive_pickling_and_the_games_own_name(given, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if not given.startswith("tiny"):
+        (tmp_path / given).write_text(write_rules(DRAWN["small"], "en"), "utf-8")
+    game = pyspiel.load_game("malpy", {"rules": given, "max_moves": 12})
+    assert game.rules == pyspiel.load_game(str(game)).rules == load_rules(given)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+    state = game.new_initial_state()
+    state.apply_action(state.legal_actions()[0])
+    assert knowledge(pickle.loads(pickle.dumps(state)), 0) == knowledge(state, 0)
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_it_passes_on_a_drawn_board(name):
+    game = pyspiel.load_game("malpy", {"rules": str(DRAWN[name]), "max_moves": 12})
+    pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)

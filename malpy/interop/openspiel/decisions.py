@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field, centre, fields, fields_between
+from malpy.model.field import Field, fields_between
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.placement import Placement
@@ -32,7 +32,7 @@ Decision = Place | Jump | Escape | Grey | Pass
 @cache
 def numbering(rules: Rules) -> dict[Decision, int]:
     """Every decision that the board leaves room for, with its action number."""
-    usable = [field for field in fields(rules.radius) if field != centre(rules.radius)]
+    usable = rules.layout.monkey_fields
     decisions: list[Decision] = [
         *(Place(colour, field) for colour in COLOURS for field in rules.start_fields),
         *(Jump(origin, end) for origin in usable for end in usable if fields_between(origin, end)),

@@ -1,16 +1,19 @@
 """The game and its states, in OpenSpiel's terms. Player 0 is seat 1."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from random import Random
+from typing import Any, cast
 
 import pyspiel
 
 from malpy.interop.openspiel.decisions import DecisionPoint, numbering
 from malpy.interop.openspiel.observer import Observer
+from malpy.interop.openspiel.resampling import other_histories
+from malpy.interop.openspiel.rules_parameter import read_parameter
 from malpy.model.match import Match
 from malpy.model.position import usual_seats
 from malpy.model.rules import PLAYER_COUNTS
-from malpy.notation.rule_files import load_rules
 from malpy.support.arguments import as_count
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -41,7 +44,8 @@ class MalpyGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = {**_DEFAULTS, **(params or {})}
-        rules = load_rules(given["rules"], **({"crazy": True} if given["crazy"] else {}))
+        rules, given["rules"] = read_parameter(given["rules"])
+        rules = rules.changed(crazy=True) if given["crazy"] else rules
         players = given["players"]
         rules.require_players(players)
         max_moves = as_count("max_moves", given["max_moves"], 1, MOST_MOVES)
@@ -70,10 +74,13 @@ class MalpyGame(pyspiel.Game):  # type: ignore[misc]
         players: int = self.num_players()
         return self.rules.monkeys_placed(players) - players * self.rules.troop(players)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer:
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer | None:
+        """None, which is how OpenSpiel is told “unsupported”, for anything but one player's whole view."""
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+        if params:
             raise InputError(message("openspiel.observer"))
+        if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            return None
         return Observer(
             self.rules, self.num_players(), self.max_game_length() if kind.perfect_recall else None
         )
@@ -106,6 +113,22 @@ class MalpyState(pyspiel.State):  # type: ignore[misc]
     def chance_outcomes(self) -> list[tuple[int, float]]:
         actions = self._legal_actions(pyspiel.PlayerId.CHANCE)
         return [(action, 1 / len(actions)) for action in actions]
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "MalpyState":
+        """A state that the player cannot tell from this one, each such state being equally likely."""
+        seat = as_count("player", player, 0, self.num_players() - 1) + 1
+        numbers = numbering(self.table.match.rules)
+        for history in other_histories(self.table, seat, Random(sampler())):
+            if history == [event.decision for event in self.table.events]:
+                return cast(MalpyState, self.clone())
+            state: MalpyState = self.get_game().new_initial_state()
+            # Other colours can repeat a position, and so end the round, where the true ones did not.
+            with suppress(InputError):
+                for decision in history:
+                    state.apply_action(numbers[decision])
+                if state.is_terminal() == self.is_terminal():
+                    return state
+        raise AssertionError("the histories never run out")
 
     def _legal_actions(self, player: int) -> list[int]:
         numbers = numbering(self.table.match.rules)

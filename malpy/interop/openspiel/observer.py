@@ -7,7 +7,7 @@ import numpy as np
 
 from malpy.interop.openspiel.decisions import DecisionPoint, Event, Grey
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field, fields
+from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Pass, Place
 from malpy.model.rules import Rules
 from malpy.model.view import view
@@ -21,7 +21,7 @@ class Observer:
 
     def __init__(self, rules: Rules, players: int, events: int | None) -> None:
         self._remembers = events is not None
-        self._number = {field: number for number, field in enumerate(fields(rules.radius))}
+        self._number = {field: number for number, field in enumerate(rules.layout.fields)}
         shapes: dict[str, tuple[int, ...]] = {
             "seat": (players,),
             "turn": (players,),
