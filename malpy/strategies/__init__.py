@@ -1,4 +1,4 @@
-"""Hypothesis strategies for rule sets, positions, games and matches.
+"""Hypothesis strategies for boards, rule sets, positions, games and matches.
 
 Everything is played out in the reference model, so every position can arise and every game is legal.
 Examples shrink towards the standard rules, the fewest players and the fewest moves.
@@ -9,8 +9,6 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from malpy import specification
-from malpy.model.field import centre, fields
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Pass, Place
 from malpy.model.moving import grey_fields, legal_jumps
@@ -18,16 +16,16 @@ from malpy.model.placement import Placement, leader_tokens
 from malpy.model.position import Position
 from malpy.model.round import State
 from malpy.model.rules import Rules, named_rules
-from malpy.model.settings import checked, setting_named
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
-from malpy.specification import Setting, SettingValue
+from malpy.strategies.drawings import boards
+from malpy.strategies.picking import pick, some
+from malpy.strategies.settings import rule_sets
 from malpy.strategies.steering import STYLES, Style
 from malpy.support.arguments import as_count
-from malpy.support.errors import InputError
 
-__all__ = ["games", "matches", "positions", "rule_sets"]
+__all__ = ["boards", "games", "matches", "positions", "rule_sets"]
 
 _Item = TypeVar("_Item")
 _RulesOrStrategy = RulesLike | st.SearchStrategy[Rules]
@@ -35,23 +33,6 @@ _RulesOrStrategy = RulesLike | st.SearchStrategy[Rules]
 # Hypothesis gives up on an example of more than a few thousand choices.
 _MOST_MOVES = 1000
 _MOST_ROUNDS = 100
-
-# Large numbers change nothing within a short game, so the small ones are drawn.
-_NUMBERS: dict[str, tuple[int, ...]] = {
-    "radius": (2, 2, 4, 4, 5, 6),
-    "monkeys": (1, 2, 2, 3, 4, 5, 6, 7, 9),
-    "greys": (0, 1, 2, 3, 5, 8, 9, 11, 20),
-    "repetition": (2, 2, 3),
-    "bananas": (1, 3, 4),
-}
-
-
-def rule_sets(**settings: object) -> st.SearchStrategy[Rules]:
-    """Valid rule sets, varied in every setting but those given: `rule_sets(radius=3, crazy=True)`."""
-    fixed = {setting_named(k).name: checked(setting_named(k), value) for k, value in settings.items()}
-    if isinstance(fixed.get("start"), tuple):  # a field's name means something on one board only
-        fixed.setdefault("radius", named_rules().radius)
-    return _rule_sets(fixed, _roomiest(fixed))
 
 
 def games(
@@ -82,39 +63,6 @@ def matches(
     return _games(_fitting(rules, players), players, max_moves, max_rounds)
 
 
-def _roomiest(fixed: dict[str, SettingValue]) -> Rules:
-    """Rules with these settings, or the error that says why there are none."""
-    try:
-        return named_rules().changed(**fixed)
-    except InputError:
-        return named_rules().changed(**{"monkeys": 1, "start": "inner", **fixed})
-
-
-def _other_values(setting: Setting) -> list[object]:
-    named = [value for value in setting.named_values if value != str(setting.default).lower()]
-    return [*named, *_NUMBERS.get(setting.name, ())]
-
-
-@st.composite
-def _rule_sets(draw: st.DrawFn, fixed: dict[str, SettingValue], roomiest: Rules) -> Rules:
-    values: dict[str, object] = dict(fixed)
-    for name, setting in specification.settings().items():
-        if name not in fixed:
-            varied = draw(st.integers(0, 2)) == 2
-            values[name] = _pick(draw, _other_values(setting)) if varied else setting.default
-    radius = values["radius"]
-    if "start" not in fixed and isinstance(radius, int) and draw(st.integers(0, 4)) == 4:
-        free = [str(field) for field in fields(radius) if field != centre(radius)]
-        values["start"] = _some(draw, free, draw(st.integers(2, 18)))
-    # Too many monkeys for the start fields: take fewer monkeys, or failing that more fields.
-    for repair in ({}, {"monkeys": roomiest.monkeys}, {"monkeys": 1}):
-        try:
-            return roomiest.changed(**{**values, **repair, **fixed})
-        except InputError:
-            continue
-    return roomiest.changed(**{**values, "start": roomiest.start, "monkeys": roomiest.monkeys})
-
-
 def _fitting(rules: _RulesOrStrategy, players: int | None) -> st.SearchStrategy[Rules]:
     if isinstance(rules, st.SearchStrategy):
         if players is not None:
@@ -131,15 +79,15 @@ def _games(
     draw: st.DrawFn, rule_sets: st.SearchStrategy[Rules], players: int | None, max_moves: int, max_rounds: int
 ) -> Game:
     rules = draw(rule_sets)
-    players = players or _pick(draw, (rules.player_counts[0], *rules.player_counts))
-    match = Match.begin(rules, tuple(_some(draw, leader_tokens(players), players)))
+    players = players or pick(draw, (rules.player_counts[0], *rules.player_counts))
+    match = Match.begin(rules, tuple(some(draw, leader_tokens(players), players)))
     earlier: list[Game] = []
     rounds = _length(draw, max_rounds - 1) + 1
     while True:
         match = _placed(draw, match)
         start, is_last = match.position, len(earlier) + 1 == rounds
         # A round that is broken off ends the match, so the earlier ones are never left to chance.
-        style = _pick(draw, STYLES if is_last else STYLES[1:])
+        style = pick(draw, STYLES if is_last else STYLES[1:])
         match, moves = _played(draw, match, style, _length(draw, max_moves) if is_last else max_moves)
         if is_last or match.state is State.PLAYING or match.champion():
             return Game(rules, start, moves, tuple(earlier))
@@ -150,8 +98,8 @@ def _games(
 def _placed(draw: st.DrawFn, match: Match) -> Match:
     free = list(match.rules.start_fields)
     while isinstance(match.stage, Placement):
-        colour = _pick(draw, tuple(dict.fromkeys(match.stage.available())))
-        field = _pick(draw, free)
+        colour = pick(draw, tuple(dict.fromkeys(match.stage.available())))
+        field = pick(draw, free)
         free.remove(field)
         match = match.play(Place(colour, field))
     return match
@@ -176,16 +124,7 @@ def _length(draw: st.DrawFn, most: int) -> int:
     return min(most, draw(st.integers(0, most + (most + 1) // 2)))
 
 
-def _pick(draw: st.DrawFn, items: Sequence[_Item]) -> _Item:
-    return items[draw(st.integers(0, len(items) - 1))] if len(items) > 1 else items[0]
-
-
-def _some(draw: st.DrawFn, items: Sequence[_Item], count: int) -> list[_Item]:
-    left = list(items)
-    return [left.pop(_pick(draw, range(len(left)))) for _ in range(count)]
-
-
 def _favourite(draw: st.DrawFn, items: Sequence[_Item], score: Callable[[_Item], int]) -> _Item:
     scores = [score(item) for item in items]
     best = max(scores)
-    return _pick(draw, [item for item, scored in zip(items, scores, strict=True) if scored == best])
+    return pick(draw, [item for item, scored in zip(items, scores, strict=True) if scored == best])

@@ -3,7 +3,11 @@
 A style only scores the moves that the model offers, so it cannot make a game illegal.
 """
 
-from malpy.model.field import DIRECTIONS, Field
+from collections.abc import Mapping
+from functools import lru_cache
+
+from malpy.model.board import Token
+from malpy.model.field import DIRECTIONS, Field, Outline
 from malpy.model.jumping import landing
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Position
@@ -45,7 +49,8 @@ class Racing(Style):
         if isinstance(jump, Escape):
             return 2 if jump.origin in self.runners else -1
         if jump.origin in self.runners:
-            return int(jump.landing.distance > jump.origin.distance)
+            depths = _steps_from_the_rim(jump.origin.outline)
+            return int(depths[jump.landing] < depths[jump.origin])
         return int(jump.landing in self.gates)
 
     def grey(self, field: Field) -> int:
@@ -63,20 +68,28 @@ class Levelling(Racing):
 class Scattering(Style):
     """Moves tokens onto fields of which no two touch, so that the round gets stuck."""
 
+    def __init__(self, position: Position) -> None:
+        super().__init__(position)
+        self._anchor = (*position.board.fields_of(Token.STONE), *position.board.outline.fields[:1])[0]
+
+    def _is_lonely(self, field: Field) -> bool:
+        """One field in three is, the first stone's among them."""
+        return (field.r - field.q - self._anchor.r + self._anchor.q) % 3 == 0
+
     def jump(self, jump: Jump | Escape) -> int:
         if isinstance(jump, Escape):
-            return -1 if _is_lonely(jump.origin) else 3
-        if _is_lonely(jump.origin):
+            return -1 if self._is_lonely(jump.origin) else 3
+        if self._is_lonely(jump.origin):
             return -2
-        return 2 if _is_lonely(jump.landing) else 0
+        return 2 if self._is_lonely(jump.landing) else 0
 
     def grey(self, field: Field) -> int:
-        return _is_lonely(field)
+        return self._is_lonely(field)
 
 
-def _is_lonely(field: Field) -> bool:
-    """One field in three is, the stone's among them."""
-    return (field.r - field.q) % 3 == 0
+@lru_cache(maxsize=16)
+def _steps_from_the_rim(outline: Outline) -> Mapping[Field, int]:
+    return {field: min(map(field.steps_to, outline.rim)) for field in outline.fields}
 
 
 STYLES = (Style, Racing, Levelling, Scattering)

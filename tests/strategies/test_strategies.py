@@ -1,17 +1,19 @@
 from functools import cache
 
 import pytest
+from drawn_boards import DRAWN
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from malpy import specification
 from malpy.model.board import Token
+from malpy.model.drawing import read_drawing
 from malpy.model.move import Escape, Pass
 from malpy.model.round import State
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
 from malpy.records.refereeing import referee
-from malpy.strategies import games, matches, positions, rule_sets
+from malpy.strategies import boards, games, matches, positions, rule_sets
 from malpy.support.errors import InputError
 
 
@@ -75,16 +77,23 @@ def test_matches_reach_champions_after_void_rounds_too():
 def test_rule_sets_vary_every_setting():
     drawn = sample(rule_sets(), 300)
     for name, setting in specification.settings().items():
+        if name == "board":
+            continue
         seen = {getattr(rules, name) for rules in drawn}
         assert {str(value).lower() for value in seen} >= set(setting.named_values) - {"troops"}
         assert len(seen) >= (3 if setting.range else 2)
     assert {rules.radius for rules in drawn} == {2, 3, 4, 5, 6}
     assert any(isinstance(rules.start, tuple) for rules in drawn)
+    assert any(isinstance(rules.grey_fields, tuple) for rules in drawn)
     assert any(rules.player_counts != (2, 3, 4, 5, 6) for rules in drawn)
 
 
 @pytest.mark.parametrize(
-    "fixed", [{"radius": 2, "crazy": True}, {"monkeys": 9}, {"start": ("a1", "g4")}, {"monkeys": None}]
+    "fixed",
+    [
+        *({"radius": 2, "crazy": True}, {"monkeys": 9}, {"start": ("a1", "g4")}, {"monkeys": None}),
+        *({"grey_fields": ("a1", "g4")}, {"board": DRAWN["small"].board}),
+    ],
 )
 def test_rule_sets_keep_the_settings_given(fixed):
     drawn = sample(rule_sets(**fixed), 40)
@@ -108,6 +117,29 @@ def test_rule_sets_that_do_not_fit_the_players_are_passed_over(position):
     assert (position.players, position.board.radius) == (4, 4)
 
 
+def test_boards_vary_in_size_stones_and_gaps():
+    layouts = [read_drawing(text) for text in sample(boards(min_fields=10, max_fields=30), 60)]
+    sizes = {len(layout.fields) for layout in layouts}
+    assert (min(sizes), max(sizes) <= 30, len(sizes) > 5) == (10, True, True)
+    assert {len(layout.stones) for layout in layouts} >= {0, 1, 2, 3}
+    assert any(row[-1].q - row[0].q >= len(row) for layout in layouts for row in layout.rows)
+
+
+def test_boards_can_be_as_large_as_the_limit_and_have_room_for_the_troops():
+    for rules in sample(
+        rule_sets(board=boards(min_fields=127, max_fields=127, min_start_fields=12), monkeys=None), 4
+    ):
+        assert (len(rules.layout.fields), rules.player_counts[0]) == (127, 2)
+
+
+@settings(max_examples=25)
+@given(games(rule_sets(board=boards(max_fields=25)), max_moves=20))
+def test_games_on_drawn_boards_are_legal(game):
+    assert game.end.board.outline == game.rules.layout.outline
+    assert set(game.end.board.fields_of(Token.STONE)) == set(game.rules.layout.stones)
+    assert game.match.position == game.end
+
+
 def test_examples_shrink():
     assert find(rule_sets(), lambda rules: rules.crazy) == named_rules().changed(crazy=True)
     game = find(games(), lambda game: Token.GREY in game.end.board.values())
@@ -123,6 +155,8 @@ def test_examples_shrink():
         (lambda: positions(max_moves=-1), "max_moves"),
         (lambda: matches(max_rounds=0), "max_rounds"),
         (lambda: rule_sets(raduis=3), "radius"),
+        (lambda: boards(max_fields=128), "max_fields"),
+        (lambda: rule_sets(board=DRAWN["small"].board, radius=3), "board"),
         (lambda: rule_sets(monkeys=60), "start fields"),
     ],
 )
