@@ -12,6 +12,7 @@ from functools import cached_property
 from malpy import specification
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
+from malpy.notation.footer import rules_in_force
 from malpy.notation.given import as_position
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.notation.rows import drawn
@@ -93,4 +94,4 @@ class Call:
 
     def show_rules(self, rules: Rules | None = None) -> None:
         """Every result names the settings that it was obtained under."""
-        self.say(message("cli.rules_in_force", rules=rules or self.rules))
+        self.say(rules_in_force(rules or self.rules))

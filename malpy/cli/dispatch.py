@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from malpy.cli.arguments import Arguments, outputs
 from malpy.cli.call import Call, Exit
-from malpy.support.errors import InputError, MalpyError, WorkError, choices_hint
+from malpy.support.errors import InputError, MalpyError, UndecidedError, WorkError, choices_hint
 from malpy.support.files import describe, is_closed_pipe
 from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import Language, Message, excerpt, message
@@ -38,7 +38,7 @@ def dispatch(argv: list[str]) -> int:
         code = _run(argv, lang)
         print(end="", flush=True)  # a full disk must show in the exit code
         return code
-    except WorkError as error:
+    except (WorkError, UndecidedError) as error:
         _complain(error.message, lang, "--json" in ours)
         return Exit.UNKNOWN
     except MalpyError as error:

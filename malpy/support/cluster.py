@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
+from malpy.support.budget import Budget
 from malpy.support.errors import InputError, WorkError
 from malpy.support.messages import excerpt, message
 
@@ -55,9 +56,9 @@ class Cluster:
         return WorkError(message("pieces.scheduler_lost", address=self._address))
 
     def _wait_for_workers(self) -> None:
-        deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
+        patience = Budget(SECONDS_WITHOUT_WORKERS)
         while not (threads := self._threads()):
-            if time.monotonic() > deadline:
+            if patience.is_over:
                 facts = {"address": self._address, "seconds": SECONDS_WITHOUT_WORKERS}
                 raise WorkError(message("pieces.no_workers", **facts))
             time.sleep(_POLL_SECONDS / 5)

@@ -14,7 +14,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -22,6 +21,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, NoReturn, Self, cast
 
+from malpy.support.budget import Budget
 from malpy.support.errors import WorkError
 from malpy.support.messages import message
 
@@ -48,11 +48,11 @@ class Job:
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether it has ended, in any way, within that time."""
-        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-        while not self._ended.wait(max(0, min(_TICK, deadline - time.monotonic()))):
+        patience = Budget() if seconds is None else Budget(seconds)
+        while not self._ended.wait(min(_TICK, patience.left)):
             if not self._worker.is_alive:
                 self._worker.stop()  # something that it started may be holding its pipe open
-            elif time.monotonic() >= deadline:
+            elif patience.is_over:
                 return False
         return True
 

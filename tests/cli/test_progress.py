@@ -1,5 +1,4 @@
 from argparse import Namespace
-from types import SimpleNamespace
 
 from malpy.cli import progress
 from malpy.cli.call import Call
@@ -7,8 +6,8 @@ from malpy.support.messages import message
 
 
 def test_off_a_terminal_progress_is_a_line_every_few_seconds(monkeypatch, capsys):
-    clock = iter([0, 1, 10, 11])
-    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    clock = iter([1, 10, 11])
+    monkeypatch.setattr(progress.Budget, "spent", property(lambda _: next(clock)))
     with progress.progress(Call(Namespace(lang="en", json=True)), message("simulate.progress")) as report:
         for done in (100, 1000, 1100):
             report(done, 4000)

@@ -9,6 +9,7 @@ from malpy.explore.simulation.simulate import (
     Simulation,
     simulate,
 )
+from malpy.notation.footer import rules_in_force
 from malpy.support.files import require_writable, write_text
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
@@ -54,8 +55,11 @@ def _show(call: Call, result: Simulation) -> None:
     call.say()
     for note in figures.notes(result):
         call.say(note)
-    if result.against:
+    if result.against and all(side.rules.is_assumed for side in result.sides):
         call.say(message("simulate.both_rules", first=result.rules, second=result.against.rules))
+    elif result.against:
+        for letter, side in zip("AB", result.sides, strict=True):
+            call.say(message("simulate.one_side", side=letter, rules=rules_in_force(side.rules)))
     else:
         call.show_rules()
     if call.args.chart is not None:

@@ -8,6 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from malpy.explore.simulation.figures import measure_label, setting_line
+from malpy.notation.footer import rules_in_force
 from malpy.support.messages import Language, Message, fill, message
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class _Drawing:
         yield from self._caption(setting_line(self.result))
         for side, colour in zip(self.result.sides, _FILLS, strict=False):
             yield _box(20, self.y - 11, 12, 12, colour)
-            yield from self._caption(message("cli.rules_in_force", rules=side.rules), x=38)
+            yield from self._caption(rules_in_force(side.rules), x=38)
 
     def endings(self) -> Iterator[str]:
         yield from self._heading(message("simulate.chart_endings"))

@@ -51,6 +51,10 @@ def notes(result: "Simulation") -> Iterator[Message]:
         yield message("simulate.note_capped", cap=result.max_moves)
     if undecided := sum(side.dead.unknown for side in result.sides):
         yield message("simulate.note_undecided", count=undecided)
+    if any(side.repeated.count for side in result.sides):
+        yield message("simulate.note_repeated")
+    if len(result.bots) > 2 and any(side.rules.crazy for side in result.sides):
+        yield message("simulate.note_first_round")
     if result.against:
         yield message("simulate.note_apart" if result.differences() else "simulate.note_alike")
 

@@ -52,9 +52,12 @@ class BotTable:
         for _, following in self._play(now, chance):
             now, moves = following, moves + 1
         seat = now.position.seats.index(now.winner) + 1 if now.winner else None
-        # A dead round stays dead, so one look at its end is enough.
-        goes_on = now.state in (State.PLAYING, State.REPEATED)
-        return RoundEnding(now.state, moves, seat, is_dead(now.position, self.rules) if goes_on else False)
+        if now.state not in (State.PLAYING, State.REPEATED):
+            return RoundEnding(now.state, moves, seat, dead=False)
+        # A dead round stays dead, so one look at its end is enough. While it goes on, its history can void
+        # a line that would win; once it is void, only the position is left to judge.
+        history = now.earlier if now.state is State.PLAYING else None
+        return RoundEnding(now.state, moves, seat, is_dead(now.position, self.rules, history))
 
     def _set_up(self, chance: Random) -> Round:
         placement = Placement.begin(self.rules, usual_seats(len(self.bots)))

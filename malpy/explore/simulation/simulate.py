@@ -14,10 +14,11 @@ from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
 from malpy.support.arguments import as_choice, as_count, wrong_type
+from malpy.support.budget import Progress
 from malpy.support.errors import InputError
 from malpy.support.interrupts import keeping
 from malpy.support.messages import LANGUAGES, Language, message
-from malpy.support.work_units import SEED_LIMIT, Progress, results_of, spans
+from malpy.support.work_units import SEED_LIMIT, results_of, spans
 
 DEFAULT_ROUNDS = 1000
 DEFAULT_MAX_MOVES = 500
