@@ -1,43 +1,37 @@
 """The page's routes, and the guards that every request passes."""
 
-import base64
-import hashlib
-import json
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from flask import Flask, Response, jsonify, render_template, request
-from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from malpy.diagrams.description import sign_name
-from malpy.diagrams.theme import STYLE
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.board import Token
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.given import as_pattern
-from malpy.page import table
+from malpy.page import editing
+from malpy.page.headers import with_headers
 from malpy.page.hosts import is_trusted
-from malpy.page.pool import NoAnswerError, Pool
-from malpy.support.arguments import wrong_type
-from malpy.support.errors import InputError, MalpyError
+from malpy.page.jumps import moves_json
+from malpy.page.pool import Pool
+from malpy.page.requests import Body, language, reader_has_left
+from malpy.page.rules_in_words import fingerprint
+from malpy.page.table import table_json
+from malpy.page.verdicts import possible_json
+from malpy.page.words import WORDS, reworded
+from malpy.support.budget import Budget
+from malpy.support.errors import InputError, MalpyError, UndecidedError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import LANGUAGES, Language, Message, message
 
 REQUEST_LIMIT = 64 * KIB
 _GRACE = 10.0  # seconds beyond the search's own limit, to wait for a worker, start it and draw the game
-
-_STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
-_HEADERS = {
-    "Content-Security-Policy": (
-        f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{_STYLE_HASH}'; img-src 'self'; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
-}
+_IN_TRANSIT = 2.0  # seconds more that a browser waits, so that it hears the server's own verdict first
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,7 @@ class Site:
 
     rules: Rules
     host: str
-    default_lang: Language
+    default_lang: Language | None
     timeout: float
     jump_workers: Pool
     search_workers: Pool
@@ -55,7 +49,8 @@ class Site:
         app = Flask(__name__)
         app.config["MAX_CONTENT_LENGTH"] = REQUEST_LIMIT
         app.before_request(self._check_host)
-        app.after_request(_with_headers)
+        app.before_request(self._check_rules)
+        app.after_request(with_headers)
         app.register_error_handler(MalpyError, self._refuse)
         app.register_error_handler(HTTPException, self._explain)
         app.get("/")(self._page)
@@ -67,7 +62,7 @@ class Site:
 
     @property
     def _lang(self) -> Language:
-        return next((lang for lang in LANGUAGES if lang == request.args.get("lang")), self.default_lang)
+        return language(self.default_lang)
 
     def _page(self) -> str:
         lang = self._lang
@@ -76,56 +71,62 @@ class Site:
             lang=lang,
             other_lang=next(other for other in LANGUAGES if other != lang),
             say=lambda key, **facts: message(f"page.{key}", **facts).text(lang),
-            rules=self.rules,
-            first=table.first_table(self.rules),
-            empty=table.empty_table(self.rules),
-            words=table.WORDS,
+            fingerprint=fingerprint(self.rules),
+            change_seconds=_GRACE + _IN_TRANSIT,
+            search_seconds=self.timeout + _GRACE + _IN_TRANSIT,
+            first=editing.first_table(self.rules),
+            empty=editing.empty_table(self.rules),
+            words=WORDS,
             palette=[
-                (sign, sign_name(sign).text(lang), Markup(icon_svg(sign)) if sign != "." else None)
-                for sign in table.PALETTE
+                (sign, sign_name(sign).text(lang), Markup(icon_svg(sign)) if sign != editing.EMPTY else None)
+                for sign in editing.PALETTE
             ],
         )
 
-    def _board(self) -> ResponseReturnValue:
-        body = _body()
+    def _board(self) -> Response:
+        body, rules = Body(), self.rules
         pattern = self._pattern(body)
+        if "fill" in body:
+            pattern = editing.filled(pattern, body["fill"], rules)
         if "field" in body:
-            pattern = table.tapped(pattern, _text(body, "field"), _text(body, "sign"))
+            pattern = editing.tapped(pattern, body["field"], body["sign"], rules)
         if "word" in body:
-            pattern = table.reworded(pattern, _text(body, "word"), _text(body, "value"))
+            pattern = reworded(pattern, body["word"], body["value"], rules)
         if "move" in body:
-            pattern = table.played(pattern, _text(body, "move"), self.rules)
-        return jsonify(table.table_json(pattern, self.rules, self._lang))
+            pattern = editing.played(pattern, body["move"], rules)
+        return jsonify(table_json(pattern, rules, self._lang))
 
-    def _moves(self) -> ResponseReturnValue:
-        return self._ask("moves", self.jump_workers)
+    def _moves(self) -> Response:
+        work = partial(moves_json, self._pattern(Body()), self.rules, self._lang)
+        return jsonify(self.jump_workers.ask(work, Budget(self.timeout + _GRACE), reader_has_left()))
 
-    def _possible(self) -> ResponseReturnValue:
-        return self._ask("possible", self.search_workers)
+    def _possible(self) -> Response:
+        return self._search(possible_json, self._pattern(Body()))
 
-    def _ask(self, job: str, workers: Pool) -> ResponseReturnValue:
-        question = {
-            "ask": job,
-            "position": str(self._pattern(_body())),
-            "rules": self.rules.to_json(),
-            "lang": self._lang,
-            "timeout": self.timeout,
-        }
-        abandoned = request.environ.get("waitress.client_disconnected", lambda: False)
-        answer = workers.ask(question, self.timeout + _GRACE, abandoned)
-        return jsonify(answer), 400 if "error" in answer else 200
+    def _search(self, answer: Callable[..., dict[str, object]], *question: object) -> Response:
+        work = partial(answer, *question, self.rules, self._lang, self.timeout)
+        return jsonify(self.search_workers.ask(work, Budget(self.timeout + _GRACE), reader_has_left()))
 
-    def _pattern(self, body: dict[str, object]) -> Pattern:
-        return as_pattern(_text(body, "position"), self.rules)
+    def _pattern(self, body: Body) -> Pattern:
+        return as_pattern(body["position"], self.rules)
 
     def _check_host(self) -> None:
         if not is_trusted(request.headers.get("Host", ""), self.host):
             raise InputError(message("page.foreign_host"))
 
-    def _refuse(self, error: MalpyError) -> ResponseReturnValue:
-        return self._error(error.message, 503 if isinstance(error, NoAnswerError) else 400)
+    def _check_rules(self) -> Response | None:
+        """A page that was opened before a restart must get no ruling under rules that it does not show."""
+        if request.path.startswith("/api/") and request.args.get("rules") not in (
+            None,
+            fingerprint(self.rules),
+        ):
+            return self._error(message("page.other_rules"), 409)
+        return None
 
-    def _explain(self, error: HTTPException) -> ResponseReturnValue:
+    def _refuse(self, error: MalpyError) -> Response:
+        return self._error(error.message, 503 if isinstance(error, UndecidedError) else 400)
+
+    def _explain(self, error: HTTPException) -> Response:
         code = error.code or 500
         said = too_large(REQUEST_LIMIT).message if code == 413 else message("page.http_error", code=code)
         response = self._error(said, code)
@@ -139,33 +140,9 @@ class Site:
         return response
 
 
-def _body() -> dict[str, object]:
-    """Only as application/json, which a browser will not send from another site without our leave."""
-    try:
-        body = json.loads(request.get_data()) if request.is_json else None
-    except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise InputError(message("page.not_json"))
-    return body
-
-
-def _text(body: dict[str, object], key: str) -> str:
-    if key not in body:
-        raise InputError(message("cli.required", name=key))
-    if not isinstance(value := body[key], str):
-        raise wrong_type(key, "str", value)
-    return value
-
-
 def _plain(text: str) -> Response:
     return Response(text + "\n", mimetype="text/plain")
 
 
 def _icon() -> Response:
     return Response(icon_svg(Token.FACE_DOWN), mimetype="image/svg+xml")
-
-
-def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    return response

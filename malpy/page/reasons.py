@@ -1,14 +1,20 @@
-"""Draws why a position is impossible, by marking what the reasons speak of."""
+"""Why the answer is no: each reason in words, and what they speak of marked on the board."""
 
 from collections.abc import Iterator
 
+from malpy import specification
 from malpy.diagrams.board import board_svg
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.reach.answer import Answer
 from malpy.support.errors import Reason
-from malpy.support.messages import Language, Message
+from malpy.support.messages import Language, Message, message
+
+
+def reason_json(reason: Reason, lang: Language) -> dict[str, str]:
+    title = specification.rule(reason.rule).title[lang]
+    return {**reason.to_json(lang), "title": message("page.rule", title=title).text(lang)}
 
 
 def reason_svg(answer: Answer, lang: Language) -> str | None:

@@ -19,8 +19,9 @@ from malpy.support.files import MIB, describe
 from malpy.support.messages import LANGUAGES, Language, excerpt, message
 
 HOST, PORT, TIMEOUT = "127.0.0.1", 8000, 10.0
-# (processes, seconds before one is given up to a waiting question). Listing jumps always ends soon by itself.
-_JUMP_POOL, _SEARCH_POOL = (2, 10.0), (4, 2.0)
+# Workers, seconds before one is given up to a waiting question, and what to have loaded by the first one.
+# Listing jumps always ends soon by itself.
+_JUMP_POOL, _SEARCH_POOL = (2, 10.0, "malpy.page.jumps"), (4, 2.0, "malpy.page.verdicts")
 # Both pools may be full, and there is still a thread to draw the board.
 _THREADS = 2 * MOST_QUESTIONS + 4
 
@@ -43,20 +44,21 @@ def serve(
     host: str = HOST,
     port: int = PORT,
     timeout: float = TIMEOUT,
-    lang: Language = "en",
+    lang: Language | None = None,
     ready: Callable[[Serving], object] | None = None,
 ) -> None:
     """Serve the board page until `KeyboardInterrupt`. Port 0 takes any free one.
 
     `timeout` limits each search. `ready` is called once the page can be opened; without it, the address
-    is printed.
+    is printed. Without `lang`, each browser gets the language that it prefers.
     """
     from waitress import wasyncore
     from waitress.server import create_server
 
     from malpy.page.app import REQUEST_LIMIT, Site
 
-    rules, timeout, lang = load_rules(rules), as_seconds(timeout), as_choice("lang", lang, LANGUAGES)
+    rules, timeout = load_rules(rules), as_seconds(timeout)
+    lang = None if lang is None else as_choice("lang", lang, LANGUAGES)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of any request that waits at all
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, as_count("port", port, 0, 65535)))

@@ -1,33 +1,32 @@
-"""The pool, with a stand-in worker that is exactly as slow as it is told to be."""
+"""The pool, with jobs that are exactly as slow as they are told to be."""
 
-import sys
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
 
 from malpy.page import pool as pool_module
 from malpy.page.pool import NoAnswerError, Pool
+from malpy.support.budget import Budget
 
 PATIENT = 100
-STAND_IN = """
-import json, os, pathlib, sys, time
-for line in sys.stdin:
-    question = json.loads(line)
-    if "hang" in question:
-        pathlib.Path(question["hang"], str(os.getpid())).touch()
-        time.sleep(200)
-    if "crash" in question:
-        print('{"verdict": "poss', end="")
-        sys.exit(1)
-    print(json.dumps({"pid": os.getpid(), **question}), flush=True)
-"""
+HANG = "import os, pathlib, time; pathlib.Path(folder, str(os.getpid())).touch(); time.sleep(200)"
 
 
 def never():
     return False
+
+
+def hanging(folder):
+    return partial(exec, HANG, {"folder": str(folder)})
+
+
+def ask(pool, work=os.getpid, seconds=PATIENT):
+    return pool.ask(work, Budget(seconds), never)
 
 
 @pytest.fixture
@@ -38,7 +37,7 @@ def threads():
 
 @pytest.fixture
 def pool(threads):
-    with closing(Pool(2, 0.1, (sys.executable, "-S", "-c", STAND_IN))) as two_workers:
+    with closing(Pool(2, 0.1)) as two_workers:
         yield two_workers
 
 
@@ -48,7 +47,7 @@ def hang(pool, threads, tmp_path):
 
     def start(abandoned=never):
         before = set(tmp_path.iterdir())
-        future = threads.submit(pool.ask, {"hang": str(tmp_path)}, PATIENT, abandoned)
+        future = threads.submit(pool.ask, hanging(tmp_path), Budget(PATIENT), abandoned)
         while not (begun := set(tmp_path.iterdir()) - before):
             assert not future.done()
             time.sleep(0.01)
@@ -57,31 +56,33 @@ def hang(pool, threads, tmp_path):
     return start
 
 
-def test_a_worker_is_used_again(pool):
-    first, second = pool.ask({"n": 1}, PATIENT, never), pool.ask({"n": 2}, PATIENT, never)
-    assert second == {"pid": first["pid"], "n": 2}
+def test_a_worker_is_used_again_even_after_its_job_has_raised(pool):
+    first = ask(pool)
+    with pytest.raises(ValueError, match="invalid literal"):
+        ask(pool, partial(int, "x"))
+    assert ask(pool) == first != os.getpid()
 
 
 def test_a_slow_search_holds_up_nobody(pool, hang):
-    slow, _ = hang()
-    assert pool.ask({"n": 1}, PATIENT, never)["n"] == 1
+    slow, pid = hang()
+    assert ask(pool) != pid
     assert not slow.done()
 
 
 def test_when_every_worker_is_slow_one_gives_way(pool, hang):
     slow = [hang(), hang()]
-    assert pool.ask({"n": 1}, PATIENT, never)["n"] == 1
+    assert ask(pool, partial(int, "1")) == 1
     assert sorted(psutil.pid_exists(pid) for _, pid in slow) == [False, True]
     stopped = next(future for future, pid in slow if not psutil.pid_exists(pid))
     assert "busy" in str(stopped.exception(PATIENT))
 
 
-def test_a_search_past_its_time_is_stopped_and_its_answer_never_reaches_the_next(pool, tmp_path):
-    pid = pool.ask({}, PATIENT, never)["pid"]
+def test_a_search_past_its_time_is_stopped_and_does_not_hold_up_the_next(pool, tmp_path):
+    pid = ask(pool)
     with pytest.raises(NoAnswerError, match="out of time"):
-        pool.ask({"hang": str(tmp_path)}, 0.2, never)
+        ask(pool, hanging(tmp_path), 0.2)
     assert not psutil.pid_exists(pid)
-    assert pool.ask({"n": 2}, PATIENT, never)["n"] == 2
+    assert ask(pool) != pid
 
 
 def test_a_search_that_nobody_waits_for_is_stopped(hang):
@@ -95,15 +96,15 @@ def test_a_search_that_nobody_waits_for_is_stopped(hang):
 def test_a_crash_is_no_answer_and_the_pool_recovers(pool):
     for _ in range(3):
         with pytest.raises(NoAnswerError, match="without an answer"):
-            pool.ask({"crash": True}, PATIENT, never)
-    assert pool.ask({"n": 1}, PATIENT, never)["n"] == 1
+            ask(pool, partial(os._exit, 1))
+    assert ask(pool, partial(int, "1")) == 1
 
 
 def test_too_many_questions_are_turned_away(pool, hang, monkeypatch):
     monkeypatch.setattr(pool_module, "MOST_QUESTIONS", 1)
     hang()
     with pytest.raises(NoAnswerError, match="busy"):
-        pool.ask({}, PATIENT, never)
+        ask(pool)
 
 
 def test_closing_ends_every_search_and_starts_no_more(pool, hang):
@@ -112,4 +113,4 @@ def test_closing_ends_every_search_and_starts_no_more(pool, hang):
     assert isinstance(future.exception(PATIENT / 2), NoAnswerError)
     assert not psutil.pid_exists(pid)
     with pytest.raises(NoAnswerError):
-        pool.ask({}, PATIENT, never)
+        ask(pool)

@@ -1,12 +1,13 @@
 """The routes and their guards, in this process."""
 
+import mimetypes
 import re
 from pathlib import Path
 
 import pytest
 
 from malpy.notation.rule_files import load_rules
-from malpy.page import app, worker
+from malpy.page import app
 from malpy.page.app import REQUEST_LIMIT, Site
 from malpy.page.pool import NoAnswerError
 from malpy.support.messages import catalogue, message
@@ -16,17 +17,17 @@ PARITY = "..../m..../...m../mm.@.mm/....m./mmmmm/.... players=2"
 
 
 class HereAndNow:
-    def ask(self, question, seconds, abandoned):
-        return worker.answer(question)
+    def ask(self, work, budget, abandoned):
+        return work()
 
 
 class Busy:
-    def ask(self, question, seconds, abandoned):
+    def ask(self, work, budget, abandoned):
         raise NoAnswerError(message("page.busy"))
 
 
-def client(*, host="127.0.0.1", timeout=60, searches=None, **settings):
-    site = Site(load_rules(**settings), host, "en", timeout, HereAndNow(), searches or HereAndNow())
+def client(*, host="127.0.0.1", lang=None, timeout=60, searches=None, **settings):
+    site = Site(load_rules(**settings), host, lang, timeout, HereAndNow(), searches or HereAndNow())
     return site.app().test_client()
 
 
@@ -55,7 +56,7 @@ def test_a_tap_puts_a_token_or_takes_the_same_one_off(field, sign, top):
 
 
 def test_the_stone_cannot_be_tapped_away_but_can_be_put_back():
-    assert "centre" in post("board", START, field="d4", sign="x").json["error"]
+    assert "stone stays" in post("board", START, field="d4", sign="x").json["error"]
     moved = "@" + START.replace("@", ".")[1:]
     assert post("board", moved, field="d4", sign="x").json["position"] == "@" + START[1:]
 
@@ -67,6 +68,10 @@ def test_the_stone_cannot_be_tapped_away_but_can_be_put_back():
         (" players=4 turn=4", "players", "2", " players=2"),
         (" players=2 turn=2 seats=yr", "players", "", " turn=2"),
         (" players=2 seats=yr", "turn", "2", " players=2 turn=2 seats=yr"),
+        (" players=2 seats=yr", "players", "4", " players=4 seats=yrbg"),
+        (" players=4 seats=gybr", "players", "2", " players=2 seats=yr"),
+        ("", "seats", "ry", " players=2 seats=ry"),
+        (" players=2 seats=yr", "seats", "", " players=2"),
         (" last=out", "last", "b5-b2", " last=b5-b2"),
         (" last=out", "last", "", ""),
     ],
@@ -103,6 +108,24 @@ def test_the_jumps_are_those_of_the_command(text, headline):
     assert [(each["move"], each["rule"]) for each in answer["barred"]] == [
         (each["jump"], each["rule"]) for each in command["barred"]
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (f"x{FACE_DOWN[1:]}", "no game reaches this board"),
+        ("xxx./...../....../...@.mm/.mmm../...../.... players=2", "may already have been won"),
+    ],
+)
+def test_the_warnings_are_those_of_the_command(text, warning):
+    answer = post("moves", text, client(greys=3)).json
+    said = run("moves", text, "--set", "greys=3").err.splitlines()
+    assert all(each in said for each in answer["warnings"])
+    assert [warning in each for each in answer["warnings"]] == [True]
+
+
+def test_a_jump_writes_down_no_draw_that_was_only_assumed():
+    assert "seats" not in post("board", f"{FACE_DOWN} players=5", move="b2-b5").json["position"]
 
 
 def test_an_unsettled_dead_round_is_called_neither_dead_nor_alive(monkeypatch):
@@ -176,7 +199,9 @@ def test_a_bad_body_gets_a_reason(route, body):
         {"field": "z9", "sign": "m"},
         {"field": "a1", "sign": "@"},
         {"field": "a1"},
-        {"word": "seats", "value": "ry"},
+        {"word": "seats", "value": "rr"},
+        {"word": "colour", "value": "r"},
+        {"fill": "all"},
         {"word": "turn", "value": "3"},
         {"move": None},
     ],
@@ -218,6 +243,35 @@ def test_only_our_own_names_are_answered(path, bound, header, status):
     with client(host=bound).get(path, headers={"Host": header}) as response:
         assert response.status_code == status
         assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("page.js", "text/javascript"), ("page.css", "text/css")])
+def test_a_files_type_does_not_depend_on_what_the_system_calls_it(monkeypatch, name, kind):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    with client().get(f"/static/{name}") as response:
+        assert response.content_type == f"{kind}; charset=utf-8"
+
+
+@pytest.mark.parametrize(
+    ("query", "served_in", "browser", "lang"),
+    [
+        ("", None, "pl-PL,en;q=0.5", "pl"),
+        ("", None, "de,en;q=0.4,pl;q=0.8", "pl"),
+        ("", None, "en-US,pl;q=0.8", "en"),
+        ("", None, "de,pl;q=0", "en"),
+        ("", "en", "pl", "en"),
+        ("?lang=en", "pl", "pl", "en"),
+    ],
+)
+def test_the_address_then_the_option_then_the_browser_choose_the_language(query, served_in, browser, lang):
+    page = client(lang=served_in).get(f"/{query}", headers={"Accept-Language": browser})
+    assert f'<html lang="{lang}">' in page.text
+
+
+def test_a_page_from_under_other_rules_gets_no_ruling():
+    mark = re.search(r'data-rules="(.*?)"', client().get("/").text)[1]
+    assert post(f"moves?rules={mark}", START).status_code == 200
+    assert post(f"moves?rules={mark}", START, client(greys=3)).status_code == 409
 
 
 def test_a_wrong_route_or_method_is_said():

@@ -24,6 +24,6 @@ def run(call: Call) -> Exit:
         if not serving.private:
             call.warn(message("serve.not_private"))
 
-    args = call.args
-    serve(call.rules, host=args.host, port=args.port, timeout=args.timeout, lang=call.lang, ready=announce)
+    args, lang = call.args, call.lang if call.lang_given else None
+    serve(call.rules, host=args.host, port=args.port, timeout=args.timeout, lang=lang, ready=announce)
     return Exit.YES

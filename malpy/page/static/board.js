@@ -4,14 +4,23 @@ import { $, element } from "./dom.js";
 
 const buttons = new Map();
 let spots = [];
+let onTap;
 let column = null; // where a walk up or down began, so that it does not drift sideways
 
 export function showBoard(table, tap) {
   $("picture").innerHTML = table.svg;
   $("board").style.setProperty("--field", `${table.field_width}%`);
+  $("board").style.setProperty("--shape", table.shape);
+  onTap = tap;
+  // A loaded record may bring a board of its own.
+  if (names(spots) !== names(table.fields)) {
+    buttons.clear();
+    $("fields").replaceChildren();
+  }
   spots = table.fields;
   for (const field of spots) {
-    if (!buttons.has(field.name)) addButton(field, tap);
+    if (!buttons.has(field.name)) addButton(field);
+    placeAt(buttons.get(field.name), field);
     buttons.get(field.name).setAttribute("aria-label", `${field.name}: ${field.holds}`);
   }
 }
@@ -37,16 +46,19 @@ export function markFields(picked, targets, jumpers) {
 }
 
 export function focusField(name) {
-  buttons.get(name).focus({ preventScroll: true });
+  buttons.get(name)?.focus({ preventScroll: true });
 }
 
-function addButton(field, tap) {
+function names(fields) {
+  return fields.map((field) => field.name).join();
+}
+
+function addButton(field) {
   const button = element("button", { type: "button", tabIndex: buttons.size ? -1 : 0 });
   button.dataset.field = field.name;
-  placeAt(button, field);
   button.onclick = () => {
     column = null;
-    tap(field.name);
+    onTap(field.name);
   };
   button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
   button.onkeydown = (event) => walk(event, field.name);

@@ -9,6 +9,10 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+export function paragraphs(texts) {
+  return texts.map((text) => element("p", {}, text));
+}
+
 export function reasonItem(reason, ...before) {
   return element("li", {}, ...before, `${reason.text} `, element("span", { className: "quiet" }, reason.title));
 }

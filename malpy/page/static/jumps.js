@@ -1,22 +1,24 @@
 // Choosing one of the jumps that the server has listed: from the list, or by tapping the board.
 
 import { focusField, markFields, placeAt, showArrows } from "./board.js";
-import { $, element, reasonItem } from "./dom.js";
+import { $, element, paragraphs, reasonItem } from "./dom.js";
+import { complain } from "./notices.js";
 
 const MOST_ARROWS = 10; // more would crowd a phone, so then a monkey shows its own when it is tapped
+const NOTHING = { jumps: [], barred: [], idle: {} };
 
 export class Jumps {
-  #play;
-  #legal = [];
-  #barred = [];
+  #send;
+  #listed = NOTHING;
   #onBoard = false;
   #picked = null; // the field of the token about to jump
-  #escape = null; // an escape that waits for its grey
+  #escape = null; // an escape that waits for its colour, or for its grey
 
-  constructor(play) {
-    this.#play = play;
-    $("pass").onclick = () => play("pass");
-    $("no-grey").onclick = () => play(this.#escape.move);
+  // `send(move)` resolves to null if the move was made.
+  constructor(send) {
+    this.#send = send;
+    $("pass").onclick = () => this.#play("pass");
+    $("no-grey").onclick = () => this.#play(this.#escape.move);
     $("cancel").onclick = () => this.cancel();
   }
 
@@ -26,59 +28,82 @@ export class Jumps {
 
   showOnBoard(onBoard) {
     this.#onBoard = onBoard;
-    this.cancel();
+    this.#draw();
   }
 
   forget() {
-    this.#legal = [];
-    this.#barred = [];
-    this.cancel();
+    this.#listed = NOTHING;
+    this.#draw();
   }
 
   cancel() {
-    if ($("grey-choice").contains(document.activeElement)) focusField(this.#picked);
+    if ($("escape").contains(document.activeElement)) focusField(this.#picked);
     this.#picked = this.#escape = null;
     this.#draw();
   }
 
   show(answer) {
-    this.#legal = answer.jumps;
-    this.#barred = answer.barred;
+    this.#listed = answer;
     $("jumps").replaceChildren(...answer.jumps.map((jump) => this.#button(jump)));
-    $("pass").hidden = !answer.may_pass;
     $("barred").replaceChildren(
       ...answer.barred.map((jump) => this.#previewing(jump, reasonItem(jump, element("s", {}, jump.move), " "))),
     );
     $("barred-part").hidden = !answer.barred.length;
-    $("notes").replaceChildren(...answer.notes.map((note) => element("p", {}, note)));
+    $("warnings").replaceChildren(...paragraphs(answer.warnings));
+    $("notes").replaceChildren(...paragraphs(answer.notes));
+    $("pass-text").textContent = answer.summary;
     this.#draw();
-    return answer.dead ? "dead" : answer.state;
+    return answer.outcome;
   }
 
+  // Even what is not offered goes to the server, which says what is wrong with it.
   tap(field) {
-    if (this.#escape) {
-      // Even a field that is not offered goes to the server, which says what is wrong with it.
-      return this.#play(`${this.#escape.move}+${field}`);
-    }
-    const wanted = (jump) => jump.origin === this.#picked && jump.landing === field;
-    const jump = [...this.#legal, ...this.#barred].find(wanted);
-    if (jump) return this.#choose(jump);
-    this.#picked = field === this.#picked ? null : field;
+    if (this.#escape?.colours) return complain(this.#escape.prompt);
+    if (this.#escape) return this.#play(`${this.#escape.move}+${field}`);
+    const canJump = this.#listed.jumps.some((jump) => jump.origin === field);
+    if (this.#picked && field !== this.#picked && !canJump) return this.#play(`${this.#picked}-${field}`);
+    const idle = this.#listed.idle[field];
+    this.#picked = field === this.#picked || idle?.monkey === false ? null : field;
+    complain(idle?.text ?? "");
     this.#draw();
+  }
+
+  tapForest() {
+    if (!this.#picked || this.#escape) return;
+    const move = `${this.#picked}-out`;
+    this.#choose(this.#listed.jumps.find((jump) => jump.move === move) ?? { move });
+  }
+
+  // An escape stays open until the server has taken it, so that a refused grey can be put elsewhere.
+  async #play(move) {
+    if (!this.#escape) this.cancel();
+    const escape = this.#escape;
+    if (!(await this.#send(move)) && escape && escape === this.#escape) this.cancel();
   }
 
   #choose(jump) {
-    if (!jump.greys?.length) return this.#play(jump.move);
+    if (!jump.colours && !jump.greys?.length) return this.#play(jump.move);
+    complain("");
     this.#picked = jump.origin;
     this.#escape = jump;
+    $("escape-colours").replaceChildren(...(jump.colours ?? []).map((colour) => this.#colourButton(jump, colour)));
     this.#draw();
-    $("board").scrollIntoView({ block: "nearest" });
-    focusField(jump.origin);
+    $("play-area").scrollIntoView({ block: "nearest" });
+    if (jump.colours) $("escape-colours").firstChild.focus({ preventScroll: true });
+    else focusField(jump.origin);
+  }
+
+  #colourButton(escape, colour) {
+    const onclick = () => this.#choose({ ...escape, colours: null, ...colour });
+    const button = element("button", { type: "button", onclick, innerHTML: colour.icon });
+    button.append(colour.name);
+    return button;
   }
 
   #button(jump) {
     const onclick = () => {
       $("moves-title").focus({ preventScroll: true }); // this button is about to go
+      this.cancel();
       this.#choose(jump);
     };
     return this.#previewing(jump, element("button", { type: "button", onclick }, jump.move));
@@ -92,27 +117,28 @@ export class Jumps {
 
   #draw() {
     const escape = this.#escape;
+    const { jumps, barred, may_pass: mustPass, places = [] } = this.#listed;
     const ofPicked = (jump) => jump.origin === this.#picked;
-    const all = [...this.#barred, ...this.#legal];
-    const offered = escape ? [] : this.#legal.filter(ofPicked);
-    const out = offered.find((jump) => jump.greys);
+    const all = [...barred, ...jumps];
+    const offered = escape ? [] : jumps.filter(ofPicked);
     const overview = this.#onBoard && !this.#picked;
-    if (overview) showArrows(all.length <= MOST_ARROWS || !this.#legal.length ? all : []);
+    if (overview) showArrows(all.length <= MOST_ARROWS || !jumps.length ? all : []);
     else showArrows(escape ? [escape] : all.filter(ofPicked));
-    markFields(
-      this.#picked,
-      escape ? escape.greys : offered.map((jump) => jump.landing),
-      overview ? this.#legal.map((jump) => jump.origin) : [],
-    );
-    if (!out && document.activeElement === $("forest")) focusField($("forest").dataset.origin);
-    $("forest").hidden = !out;
-    if (out) {
-      placeAt($("forest"), out);
-      $("forest").dataset.origin = out.origin;
-      $("forest").onclick = () => this.#choose(out);
-    }
-    $("grey-choice").hidden = !escape;
-    $("grey-prompt").textContent = escape?.prompt ?? "";
+    const targets = escape ? (escape.greys ?? []) : [...places, ...offered.map((jump) => jump.landing)];
+    markFields(this.#picked, targets, overview ? jumps.map((jump) => jump.origin) : []);
+    this.#drawWayOut(offered.find((jump) => jump.prompt));
+    $("must-pass").hidden = !mustPass;
+    $("escape").hidden = !escape;
+    $("escape-prompt").textContent = escape?.prompt ?? "";
     $("no-grey").hidden = !escape?.may_bring_none;
+  }
+
+  #drawWayOut(escape) {
+    if (!escape && document.activeElement === $("forest")) focusField($("forest").dataset.origin);
+    $("forest").hidden = !escape;
+    if (!escape) return;
+    placeAt($("forest"), escape);
+    $("forest").dataset.origin = escape.origin;
+    $("forest").onclick = () => this.#choose(escape);
   }
 }

@@ -1,37 +1,16 @@
-// The proof of a verdict: the reasons for a no, or a game to step through for a yes.
+// Whether the position can arise: the reasons for a no, or a game for a yes.
 
-import { $, reasonItem, save } from "./dom.js";
+import { $, paragraphs, reasonItem } from "./dom.js";
+import { showGame } from "./game.js";
+import { Question } from "./question.js";
+import { putOnBoard } from "./table.js";
 
-export function showVerdict(answer, putOnBoard) {
+export const possible = new Question("possible", (answer) => {
   $("reasons").replaceChildren(...answer.reasons.map((reason) => reasonItem(reason)));
+  $("possible-notes").replaceChildren(...paragraphs(answer.notes));
   $("reason-picture").innerHTML = answer.svg ?? "";
   $("reason").hidden = !answer.svg;
   $("game").hidden = !answer.game;
-  if (answer.game) showGame(answer, putOnBoard);
+  showGame($("game-steps"), answer, putOnBoard);
   return answer.verdict;
-}
-
-function showGame({ game, steps }, putOnBoard) {
-  const slider = $("step");
-  const last = steps.length - 1;
-
-  function goTo(wanted) {
-    const number = Math.max(0, Math.min(last, wanted));
-    slider.value = number;
-    slider.setAttribute("aria-valuetext", steps[number].caption);
-    $("step-picture").innerHTML = steps[number].svg;
-    $("step-caption").textContent = steps[number].caption;
-    // Not `disabled`, which would drop the keyboard's focus at either end.
-    $("step-back").setAttribute("aria-disabled", number === 0);
-    $("step-on").setAttribute("aria-disabled", number === last);
-  }
-
-  slider.max = last;
-  slider.oninput = () => goTo(slider.valueAsNumber);
-  $("stepper").hidden = last === 0;
-  $("step-back").onclick = () => goTo(slider.valueAsNumber - 1);
-  $("step-on").onclick = () => goTo(slider.valueAsNumber + 1);
-  $("save-record").onclick = () => save("malpy-record.txt", "text/plain", game.record);
-  $("take-step").onclick = () => putOnBoard(steps[slider.valueAsNumber].position);
-  goTo(0);
-}
+});

@@ -1,0 +1,142 @@
+"""The jumps of a position, each with its arrow, and the reason why any other token cannot move."""
+
+from collections.abc import Callable, Sequence
+
+from malpy.deduction.hidden_colours import colourings
+from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
+from malpy.model.board import Token
+from malpy.model.field import Field
+from malpy.model.move import Escape, Jump
+from malpy.model.moving import grey_fields
+from malpy.model.position import Pattern, Position
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.notation.given import as_position
+from malpy.page.reasons import reason_json
+from malpy.page.table import spot
+from malpy.rulings.moves import Moves, moves
+from malpy.support.errors import InputError, Reason
+from malpy.support.messages import Language, Message, message
+
+
+def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
+    if pattern.open_fields:
+        raise InputError(message("page.open_fields"))
+    found = moves(as_position(pattern, rules), rules)
+    warnings = [message("moves.unreachable", cause=fault.message) for fault in found.faults]
+    warnings += [message("moves.may_be_won")] * found.may_be_won
+    playing = found.state is State.PLAYING
+    over = found.summary() if not playing else None
+    return {
+        "position": str(pattern),
+        "rules": rules.to_json(),
+        "state": found.state,
+        "winner": found.winner,
+        "dead": found.dead,
+        "outcome": "doubtful" if warnings else "dead" if found.dead else found.state,
+        "headline": _headline(found).text(lang),
+        "summary": found.summary().text(lang),
+        "warnings": [warning.text(lang) for warning in warnings],
+        "notes": [note.text(lang) for note in _notes(pattern, found)],
+        "may_pass": playing and not found.jumps,
+        "idle": idle_json(found.position, found.jumps, found.barred, over, lang),
+        **jumps_json(found.position, found.jumps, found.barred, lambda e: _grey_choice(found, e, lang), lang),
+    }
+
+
+def jumps_json(
+    position: Position,
+    jumps: Sequence[Jump | Escape],
+    barred: Sequence[tuple[Jump | Escape, Reason]],
+    choices: Callable[[Escape], dict[str, object]],
+    lang: Language,
+) -> dict[str, object]:
+    """`choices` gives what must still be chosen after an escape."""
+    pattern = position.pattern()
+    return {
+        "jumps": [
+            {
+                **_placed(pattern, jump),
+                "arrow": arrows_svg(pattern, [jump]),
+                **(choices(jump) if isinstance(jump, Escape) else {}),
+            }
+            for jump in sorted(jumps, key=_reading_order)
+        ],
+        "barred": [
+            {**_placed(pattern, jump), "arrow": barred_svg(pattern, [jump]), **reason_json(reason, lang)}
+            for jump, reason in barred
+        ],
+    }
+
+
+def idle_json(
+    position: Position,
+    jumps: Sequence[Jump | Escape],
+    barred: Sequence[tuple[Jump | Escape, Reason]],
+    over: Message | None,
+    lang: Language,
+) -> dict[str, object]:
+    """What to say on a tap at each field from which no jump is legal. `over` is how the round has ended."""
+    bars = {jump.origin: reason.message for jump, reason in barred}
+
+    def idle(field: Field) -> dict[str, object]:
+        token = position.board.get(field)
+        key = {None: "illegal.no_monkey", Token.STONE: "illegal.stone_moves"}.get(token, "page.no_jump")
+        said = bars.get(field) or over or message(key, field=field)
+        return {"text": said.text(lang), "monkey": token not in (None, Token.STONE)}
+
+    jumpers = {jump.origin for jump in jumps}
+    return {str(field): idle(field) for field in position.board.outline.fields if field not in jumpers}
+
+
+def grey_prompt(origin: Field, greys: Sequence[Field], lang: Language) -> dict[str, object]:
+    return {
+        "greys": [str(field) for field in sorted(greys)],
+        "prompt": message("page.place_grey", field=origin).text(lang),
+    }
+
+
+def _reading_order(jump: Jump | Escape) -> tuple[object, ...]:
+    return (jump.origin, False, jump.landing) if isinstance(jump, Jump) else (jump.origin, True)
+
+
+def _headline(found: Moves) -> Message:
+    if found.winner:
+        return message("page.won_by", colour=found.winner.label)
+    if found.state is not State.PLAYING:
+        return message(f"page.{found.state}")
+    if not found.jumps:
+        return message("page.must_pass")
+    return message("page.dead") if found.dead else message("page.jump_count", count=len(found.jumps))
+
+
+def _notes(pattern: Pattern, found: Moves) -> list[Message]:
+    notes = []
+    if found.state is State.PLAYING:
+        notes.append(message({True: "moves.dead", False: "page.alive", None: "page.maybe_dead"}[found.dead]))
+    return [*notes, *assumptions(pattern, found.position)]
+
+
+def assumptions(pattern: Pattern, position: Position) -> list[Message]:
+    """One sentence on the words that were left out, if any was."""
+    order = tuple(colour.label for colour in position.seats)
+    words = [
+        (pattern.seats, message("page.player_count", count=position.players)),
+        (pattern.seats_given or None, message("page.assumed_draw", order=order)),
+        (pattern.turn, message("page.assumed_turn")),
+        (pattern.last, message("page.assumed_last")),
+    ]
+    assumed = tuple(said for given, said in words if given is None)
+    return [message("page.assumed", assumed=assumed)] if assumed else []
+
+
+def _placed(pattern: Pattern, jump: Jump | Escape) -> dict[str, object]:
+    landing = jump.landing if isinstance(jump, Jump) else way_out(pattern, jump.origin)
+    return {"move": str(jump), "origin": str(jump.origin), "landing": str(landing), **spot(landing)}
+
+
+def _grey_choice(found: Moves, escape: Escape, lang: Language) -> dict[str, object]:
+    """Face-down, one escape may both bring a grey and, if it wins, bring none: the players will know."""
+    candidates = colourings(found.position, found.rules, origin=escape.origin)
+    choices = [grey_fields(coloured, escape.origin, found.rules) for coloured in candidates]
+    return {**grey_prompt(escape.origin, list(set().union(*choices)), lang), "may_bring_none": [] in choices}

@@ -1,0 +1,106 @@
+// Keeps the board, the address and the answers in step. Every change to the board is made by the server.
+//
+// The page has modes, each with its own kind of table. A mode gives:
+//   route, key   where changes are sent, and the parameter that holds its table in the address
+//   first, empty the table to begin with, and the one to show in place of a bad address
+//   show(view)   draws the server's description of a table
+//   ask(view)    asks what else there is to know about it
+//   refuse(cause, text)  says that the address could not be read
+
+import { followHistory, keepTable, table } from "./address.js";
+import { $, given } from "./dom.js";
+import { complain, showOutage } from "./notices.js";
+import { forgetAnswers } from "./question.js";
+import { post } from "./server.js";
+
+const MOST_SEEN = 200;
+
+const seen = new Map(); // lets Undo work while the server does not answer
+let modes; // by their keys
+let shown = null; // the mode, and the view that is on show
+let queue = Promise.resolve();
+let unfinished = 0;
+let visit = new AbortController(); // back, forward and an outage end it, and drop the changes asked for in it
+
+// An address names its mode only where it holds a table of each kind, and the record is not the one on show.
+const modeOf = ({ mode, record }) => (record !== null && mode !== "position" && modes.record) || modes.position;
+
+export function begin(modesByKey) {
+  modes = modesByKey;
+  window.onpopstate = followAddress;
+  followAddress();
+}
+
+// Changes queue up, so that each quick tap applies to the board that the one before it made.
+// Resolves to null once the change is on show, or else to the failure.
+export function change(request, options = {}) {
+  const { entry = "pushState", complaints, retry = () => change(request, options) } = options;
+  const { signal } = visit;
+  unfinished += 1;
+  forgetAnswers();
+  complain("");
+  queue = queue.then(async () => {
+    const mode = modes[options.mode] ?? modeOf(table);
+    const from = shown?.mode === mode ? shown.view[mode.key] : table[mode.key] || mode.first;
+    const answer = await post(mode.route, { [mode.key]: from, ...request }, signal, given.changeSeconds);
+    const failed = signal.aborted || "error" in answer;
+    if (!failed) show(mode, answer, entry);
+    else if (!signal.aborted) fail(answer, complaints, retry);
+    unfinished -= 1;
+    askAgain();
+    return failed ? answer : null;
+  });
+  return queue;
+}
+
+export function askAgain() {
+  if (!unfinished && shown) shown.mode.ask(shown.view);
+}
+
+function show(mode, view, entry) {
+  const isNew = mode !== shown?.mode || view[mode.key] !== shown.view[mode.key];
+  shown = { mode, view };
+  seen.set(`${mode.key} ${view[mode.key]}`, view);
+  if (seen.size > MOST_SEEN) seen.delete(seen.keys().next().value);
+  document.body.dataset.mode = mode.key;
+  $("board").hidden = false;
+  mode.show(view);
+  if (!entry) return;
+  const kept = { ...table, [mode.key]: view[mode.key], mode: null };
+  if (modeOf(kept) !== mode) kept.mode = mode.key;
+  keepTable(kept, isNew ? entry : "replaceState");
+}
+
+function fail({ error, refused }, complaints, retry) {
+  if (refused) return complain(error, complaints);
+  endVisit();
+  showOutage(error, retry);
+}
+
+function endVisit() {
+  visit.abort();
+  visit = new AbortController();
+}
+
+// A table that cannot be shown never leaves another one's board or answers in its place.
+async function followAddress() {
+  endVisit();
+  followHistory();
+  document.dispatchEvent(new Event("leave"));
+  const mode = modeOf(table);
+  const text = table[mode.key] || mode.first;
+  const view = seen.get(`${mode.key} ${text}`);
+  if (view) {
+    complain("");
+    forgetAnswers();
+    show(mode, view, "replaceState");
+    return askAgain();
+  }
+  shown = null;
+  const failure = await change({}, { entry: "replaceState", retry: followAddress });
+  if (!failure || shown || unfinished) return;
+  $("board").hidden = true;
+  if (failure.refused) await change({ [mode.key]: mode.empty }, { entry: null });
+  mode.refuse(failure.error, text);
+  if (failure.refused) complain(failure.error);
+}

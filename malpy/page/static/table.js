@@ -1,0 +1,35 @@
+// What both modes have on the table: the board, the jumps and the rules in force.
+
+import { showBoard } from "./board.js";
+import { change } from "./changes.js";
+import { $ } from "./dom.js";
+import { Jumps } from "./jumps.js";
+import { Question } from "./question.js";
+import { showRules } from "./rules.js";
+
+export const jumps = new Jumps((move) => {
+  jumps.forget();
+  return change({ move });
+});
+export const moves = new Question("moves", (answer) => jumps.show(answer));
+
+export function showTable(view, tap) {
+  showBoard(view, tap);
+  showRules(view.rules_in_words);
+  jumps.forget();
+}
+
+export function dropJump() {
+  jumps.forget();
+  jumps.cancel();
+}
+
+// Any change but a move: it ends a half-made jump.
+export function edit(request, options) {
+  dropJump();
+  return change(request, options);
+}
+
+export async function putOnBoard(position, complaints) {
+  if (!(await edit({ position }, { mode: "position", complaints }))) $("table").scrollIntoView({ block: "start" });
+}
