@@ -1,30 +1,15 @@
-"""Runs tasks in processes of their own, so that one that hangs or dies costs only itself.
+"""Runs tasks in workers of their own, so that one that hangs or dies costs only itself."""
 
-These are fresh interpreters, not `multiprocessing` children, which would import the caller's script again.
-"""
-
-import os
-import pickle
-import signal
-import subprocess
-import sys
-import tempfile
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
+from malpy.support.workers import Worker
+
 _POLL_SECONDS = 0.01
-_OUTPUT_LIMIT = 20_000
-_FLOOD = 10_000_000
-_START = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    f"from {__name__} import serve; serve(sys.argv[1])"
-)
 
 
 @dataclass(frozen=True)
@@ -47,51 +32,28 @@ class Finished:
     output: str
 
 
-class _Process:
-    def __init__(self, task: Task, folder: Path) -> None:
-        self.task, self.folder, self.began = task, folder, time.monotonic()
-        (folder / "work").write_bytes(pickle.dumps(task.work))
-        (folder / "values").touch()
-        with (folder / "output").open("ab") as output:
-            # A session of its own keeps Ctrl-C from it, and lets us end whatever it starts.
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-c", _START, str(folder)],
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                bufsize=0,
-                start_new_session=True,
-            )
-        with suppress(BrokenPipeError):
-            assert self.process.stdin
-            self.process.stdin.write(pickle.dumps(sys.path))
+class _Running:
+    def __init__(self, task: Task) -> None:
+        self.task, self.began = task, time.monotonic()
+        self.worker = Worker(capture=True)
+        self.job = self.worker.submit(task.work)
 
     def finished(self) -> Finished | None:
-        code, seconds = self.process.poll(), time.monotonic() - self.began
-        if code is None and seconds < self.task.seconds:
-            if (output := self.folder / "output").stat().st_size > _FLOOD:
-                os.truncate(output, 0)  # a claim that prints without end must not fill the disk
+        has_ended, seconds = self.job.wait(0), time.monotonic() - self.began
+        if not has_ended and seconds < self.task.seconds:
             return None
-        self.stop()
-        return Finished(self.task.key, list(self._values()), code, seconds, self._output())
-
-    def stop(self) -> None:
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.kill()
-        self.process.communicate()
-
-    def _values(self) -> Iterator[object]:
-        # The last value may be cut short, or hold a class that only its own process knew.
-        with (self.folder / "values").open("rb") as stream, suppress(Exception):
-            while True:
-                yield pickle.load(stream)
-
-    def _output(self) -> str:
-        with (self.folder / "output").open("rb") as stream:
-            stream.seek(max(0, stream.seek(0, os.SEEK_END) - _OUTPUT_LIMIT))
-            return stream.read().decode(errors="replace")
+        self.worker.stop()
+        code, output, values = 0 if has_ended else None, self.worker.output, []
+        if has_ended and self.job.is_lost:
+            code = self.worker.exit_code
+        elif has_ended:
+            try:
+                self.job.result()
+            except Exception as error:
+                code, output = 1, output + "".join(getattr(error, "__notes__", [str(error)]))
+        with suppress(Exception):  # a value may hold a class that only its own process knew
+            values.extend(self.job.yielded())
+        return Finished(self.task.key, values, code, seconds, output)
 
 
 class Pool:
@@ -100,16 +62,14 @@ class Pool:
     def __init__(self, jobs: int, on_start: Callable[[str], None]) -> None:
         self._jobs, self._on_start = jobs, on_start
         self._waiting: deque[Task] = deque()
-        self._running: list[_Process] = []
-        self._scratch = tempfile.TemporaryDirectory(prefix="malpy-verify-", ignore_cleanup_errors=True)
+        self._running: list[_Running] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        for process in self._running:
-            process.stop()
-        self._scratch.cleanup()
+        for running in self._running:
+            running.worker.stop()
 
     def add(self, task: Task) -> None:
         self._waiting.append(task)
@@ -119,28 +79,10 @@ class Pool:
         while self._waiting or self._running:
             while self._waiting and len(self._running) < self._jobs:
                 task = self._waiting.popleft()
-                self._running.append(_Process(task, Path(tempfile.mkdtemp(dir=self._scratch.name))))
+                self._running.append(_Running(task))
                 self._on_start(task.key)
             time.sleep(_POLL_SECONDS)
-            for process in self._running[:]:
-                if finished := process.finished():
-                    self._running.remove(process)
+            for running in self._running[:]:
+                if finished := running.finished():
+                    self._running.remove(running)
                     yield finished
-
-
-def serve(folder: str) -> None:
-    """The other side: do the work that was left in the folder."""
-    threading.Thread(target=_end_with_parent, args=(os.dup(0),), daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    work = pickle.loads(Path(folder, "work").read_bytes())
-    with Path(folder, "values").open("wb", buffering=0) as stream:
-        for value in work():
-            stream.write(pickle.dumps(value))
-    os._exit(0)  # freeing a solver's terms one by one takes long
-
-
-def _end_with_parent(pipe: int) -> None:
-    os.read(pipe, 1)  # returns when the parent's end closes, however the parent ended
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
-    os._exit(1)
