@@ -1,1 +1,1 @@
-"""Rechecks answers, with no search and no solver. It imports only the model and the notation."""
+"""Rechecks answers. It shares no code with the searches, and loads a solver only for a condition."""

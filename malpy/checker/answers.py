@@ -1,45 +1,33 @@
-"""Rechecks saved answers against their own position and rules."""
+"""Rechecks any number of saved answers, in order and on all cores."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from malpy import specification
-from malpy.checker.certificate import Certificate, InvalidError, invalid, items, part, require_format
-from malpy.checker.closure import check_certificate
-from malpy.deduction.counting import candidate_seats
-from malpy.model.position import Last, Pattern, Position
-from malpy.model.rules import Rules, named_rules
-from malpy.notation.cleaning import is_fence, tidy
-from malpy.notation.moves import read_move
-from malpy.notation.positions import read_pattern
-from malpy.notation.records import read_record
-from malpy.records.game import Game
-from malpy.records.refereeing import referee
-from malpy.support.arguments import wrong_type
-from malpy.support.errors import IllegalMoveError, InputError
-from malpy.support.files import MIB, located, read_text, too_large
+from malpy.checker.reading import Saved, decoded, saved_values
+from malpy.checker.verdicts import CheckedAnswer, check_answer
+from malpy.support.arguments import as_jobs, as_seconds, wrong_type
+from malpy.support.budget import Budget, Progress
+from malpy.support.errors import InputError
+from malpy.support.files import KIB, MIB, located, opened
 from malpy.support.messages import Language, Message, excerpt, message
+from malpy.support.work_units import results_of
 
-ANSWERS_LIMIT = 256 * MIB
+TIMEOUT = 300.0
 
+_WORTH_A_WORKER = 256 * KIB  # less is checked before a worker would have started
+_ANSWERS_A_PIECE = 64
+_SIZE_OF_A_PLACE = MIB
+_MOST_PLACES = 8
 
-@dataclass(frozen=True)
-class CheckedAnswer:
-    """`valid` is None for an `unknown` answer, which asserts nothing."""
-
-    line: int
-    position: Pattern
-    rules: Rules
-    verdict: str
-    valid: bool | None
-    why: Message
-
-    def to_json(self, lang: Language = "en") -> dict[str, object]:
-        facts = {"line": self.line, "position": str(self.position), "verdict": self.verdict}
-        return facts | {"rules": self.rules.to_json(), "valid": self.valid, "text": self.why.text(lang)}
+# A checked answer, or the message for a line on which a batch wrote an error.
+Finding = CheckedAnswer | Message
+_Piece = list[Saved] | InputError
 
 
 @dataclass(frozen=True)
@@ -51,9 +39,8 @@ class Check:
 
     @property
     def valid(self) -> bool | None:
-        """False if any answer is invalid, else None if any is unknown or missing."""
-        results = {answer.valid for answer in self.answers}
-        return False if False in results else None if None in results or self.errors else True
+        """False if any answer is invalid, else None if any is unknown, unconfirmed or missing."""
+        return overall({answer.valid for answer in self.answers}, bool(self.errors))
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
@@ -63,110 +50,127 @@ class Check:
         }
 
 
-def check(answers: str | Path | Mapping[str, Any]) -> Check:
-    """Recheck what `possible` answered: its JSON as data, text or a file (one answer, or one a line)."""
+def overall(results: set[bool | None], has_errors: bool) -> bool | None:
+    return False if False in results else None if None in results or has_errors else True
+
+
+def check(
+    answers: str | Path | Mapping[str, Any],
+    *,
+    timeout: float = TIMEOUT,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Check:
+    """Recheck what `possible` or `find` answered, or a ruling that a position is dead.
+
+    Give its JSON as data, text or a file, with one answer or many. `timeout` is for each answer, and
+    `progress` is told how many characters have been checked.
+    """
     if isinstance(answers, Path):
-        text = read_text(answers, ANSWERS_LIMIT)
-        with located(str(answers)):
-            return check(text)
-    if not isinstance(answers, str | Mapping):
+        with opened(answers) as stream, located(str(answers)):
+            found = list(findings(decoded(stream), timeout, jobs, progress))
+    elif isinstance(answers, str):
+        found = list(findings(iter([answers]), timeout, jobs, progress))
+    elif isinstance(answers, Mapping):
+        found = list(_with_an_answer(iter([_finding(1, dict(answers), Budget(as_seconds(timeout)))])))
+    else:
         raise wrong_type("answers", "str, Path, dict", answers)
-    checked, errors = [], []
-    for line, answer in _objects(answers) if isinstance(answers, str) else [(1, dict(answers))]:
-        place = message("input.line", line=line)
-        if isinstance(answer, dict) and "error" in answer:
-            said = message("check.error_line", error=excerpt(str(answer["error"]), 200))
-            errors.append(InputError(said).at(place).message)
-            continue
-        with located(place):
-            checked.append(_check_answer(line, answer))
-    if not checked:
-        raise InputError(errors[0] if errors else message("input.empty"))
-    return Check(tuple(checked), tuple(errors))
+    checked = tuple(each for each in found if isinstance(each, CheckedAnswer))
+    return Check(checked, tuple(each for each in found if isinstance(each, Message)))
 
 
-def _objects(text: str) -> Iterator[tuple[int, object]]:
-    """Each JSON value, on one line or on many, with the line that it begins on."""
-    if len(text) > ANSWERS_LIMIT:
-        raise too_large(ANSWERS_LIMIT)
-    decoder = json.JSONDecoder()
-    lines = tidy(text).split("\n") if not text.isascii() or "\r" in text else text.split("\n")
-    text = "\n".join("" if line.lstrip()[:1] == "#" or is_fence(line[:99]) else line for line in lines)
-    at, line = 0, 1
-    while at < len(text):
-        if text[at].isspace():
-            end = at + 1
+def findings(
+    text: Iterator[str], timeout: float, jobs: int | None, progress: Progress | None
+) -> Generator[Finding, None, None]:
+    """What becomes of each answer in a text that arrives in chunks. Closing this stops the workers."""
+    with closing(_findings(_pieces(text), as_seconds(timeout), as_jobs(jobs), progress)) as found:
+        yield from _with_an_answer(found)
+
+
+def _with_an_answer(found: Iterator[Finding]) -> Iterator[Finding]:
+    """Input with no answer at all is refused, by its first error if it has one."""
+    first_error, has_answer = None, False
+    for each in found:
+        if isinstance(each, Message):
+            first_error = first_error or each
         else:
-            try:
-                value, end = decoder.raw_decode(text, at)
-            except (ValueError, RecursionError) as error:
-                place = message("input.line", line=getattr(error, "lineno", line))
-                raise InputError(message("check.not_json", cause=excerpt(str(error), 200))).at(
-                    place
-                ) from None
-            yield from ((line, each) for each in (value if isinstance(value, list) else [value]))
-        at, line = end, line + text.count("\n", at, end)
+            has_answer = True
+        yield each
+    if not has_answer:
+        raise InputError(first_error or message("input.empty"))
 
 
-def _check_answer(line: int, answer: object) -> CheckedAnswer:
-    pattern, rules, verdict = _question(answer)
+def _pieces(text: Iterator[str]) -> Iterator[_Piece]:
+    """An error comes as a piece, so that the answers before it are still checked."""
     try:
-        if verdict == "unknown":
-            return CheckedAnswer(line, pattern, rules, verdict, None, message("check.unknown"))
-        if (
-            isinstance(answer, dict)
-            and answer.get("certificate" if verdict == "possible" else "game") is not None
-        ):
-            raise invalid("both")
-        if verdict == "possible":
-            game = _check_game(part(answer, "game", dict), pattern, rules)
-            if isinstance(answer, dict) and answer.get("completed", str(game.end)) != str(game.end):
-                raise invalid("completed_differs")
-            why = message("check.good_game", moves=len(game.moves))
-        else:
-            check_certificate(Certificate.from_json(part(answer, "certificate", dict), pattern, rules))
-            why = message("check.good_certificate")
-    except InvalidError as error:
-        return CheckedAnswer(line, pattern, rules, verdict, False, error.message)
-    return CheckedAnswer(line, pattern, rules, verdict, True, why)
-
-
-def _question(answer: object) -> tuple[Pattern, Rules, str]:
-    try:
-        verdict, position = part(answer, "verdict", str), part(answer, "position", str)
-        settings = part(answer, "rules", dict)
-        if verdict not in ("possible", "impossible", "unknown"):
-            raise invalid("bad_part", part="verdict")
-        version = part(answer, "format", int) if isinstance(answer, dict) and "format" in answer else 1
-        if missing := specification.settings().keys() - settings.keys():
-            raise invalid("bad_part", part=f"rules.{min(missing)}")
-    except InvalidError as error:
-        raise InputError(message("check.not_an_answer", cause=error.message)) from None
-    require_format(version)
-    rules = named_rules().changed(**settings)
-    pattern = read_pattern(position, rules.radius)
-    return pattern, rules, verdict
-
-
-def _check_game(data: Mapping[str, Any], pattern: Pattern, rules: Rules) -> Game:
-    try:
-        candidate_seats(pattern, rules)
-        start = read_pattern(part(data, "start", str), rules.radius)
-        if start.seats is None or len(start.seats) != part(data, "players", int) or start.open_fields:
-            raise invalid("bad_part", part="start")
-        moves = tuple(read_move(text, rules.radius) for text in items(data, "moves", str))
-        game = Game(
-            rules, Position(start.board, start.seats, start.turn or 1, start.last or Last.NONE), moves
-        )
-        record = read_record(part(data, "record", str), rules, rules.settings())
-        ruling = referee(record)
-    except IllegalMoveError as error:
-        raise invalid("illegal_game", cause=error.message, rule=error.rule) from None
+        for values in saved_values(text):
+            piece: list[Saved] = []
+            for saved in values:
+                piece.append(saved)
+                if saved is values[-1] or len(piece) == _ANSWERS_A_PIECE or len(saved.text) > _WORTH_A_WORKER:
+                    yield piece
+                    piece = []
     except InputError as error:
-        raise invalid("unreadable", cause=error.message) from None
-    if not pattern.matches(game.end):
-        raise invalid("ends_elsewhere", end=game.end)
-    recorded_moves = tuple(step.action for step in record.rounds[-1].steps)[len(start.board.monkeys()) :]
-    if ruling.refusal or ruling.match is None or (ruling.match.position, recorded_moves) != (game.end, moves):
-        raise invalid("record_differs")
-    return game
+        yield error
+
+
+def _size(piece: _Piece) -> int:
+    return sum(len(saved.text) + 1 for saved in piece) if isinstance(piece, list) else 0
+
+
+def _findings(
+    pieces: Iterator[_Piece], timeout: float, jobs: int, progress: Progress | None
+) -> Generator[Finding, None, None]:
+    done = 0
+
+    def report(size: int, boards: int, of: int | None) -> None:
+        if progress:
+            progress(done + size * boards // (of or 1), None)
+
+    def unpacked(size: int, results: list[Finding | InputError]) -> Iterator[Finding]:
+        nonlocal done
+        for result in results:
+            if isinstance(result, InputError):
+                raise result
+            yield result
+        done += size
+        report(0, 0, None)
+
+    for piece in pieces:
+        if jobs > 1 and done + _size(piece) > _WORTH_A_WORKER and (following := next(pieces, None)):
+            padded = _padded(chain([piece, following], pieces))
+            with results_of(partial(_checked, timeout=timeout), padded, jobs=jobs) as results:
+                for result in results:
+                    yield from unpacked(*result)
+        else:
+            yield from unpacked(*_checked(piece, timeout, partial(report, _size(piece))))
+
+
+def _padded(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
+    """A large answer takes several places in the workers' queue, so that few of them wait in memory."""
+    for piece in pieces:
+        yield piece
+        yield from ([] for _ in range(min(_size(piece) // _SIZE_OF_A_PLACE, _MOST_PLACES - 1)))
+
+
+def _checked(
+    piece: _Piece, timeout: float, progress: Progress | None = None
+) -> tuple[int, list[Finding | InputError]]:
+    if isinstance(piece, InputError):
+        return 0, [piece]
+    results: list[Finding | InputError] = []
+    for line, text in piece:
+        try:
+            results.append(_finding(line, json.loads(text), Budget(timeout, progress)))
+        except InputError as error:
+            return 0, [*results, error]
+    return _size(piece), results
+
+
+def _finding(line: int, answer: object, budget: Budget) -> Finding:
+    place = message("input.line", line=line)
+    if isinstance(answer, dict) and "error" in answer:
+        said = message("check.error_line", error=excerpt(str(answer["error"]), 200))
+        return InputError(said).at(place).message
+    with located(place):
+        return check_answer(line, answer, budget)

@@ -1,17 +1,19 @@
-"""The certificate of an "impossible", and its JSON form. `docs/reference/certificates.md` explains it."""
+"""The certificate of a no, and its JSON form. `docs/reference/certificates.md` explains it."""
 
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
 
-from malpy.model.position import Pattern
+from malpy.model.board import COLOURS, Token
+from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
+from malpy.support import formats
 from malpy.support.errors import InputError, MalpyError
 from malpy.support.messages import excerpt, message
 
-FORMAT = 1
+FORMAT = 1  # SHIM
 BOARDS_LIMIT = 500_000
 CLOSED_SETS_LIMIT = 2_000
 
@@ -22,8 +24,16 @@ class InvalidError(MalpyError):
     """The answer does not prove its verdict."""
 
 
+class UnconfirmedError(MalpyError):
+    """Nothing is wrong with the answer's evidence, but its verdict rests on more."""
+
+
 def invalid(key: str, **facts: object) -> InvalidError:
     return InvalidError(message(f"check.{key}", **facts))
+
+
+def unconfirmed(key: str, **facts: object) -> UnconfirmedError:
+    return UnconfirmedError(message(f"check.{key}", **facts))
 
 
 def part(data: object, key: str, kind: type[_Value]) -> _Value:
@@ -34,80 +44,128 @@ def part(data: object, key: str, kind: type[_Value]) -> _Value:
     return value
 
 
+def optional(data: Mapping[str, Any], key: str, kind: type[_Value]) -> _Value | None:
+    return None if data.get(key) is None else part(data, key, kind)
+
+
 def items(data: object, key: str, kind: type[_Value]) -> tuple[_Value, ...]:
     values = tuple(part(data, key, list))
-    if any(type(value) is not kind for value in values):
+    if set(map(type, values)) - {kind}:
         raise invalid("bad_part", part=key)
     return values
 
 
+def anywhere(rules: Rules, players: int | None = None) -> Pattern:
+    """The pattern that every board fits."""
+    seats = usual_seats(players) if players else None
+    return Pattern(rules.layout.bare_board(), seats, open_fields=frozenset(rules.layout.monkey_fields))
+
+
 @dataclass(frozen=True)
 class Closure:
-    """For these player counts, no game gets to the listed boards, or keeps within one of the closed sets."""
+    """A set of boards that play never enters or, if it is closed `forwards`, never leaves.
+
+    `colours` has the signs that its boards tell apart; every other monkey is written `m`. `ends` are final
+    positions whose every way in starts in the set. A set closed forwards leaves out the boards with fewer
+    monkeys of a sign than `least` says, where `m` counts them all.
+    """
 
     players: tuple[int, ...]
     closed_fields: tuple[tuple[str, ...], ...]
     boards: tuple[str, ...]
+    ends: tuple[str, ...] = ()
+    colours: str = ""
+    forwards: bool = False
+    least: tuple[tuple[str, int], ...] = ()
+
+    def to_json(self, version: int) -> dict[str, object]:
+        data: dict[str, object] = {
+            "players": list(self.players),
+            "closed_fields": [list(names) for names in self.closed_fields],
+            "boards": list(self.boards),
+        }
+        if version > 1:
+            data |= {"direction": "forwards" if self.forwards else "backwards", "colours": self.colours}
+            data |= {"ends": list(self.ends), "least": dict(self.least)}
+        return data
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any], version: int) -> "Closure":
+        sets = items(data, "closed_fields", list)
+        closed = tuple(items({"closed_fields": names}, "closed_fields", str) for names in sets)
+        players, boards = items(data, "players", int), items(data, "boards", str)
+        if version == 1:
+            return Closure(players, closed, boards)
+        ends, colours, least = items(data, "ends", str), part(data, "colours", str), part(data, "least", dict)
+        forwards = data.get("direction") == "forwards"
+        sound = {
+            "direction": forwards or data.get("direction") == "backwards",
+            "colours": set(colours) <= set(COLOURS),
+            "least": least.keys() <= {Token.FACE_DOWN, *colours} and set(map(type, least.values())) <= {int},
+        }
+        sound |= {"ends": not ends, "closed_fields": not closed} if forwards else {"least": not least}
+        for key, is_sound in sound.items():
+            if not is_sound:
+                raise invalid("bad_part", part=key)
+        return Closure(players, closed, boards, ends, colours, forwards, tuple(least.items()))
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """Every player count that the position leaves open fails by counting, or has a closure."""
+    """Why no play, from a set-up or from `start`, leads to a position that fits `position` and `where`.
+
+    With a `goal` it says instead that no game of that kind exists. Counting rules out the player counts in
+    `counting`, and the closures rule out the others.
+    """
 
     position: Pattern
     rules: Rules
     counting: tuple[int, ...]
     closures: tuple[Closure, ...]
+    where: str | None = None
+    start: Position | None = None
+    goal: Literal["dead", "loop"] | None = None
+
+    @property
+    def format(self) -> int:
+        """The oldest format that can say it, which the most programs can read."""
+        treated = [*self.counting, *(players for closure in self.closures for players in closure.players)]
+        plain = not any(closure.ends or closure.colours or closure.forwards for closure in self.closures)
+        asks_more = self.where is not None or self.start or self.goal
+        return 1 if plain and not asks_more and len(set(treated)) == len(treated) else 2
 
     def to_json(self) -> dict[str, object]:
-        closures = [
-            {
-                "players": list(closure.players),
-                "closed_fields": [list(names) for names in closure.closed_fields],
-                "boards": list(closure.boards),
-            }
-            for closure in self.closures
-        ]
-        return sealed(
-            {
-                "format": FORMAT,
-                "position": str(self.position),
-                "rules": self.rules.to_json(),
-                "counting": list(self.counting),
-                "closures": closures,
-            }
-        )
+        version = self.format
+        data: dict[str, object] = {"format": version, "position": str(self.position)}
+        if version > 1:
+            data |= {"where": self.where, "from": self.start and str(self.start), "goal": self.goal}
+        data |= {"rules": self.rules.to_json(), "counting": list(self.counting)}
+        return sealed(data | {"closures": [closure.to_json(version) for closure in self.closures]})
 
-    @staticmethod
-    def from_json(data: Mapping[str, Any], position: Pattern, rules: Rules) -> "Certificate":
-        """Read a certificate that must be for this position under these rules."""
-        require_format(part(data, "format", int))
-        closures = tuple(map(_closure, items(data, "closures", dict)))
-        boards = sum(len(closure.boards) for closure in closures)
+    def filled_from(self, data: Mapping[str, Any]) -> "Certificate":
+        """The certificate in `data`, which must be for the same question as this empty one."""
+        version = formats.ANSWER.read(part(data, "format", int))
+        closures = tuple(Closure.from_json(each, version) for each in items(data, "closures", dict))
         if (
-            boards > BOARDS_LIMIT
+            sum(len(closure.boards) + len(closure.ends) for closure in closures) > BOARDS_LIMIT
             or sum(len(closure.closed_fields) for closure in closures) > CLOSED_SETS_LIMIT
         ):
             raise InputError(message("check.too_large", boards=BOARDS_LIMIT, sets=CLOSED_SETS_LIMIT))
         if data != sealed(data):
             raise invalid("edited")
-        if data.get("position") != str(position):
-            raise invalid("other_position", position=excerpt(str(data.get("position")), 200))
-        if data.get("rules") != rules.to_json():
+        asked = {"position": self.position, "where": self.where, "from": self.start, "goal": self.goal}
+        for key, value in asked.items():
+            if data.get(key) != (None if value is None else str(value)):
+                raise invalid(f"other_{key}", given=excerpt(str(data.get(key) or "-"), 200))
+        # A setting that is null may be left out, as `board` was before there was one.
+        if _without_nulls(part(data, "rules", dict)) != _without_nulls(self.rules.to_json()):
             raise invalid("other_rules")
-        return Certificate(position, rules, items(data, "counting", int), closures)
+        counting = items(data, "counting", int)
+        return replace(self, counting=counting, closures=closures)
 
 
-def _closure(data: Mapping[str, Any]) -> Closure:
-    closed = (
-        items({"closed_fields": names}, "closed_fields", str) for names in items(data, "closed_fields", list)
-    )
-    return Closure(items(data, "players", int), tuple(closed), items(data, "boards", str))
-
-
-def require_format(version: int) -> None:
-    if version != FORMAT:
-        raise InputError(message("input.newer_format", given=excerpt(str(version)), known=FORMAT))
+def _without_nulls(settings: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in settings.items() if value is not None}
 
 
 def sealed(data: Mapping[str, Any]) -> dict[str, Any]:

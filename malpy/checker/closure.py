@@ -1,140 +1,161 @@
-"""Checks a certificate: what it lists holds no set-up, is closed under taking a move back, and covers
-the position. A game's first step into the listed part would have to come from that part, so there is none.
-"""
+"""Checks a certificate: for every draw of the leaders, counting or a closure must rule the position out."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from malpy.checker.certificate import Certificate, Closure, invalid
-from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
-from malpy.checker.predecessors import Arrival, permits, predecessors, ways_in
-from malpy.deduction.counting import allowed_totals, candidate_seats, faults
-from malpy.model.board import Board, Token
-from malpy.model.field import Field, centre, field_named, fields
-from malpy.model.move import Jump
-from malpy.model.position import Last, Pattern, Seats
-from malpy.model.rules import Rules
-from malpy.notation.words import Words
-from malpy.support.errors import InputError
-from malpy.support.messages import excerpt
+from malpy.checker.backwards import Listing, Unreachable
+from malpy.checker.certificate import Certificate, Closure, InvalidError, invalid, unconfirmed
+from malpy.checker.forwards import Enclosure
+from malpy.checker.goals import Situations
+from malpy.checker.grid import grid_of
+from malpy.checker.wanted import Wanted
+from malpy.conditions.condition import Condition
+from malpy.deduction.counting import allowed_totals, every_draw, faults
+from malpy.model.board import Token
+from malpy.model.position import Seats, usual_seats
+from malpy.support.budget import Budget
 
-_ENTRY = re.compile(
-    r"(?P<board>[.mx@/]{1,200})(?: turn=(?P<turn>[1-6]))?(?: but=(?P<but>[a-z0-9,-]{1,999}))?"
-)
+if TYPE_CHECKING:
+    from malpy.checker.formula import Remaining
 
-# A board and a seat to move (None: any), with the last moves for which nothing is asserted.
-Entries = Mapping[tuple[Board, int | None], frozenset[Jump | Last]]
+_BOARDS_A_REPORT = 4096
 
 
-def check_certificate(certificate: Certificate) -> None:
-    pattern, rules = certificate.position, certificate.rules
-    seatings = {len(seats): seats for seats in candidate_seats(pattern, rules)}
+def check_certificate(certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
+    """`condition` is the certificate's `where`, read. The budget is told of the boards checked."""
+    pattern, start = certificate.position, certificate.start
+    named = condition.colours if condition else ()
+    draws = [start.seats] if start else every_draw(pattern, certificate.rules, named)
     treated = [*certificate.counting, *(n for closure in certificate.closures for n in closure.players)]
-    if sorted(treated) != sorted(seatings):
-        raise invalid("player_counts", needed=tuple(seatings))
-    for players in certificate.counting:
-        if not faults(pattern, seatings[players], rules):
+    counts = sorted({len(seats) for seats in draws})
+    # With a condition, the formula may need no closure to rule a player count out.
+    if not set(treated) <= set(counts) or (condition is None and set(treated) != set(counts)):
+        raise invalid("player_counts", needed=tuple(counts))
+    examination = Examination(certificate, condition, budget)
+    for seats in sorted(draws, key=lambda seats: seats != usual_seats(len(seats))):
+        try:
+            examination.rule_out(seats)
+        except InvalidError:
+            if certificate.format > 1 or pattern.seats_given or seats == usual_seats(len(seats)):
+                raise
+            raise unconfirmed("usual_draw_only", players=len(seats), seats="".join(seats)) from None
+
+
+class Examination:
+    def __init__(self, certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
+        self.certificate, self.condition, self.budget = certificate, condition, budget
+        self.pattern, self.rules, self.start = certificate.position, certificate.rules, certificate.start
+        self._listings: dict[tuple[int, ...], Listing] = {}
+        self._found_closed: set[object] = set()
+        self._boards_checked = 0
+
+    def rule_out(self, seats: Seats) -> None:
+        players, closures = len(seats), self.certificate.closures
+        if faults(self.pattern, seats, self.rules, self.start):
+            return
+        if players in self.certificate.counting:
             raise invalid("counts_fit", players=players)
-    for closure in certificate.closures:
-        closed, entries = _read(closure, rules)
-        checked = set()
-        for players in closure.players:
-            unreachable = Unreachable(rules, players, closed, entries)
-            # The player count matters only through the monkeys placed and the order of turns.
-            kind = (rules.monkeys_placed(players), any(turn for _, turn in entries) and players)
-            if kind not in checked:
-                unreachable.check_closed()
-                checked.add(kind)
-            unreachable.check_covers(pattern, seatings[players])
+        ways: list[Callable[[], None]] = [
+            partial(self._rule_out_forwards, closure, seats)
+            for closure in closures
+            if closure.forwards and players in closure.players
+        ]
+        if not self.certificate.goal and (
+            not ways or any(not closure.forwards and players in closure.players for closure in closures)
+        ):
+            ways.append(partial(self._rule_out_backwards, seats))
+        if failure := _first_failure(ways):
+            raise failure
+
+    def _rule_out_forwards(self, closure: Closure, seats: Seats) -> None:
+        enclosure = Enclosure(closure, self.rules, seats, self.start)
+        if self.certificate.goal:
+            self._rule_out_goal(enclosure)
+            return
+        wanted = Wanted(self.pattern, self.condition, enclosure.mover, seats, self.start, self.budget)
+        enclosure.check(wanted, self._tick)
+        if least := [(sign, fewest) for sign, fewest in closure.least if fewest > self._fewest(sign, seats)]:
+            left = self._remaining(seats)
+            if position := left.propose(self.budget, left.has_fewer(least)):
+                raise invalid("below_least", position=position)
+
+    def _fewest(self, sign: str, seats: Seats) -> int:
+        """How many monkeys of this sign the wanted position has at least, by counting alone."""
+        if sign == Token.FACE_DOWN:
+            return min(
+                totals.monkeys for totals in allowed_totals(self.pattern, seats, self.rules, self.start)
+            )
+        return self.pattern.board.count(Token(sign))
+
+    def _rule_out_goal(self, enclosure: Enclosure) -> None:
+        if enclosure.least:
+            raise invalid("bad_part", part="least")
+        enclosure.check(None, self._tick)
+        situations = Situations(enclosure, self._tick)
+        if self.certificate.goal == "loop":
+            if (board := situations.board_on_a_loop()) is not None:
+                raise invalid("has_loop", board=board)
+            return
+        situations.require_none_dead()
+        if self.rules.repetition and situations.board_on_a_loop() is not None:
+            raise unconfirmed("history_matters")
+
+    def _rule_out_backwards(self, seats: Seats) -> None:
+        sets = [Unreachable(listing, self.rules, seats, self.start) for listing in self._listed(len(seats))]
+        for unreachable in sets:
+            if unreachable.kind not in self._found_closed:
+                unreachable.check_closed(self._tick)
+                self._found_closed.add(unreachable.kind)
+            for end in unreachable.listing.ends:
+                self._tick()
+                unreachable.check_end(end)
+        failure = _first_failure([partial(each.check_covers, self.pattern) for each in sets])
+        if failure and self.condition is None and not any(each.listing.ends for each in sets):
+            raise failure
+        if failure:
+            left = self._remaining(seats)
+            for unreachable in sets:
+                left.exclude_all(unreachable, self.budget)
+            if position := left.propose(self.budget):
+                raise invalid("position_left", position=position)
+
+    def _listed(self, players: int) -> list[Listing]:
+        """The backward closures of this player count, joined where they show the same colours."""
+        closures = self.certificate.closures
+        alike: dict[frozenset[str], tuple[int, ...]] = {}
+        for number, closure in enumerate(closures):
+            if players in closure.players and not closure.forwards:
+                colours = frozenset(closure.colours)
+                alike[colours] = (*alike.get(colours, ()), number)
+        for numbers in set(alike.values()) - self._listings.keys():
+            self._listings[numbers] = Listing([closures[n] for n in numbers], grid_of(self.rules.layout))
+        return [self._listings[numbers] for numbers in alike.values()]
+
+    def _remaining(self, seats: Seats) -> "Remaining":
+        from malpy.checker.formula import Remaining  # only now, since it loads the solver
+
+        return Remaining(self.pattern, self.condition, seats, self.rules, self.start)
+
+    @cached_property
+    def _boards(self) -> int:
+        return sum(len(closure.boards) + len(closure.ends) for closure in self.certificate.closures)
+
+    def _tick(self) -> None:
+        self._boards_checked += 1
+        if self._boards_checked % _BOARDS_A_REPORT == 0:
+            self.budget.check()
+            self.budget.report(min(self._boards_checked, self._boards), self._boards)
 
 
-@dataclass(frozen=True)
-class Unreachable:
-    """What a closure asserts that no game of this many players reaches, with nobody having won."""
-
-    rules: Rules
-    players: int
-    closed: tuple[frozenset[Field], ...]
-    entries: Entries
-
-    def check_closed(self) -> None:
-        placed = self.rules.monkeys_placed(self.players)
-        for inside in self.closed:
-            if way_in := next(ways_in(inside, self.rules.radius), None):
-                raise invalid("not_closed", jump=way_in)
-            if len(inside.intersection(self.rules.start_fields)) >= placed:
-                raise invalid("closed_has_set_up")
-        for (board, turn), excepted in self.entries.items():
-            if self._is_set_up(board) and turn in (None, 1) and Last.NONE not in excepted:
-                raise invalid("lists_set_up", board=board)
-            for arrival in predecessors(board, self.players, self.rules):
-                if arrival.last not in excepted:
-                    self._require_unreachable(arrival, turn)
-
-    def check_covers(self, pattern: Pattern, seats: Seats) -> None:
-        for totals in allowed_totals(pattern, seats, self.rules):
-            completions = Completions.of(pattern, totals, self.rules)
-            if (totals.won or pattern.last is Last.OUT) and not completions.allows_last_escape():
-                continue
-            if self._within_closed(completions.usable_fields, totals.monkeys):
-                continue
-            if completions.count > COMPLETIONS_LIMIT:
-                raise invalid("too_many_completions", limit=COMPLETIONS_LIMIT)
-            for board in completions:
-                if pattern.last in (None, Last.NONE) and pattern.turn in (None, 1) and self._is_set_up(board):
-                    raise invalid("lists_set_up", board=board)
-                for arrival in predecessors(board, self.players, self.rules, won=totals.won):
-                    if pattern.last in (None, arrival.last):
-                        self._require_unreachable(arrival, pattern.turn)
-
-    def _is_set_up(self, board: Board) -> bool:
-        if board.count(Token.FACE_DOWN) != self.rules.monkeys_placed(self.players):
-            return False
-        return all(field in self.rules.start_fields for field in board.monkeys())
-
-    def _within_closed(self, taken: frozenset[Field], monkeys: int) -> bool:
-        """A closed set speaks only of boards from before the first escape."""
-        no_escape_yet = monkeys == self.rules.monkeys_placed(self.players)
-        return no_escape_yet and any(taken <= inside for inside in self.closed)
-
-    def _require_unreachable(self, arrival: Arrival, turn: int | None) -> None:
-        """No game may get to the board before, in a way that lets the move be made."""
-        before, move = arrival
-        turn_before = turn and (turn - 2) % self.players + 1
-        for key in ((before, None), (before, turn_before)):
-            excepted = self.entries.get(key)
-            if excepted is not None and not any(permits(before, last, move, self.rules) for last in excepted):
-                return
-        if not self._within_closed(frozenset(before), before.count(Token.FACE_DOWN)):
-            raise invalid("not_listed", board=before, move=move)
-
-
-def _read(closure: Closure, rules: Rules) -> tuple[tuple[frozenset[Field], ...], Entries]:
-    radius = rules.radius
-    try:
-        closed = tuple(
-            frozenset([centre(radius), *(field_named(name, radius) for name in names)])
-            for names in closure.closed_fields
-        )
-        return closed, dict(_entry(text, radius) for text in closure.boards)
-    except InputError as error:
-        raise invalid("unreadable", cause=error.message) from None
-
-
-def _entry(text: str, radius: int) -> tuple[tuple[Board, int | None], frozenset[Jump | Last]]:
-    found = _ENTRY.fullmatch(text)
-    signs = zip(fields(radius), found["board"].replace("/", "") if found else "", strict=False)
-    board = Board(radius, {field: Token(sign) for field, sign in signs if sign != "."})
-    if not found or str(board) != found["board"] or board.fields_of(Token.STONE) != [centre(radius)]:
-        raise invalid("bad_entry", entry=excerpt(text, 200))
-    excepted = (
-        frozenset(_last(name, radius) for name in found["but"].split(",")) if found["but"] else frozenset()
-    )
-    return (board, int(found["turn"]) if found["turn"] else None), excepted
-
-
-def _last(name: str, radius: int) -> Jump | Last:
-    words = Words(radius)
-    words.add("last", name)
-    return words.last or Last.NONE
+def _first_failure(ways: list[Callable[[], None]]) -> InvalidError | None:
+    """None if any one of these ways succeeds."""
+    failures = []
+    for way in ways:
+        try:
+            way()
+        except InvalidError as failure:
+            failures.append(failure)
+        else:
+            return None
+    return failures[0] if failures else invalid("bad_part", part="closures")

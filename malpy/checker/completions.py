@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb
 
-from malpy.checker.predecessors import has_row_to_edge
 from malpy.deduction.counting import Totals
 from malpy.model.board import Board, Token
-from malpy.model.field import Field, fields, fields_between
+from malpy.model.field import DIRECTIONS, Field, fields_ahead, fields_between
 from malpy.model.move import Jump
-from malpy.model.position import Last, Pattern
+from malpy.model.position import Last, Pattern, Position
 from malpy.model.rules import Rules
 
 COMPLETIONS_LIMIT = 50_000
@@ -27,12 +26,15 @@ class Completions:
     greys: int
 
     @staticmethod
-    def of(pattern: Pattern, totals: Totals, rules: Rules) -> "Completions":
+    def of(pattern: Pattern, totals: Totals, rules: Rules, start: Position | None = None) -> "Completions":
         shown = pattern.board.face_down()
         optional, forced = set(pattern.open_fields), set()
-        if pattern.last is Last.NONE:
-            optional &= set(rules.start_fields)
-        elif isinstance(last := pattern.last, Jump):
+        last = pattern.last
+        if last is Last.NONE:
+            optional &= set(start.board if start else rules.start_fields)
+        elif isinstance(last, Jump) and not (
+            start and start.last == last
+        ):  # a start's need not fit its board
             forced = optional & {*(fields_between(last.origin, last.landing) or ()), last.landing}
             optional -= {*forced, last.origin}
         greys = totals.greys - shown.count(Token.GREY)
@@ -41,7 +43,7 @@ class Completions:
 
     @property
     def count(self) -> int:
-        if self.extra < 0:
+        if min(self.extra, self.greys) < 0:
             return 0
         return comb(len(self.optional), self.extra) * comb(len(self.forced) + self.extra, self.greys)
 
@@ -53,14 +55,13 @@ class Completions:
     def allows_last_escape(self) -> bool:
         """False only if no completion has a row to the edge from a field that a monkey can have left."""
         usable = self.usable_fields
-        left = (
-            field for field in fields(self.shown.radius) if self.shown.get(field, Token.GREY) is Token.GREY
-        )
-        return any(has_row_to_edge(field, usable) for field in left)
+        left = (f for f in self.shown.outline.fields if self.shown.get(f, Token.GREY) is Token.GREY)
+        rows = (tuple(fields_ahead(field, direction)) for field in left for direction in DIRECTIONS)
+        return any(row and usable.issuperset(row) for row in rows)
 
     def board(self, extra: Collection[Field], greys: Collection[Field]) -> Board:
         added = {field: Token.GREY if field in greys else Token.FACE_DOWN for field in (*self.forced, *extra)}
-        return Board(self.shown.radius, {**self.shown, **added})
+        return self.shown.put_all(added)
 
     def __iter__(self) -> Iterator[Board]:
         for extra in combinations(self.optional, self.extra) if self.count else ():

@@ -1,6 +1,5 @@
 """A certificate's JSON, and the output of `check`."""
 
-from malpy.checker.certificate import FORMAT as ANSWER_FORMAT
 from malpy.schemas.shared import (
     FIELD,
     PLAYERS,
@@ -12,29 +11,52 @@ from malpy.schemas.words import (
     COUNT,
     FLAG,
     TEXT,
+    either,
     exactly,
+    keyed,
     many,
     matching,
     maybe,
     noted,
+    one_of,
     shape,
 )
 
-CERTIFICATE = shape(
-    format=exactly(ANSWER_FORMAT),
-    position=POSITION,
-    rules=RULES,
-    counting=many(PLAYERS),
-    closures=many(shape(players=many(PLAYERS), closed_fields=many(many(FIELD)), boards=many(TEXT))),
-    sha256=matching("[0-9a-f]{64}"),
+_CLOSURE = {"players": many(PLAYERS), "closed_fields": many(many(FIELD)), "boards": many(TEXT)}
+_CLOSURE_2 = _CLOSURE | {
+    "direction": one_of(["backwards", "forwards"]),
+    "colours": matching("[rybgpw]*"),
+    "ends": many(TEXT),
+    "least": keyed(matching("[mrybgpw]"), COUNT),
+}
+_QUESTION_2 = {"where": maybe(TEXT), "from": maybe(POSITION), "goal": maybe(one_of(["dead", "loop"]))}
+_ALWAYS = {
+    "position": POSITION,
+    "rules": RULES,
+    "counting": many(PLAYERS),
+    "sha256": matching("[0-9a-f]{64}"),
+}
+
+CERTIFICATE = either(
+    shape(format=exactly(1), **_ALWAYS, closures=many(shape(**_CLOSURE))),
+    shape(format=exactly(2), **_ALWAYS, **_QUESTION_2, closures=many(shape(**_CLOSURE_2))),
 )
 
-
-_VALID = noted("Null for an answer that was unknown.", maybe(FLAG))
-
+_VALID = noted("Null if an answer was unknown, or its verdict rests on something unconfirmed.", maybe(FLAG))
 
 CHECK_OUTPUT = shape(
     valid=_VALID,
-    answers=many(shape(line=COUNT, position=POSITION, verdict=VERDICT, rules=RULES, valid=_VALID, text=TEXT)),
+    answers=many(
+        shape(
+            line=COUNT,
+            position=POSITION,
+            verdict=either(VERDICT, exactly("dead")),
+            rules=RULES,
+            valid=_VALID,
+            confirmed=noted("The keys of the answer that were confirmed.", many(TEXT)),
+            unconfirmed=noted("Its other keys that assert something.", many(TEXT)),
+            text=TEXT,
+        )
+    ),
     errors=noted("The lines for which a batch wrote an error instead of an answer.", many(TEXT)),
 )

@@ -101,11 +101,11 @@ EVERY_FIELD = [
         (ONE_JUMP, {}, "not_listed"),
         (FACE_DOWN, {}, "lists_set_up"),
         (f"{ONE_JUMP} last=b2-b5", {"boards": [FACE_DOWN]}, "lists_set_up"),
-        (ONE_JUMP, {"closed_fields": [EVERY_FIELD]}, "closed_has_set_up"),
+        (ONE_JUMP, {"closed_fields": [EVERY_FIELD]}, "not_listed"),
         (ONE_JUMP, {"closed_fields": [[name for name in EVERY_FIELD if name != "b2"]]}, "not_closed"),
         (ONE_JUMP, {"boards": ["mmmm"]}, "bad_entry"),
         (ONE_JUMP, {"closed_fields": [["z9"]]}, "unreadable"),
-        (ONE_JUMP, {"players": [2, 2]}, "player_counts"),
+        (ONE_JUMP, {"players": [2, 3]}, "player_counts"),
         ("x___/_____/______/___@___/______/_____/____", {}, "too_many_completions"),
     ],
 )
@@ -197,8 +197,8 @@ def test_a_certificate_past_the_limit_is_refused(monkeypatch):
 
 
 def test_a_newer_format_is_named():
-    with pytest.raises(InputError, match="version 2"):
-        check(resealed(answer(CLOSED), format=2))
+    with pytest.raises(InputError, match="version 3"):
+        check(resealed(answer(CLOSED), format=3))
 
 
 @pytest.mark.parametrize(("encoding", "indent"), [("utf-8", None), ("utf-16", 2), ("utf-8-sig", "\t")])

@@ -1,0 +1,255 @@
+"""Rechecks one answer against its own question and rules, and notes which of its parts that confirms."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from malpy import specification
+from malpy.checker.certificate import (
+    Certificate,
+    InvalidError,
+    UnconfirmedError,
+    anywhere,
+    invalid,
+    optional,
+    part,
+    unconfirmed,
+)
+from malpy.checker.closure import check_certificate
+from malpy.checker.games import Replayed, can_be_won, replayed
+from malpy.conditions.condition import Condition
+from malpy.conditions.evaluation import holds
+from malpy.conditions.reading import read_condition
+from malpy.deduction.counting import allowed_totals, every_draw, first_totals, piece_faults, start_endings
+from malpy.model import moving
+from malpy.model.position import Pattern, Position
+from malpy.model.round import State, occurrence
+from malpy.model.rules import Rules, named_rules
+from malpy.notation.given import as_pattern, as_position
+from malpy.support import formats
+from malpy.support.budget import Budget, OutOfBudgetError
+from malpy.support.errors import InputError
+from malpy.support.messages import Language, Message, excerpt, message
+
+# The condition that each goal of `find` amounts to, where there is one.
+_GOALS = {"win": "won", "stalemate": "stuck", "dead": None, "loop": None}
+# These keys put the question or label the answer, so they assert nothing.
+_QUESTION = {"format", "line", "columns", "rules", "position", "where", "from", "within", "goal", "players"}
+_PARTS_NAMED = 20
+
+
+@dataclass(frozen=True)
+class CheckedAnswer:
+    """`valid` is None if the answer is `unknown`, or its verdict rests on something unconfirmed.
+
+    `confirmed` and `unconfirmed` name the keys of the answer that assert something.
+    """
+
+    line: int
+    position: Pattern
+    rules: Rules
+    verdict: str
+    valid: bool | None
+    why: Message
+    confirmed: tuple[str, ...] = ()
+    unconfirmed: tuple[str, ...] = ()
+
+    def summary(self) -> Message:
+        if self.valid is False or not (self.confirmed or self.unconfirmed):
+            return self.why
+        key = "some_confirmed" if self.confirmed and self.unconfirmed else "all_confirmed"
+        facts = {"why": self.why, "confirmed": self.confirmed, "unconfirmed": self.unconfirmed}
+        return message(f"check.{key if self.confirmed else 'none_confirmed'}", **facts)
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        return {
+            "line": self.line,
+            "position": str(self.position),
+            "verdict": self.verdict,
+            "rules": self.rules.to_json(),
+            "valid": self.valid,
+            "confirmed": list(self.confirmed),
+            "unconfirmed": list(self.unconfirmed),
+            "text": self.summary().text(lang),
+        }
+
+
+def check_answer(line: int, answer: object, budget: Budget) -> CheckedAnswer:
+    """Raises `InputError` for what is no answer at all."""
+    try:
+        audit = Audit(answer, budget)
+    except InvalidError as error:
+        raise InputError(message("check.not_an_answer", cause=error.message)) from None
+    valid: bool | None
+    try:
+        valid, why = True, audit.confirm()
+    except (InvalidError, UnconfirmedError) as error:
+        valid, why = False if isinstance(error, InvalidError) else None, error.message
+    except OutOfBudgetError:
+        valid, why = None, message("check.out_of_time")
+    confirmed = [key for key in audit.asserted if valid and key in audit.confirmed]
+    others = [excerpt(key, 30) for key in audit.asserted if key not in confirmed][:_PARTS_NAMED]
+    return CheckedAnswer(line, audit.shown, audit.rules, audit.verdict, valid, why, (*confirmed,), (*others,))
+
+
+@lru_cache(maxsize=64)
+def _rules_of(settings: str) -> Rules:
+    return named_rules().changed(**json.loads(settings))
+
+
+class Audit:
+    """An answer of `possible` or `find`, or a ruling of `moves` or `replay` that a position is dead."""
+
+    def __init__(self, answer: object, budget: Budget) -> None:
+        data: Mapping[str, Any] = answer if isinstance(answer, dict) else {}
+        self.data, self.budget = data, budget
+        self.verdict = "dead" if "verdict" not in data and data.get("dead") is True else _verdict_of(data)
+        self.rules = rules = self._rules()
+        self.goal, self.within = optional(data, "goal", str), optional(data, "within", int)
+        where, start = optional(data, "where", str), optional(data, "from", str)
+        self.start = None if start is None else as_position(start, rules)
+        self.confirmed = {"dead" if self.verdict == "dead" else "verdict"}
+        self.asserted = [str(k) for k, value in data.items() if k not in _QUESTION and _asserts(value)]
+        if self.goal is not None:
+            if self.goal not in _GOALS or where is not None or self.start or self.verdict == "dead":
+                raise invalid("bad_part", part="goal")
+            rules.require_players(players := part(data, "players", int))
+            self.pattern, where = anywhere(rules, players), _GOALS[self.goal]
+        elif data.get("position") is None and (where is not None or self.start):
+            self.pattern = anywhere(rules)
+        else:
+            self.pattern = as_pattern(part(data, "position", str), rules)
+        self.shown, self.where = self.pattern, where
+        self.condition = self._condition(where)
+        if self.verdict == "unknown":
+            self.asserted.remove("verdict")
+            self.asserted = [key for key in self.asserted if key != "summary"]
+
+    def _rules(self) -> Rules:
+        settings = part(self.data, "rules", dict)
+        if "format" in self.data:
+            formats.ANSWER.read(part(self.data, "format", int))
+        # `board` is younger than format 1.
+        if missing := specification.settings().keys() - settings.keys() - {"board"}:
+            raise invalid("bad_part", part=f"rules.{min(missing)}")
+        return _rules_of(json.dumps(settings, default=str))
+
+    def _condition(self, where: str | None) -> Condition | None:
+        return None if where is None else read_condition(where, self.rules, allow_next=True)
+
+    def confirm(self) -> Message:
+        if self.verdict == "unknown":
+            raise unconfirmed("unknown")
+        if self.verdict == "dead":
+            return self._confirm_dead(as_position(self.pattern, self.rules))
+        opposite = "game" if self.verdict == "impossible" else None if self.goal == "dead" else "certificate"
+        if opposite and self.data.get(opposite) is not None:
+            raise invalid("both")
+        if self.start and (
+            fault := next(piece_faults(self.start.pattern(), self.start.seats, self.rules), None)
+        ):
+            raise invalid("odd_start", cause=fault.message)
+        return self._confirm_yes() if self.verdict == "possible" else self._confirm_no()
+
+    def _confirm_no(self) -> Message:
+        if self.data.get("certificate") is None and (self.within is not None or self.goal):
+            raise (
+                unconfirmed("only_within", moves=self.within)
+                if not self.goal
+                else unconfirmed("no_certificate")
+            )
+        goal: Any = self.goal if self.where is None else None
+        self._check(
+            Certificate(self.pattern, self.rules, (), (), self.where, self.start, goal), self.condition
+        )
+        if self.goal:
+            return message("check.good_no_game")
+        key = (
+            "check.good_certificate" + ("_where" if self.condition else "") + ("_from" if self.start else "")
+        )
+        return message(key, where=excerpt(self.where or "", 200), start=self.start)
+
+    def _check(self, question: Certificate, condition: Condition | None) -> None:
+        check_certificate(question.filled_from(part(self.data, "certificate", dict)), condition, self.budget)
+        self.confirmed.add("certificate")
+
+    def _confirm_dead(self, position: Position) -> Message:
+        if any(piece_faults(position.pattern(), position.seats, self.rules)) or not self.data.get(
+            "certificate"
+        ):
+            raise unconfirmed("no_certificate")
+        if False not in start_endings(position, self.rules) or moving.is_stuck(position, self.rules):
+            raise invalid("not_playing")
+        self._check(
+            Certificate(anywhere(self.rules), self.rules, (), (), "won", position), self._condition("won")
+        )
+        return message("check.good_dead")
+
+    def _confirm_yes(self) -> Message:
+        game, is_recorded = replayed(part(self.data, "game", dict), self.rules, self.start)
+        end, length = game.end.position, len(game.moves)
+        if not self.pattern.matches(end):
+            raise invalid("ends_elsewhere", end=end)
+        if self.condition and not holds(self.condition, end, self.rules):
+            raise invalid("condition_fails", end=end)
+        if self.within is not None and length > self.within:
+            raise invalid("too_long", moves=length, within=self.within)
+        if not is_recorded:
+            raise invalid("record_differs")
+        last_board = "position" if self.goal else "completed"
+        if self.data.get(last_board, str(end)) != str(end):
+            raise invalid("completed_differs", part=last_board)
+        self.confirmed |= {"game", "completed"}
+        self._confirm_length(length)
+        if self.goal:
+            self.shown = end.pattern()
+            self._confirm_goal(game)
+        key = "check.good_find" if self.goal else "check.good_game" + ("_where" if self.condition else "")
+        return message(key, moves=length, where=excerpt(self.where or "", 200))
+
+    def _confirm_length(self, length: int) -> None:
+        """Only counting is used: a game has a move for each monkey that has left."""
+        bound, start = optional(self.data, "lower_bound", int), self.start
+        if bound is None and not self.data.get("shortest"):
+            return
+        if bound is not None and bound > length:
+            raise invalid("bound_too_high", bound=bound, moves=length)
+        fewest = min(
+            first_totals(len(seats), self.rules, start).monkeys - totals.monkeys
+            for seats in ([start.seats] if start else every_draw(self.pattern, self.rules))
+            for totals in allowed_totals(self.pattern, seats, self.rules, start)
+        )
+        self.confirmed |= {
+            key for key, n in (("shortest", length), ("lower_bound", bound or 0)) if n <= fewest
+        }
+
+    def _confirm_goal(self, game: Replayed) -> None:
+        if self.goal == "loop":
+            positions = accumulate(game.moves, moving.after, initial=game.start)
+            *earlier, last = (occurrence(position, self.rules) for position in positions)
+            if last not in earlier or self.data.get("loop_start") not in (None, earlier.index(last)):
+                raise invalid("no_loop")
+            self.confirmed.add("loop_start")
+        elif self.goal == "dead":
+            if game.end.state is not State.PLAYING:
+                raise invalid("not_playing")
+            by_history = self.rules.repetition and not self.data.get("certificate")
+            outlook = can_be_won(game.end) if by_history else None
+            if outlook:
+                raise invalid("can_be_won")
+            if outlook is None:
+                self._confirm_dead(game.end.position)
+
+
+def _verdict_of(data: Mapping[str, Any]) -> str:
+    verdict = part(data, "verdict", str)
+    if verdict not in ("possible", "impossible", "unknown"):
+        raise invalid("bad_part", part="verdict")
+    return verdict
+
+
+def _asserts(value: object) -> bool:
+    return value is not None and value is not False and value not in ([], {}, "")
