@@ -57,12 +57,16 @@ class CheckedAnswer:
     confirmed: tuple[str, ...] = ()
     unconfirmed: tuple[str, ...] = ()
 
-    def summary(self) -> Message:
+    def parts(self) -> Message | None:
+        """Which parts were confirmed, and which not. Of an invalid answer nothing more is said."""
         if self.valid is False or not (self.confirmed or self.unconfirmed):
-            return self.why
-        key = "some_confirmed" if self.confirmed and self.unconfirmed else "all_confirmed"
-        facts = {"why": self.why, "confirmed": self.confirmed, "unconfirmed": self.unconfirmed}
-        return message(f"check.{key if self.confirmed else 'none_confirmed'}", **facts)
+            return None
+        share = "none" if not self.confirmed else "some" if self.unconfirmed else "all"
+        return message(f"check.{share}_confirmed", confirmed=self.confirmed, unconfirmed=self.unconfirmed)
+
+    def summary(self) -> Message:
+        parts = self.parts()
+        return message("check.with_parts", why=self.why, parts=parts) if parts else self.why
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {

@@ -88,7 +88,9 @@ def _say(call: Call, found: Iterator[Finding]) -> Counter[object]:
         tally[each.valid] += 1
     if first:
         call.show_board(first.position)
-        call.say(message(_KEYS[first.valid], why=first.summary()))
+        call.say(message(_KEYS[first.valid], why=first.why))
+        if parts := first.parts():
+            call.say(parts)
     else:
         call.say(message("check.total", valid=tally[True], invalid=tally[False], unknown=tally[None]))
     for rules in rule_sets:
