@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from malpy.deduction.counting import greys_after
+from malpy.deduction.counting import faults, grey_counts
 from malpy.model import moving
-from malpy.model.board import Board, Token
+from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.history import History
 from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Position
+from malpy.model.position import Pattern, Position
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
 from malpy.support.errors import IllegalMoveError
@@ -42,7 +42,7 @@ def colourings(
     fitting, going_on = [], []
     for coloured in _representatives(position, rules, origin, escaped):
         won = moving.winner(coloured.board, coloured.seats) is not None
-        if position.board.count(Token.GREY) == greys_after(escapes, won, position.players, rules):
+        if position.board.count(Token.GREY) in grey_counts(escapes, won, position.players, rules):
             fitting.append(coloured)
         if not won:
             going_on.append(coloured)
@@ -65,9 +65,7 @@ def _representatives(
         for share in ((0, 0), (1, min(1, room)), (2, room)):
             if colours := share_out(len(hidden), {**bounds, focus: share}):
                 colours.sort(key=lambda colour: colour is not focus)
-                yield replace(
-                    position, board=Board(board.radius, {**board, **dict(zip(hidden, colours, strict=True))})
-                )
+                yield replace(position, board=board.put_all(dict(zip(hidden, colours, strict=True))))
 
 
 @dataclass(frozen=True)
@@ -80,11 +78,14 @@ class FaceDownRound(Round):
 
     possible_winners: frozenset[Token | None] = frozenset({None})
     hidden: tuple[Field, ...] = ()
+    is_no_ending: bool = False
     surely_earlier: History = field(default_factory=History, repr=False)
 
     @staticmethod
     def resume(rules: Rules, position: Position) -> "FaceDownRound":
         winners, hidden = _winners(colourings(position, rules)), position.board.fields_of(Token.FACE_DOWN)
+        if None not in winners and faults(Pattern(position.board), position.seats, rules):
+            return FaceDownRound(rules, position, hidden=tuple(hidden), is_no_ending=True)
         return FaceDownRound(rules, position, possible_winners=winners, hidden=tuple(hidden))
 
     @property
@@ -93,6 +94,8 @@ class FaceDownRound(Round):
 
     @property
     def state(self) -> State:
+        if self.is_no_ending:
+            return State.STUCK
         return super().state if None in self.possible_winners else State.WON
 
     @property
@@ -130,6 +133,8 @@ class FaceDownRound(Round):
         return list(dict.fromkeys(move for case in cases for move in moving.legal_moves(case, self.rules)))
 
     def play(self, move: Move) -> Self:
+        if self.is_no_ending:
+            raise IllegalMoveError("round-win", message("moves.no_game"))
         if self.state is State.WON:
             raise IllegalMoveError("round-win", message("illegal.after_hidden_win"))
         if not isinstance(move, Escape) or self.is_repeated():

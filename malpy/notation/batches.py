@@ -3,29 +3,60 @@
 import codecs
 import re
 import select
+import sys
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
-from malpy.notation.cleaning import content_lines
+from malpy.notation.cleaning import Note
 from malpy.notation.positions import POSITION_LIMIT
+from malpy.notation.spreadsheets import BatchLine, Sheet
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, decode, located, too_large, wide_encoding
 from malpy.support.messages import Message
 
+__all__ = ["BatchLine", "read_batch"]
+
 _CHUNK = 64 * KIB
 _PATIENCE = 0.05  # seconds
+_MOST_LINES_A_ROW = 40
+# Closed cells, and then one whose quote is still open.
+_OPEN_CELL = re.compile(r'(?!# )(?:(?:"(?:[^"]|"")*+"|[^"\n,;\t]*+)[,;\t])*+"(?:[^"]|"")*+')
 _LINE_END = re.compile(rb"\r{0,2}\n|\r(?=[^\r\n]|\r[^\n])")  # a CR waits to see whether LF follows
 
 
-class BatchLine(NamedTuple):
-    """A line's text, or else why it could not be read."""
+def read_batch(stream: BinaryIO, name: Message | str, note: Note | None = None) -> Iterator[BatchLine | None]:
+    """The lines that should hold a position. None whenever a pipe keeps the reader waiting.
 
-    number: int
-    text: str | Message
+    `note` is told of the lines that are skipped, such as a spreadsheet's header.
+    """
+    sheet = Sheet(note or (lambda _: None))
+    open_row: list[tuple[int, str]] = []  # the lines of a row whose quoted cell goes on
+    for line in _lines(stream, name):
+        if line is None:
+            yield from sheet.flush()
+            yield None
+        elif isinstance(line.text, Message):
+            yield from sheet.flush()
+            yield line
+        else:
+            open_row.append((line.number, line.text))
+            row = "\n".join(text for _, text in open_row)
+            if not (sheet.header and _OPEN_CELL.fullmatch(row)):
+                yield from sheet.read(open_row[0][0], row)
+                open_row = []
+            elif len(row) > POSITION_LIMIT or len(open_row) > _MOST_LINES_A_ROW:
+                yield from _one_by_one(open_row, sheet)
+    yield from _one_by_one(open_row, sheet)
+    yield from sheet.flush()
 
 
-def read_batch(stream: BinaryIO, name: Message | str) -> Iterator[BatchLine | None]:
-    """The lines that hold more than a comment. None whenever a pipe keeps the reader waiting."""
+def _one_by_one(lines: list[tuple[int, str]], sheet: Sheet) -> Iterator[BatchLine]:
+    """A quote that is never closed is a slip, and must not swallow the rows beneath it."""
+    while lines:
+        yield from sheet.read(*lines.pop(0))
+
+
+def _lines(stream: BinaryIO, name: Message | str) -> Iterator[BatchLine | None]:
     number, unfinished = 0, b""
     for chunk in _narrowed(_chunks(stream), name):
         if chunk is None:
@@ -36,20 +67,17 @@ def read_batch(stream: BinaryIO, name: Message | str) -> Iterator[BatchLine | No
             unfinished = unfinished[: POSITION_LIMIT + 1] + unfinished[-1:]
         for data in finished:
             number += 1
-            yield from _line(number, data)
-    yield from _line(number + 1, unfinished)
+            yield _decoded(number, data)
+    yield _decoded(number + 1, unfinished)
 
 
-def _line(number: int, data: bytes) -> Iterator[BatchLine]:
+def _decoded(number: int, data: bytes) -> BatchLine:
     try:
         if len(data) > POSITION_LIMIT:
             raise too_large(POSITION_LIMIT)
-        text = decode(data)
+        return BatchLine(number, decode(data).rstrip("\r"))
     except InputError as error:
-        yield BatchLine(number, error.message)
-    else:
-        if any(content_lines(text)):
-            yield BatchLine(number, text)
+        return BatchLine(number, error.message)
 
 
 def _chunks(stream: BinaryIO) -> Iterator[bytes | None]:
@@ -65,9 +93,27 @@ def _chunks(stream: BinaryIO) -> Iterator[bytes | None]:
 
 def _is_waiting(stream: BinaryIO) -> bool:
     try:
+        if sys.platform == "win32":
+            return _is_empty_pipe(stream)
         return not select.select([stream], [], [], _PATIENCE)[0]
     except (OSError, ValueError):  # not a thing that this system can wait on
         return False
+
+
+if sys.platform == "win32":
+
+    def _is_empty_pipe(stream: BinaryIO) -> bool:
+        """On Windows `select` takes only sockets. The look fails on a file and on a closed pipe."""
+        import ctypes
+        import msvcrt
+        import time
+
+        pipe, ready = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+        if not ctypes.windll.kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(ready), None):
+            return False
+        if not ready.value:
+            time.sleep(_PATIENCE)
+        return not ready.value
 
 
 def _narrowed(chunks: Iterator[bytes | None], name: Message | str) -> Iterator[bytes | None]:

@@ -2,11 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from malpy.notation.mentions import topic_of
+from malpy.notation.vocabulary import without_diacritics as without_diacritics  # SHIM
 from malpy.support.errors import InputError
-from malpy.support.messages import Message, message
+from malpy.support.messages import Message, excerpt, message
+
+Note = Callable[[Message], None]
+
+COMMENT = r"#++(?: .*+|(?![^\n]))"
 
 _INVISIBLE = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -19,18 +25,26 @@ _REPLACEMENTS = {
     **dict.fromkeys(_LINE_ENDS, "\n"),
 }
 _DASH = re.compile("[\u2010-\u2015\u2212]")
+_CYRILLIC_ROW = re.compile("[\u0430\u0432\u0441\u0435](?=[0-9])")
+_AS_LATIN = {"\u0430": "a", "\u0432": "b", "\u0441": "c", "\u0435": "e"}
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+")
 _QUOTE = re.compile("[\"'`„“”‚‘’«»]+")
 _MARGIN = re.compile(r"(?:[>*-] )+")
 _WIDE_GAP = re.compile("    +")
-_NOTHING = re.compile(r"""(?:[\n ,;>"']++|#.*+)*+""")
+_NOTHING = re.compile(rf"""(?:[\n ,;>"']++|{COMMENT})*+""")
+_COMMAND = re.compile(r"malpy(?:\.exe)? [a-z-]")
 
 
 class TextLine(NamedTuple):
-    """A line's content; `number` is None when the text has only that line."""
+    """A line's content, and the line as typed. `number` is None when the text has only that line."""
 
     number: int | None
     text: str
+    raw: str = ""
+
+    @property
+    def quoted(self) -> str:
+        return excerpt(self.raw.strip() or self.text)
 
     def blame(self, cause: Message | InputError) -> InputError:
         """The error with this line as its place, unless it names a line already."""
@@ -39,6 +53,14 @@ class TextLine(NamedTuple):
         if self.number is None or (isinstance(place, Message) and place.key == "input.line"):
             return error
         return error.at(message("input.line", line=self.number))
+
+    def skipped(self) -> Message:
+        return message("notation.skipped", line=self.number or 1, given=self.quoted)
+
+    def require_no_meaning(self, text: str | None = None) -> None:
+        """Refuses the line if it, or this part of it, names a field, a player count, a turn or the like."""
+        if topic := topic_of(self.text if text is None else text):
+            raise self.blame(message(f"notation.unread_{topic}", given=self.quoted))
 
 
 def tidy(text: str) -> str:
@@ -54,14 +76,32 @@ def is_fence(line: str) -> bool:
 
 def content(line: str) -> str:
     """A tidy line in lower case, without its comment, quotes, bullet, or a spreadsheet's empty cells."""
-    line = line.partition("#")[0].strip(" ,;>")
-    if line.startswith("$ ") or is_fence(line):  # a shell's prompt comes along with pasted output
-        return ""
+    line = line.strip(" ,;>")
     if not line.isascii():
-        line = _DASH.sub("-", unicodedata.normalize("NFKC", line))
+        line = _DASH.sub("-", unicodedata.normalize("NFKC", line)).lower()
+        line = _CYRILLIC_ROW.sub(lambda found: _AS_LATIN[found[0]], line)
+    if "#" in line:
+        line = _without_comment(line.lower())
+    if is_fence(line) or (line.startswith("$ ") and _is_command(line.lower())):
+        return ""
     if margin := _MARGIN.match(line):
         line = line[margin.end() :]
     return _WIDE_GAP.sub("   ", _QUOTE.sub("", line)).strip(" ,;").lower()
+
+
+def _is_command(line: str) -> bool:
+    """A shell's prompt comes along with pasted output."""
+    return bool(_COMMAND.search(line)) or not topic_of(line)
+
+
+def _without_comment(line: str) -> str:
+    """A comment is `#` and a space. Without the space it is one only at a line's end, and naming nothing."""
+    line = re.sub(COMMENT, "", line)
+    line = re.sub(r"(player|seat|turn|round|gracza?|tura|partia|runda) ?#(?=[0-9])", r"\1 ", line)
+    before, _, after = line.partition("#")
+    if before.strip(" \"'") and not topic_of(after) and not re.match("[0-9]++.*/", after):
+        return before
+    return re.sub(r"#([0-9]++)[.:)]?", r"\1.", line)
 
 
 def content_lines(text: str) -> Iterator[TextLine]:
@@ -70,17 +110,12 @@ def content_lines(text: str) -> Iterator[TextLine]:
     number, end = 1, 0
     while (start := skip(_NOTHING, text, end)) < len(text):
         number += text.count("\n", end, start)
+        margin = text.rfind("\n", end, start) + 1
         end = text.find("\n", start) % (len(text) + 1)
         if kept := content(text[start:end]):
-            yield TextLine(number if numbered else None, kept)
+            yield TextLine(number if numbered else None, kept, text[margin:end])
 
 
 def skip(filler: re.Pattern[str], text: str, at: int) -> int:
     found = filler.match(text, at)
     return found.end() if found else at
-
-
-def without_diacritics(text: str) -> str:
-    if text.isascii():
-        return text
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.replace("ł", "l")))

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from malpy.deduction.counting import assume
+from malpy.model.field import Outline
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
+from malpy.notation.cleaning import Note
 from malpy.notation.moves import read_move
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.support.arguments import wrong_type
@@ -17,23 +19,23 @@ RulesLike = str | Path | Rules
 PositionLike = str | Path | Position | Pattern
 
 
-def as_pattern(given: PositionLike, rules: Rules) -> Pattern:
-    """A `str` is always the text itself; only a `Path` is a file."""
+def as_pattern(given: PositionLike, rules: Rules, note: Note | None = None) -> Pattern:
+    """A `str` is always the text itself; only a `Path` is a file. `note` is told of skipped lines."""
     if isinstance(given, Path):
         text = read_text(given, POSITION_LIMIT)
         with located(str(given)):
-            return read_pattern(text, rules.radius)
+            return read_pattern(text, rules.layout, note)
     if isinstance(given, str):
-        return read_pattern(given, rules.radius)
+        return read_pattern(given, rules.layout, note)
     if not isinstance(given, Position | Pattern):
         raise wrong_type("position", "str, Path, Position", given)
-    _require_radius(given.board.radius, rules)
+    _require_outline(given.board.outline, rules)
     return given.pattern() if isinstance(given, Position) else given
 
 
-def as_position(given: PositionLike, rules: Rules) -> Position:
+def as_position(given: PositionLike, rules: Rules, note: Note | None = None) -> Position:
     """With missing words assumed: the fewest players that fit, seat 1 to move, no ban."""
-    pattern = as_pattern(given, rules)
+    pattern = as_pattern(given, rules, note)
     if pattern.open_fields:
         raise InputError(message("notation.pattern_here", field=min(pattern.open_fields)))
     return assume(pattern, rules)
@@ -43,10 +45,13 @@ def as_move(given: str | Move, rules: Rules) -> Move:
     if not isinstance(given, str | Move):
         raise wrong_type("move", "str, Move", given)
     if origin := getattr(given, "origin", None):
-        _require_radius(origin.radius, rules)
-    return read_move(given, rules.radius) if isinstance(given, str) else given
+        _require_outline(origin.outline, rules)
+    return read_move(given, rules.layout) if isinstance(given, str) else given
 
 
-def _require_radius(radius: int, rules: Rules) -> None:
-    if radius != rules.radius:
-        raise InputError(message("notation.other_radius", found=radius, needed=rules.radius))
+def _require_outline(found: Outline, rules: Rules) -> None:
+    needed = rules.layout.outline
+    if found != needed and found.radius and needed.radius:
+        raise InputError(message("notation.other_radius", found=found.radius, needed=needed.radius))
+    if found != needed:
+        raise InputError(message("notation.other_outline"))

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from malpy.model.board import Token
-from malpy.model.field import field_named
-from malpy.notation.cleaning import TextLine, without_diacritics
+from malpy.model.layout import Layout
+from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import FIELD
 from malpy.notation.reports import is_sentence
 from malpy.notation.rows import Signs
+from malpy.notation.vocabulary import without_diacritics
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
 
@@ -17,7 +18,7 @@ from malpy.support.messages import excerpt, message
 _NAMES = {
     Token.FACE_DOWN: "monkeys malpy monkey malpa zakryte",
     Token.GREY: "grey siwe gray greys grays siwa siwy szare szara",
-    Token.STONE: "stone kamien",
+    Token.STONE: "stone kamien stones kamienie",
     Token.RED: "red czerwone reds czerwona czerwony",
     Token.YELLOW: "yellow zolte yellows zolta zolty",
     Token.BLUE: "blue niebieskie blues niebieska niebieski",
@@ -56,18 +57,18 @@ def continues_a_list(text: str) -> bool:
     return bool(re.match(rf"{FIELD}(?:[,;.]|$| ++(?![-→=>]|(?:out|las)\b))", text))
 
 
-def read_lists(lines: Sequence[TextLine], radius: int) -> Signs:
+def read_lists(lines: Sequence[TextLine], layout: Layout) -> Signs:
     signs: Signs = {}
     token = None
     for line in lines:
         try:
-            token = _read_line(line.text, token, signs, radius)
+            token = _read_line(line.text, token, signs, layout)
         except InputError as error:
             raise line.blame(error) from None
     return signs
 
 
-def _read_line(text: str, token: Token | None, signs: Signs, radius: int) -> Token | None:
+def _read_line(text: str, token: Token | None, signs: Signs, layout: Layout) -> Token | None:
     """Adds to `signs`, and returns the label in force at the line's end."""
     for part in text.split(";"):
         previous = ""
@@ -76,7 +77,7 @@ def _read_line(text: str, token: Token | None, signs: Signs, radius: int) -> Tok
                 # In "red monkeys" and "małpy siwe" the colour is what counts.
                 token = _LABELS.get(previous, _LABELS[item]) if _is_monkeys(item) else _LABELS[item]
             elif token and _FIELD.fullmatch(item):
-                field = field_named(item, radius)
+                field = layout.field_named(item)
                 if field in signs:
                     raise InputError(message("notation.listed_twice", field=field))
                 signs[field] = token

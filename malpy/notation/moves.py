@@ -1,13 +1,16 @@
 """Reads moves and placement steps."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import field_named
+from malpy.model.field import Outline
+from malpy.model.layout import Layout, hexagon_layout
 from malpy.model.move import Escape, Jump, Move, Pass, Place
-from malpy.notation.cleaning import content_lines, skip
+from malpy.notation.cleaning import TextLine, content_lines, skip
+from malpy.notation.told_moves import after_last_move, as_notation, before_move, remark_after_move
+from malpy.notation.vocabulary import COLOUR, colour_in, without_diacritics
+from malpy.records.record import RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import excerpt, message
@@ -17,15 +20,19 @@ MOVE_LIMIT = 64 * KIB
 FIELD = r"[a-z][0-9]{1,9}(?![0-9])"
 _ARROW = r"(?:-{1,2}>|=>|--|[-→⟶➔➜>])"
 _GREY = r"(?:gr[ea]y|siw[aąe])"
+# A colour before a colon is not the monkey's, but the label of the next move.
+_SHOWN = rf"\ *+=\ *+(?:{COLOUR}|[a-z]\b)|\ *+\(\ *+(?:{COLOUR}|[a-z])\ *+\)|[\ ,:]++{COLOUR}(?!\ *:)"
 STEP = re.compile(
     rf"""(?:
         (?P<colour>[a-z])\ *@\ *(?P<placed>{FIELD})
       | (?P<origin>{FIELD})\ *+{_ARROW}?\ *+(?:
             (?P<landing>{FIELD})
-          | (?:out|las)(?:[\ ,]*+(?:\+\ *+(?:{_GREY}:?)?|{_GREY}:?)\ *+(?P<grey>{FIELD}))?
+          | (?:out|las)(?P<shown>{_SHOWN})?
+            (?:[\ ,]*+(?:\+\ *+(?:{_GREY}:?)?|{_GREY}:?)\ *+(?P<grey>{FIELD})
+               (?P<shown_last>=[a-z]\b|\ ?\([a-z]\))?)?
         )
       | pass?
-    )(?=[\ ,;]|\.(?:\ |$)|$)\.?""",
+    )[!?]*+(?=[\ ,;]|\.(?:\ |$)|$)\.?""",
     re.VERBOSE,
 )
 MENTION = re.compile(rf"\b{FIELD}(?: ?{_ARROW} ?[a-z]|{FIELD}| ?(?:out|las)\b)")
@@ -33,6 +40,14 @@ _NUMBER = re.compile(r"[0-9]++[ .,;:)]++")
 _BETWEEN_STEPS = re.compile(r"(?:[ ,;]++|[0-9]++ ?[.)]++(?= *+[a-z]))*+")
 _LIKE_A_STEP = re.compile(rf"{FIELD}|[a-z] ?@ ?{FIELD}|pass?\b(?! [a-z]{{2}})|pass pass")
 _BAD_STEP = re.compile(rf"[^ ]++(?: {_ARROW} [^ ]++)?")
+
+
+def as_layout(given: Layout | int | None) -> Layout:  # SHIM
+    return given if isinstance(given, Layout) else hexagon_layout(given or 3, "ring")
+
+
+def read_steps(text: str, layout: Layout | int | None) -> object:  # SHIM
+    return (step.action for step in steps_on(TextLine(None, text), as_layout(layout)))
 
 
 def begins_like_a_step(text: str) -> bool:
@@ -44,40 +59,113 @@ def begins_with_a_step(text: str) -> str | None:
     return found[0] if found else None
 
 
-def read_steps(text: str, radius: int) -> Iterator[Place | Move]:
-    """The steps on one cleaned line."""
+def steps_on(line: TextLine, layout: Layout) -> list[RecordedStep]:
+    """The steps on a line that must hold nothing else."""
+    text, steps = without_diacritics(line.text), []
     at = skip(_NUMBER, text, 0)
     while (at := skip(_BETWEEN_STEPS, text, at)) < len(text):
         found = STEP.match(text, at)
         if not found:
+            if told := told_steps(line, layout):
+                return told
             given = text[at : skip(_BAD_STEP, text, at)]
             raise InputError(message("notation.bad_move", given=excerpt(given)))
-        try:
-            yield _step(radius, *found.groups())
-        except InputError as error:
-            raise error.at(excerpt(found[0])) from None
+        steps.append(_step(found, line, layout))
         at = found.end()
+    return steps
+
+
+def told_steps(line: TextLine, layout: Layout) -> list[RecordedStep]:
+    """The steps on a line with names, verbs or remarks; none unless every part of the line is understood."""
+    if len(line.text) > MOVE_LIMIT:
+        return []
+    text = as_notation(without_diacritics(line.text))
+    typed = re.findall(r"\w[\w-]*", line.raw)
+    capitalised = {without_diacritics(word.lower()) for word in typed if word[0].isupper()}
+    found_steps: list[re.Match[str]] = []
+    movers: list[Token | int | None] = []
+    at = 0
+    for found in STEP.finditer(text):
+        gap = text[at : found.start()]
+        if found_steps:
+            remark, gap = remark_after_move(gap)
+            movers[-1] = movers[-1] or remark.mover
+        before = before_move(gap, capitalised)
+        if before is None or gap[-1:].isalnum():
+            return []
+        if (
+            before.mover
+            and re.fullmatch(r"[ ,]+\w+", found["shown"] or "")
+            and STEP.search(text, found.end())
+        ):
+            return []  # "red b3-out yellow f4-f1": the monkey's colour, or the next mover's?
+        found_steps.append(found)
+        movers.append(before.mover)
+        at = found.end()
+    remark, rest = remark_after_move(text[at:])
+    if not found_steps or (after := after_last_move(rest)) is None:
+        return []
+    movers[-1] = movers[-1] or remark.mover or after.mover
+    steps = (_step(found, line, layout) for found in found_steps)
+    return [step._replace(mover=mover) for step, mover in zip(steps, movers, strict=True)]
+
+
+def _step(found: re.Match[str], line: TextLine, layout: Layout) -> RecordedStep:
+    try:
+        action, shown = _action(layout.outline, *found.groups())
+    except InputError as error:
+        raise error.at(excerpt(found[0])) from None
+    return RecordedStep(action, line.number or 1, shown)
 
 
 @lru_cache(maxsize=4096)  # a long record then holds each different move once
-def _step(radius: int, colour: str, placed: str, origin: str, landing: str, grey: str) -> Place | Move:
+def _action(
+    outline: Outline,
+    colour: str,
+    placed: str,
+    origin: str,
+    landing: str,
+    shown: str,
+    grey: str,
+    shown_last: str,
+) -> tuple[Place | Move, Token | None]:
+    named = outline.field_named
     if placed:
-        if colour not in COLOURS:
-            raise InputError(message("notation.bad_colour", given=colour))
-        return Place(Token(colour), field_named(placed, radius))
+        return Place(_colour(colour), named(placed)), None
     if not origin:
-        return Pass()
+        return Pass(), None
     if landing:
-        return Jump(field_named(origin, radius), field_named(landing, radius))
-    return Escape(field_named(origin, radius), field_named(grey, radius) if grey else None)
+        return Jump(named(origin), named(landing)), None
+    colours = {_colour(given.strip(" =(),:")) for given in (shown, shown_last) if given} - {Token.FACE_DOWN}
+    if colours or shown:  # TEMPORARY
+        raise InputError(message("notation.bad_move", given=shown))
+    if len(colours) > 1:
+        raise InputError(message("notation.two_colours"))
+    return Escape(named(origin), named(grey) if grey else None), min(colours, default=None)
 
 
-def read_move(text: str, radius: int) -> Move:
+def _colour(given: str) -> Token:
+    if given in COLOURS:  # TEMPORARY
+        return Token(given)
+    if len(given) > 1 and (named := colour_in(given)):
+        return named
+    raise InputError(message("notation.bad_colour", given=given))
+
+
+def read_step(text: str, layout: Layout) -> RecordedStep:
+    """One move, with the colour shown if it is an escape that gives one."""
     if len(text) > MOVE_LIMIT:
         raise too_large(MOVE_LIMIT)
-    steps = [step for line in content_lines(text) for step in read_steps(line.text, radius)]
+    steps = [step for line in content_lines(text) for step in steps_on(line, layout)]
     if len(steps) > 1:
         raise InputError(message("notation.one_move", given=excerpt(text), found=len(steps)))
-    if not steps or isinstance(steps[0], Place):
+    if not steps or isinstance(steps[0].action, Place):
         raise InputError(message("notation.bad_move", given=excerpt(text)))
     return steps[0]
+
+
+def read_move(text: str, layout: Layout | int | None) -> Move:
+    step = read_step(text, as_layout(layout))
+    if step.shown or isinstance(step.action, Place):
+        raise InputError(message("notation.shown_here", given=excerpt(text), move=step.action))
+    return step.action

@@ -4,28 +4,28 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import groupby
+from typing import NamedTuple
 
 from malpy.model.board import Board, Token
-from malpy.model.field import centre
+from malpy.model.layout import Layout
 from malpy.model.position import Pattern, usual_seats
-from malpy.notation.cleaning import TextLine, content_lines
+from malpy.notation.addresses import with_addresses_read
+from malpy.notation.cleaning import Note, TextLine, content_lines
 from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
-from malpy.notation.moves import STEP, begins_with_a_step
-from malpy.notation.reports import HEADER, is_footer, is_sentence
+from malpy.notation.moves import STEP, as_layout, begins_with_a_step
+from malpy.notation.phrases import with_labels_joined, with_plain_words
+from malpy.notation.reports import HEADER, is_sentence, without_output
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
 from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
-from malpy.support.messages import excerpt, message
+from malpy.support.messages import Message, excerpt, message
 
 POSITION_LIMIT = 64 * KIB
 
-_CAPTION = re.compile(r"^(?:[^/:]{2,60}: |[0-9]+[.)] )")
+_CAPTION = re.compile(r"^(?:[^/:]{0,60}: |[0-9]+[.)] )")
 _TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
-_MANGLED_WORD = re.compile(
-    r"(?:players|turn|last|gracze|tura)\W*+(?:[0-9]++|[a-m][0-9]\S*+|out|none)|seats\W++\w++"
-)
-_STRAY_ROWS = 2  # so few lines may look like rows by chance
+_LINKS = re.compile(r"\b(?:and|i|with|for|dla|game|gra|its|it is|the|a)\b|[^\w#]")
 
 
 class LineKind(Enum):
@@ -36,137 +36,179 @@ class LineKind(Enum):
     PROSE = auto()
 
 
-_Part = tuple[LineKind, TextLine]
+class _Part(NamedTuple):
+    """A line without its words, and whether it had any."""
+
+    kind: LineKind
+    line: TextLine
+    gave_words: bool
 
 
 def _without_words(text: str) -> str:
-    return WORD.sub("", text).strip(" ,;") if "=" in text or ":" in text else text
+    if "#" in text or not ("=" in text or ":" in text):
+        return text
+    return WORD.sub("", text).strip(" ,;")
 
 
-def kind_of(text: str, previous: LineKind | None = None) -> LineKind:
+def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> LineKind:
+    """For a line whose phrases have been made plain words."""
+    if "#" in text:
+        return LineKind.PROSE
     rest = _without_words(text)
-    if split_rows(_CAPTION.sub("", rest)):
+    if split_rows(_board_on(rest), layout):
         return LineKind.BOARD
-    if looks_like_a_row(rest):
-        return LineKind.ROW
-    if not rest.strip("()[] ,;."):
+    if rest != text and not _LINKS.sub("", rest) and (len(rest) < 2 or not looks_like_a_row(rest, layout)):
         return LineKind.WORDS
+    if looks_like_a_row(rest, layout):
+        return LineKind.ROW
     if looks_like_a_list(rest) or (previous is LineKind.LIST and continues_a_list(rest)):
         return LineKind.LIST
     return LineKind.PROSE
 
 
-def read_pattern(text: str, radius: int) -> Pattern:
+def _board_on(text: str) -> str:
+    """Without its caption, and without the brackets that its words stood in."""
+    return re.sub(r"[(\[][ ,;]*+[)\]]", "", _CAPTION.sub("", text)).strip(" ,;")
+
+
+def read_pattern(text: str, layout: Layout | int | None, note: Note | None = None) -> Pattern:
+    """`note` is told of each line that was skipped, and of anything that was assumed."""
     if len(text) > POSITION_LIMIT:
         raise too_large(POSITION_LIMIT)
-    return pattern_from(_without_report(list(content_lines(text))), Words(radius))
+    notes: list[Message] = []
+    lines = with_addresses_read(without_output(content_lines(text), keep_records=False), notes.append)
+    pattern = pattern_from(with_labels_joined(lines), Words(as_layout(layout)), notes.append)
+    if note:
+        for said in notes:
+            note(said)
+    return pattern
 
 
-def _without_report(lines: list[TextLine]) -> list[TextLine]:
-    """Of malpy's own output only the drawing counts, not the moves, boards and words in its prose."""
-    end = max((n for n, line in enumerate(lines) if is_footer(line.text)), default=-1) + 1
-    kinds = [kind_of(line.text) for line in lines[:end]]
-    if LineKind.ROW not in kinds:
-        return [line for line in lines if not is_footer(line.text)]
-    top = kinds.index(LineKind.ROW)
-    before = [line for line, kind in zip(lines, kinds[:top], strict=False) if kind is not LineKind.PROSE]
-    drawing = [lines[n] for n in range(top, end) if kinds[n] in (LineKind.ROW, LineKind.WORDS)]
-    return before + drawing + lines[end:]
-
-
-def pattern_from(lines: Iterable[TextLine], words: Words) -> Pattern:
-    """The one position in these lines. Prose around it is passed over, but never a word in the prose."""
+def pattern_from(lines: Iterable[TextLine], words: Words, note: Note) -> Pattern:
+    """The one position in these lines. Any other line is refused if it names something, and else skipped."""
     parts: list[_Part] = []
     for line in lines:
-        kind = kind_of(line.text, parts[-1][0] if parts else None)
+        text = with_plain_words(line.text)
+        kind = kind_of(text, words.layout, parts[-1].kind if parts else None)
         try:
-            _take_words(line.text, kind, words)
+            gave_words = _take_words(text, kind, words)
         except InputError as error:
             raise line.blame(error) from None
-        parts.append((kind, TextLine(line.number, _without_words(line.text))))
+        parts.append(_Part(kind, line._replace(text=_without_words(text)), gave_words))
+    words.settle_turn(note)
     first = None
-    for line, signs in _boards(parts, words.radius):
+    read: set[tuple[int | None, str]] = set()
+    for board_lines, signs in _boards(parts, words.layout):
         pattern = _pattern(signs, words)
         first = first or pattern
         if pattern != first:
-            raise line.blame(message("notation.several_boards"))
+            raise board_lines[0].blame(message("notation.several_boards"))
+        read |= {(line.number, line.raw) for line in board_lines}
     if first is None:
         raise InputError(message("notation.no_board"))
+    for kind, line, gave_words in parts:
+        if kind is not LineKind.WORDS and (line.number, line.raw) not in read:
+            line.require_no_meaning()
+            if not gave_words:
+                note(line.skipped())
     return first
 
 
-def _take_words(text: str, kind: LineKind, words: Words) -> None:
+def _take_words(text: str, kind: LineKind, words: Words) -> bool:
+    """Whether the line had any."""
     if text.startswith(HEADER):
         raise InputError(message("notation.record_here"))
+    if "#" in text:
+        return False
     if kind is LineKind.PROSE and (step := begins_with_a_step(text)):
         raise InputError(message("notation.moves_in_position", given=step))
     aside = kind is LineKind.PROSE and is_sentence(_without_words(text))
-    for name, value in WORD.findall(text):
-        if name in NAMES or not aside:
-            words.add(name, value)
-    if kind is LineKind.PROSE and _MANGLED_WORD.fullmatch(_without_words(text)):
-        raise InputError(message("notation.stray_text", given=excerpt(text)))
+    found = [(name, value) for name, value in WORD.findall(text) if name in NAMES or not aside]
+    for name, value in found:
+        words.add(name, value)
+    if aside and len(found) < len(WORD.findall(text)):
+        TextLine(None, text).require_no_meaning(WORD.sub(_unless_ours, text))
     if kind is LineKind.PROSE and ends_in_a_setting(text) and not might_be_a_list(text):
         raise InputError(message("notation.loose_setting", given=excerpt(text)))
+    return bool(found)
 
 
-def _boards(parts: list[_Part], radius: int) -> Iterator[tuple[TextLine, Signs]]:
-    """Every board in the text. A broken one is an error, even beside a whole one."""
-    runs = list(_runs_of_rows(parts, radius))
-    listed = [line for kind, line in parts if kind is LineKind.LIST]
-    if all(len(run) <= _STRAY_ROWS for run in runs):
+def _unless_ours(word: re.Match[str]) -> str:
+    return "" if word[1] in NAMES else word[0]
+
+
+def stray_rows(layout: Layout) -> int:
+    """So few lines may look like rows by chance."""
+    return min(2, len(layout.rows) - 1)
+
+
+def _boards(parts: list[_Part], layout: Layout) -> Iterator[tuple[list[TextLine], Signs]]:
+    """Every board in the text, with its lines. A broken one is an error, even beside a whole one."""
+    height, stray = len(layout.rows), stray_rows(layout)
+    runs = list(_runs_of_rows(parts, layout))
+    listed = [part.line for part in parts if part.kind is LineKind.LIST]
+    if all(len(run) <= stray for run in runs):
         listed = _lines_of_the_list(parts)
-    drawn_rows = [n for n, (kind, _) in enumerate(parts) if kind is LineKind.ROW]
-    if drawn_rows and all(len(run) <= 2 * radius for run in runs):
-        span = [line for _, line in parts[drawn_rows[0] : drawn_rows[-1] + 1]]
-        if len(span) == 2 * radius + 1:  # a row too mangled to look like one lies between rows that do
+    drawn_rows = [n for n, part in enumerate(parts) if part.kind is LineKind.ROW]
+    if drawn_rows and all(len(run) < height for run in runs):
+        span = [part.line for part in parts[drawn_rows[0] : drawn_rows[-1] + 1]]
+        if len(span) == height:  # a row too mangled to look like one lies between rows that do
             runs = [span]
-    for run in [run for run in runs if len(run) > _STRAY_ROWS] or ([] if listed else runs):
-        yield run[0], read_rows(run, radius)
-    if listed and (signs := read_lists(listed, radius)):
-        yield listed[0], signs
+    for run in [run for run in runs if len(run) > stray] or ([] if listed else runs):
+        yield run, read_rows(run, layout)
+    if listed and (signs := read_lists(listed, layout)):
+        yield listed, signs
 
 
 def _lines_of_the_list(parts: list[_Part]) -> list[TextLine]:
     """Where there is no other board: everything but words, from the list's first line to its last."""
-    found = [n for n, (kind, line) in enumerate(parts) if kind is LineKind.LIST or might_be_a_list(line.text)]
-    return (
-        [line for kind, line in parts[found[0] : found[-1] + 1] if kind is not LineKind.WORDS]
-        if found
-        else []
-    )
+    found = [
+        n
+        for n, (kind, line, _) in enumerate(parts)
+        if kind is LineKind.LIST or (might_be_a_list(line.text) and "#" not in line.text)
+    ]
+    span = parts[found[0] : found[-1] + 1] if found else []
+    return [line for kind, line, _ in span if kind is not LineKind.WORDS and not line.text.startswith("#")]
 
 
-def _runs_of_rows(parts: list[_Part], radius: int) -> Iterator[list[TextLine]]:
+def _runs_of_rows(parts: list[_Part], layout: Layout) -> Iterator[list[TextLine]]:
     """Rows that belong together: a whole board on one line, or lines that follow each other."""
-    for is_board, group in groupby(parts, lambda part: part[0] in (LineKind.BOARD, LineKind.ROW)):
+    height = len(layout.rows)
+    parts = [part for part in parts if not part.line.text.startswith("#")]
+    for is_board, group in groupby(parts, lambda part: part.kind in (LineKind.BOARD, LineKind.ROW)):
         run: list[TextLine] = []
-        for kind, line in group if is_board else ():
-            rows = _rows_on(line) if kind is LineKind.BOARD else [line]
-            if len(rows) > 2 * radius:
+        for kind, line, _ in group if is_board else ():
+            rows = _rows_on(line, layout) if kind is LineKind.BOARD else [line]
+            if len(rows) >= height > 1:
                 yield rows
             else:
                 run += rows
-        if len(run) == 2 * radius + 2 and is_title(run[0].text, radius):
+        if len(run) == height + 1 and is_title(run[0].text, layout):
             del run[0]
         if run:
             yield run
 
 
-def _rows_on(line: TextLine) -> list[TextLine]:
-    text = _CAPTION.sub("", line.text)
+def _rows_on(line: TextLine, layout: Layout) -> list[TextLine]:
+    if caption := _CAPTION.match(line.text):
+        line.require_no_meaning(caption[0])
+    text = _board_on(line.text)
     last_row = text.rpartition("/")[2]
     if stray := _TEXT.search(last_row):
         given = last_row[stray.start() :].strip()
         key = "notation.moves_in_position" if STEP.match(given) else "notation.stray_text"
         raise line.blame(message(key, given=excerpt(given)))
-    return [TextLine(line.number, row) for row in split_rows(text)]
+    return [line._replace(text=row) for row in split_rows(text, layout)]
 
 
 def _pattern(signs: Signs, words: Words) -> Pattern:
-    middle = centre(words.radius)
-    if Token.STONE not in signs.values() and signs.get(middle, "_") == "_":
-        signs = signs | {middle: Token.STONE}
-    board = Board(words.radius, {field: Token(sign) for field, sign in signs.items() if sign != "_"})
+    layout = words.layout
+    stones = {field for field, sign in signs.items() if sign == Token.STONE}
+    if stones <= set(layout.stones):
+        # Stones that are all left out go where they belong. If some are given, only `_` leaves room for more.
+        vacant = ("_",) if stones else ("_", None)
+        signs = signs | {field: Token.STONE for field in layout.stones if signs.get(field) in vacant}
+    board = Board(layout.outline, {field: Token(sign) for field, sign in signs.items() if sign != "_"})
     seats = words.seats or (usual_seats(words.players) if words.players else None)
-    return Pattern(board, seats, words.turn, words.last, frozenset(signs.keys() - board.keys()))
+    open_fields = frozenset(signs.keys() - board.keys())
+    return Pattern(board, seats, words.turn, words.last, open_fields, seats_given=bool(words.seats))

@@ -1,21 +1,170 @@
-"""Recognises malpy's own output, so that all of it can be pasted back."""
+"""Recognises malpy's own output, so that all of it can be pasted back.
+
+Its sentences are known from the message catalogues, so a new message needs no change here.
+"""
 
 import re
-from collections.abc import Iterator
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 
-from malpy.support.messages import LANGUAGES, message
+from malpy.notation.cleaning import TextLine, content
+from malpy.notation.mentions import topic_of
+from malpy.notation.moves import MENTION
+from malpy.notation.words import WORD
+from malpy.support.messages import FOLDER, catalogue
 
 HEADER = "malpy-record"
 
+# These word the page, the book and the diagrams. People copy them to mean what they say.
+_NOT_PRINTED = ("page", "book", "scene", "example", "extension", "theme", "diagram", "tokens", "counts")
+_LIKELIEST = ("cli", "moves", "possible", "replay", "notation", "illegal", "faults")
+# How many letters of fixed wording make a line ours: among our other lines, and anywhere.
+_FEW_LETTERS = 4
+_MANY_LETTERS = 20
+_DRAWN_ROW = re.compile(r"[a-m](?: +[.@xmrybgpw_])+")
+_PROMPT = re.compile(r"\S.{0,80}[$>%] \S*malpy(?:\.exe)? [a-z-]")
 
-def _footers() -> Iterator[list[str]]:
-    return (message("cli.rules_in_force", rules="*").text(lang).lower().split("*") for lang in LANGUAGES)
+_Wording = tuple[str, ...]  # the fixed parts of a message, before, between and after its facts
+
+
+def _wording(template: str) -> _Wording:
+    parts = string.Formatter().parse(template)
+    marked = "".join(fixed + ("" if fact is None else "\0") for fixed, fact, _, _ in parts)
+    return tuple(content(marked).split("\0"))
+
+
+@cache
+def _wordings(area: str, prefix: str = "") -> list[tuple[int, _Wording]]:
+    entries = (
+        e for key, e in catalogue(area).items() if key.startswith(prefix) and not key.startswith("help")
+    )
+    wordings = [_wording(line) for entry in entries for text in entry.values() for line in text.split("\n")]
+    return [(sum(map(str.isalpha, "".join(wording))), wording) for wording in wordings]
+
+
+@cache
+def _areas() -> list[str]:
+    printed = (path.stem for path in sorted(FOLDER.glob("*.toml")) if not path.stem.startswith(_NOT_PRINTED))
+    return list(dict.fromkeys([*_LIKELIEST, *printed]))
+
+
+def _fits(text: str, wording: _Wording) -> bool:
+    if len(wording) == 1 or not (text.startswith(wording[0]) and text.endswith(wording[-1])):
+        return text == wording[0]
+    at = len(wording[0])
+    for part in wording[1:-1]:
+        if (at := text.find(part, at)) < 0:
+            return False
+        at += len(part)
+    return at <= len(text) - len(wording[-1])
+
+
+def _is_our_sentence(text: str, letters: int) -> bool:
+    wordings = chain.from_iterable(map(_wordings, _areas()))
+    return any(count >= letters and _fits(text, wording) for count, wording in wordings)
+
+
+def _is_prompt_or_error(text: str) -> bool:
+    """An error is some places and then a sentence of ours; "malpy:" alone may begin a Polish list."""
+    if not text.startswith("malpy: "):
+        return bool(_PROMPT.match(text))
+    causes = (text[place.end() :] for place in re.finditer(": ", text[:300]))
+    return any(_is_our_sentence(cause, _MANY_LETTERS) for cause in causes)
 
 
 def is_footer(text: str) -> bool:
     """The line that ends every result, and names its rules."""
-    return text.endswith(".") and any(text.startswith(a) and text.endswith(b) for a, b in _footers())
+    if not text.endswith(".") or ": " not in text:
+        return False
+    return any(_fits(text, wording) for _, wording in _wordings("cli", "rules_in_force"))
 
 
 def is_sentence(text: str) -> bool:
     return text.endswith("?") or len(re.findall(r"[^\W\d_]{2,}", text[:200])) >= 3
+
+
+def without_output(lines: Iterable[TextLine], *, keep_records: bool) -> Iterator[TextLine]:
+    """Of a result only its first drawing counts, and with `keep_records` the records that it quotes."""
+    since_footer: list[TextLine] = []
+    after_moves = False
+    for line in lines:
+        if is_footer(line.text):
+            for kept in _kept_of_result(since_footer, line, keep_records, after_moves):
+                after_moves = after_moves or (keep_records and _has_moves(kept))
+                yield kept
+            since_footer = []
+        else:
+            since_footer.append(line)
+    yield from without_stray_sentences(since_footer)
+
+
+def may_hold_a_result(text: str) -> bool:
+    """A quick look for the closing line, so that a long record need not be held in memory line by line."""
+    openings = (wording[0].strip() for _, wording in _wordings("cli", "rules_in_force"))
+    return any(map(text.lower().__contains__, set(openings)))
+
+
+def without_stray_sentences(lines: Iterable[TextLine]) -> Iterator[TextLine]:
+    """Outside a result, a line that would have to be read is dropped only if it is unmistakably ours."""
+    return (line for line in lines if len(line.text) <= _MANY_LETTERS or not _is_stray_sentence(line.text))
+
+
+def _is_stray_sentence(text: str) -> bool:
+    if "malpy" in text and _is_prompt_or_error(text):
+        return True
+    could_be = text.startswith(("note: ", "uwaga: ")) or text.endswith((".", ":", "]"))
+    return (
+        could_be
+        and is_sentence(text)
+        and bool(topic_of(text[:1000]))
+        and _is_our_sentence(text, _MANY_LETTERS)
+    )
+
+
+def _kept_of_result(
+    lines: Sequence[TextLine], footer: TextLine, keep_records: bool, after_moves: bool
+) -> Iterator[TextLine]:
+    """`lines` may begin with the user's own text. Ours follows a drawing, from its first sentence on."""
+    drawing: list[TextLine] = []
+    drawn = ours = quoting = indented = False
+    for line in lines:
+        text = line.text
+        if not ours and (_DRAWN_ROW.fullmatch(text) or (drawing and not WORD.sub("", text).strip())):
+            drawing.append(line)
+            drawn, indented = True, _margin(line) > _margin(footer)
+            continue
+        letters = _FEW_LETTERS if drawing or ours else _MANY_LETTERS
+        said = _is_prompt_or_error(text) or (_has_words(text) and _is_our_sentence(text, letters))
+        if not (said and after_moves):  # after moves, our drawing only shows where they led
+            yield from drawing
+        drawing = []
+        if text.startswith(HEADER) and (ours or keep_records):
+            quoting, ours = True, not keep_records
+        if said:
+            ours = drawn
+        elif not ours or _is_added(line, footer, indented, quoting):
+            after_moves = after_moves or (keep_records and _has_moves(line))
+            yield line
+    yield from drawing
+
+
+def _is_added(line: TextLine, footer: TextLine, indented: bool, quoting: bool) -> bool:
+    """Whether a line among ours is the user's. Our lists are indented, unless the pasting undid that."""
+    if _margin(line) > _margin(footer) or not topic_of(line.text):
+        return False
+    return indented or (_has_words(line.text) and not quoting)
+
+
+def _margin(line: TextLine) -> int:
+    return len(line.raw) - len(line.raw.lstrip(" >"))
+
+
+def _has_words(text: str) -> bool:
+    prose = re.sub(r"\b(?:out|pass)\b|\S*/\S*", "", WORD.sub("", text[:1000]))
+    return bool(re.search(r"[^\W\d_]{3}", prose))
+
+
+def _has_moves(line: TextLine) -> bool:
+    return bool(MENTION.search(WORD.sub("", line.text)) or re.search(r"@[a-z][0-9]", line.text))

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from malpy import specification
 from malpy.model.board import COLOURS, Token
+from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump
-from malpy.model.position import Last, Seats
+from malpy.model.position import Last, Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.model.settings import checked
+from malpy.notation.cleaning import Note
 from malpy.notation.moves import FIELD, STEP, read_move
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
@@ -39,13 +41,17 @@ def ends_in_a_setting(text: str) -> bool:
 
 @dataclass
 class Words:
-    """The words read so far; one may recur, but only with the same value."""
+    """The words read so far; one may recur, but only with the same value.
 
-    radius: int
+    `mover` is a turn that was given by colour. It waits for `settle_turn`, since the seats may follow it.
+    """
+
+    layout: Layout
     players: int | None = None
     turn: int | None = None
     last: Jump | Last | None = None
     seats: Seats | None = None
+    mover: Token | None = None
 
     def read(self, text: str) -> None:
         for name, value in WORD.findall(text):
@@ -57,6 +63,11 @@ class Words:
         if name not in NAMES:
             hint = choices_hint(name, NAMES)
             raise InputError(message("notation.unknown_word", given=excerpt(name), hint=hint))
+        if name == "turn" and text in COLOURS:
+            if self.mover not in (None, text):
+                raise InputError(message("notation.word_twice", word=name))
+            self.mover = Token(text)
+            return
         value = self._value(name, text)
         if getattr(self, name) not in (None, value) and not (name == "players" and self.seats):
             raise InputError(message("notation.word_twice", word=name))
@@ -68,6 +79,21 @@ class Words:
             self.players = len(self.seats)
         if self.turn and self.players and self.turn > self.players:
             raise InputError(message("notation.bad_turn", given=self.turn, players=self.players))
+
+    def settle_turn(self, note: Note) -> None:
+        if self.mover is None:
+            return
+        seats = self.seats or usual_seats(self.players or max(PLAYER_COUNTS))
+        if self.mover not in seats:
+            raise InputError(
+                message("notation.mover_unseated", colour=self.mover.label, seats="".join(seats))
+            )
+        turn = seats.index(self.mover) + 1
+        if self.turn not in (None, turn):
+            raise InputError(message("notation.mover_elsewhere", colour=self.mover.label, turn=self.turn))
+        if not self.seats and not self.turn:
+            note(message("notation.mover_assumed", colour=self.mover.label, turn=turn))
+        self.turn, self.mover = turn, None
 
     def _value(self, name: str, text: str) -> object:
         if name == "players" and text in map(str, PLAYER_COUNTS):
@@ -85,7 +111,7 @@ class Words:
             return Last(text)
         if not STEP.fullmatch(text):
             return Last.OUT if text == "las" else None
-        move = read_move(text, self.radius)
+        move = read_move(text, self.layout)
         if isinstance(move, Escape):
             return None  # it would say more than a position can hold, and the rest would be dropped
         return move if isinstance(move, Jump) else Last.PASS

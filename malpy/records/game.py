@@ -1,13 +1,15 @@
 """A game: the witness of every yes. It is replayed when it is made, so an illegal one cannot exist."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
+from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.moving import after
 from malpy.model.placement import Placement
 from malpy.model.position import Position
+from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import IllegalMoveError
@@ -16,12 +18,16 @@ from malpy.support.messages import message
 
 @dataclass(frozen=True)
 class Game:
-    """Moves from a legal set-up with every colour known. `earlier` has the rounds of a match before it."""
+    """Moves from a legal set-up with every colour known. `earlier` has the rounds of a match before it.
+
+    A game that is `resumed` begins at any position with known colours, and its record has no placement.
+    """
 
     rules: Rules
     start: Position
     moves: tuple[Move, ...]
     earlier: tuple["Game", ...] = ()
+    resumed: bool = False
     match: Match = field(init=False, repr=False, compare=False)
     _rounds: tuple[RecordedRound, ...] = field(init=False, repr=False, compare=False)
 
@@ -32,11 +38,13 @@ class Game:
         match = Match.begin(self.rules, games[0].start.seats)
         rounds: list[RecordedRound] = []
         for game in games:
-            match, placed = set_up(match.next_round() if rounds else match, game.start)
+            match = match.next_round() if rounds else match
+            match, placed = _resume(match, game.start) if game.resumed else set_up(match, game.start)
             for move in game.moves:
                 match = match.play(move)
             steps = tuple(RecordedStep(action) for action in (*placed, *game.moves))
-            rounds.append(RecordedRound(game.start.players, game.start.seats, None, steps))
+            start = game.start.pattern() if game.resumed else None
+            rounds.append(RecordedRound(game.start.players, game.start.seats, start, steps))
         object.__setattr__(self, "match", match)
         object.__setattr__(self, "_rounds", tuple(rounds))
 
@@ -60,6 +68,12 @@ class Game:
     def to_json(self) -> dict[str, object]:
         moves = [str(move) for move in self.moves]
         return {"start": str(self.start), "players": self.players, "moves": moves, "record": self.record}
+
+
+def _resume(match: Match, start: Position) -> tuple[Match, list[Place]]:
+    if start.board.count(Token.FACE_DOWN) or start.seats != match.seats:
+        raise IllegalMoveError("placement", message("illegal.not_a_set_up", position=start))
+    return replace(match, stage=Round(match.rules, start)), []
 
 
 def set_up(match: Match, start: Position) -> tuple[Match, list[Place]]:

@@ -1,20 +1,34 @@
 """A record of play, as read from a file or about to be written."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from malpy.model.move import Move, Place
+from malpy.model.board import Token
+from malpy.model.move import Escape, Move, Place
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
+from malpy.support.messages import Message
 
 RECORD_FORMAT = 1
 _STEPS_A_LINE = 12
 
 
 class RecordedStep(NamedTuple):
+    """`shown` is the colour that an escaping monkey turned out to have.
+
+    `mover` is who the text says made the step, by colour or by seat.
+    """
+
     action: Place | Move
     line: int = 0
+    shown: Token | None = None
+    mover: Token | int | None = None
+
+    def __str__(self) -> str:
+        if self.shown and isinstance(self.action, Escape):
+            return str(self.action).replace("-out", f"-out={self.shown}")
+        return str(self.action)
 
 
 @dataclass(frozen=True)
@@ -31,19 +45,22 @@ class RecordedRound:
         words = {"players": self.players, "seats": self.seats and "".join(self.seats)}
         yield " ".join(["round", *(f"{word}={value}" for word, value in words.items() if value)])
         if self.start:
-            yield str(self.start)
+            yield str(replace(self.start, seats_given=False) if self.seats else self.start)
         first_move = next(
             (n for n, s in enumerate(self.steps) if not isinstance(s.action, Place)), len(self.steps)
         )
         for steps in (self.steps[:first_move], self.steps[first_move:]):
             for at in range(0, len(steps), _STEPS_A_LINE):
-                yield " ".join(str(step.action) for step in steps[at : at + _STEPS_A_LINE])
+                yield " ".join(map(str, steps[at : at + _STEPS_A_LINE]))
 
 
 @dataclass(frozen=True)
 class Record:
+    """`notes` name what its reader skipped or assumed."""
+
     rules: Rules
     rounds: tuple[RecordedRound, ...]
+    notes: tuple[Message, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         header = [f"malpy-record {RECORD_FORMAT}", f"rules {self.rules}"]

@@ -11,9 +11,9 @@ from malpy.model.move import Move, Place
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.records.record import Record, RecordedRound
+from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import IllegalMoveError, InputError, Reason
-from malpy.support.messages import message
+from malpy.support.messages import Message, message
 
 
 @dataclass(frozen=True)
@@ -31,30 +31,44 @@ class Ruling:
 
     match: Match | None
     refusal: Refusal | None
+    notes: tuple[Message, ...] = ()
 
 
 def referee(record: Record, progress: Callable[[int, int], None] | None = None) -> Ruling:
     """`progress` is told how many steps have been played, and of how many."""
     match, done, total = None, 0, sum(len(played.steps) for played in record.rounds)
+    notes: list[Message] = []
     for played in record.rounds:
         try:
             match = _first_round(played, record.rules) if match is None else _later_round(played, match)
         except IllegalMoveError as error:
-            return Ruling(match, Refusal(played.line, None, (error.reason,)))
+            return Ruling(match, Refusal(played.line, None, (error.reason,)), tuple(notes))
         if played.start:
             match = _resumed(match, played.start)
             # How the position came about is not judged here, but its tokens must be this game's.
             if wrong := tuple(piece_faults(played.start, match.seats, record.rules)):
-                return Ruling(match, Refusal(played.line, None, wrong))
-        for action, line in played.steps:
+                return Ruling(match, Refusal(played.line, None, wrong), tuple(notes))
+        for step in played.steps:
+            if step.mover and (note := _about_the_mover(step, match)):
+                notes.append(note)
             try:
-                match = match.play(action)
+                match = match.play(step.action)
             except IllegalMoveError as error:
-                return Ruling(match, Refusal(line, action, (error.reason,)))
+                return Ruling(match, Refusal(step.line, step.action, (error.reason,)), tuple(notes))
             done += 1
             if progress:
                 progress(done, total)
-    return Ruling(match, None)
+    return Ruling(match, None, tuple(notes))
+
+
+def _about_the_mover(step: RecordedStep, match: Match) -> Message | None:
+    """Anybody may move any monkey, so a wrong name does not make the move illegal."""
+    seat, named = match.position.turn, step.mover
+    if named in (seat, match.seats[seat - 1]):
+        return None
+    facts = {"line": step.line, "move": step.action, "seat": seat, "colour": match.seats[seat - 1].label}
+    said = named.label if isinstance(named, Token) else message("replay.seat", seat=named)
+    return message("replay.other_mover", named=said, **facts)
 
 
 def _first_round(played: RecordedRound, rules: Rules) -> Match:
@@ -97,6 +111,7 @@ def _resumed(match: Match, start: Pattern) -> Match:
     position = assume(replace(start, seats=match.seats), match.rules)
     if position.turn > position.players:
         raise InputError(message("notation.bad_turn", given=position.turn, players=position.players))
-    if position.board.count(Token.FACE_DOWN):
-        return replace(match, stage=FaceDownRound.resume(match.rules, position))
+    resumed = FaceDownRound.resume(match.rules, position)
+    if position.board.count(Token.FACE_DOWN) or resumed.is_no_ending:
+        return replace(match, stage=resumed)
     return replace(match, stage=Round(match.rules, position))

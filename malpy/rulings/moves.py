@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from malpy.deduction.counting import faults
 from malpy.deduction.hidden_colours import FaceDownRound, colourings
+from malpy.deduction.notes import plain_faults
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import bar, offered_jumps
 from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Last, Position
+from malpy.model.position import Position
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_move, as_position
@@ -46,6 +46,8 @@ class Moves:
                 message("moves.won", colour=self.winner.label) if self.winner else message("moves.won_hidden")
             )
         if self.state is State.STUCK:
+            if FaceDownRound.resume(self.rules, self.position).is_no_ending:
+                return message("moves.no_game")
             return message("moves.stuck_or_won" if self.may_be_won else "moves.stuck")
         mover = {"seat": self.position.turn, "colour": self.position.seats[self.position.turn - 1].label}
         return message("moves.jumps" if self.jumps else "moves.must_pass", count=len(self.jumps), **mover)
@@ -86,9 +88,8 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
     position = as_position(position, rules)
     asked = None if move is None else as_move(move, rules)
     now = FaceDownRound.resume(rules, position)
-    offered = (
-        [] if now.state is State.WON else [(j, bar(position, j, rules)) for j in offered_jumps(position)]
-    )
+    is_over = now.state is State.WON or now.is_no_ending
+    offered = [] if is_over else [(jump, bar(position, jump, rules)) for jump in offered_jumps(position)]
     jumps = tuple(jump for jump, reason in offered if reason is None)
     found = Moves(
         position=position,
@@ -99,14 +100,9 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
         moves=_moves_under_every_colouring(position, jumps, rules),
         barred=tuple((jump, reason) for jump, reason in offered if reason),
         dead=is_dead(position, rules) if now.state is State.PLAYING else False,
-        faults=tuple(faults(replace(position.pattern(), last=_known_last(position)), position.seats, rules)),
+        faults=tuple(plain_faults(position.pattern(), position.seats, rules)),
     )
     return found if asked is None else _ruled_on(found, asked)
-
-
-def _known_last(position: Position) -> Jump | Last | None:
-    """`last=none` may only have been assumed, so it is no ground for calling the board unreachable."""
-    return None if position.last is Last.NONE else position.last
 
 
 def _moves_under_every_colouring(
@@ -132,5 +128,6 @@ def _ruled_on(found: Moves, move: Move) -> Moves:
         return replace(found, move=move, legal=None if refusals else True)
     refusal = min(refusals, key=lambda reason: reason.rule == "round-win")
     if refusal.rule == "round-win" and found.winner is None:
-        refusal = Reason("round-win", message("illegal.after_hidden_win"))
+        is_won = found.state is State.WON
+        refusal = Reason("round-win", message("illegal.after_hidden_win" if is_won else "moves.no_game"))
     return replace(found, move=move, legal=False, refusal=refusal)

@@ -5,30 +5,35 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from malpy.deduction.counting import faults, piece_faults
+from malpy.deduction.counting import piece_faults
 from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
 from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
-from malpy.model.position import Position
+from malpy.model.position import Position, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
+from malpy.notation.directives import require_agreement
 from malpy.notation.given import RulesLike
-from malpy.notation.records import RECORD_LIMIT, read_record, require_agreement
+from malpy.notation.records import RECORD_LIMIT, read_record, read_records
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
 from malpy.records.record import Record
-from malpy.records.refereeing import referee
+from malpy.records.refereeing import Ruling, referee
 from malpy.support.arguments import wrong_type
-from malpy.support.errors import Reason
+from malpy.support.errors import InputError, Reason
 from malpy.support.files import located, read_text
 from malpy.support.messages import Language, Message, message
 
 
 @dataclass(frozen=True)
 class Replay:
-    """How things stand at the record's end or, if it is not legal, just before its first bad step."""
+    """How things stand at the record's end or, if it is not legal, just before its first bad step.
+
+    `moves` is how many moves were read, placement aside.
+    """
 
     rules: Rules
     legal: bool
@@ -38,6 +43,7 @@ class Replay:
     warnings: tuple[Message, ...]
     dead: bool | None
     _match: Match | None = field(repr=False)
+    moves: int = 0
 
     @property
     def position(self) -> Position | None:
@@ -67,6 +73,7 @@ class Replay:
         return board_svg(self.position, self.rules, barred=barred) if self.position else None
 
     def sentences(self) -> Iterator[Message]:
+        yield message("replay.moves_read", count=self.moves)
         if not self.legal:
             yield message(
                 "replay.bad_move" if self.move else "replay.bad_round", line=self.line, move=self.move
@@ -92,6 +99,7 @@ class Replay:
                 "bananas": dict(self.bananas),
                 "champion": self.champion,
             },
+            "moves": self.moves,
             "dead": self.dead,
             "rules": self.rules.to_json(),
             "line": self.line,
@@ -104,6 +112,8 @@ def _round_sentence(match: Match) -> Message:
     number, turn = match.round_number, match.position.turn
     if isinstance(match.stage, Placement):
         return message("replay.placing", number=number)
+    if isinstance(match.stage, FaceDownRound) and match.stage.is_no_ending:
+        return message("moves.no_game")
     if match.state is State.WON and match.winner is None:
         return message("moves.won_hidden")
     if match.state is State.STUCK and isinstance(match.stage, FaceDownRound) and match.stage.may_be_won:
@@ -142,22 +152,52 @@ def replay(
         line=refusal.line if refusal else None,
         move=refusal.step if refusal else None,
         reasons=refusal.reasons if refusal else (),
-        warnings=tuple(_warnings(record, match)) if match else (),
+        warnings=(*record.notes, *_warnings(record, ruling), *ruling.notes),
         dead=dead,
         _match=match,
+        moves=sum(not isinstance(step.action, Place) for played in record.rounds for step in played.steps),
     )
 
 
-def _warnings(record: Record, match: Match) -> Iterator[Message]:
-    first = record.rounds[0]
+def replay_all(records: str | Path, rules: RulesLike | None = None) -> list[Replay]:
+    """As `replay`, for a text or a file that may hold several records."""
+    given = None if rules is None else load_rules(rules)
+    if isinstance(records, Path):
+        text = read_text(records, RECORD_LIMIT)
+        with located(str(records)):
+            return replay_all(text, given)
+    if not isinstance(records, str):
+        raise wrong_type("records", "str, Path", records)
+    results = []
+    for record in read_records(records, given, given.settings() if given else None):
+        if isinstance(record, InputError):
+            raise record
+        results.append(replay(record))
+    return results
+
+
+def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
+    first, match = record.rounds[0], ruling.match
+    if match is None:
+        return
     if first.players is None:
         yield message("cli.assumed_players", players=len(match.seats))
+    if first.seats is None and (draw_matters(match.seats) or _rests_on_the_draw(ruling)):
+        yield assumed_draw(usual_seats(len(match.seats)), record.rules)
     for played in record.rounds[: match.round_number]:
         if played.start and not any(piece_faults(played.start, match.seats, record.rules)):
-            for fault in faults(replace(played.start, seats=match.seats), match.seats, record.rules):
-                yield message("replay.unreachable", line=played.line, cause=fault.message)
+            start = replace(played.start, seats_given=bool(first.seats))
+            yield from board_notes(start, match.seats, record.rules, played.line)
+    if record.rules.repetition and any(played.start and played.start.last for played in record.rounds):
+        yield message("moves.no_history")
     if isinstance(match.stage, FaceDownRound):
         if match.stage.may_be_won:
             yield message("moves.may_be_won")
         if match.stage.may_be_repeated:
             yield message("replay.may_be_repeated")
+
+
+def _rests_on_the_draw(ruling: Ruling) -> bool:
+    """Whether the ruling found fault with a colour that another seating might explain."""
+    step = ruling.refusal and ruling.refusal.step
+    return bool(ruling.notes) or isinstance(step, Place)

@@ -59,6 +59,7 @@ REPLAY_OUTPUT = where(
         legal=FLAG,
         position=maybe(POSITION),
         result=RESULT,
+        moves=noted("How many were read, placement aside.", COUNT),
         dead=DEAD,
         rules=RULES,
         line=noted("Of the first bad step.", maybe(COUNT)),

@@ -10,6 +10,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, run
 
+LAYOUT = load_rules().layout
 ROWS = FACE_DOWN.split("/")
 SEVEN = "\n".join(ROWS)
 SPACED = "\n".join(" " * (7 - len(row)) + " ".join(row) for row in ROWS)
@@ -31,7 +32,7 @@ FORMS = {
     "row letters with colons": lettered(": "),
     "row letters with bars": lettered(" | "),
     "row letters on one line": lettered(" ").replace("\n", " / "),
-    "drawn": drawn(read_pattern(FACE_DOWN, 3)),
+    "drawn": drawn(read_pattern(FACE_DOWN, LAYOUT)),
     "side notes": SPACED.replace(". . . .\n", ". . . .     a1 … a4\n", 1),
     "capitals": lettered(" ").upper(),
     "o for m": SPACED.replace("m", "o"),
@@ -66,7 +67,7 @@ WRAPPINGS = {
 }
 TITLES = [
     *("Start", "Puzzle 3", "Gra 1.", "Gry", "Box", "Zoo", "Memory", "My board", "2026-03-01 12:30"),
-    *("Szalone Małpy: zadanie 1", "Monkeys: a puzzle", "Red to move", "Can b2 escape?", "and/or", "b/w"),
+    *("Szalone Małpy: zadanie 1", "Monkeys: a puzzle", "and/or", "b/w"),
     *("12/03/2026", "Title\n=====", "Title\n-----", "$ malpy moves start.txt", "Last: a hard one"),
 ]
 
@@ -74,23 +75,23 @@ TITLES = [
 @pytest.mark.parametrize("wrapping", WRAPPINGS)
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_the_same_in_every_wrapping(form, wrapping):
-    assert str(read_pattern(WRAPPINGS[wrapping].format(FORMS[form]), 3)) == FACE_DOWN
+    assert str(read_pattern(WRAPPINGS[wrapping].format(FORMS[form]), LAYOUT)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("title", TITLES)
 def test_a_title_is_passed_over(title):
     for form in ("one line", "seven lines", "drawn", "list"):
-        assert str(read_pattern(f"{title}\n{FORMS[form]}", 3)) == FACE_DOWN
+        assert str(read_pattern(f"{title}\n{FORMS[form]}", LAYOUT)) == FACE_DOWN
 
 
-@pytest.mark.parametrize("title", ["Puzzle: A1", "Red escapes from b2", "Red: Anna, yellow: Jan", "Małpy:"])
+@pytest.mark.parametrize("title", ["Red: Anna, yellow: Jan", "Małpy:"])
 def test_beside_a_drawn_board_a_title_may_look_like_a_list(title):
-    assert str(read_pattern(f"{title}\n{SEVEN}", 3)) == FACE_DOWN
+    assert str(read_pattern(f"{title}\n{SEVEN}", LAYOUT)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("margin", ["> ", "> > ", ">", "- "])
 def test_a_reply_or_bullet_margin_is_passed_over(margin):
-    assert str(read_pattern("\n".join(margin + row for row in SPACED.split("\n")), 3)) == FACE_DOWN
+    assert str(read_pattern("\n".join(margin + row for row in SPACED.split("\n")), LAYOUT)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -120,7 +121,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, mark, encoding, li
     ],
 )
 def test_labels_give_colours(text):
-    assert str(read_pattern(text, 3)) == "x.../.ryy./.b..g./.p.@.w./....../...../...m"
+    assert str(read_pattern(text, LAYOUT)) == "x.../.ryy./.b..g./.p.@.w./....../...../...m"
 
 
 @pytest.mark.parametrize(
@@ -134,13 +135,13 @@ def test_labels_give_colours(text):
     ],
 )
 def test_words_are_read_wherever_they_stand(text):
-    assert str(read_pattern(text, 3)) == f"{START} players=2 turn=2 last=b5-b2 seats=yr"
+    assert str(read_pattern(text, LAYOUT)) == f"{START} players=2 turn=2 last=b5-b2 seats=yr"
 
 
 def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
     rows = ["." * n for n in (7, 8, 9, 10, 11, 12, 13, 12, 11, 10, 9, 8, 7)]
     rows[1], rows[6], rows[12] = "b.......", "g.....@......", "m......"
-    assert str(read_pattern("\n".join(rows), 6)) == "/".join(rows)
+    assert str(read_pattern("\n".join(rows), load_rules(radius=6).layout)) == "/".join(rows)
 
 
 @pytest.mark.parametrize(
@@ -177,8 +178,9 @@ def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
         ("red: b2,\n3, b4", "line 2: “3” is not a field."),
         ("red: b2\nthe rest is unclear\ngrey: a1", "line 2: “the” is neither"),
         ("monkys: b2 b3", "Did you mean monkeys?"),
-        (f"{START}\nturn 2", "line 2: “turn 2” is not part of a position. Words have the form players=2."),
-        (f"gracze: 3\n{START}", "line 1: “gracze: 3” is not part"),
+        (f"Can b2 escape?\n{SEVEN}", "line 1: “Can b2 escape?” names a field"),
+        (f"Puzzle: A1\n{SEVEN}", "line 1: “Puzzle: A1” names a field"),
+        ("...../.mmmm./.m.@.m./.mmmm./.....", "No named board has these rows"),
         (f"{START}\nt urn=2", "line 2: There is no word “urn”"),
         (f"{START} players=7", "2, 3, 4, 5 or 6"),
         (f"{START} players=2.5", "“2.5”"),
@@ -192,7 +194,7 @@ def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
         (f"{START} last=b2", "last cannot be “b2”"),
         (f"{START} last=b2-b55", "There is no field b55"),
         (f"{START} last=d6-out+a1", "last cannot be"),
-        (f"{START} players 3", "“players 3” is not part of a position"),
+        (f"{START} plyers 3", "“plyers 3” is not part of a position"),
         (f"{START} b2-b5", "“b2-b5” is a move"),
         (f"{START}\nThen the game went on:\n1. b2 - b5", "line 3: “b2 - b5” is a move"),
         (f"malpy-record 1\n{START}", "line 1: This is a record"),
@@ -207,7 +209,7 @@ def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
 )
 def test_a_refusal_names_the_place_once_and_the_cause(text, said):
     with pytest.raises(InputError) as caught:
-        read_pattern(text, 3)
+        read_pattern(text, LAYOUT)
     assert said in str(caught.value)
     assert len(re.findall("line [0-9]", str(caught.value))) <= 1
     assert caught.value.text("pl") != caught.value.text("en")
@@ -234,4 +236,4 @@ def test_a_refusal_names_the_place_once_and_the_cause(text, said):
 )
 def test_a_commands_whole_output_can_be_pasted_back(call, lang):
     printed = run(*call, "--lang", lang)
-    assert str(read_pattern(printed.err + printed.out, 3)) == run(*call, "--json").json["position"]
+    assert str(read_pattern(printed.err + printed.out, LAYOUT)) == run(*call, "--json").json["position"]

@@ -14,13 +14,14 @@ from malpy.notation.moves import read_move
 from malpy.notation.positions import read_pattern
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
-from malpy.notation.rule_files import read_rules, read_settings, write_rules
+from malpy.notation.rule_files import load_rules, read_rules, read_settings, write_rules
 from malpy.rulings.replay import replay
 from malpy.support.errors import InputError
 from malpy.support.files import decode
 from malpy.support.messages import LANGUAGES
 from support import START
 
+LAYOUT = load_rules().layout
 RADII = st.integers(2, 6)
 
 
@@ -106,8 +107,8 @@ TYPED = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map
 @given(TYPED, st.sampled_from(["", f"{START} ", f"{START}\n", "rules ", "round players=2\n"]))
 def test_any_text_is_read_or_refused_in_both_languages(text, opening):
     readers = (
-        lambda typed: read_pattern(typed, 3),
-        lambda typed: read_move(typed, 3),
+        lambda typed: read_pattern(typed, LAYOUT),
+        lambda typed: read_move(typed, LAYOUT),
         lambda typed: read_settings([typed]),
         read_rules,
         replay,

@@ -1,8 +1,10 @@
 import pytest
 
 from malpy.notation.moves import read_move
+from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 
+LAYOUT = load_rules().layout
 SPELLINGS = {
     "b2-b5": [
         *("b2-b5", "B2-B5", "b2b5", "b2 - b5", "b2–b5", "b2—b5", "b2→b5", "b2->b5", "b2 => b5", "b2 b5"),
@@ -27,7 +29,7 @@ SPELLINGS = {
 
 @pytest.mark.parametrize(("move", "typed"), [(m, t) for m, forms in SPELLINGS.items() for t in forms])
 def test_every_spelling_is_the_same_move(move, typed):
-    assert str(read_move(typed, 3)) == move
+    assert str(read_move(typed, LAYOUT)) == move
 
 
 @pytest.mark.parametrize(
@@ -49,5 +51,5 @@ def test_every_spelling_is_the_same_move(move, typed):
 )
 def test_a_bad_move_is_refused_with_its_cause(typed, said):
     with pytest.raises(InputError) as caught:
-        read_move(typed, 3)
+        read_move(typed, LAYOUT)
     assert said in str(caught.value)

@@ -3,6 +3,7 @@ import textwrap
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
+from malpy.deduction.notes import position_notes
 from malpy.model.move import Pass
 from malpy.rulings.moves import Moves, moves
 from malpy.support.errors import InputError
@@ -18,11 +19,12 @@ def run(call: Call) -> Exit:
     move = call.args.move
     if move and re.match(r"\w+=\w", move):
         raise InputError(message("cli.extra", given=excerpt(move)))
-    result = moves(call.position(call.args.position), call.rules, move=move and typed(move))
-    for fault in result.faults:
-        call.warn(message("moves.unreachable", cause=fault.message))
-    if result.may_be_won:
-        call.warn(message("moves.may_be_won"))
+    pattern = call.pattern(call.args.position)
+    result = moves(pattern, call.rules, move=move and typed(move))
+    for note in position_notes(pattern, call.rules):
+        call.warn(note)
+    if call.rules.repetition:
+        call.warn(message("moves.no_history"))
     call.emit(result.to_json(call.lang))
     call.show_board(result.position)
     if result.move is None:

@@ -1,15 +1,17 @@
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
 from malpy.cli.progress import progress
-from malpy.notation.records import RECORD_LIMIT, read_record
+from malpy.notation.records import RECORD_LIMIT, read_records
 from malpy.notation.rule_files import read_settings
 from malpy.records.record import Record
 from malpy.rulings.replay import Replay, replay
 from malpy.support.errors import InputError
-from malpy.support.files import located, name_of, read_text
+from malpy.support.files import name_of, read_text
 from malpy.support.messages import excerpt, message
 
 _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
@@ -26,24 +28,49 @@ def _refereed(call: Call, record: Record) -> Replay:
         return replay(record, progress=report)
 
 
-def _replayed(call: Call, source: str) -> Replay:
-    """As with a position, what names no file may be the text itself."""
-    rules = call.rules
-    fixed = rules.settings() if call.args.rules is not None else read_settings(call.args.set)
-    if os.path.exists(source) or not re.search(r"\s|@|\.{3}", source):
-        text = read_text(source, RECORD_LIMIT)
-        with located(name_of(source)):
-            return _refereed(call, read_record(text, rules, fixed))
+@contextmanager
+def _blaming(source: str, is_file: bool) -> Iterator[None]:
     try:
-        return _refereed(call, read_record(typed(source), rules, fixed))
+        yield
     except InputError as error:
-        raise InputError(
-            message("notation.neither_record", given=excerpt(source), cause=error.message)
-        ) from None
+        if is_file:
+            raise error.at(name_of(source)) from None
+        said = message("notation.neither_record", given=excerpt(source), cause=error.message)
+        raise InputError(said) from None
+
+
+def _result(call: Call, record: Record | InputError) -> Replay:
+    if isinstance(record, InputError):
+        raise record
+    return _refereed(call, record)
 
 
 def run(call: Call) -> Exit:
-    result = _replayed(call, call.args.record)
+    """As with a position, what names no file may be the text itself."""
+    source, rules = call.args.record, call.rules
+    fixed = rules.settings() if call.args.rules is not None else read_settings(call.args.set)
+    is_file = os.path.exists(source) or not re.search(r"\s|@|\.{3}|[?&](?:position|record)=", source)
+    text = read_text(source, RECORD_LIMIT) if is_file else typed(source)
+    with _blaming(source, is_file):
+        records = list(read_records(text, rules, fixed))
+        only = _result(call, records[0]) if len(records) == 1 else None
+    if only:
+        return _show(call, only)
+    codes = []
+    for number, record in enumerate(records, 1):
+        call.say(message("replay.record_number", number=number))
+        try:
+            codes.append(_show(call, _result(call, record)))
+        except InputError as error:
+            said = error.at(name_of(source)).message if is_file else error.message
+            call.warn(message("replay.unreadable", number=number, cause=said))
+            call.emit({"error": said.text(call.lang)})
+            codes.append(Exit.BAD_INPUT)
+        call.say()
+    return max(codes)
+
+
+def _show(call: Call, result: Replay) -> Exit:
     for warning in result.warnings:
         call.warn(warning)
     call.emit(result.to_json(call.lang))

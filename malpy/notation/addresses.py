@@ -1,0 +1,25 @@
+"""Reads the board page's address, pasted in place of the position or the record that it shows."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from malpy.notation.cleaning import Note, TextLine, content_lines
+from malpy.support.messages import excerpt, message
+
+_ADDRESS = re.compile(r"""(?<!\S)[^\s?]*+\?((?:[^\s&]*+&)*?(?:position|record)=[^\s#"'>]*+)\S*+""", re.I)
+
+
+def with_addresses_read(lines: Iterable[TextLine], note: Note) -> Iterator[TextLine]:
+    """Nothing is fetched: the address itself holds the text."""
+    for line in lines:
+        if "?" not in line.text or not (found := _ADDRESS.search(line.raw)):
+            yield line
+            continue
+        from urllib.parse import parse_qsl
+
+        parts = dict(parse_qsl(found[1].lower().replace("&amp;", "&").rstrip(")")))
+        held = parts.pop("record", None) or parts.pop("position", "")
+        for name in parts.keys() - {"lang"}:
+            note(message("notation.address_part", name=excerpt(name)))
+        text = "\n".join([line.raw[: found.start()], held, line.raw[found.end() :]])
+        yield from (each._replace(number=line.number) for each in content_lines(text))

@@ -1,0 +1,108 @@
+"""Tells prose that carries meaning from prose that may be skipped.
+
+It errs towards meaning: a title that is refused costs its author a `#`, and a move that is skipped costs a
+wrong answer. The patterns are compiled on first use, since most input has no prose.
+"""
+
+import re
+from typing import Literal
+
+from malpy.notation.vocabulary import (
+    COLOUR,
+    NUMBER,
+    ORDINAL,
+    PLAYERS,
+    RESULT,
+    SEAT,
+    without_diacritics,
+)
+
+Topic = Literal["field", "players", "turn", "last", "seats"]
+
+_ARROW = r" ?(?:[-→>=x]++|to|na|do) ?"
+_FIELD = (
+    r"(?<![a-z])[a-m][0-9]{1,2}(?![0-9])"
+    rf"|[a-z][0-9]++{_ARROW}(?:[a-z][0-9]|out\b|las\b)"  # a move, though off the board or glued to a word
+    rf"|\b[b-g] ?[-_.]? ?{NUMBER}\b|\ba {NUMBER}{_ARROW}(?:[a-g] |out\b|las\b)"  # "f 4", "f four"
+    rf"|\b[0-9][a-m]{_ARROW}(?:[0-9][a-m]|out|las)\b"  # "4f-3f"
+    rf"|\b(?:row|rz[ae]d\w*) [a-m]\b|\b[a-z]@[a-z]\b"
+)
+_CLOCK_OR_DATE = r"[0-9]++(?::[0-9]{2})++|[0-9]++([-./])[0-9]++\1[0-9]++"
+_ANY_NUMBER = rf"\b(?:{NUMBER}(?:\b|x)|i{{2,3}}\b|iv\b|vi\b|pair\b|couple\b|dozen\b|par[ay]\b)"
+_COMPANY = (
+    rf"\b{NUMBER}[ -]?(?:(?:\w+ )?(?:player|person|kids|children|friends|seats|colou?rs|troops|teams"
+    r"|dzieci|kolor\w*|miejsc\w*|zawodni\w+|graj\w+)\b|osob|os\b|p\b|pl\b|ppl\b|handed|way\b|some\b|of us\b)"
+    rf"|\b(?:for|dla|na|we?|nas|were|are) {NUMBER} *(?:$|[,;!?)]|\.(?![0-9]))"
+    r"|\b(?:dwoj|troj|czwor|piecior|szescior)(?:e|o|ga|ke)\b|\b(?:piatke|szostke)\b"
+    rf"|\b(?:player count|n_?players|num_?players|osob\w*)\W*+{NUMBER}"
+)
+_SOMEBODY = rf"(?:{COLOUR}|{SEAT})"
+_TURN = (
+    rf"\b(?:turn|tur[aeyz]e?|kolej(?:k[aei])?)\b\W*+(?:\w+ ){{0,3}}(?:{NUMBER}\b|{ORDINAL}|{_SOMEBODY})"
+    rf"|\b(?:{ORDINAL}|{_SOMEBODY}|(?!whose|this|\w*ss)\w+s|my|your|her|our|their|[0-9]\.?) "
+    r"(?:\w+ )?(?:turn|tura)\b"
+    rf"|\b(?:{_SOMEBODY}|my|your|moj|twoj) (?:move|go|ruch)\b|^\w+s (?:move|go)\W*+$"
+    r"|\b(?!how|where|what|time|ready|fun|easy|hard|way)\w+ (?:is )?"
+    r"(?:to|on) (?:move|play|jump|go)\W*+(?:$|and\b|now\b|next\b)"
+    r"|\b(?:to move|to play|turn|tura|kolej(?:ka)?|next player)\W*[:=] *\w"
+    r"|\b(?:na ruchu|ma ruch|ruch ma|(?:moves|plays|goes|is) (?:next|now))\b"
+    r"|\b(?:kolej(?:ka)?|tura) \w|\b(?:moja|twoja|jej|jego) (?:kolej|tura)"
+    rf"|\b{_SOMEBODY}\W*+(?:\w+ ){{0,2}}(?:to (?:move|play|jump|go)|moves|plays|goes|starts|begins"
+    r"|next|now|up|rusza|gra|zaczyna|teraz|ruch|kolej)\b"
+    rf"|\b(?:next|now|move|mover|ruch|teraz|nastepn\w+|rusza|zaczyna|gra)\W++(?:\w+ )?{_SOMEBODY}"
+)
+_INTRODUCTION = rf"{SEAT} ?(?:[:=(-]|is\b|to\b(?! (?:move|play|go|jump)))"  # "Player 1: Ola"
+_LAST = (
+    r"\b(?:last|previous) (?:move|jump)\b\W*+\w|\b(?:ostatni|poprzedni)m? (?:ruch|skok)\w*+\W*+\w"
+    r"|\b(?:just (?:escaped|passed)|wlasnie (?:uciek|spas)|nobody has moved|nikt sie (?:jeszcze )?nie rusz)"
+    r"|\blast\W*+(?:out|none|pass)\b"
+)
+_SEATS = rf"\b(?:seats|miejsca)\W++(?:[rybgpw]\W*+){{2,6}}$|\b(?:seats|miejsca)\W++{COLOUR}"
+_PLAY = (
+    r"\b(?:jump\w*|escap\w+|pass(?:e[sd])?|out|undo\w*|back|mistake|wrong|cancel\w*|skip\w*|ignore|round|grey|gray"
+    r"|sko[ck]\w*|skacz\w*|przesk\w+|ucie\w+|s?pas(?:uj\w+|owal\w*)?|las\w?|cof\w+|pomylk\w|blad|siw\w+"
+    r"|partia|runda)\b"
+)
+
+
+def topic_of(text: str) -> Topic | None:
+    """What a cleaned line names that could change an answer."""
+    text = without_diacritics(text)
+    if re.search(_FIELD, text):
+        return "field"
+    text = re.sub(_CLOCK_OR_DATE, " ", text)
+    if _names_a_count(text):
+        return "players"
+    if re.search(_TURN, text) or _names_a_seat(text):
+        return "turn"
+    if re.search(_LAST, text):
+        return "last"
+    return "seats" if re.search(_SEATS, text) else None
+
+
+def _names_a_count(text: str) -> bool:
+    if re.search(_COMPANY, text) or re.search(rf"\b{PLAYERS} *[:=] *\w", text):
+        return True
+    if not re.search(_ANY_NUMBER, re.sub(r"(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z]{3})", " ", text)):
+        return False
+    from difflib import get_close_matches
+
+    words = re.findall("[a-z]{4,12}", re.sub(SEAT, "", text))[:100]
+    misspelt = (word for word in words if not re.fullmatch("play(?:s|ed|er)|gracza?", word))
+    return any(re.fullmatch(PLAYERS, word) for word in words) or any(
+        get_close_matches(word, ("players", "graczy"), cutoff=0.8) for word in misspelt
+    )
+
+
+def _names_a_seat(text: str) -> bool:
+    return bool(re.search(rf"\b{SEAT}", re.sub(_INTRODUCTION, "", text))) and not is_result(text)
+
+
+def is_result(text: str) -> bool:
+    """Whether the line says who has won or lost."""
+    return bool(re.search(RESULT, without_diacritics(text)))
+
+
+def tells_of_play(text: str) -> bool:
+    """Whether, between two moves, the line may mean a move of its own, or take one back."""
+    return bool(re.search(_PLAY, without_diacritics(text)))

@@ -1,0 +1,186 @@
+"""Finds the position on a line of a batch, which may be a row of a spreadsheet's export."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from malpy.notation.cleaning import COMMENT, Note, TextLine, content, content_lines, tidy
+from malpy.notation.lists import looks_like_a_list
+from malpy.notation.mentions import topic_of
+from malpy.notation.phrases import with_plain_words, word_labelled
+from malpy.notation.vocabulary import without_diacritics
+from malpy.notation.words import WORD
+from malpy.support.messages import Message, excerpt, message
+
+_DELIMITERS = "\t;,|"
+_BOARD = re.compile(r"[^/]*/[^/]*[._@·…][^/]*/.*|.*[?&]position=.*", re.DOTALL)
+_BOARD_COLUMN = re.compile(r"(?:\w+ )?(?:positions?|boards?|patterns?|pozycj[ae]|plansz[ae]|uklad|wzorzec)")
+_LIKE_A_WORD = re.compile(r"players|gracz[ey]|turn|tura|last|ostatni|seats")
+_MOST_TITLES = 20
+
+
+class BatchLine(NamedTuple):
+    """A position's text, or else why it could not be read. `columns` has the other cells of its row."""
+
+    number: int
+    text: str | Message
+    columns: tuple[tuple[str, str], ...] = ()
+
+
+class _Header(NamedTuple):
+    delimiter: str
+    names: list[str]
+    words: list[str | None]  # the word of a position that each column gives
+    board: int | None
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    try:
+        rows = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
+        return [cell.strip() for cell in next(rows, [])]
+    except csv.Error:
+        return [text]
+
+
+def _label(name: str) -> str:
+    plain = re.sub(r"\(.*\)|[\W_]+", " ", without_diacritics(tidy(name).lower()))
+    return " ".join(plain.split())
+
+
+def _header(text: str, delimiter: str) -> _Header:
+    names = _cells(text, delimiter)
+    labels = list(map(_label, names))
+    named = [n for n, label in enumerate(labels) if _BOARD_COLUMN.fullmatch(label)]
+    board = min(named, key=lambda n: len(labels[n].split()), default=None)
+    words = [word_labelled(re.sub("^(?:n|of|nr) ?(?=players|gracz)", "", label)) for label in labels]
+    return _Header(delimiter, names, words, board)
+
+
+def _named_header(text: str) -> _Header | None:
+    """A line that names the column of boards, or several columns and a word among them."""
+    header = max((_header(text, delimiter) for delimiter in _DELIMITERS), key=lambda h: len(h.names))
+    if any(re.fullmatch(r"#?[0-9.]+", name) or _is_board(name) for name in header.names):
+        return None
+    if len(header.names) == 1:
+        return header if header.board is not None and len(_label(text).split()) == 1 else None
+    return header if header.board is not None or any(header.words) else None
+
+
+def _is_board(cell: str) -> bool:
+    return bool(_BOARD.fullmatch(cell))
+
+
+def _delimiter_of(text: str) -> str | None:
+    """What sets a board apart from other cells; None for a line that is a position and no more."""
+    bare = {
+        delimiter: len(boards[0])
+        for delimiter in _DELIMITERS
+        if delimiter in text and len(cells := _cells(text, delimiter)) > 1
+        if (boards := list(filter(_is_board, cells))) and not any(map(_is_part_of_board, cells))
+    }
+    return min(bare, key=bare.__getitem__, default=None)
+
+
+def _is_part_of_board(cell: str) -> bool:
+    return not _is_board(cell) and bool(re.fullmatch(r"[/ xmrybgpw]*+[._@][._@/ xmrybgpw]*+", cell))
+
+
+@dataclass
+class Sheet:
+    """Takes a batch line by line. Lines above the first position wait, since a header may be among them."""
+
+    note: Note
+    header: _Header | None = None
+    waiting: list[TextLine] = field(default_factory=list)
+    has_begun: bool = False
+
+    def read(self, number: int, text: str) -> Iterator[BatchLine]:
+        line = TextLine(number, content(tidy(text).replace("\n", " ")), text)
+        if not any(content_lines(text)) and not text.startswith(("#\t", "# |")):
+            return
+        if re.fullmatch(
+            r"sep=.?|[-:| ]*-[-:| ]*", line.text
+        ):  # Excel's hint, or the rule of a Markdown table
+            self.note(line.skipped())
+        elif "/" not in text and (header := _named_header(text)):
+            yield from self._take_header(line, header)
+        elif line.text.startswith("#") and not topic_of(line.text):
+            self.note(line.skipped())
+        elif not line.text:
+            return
+        elif self.has_begun or ("/" in text and _is_board(text)) or looks_like_a_list(line.text):
+            yield from self._find_header(text)
+            yield self._row(number, text)
+        else:
+            self.waiting.append(line)
+            if len(self.waiting) > _MOST_TITLES:
+                yield from self.flush()
+
+    def flush(self) -> Iterator[BatchLine]:
+        """No header came, so the lines that waited are to be answered like any other."""
+        waiting, self.waiting = self.waiting, []
+        self.has_begun |= bool(waiting)
+        return (self._row(line.number or 0, line.raw) for line in waiting)
+
+    def _take_header(self, line: TextLine, header: _Header) -> Iterator[BatchLine]:
+        for title in self.waiting:
+            if topic := topic_of(title.text):
+                yield BatchLine(title.number or 0, message(f"notation.unread_{topic}", given=title.quoted))
+            else:
+                self.note(title.skipped())
+        self.note(message("notation.skipped_header", line=line.number, given=line.quoted))
+        for name, word in zip(header.names, header.words, strict=True):
+            if word is None and _LIKE_A_WORD.search(_label(name)):
+                self.note(message("notation.column_not_read", name=excerpt(name)))
+        self.header, self.waiting, self.has_begun = header, [], True
+
+    def _find_header(self, first_row: str) -> Iterator[BatchLine]:
+        """Whatever its names, a header has as many cells as the row beneath it."""
+        if self.waiting and (delimiter := _delimiter_of(first_row)):
+            header = _header(self.waiting[-1].raw, delimiter)
+            if len(header.names) == len(_cells(first_row, delimiter)) and not header.names[0].isdigit():
+                yield from self._take_header(self.waiting.pop(), header)
+        yield from self.flush()
+        self.has_begun = True
+
+    def _row(self, number: int, text: str) -> BatchLine:
+        header = self.header
+        if header is None or len(header.names) == 1 or header.delimiter not in text:
+            plain = re.sub(COMMENT, "", text)
+            if (delimiter := _delimiter_of(plain)) is None:
+                return BatchLine(number, text.strip('"').replace('""', ""))
+            header, text = _Header(delimiter, [], [], None), plain
+        return _read_cells(number, _cells(text, header.delimiter), header)
+
+
+def _read_cells(number: int, cells: list[str], header: _Header) -> BatchLine:
+    boards = [n for n, cell in enumerate(cells) if _is_board(cell)]
+    if header.board is not None and (header.board in boards or not boards):
+        boards = [header.board]
+    boards = boards or [n for n, cell in enumerate(cells) if looks_like_a_list(content(tidy(cell)))]
+    words, read, others, error = [], [], {}, None
+    for n, cell in enumerate(cells):
+        name, word = (header.names[n], header.words[n]) if n < len(header.names) else ("", None)
+        said = content(" ".join(tidy(cell).split()))
+        if n in boards:
+            read.append(cell)
+        elif word and said not in ("", "-", "?"):
+            words.append(with_plain_words(f"{word}: {re.sub(r'(?<=^[0-9])[.,]0+$', '', said)}"))
+            if WORD.sub("", words[-1]).strip():
+                error = error or message(f"notation.bad_{word}", given=excerpt(cell), players=6)
+        elif said and _belongs_to_position(said, is_named=bool(name)):
+            read.append(cell)
+        elif not word and (cell or name):
+            others[name if name and name not in others else str(n + 1)] = cell
+    return BatchLine(number, error or " ".join([*words, *read]), tuple(others.items()))
+
+
+def _belongs_to_position(cell: str, *, is_named: bool) -> bool:
+    """`turn=2` does in any column. In one with no name, so does whatever names something, save an id."""
+    if "=" in cell and not WORD.sub("", cell).strip(" ,;") and _LIKE_A_WORD.search(cell):
+        return True
+    return (
+        not is_named and not re.fullmatch(r"#?[a-z]*-?[0-9]+", cell) and ("=" in cell or bool(topic_of(cell)))
+    )

@@ -1,0 +1,101 @@
+"""What people put around a move: who made it, a verb, a remark, a score. "Ola: z f4 na f1!" is f4-f1."""
+
+import re
+from typing import NamedTuple
+
+from malpy.model.board import Token
+from malpy.notation.mentions import is_result, tells_of_play, topic_of
+from malpy.notation.vocabulary import COLOUR, HEDGE, SEAT, colour_in, number_in
+
+_FIELD = r"\b[a-z][0-9]{1,9}\b"
+_FROM = r"(?:\b(?:from|ze?|od) (?:field |pola )?)?"
+_JUMPS = r"(?:jump(?:s|ed)?|moves?|moved|goes|went|skacze|skoczyla?|skok|idzie)"
+_ESCAPES = r"(?:escape[sd]?|leaves|ucieka|uciekla?|ucieczka)"
+_FOREST = r"(?:(?:in)?to (?:the )?forest|do lasu|w las)"
+_REWRITINGS = (
+    (rf"{_FROM}({_FIELD})(?: {_JUMPS})? (?:to|onto|na|do) (?:field |pol[ea] )?({_FIELD})", r"\1-\2"),
+    (
+        rf"\b{_ESCAPES}(?: {_FOREST})?:? (?:with |from |ze? )?(?:pola )?({_FIELD})(?![-+])(?: {_FOREST})?",
+        r"\1-out",
+    ),
+    (rf"{_FROM}({_FIELD})(?: {_JUMPS})? (?:{_ESCAPES}(?: {_FOREST})?|{_FOREST})", r"\1-out"),
+    (
+        r"(?:,? (?:and|i|a))?(?: puts?| stawia)?(?: a| the)? (?:gr[ea]y|siw[ae]|szara)(?: goes)?"
+        rf" (?:on|to|at|na) (?={_FIELD})",
+        " +",
+    ),
+    (r"\b(?:passes|passed|pasuje|spasowala?)\b", "pass"),
+    (r"[*|]|(?<![a-z0-9])_|_(?![a-z0-9])", " "),
+)
+_FILLER = (
+    r"\b(?:then|and|next|now|finally|first|the|a|an|to|by|with|play(?:s|ed)?|move[sd]?|jump(?:s|ed)?|turn|player"
+    r"|monkey|gr[ea]y|potem|nastepnie|teraz|i|oraz|gra|za?grala?|ruchy?|tura|gracz|skacze|skoczyla?|skok"
+    r"|malpa|siwa)\b"
+)
+_MONKEY = rf"\b{COLOUR} (?:monkey|malpa)\b"  # its colour says nothing of who moved it
+_NUMBERING = r"[0-9]++(?:[:./][0-9]++)++(?: ?[ap]m\b)?|[0-9]{4}-[0-9-]{5}|(?<![\w-])[0-9]++(?![\w-])"
+_PUNCTUATION = r"[ ,;.:!?()\[\]<>]|(?<![^ ])-(?![^ ])|[^\w\x00-\x7f]"
+_REMARK = r"\([^()]*+\)|\{[^{}]*+\}|\[[^\[\]]*+\]"
+_SCORE = r"(?:[0-9]|1[/⁄]2)(?: ?[-:] ?(?:1[/⁄]2|[0-9]))++"
+_NOT_PLAYED = (
+    r"\b(?:last|previous|after|before|if|better|worse|best|alt\w*|variation|threat\w*|undo\w*|back|cancel\w*"
+    r"|illegal|banned|barred|avoid|ostatni\w*|poprzedni|po|przed|jesli|gdyby|lepiej|lepsz\w+|grozi|cof\w+"
+    r"|anul\w+|zakaz\w*|niedozwolony)\b"
+)
+_LONGEST_NAME = 3  # words
+
+
+class Aside(NamedTuple):
+    """Text beside a move that changes nothing, though it may say who moved: a colour, or a seat."""
+
+    mover: Token | int | None = None
+
+
+def as_notation(text: str) -> str:
+    """Cleaned text without diacritics, with the moves that it tells in words written as moves."""
+    for told, written in _REWRITINGS:
+        text = re.sub(told, written, text)
+    return text
+
+
+def before_move(text: str, capitalised: set[str]) -> Aside | None:
+    """None if the text may be more than a number, a name and a verb. A name has a capital or a colon."""
+    if re.search(f"{HEDGE}|{_NOT_PLAYED}", text):
+        return None
+    text = re.sub(_MONKEY, " ", text)
+    rest = re.sub(rf"\b(?:{SEAT}|{COLOUR})|{_FILLER}|{_NUMBERING}", " ", text)
+    names = re.sub(_PUNCTUATION, " ", rest).split()
+    if not all(re.fullmatch(r"@?[^\W\d]++(?:[-_][^\W\d]++)*+[0-9]*+", name) for name in names):
+        return None
+    if names and topic_of(re.sub(rf"\b(?:{SEAT}|{COLOUR}|turn|tura)", " ", text)):
+        return None
+    labelled = ":" in rest and len(names) <= _LONGEST_NAME
+    return Aside(_mover(text)) if labelled or (len(names) <= 2 and set(names) <= capitalised) else None
+
+
+def remark_after_move(text: str) -> tuple[Aside, str]:
+    """A remark in brackets that names nothing but the mover, and the text that follows it."""
+    found = re.match(rf" *+(?:{_REMARK})", text)
+    if not found:
+        return Aside(), text
+    said = re.sub(rf"\b{SEAT}", " ", found[0])
+    if topic_of(said) or re.search(f"{HEDGE}|{_NOT_PLAYED}", said) or tells_of_play(said):
+        return Aside(), text
+    is_mover = re.fullmatch(rf"\W*+(?:{SEAT}|{COLOUR})\W*+", found[0])
+    return Aside(_mover(found[0]) if is_mover else None), text[found.end() :]
+
+
+def after_last_move(text: str) -> Aside | None:
+    """None unless the rest of the line is punctuation, a score, a result or the mover's name."""
+    rest = re.sub(_PUNCTUATION, " ", re.sub(_SCORE, " ", text)).strip()
+    if not rest or rest in ("koniec", "end", "the end") or (is_result(rest) and not topic_of(text)):
+        return Aside()
+    signed = re.fullmatch(rf"(?: - | by |,|;) *({SEAT}|[a-z]++)\.?|(?: +({COLOUR}))\.?", text)
+    if not signed or re.search(f"{HEDGE}|{_NOT_PLAYED}", text) or tells_of_play(text):
+        return None
+    return Aside(_mover(text))
+
+
+def _mover(text: str) -> Token | int | None:
+    seat = re.search(rf"\b{SEAT}", text)
+    return colour_in(text) or (number_in(seat[0]) if seat else None)
