@@ -1,19 +1,17 @@
 """Taking moves back, on bitboards and blind to colours. Any colouring of a set-up can be placed."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from malpy.deduction.counting import greys_after
+from malpy.deduction.counting import first_totals, grey_counts
+from malpy.deduction.regions import regions
 from malpy.model.board import Board, Token
-from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.position import Last
+from malpy.model.move import Jump, Move
+from malpy.model.position import Last, Position
 from malpy.model.rules import Rules
-from malpy.search.bitboard import bits, geometry
-
-# A move as one-bit sets (origin, landing, grey), with 0 for what it does not have.
-BitMove = tuple[int, int, int]
-PASS: BitMove = (0, 0, 0)
+from malpy.search.bitboard import PASS, BitMove, bits, geometry
+from malpy.search.states import StateSpace
 
 # What a move demands of the one before it: nothing, that it was a jump (a pass does), or else a set of
 # fields: not the jump between these two, or under `same-monkey` no jump onto this one.
@@ -39,16 +37,39 @@ class Node(NamedTuple):
             yield node
             node = node.later
 
+    def moves(self) -> list[BitMove]:
+        return [node.move for node in self.onwards() if node.move]
+
+    def before(self, move: BitMove) -> "Node":
+        """The node from which this move leads here."""
+        origin, landing, grey = move
+        tokens = self.tokens ^ origin ^ landing ^ grey
+        greys = self.greys ^ (origin | landing if self.greys & landing else grey)
+        return Node(tokens, greys, self.escapes - bool(origin and not landing), move, self, self.depth + 1)
+
 
 class Backwards:
-    def __init__(self, rules: Rules, players: int) -> None:
-        self.rules = rules
-        self.geometry = geometry(rules.radius)
-        self.placed = rules.monkeys_placed(players)
-        self.start = self.geometry.pack(rules.start_fields)
-        self.off_start = self.geometry.everything & ~self.start & ~self.geometry.stone
-        self.greys_after = [greys_after(n, False, players, rules) for n in range(self.placed + 1)]
-        self.grey_fields = self.start if rules.grey_fields == "start" else self.geometry.everything
+    """The way back ends at a set-up, or with `origin` at any board with that position's arrangement.
+
+    `start` is where the tokens may stand then, `placed` how many are monkeys, and `begun` how many in all.
+    """
+
+    def __init__(self, rules: Rules, players: int, origin: Position | None = None) -> None:
+        self.rules, self.players, self.origin = rules, players, origin
+        self.geometry = shape = geometry(rules.layout)
+        first = first_totals(players, rules, origin)
+        self.placed, self.begun = first.monkeys, first.monkeys + first.greys
+        self.start = shape.pack(origin.board if origin else rules.start_fields) & ~shape.stones
+        self.off_start = shape.everything & ~self.start & ~shape.stones
+        self.grey_counts = [grey_counts(n, False, players, rules, origin) for n in range(self.placed + 1)]
+        self.grey_targets = shape.pack(rules.grey_targets)
+        self._regions = [(shape.pack(fields), most) for fields, most in regions(rules.layout, origin)]
+        self._bans_return, self._bans_jumper = rules.bans_return, rules.bans_jumper
+        self._has_passing = rules.has_passing and rules.bans_return
+
+    @cached_property
+    def forwards(self) -> StateSpace:
+        return StateSpace.of_set_ups(self.rules, self.players)
 
     def node(self, board: Board, *, won: bool = False) -> Node:
         greys = self.geometry.pack(board.fields_of(Token.GREY))
@@ -57,13 +78,17 @@ class Backwards:
     def is_set_up(self, node: Node) -> bool:
         return not node.escapes and not node.tokens & self.off_start and node.move != PASS
 
+    def overfills_a_region(self, node: Node) -> bool:
+        """Whether a part of the board that no jump enters holds more monkeys than can have begun there."""
+        return any((node.tokens & ~node.greys & part).bit_count() > most for part, most in self._regions)
+
     def demand(self, move: BitMove | None) -> Demand:
         if move == PASS:
             return A_JUMP
-        if move is None or self.rules.undo_ban == "off":
+        if move is None or not self._bans_return:
             return NOTHING
         origin, landing, _ = move
-        if self.rules.undo_ban == "same-monkey":
+        if self._bans_jumper:
             return origin
         return origin | landing if landing else NOTHING
 
@@ -85,44 +110,41 @@ class Backwards:
             both = origin | landing
             moved = greys ^ both if greys & landing else greys
             found.append(Node(tokens ^ both, moved, escapes, (origin, landing, 0), node, depth))
-        if self.rules.stuck == "pass" and self._ban_can_bar_everything(node, jumps):
+        if self._has_passing and self._ban_can_bar_everything(node, jumps):
             found.append(Node(tokens, greys, escapes, PASS, node, depth))
         return found
 
     def _before_escapes(self, node: Node) -> Iterator[Node]:
-        escapes, depth = node.escapes - 1, node.depth + 1
-        brought_grey = node.greys.bit_count() > self.greys_after[escapes]
-        for grey in bits(node.greys & self.grey_fields) if brought_grey else (0,):
-            tokens, greys = node.tokens ^ grey, node.greys ^ grey
-            entries = self.geometry.entries(tokens)
-            for origin in bits(entries & ~grey if self.rules.grey_fields == "not-vacated" else entries):
-                yield Node(tokens | origin, greys, escapes, (origin, 0, grey), node, depth)
+        rules, tokens, greys = self.rules, node.tokens, node.greys
+        escapes, depth, count = node.escapes - 1, node.depth + 1, greys.bit_count()
+        is_called = rules.grey_after_win or not node.won
+        if is_called and count - 1 in self.grey_counts[escapes] and count <= rules.greys:
+            for grey in bits(greys & self.grey_targets):
+                entries = self.geometry.entries(tokens ^ grey)
+                for origin in bits(entries if rules.grey_may_take_vacated else entries & ~grey):
+                    yield Node(tokens ^ grey | origin, greys ^ grey, escapes, (origin, 0, grey), node, depth)
+        if count in self.grey_counts[escapes]:
+            # Where a grey was due, it stayed in the box only if it had nowhere to go.
+            free = self.grey_targets & ~tokens if is_called and count < rules.greys else 0
+            for origin in bits(self.geometry.entries(tokens)):
+                if not (free if rules.grey_may_take_vacated else free & ~origin):
+                    yield Node(tokens | origin, greys, escapes, (origin, 0, 0), node, depth)
 
     def _ban_can_bar_everything(self, node: Node, jumps: list[tuple[int, int]]) -> bool:
-        if not jumps or self.rules.undo_ban == "off":
+        if not jumps:
             return False
-        if self.rules.undo_ban == "exact":
+        if not self._bans_jumper:
             return len(jumps) == 1 and not self.geometry.exits(node.tokens) & ~node.greys
         jumper = jumps[0][0]
         if any(origin != jumper for origin, _ in jumps):
             return False
         return not self.geometry.exits(node.tokens) & ~node.greys & ~jumper
 
-    def move(self, move: BitMove) -> Move:
-        origin, landing, grey = move
-        field = self.geometry.field
-        if move == PASS:
-            return Pass()
-        return Jump(field[origin], field[landing]) if landing else Escape(field[origin], field.get(grey))
-
-    def packed(self, move: Move) -> BitMove:
-        bit = self.geometry.bit
-        if isinstance(move, Jump):
-            return bit[move.origin], bit[move.landing], 0
-        return (bit[move.origin], 0, bit[move.grey] if move.grey else 0) if isinstance(move, Escape) else PASS
+    def move(self, move: BitMove) -> Move:  # SHIM
+        return self.geometry.move(move)
 
     def last(self, move: BitMove) -> Jump | Last:
-        made = self.move(move)
+        made = self.geometry.move(move)
         return made if isinstance(made, Jump) else Last.PASS if move == PASS else Last.OUT
 
     def endings(self, node: Node, last: Jump | Last | None) -> list[Node]:
@@ -135,5 +157,5 @@ class Backwards:
 
 
 @lru_cache(maxsize=64)
-def backwards(rules: Rules, players: int) -> Backwards:
-    return Backwards(rules, players)
+def backwards(rules: Rules, players: int, origin: Position | None = None) -> Backwards:
+    return Backwards(rules, players, origin)

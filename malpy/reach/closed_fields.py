@@ -1,18 +1,18 @@
-"""Sets of fields that no jump enters or leaves, and that cannot hold a set-up."""
+"""Sets of fields that no jump enters or leaves, and that so keep a board apart from every set-up."""
 
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 
 from malpy.reach.backwards import Backwards
-from malpy.search.bitboard import bits, geometry
+from malpy.search.bitboard import Geometry, bits
 
 
 class _Landings(dict[int, int]):
     """For one line: where a monkey could land if any of the given fields might hold a token."""
 
-    def __init__(self, cells: list[int], stone: int) -> None:
+    def __init__(self, cells: list[int], stones: int) -> None:
         self.cells = cells
-        self.stone = stone
+        self.stones = stones
 
     def __missing__(self, usable: int) -> int:
         found = 0
@@ -21,25 +21,51 @@ class _Landings(dict[int, int]):
             for previous, cell in pairwise(cells):
                 if jumper_behind and usable & previous:
                     found |= cell
-                jumper_behind = bool(usable & previous) and (jumper_behind or previous != self.stone)
+                jumper_behind = bool(usable & previous) and (jumper_behind or not previous & self.stones)
         self[usable] = found
         return found
 
 
-@cache
-def _lines(radius: int) -> list[tuple[int, _Landings]]:
-    return [(mask, _Landings(line.cells, line.stone)) for mask, line in geometry(radius).lines]
+@lru_cache(maxsize=64)
+def _lines(shape: Geometry) -> list[tuple[int, _Landings]]:
+    return [(mask, _Landings(line.cells, line.stones)) for mask, line in shape.lines]
+
+
+@lru_cache(maxsize=64)
+def _home(back: Backwards) -> int:
+    """The least closed set around the start fields."""
+    inside, before = back.start | back.geometry.stones, 0
+    while inside != before:
+        inside, before = _widened(back.geometry, inside), inside
+    return inside
+
+
+def _widened(shape: Geometry, inside: int) -> int:
+    for mask, landings in _lines(shape):
+        inside |= landings[inside & mask]
+    return inside
 
 
 class ClosedFields:
-    """The sets found so far, each as large as it can be made."""
+    """The sets that a search has leant on.
+
+    Each of `sets` is too small to hold a set-up, and as large as it can be made. `home` holds them all.
+    """
 
     def __init__(self, backwards: Backwards) -> None:
         self.backwards = backwards
         self.sets: list[int] = []
+        self.home: int | None = None
+
+    def rule_out(self, tokens: int) -> bool:
+        """Whether tokens on these fields, before any escape, can be shown never to have been set up."""
+        if tokens & ~_home(self.backwards):
+            self.home = _home(self.backwards)
+            return True
+        return self.confine(tokens)
 
     def confine(self, tokens: int) -> bool:
-        """Whether monkeys on these fields, before any escape, can be shown never to have been set up."""
+        """The same, for tokens on any of these fields."""
         if any(not tokens & ~inside for inside in self.sets):
             return True
         inside = self._closure(tokens)
@@ -54,11 +80,9 @@ class ClosedFields:
 
     def _closure(self, inside: int) -> int | None:
         """The least closed set around these fields; None once it could hold a set-up."""
-        lines = _lines(self.backwards.rules.radius)
-        while (inside & self.backwards.start).bit_count() < self.backwards.placed:
-            before = inside
-            for mask, landings in lines:
-                inside |= landings[inside & mask]
+        back = self.backwards
+        while (inside & back.start).bit_count() < back.begun:
+            inside, before = _widened(back.geometry, inside), inside
             if inside == before:
                 return inside
         return None

@@ -1,56 +1,68 @@
 """Whether anybody can still win a round."""
 
-from itertools import accumulate
-
+from malpy.model.board import Token
 from malpy.model.history import History
-from malpy.model.moving import after
 from malpy.model.position import Position
 from malpy.model.round import occurrence
 from malpy.model.rules import Rules
-from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.winning import Allowance, seek_win
+from malpy.search.states import Packed, StateSpace
+from malpy.search.winning import seek_win
+from malpy.support.budget import Budget
 
-# A state costs time in proportion to the radius.
-_STATES_TIMES_RADIUS = 15_000
+# A state costs time in proportion to the number of lines on the board.
+_STATES_TIMES_LINES = 105_000
 
 
 def is_dead(position: Position, rules: Rules, earlier: History | None = None) -> bool | None:
     """Moves go on, but nobody can ever win. None: a short search cannot tell, or hidden colours decide.
 
-    `earlier` is the round's history, which under `repetition` can void a line that would win.
+    `earlier` is the round's history, which under `repetition` can void a line that would win. With none,
+    the round is taken to begin here.
     """
     space = StateSpace(position, rules)
     if not space.successors(space.root):
         return False
-    allowance = Allowance(_STATES_TIMES_RADIUS // rules.radius)
-    prospect = seek_win(space, space.root, allowance)
-    if prospect.path:
-        return None if earlier and _is_voided(space, prospect.path, earlier) else False
+    budget = Budget(steps=_STATES_TIMES_LINES // len(rules.layout.lines))
+    prospect = seek_win(space, space.root, budget)
     if prospect.hopeless:
         return True if space.winners == {None} else None
-    if prospect.exhausted and not (earlier and rules.repetition):
-        each_wins = all(seek_win(space, painted, allowance).path for painted in space.painted(space.root))
+    if earlier and rules.repetition:
+        return _is_dead_after(earlier, space, budget)
+    if prospect.exhausted:
+        each_wins = all(seek_win(space, painted, budget).path for painted in space.painted(space.root))
         return False if each_wins else None
-    return None
+    return False if prospect.path else None
 
 
-def _is_voided(space: StateSpace, path: Path, earlier: History) -> bool:
-    """The path itself repeats nothing, so only what came before it can."""
-    limit = space.rules.repetition
-    positions = accumulate(space.moves(path), after, initial=space.origin)
-    return limit > 0 and any(earlier.count(occurrence(p, space.rules)) + 1 >= limit for p in positions)
+def _is_dead_after(earlier: History, space: StateSpace, budget: Budget) -> bool | None:
+    """A shortest win repeats nothing, so only the positions that came before it can stand in its way."""
+    rules, players = space.rules, len(space.seats)
+    root = space.root | space.as_note(space.origin.turn)
+
+    def following(state: Packed) -> list[Packed]:
+        turn = space.note(state)
+        times = earlier.count(occurrence(space.position(state, turn), rules)) + 1
+        if times >= rules.repetition:
+            return []
+        return [each | space.as_note(turn % players + 1) for each in space.successors(state)]
+
+    prospect = seek_win(space, root, budget, following=following)
+    if prospect.path:
+        return False
+    # Face-down boards that look alike may differ in their colours, and then nothing has been repeated.
+    return True if prospect.exhausted and not space.of(Token.FACE_DOWN, root) else None
 
 
-def dead_colouring(space: StateSpace, state: Packed, allowance: Allowance) -> Packed | bool | None:
-    """The state with colours that make it dead; False if there are none; None if the allowance ends."""
+def dead_colouring(space: StateSpace, state: Packed, budget: Budget) -> Packed | bool | None:
+    """The state with colours that make it dead; False if there are none; None if the budget ends."""
     if not space.successors(state):
         return False
-    prospect = seek_win(space, state, allowance)
+    prospect = seek_win(space, state, budget)
     if prospect.path or not prospect.exhausted:
         return False if prospect.path else None
     if prospect.hopeless:
         return next(space.painted(state))
     for painted in space.painted(state):
-        if not (prospect := seek_win(space, painted, allowance)).path:
+        if not (prospect := seek_win(space, painted, budget)).path:
             return painted if prospect.hopeless else None
     return False

@@ -1,13 +1,13 @@
 """How far a board looks from a set-up. This steers the search, and never affects a verdict."""
 
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from malpy.model.field import Field
-from malpy.reach.backwards import Backwards
+from malpy.reach.backwards import Backwards, Node
 from malpy.search.bitboard import bits
 
-ESCAPE_COST = 4
+_ESCAPE_COST = 4
 _RIM_PULL = 2
 _LONELINESS_COST = 3
 
@@ -25,24 +25,37 @@ TUNINGS = (Tuning(0.3, 0), Tuning(1.0, 2), Tuning(0.3, 1), Tuning(3.0, 0))
 
 class DistanceGuess:
     def __init__(self, backwards: Backwards) -> None:
-        self._fields = field = backwards.geometry.field
-        self._radius = backwards.rules.radius
-        starts = backwards.rules.start_fields
-        self.weight = {bit: min(_steps(f, start) for start in starts) ** 2 for bit, f in field.items()}
-        self.weight |= {0: 0, backwards.geometry.stone: 0}
-        self._rings = [
-            sum(bit for bit, f in field.items() if f.distance == distance)
-            for distance in range(self._radius, -1, -1)
-        ]
-        self._step_outwards = max(self.weight[bit] for bit in bits(self._rings[0])) + _RIM_PULL
+        self._back, self._shape = backwards, (shape := backwards.geometry)
+        self.weight = {bit: steps**2 for bit, steps in shape.steps_from(backwards.start).items()}
+        self.weight |= dict.fromkeys([0, *bits(shape.stones)], 0)
+        self._step_outwards = max(self.weight[bit] for bit in bits(shape.rings[0])) + _RIM_PULL
+        self.escape_cost = _ESCAPE_COST
+        # The tokens are drawn to the start fields anyway. Other grey fields need a pull of their own.
+        self._targets_pull = bool(backwards.start & ~backwards.grey_targets and backwards.grey_targets)
+        if self._targets_pull:
+            self._around_targets = shape.rings_around(backwards.grey_targets)
+            self._around_each = {bit: shape.rings_around(bit) for bit in bits(backwards.grey_targets)}
+            self.escape_cost += self._step_outwards * (len(self._around_targets) + len(shape.rings))
 
     def distance(self, tokens: int, escapes: int) -> int:
         """The squared distances from the start fields, and the escapes still to be taken back."""
-        return sum(self.weight[bit] for bit in bits(tokens)) + ESCAPE_COST * escapes
+        return sum(self.weight[bit] for bit in bits(tokens)) + self.escape_cost * escapes
 
-    def rim_missing(self, tokens: int) -> int:
-        """An escape can be taken back only beside a token on the rim."""
-        return self._step_outwards * next(steps for steps, ring in enumerate(self._rings) if tokens & ring)
+    def escape_missing(self, node: Node) -> int:
+        """How far the board is from one on which an escape can be taken back.
+
+        That needs a token on the rim, and a grey on a grey field unless all of those are taken.
+        """
+        steps = _steps(self._shape.rings, node.tokens)
+        if self._targets_pull:
+            count, before = node.greys.bit_count(), self._back.grey_counts[node.escapes - 1]
+            ways = [_steps(self._around_targets, node.greys)] if count - 1 in before else []
+            if count in before:
+                free = 0 if count >= self._back.rules.greys else self._back.grey_targets & ~node.tokens
+                spare = node.tokens & ~self._back.grey_targets & ~self._shape.stones
+                ways.append(sum(_steps(self._around_each[field], spare) for field in bits(free)))
+            steps += min(ways, default=0)
+        return self._step_outwards * steps
 
     def loneliness(self, tokens: int, company: int) -> int:
         """Each token's squared distances to its nearest few; a token on its own cannot move."""
@@ -58,16 +71,15 @@ class DistanceGuess:
     @cached_property
     def _discs(self) -> dict[int, list[int]]:
         """For each field, the others within one step, within two, and so on."""
-        discs = {bit: [0] * (2 * self._radius) for bit in self._fields}
-        for bit, field in self._fields.items():
-            for other_bit, other in self._fields.items():
-                for index in range(_steps(field, other) - 1, 2 * self._radius) if other != field else ():
-                    discs[bit][index] |= other_bit
-        return discs
+        return {bit: list(accumulate(self._shape.rings_around(bit)[1:])) for bit in self._shape.field}
 
 
-def _steps(one: Field, other: Field) -> int:
-    return Field(one.r - other.r, one.q - other.q, one.radius).distance
+def _steps(rings: list[int], tokens: int) -> int:
+    """How far out the nearest of the tokens stands."""
+    for steps, ring in enumerate(rings):
+        if tokens & ring:
+            return steps
+    return len(rings)
 
 
 @lru_cache(maxsize=64)

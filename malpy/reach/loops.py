@@ -1,54 +1,56 @@
-"""Makes a game end on the right seat's turn, by beginning it with loops of jumps that the ban allows."""
+"""Short loops of jumps. Played before a game, they make it end on the right seat's turn."""
 
-from collections import Counter
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from malpy.reach.backwards import Backwards, BitMove, Node
+from malpy.reach.backwards import Backwards, Node
+from malpy.search.bitboard import BitMove
+from malpy.search.loops import loops_through
+from malpy.search.states import Packed, StateSpace
 
 Loop = tuple[BitMove, ...]
 
-_REACH = 3  # two ways of up to three jumps to one board make a loop of up to six
+_LONGEST = 5
 _LOOPS_OF_A_LENGTH = 12
 
 
 def with_loops(back: Backwards, set_up: Node, turn: int, players: int) -> Node | None:
     """The same game, made longer at its beginning; None if no short loops do it."""
+    loops: list[Loop] = []
+    for length in range(2, _LONGEST + 1):
+        loops += short_loops(back.forwards, set_up.tokens, length, _LOOPS_OF_A_LENGTH)
+        if looped := _looped(back, set_up, loops, turn, players):
+            return looped
+    return None
+
+
+def _looped(back: Backwards, set_up: Node, loops: list[Loop], turn: int, players: int) -> Node | None:
     waiting, tried = [set_up], set()
     for node in waiting:
         if node.depth % players == turn - 1:
             return node
-        for loop in _loops(back, set_up.tokens):
+        for loop in loops:
             state = ((node.depth + len(loop)) % players, loop[0])
             if state not in tried and back.meets(loop[-1], back.demand(node.move)):
                 tried.add(state)
-                waiting.append(_before(node, loop))
+                longer = node
+                for move in reversed(loop):
+                    longer = longer.before(move)
+                waiting.append(longer)
     return None
 
 
-def _before(node: Node, loop: Loop) -> Node:
-    for origin, landing, _ in reversed(loop):
-        node = Node(node.tokens ^ origin ^ landing, 0, 0, (origin, landing, 0), node, node.depth + 1)
-    return node
-
-
 @lru_cache(maxsize=256)
-def _loops(back: Backwards, tokens: int) -> list[Loop]:
-    loops: list[Loop] = []
-    lengths: Counter[int] = Counter()
-    ways: dict[int, Loop] = {tokens: ()}
-    boards = [tokens]
-    for board in boards:
-        if len(ways[board]) == _REACH:
-            break
-        for origin, landing in back.geometry.jumps(board):
-            reached, way = board ^ origin ^ landing, (*ways[board], (origin, landing, 0))
-            if reached not in ways:
-                ways[reached] = way
-                boards.append(reached)
-            elif lengths[len(way) + len(ways[reached])] < _LOOPS_OF_A_LENGTH:
-                loop = (*way, *((b, a, 0) for a, b, _ in reversed(ways[reached])))
-                if all(back.meets(move, back.demand(following)) for move, following in pairwise(loop)):
-                    loops.append(loop)
-                    lengths[len(loop)] += 1
-    return sorted(loops, key=len)
+def short_loops(space: StateSpace, tokens: int, length: int, most: int) -> list[Loop]:
+    """Runs of that many jumps that bring the arrangement back. The ban allows all but perhaps the first."""
+    home = space.face_down(tokens & ~space.stones)
+
+    def following(state: Packed) -> list[Packed]:
+        return [home if each & space.everything == tokens else each for each in space.jumps(state)]
+
+    def fields_to_fill(state: Packed) -> int:
+        return (tokens & ~state).bit_count()
+
+    paths = loops_through(home, following, length, every=True, moves_needed=fields_to_fill)
+    whole = (path for path in paths if len(path) == length + 1 and home not in path[1:-1])
+    return [tuple(space.bit_move(*step) for step in pairwise(path)) for path in islice(whole, most)]

@@ -1,14 +1,20 @@
 """The jump on sets of fields held as integers, for searches in plain Python.
 
-Bit n is the nth field in reading order. A `tokens` set includes the stone. This is a second description
+Bit n is the nth field in reading order. A `tokens` set includes the stones. This is a second description
 of the jump; the claim `bitboard_jumps_equal_the_models` ties it to the model.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
-from malpy.model.field import DIRECTIONS, Field, centre, fields
+from malpy.model.field import DIRECTIONS, Field
+from malpy.model.layout import Layout, hexagon_layout
+from malpy.model.move import Escape, Jump, Move, Pass
+
+# A move as one-bit sets (origin, landing, grey), with 0 for what it does not have.
+BitMove = tuple[int, int, int]
+PASS: BitMove = (0, 0, 0)
 
 
 def bits(fields_set: int) -> Iterator[int]:
@@ -28,16 +34,16 @@ class LineFacts(NamedTuple):
 class LineTable(dict[int, LineFacts]):
     """What each way of filling one straight line allows, worked out when first asked for."""
 
-    def __init__(self, cells: list[int], stone: int) -> None:
+    def __init__(self, cells: list[int], stones: int) -> None:
         self.cells = cells
-        self.stone = stone
+        self.stones = stones
 
     def __missing__(self, taken: int) -> LineFacts:
         jumps = []
         exits = entries = 0
         for cells in (self.cells, self.cells[::-1]):
             for index, origin in enumerate(cells[:-1]):
-                if origin == self.stone or not taken & cells[index + 1]:
+                if origin & self.stones or not taken & cells[index + 1]:
                     continue
                 landing = next((cell for cell in cells[index + 1 :] if not taken & cell), 0)
                 if not taken & origin:
@@ -51,29 +57,37 @@ class LineTable(dict[int, LineFacts]):
 
 
 class Geometry:
-    def __init__(self, radius: int) -> None:
-        self.radius = radius
-        self.bit = {field: 1 << index for index, field in enumerate(fields(radius))}
-        self.field = {bit: field for field, bit in self.bit.items()}
-        self.stone = self.bit[centre(radius)]
-        self.everything = (1 << len(self.bit)) - 1
-        self.lines = [(sum(cells), LineTable(cells, self.stone)) for cells in self._straight_lines()]
+    """A layout in bits."""
 
-    def _straight_lines(self) -> Iterator[list[int]]:
-        for direction, backwards in zip(DIRECTIONS[:3], DIRECTIONS[3:], strict=True):
-            for field in fields(self.radius):
-                if field.step(backwards).in_forest:
-                    cells = []
-                    while not field.in_forest:
-                        cells.append(self.bit[field])
-                        field = field.step(direction)
-                    yield cells
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.bit = {field: 1 << index for index, field in enumerate(layout.fields)}
+        self.field = {bit: field for field, bit in self.bit.items()}
+        self.stones = self.pack(layout.stones)
+        self.stone = self.stones  # SHIM
+        self.radius: Any = layout.radius  # SHIM
+        self.everything = (1 << len(self.bit)) - 1
+        lines = ([self.bit[field] for field in line] for line in layout.lines if len(line) > 1)
+        self.lines = [(sum(cells), LineTable(cells, self.stones)) for cells in lines]
 
     def pack(self, members: Iterable[Field]) -> int:
         return sum(self.bit[field] for field in set(members))
 
     def unpack(self, fields_set: int) -> list[Field]:
         return [self.field[bit] for bit in bits(fields_set)]
+
+    def move(self, move: BitMove) -> Move:
+        origin, landing, grey = move
+        if not origin:
+            return Pass()
+        field = self.field
+        return Jump(field[origin], field[landing]) if landing else Escape(field[origin], field.get(grey))
+
+    def bit_move(self, move: Move) -> BitMove:
+        bit = self.bit
+        if isinstance(move, Jump):
+            return bit[move.origin], bit[move.landing], 0
+        return (bit[move.origin], 0, bit[move.grey] if move.grey else 0) if isinstance(move, Escape) else PASS
 
     def jumps(self, tokens: int) -> list[tuple[int, int]]:
         """Each jump that lands on the board, as (origin, landing), the ban aside."""
@@ -83,7 +97,7 @@ class Geometry:
         return found
 
     def exits(self, tokens: int) -> int:
-        """The tokens, greys included, with a row that runs to the edge."""
+        """The tokens, greys included, with a row that runs to the forest."""
         found = 0
         for mask, line in self.lines:
             found |= line[tokens & mask][1]
@@ -96,7 +110,37 @@ class Geometry:
             found |= line[tokens & mask][2]
         return found
 
+    @cached_property
+    def neighbours(self) -> dict[int, int]:
+        return {
+            bit: sum(self.bit.get(field.step(direction), 0) for direction in DIRECTIONS)
+            for field, bit in self.bit.items()
+        }
 
-@cache
-def geometry(radius: int) -> Geometry:
-    return Geometry(radius)
+    def rings_around(self, fields_set: int) -> list[int]:
+        """These fields, then those one step away, two steps, and so on. A step never crosses a gap."""
+        rings, reached = [], 0
+        while fields_set:
+            rings.append(fields_set)
+            reached |= fields_set
+            around = 0
+            for bit in bits(fields_set):
+                around |= self.neighbours[bit]
+            fields_set = around & ~reached
+        return rings
+
+    def steps_from(self, fields_set: int) -> dict[int, int]:
+        """For each field, the steps to the nearest of these. One with no way to them is further than any."""
+        rings = self.rings_around(fields_set)
+        reached = {bit: steps for steps, ring in enumerate(rings) for bit in bits(ring)}
+        return dict.fromkeys(self.field, len(rings)) | reached
+
+    @cached_property
+    def rings(self) -> list[int]:
+        """The rim, then the fields one step inside it, and so on."""
+        return self.rings_around(self.pack(self.layout.rim))
+
+
+@lru_cache(maxsize=64)
+def geometry(layout: Layout | Any) -> Geometry:  # SHIM: a radius
+    return geometry(hexagon_layout(layout, "ring")) if isinstance(layout, int) else Geometry(layout)

@@ -1,10 +1,9 @@
 """States up to the board's symmetries."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from operator import getitem
 
 from malpy.model.field import Field
-from malpy.model.rules import symmetries_keeping
 from malpy.search.bitboard import bits
 from malpy.search.states import Packed, StateSpace
 
@@ -21,17 +20,14 @@ class _ByteImages(dict[int, int]):
 
 
 class Orbits:
-    """Under the symmetries that change no rule, and that map the fields of `keeping` onto each other."""
+    """Under the symmetries that change no rule, and that map the fields of `keeping` onto each other.
+
+    The states must have no note.
+    """
 
     def __init__(self, space: StateSpace, keeping: Iterable[Field] = ()) -> None:
-        rules, shape = space.rules, space.shape
-        sets = [
-            shape.unpack(space.stones),
-            keeping,
-            rules.start_fields if rules.grey_fields == "start" else (),
-        ]
-        first, *others = (symmetries_keeping(kept, rules.radius) for kept in sets)
-        images = [image for image in first if all(image in each for each in others)]
+        shape = space.shape
+        images = shape.layout.symmetries_keeping(space.rules.grey_targets, keeping)
         size = space.won.bit_length()
         self._mask, self._offsets = (1 << size) - 1, range(0, size * len(images), size)
         of_field = [
@@ -52,25 +48,3 @@ class Orbits:
 
     def least(self, state: Packed) -> Packed:
         return min(self.images(state))
-
-
-def breadth_first(
-    space: StateSpace, roots: Iterable[Packed], parents: dict[Packed, Packed | None]
-) -> Iterator[tuple[int, Packed]]:
-    """One state of each orbit that can be reached, with its distance, nearest first. Fills in `parents`."""
-    least = Orbits(space).least
-    seen: set[Packed] = set()
-    found: Iterable[tuple[Packed | None, Packed]] = ((None, root) for root in roots)
-    depth = 0
-    while True:
-        layer = []
-        for parent, state in found:
-            if (orbit := least(state)) not in seen:
-                seen.add(orbit)
-                parents[state] = parent
-                layer.append(state)
-                yield depth, state
-        if not layer:
-            return
-        found = ((parent, state) for parent in layer for state in space.successors(parent))
-        depth += 1

@@ -1,37 +1,31 @@
-"""Whole moves on positions packed into one integer, for searches in plain Python.
+"""The one forward mover: whole moves on positions packed into one integer, for searches in plain Python.
 
 A state is a board, its ban and whether the round is won; it has no turn and no history. With face-down
 monkeys a move is there if some colouring allows it. The claim `searched_moves_equal_the_models` ties
 all this to the model.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 from malpy.deduction.hidden_colours import Bounds, colourings, share_out
 from malpy.model import moving
-from malpy.model.board import COLOURS, Board, Token, bare_board
+from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import Field
 from malpy.model.jumping import ban
-from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.position import Position, usual_seats
+from malpy.model.move import Jump, Move
+from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.rules import Rules
-from malpy.search.bitboard import Geometry, LineTable, bits, geometry
+from malpy.search.bitboard import BitMove, bits, geometry
 
 Packed = int
 Path = list[Packed]
 
-# A state is a stack of sets of fields: these four, and then one for each kind of monkey.
-_TAKEN, _BANNED_ORIGIN, _BANNED_LANDING, _GREYS = range(4)
-
-
-@cache
-def _stoneless(radius: int) -> Geometry:
-    """For a board whose stone is off the centre: whatever stands there may jump."""
-    shape = Geometry(radius)
-    shape.lines = [(mask, LineTable(line.cells, 0)) for mask, line in shape.lines]
-    return shape
+# A state is a stack of layers, each a set of fields: these five, and then one for each kind of monkey.
+# The note is no set, but room for a small number that a search wants to keep with the state.
+_TAKEN, _BANNED_ORIGIN, _BANNED_LANDING, _NOTE, _GREYS = range(5)
+_NOTE_BITS = 4
 
 
 class StateSpace:
@@ -39,23 +33,23 @@ class StateSpace:
 
     def __init__(self, origin: Position, rules: Rules) -> None:
         self.origin, self.rules, self.seats = origin, rules, origin.seats
-        board, usual = origin.board, geometry(rules.radius)
-        self.stones = usual.pack(board.fields_of(Token.STONE))
-        self.shape = usual if self.stones == usual.stone else _stoneless(rules.radius)
-        # Python hashes modulo 2**61 - 1, so with 61 bits to a set all colourings of a board would collide.
-        self.width, self.everything = len(usual.bit) + (len(usual.bit) == 61), usual.everything
+        board = origin.board
+        self.shape = shape = geometry(replace(rules.layout, stones=tuple(board.fields_of(Token.STONE))))
+        self.stones, self.everything = shape.stones, shape.everything
+        # Python hashes modulo 2**61 - 1, so with layers of 61 bits all colourings of a board would collide.
+        self.width = max(_NOTE_BITS, len(shape.bit) + (len(shape.bit) % 61 == 0))
         self.colours = rules.colours(self.seats)
         kinds = [Token.FACE_DOWN, *(c for c in COLOURS if c in self.colours or board.count(c))]
         self.shifts = {kind: (_GREYS + n) * self.width for n, kind in enumerate([Token.GREY, *kinds])}
         self.won = 1 << (_GREYS + len(self.shifts)) * self.width
         self._monkey_shifts = [self.shifts[kind] for kind in kinds]
+        # The first field in every layer that holds tokens. Times a field, it is that field in all of them.
         self._column = 1 + sum(1 << shift for shift in self.shifts.values())
         self._board = self.everything * self._column
-        self._ban_origin = (rules.undo_ban != "off") << _BANNED_ORIGIN * self.width
-        self._ban_landing = (rules.undo_ban == "exact") << _BANNED_LANDING * self.width
-        self._grey_fields = (
-            usual.pack(rules.start_fields) if rules.grey_fields == "start" else self.everything
-        )
+        self._ban_origin = rules.bans_return << _BANNED_ORIGIN * self.width
+        self._ban_landing = (rules.bans_return and not rules.bans_jumper) << _BANNED_LANDING * self.width
+        self._ban = self.everything * (self._ban_origin | self._ban_landing)
+        self._grey_targets = shape.pack(rules.grey_targets)
         self._room = {c: max(0, rules.troop(origin.players) - board.count(c)) for c in self.colours}
         self._outcomes: dict[tuple[int, ...], tuple[bool, bool]] = {}
         packed = self.pack(origin)
@@ -65,15 +59,19 @@ class StateSpace:
         self.root = packed if None in self.winners and self.can_go_on(packed) else packed | self.won
 
     @staticmethod
-    def of_set_ups(rules: Rules, players: int) -> "StateSpace":
+    def of_set_ups(rules: Rules, players: int, seats: Seats | None = None) -> "StateSpace":
         """Every round of that many players, face down."""
-        board = bare_board(rules.radius)
-        for field in rules.start_fields[: rules.monkeys_placed(players)]:
-            board = board.put(field, Token.FACE_DOWN)
-        return StateSpace(Position(board, usual_seats(players)), rules)
+        placed = dict.fromkeys(rules.start_fields[: rules.monkeys_placed(players)], Token.FACE_DOWN)
+        board = rules.layout.bare_board().put_all(placed)
+        return StateSpace(Position(board, seats or usual_seats(players)), rules)
 
-    def set_up(self, chosen: Sequence[Field]) -> Packed:
-        return self.stones | self.shape.pack(chosen) * (1 | 1 << self.shifts[Token.FACE_DOWN])
+    def face_down(self, monkeys: int, greys: int = 0) -> Packed:
+        """The state with these sets of fields taken, and no ban."""
+        hidden, grey = self.shifts[Token.FACE_DOWN], self.shifts[Token.GREY]
+        return self.stones | monkeys | greys | monkeys << hidden | greys << grey
+
+    def set_up(self, chosen: Iterable[Field]) -> Packed:
+        return self.face_down(self.shape.pack(chosen))
 
     def set_ups(self) -> Iterator[Packed]:
         return map(self.set_up, combinations(self.rules.start_fields, len(self.origin.board.monkeys())))
@@ -87,8 +85,19 @@ class StateSpace:
         return state if banned is None else state | bit[banned] * self._ban_origin
 
     def board(self, state: Packed) -> Board:
-        tokens = {field: kind for kind in self.shifts for field in self.shape.unpack(self.of(kind, state))}
-        return Board(self.rules.radius, dict.fromkeys(self.shape.unpack(self.stones), Token.STONE) | tokens)
+        tokens = dict.fromkeys(self.shape.layout.stones, Token.STONE)
+        for kind, shift in self.shifts.items():
+            tokens |= dict.fromkeys(self.shape.unpack(state >> shift & self.everything), kind)
+        return Board(self.shape.layout.outline, tokens)
+
+    def position(self, state: Packed, turn: int = 1) -> Position:
+        """A state keeps only the ban of the last move, so `last` is some move that gives this ban."""
+        origin, landing = self._banned(state)
+        last: Jump | Last = Last.NONE
+        if origin:
+            back = (to for start, to in self.shape.jumps(state & self.everything) if start == origin)
+            last = Jump(self.shape.field[landing or next(back, origin)], self.shape.field[origin])
+        return Position(self.board(state), self.seats, turn, last)
 
     def ban(self, state: Packed) -> Jump | Field | None:
         origin, landing = (self.shape.field.get(bit) for bit in self._banned(state))
@@ -100,8 +109,20 @@ class StateSpace:
             state >> _BANNED_LANDING * self.width & self.everything,
         )
 
+    def ban_after(self, move: BitMove) -> Packed:
+        """To be added to a state that has no ban."""
+        origin, landing, _ = move
+        return landing and landing * self._ban_origin | origin * self._ban_landing
+
     def without_ban(self, state: Packed) -> Packed:
-        return state & self._board
+        return state & ~self._ban
+
+    def as_note(self, number: int) -> Packed:
+        """To be added to a state. Moves ignore a state's note, and their results have none."""
+        return number << _NOTE * self.width
+
+    def note(self, state: Packed) -> int:
+        return state >> _NOTE * self.width & (1 << _NOTE_BITS) - 1
 
     def of(self, kind: Token, state: Packed) -> int:
         return state >> self.shifts[kind] & self.everything
@@ -112,36 +133,44 @@ class StateSpace:
     def successors(self, state: Packed) -> list[Packed]:
         if state >= self.won:
             return []
-        found = self.jumps(state)
-        origin, landing = self._banned(state)
-        exits = self.shape.exits(state & self.everything) & self.monkeys(state)
-        for escaping in bits(exits if landing else exits & ~origin):
-            found += self._escapes(state & self._board, escaping)
-        if not found and self.rules.stuck == "pass" and origin and self.successors(state & self._board):
-            return [state & self._board]
+        found, board = self.jumps(state), state & self._board
+        for escaping in bits(self.leavers(state)):
+            found += self.escapes(board, escaping)
+        if not found and self.rules.has_passing and state & self._ban and self.successors(board):
+            return [board]
         return found
 
+    def leavers(self, state: Packed) -> int:
+        """The monkeys with a legal escape, if the round goes on."""
+        origin, landing = self._banned(state)
+        exits = self.shape.exits(state & self.everything) & self.monkeys(state)
+        return exits if landing else exits & ~origin
+
     def jumps(self, state: Packed) -> list[Packed]:
-        """The states after each legal jump that lands on the board."""
-        board, column, stones = state & self._board, self._column, self.stones
+        """The states after each legal jump that lands on the board, if the round goes on."""
+        board, column = state & self._board, self._column
         ban_origin, ban_landing = self._ban_origin, self._ban_landing
         barred, barred_landing = self._banned(state)
+        # `board // origin & column` has a bit in each layer that holds the jumper. Times the two fields,
+        # it is all the bits that the jump flips. The rest of the expression is the new ban.
         return [
             board ^ (board // origin & column) * (origin | landing)
             | landing * ban_origin
             | origin * ban_landing
             for origin, landing in self.shape.jumps(state & self.everything)
-            if not (origin & stones or (origin == barred and barred_landing in (0, landing)))
+            if origin != barred or barred_landing not in (0, landing)
         ]
 
-    def _escapes(self, board: Packed, origin: int) -> list[Packed]:
+    def escapes(self, state: Packed, origin: int) -> list[Packed]:
+        """The states after one of the `leavers` has escaped: one for each field that the grey may take."""
+        board = state & self._board
         lifted = board & ~(origin * self._column)
         kind = (board // origin & self._column).bit_length() - 1
         key = (kind, *[(lifted >> shift & self.everything).bit_count() for shift in self._monkey_shifts])
         if key not in self._outcomes:
             self._outcomes[key] = (self.can_go_on(lifted), self._can_have_won(lifted, kind))
         goes_on, wins = self._outcomes[key]
-        free = self._grey_fields & ~(board if self.rules.grey_fields == "not-vacated" else lifted)
+        free = self._grey_targets & ~(lifted if self.rules.grey_may_take_vacated else board)
         if self.of(Token.GREY, board).bit_count() >= self.rules.greys:
             free = 0
         grey = 1 | 1 << _GREYS * self.width
@@ -185,20 +214,14 @@ class StateSpace:
 
         return paint(state ^ hidden << self.shifts[Token.FACE_DOWN], hidden, 0)
 
+    def bit_move(self, before: Packed, after: Packed) -> BitMove:
+        monkeys, left = self.monkeys(before), self.monkeys(after)
+        if left.bit_count() < monkeys.bit_count():
+            return monkeys & ~left, 0, self.of(Token.GREY, after & ~before)
+        return before & ~after & self.everything, after & ~before & self.everything, 0
+
     def move(self, before: Packed, after: Packed) -> Move:
-        field = self.shape.field
-        if self.monkeys(before).bit_count() > self.monkeys(after).bit_count():
-            escaped_from = field[self.monkeys(before) & ~self.monkeys(after)]
-            return Escape(escaped_from, field.get(self.of(Token.GREY, after & ~before)))
-        origin, landing = before & ~after & self.everything, after & ~before & self.everything
-        return Jump(field[origin], field[landing]) if origin else Pass()
+        return self.shape.move(self.bit_move(before, after))
 
     def moves(self, path: Path) -> tuple[Move, ...]:
         return tuple(self.move(before, after) for before, after in pairwise(path))
-
-
-def path_to(state: Packed, parents: Mapping[Packed, Packed | None]) -> Path:
-    path = [state]
-    while (parent := parents[path[-1]]) is not None:
-        path.append(parent)
-    return path[::-1]

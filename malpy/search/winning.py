@@ -1,28 +1,34 @@
 """A greedy search for a win. It drops no state, so running out of them proves that there is none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from heapq import heappop, heappush
+from functools import lru_cache
 
 from malpy.model.board import Token
-from malpy.search.bitboard import geometry
-from malpy.search.states import Packed, Path, StateSpace, path_to
+from malpy.search.best_first import best_first
+from malpy.search.bitboard import Geometry
+from malpy.search.states import Packed, Path, StateSpace
+from malpy.search.tree import Following, Tree
+from malpy.support.budget import Budget
+
+Effort = Callable[[Packed], float]
 
 # Efforts, in steps towards the rim.
-_ESCAPE, _NO_EXIT, _LAST = 16, 3, 1 << 30
+_ESCAPE, _NO_EXIT = 16, 3
+HOPELESS = 1 << 30
 
 
-@dataclass
-class Allowance:
-    """How many more states may be looked at. A count and not a clock, so that answers repeat."""
-
-    states: int
+def Allowance(states: int) -> Budget:  # SHIM  # noqa: N802
+    return Budget(steps=states)
 
 
 @dataclass(frozen=True)
 class Prospect:
-    """`path` wins. `exhausted`: the whole future was seen without one. `some_win`: under some colouring."""
+    """What a search for a win found.
+
+    `path` wins. `exhausted` says that it saw the whole future without finding such a path, and `some_win`
+    that it met a win, if only under some of the colourings.
+    """
 
     path: Path | None = None
     exhausted: bool = False
@@ -33,56 +39,67 @@ class Prospect:
         return self.exhausted and not self.some_win
 
 
-def seek_win(space: StateSpace, root: Packed, allowance: Allowance, *, sure: bool = True) -> Prospect:
-    """With `sure`, only a path counts on which somebody wins whatever the face-down colours are."""
-
-    def wins(state: Packed) -> bool:
-        return state >= space.won and not (sure and space.can_go_on(state))
-
-    return seek(space, root, allowance, wins, effort_to_win(space, root))
-
-
-def seek(
+def seek_win(
     space: StateSpace,
     root: Packed,
-    allowance: Allowance,
-    is_goal: Callable[[Packed], bool],
-    effort: Callable[[Packed], int],
+    budget: Budget,
+    *,
+    sure: bool = True,
+    following: Following[Packed] | None = None,
 ) -> Prospect:
-    parents: dict[Packed, Packed | None] = {root: None}
-    waiting = [(0, 0, root)]
-    # The ban makes many states of one board. Those after the first wait until all else is tried.
-    boards = set()
+    """With `sure`, only a path counts on which somebody wins whatever the face-down colours are.
+
+    Each state that is looked at costs the budget a step. `following` may allow fewer moves than the space.
+    """
+
+    def counted(state: Packed) -> list[Packed]:
+        found = list((following or space.successors)(state))
+        budget.spend(len(found))
+        return found
+
+    tree: Tree[Packed] = Tree()
     some_win = False
-    while waiting and allowance.states > 0:
-        _, depth, state = heappop(waiting)
-        for following in space.successors(state):
-            allowance.states -= 1
-            if following in parents:
-                continue
-            parents[following] = state
-            if is_goal(following):
-                return Prospect(path_to(following, parents), some_win=following >= space.won)
-            if following >= space.won:
-                some_win = True
-            elif (board := space.without_ban(following)) in boards:
-                heappush(waiting, (_LAST, depth + 1, following))
-            else:
-                boards.add(board)
-                heappush(waiting, (effort(following), depth + 1, following))
-    return Prospect(exhausted=not waiting, some_win=some_win)
+    for _, state in greedily(space, [root], counted, effort_to_win(space, root), tree):
+        some_win |= state >= space.won
+        if state >= space.won and not (sure and space.can_go_on(state)):
+            return Prospect(tree.path_to(state), some_win=True)
+        if budget.is_over:
+            return Prospect(some_win=some_win)
+    return Prospect(exhausted=True, some_win=some_win)
 
 
-def effort_to_win(space: StateSpace, root: Packed) -> Callable[[Packed], int]:
-    """A guess, from the monkeys that the best-placed player has left and how far inside they stand."""
+def greedily(
+    space: StateSpace,
+    roots: Iterable[Packed],
+    following: Following[Packed],
+    effort: Effort,
+    tree: Tree[Packed],
+) -> Iterable[tuple[int, Packed]]:
+    """Best first. The ban makes many states of one board, and all but the first wait until the end."""
+    boards: set[Packed] = set()
+
+    def rank(state: Packed, depth: int) -> tuple[float, int, int]:
+        if state >= space.won or (board := space.without_ban(state)) in boards:
+            return HOPELESS, depth, state
+        boards.add(board)
+        return effort(state), depth, state
+
+    return best_first(roots, following, rank, tree)
+
+
+def effort_to_win(space: StateSpace, root: Packed, winners: Sequence[Token] = ()) -> Effort:
+    """A guess, from the monkeys that the best-placed of the winners has left and how far inside they stand.
+
+    With no `winners` named, any seat will do.
+    """
     shape, everything = space.shape, space.everything
-    copies, depths = _depth_counter(space.rules.radius, space.width)
-    shifts = [space.shifts[colour] for colour in space.seats]
+    copies, depths = _depth_counter(shape, space.width)
+    shifts = [space.shifts[colour] for colour in winners or space.seats]
     face_down = bool(space.of(Token.FACE_DOWN, root))
 
     def effort(state: Packed) -> int:
         exits = shape.exits(state & everything)
-        least = _LAST
+        least = HOPELESS
         for troop in [space.monkeys(state)] if face_down else [state >> s & everything for s in shifts]:
             cost = troop.bit_count() * _ESCAPE + (troop * copies & depths).bit_count()
             least = min(least, cost if troop & exits else cost + _NO_EXIT)
@@ -91,9 +108,13 @@ def effort_to_win(space: StateSpace, root: Packed) -> Callable[[Packed], int]:
     return effort
 
 
-@cache
-def _depth_counter(radius: int, width: int) -> tuple[int, int]:
-    """A set of fields times the first, masked by the second, has a bit for each step of each from the rim."""
-    shape = geometry(radius)
-    inside = [shape.pack(field for field in shape.bit if field.distance <= n) for n in range(radius)]
-    return sum(1 << n * width for n in range(radius)), sum(each << n * width for n, each in enumerate(inside))
+@lru_cache(maxsize=64)
+def _depth_counter(shape: Geometry, width: int) -> tuple[int, int]:
+    """Two constants for adding up the monkeys' distances from the rim with one multiplication.
+
+    The first lays copies of a set of fields side by side. The second keeps, of the nth copy, the fields
+    that are at least n steps inside. So each monkey leaves as many bits as it has steps to go.
+    """
+    inside = [sum(shape.rings[steps:]) for steps in range(1, len(shape.rings))]
+    copies = sum(1 << n * width for n in range(len(inside)))
+    return copies, sum(each << n * width for n, each in enumerate(inside))

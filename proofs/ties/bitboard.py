@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, product
 
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted
-from malpy.model.board import Board, Token
-from malpy.model.field import DIRECTIONS, Field, centre, fields
+from malpy.model.board import Token
+from malpy.model.field import DIRECTIONS, Field, fields_ahead
 from malpy.model.jumping import jumps_from, offered_jumps
+from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Position, usual_seats
 from malpy.search.bitboard import geometry
@@ -17,29 +18,29 @@ from malpy.support.messages import Message, message
 _WHOLE_BOARDS = 100
 
 
-def _lines(radius: int) -> set[tuple[Field, ...]]:
-    """Worked out afresh, so that a line which the bitboard lacks is not missed here too."""
+def _lines(layout: Layout) -> set[tuple[Field, ...]]:
+    """Worked out afresh, so that a line which the layout lacks is not missed here too."""
     return {
-        tuple(f for f in fields(radius) if (f.r - on.r) * way.right == (f.q - on.q) * way.down)
-        for on in fields(radius)
-        for way in DIRECTIONS[:3]
+        tuple(sorted([*fields_ahead(on, way), on, *fields_ahead(on, opposite)]))
+        for on in layout.fields
+        for way, opposite in zip(DIRECTIONS[:3], DIRECTIONS[3:], strict=True)
     }
 
 
-def _fillings(radius: int) -> Iterator[tuple[list[Field], list[Field]]]:
+def _fillings(layout: Layout) -> Iterator[tuple[list[Field], list[Field]]]:
     """The fields to look at, and those of them that are taken: each line in every way, then whole boards."""
-    for line in sorted(_lines(radius)):
-        room = [field for field in line if field != centre(radius)]
+    for line in sorted(_lines(layout)):
+        room = [field for field in line if field not in layout.stones]
         for taken in product((False, True), repeat=len(room)):
             yield room, list(compress(room, taken))
-    room, chance = [field for field in fields(radius) if field != centre(radius)], random.Random(0)
+    room, chance = list(layout.monkey_fields), random.Random(0)
     for _ in range(_WHOLE_BOARDS):
         yield room, chance.sample(room, chance.randint(1, len(room)))
 
 
-def _difference(radius: int, room: list[Field], taken: list[Field]) -> Message | None:
-    board = Board(radius, {centre(radius): Token.STONE, **dict.fromkeys(taken, Token.FACE_DOWN)})
-    position, bits = Position(board, usual_seats(2)), geometry(radius)
+def _difference(layout: Layout, room: list[Field], taken: list[Field]) -> Message | None:
+    board = layout.bare_board().put_all(dict.fromkeys(taken, Token.FACE_DOWN))
+    position, bits = Position(board, usual_seats(2)), geometry(layout)
     tokens, offered = bits.pack(board), list(offered_jumps(position))
     entries = [
         free
@@ -71,10 +72,10 @@ def _difference(radius: int, room: list[Field], taken: list[Field]) -> Message |
 )
 def bitboard_jumps_equal_the_models(context: Context) -> Outcome:
     cases = 0
-    for room, taken in _fillings(context.rules.radius):
+    for room, taken in _fillings(context.rules.layout):
         context.check_time()
         cases += 1
-        if difference := _difference(context.rules.radius, room, taken):
+        if difference := _difference(context.rules.layout, room, taken):
             return refuted(detail=difference)
     scope = context.scope(cases=cases - _WHOLE_BOARDS, note=message("model_claims.by_line"))
     return exhausted(scope, by_hand=message("model_claims.line_alone", boards=_WHOLE_BOARDS))

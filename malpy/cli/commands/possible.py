@@ -1,3 +1,4 @@
+import re
 import textwrap
 from collections import Counter
 from pathlib import Path
@@ -11,12 +12,13 @@ from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import DEFAULT_TIMEOUT, possible
 from malpy.support.arguments import as_seconds
 from malpy.support.errors import InputError
-from malpy.support.files import name_of, opened, write_text
+from malpy.support.files import name_of, opened, remove, require_writable, write_text
 from malpy.support.messages import message
 
 if TYPE_CHECKING:
     from malpy.reach.batch import BatchAnswer
 
+_RECORD_HEADER = b"malpy-record"
 _EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNOWN: Exit.UNKNOWN}
 
 
@@ -35,6 +37,8 @@ def run(call: Call) -> Exit:
         raise InputError(message("possible.one_source"))
     if args.batch is not None:
         return _run_batch(call)
+    if args.save is not None:
+        require_writable(args.save)
     answer = possible(call.pattern(args.position), call.rules, timeout=args.timeout, shortest=args.shortest)
     if args.save is not None:
         if answer.game:
@@ -77,6 +81,8 @@ def _run_batch(call: Call) -> Exit:
         total, lines = _lines_in(args.batch), read_batch(stream, name_of(args.batch))
         with answers_to(lines, rules, timeout=timeout, shortest=args.shortest, jobs=args.jobs) as answers:
             for each in answers:
+                if args.save is not None and not tally.total():
+                    _clear(Path(args.save))
                 _show_line(call, each)
                 tally[each.answer.verdict if each.answer else "error"] += 1
                 report(tally.total(), total)
@@ -85,6 +91,16 @@ def _run_batch(call: Call) -> Exit:
     call.say(message("possible.batch_total", **tally))
     call.show_rules()
     return Exit.BAD_INPUT if tally["error"] else Exit.UNKNOWN if tally[Verdict.UNKNOWN] else Exit.YES
+
+
+def _clear(folder: Path) -> None:
+    """Delete the games of an earlier batch, which would pass for answers to this one. Other files stay."""
+    for path in sorted(folder.glob("line-*.txt")):
+        if re.fullmatch(r"line-[0-9]+", path.stem) and path.is_file():
+            with path.open("rb") as stream:
+                is_a_game = stream.read(len(_RECORD_HEADER)) == _RECORD_HEADER
+            if is_a_game:
+                remove(path)
 
 
 def _lines_in(source: str) -> int | None:

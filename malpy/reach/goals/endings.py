@@ -5,7 +5,7 @@ from collections.abc import Generator
 from itertools import accumulate
 from math import exp, inf
 
-from malpy.deduction.counting import greys_after
+from malpy.deduction.counting import grey_counts
 from malpy.model.board import Token
 from malpy.model.moving import after
 from malpy.model.position import Position
@@ -16,6 +16,7 @@ from malpy.reach.goals.forward_searches import Search, Standing, Target
 from malpy.search.bitboard import bits
 from malpy.search.colouring import FaceDownGame
 from malpy.search.states import Packed, Path, StateSpace
+from malpy.support.budget import Budget
 
 _ATTEMPTS, _NUDGES = 300, 3000
 _FEW_JUMPS = 4
@@ -40,7 +41,7 @@ def _cramped(
     space: StateSpace, target: Target, monkeys: int, chance: random.Random
 ) -> Generator[int, None, Packed | None]:
     """Put one token after another elsewhere, mostly where that leaves no more jumps than before."""
-    greys = greys_after(len(space.origin.board.monkeys()) - monkeys, False, len(space.seats), space.rules)
+    greys = grey_counts(len(space.origin.board.monkeys()) - monkeys, False, len(space.seats), space.rules)[-1]
     kinds = [1 | 1 << space.shifts[kind] for kind in [Token.FACE_DOWN] * monkeys + [Token.GREY] * greys]
     places = list(bits(space.everything & ~space.stones))
     chance.shuffle(places)  # the tokens stand on the first of them
@@ -69,9 +70,9 @@ def _way_to(space: StateSpace, end: Packed) -> Generator[int, None, Path | None]
     search.add([back.node(space.board(end))])
     for _ in range(_SLICES):
         met = len(search.met)
-        if set_up := search.run(inf, _BOARDS_A_SLICE):
+        if set_up := search.run(Budget(), _BOARDS_A_SLICE):
             board = space.board(space.set_up(back.geometry.unpack(set_up.tokens & ~space.stones)))
-            moves = [back.move(node.move) for node in set_up.onwards() if node.move]
+            moves = map(back.geometry.move, set_up.moves())
             return list(map(space.pack, accumulate(moves, after, initial=Position(board, space.seats))))
         yield len(search.met) - met
     return None

@@ -1,6 +1,5 @@
 """Finds a game that ends stuck, dead, won, or in a loop."""
 
-import time
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,10 +9,11 @@ from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.goals import targets
-from malpy.reach.goals.schedule import Aim, Hunt, Progress
+from malpy.reach.goals.schedule import Aim, Hunt
 from malpy.records.game import Game
 from malpy.smt.obligations import Ledger
 from malpy.support.arguments import as_choice, as_count, as_seconds
+from malpy.support.budget import Budget, Progress
 from malpy.support.messages import Language, Message, message
 
 TIMEOUT = 30.0
@@ -107,16 +107,18 @@ def find(
     shortest: bool = False,
     timeout: float = TIMEOUT,
     progress: Progress | None = None,
+    budget: Budget | None = None,
 ) -> Found:
     """A game from a set-up that ends in a `stalemate`, `dead`, with a `win`, or in a `loop`.
 
     With `shortest`, the search goes on until no shorter game can exist or `timeout` seconds have passed.
+    A `budget` takes the place of `timeout` and `progress`.
     """
-    deadline = time.monotonic() + as_seconds(timeout)
+    budget = budget or Budget(as_seconds(timeout), progress)
     wanted, rules = as_choice("goal", goal, list(Goal)), load_rules(rules)
     rules.require_players(as_count("players", players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1]))
-    hunt = Hunt(_AIMS[wanted], rules, players, Ledger(), progress=progress)
-    hunt = hunt.shorten(deadline) if shortest else hunt.run(deadline)
+    hunt = Hunt(_AIMS[wanted], rules, players, Ledger())
+    hunt = hunt.shorten(budget) if shortest else hunt.run(budget)
     if hunt.is_ruled_out:
         return Found(wanted, rules, players, Verdict.IMPOSSIBLE, None, None)
     game = hunt.found.game(rules, players) if hunt.found else None

@@ -1,15 +1,16 @@
 """Searches from the set-ups for a kind of state. They take turns, and share what they have learnt."""
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from heapq import nsmallest
 from itertools import count
 
+from malpy.search.beam_search import beam_search
+from malpy.search.breadth_first import breadth_first
 from malpy.search.colouring import FaceDownGame
-from malpy.search.orbits import breadth_first
-from malpy.search.states import Packed, StateSpace, path_to
+from malpy.search.orbits import Orbits
+from malpy.search.states import Packed, StateSpace
+from malpy.search.tree import Tree
 from malpy.smt.bounded import Ending
 
 # A search hands back control often, each time with the number of states that it has looked at.
@@ -55,21 +56,22 @@ class Target:
     """
 
     test: Callable[[Packed, bool], Tested]
-    effort: Callable[[Packed], int]
+    effort: Callable[[Packed], float]
     ending: Ending | None = None
     cramped: bool = False
+    heeds_history: bool = False
 
 
 def exhaustively(space: StateSpace, target: Target, standing: Standing) -> Search:
-    parents: dict[Packed, Packed | None] = {}
+    tree = Tree(Orbits(space).least)
     in_doubt = False
-    for depth, state in breadth_first(space, space.set_ups(), parents):
+    for depth, state in breadth_first(space.set_ups(), space.successors, tree):
         if not in_doubt:
             standing.at_least = max(standing.at_least, depth)
         tested = target.test(state, True)
         if tested.reached:
-            standing.offer(FaceDownGame.along(space, path_to(state, parents), tested.painted))
-        if tested.reached or len(parents) > MOST_STATES:
+            standing.offer(FaceDownGame.along(space, tree.path_to(state), tested.painted))
+        if tested.reached or len(tree) > MOST_STATES:
             return
         in_doubt |= tested.reached is None
         yield tested.cost + 4  # most successors are seen before, and each costs a look at its images
@@ -80,26 +82,31 @@ def greedily(space: StateSpace, target: Target, standing: Standing) -> Search:
     """Beam searches, each wider than the last. They prove nothing."""
     chance = random.Random(0)
     starts, placed = space.rules.start_fields, len(space.origin.board.monkeys())
+    longest = 4 * placed + 10 * (len(space.shape.rings) - 1)
+    branching = 1
+
+    def following(state: Packed) -> list[Packed]:
+        nonlocal branching
+        branching = len(found := space.successors(state))
+        return found
+
+    def rank(state: Packed) -> float:
+        return target.effort(state) + chance.random()
+
+    def monkeys_left(state: Packed) -> int:
+        return space.monkeys(state).bit_count()
+
     for attempt in count():
         width = min(8 << attempt // 2, _WIDEST_BEAM)
-        layer = list(dict.fromkeys(space.set_up(chance.sample(starts, placed)) for _ in range(width)))
-        parents: dict[Packed, Packed | None] = dict.fromkeys(layer)
-        for depth in range(10 * space.rules.radius + 4 * placed):
-            if standing.best and depth >= len(standing.best.moves):
+        roots = [space.set_up(chance.sample(starts, placed)) for _ in range(width)]
+        tree: Tree[Packed] = Tree(space.without_ban)  # one ban for each board, or they would fill the beam
+        # Only an escape leads into a small region, so some beams must have escapes to spare.
+        lane = monkeys_left if attempt % 2 else None
+        for depth, state in beam_search(roots, following, rank, width, tree, lane=lane):
+            if depth >= (len(standing.best.moves) if standing.best else longest):
                 break
-            beams: defaultdict[int, dict[Packed, tuple[float, Packed, Packed]]] = defaultdict(dict)
-            for state in layer:
-                tested = target.test(state, False)
-                if tested.reached:
-                    standing.offer(FaceDownGame.along(space, path_to(state, parents), tested.painted))
-                following = [each for each in space.successors(state) if each not in parents]
-                for each in following:
-                    # Only an escape leads into a small region, so some beams must have escapes to spare.
-                    beam = beams[space.monkeys(each).bit_count() if attempt % 2 else 0]
-                    # One ban for each board, or the beam would fill up with them.
-                    board = space.without_ban(each) | each & space.won
-                    beam[board] = (target.effort(each) + chance.random(), each, state)
-                yield tested.cost + len(following)
-            kept = {s: parent for beam in beams.values() for _, s, parent in nsmallest(width, beam.values())}
-            parents |= kept
-            layer = list(kept)
+            tested = target.test(state, False)
+            if tested.reached:
+                standing.offer(FaceDownGame.along(space, tree.path_to(state), tested.painted))
+            yield tested.cost + branching
+        yield 1

@@ -3,47 +3,56 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from itertools import count
 
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.move import Move
 from malpy.reach.goals.forward_searches import MOST_STATES, Search, Standing
+from malpy.search.best_first import best_first
+from malpy.search.breadth_first import breadth_first
 from malpy.search.colouring import FaceDownGame, followed
-from malpy.search.orbits import breadth_first
-from malpy.search.states import Packed, Path, StateSpace, path_to
+from malpy.search.loops import loops_through
+from malpy.search.orbits import Orbits
+from malpy.search.states import Packed, Path, StateSpace
+from malpy.search.tree import Tree
+
+_SHORT = 4
 
 
 def any_loop(space: StateSpace, standing: Standing) -> Search:
-    """Depth first through all that can be reached: it meets a face-down cycle if there is one."""
-    finished: set[Packed] = set()
-    for root in space.set_ups():
-        trail = {root: iter(space.successors(root))}
-        while trail and len(finished) + len(trail) < MOST_STATES:
-            yield 1
-            state = next(reversed(trail))
-            following = next((each for each in trail[state] if each not in finished), None)
-            if following is None:
-                finished.add(trail.popitem()[0])
-                continue
-            onward = space.successors(following)
-            yield len(onward)
-            if closing := next((each for each in onward if each in trail), None):
-                path = [*trail, following, closing]
-                standing.offer(_repeated(space, path, path.index(closing)))
-                return
-            trail[following] = iter(onward)
-        if trail:
+    """Tries each state for a short loop, deepest first. Once all are met, it looks for a long one."""
+    tree: Tree[Packed] = Tree()
+    for _, state in best_first(space.set_ups(), space.successors, lambda _, depth: -depth, tree):
+        for cycle in _cycles(space, state, _SHORT, every=False):
+            standing.offer(_repeated(space, tree.path_to(state), cycle))
             return
-    standing.none_exists = True
+        if len(tree) > MOST_STATES:
+            return
+        yield 50
+    if cycle := some_cycle(space, tree):
+        standing.offer(_repeated(space, tree.path_to(cycle[0]), cycle))
+    else:
+        standing.none_exists = True
 
 
-def _repeated(space: StateSpace, path: Path, entry: int) -> FaceDownGame:
+def some_cycle(space: StateSpace, tree: Tree[Packed]) -> Path:
+    """A path back to its own first state, among the states of a search that has ended; empty if none."""
+    try:
+        TopologicalSorter({state: _within_a_level(space, state) for state in tree.states()}).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1]))
+    return []
+
+
+def _repeated(space: StateSpace, way_in: Path, round_trip: Path) -> FaceDownGame:
     """Go round the cycle until the colours and the turn are back too."""
-    line = FaceDownGame.along(space, path[: entry + 1])
-    cycle = space.moves(path[entry:])
+    line = FaceDownGame.along(space, way_in)
+    cycle = space.moves(round_trip)
     moves = cycle
-    while len(moves) % len(space.seats) or not (colours := _unchanged_by(space, path[entry], moves)):
+    while len(moves) % len(space.seats) or not (colours := _unchanged_by(space, way_in[-1], moves)):
         moves += cycle
     return replace(line, moves=line.moves + moves, colours=colours)
 
@@ -51,43 +60,46 @@ def _repeated(space: StateSpace, path: Path, entry: int) -> FaceDownGame:
 def shortest_loop(space: StateSpace, standing: Standing) -> Search:
     """Every way in, followed by every cycle of a whole number of turns round the table, shortest first."""
     players = len(space.seats)
-    parents: dict[Packed, Packed | None] = {}
-    reached = breadth_first(space, space.set_ups(), parents)
+    tree = Tree(Orbits(space).least)
+    reached = breadth_first(space.set_ups(), space.successors, tree)
     layers: defaultdict[int, list[Packed]] = defaultdict(list)
     for total in count(players):
         standing.at_least = total
         while total - players + 1 not in layers and (found := next(reached, None)):
             layers[found[0]].append(found[1])
-            if len(parents) > MOST_STATES:
+            if len(tree) > MOST_STATES:
                 return
             yield 5
         for entry in range(total % players, total - players + 1, players):
             for state in layers.get(entry, ()):
-                for cycle in _cycles(space, [state], total - entry):
-                    if cycle and (colours := _unchanged_by(space, state, space.moves(cycle))):
-                        standing.offer(
-                            replace(
-                                FaceDownGame.along(space, path_to(state, parents) + cycle[1:]),
-                                colours=colours,
-                            )
-                        )
+                for cycle in _cycles(space, state, total - entry, every=True):
+                    is_new = len(cycle) > total - entry
+                    if is_new and (colours := _unchanged_by(space, state, space.moves(cycle))):
+                        game = FaceDownGame.along(space, tree.path_to(state) + cycle[1:])
+                        standing.offer(replace(game, colours=colours))
                         return
                     yield 10
+                yield 10 * len(space.jumps(state)) ** min(2, total - entry - 2) + 1
         yield 1
 
 
-def _cycles(space: StateSpace, path: Path, left: int) -> Iterator[Path | None]:
-    """Each way back to the path's first state in exactly `left` moves, and None for each state tried."""
-    home = path[0]
-    yield None
-    if space.ban(home) is None and space.rules.undo_ban != "off" and space.rules.stuck != "pass":
-        return  # only an escape would lift the ban, and no escape is ever undone
-    last = path[-1]
-    for following in space.jumps(last) or [s for s in space.successors(last) if s == space.without_ban(last)]:
-        if left == 1 and following == home:
-            yield [*path, following]
-        elif left > 1 and (home & ~following & space.everything).bit_count() < left:  # a jump fills one field
-            yield from _cycles(space, [*path, following], left - 1)
+def _cycles(space: StateSpace, home: Packed, longest: int, *, every: bool) -> Iterator[Path]:
+    rules = space.rules
+    if space.ban(home) is None and rules.bans_return and not rules.has_passing:
+        return iter(())  # only an escape would lift the ban, and no escape is ever undone
+
+    def fields_to_fill(state: Packed) -> int:
+        return (home & ~state & space.everything).bit_count()
+
+    following = partial(_within_a_level, space)
+    return loops_through(home, following, longest, every=every, moves_needed=fields_to_fill)
+
+
+def _within_a_level(space: StateSpace, state: Packed) -> list[Packed]:
+    """The states after a jump or a pass. An escape is never part of a loop."""
+    if state >= space.won:
+        return []
+    return space.jumps(state) or [s for s in space.successors(state) if s == space.without_ban(state)]
 
 
 def _unchanged_by(space: StateSpace, state: Packed, cycle: tuple[Move, ...]) -> Mapping[Field, Token] | None:

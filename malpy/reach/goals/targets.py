@@ -4,8 +4,9 @@ from malpy.model.board import Token
 from malpy.reach.dead import dead_colouring
 from malpy.reach.goals.forward_searches import Target, Tested
 from malpy.search.states import Packed, StateSpace
-from malpy.search.winning import Allowance, effort_to_win
+from malpy.search.winning import effort_to_win
 from malpy.smt.bounded import Ending
+from malpy.support.budget import Budget
 
 _HOPELESS = 1 << 20
 _GLANCE, _LONG_LOOK = 150, 20_000
@@ -51,17 +52,18 @@ def stalemate_by_ban(space: StateSpace) -> Target:
 def dead(space: StateSpace) -> Target:
     def test(state: Packed, thorough: bool) -> Tested:
         given = _LONG_LOOK if thorough else _GLANCE
-        allowance = Allowance(given)
-        found = dead_colouring(space, state, allowance)
-        cost = 1 + given - allowance.states
+        budget = Budget(steps=given)
+        found = dead_colouring(space, state, budget)
+        cost = 1 + given - int(budget.steps_left)
         return Tested(True, found, cost) if found else Tested(None if found is None else False, None, cost)
 
     # The jump back is always there, and under a ban it is no move.
-    fewest = 2 if space.rules.undo_ban != "off" and space.rules.stuck == "void" else 1
+    fewest = 2 if space.rules.bans_return and not space.rules.has_passing else 1
     return Target(
         test,
         lambda state: _mobility(space, state, fewest if state != space.without_ban(state) else 1),
         cramped=True,
+        heeds_history=bool(space.rules.repetition),
     )
 
 

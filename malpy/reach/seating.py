@@ -18,7 +18,7 @@ _BATCH = 16
 
 
 @dataclass(frozen=True)
-class Question:
+class Seating:
     pattern: Pattern
     seats: Seats
     rules: Rules

@@ -1,0 +1,51 @@
+"""Looks for a round that is dead only because `repetition` voids every line that would win.
+
+That depends on all the positions that came before, so these searches play whole rounds in the model.
+"""
+
+import random
+
+from malpy.model.position import usual_seats
+from malpy.model.round import State
+from malpy.model.rules import Rules
+from malpy.reach.dead import is_dead
+from malpy.reach.goals.forward_searches import Search, Standing
+from malpy.search.breadth_first import breadth_first
+from malpy.search.colouring import FaceDownGame
+from malpy.search.playouts import Trail, playout, random_set_up, set_ups
+from malpy.search.tree import Tree
+
+_MOST_ROUNDS = 50_000  # each keeps its history, of about 5 kB
+_COST = 100  # of a round in the model, beside a state on bitboards
+
+
+def every_history(rules: Rules, players: int, standing: Standing) -> Search:
+    """Shortest first. The rule ends every round, so this ends too."""
+    tree: Tree[Trail] = Tree(lambda trail: (trail.history()[0].position, trail.moves))
+    in_doubt = False
+    for depth, trail in breadth_first(set_ups(rules, players), Trail.following, tree):
+        if not in_doubt:
+            standing.at_least = max(standing.at_least, depth)
+        dead = _offered_if_dead(trail, standing)
+        if dead or len(tree) > _MOST_ROUNDS:
+            return
+        in_doubt |= dead is None
+        yield _COST
+    standing.none_exists = not in_doubt and standing.best is None
+
+
+def random_histories(rules: Rules, players: int, standing: Standing) -> Search:
+    chance = random.Random(0)
+    while standing.best is None:
+        for trail in playout(random_set_up(rules, players, chance, usual_seats(players)), chance):
+            _offered_if_dead(trail, standing)
+            yield _COST
+
+
+def _offered_if_dead(trail: Trail, standing: Standing) -> bool | None:
+    now = trail.round
+    dead = now.state is State.PLAYING and is_dead(now.position, now.rules, now.earlier)
+    if dead:
+        set_up = tuple(trail.history()[0].position.board.monkeys())
+        standing.offer(FaceDownGame(set_up, trail.moves, colours=now.position.board))
+    return dead
