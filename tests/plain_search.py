@@ -7,8 +7,7 @@ from itertools import permutations
 import networkx as nx
 
 from malpy.model import moving
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import fields
+from malpy.model.board import Board, Token
 from malpy.model.jumping import ban
 from malpy.model.move import Jump
 from malpy.model.position import Position, usual_seats
@@ -60,9 +59,9 @@ def dead_nodes(graph):
 
 def set_ups(rules, players):
     monkeys = usual_seats(players) * rules.troop(players)
-    bare = bare_board(rules.radius)
+    bare = rules.layout.bare_board()
     boards = {
-        Board(rules.radius, {**bare, **dict(zip(chosen, monkeys, strict=True))})
+        bare.put_all(dict(zip(chosen, monkeys, strict=True)))
         for chosen in permutations(rules.start_fields, len(monkeys))
     }
     return [Position(board, usual_seats(players)) for board in sorted(boards, key=str)]
@@ -71,10 +70,10 @@ def set_ups(rules, players):
 def scattered(rules, signs, seed, players=2):
     """These tokens anywhere, often just after a jump. With `@` the stone is anywhere too."""
     chance = random.Random(seed)
-    bare = {} if "@" in signs else bare_board(rules.radius)
-    free = [field for field in fields(rules.radius) if field not in bare]
+    bare = {} if "@" in signs else rules.layout.bare_board()
+    free = [field for field in rules.layout.fields if field not in bare]
     tokens = dict(zip(chance.sample(free, len(signs)), map(Token, signs), strict=True))
-    position = Position(Board(rules.radius, {**bare, **tokens}), usual_seats(players))
+    position = Position(Board(rules.layout.outline, {**bare, **tokens}), usual_seats(players))
     jumps = [jump for jump in moving.legal_jumps(position, rules) if isinstance(jump, Jump)]
     if jumps and chance.random() < 0.6:
         position = moving.after(position, chance.choice(jumps))

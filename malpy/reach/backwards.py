@@ -143,6 +143,9 @@ class Backwards:
     def move(self, move: BitMove) -> Move:  # SHIM
         return self.geometry.move(move)
 
+    def packed(self, move: Move) -> BitMove:  # SHIM
+        return self.geometry.bit_move(move)
+
     def last(self, move: BitMove) -> Jump | Last:
         made = self.geometry.move(move)
         return made if isinstance(made, Jump) else Last.PASS if move == PASS else Last.OUT

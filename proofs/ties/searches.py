@@ -1,16 +1,17 @@
-"""The moves that `find`, `graph` and `solve` work with, and the bounded formula, are the model's."""
+"""The moves that every search in plain Python works with, and the bounded formula, are the model's."""
 
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle, product
 from typing import TYPE_CHECKING
 
+from malpy import specification
 from malpy.claims import Context, Outcome, UndecidedError, guarantee, refuted, tested
-from malpy.deduction.counting import greys_after
+from malpy.deduction.counting import grey_counts
 from malpy.deduction.hidden_colours import colourings
 from malpy.model import moving
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import symmetries
+from malpy.model.board import Board, Token
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Last, Position, usual_seats
 from malpy.model.rules import Rules, named_rules
@@ -24,19 +25,39 @@ if TYPE_CHECKING:
 
 RULES = ["turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo", "round-win", "ownerless", "box"]
 
-# Between them, each value of each setting that bears on a move; on a small board, where rounds get stuck.
-OTHER_SETTINGS: tuple[dict[str, object], ...] = (
-    {},
-    {"undo_ban": "same-monkey", "grey_fields": "not-vacated", "grey_after_win": True},
-    {"undo_ban": "off", "grey_fields": "start", "greys": 1},
-    {"stuck": "pass", "greys": 0},
-    {"stuck": "pass", "undo_ban": "same-monkey", "grey_fields": "start", "grey_after_win": True},
-)
+_SETTINGS_OF_A_MOVE = ("undo_ban", "grey_fields", "grey_after_win", "stuck")
+# A gap, two stones and no symmetry.
+_DRAWN = " s . s .\n. @ . . s\n s   s @\n  . . s"
+
+
+def _other_settings() -> tuple[dict[str, object], ...]:
+    """Between them, each value of each setting that bears on a move, and each pair of ban and pass."""
+    values: dict[str, list[object]] = {
+        name: [*specification.settings()[name].named_values] for name in _SETTINGS_OF_A_MOVE
+    }
+    values["grey_fields"].append(("a2", "b3"))
+    pairs = list(product(values["undo_ban"], values["stuck"]))
+    mixes = zip(
+        range(max(len(pairs), len(values["grey_fields"]))),
+        cycle(pairs),
+        cycle(values["grey_fields"]),
+        cycle(values["grey_after_win"]),
+        cycle((10, 1, 2, 0, 10)),
+    )
+    return tuple(
+        {"undo_ban": ban, "stuck": stuck, "grey_fields": fields, "grey_after_win": after, "greys": greys}
+        for _, (ban, stuck), fields, after, greys in mixes
+    )
+
+
+# They are tried on small boards, where rounds get stuck.
+OTHER_SETTINGS = _other_settings()
 
 
 def _trials(context: Context) -> Iterator[tuple[Rules, int]]:
     yield from ((context.rules, players) for players in context.players)
     yield from ((named_rules("tiny").changed(**settings), 2) for settings in OTHER_SETTINGS)
+    yield named_rules("tiny").changed(**OTHER_SETTINGS[-1], board=_DRAWN), 2
 
 
 def positions(rules: Rules, players: int, chance: random.Random) -> Iterator[Position]:
@@ -45,12 +66,13 @@ def positions(rules: Rules, players: int, chance: random.Random) -> Iterator[Pos
     spare = [
         colour for colour in rules.colours(seats) for _ in range(rules.troop(players) - (colour in seats))
     ]
-    bare = bare_board(rules.radius)
+    bare = rules.layout.bare_board()
     while True:
         monkeys = [*seats, *chance.sample(spare, chance.randint(0, len(spare)))]
-        tokens = monkeys + [Token.GREY] * greys_after(placed - len(monkeys), False, players, rules)
+        greys = chance.choice(grey_counts(placed - len(monkeys), False, players, rules))
+        tokens = monkeys + [Token.GREY] * greys
         standing = dict(zip(chance.sample(bare.free_fields(), len(tokens)), tokens, strict=True))
-        position = Position(Board(rules.radius, {**bare, **standing}), seats)
+        position = Position(bare.put_all(standing), seats)
         jumps = [jump for jump in moving.legal_jumps(position, rules) if isinstance(jump, Jump)]
         yield moving.after(position, chance.choice(jumps)) if jumps and chance.random() < 0.8 else position
 
@@ -70,7 +92,7 @@ def model_moves(position: Position, rules: Rules) -> set[tuple[Move, bool]]:
 
 def _hidden(position: Position, share: float, chance: random.Random) -> Position:
     hidden = {field: Token.FACE_DOWN for field in position.board.monkeys() if chance.random() < share}
-    return replace(position, board=Board(position.board.radius, {**position.board, **hidden}))
+    return replace(position, board=position.board.put_all(hidden))
 
 
 def _differs(position: Position, rules: Rules) -> Outcome:
@@ -99,7 +121,9 @@ def searched_moves_equal_the_models(context: Context) -> Outcome:
                 (move, space.pack(moving.after(position, move)) | wins * space.won)
                 for move, wins in model_moves(position, rules)
             }
-            if len(searched) != len(expected) or set(searched) != expected or not _images_agree(space):
+            is_read_back = space.pack(space.position(space.root)) == space.pack(position)
+            agrees = len(searched) == len(expected) and set(searched) == expected
+            if not (agrees and is_read_back and _images_agree(space)):
                 return _differs(position, rules)
             samples += 1
     return tested(context.scope(samples=samples, note=message("findings.each_setting")))
@@ -108,8 +132,10 @@ def searched_moves_equal_the_models(context: Context) -> Outcome:
 def _images_agree(space: StateSpace) -> bool:
     """Each image that the searches treat as the same state is a mirror image of the board and its ban."""
     position, mirrored = space.origin, set()
-    for image in symmetries(space.rules.radius):
-        board = Board(space.rules.radius, {image[field]: token for field, token in position.board.items()})
+    for image in space.rules.layout.symmetries_keeping(space.rules.grey_targets):
+        board = Board(
+            position.board.outline, {image[field]: token for field, token in position.board.items()}
+        )
         last = position.last
         last = Jump(image[last.origin], image[last.landing]) if isinstance(last, Jump) else last
         mirrored.add(space.pack(replace(position, board=board, last=last)))
@@ -129,7 +155,7 @@ def bounded_steps_equal_the_models(context: Context) -> Outcome:
     for rules, players in _trials(context):
         step = _Step(rules, players)
         chosen = chance.sample(rules.start_fields, rules.monkeys_placed(players))
-        board = Board(rules.radius, {**bare_board(rules.radius), **dict.fromkeys(chosen, Token.FACE_DOWN)})
+        board = rules.layout.bare_board().put_all(dict.fromkeys(chosen, Token.FACE_DOWN))
         if not step.is_set_up(set_up := Position(board, usual_seats(players))):
             return _differs(set_up, rules)
         for position in one_of_each_kind(rules, players, chance, 3 if rules is context.rules else 300):

@@ -9,8 +9,7 @@ import pytest
 
 from malpy.checker.answers import check
 from malpy.model import moving
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import fields, symmetries
+from malpy.model.board import Board, Token
 from malpy.model.jumping import offered_jumps
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Pattern, Position, usual_seats
@@ -18,7 +17,8 @@ from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
 
 SEATS = usual_seats(2)
-FIELDS = [field for field in fields(2) if field.distance]
+LAYOUT = load_rules("tiny").layout
+FIELDS = list(LAYOUT.monkey_fields)
 SETTINGS = [
     {},
     {"greys": 0},
@@ -34,7 +34,7 @@ SETTINGS = [
 
 
 def board_of(tokens):
-    return Board(2, {**bare_board(2), **tokens})
+    return LAYOUT.bare_board().put_all(tokens)
 
 
 def depths_from(first, following):
@@ -103,7 +103,7 @@ def words_for(board):
     """Every turn, and every last move that the board does not plainly contradict."""
     jumps = [
         jump.reversed()
-        for jump in jumps_of(frozenset(board) - set(bare_board(2)))
+        for jump in jumps_of(frozenset(board) - set(LAYOUT.stones))
         if not isinstance(jump, Escape)
     ]
     return list(product([None, 1, 2], [None, *Last, *jumps]))
@@ -191,7 +191,10 @@ def arrivals_in_the_model(rules):
 
 
 def first_of_its_kind(board):
-    images = (Board(2, {turned[f]: token for f, token in board.items()}) for turned in symmetries(2))
+    images = (
+        Board(LAYOUT.outline, {turned[f]: token for f, token in board.items()})
+        for turned in LAYOUT.symmetries_keeping()
+    )
     return str(board) == min(map(str, images))
 
 

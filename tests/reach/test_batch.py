@@ -58,6 +58,15 @@ def test_each_game_can_be_saved(tmp_path):
     assert run("replay", tmp_path / "games" / "line-2.txt").code == 0
 
 
+def test_a_second_run_leaves_no_game_of_the_first(tmp_path):
+    batch(f"{DEAD}\n{DEAD}\n{DEAD}", "--save", tmp_path)
+    (tmp_path / "line-9.txt").write_text("my own notes")
+    assert batch("", "--save", tmp_path).code == 2
+    assert len(list(tmp_path.iterdir())) == 4
+    batch(f"{CLOSED}\n{START}", "--save", tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["line-2.txt", "line-9.txt"]
+
+
 def test_an_answer_comes_before_the_next_line_is_sent():
     command = [*MALPY, "possible", "--batch", "-", "--json", "--jobs", "2"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:

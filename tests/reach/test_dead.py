@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from plain_search import dead_nodes, future, node, scattered, small_rules
 
 from malpy import strategies
-from malpy.model.board import Board, Token
+from malpy.model.board import Token
 from malpy.model.history import History
 from malpy.model.move import Jump
 from malpy.model.moving import after, legal_moves
@@ -55,7 +55,7 @@ def test_face_down_answers_hold_for_every_colouring_and_are_none_where_they_diff
         answers = set()
         for partner in monkeys[1:]:
             colours = {f: Token.RED if f in (monkeys[0], partner) else Token.YELLOW for f in monkeys}
-            answers.add(is_dead(replace(hidden, board=Board(3, {**hidden.board, **colours})), rules))
+            answers.add(is_dead(replace(hidden, board=hidden.board.put_all(colours)), rules))
         assert None not in answers
         expected = answers.pop() if len(answers) == 1 else None
         assert is_dead(hidden, rules) is expected, hidden
@@ -78,7 +78,8 @@ def test_a_win_that_the_history_would_void_is_not_counted():
         assert isinstance(move, Jump)
         history = history.add(occurrence(after(start, move), rules))
     assert is_dead(start, rules, History()) is False
-    assert is_dead(start, rules, history) is None
+    assert is_dead(start, rules, history) is True
+    assert is_dead(position(FACE_DOWN), rules, History()) is False
 
 
 @settings(max_examples=25)

@@ -17,6 +17,7 @@ from malpy.reach.goals.endings import from_the_end
 from malpy.reach.goals.find import Goal, find
 from malpy.reach.goals.forward_searches import Standing
 from malpy.search.states import StateSpace
+from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from support import MALPY, run
 
@@ -30,7 +31,7 @@ def assert_reaches(found):
         assert seen.index(seen[-1]) == found.loop_start < len(game.moves)
     elif found.goal == "dead":
         assert game.match.state is State.PLAYING
-        assert is_dead(game.end, rules) is not False
+        assert is_dead(game.end, rules, game.match.stage.earlier) is not False
     else:
         assert game.match.state is {"win": State.WON, "stalemate": State.STUCK}[found.goal]
 
@@ -85,7 +86,9 @@ def test_verdicts_and_minima_equal_a_plain_search(start):
     for rules in small_rules():
         rules = rules.changed(monkeys=1, start=start)
         for goal, moves in plain_minima(rules).items():
-            found = find(goal, rules, shortest=True, timeout=300)
+            if goal == "dead" and rules.repetition:  # the plain search has no history
+                continue
+            found = find(goal, rules, shortest=True, timeout=60)
             assert found.verdict == ("impossible" if moves is None else "possible"), (goal, str(rules))
             if found.game:
                 assert_reaches(found)
@@ -105,6 +108,24 @@ def test_a_loop_under_the_repetition_rule_ends_the_round():
     found = find("loop", load_rules("tiny", repetition=2))
     assert found.game.match.state is State.REPEATED
     assert "cannot go on for ever" in found.sentences()[1].text()
+
+
+def test_a_round_that_only_its_history_makes_dead_is_found(tmp_path):
+    found = find("dead", "tiny start=c2,d3 monkeys=1 repetition=2", shortest=True, timeout=60)
+    assert found.shortest
+    assert len(found.game.moves) <= 4
+
+    def can_be_won(now):
+        return now.state is State.WON or any(can_be_won(now.play(move)) for move in now.legal_moves())
+
+    assert not can_be_won(found.game.match.stage)
+    assert run("replay", "-", "--json", stdin=found.game.record).json["dead"] is True
+    assert find("dead", "tiny start=c2,d3 monkeys=1").verdict == "impossible"
+
+
+def test_a_budget_of_steps_gives_the_same_answer_on_any_machine():
+    assert find("stalemate", budget=Budget(steps=100)).verdict == "unknown"
+    assert find("stalemate", budget=Budget(steps=1_000_000)).verdict == "possible"
 
 
 def test_the_same_call_finds_the_same_game():

@@ -1,4 +1,5 @@
 import json
+import random
 from dataclasses import replace
 
 import pytest
@@ -7,11 +8,13 @@ from hypothesis import strategies as st
 
 from malpy.checker.answers import check
 from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import fields
+from malpy.model.placement import all_draws
 from malpy.model.position import Pattern, usual_seats
+from malpy.notation.rule_files import load_rules
 from malpy.reach import decision, proof
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
+from malpy.search.playouts import playout, random_set_up
 from malpy.strategies import games, rule_sets
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run, table
@@ -155,26 +158,59 @@ def test_a_player_count_that_does_not_fit_is_refused():
 
 @st.composite
 def hidden_at_random(draw, position):
-    radius = position.board.radius
-    unseen = draw(st.frozensets(st.sampled_from([f for f in fields(radius) if f.distance]), max_size=3))
+    outline = position.board.outline
+    room = [field for field in outline.fields if position.board.get(field) is not Token.STONE]
+    unseen = draw(st.frozensets(st.sampled_from(room), max_size=3))
     tokens = {
         field: Token.FACE_DOWN if token in COLOURS and draw(st.booleans()) else token
         for field, token in sorted(position.board.items())
         if field not in unseen
     }
-    pattern = Pattern(Board(radius, tokens), position.seats, position.turn, position.last, unseen)
-    words = ["turn", "last", *(["seats"] if position.seats == usual_seats(position.players) else [])]
-    return replace(pattern, **dict.fromkeys(draw(st.sets(st.sampled_from(words)))))
+    pattern = Pattern(Board(outline, tokens), position.seats, position.turn, position.last, unseen)
+    if draw(st.booleans()):
+        pattern = replace(
+            pattern, seats=draw(st.sampled_from([None, usual_seats(position.players)])), seats_given=False
+        )
+    return replace(pattern, **dict.fromkeys(draw(st.sets(st.sampled_from(["turn", "last"])))))
 
 
 @settings(max_examples=250)
 @given(games(rule_sets(), max_moves=40), st.data())
 def test_whatever_a_game_reaches_is_possible(game, data):
     pattern = data.draw(hidden_at_random(game.end))
-    if game.rules.radius <= 4:
-        assert checked(pattern, game.rules, timeout=600).verdict == "possible"
+    if len(game.rules.layout.fields) <= 61 and game.rules.is_assumed:
+        assert checked(pattern, game.rules, timeout=120).verdict == "possible"
     else:  # scattered start fields on the largest boards can outlast any budget
         assert possible(pattern, game.rules, timeout=2).verdict != "impossible"
+
+
+RED_IS_NOBODYS = "x..x/..ybg/.g..p./...@.y./.b..w./.wp../.... players=5"
+
+
+def test_without_seats_any_colour_may_be_the_ownerless_one():
+    assert Token.RED not in checked(RED_IS_NOBODYS).game.start.seats
+    usual = checked(f"{RED_IS_NOBODYS} seats=rybgp")
+    assert (usual.verdict, "seats=rybgp" in usual.to_json()["position"]) == ("impossible", True)
+
+
+def test_the_usual_draw_is_tried_first():
+    assert checked(f"{FACE_DOWN} players=5").game.start.seats == usual_seats(5)
+
+
+@pytest.mark.parametrize("rules", ["standard", "standard monkeys=2"])
+def test_no_game_under_any_draw_is_impossible_once_its_seats_are_hidden(rules):
+    rules, chance = load_rules(rules), random.Random(0)
+    for players in rules.player_counts:
+        # One order of each set of colours, since all orders of five and six would be 1,440 games.
+        draws = {
+            frozenset(seats): seats for seats in chance.sample(every := list(all_draws(players)), len(every))
+        }
+        for seats in [*draws.values()] * 3:
+            *_, last = playout(random_set_up(rules, players, chance, seats), chance, chance.choice([8, 40]))
+            end = last.position
+            for hidden in (usual_seats(players), None):
+                assert possible(Pattern(end.board, hidden, end.turn, end.last), rules).game, end
+            assert possible(end, rules).game.start.seats == seats
 
 
 def test_the_command_gives_a_game_that_replay_accepts(tmp_path):
@@ -219,4 +255,4 @@ def test_crowded_boards_stranded_monkeys_and_rare_turns_need_only_a_small_search
     position, rules, monkeypatch
 ):
     monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 150_000)
-    assert checked(position, rules, timeout=600).verdict == "possible"
+    assert checked(position, rules, timeout=120).verdict == "possible"
