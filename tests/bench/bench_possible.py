@@ -16,8 +16,7 @@ from pathlib import Path
 
 from process_memory import mebibytes
 
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import fields
+from malpy.model.board import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.possible import possible
@@ -29,7 +28,7 @@ CUT_OFF = 9_652_408  # the size of each of the three components in which a parit
 
 
 def uniform(chance, rules, tokens):
-    return chance.sample([field for field in fields(rules.radius) if field.distance], tokens)
+    return chance.sample(rules.layout.monkey_fields, tokens)
 
 
 @cache
@@ -37,9 +36,9 @@ def islands():
     """Every standard arrangement that is neither in the large component nor in a cut-off one."""
     from malpy.kernel.components import components, example  # the measured processes must not load it
 
-    shape, found = geometry(3), components(3, 12)
+    shape, found = geometry(load_rules().layout), components(3, 12)
     met = {
-        shape.pack(example(found, 3, n)) | shape.stone for n, size in enumerate(found.sizes) if size < CUT_OFF
+        shape.pack(example(found, 3, n)) | shape.stones for n, size in enumerate(found.sizes) if size < CUT_OFF
     }
     waiting = list(met)
     for taken in waiting:
@@ -51,18 +50,18 @@ def islands():
 
 def island(chance, rules, tokens):
     """The slowest part of what lies outside the large component."""
-    shape = geometry(3)
-    return chance.sample(shape.unpack(chance.choice(islands()[0]) ^ shape.stone), tokens)
+    shape = geometry(load_rules().layout)
+    return chance.sample(shape.unpack(chance.choice(islands()[0]) ^ shape.stones), tokens)
 
 
 def outside(chance, rules, tokens):
     """Uniform over the arrangements outside the large component."""
-    shape, in_islands = geometry(3), islands()[1]
+    shape, in_islands = geometry(load_rules().layout), islands()[1]
     if chance.randrange(3 * CUT_OFF + len(in_islands)) < len(in_islands):
         return island(chance, rules, tokens)
     empty = chance.choice([(0, 1), (1, 0), (1, 1)])
-    usable = [f for f in fields(3) if f.distance and (f.r % 2, f.q % 2) != empty]
-    while shape.pack(taken := chance.sample(usable, tokens)) | shape.stone in in_islands:
+    usable = [f for f in rules.layout.monkey_fields if (f.r % 2, f.q % 2) != empty]
+    while shape.pack(taken := chance.sample(usable, tokens)) | shape.stones in in_islands:
         pass
     return taken
 
@@ -72,7 +71,7 @@ def positions(rules, draw, escapes, count):
     for _ in range(count):
         taken = draw(chance, rules, rules.monkeys_placed(2) - escapes + greys)
         tokens = {field: Token.GREY if n < greys else Token.FACE_DOWN for n, field in enumerate(taken)}
-        yield str(Pattern(Board(rules.radius, {**bare_board(rules.radius), **tokens}), usual_seats(2)))
+        yield str(Pattern(rules.layout.bare_board().put_all(tokens), usual_seats(2)))
 
 
 def measure(rules, piece):

@@ -202,9 +202,8 @@ def test_no_game_under_any_draw_is_impossible_once_its_seats_are_hidden(rules):
     rules, chance = load_rules(rules), random.Random(0)
     for players in rules.player_counts:
         # One order of each set of colours, since all orders of five and six would be 1,440 games.
-        draws = {
-            frozenset(seats): seats for seats in chance.sample(every := list(all_draws(players)), len(every))
-        }
+        every = list(all_draws(players))
+        draws = {frozenset(seats): seats for seats in chance.sample(every, len(every))}
         for seats in [*draws.values()] * 3:
             *_, last = playout(random_set_up(rules, players, chance, seats), chance, chance.choice([8, 40]))
             end = last.position
