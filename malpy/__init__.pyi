@@ -53,6 +53,7 @@ from .rulings.play import play as play
 from .rulings.play import position as position
 from .rulings.replay import Replay as Replay
 from .rulings.replay import replay as replay
+from .rulings.replay import replay_all as replay_all
 from .rulings.rule import RuleText as RuleText
 from .rulings.rule import rule as rule
 from .schemas import schema as schema

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from malpy.notation.cleaning import tidy, without_diacritics
+from malpy.notation.cleaning import tidy
+from malpy.notation.vocabulary import without_diacritics
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message, printable
 

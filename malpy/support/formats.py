@@ -29,9 +29,9 @@ class Format(NamedTuple):
 
 RULES = Format("rules", 1)
 
-RECORD = Format("record", 1)
+RECORD = Format("record", 2)
 
-ANSWER = Format("answer", 1)
+ANSWER = Format("answer", 2)
 
 VECTORS = Format("vectors", 1)
 
