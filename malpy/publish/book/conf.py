@@ -4,8 +4,12 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from sphinx.application import Sphinx
+
 from malpy.notation.rule_files import load_rules
 from malpy.publish import book
+from malpy.publish.book import theme
+from malpy.publish.book.polish_search import PolishSearch
 from malpy.support.messages import message
 
 _edition = json.loads(Path(__file__).with_name("edition.json").read_text(encoding="utf-8"))
@@ -21,8 +25,17 @@ language = _edition["lang"]
 project = html_title = "Szalone Małpy"
 html_theme = "furo"
 html_theme_options: dict[str, object] = {"top_of_page_buttons": []}
-html_context = {"rule_set": _edition["label"], "unofficial": message("book.footer").text(language)}
+html_context = {
+    "rule_set": _edition["label"],
+    "unofficial": message("book.footer").text(language),
+    "theme_words": theme.words(language),
+    "search_words": theme.search_words(language),
+}
 templates_path = [str(_ours / "templates")]
 html_static_path = [str(_ours / "static")]
 html_css_files = ["rulebook.css"]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
+
+
+def setup(app: Sphinx) -> None:
+    app.add_search_language(PolishSearch)

@@ -57,7 +57,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_role_to_domain("malpy", name, role)
     app.connect("config-inited", _add_static_files)
     app.add_css_file("malpy.css")
-    app.add_js_file("malpy.js", loading_method="defer")
+    for script in ("malpy.js", "malpy-search.js"):
+        app.add_js_file(script, loading_method="defer")
     return {
         "version": version("malpy"),
         "env_version": 1,

@@ -83,6 +83,10 @@ class MalpyDomain(Domain):
         """None: ids such as `rules`, `start` and `turn` would capture links that are meant for pages."""
         return []
 
+    def get_type_name(self, type: ObjType, primary: bool = False) -> str:
+        """What a search result calls a rule, a setting, a reading or a claim."""
+        return self.edition.say(f"extension.kind_{type.lname}")
+
     def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
         for kind, name in sorted({target for page in self.pages.values() for target in page["targets"]}):
             if found := self._find(kind, name):

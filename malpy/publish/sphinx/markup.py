@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
-from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.writers.html5 import HTML5Translator
 
 Content = str | nodes.Node
@@ -28,7 +26,7 @@ class Drawing(nodes.General, nodes.Element):
 def add_nodes(app: Sphinx) -> None:
     app.add_node(HtmlElement, html=(_open_element, _close_element))
     app.add_node(Drawing, html=(_write_drawing, None))
-    app.add_post_transform(_WithoutHtml)
+    app.connect("doctree-resolved", _replace_html)
 
 
 def _open_element(writer: HTML5Translator, node: HtmlElement) -> None:
@@ -48,20 +46,17 @@ def _write_drawing(writer: HTML5Translator, node: Drawing) -> None:
     raise nodes.SkipNode
 
 
-class _WithoutHtml(SphinxPostTransform):
-    default_priority = 400
-
-    def run(self, **_: Any) -> None:
-        if self.env._builder_cls.format == "html":
-            return
-        for drawing in list(self.document.findall(Drawing)):
-            drawing.replace_self(listing(drawing["text"]))
-        for each in reversed(list(self.document.findall(HtmlElement))):
-            if "data-off-paper" in each["html"]:
-                each.parent.remove(each)
-            else:
-                heading = [paragraph(strong(each["summary"]))] if "summary" in each else []
-                each.replace_self(nodes.container("", *heading, *each.children))
+def _replace_html(app: Sphinx, document: nodes.document, _name: str) -> None:
+    if app.builder.format == "html":
+        return
+    for drawing in list(document.findall(Drawing)):
+        drawing.replace_self(listing(drawing["text"]))
+    for each in reversed(list(document.findall(HtmlElement))):
+        if "data-off-paper" in each["html"]:
+            each.parent.remove(each)
+        else:
+            heading = [paragraph(strong(each["summary"]))] if "summary" in each else []
+            each.replace_self(nodes.container("", *heading, *each.children))
 
 
 def _inline(parts: Iterable[Content]) -> list[nodes.Node]:

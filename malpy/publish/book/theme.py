@@ -1,0 +1,33 @@
+"""The words of the theme and of the search page, which neither Furo nor Sphinx has in Polish."""
+
+import json
+from functools import partial
+
+from malpy.support.messages import Language, catalogue, message
+
+# What Sphinx's script asks for when a search ends.
+_FOUND = "Search finished, found one page matching the search query."
+_NOT_FOUND = (
+    "Your search did not match any documents. Please make sure that all words are spelled correctly"
+    " and that you've selected enough categories."
+)
+
+
+def words(lang: Language) -> dict[str, str]:
+    """Ours for each of the theme's English labels."""
+    return {entry["en"]: entry[lang] for entry in catalogue("theme").values()}
+
+
+def gettext_catalogue(lang: Language) -> str:
+    entries = {"": "Content-Type: text/plain; charset=UTF-8\n", **words(lang)}
+    quoted = partial(json.dumps, ensure_ascii=False)
+    return "".join(f"msgid {quoted(key)}\nmsgstr {quoted(text)}\n\n" for key, text in entries.items())
+
+
+def search_words(lang: Language) -> dict[str, object]:
+    """A catalogue for Sphinx's script. The count follows a label, so one plural form serves."""
+    messages = {
+        _FOUND: [message("book.search_found", count="${resultCount}").text(lang)],
+        _NOT_FOUND: message("book.search_not_found").text(lang),
+    }
+    return {"locale": lang, "plural_expr": "0", "messages": messages}
