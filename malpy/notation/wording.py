@@ -3,6 +3,7 @@
 A text speaks only of what that rule set has. `facts` lists what a text may ask about it.
 """
 
+import re
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from itertools import groupby
@@ -11,7 +12,7 @@ from malpy import specification
 from malpy.model.board import COLOURS, Token
 from malpy.model.layout import Layout
 from malpy.model.placement import leader_tokens
-from malpy.model.rules import Rules
+from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.support.messages import Language, Message, fill, message
 
 _COLOURS_NAMED_IN_PRINT = 4
@@ -28,6 +29,7 @@ _TOPICS = {
     "unnamed_colours": ("unnamed-colours",),
     "two_neighbours": ("crazy-by-rounds",),
 }
+_ENGLISH_FOR = {"greys": r"gr[ae]ys?", "ownerless": "ownerless", "ban": "ban(ned|s)?", "stones": "stones?"}
 
 
 def rule_text(rule_id: str, rules: Rules, lang: Language) -> str:
@@ -63,6 +65,13 @@ def why_idle(name: str, rules: Rules) -> Message | None:
         topic for topic, names in _TOPICS.items() if name in names and not facts(rules)[f"has_{topic}"]
     )
     return next((message(f"wording.no_{topic}") for topic in lacking), None)
+
+
+def names_what_is_lacking(english: str, rules: Rules) -> bool:
+    """Whether a sentence speaks of a piece, a rule or a number of players that these rules do not have."""
+    lacking = [words for topic, words in _ENGLISH_FOR.items() if not facts(rules)[f"has_{topic}"]]
+    lacking += [f"{players} players" for players in PLAYER_COUNTS if players not in rules.player_counts]
+    return any(re.search(rf"\b({words})\b", english, re.IGNORECASE) for words in lacking)
 
 
 def colours_used(rules: Rules) -> tuple[Token, ...]:
