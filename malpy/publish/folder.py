@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from malpy.support import formats
 from malpy.support.errors import InputError
-from malpy.support.files import MIB, describe, read_text, write_text
+from malpy.support.files import MIB, decode, describe, write_text
+from malpy.support.inputs_guard import require_not_input
 from malpy.support.messages import message
 
 LEDGER = ".malpy-rulebook.json"
-_FORMAT = "malpy-rulebook 1"
 
 # For each file, the digests of the contents that we may have left in it.
 Ledger = Mapping[str, list[str]]
@@ -38,6 +39,9 @@ def install(site: Path, out: Path) -> tuple[Path, ...]:
     try:
         if foreign := [name for name in fresh if not _is_free(out, name, either[name])]:
             raise InputError(message("docs.foreign", path=str(out / foreign[0]), count=len(foreign)))
+        for name in either:
+            if earlier.get(name) != fresh.get(name):  # such as the rules.toml that an earlier book offered
+                require_not_input(out / name)
         out.mkdir(parents=True, exist_ok=True)
         # All is copied before anything is replaced, so that a full disk leaves the old site whole.
         with tempfile.TemporaryDirectory(prefix=".malpy-", dir=out) as waiting:
@@ -77,14 +81,22 @@ def _read_ledger(out: Path) -> Ledger:
     path = out / LEDGER
     if not os.path.lexists(path):
         return {}
-    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        data = json.loads(read_text(path, MIB))
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        data = json.loads(_ledger_text(path))
         files: Ledger = {name: list(digests) for name, digests in data["files"].items()}
         inside = not any(Path(name).anchor or ".." in Path(name).parts for name in files)
-        if data["format"] == _FORMAT and inside and not path.is_symlink():
+        if data["format"] == formats.RULEBOOK.stamp and inside and not path.is_symlink():
             return files
     raise InputError(message("docs.bad_ledger", path=str(path)))
 
 
+def _ledger_text(path: Path) -> str:
+    """Not through `read_text`, which would count the ledger among the inputs that may not be replaced."""
+    if not path.is_file():
+        raise ValueError
+    with path.open("rb") as stream:
+        return decode(stream.read(MIB))
+
+
 def _write_ledger(out: Path, files: Ledger) -> None:
-    write_text(out / LEDGER, json.dumps({"format": _FORMAT, "files": files}, indent=1) + "\n")
+    write_text(out / LEDGER, json.dumps({"format": formats.RULEBOOK.stamp, "files": files}, indent=1) + "\n")

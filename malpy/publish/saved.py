@@ -8,18 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from malpy.claims import Status
-from malpy.explore.census.exact import FORMAT as CENSUS_FORMAT
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import Expected
+from malpy.support import formats
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, located, read_text
 from malpy.support.messages import excerpt, message
-from malpy.verification.report import FORMAT as REPORT_FORMAT
 
 SAVED_LIMIT = 16 * MIB
-_FORMATS = {"verify": REPORT_FORMAT, "census": CENSUS_FORMAT}
 
 _Value = TypeVar("_Value")
 
@@ -50,7 +48,7 @@ class Counts:
 
 def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
     """The output of `malpy verify --json`, by claim id. Its games are replayed."""
-    with _saved(text, "verify", rules) as data:
+    with _saved(text, formats.REPORT, rules) as data:
         return {
             _a(str, each["id"]): _claim_run(each, rules) for each in (*data["claims"], *data["supporting"])
         }
@@ -68,7 +66,7 @@ def _claim_run(data: Mapping[str, Any], rules: Rules) -> ClaimRun:
 
 def read_census(text: str, rules: Rules) -> Counts:
     """The output of `malpy census --json`, without `--sample`."""
-    with _saved(text, "census", rules) as data:
+    with _saved(text, formats.CENSUS, rules) as data:
         if data["monkeys"] != rules.monkeys_placed(2):
             raise InputError(message("saved.other_monkeys", ours=rules.monkeys_placed(2)))
         return _counts(data)
@@ -90,11 +88,15 @@ def from_file(read: Callable[[str, Rules], _Value], path: Path, rules: Rules) ->
 
 
 @contextmanager
-def _saved(text: str, command: str, rules: Rules) -> Iterator[Mapping[str, Any]]:
+def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Mapping[str, Any]]:
+    command = kind.name
     try:
         data = json.loads(text)
-        _require_format(_a(str, data["format"]), command)
-        theirs = named_rules().changed(**{name: data["rules"][name] for name in rules.settings()})
+        if not kind.is_kind_of(data["format"]):
+            raise InputError(message(f"saved.not_from_{command}"))
+        kind.read(data["format"])
+        given = {"board": None, **data["rules"]}  # the first release had no drawn boards
+        theirs = named_rules().changed(**{name: given[name] for name in rules.settings()})
         if theirs != rules:
             raise InputError(message("saved.other_rules", theirs=theirs, ours=rules))
         yield data
@@ -105,13 +107,6 @@ def _saved(text: str, command: str, rules: Rules) -> Iterator[Mapping[str, Any]]
         raise InputError(said) from None
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(message(f"saved.not_from_{command}")) from None
-
-
-def _require_format(given: str, command: str) -> None:
-    if not given.startswith(f"malpy-{command} "):
-        raise InputError(message(f"saved.not_from_{command}"))
-    if given != _FORMATS[command]:
-        raise InputError(message("saved.other_format", given=excerpt(given), known=_FORMATS[command]))
 
 
 def _a(kind: type[_Value], value: object) -> _Value:

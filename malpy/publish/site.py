@@ -1,9 +1,7 @@
 """Builds the rulebook of a rule set as a static site."""
 
 import json
-import os
-import subprocess
-import sys
+import math
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -17,24 +15,22 @@ from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.publish import folder
 from malpy.publish.book import write_sources
+from malpy.publish.book.building import BuildError as BuildError
+from malpy.publish.book.building import build
 from malpy.publish.examples.findings import arrangements
 from malpy.publish.saved import SAVED_LIMIT, read_census, read_report
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
-from malpy.support.errors import InputError, MalpyError
-from malpy.support.files import located, read_text
-from malpy.support.messages import LANGUAGES, Language, Message, excerpt, message
+from malpy.support.budget import Progress
+from malpy.support.errors import InputError
+from malpy.support.files import describe, located, read_text
+from malpy.support.inputs_guard import guarding_inputs
+from malpy.support.messages import LANGUAGES, Language, Message, message
 from malpy.verification import api as verification
 
 SEARCH_SECONDS = 2.0
-_QUICK_TO_COUNT = 200_000  # arrangements
-_QUICK_SECONDS = 20.0  # with room for compiling the kernel
-_LOG_LIMIT = 4000
-
-Progress = Callable[[int, int | None], None]
-
-
-class BuildError(MalpyError):
-    """Sphinx refused the rulebook, as it does when an example in `spec/` is wrong."""
+# A game this small is always counted. Size decides, and not time, so that every build shows the same.
+_FEW_ARRANGEMENTS = 200_000
+_FEW_BOARDS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +60,7 @@ class Rulebook:
         }
 
 
+@guarding_inputs()
 def docs(
     out: str | Path,
     rules: RulesLike = "standard",
@@ -80,7 +77,8 @@ def docs(
 
     Claims are shown as not run, unless `verify` runs them or `report` is a saved `malpy verify --json`.
     Likewise `count` runs the census, and `census` is a saved one; a small game is always counted.
-    `timeout` is for each search for an example game. `progress` is told of the claims, then of the census.
+    `timeout` bounds each search for an example game, by as many steps as usually take that many seconds.
+    `progress` is told of the claims, then of the census.
     """
     out, rules = _path("out", out), load_rules(rules)
     lang, timeout = as_choice("lang", lang, LANGUAGES), as_seconds(timeout)
@@ -94,17 +92,28 @@ def docs(
     if verify:
         claims = verification.verify(rules, progress=lambda now: tell(len(now.done), now.total))
         results["report"] = json.dumps(claims.to_json(lang))
-    if count or (census is None and arrangements(rules) <= _QUICK_TO_COUNT):
-        counts = counting.census(rules, timeout=None if count else _QUICK_SECONDS, progress=tell)
-        results["census"] = json.dumps(counts.to_json(lang))
-    with tempfile.TemporaryDirectory(prefix="malpy-docs-") as scratch:
-        sources, site = Path(scratch, "sources"), Path(scratch, "site")
-        write_sources(sources, rules, lang, timeout, results)
-        _run_sphinx(sources, site)
-        files = folder.install(site, out)
+    if count or (census is None and _is_quick_to_count(rules)):
+        results["census"] = json.dumps(counting.census(rules, progress=tell).to_json(lang))
+    try:
+        with tempfile.TemporaryDirectory(prefix="malpy-docs-") as scratch:
+            sources, site = Path(scratch, "sources"), Path(scratch, "site")
+            write_sources(sources, rules, lang, timeout, results)
+            build(sources, site)
+            files = folder.install(site, out)
+    except OSError as error:
+        raise InputError(message("docs.no_scratch", cause=describe(error))) from None
     runs = read_report(results["report"], rules) if "report" in results else {}
     statuses = Counter(str(run.status) for run in runs.values())
     return Rulebook(out / "index.html", rules, lang, files, MappingProxyType(statuses))
+
+
+def _is_quick_to_count(rules: Rules) -> bool:
+    room, placed = len(rules.layout.monkey_fields), rules.monkeys_placed(2)
+    boards = sum(
+        math.comb(room, left) * math.comb(room - left, min(placed - left, rules.greys))
+        for left in range(2, placed + 1)
+    )
+    return arrangements(rules) <= _FEW_ARRANGEMENTS and boards <= _FEW_BOARDS
 
 
 def _saved(path: Path, read: Callable[[str, Rules], object], rules: Rules) -> str:
@@ -121,26 +130,3 @@ def _path(name: str, given: str | Path) -> Path:
     if not str(given) or "\0" in str(given):
         raise InputError(message("docs.no_path", name=name))
     return Path(given)
-
-
-def _run_sphinx(sources: Path, site: Path) -> None:
-    """In a process of its own: Sphinx keeps its language, logging and directives in global state."""
-    options = [
-        "--fail-on-warning",
-        "--nitpicky",
-        "--quiet",
-        "--no-color",
-        f"--doctree-dir={sources / '.trees'}",
-    ]
-    done = subprocess.run(
-        [sys.executable, "-P", "-X", "utf8", "-m", "sphinx", *options, sources, site],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-    if done.returncode:
-        lines = [line.strip().removeprefix(f"{sources}{os.sep}") for line in done.stderr.splitlines()]
-        cause = " ".join(filter(None, lines)) or str(done.returncode)
-        raise BuildError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))

@@ -4,20 +4,20 @@ Nothing that a user wrote goes into a page's source: a rule set's name reaches S
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from malpy import specification
 from malpy.claims import Status
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
-from malpy.publish.examples.chosen import greys_come
-from malpy.publish.naming import own_name
-from malpy.support.files import write_text
-from malpy.support.messages import Language, Message, catalogue, message
+from malpy.notation.wording import facts
+from malpy.publish.book import theme
+from malpy.publish.naming import command_options, own_name
+from malpy.support.messages import Language, Message, message
 
 _HERE = Path(__file__).parent
 
@@ -35,16 +35,16 @@ def write_sources(
         "saved": list(saved),
     }
     files = {
-        **_pages(rules, lang, "report" in saved),
+        **_pages(rules, lang, saved),
         **{f"{name}.json": text for name, text in saved.items()},
         "conf.py": (_HERE / "conf.py").read_text(encoding="utf-8"),
         "edition.json": json.dumps(edition),
-        "rules.toml": write_rules(replace(rules, name=own_name(rules)), lang),
-        f"locales/{lang}/LC_MESSAGES/sphinx.po": _theme_words(lang),
+        "rules.toml": _rules_file(rules, lang),
+        f"locales/{lang}/LC_MESSAGES/sphinx.po": theme.gettext_catalogue(lang),
     }
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_text(folder / name, text)
+        (folder / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def _label(rules: Rules) -> Message:
@@ -55,32 +55,43 @@ def _label(rules: Rules) -> Message:
     )
 
 
-def _pages(rules: Rules, lang: Language, verified: bool) -> dict[str, str]:
-    def say(key: str, **facts: object) -> str:
-        return message(f"book.{key}", **facts).text(lang)
+def _has_users_name(rules: Rules) -> bool:
+    return own_name(rules) not in ("", *specification.rule_sets())
+
+
+def _rules_file(rules: Rules, lang: Language) -> str:
+    """With a name even if that is empty, or else a book built from the file would be named after it."""
+    if _has_users_name(rules):
+        return write_rules(replace(rules, name=own_name(rules)), lang)
+    header, settings = write_rules(replace(rules, name=""), lang).split("\n\n", 1)
+    return f'{header}\n\nname = ""\n\n{settings}'
+
+
+def _pages(rules: Rules, lang: Language, saved: Collection[str]) -> dict[str, str]:
+    def say(key: str, **more: object) -> str:
+        return message(f"book.{key}", **facts(rules), **more).text(lang)
 
     def heading(key: str, underline: str = "-") -> str:
         return f"{say(key)}\n{underline * len(say(key))}"
 
+    # A command can spell out a few settings, but not a name, and a drawing would be unreadable.
+    needs_the_file = _has_users_name(rules) or not rules.is_assumed
+    known = {
+        **facts(rules),
+        "rules": rules,
+        "lang": lang,
+        "house": rules != named_rules(),
+        "named": own_name(rules) not in ("", "standard"),
+        "needs_the_file": needs_the_file,
+        "options": command_options(rules, lang, "rules.toml" if needs_the_file else None),
+        "step_stones": say("step_centre_stone" if rules.is_assumed else "step_stones"),
+        "counted": "census" in saved or rules == named_rules(),
+        "statuses": {str(s): message(f"verify.{s}").text(lang) for s in Status if "report" in saved},
+    }
     templates = Environment(
         loader=FileSystemLoader(_HERE / "pages"), undefined=StrictUndefined, trim_blocks=True
     )
-    facts = {
-        "rules": rules,
-        "greys_come": greys_come(rules),
-        "house": rules != named_rules(),
-        "named": own_name(rules) not in ("", "standard"),
-        "statuses": {str(s): message(f"verify.{s}").text(lang) for s in Status} if verified else {},
-    }
     return {
-        name.removesuffix(".jinja"): templates.get_template(name).render(say=say, heading=heading, **facts)
-        for name in templates.list_templates()
+        name.removesuffix(".jinja"): templates.get_template(name).render(say=say, heading=heading, **known)
+        for name in templates.list_templates(filter_func=lambda name: name.endswith(".rst.jinja"))
     }
-
-
-def _theme_words(lang: Language) -> str:
-    """The theme's own words, which neither Furo nor Sphinx has in Polish, as a gettext catalogue."""
-    entries = [("", "Content-Type: text/plain; charset=UTF-8\n")]
-    entries += [(words["en"], words[lang]) for words in catalogue("theme").values()]
-    quoted = partial(json.dumps, ensure_ascii=False)
-    return "".join(f"msgid {quoted(key)}\nmsgstr {quoted(text)}\n\n" for key, text in entries)

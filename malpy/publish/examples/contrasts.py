@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from malpy import specification
 from malpy.model.board import Board
-from malpy.model.field import DIRECTIONS, Field
+from malpy.model.field import DIRECTIONS, Field, hexagon
 from malpy.model.jumping import landing
 from malpy.model.move import Jump
 from malpy.model.position import Last, usual_seats
 from malpy.model.rules import Rules, named_rules
+from malpy.notation.wording import why_idle
 from malpy.publish.examples import jumps, rounds
-from malpy.publish.examples.chosen import Source, tried, why_idle
+from malpy.publish.examples.chosen import Source, can_arise, tried
 from malpy.publish.examples.positions import placement
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import specified
-from malpy.specification import SettingValue
+from malpy.specification import HEXAGON_SETTINGS, SettingValue
 from malpy.support.errors import InputError
 
 Pair = tuple[Scene, Scene]
@@ -24,7 +26,7 @@ Pair = tuple[Scene, Scene]
 # Settings for which one record, played under both values, shows the difference.
 _SOURCES: Mapping[str, tuple[Source, ...]] = {
     "greys": (jumps.grey_enters, jumps.no_grey_follows),
-    "grey_fields": (jumps.grey_on_vacated, jumps.grey_off_start),
+    "grey_fields": (jumps.grey_on_vacated,),
     "grey_after_win": (rounds.won_without_a_grey,),
     "undo_ban": (jumps.straight_back, jumps.same_monkey_again),
     "stuck": (jumps.only_the_banned_jump,),
@@ -40,22 +42,33 @@ def contrasts(name: str, rules: Rules) -> list[Pair]:
     setting = specification.settings()[name]
     if rules == named_rules():
         return [(replace(specified(c.default), caption=None), specified(c.changed)) for c in setting.examples]
-    if why_idle(name, rules):
+    if not is_comparable(name, rules):
         return []
-    found = (next(_pairs(name, rules, other), None) for other in _alternatives(name, rules))
+    found = (
+        next((pair for pair in _pairs(name, rules, other) if all(map(can_arise, pair))), None)
+        for other in _alternatives(name, rules)
+    )
     return [pair for pair in found if pair]
+
+
+def is_comparable(name: str, rules: Rules) -> bool:
+    """Whether another value is worth showing. A drawn board is its owner's, so we offer no other."""
+    about_the_board = name in ("board", *HEXAGON_SETTINGS)
+    return not why_idle(name, rules) and (rules.is_assumed or not about_the_board)
 
 
 def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
     """The rules with each other value worth showing, where that makes a valid rule set."""
+    setting, radius = specification.settings()[name], rules.radius or 0
     others: Mapping[str, list[SettingValue]] = {
-        "radius": [rules.radius + 1 if rules.radius < 6 else 5],
+        "radius": [radius + 1 if setting.allows(radius + 1) else radius - 1],
+        "board": [example.value for example in setting.examples],
         "monkeys": [rules.troop(2) - 1 or 2],
         "greys": [0 if rules.greys else named_rules().greys],
         "repetition": [0 if rules.repetition else 2],
         "bananas": [1 if rules.bananas > 1 else 2],
     }
-    for value in others.get(name, specification.settings()[name].named_values):
+    for value in others.get(name, setting.named_values):
         with suppress(InputError):
             other = _resized(rules, value) if name == "radius" and isinstance(value, int) else None
             if (other := other or rules.changed(**{name: value})) != rules:
@@ -64,19 +77,21 @@ def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
 
 def _resized(rules: Rules, radius: int) -> Rules:
     """Listed start fields keep their places round the stone, so their names change."""
-    moved = [str(Field(field.r, field.q, radius)) for field in rules.start_fields]
+    moved = [str(Field(field.r, field.q, hexagon(radius))) for field in rules.start_fields]
     return rules.changed(radius=radius, start=moved if isinstance(rules.start, tuple) else rules.start)
 
 
 def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[Pair]:
     if name == "radius":
-        smaller, larger = sorted((rules, other), key=lambda each: each.radius)
+        smaller, larger = sorted((rules, other), key=lambda each: len(each.layout.fields))
         pairs = _escape_or_jump(smaller, larger)
         yield from (pair if smaller is rules else (pair[1], pair[0]) for pair in pairs)
     elif name == "monkeys":
         yield rounds.troops_of(rules, 2), rounds.troops_of(other, 2)
-    elif name == "start":
-        yield from _parting(_on_a_disputed_field(rules, other), other)
+    elif name in ("start", "board"):
+        yield from _on_a_disputed_field(rules, other)
+    elif name == "grey_fields" and (disputed := {*rules.grey_targets} ^ {*other.grey_targets}):
+        yield from _parting(tried(partial(jumps.grey_on_one_of, fields=disputed), rules), other)
     else:
         for source in _SOURCES[name]:
             yield from _parting(tried(source, rules), other)
@@ -93,21 +108,27 @@ def _result(scene: Scene) -> object:
     return "refused" if scene.broken_rule else scene.outcome()
 
 
-def _on_a_disputed_field(rules: Rules, other: Rules) -> Iterator[Scene]:
-    seats = usual_seats(2)
-    for field in sorted({*rules.start_fields} ^ {*other.start_fields}):
-        step = replace(placement(rules, seats)[0], field=field)
-        yield rounds.placed(rules, seats, [step], "placed_on", field=field)
+def _on_a_disputed_field(rules: Rules, other: Rules) -> Iterator[Pair]:
+    """The first monkey goes on a field whose name is that of a start field on just one of the boards."""
+
+    def placing(on: Rules, name: str) -> Scene:
+        step = replace(placement(on, usual_seats(2))[0], field=on.layout.field_named(name))
+        return rounds.placed(on, usual_seats(2), [step], "placed_on", field=name)
+
+    ours, theirs = ({str(f): f in r.start_fields for f in r.layout.monkey_fields} for r in (rules, other))
+    for name, is_start_field in ours.items():
+        if theirs.get(name, is_start_field) != is_start_field:
+            yield placing(rules, name), placing(other, name)
 
 
 def _escape_or_jump(smaller: Rules, larger: Rules) -> Iterator[Pair]:
     """One leap from the same tokens, which clears the smaller board and comes down on the larger."""
 
     def moved(field: Field) -> Field:
-        return Field(field.r, field.q, larger.radius)
+        return Field(field.r, field.q, larger.layout.outline)
 
     for position, escape in jumps.escapes(smaller):
-        board = Board(larger.radius, {moved(field): token for field, token in position.board.items()})
+        board = Board(larger.layout.outline, {moved(field): token for field, token in position.board.items()})
         last = position.last
         last = Jump(moved(last.origin), moved(last.landing)) if not isinstance(last, Last) else last
         landings = (landing(position, escape.origin, way) for way in DIRECTIONS)

@@ -7,22 +7,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from malpy import specification
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import Field, fields
+from malpy.model.board import Token
+from malpy.model.field import Field
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
+from malpy.publish.examples.searching import game_ending
 from malpy.publish.examples.specified import specified
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import Found, Goal, find
+from malpy.reach.goals.find import Found, Goal
 from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
 
 
 def witness(goal: Goal, rules: Rules, timeout: float) -> Found:
     """A two-player game that gets there: from a short search, or from `spec/` if one there is shorter."""
-    found = find(goal, rules, timeout=timeout)
+    found = game_ending(goal, rules, timeout)
     for game in _specified_stalemates(rules) if goal is Goal.STALEMATE else ():
         if found.game is None or len(game.moves) < len(found.game.moves):
             found = replace(found, verdict=Verdict.POSSIBLE, game=game)
@@ -33,7 +34,7 @@ def _specified_stalemates(rules: Rules) -> Iterator[Game]:
     """Those that are still legal, and still end stuck, when played under these rules."""
     for example in specification.rule("turn").examples:
         scene = specified(example)
-        if example.state != State.STUCK or scene.rules.radius != rules.radius:
+        if example.state != State.STUCK or scene.rules.layout.bare_board() != rules.layout.bare_board():
             continue
         frames = list(scene.frames())
         moves = tuple(frame.step for frame in frames if isinstance(frame.step, Move))
@@ -44,8 +45,8 @@ def _specified_stalemates(rules: Rules) -> Iterator[Game]:
 
 
 def arrangements(rules: Rules) -> int:
-    """In how many ways two players' monkeys can stand round the stone."""
-    return math.comb(len(fields(rules.radius)) - 1, rules.monkeys_placed(2))
+    """In how many ways two players' monkeys can stand on the board."""
+    return math.comb(len(rules.layout.monkey_fields), rules.monkeys_placed(2))
 
 
 def set_ups(rules: Rules) -> int:
@@ -56,24 +57,24 @@ def set_ups(rules: Rules) -> int:
 
 @dataclass(frozen=True)
 class Parity:
-    """A parity class without the stone. If no set-up leaves it empty, `cut_off` is a board that does."""
+    """A parity class without a stone. If no set-up leaves it empty, `cut_off` is a board that does."""
 
     fields: tuple[Field, ...]
     cut_off: Pattern | None
     boards: int
 
 
-def parity(rules: Rules) -> Parity:
-    placed = rules.monkeys_placed(2)
-    everywhere = [field for field in fields(rules.radius) if field.distance]
-    classes = [
-        tuple(f for f in everywhere if (f.r % 2, f.q % 2) == kind) for kind in ((0, 1), (1, 0), (1, 1))
-    ]
+def parity(rules: Rules) -> Parity | None:
+    """None if every class holds a stone, and so is never empty."""
+    layout, placed = rules.layout, rules.monkeys_placed(2)
+    kinds = ((0, 1), (1, 0), (1, 1), (0, 0))
+    every_class = [tuple(f for f in layout.fields if (f.r % 2, f.q % 2) == kind) for kind in kinds]
+    classes = [members for members in every_class if members and set(members).isdisjoint(layout.stones)]
     for members in classes:
-        outside = [field for field in everywhere if field not in members]
+        outside = [field for field in layout.monkey_fields if field not in members]
         if len(set(rules.start_fields) - set(members)) < placed <= len(outside):
             near = sorted(outside, key=lambda field: field.distance)[: 2 * placed]
             monkeys = dict.fromkeys(random.Random(0).sample(near, placed), Token.FACE_DOWN)
-            board = Board(rules.radius, {**bare_board(rules.radius), **monkeys})
+            board = layout.bare_board().put_all(monkeys)
             return Parity(members, Pattern(board, usual_seats(2)), math.comb(len(outside), placed))
-    return Parity(classes[0], None, 0)
+    return Parity(classes[0], None, 0) if classes else None

@@ -1,23 +1,25 @@
 """Candidate scenes about single moves, the best first. The model then decides which are shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, centre, fields_between
-from malpy.model.jumping import is_grey_leaving, jumps_from, offered_jumps
+from malpy.model.field import DIRECTIONS, Field, fields_between
+from malpy.model.jumping import is_grey_leaving, jumps_from, landing, offered_jumps
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.moving import after, greys_in_box, legal_jumps
 from malpy.model.position import Position
-from malpy.model.rules import Rules
+from malpy.model.rules import Rules, named_rules
+from malpy.notation import wording
 from malpy.notation.given import as_position
-from malpy.publish.examples.positions import completed, is_sound, lone_jump, stock
+from malpy.publish.examples.positions import completed, is_sound, lone_jumps, stock
 from malpy.publish.examples.scenes import Scene, round_from, scene
 from malpy.support.messages import message
 
 Scenes = Iterator[Scene]
 
-# With ten greys the 37-field board is too full for `lone_jump`.
+# With ten greys the 37-field board is too full for `lone_jumps`.
 _CROWDED_LONE_JUMP = "x.xx/.x.../..x.../x..@.../.x.x.y/...x./.r.x players=2 last=a2-a4"
 
 
@@ -53,14 +55,15 @@ def over_a_row(rules: Rules) -> Scenes:
 
 def over_the_stone(rules: Rules) -> Scenes:
     for position, jump, row in landings(rules):
-        if centre(rules.radius) in row:
+        if set(rules.layout.stones) & set(row):
             yield played(rules, position, [jump], "over_the_stone")
 
 
 def stone_jumps(rules: Rules) -> Scenes:
     for position, _ in stock(rules):
-        for jump in jumps_from(position, centre(rules.radius)):
-            yield played(rules, position, [jump], "stone_jumps")
+        for stone in rules.layout.stones:
+            for jump in jumps_from(position, stone):
+                yield played(rules, position, [jump], "stone_jumps")
 
 
 def into_the_row(rules: Rules) -> Scenes:
@@ -69,25 +72,27 @@ def into_the_row(rules: Rules) -> Scenes:
             yield played(rules, position, [Jump(jump.origin, row[1])], "into_the_row", origin=jump.origin)
 
 
-def _next_to_a_gap(rules: Rules) -> Iterator[tuple[Position, Field, tuple[Field, ...]]]:
+def _next_to_a_free_field(rules: Rules) -> Iterator[tuple[Position, Field, tuple[Field, ...]]]:
     """Each monkey with a free neighbour, and the three fields that way."""
     for position, _ in stock(rules):
         for origin in position.board.monkeys():
             for way in DIRECTIONS:
-                line = (gap := origin.step(way), beyond := gap.step(way), beyond.step(way))
-                if not gap.in_forest and gap not in position.board:
+                line = (free := origin.step(way), beyond := free.step(way), beyond.step(way))
+                if not free.in_forest and free not in position.board:
                     yield position, origin, line
 
 
 def a_step(rules: Rules) -> Scenes:
-    for position, origin, (gap, *_) in _next_to_a_gap(rules):
-        yield played(rules, position, [Jump(origin, gap)], "a_step", origin=origin, field=gap)
+    for position, origin, (free, *_) in _next_to_a_free_field(rules):
+        yield played(rules, position, [Jump(origin, free)], "a_step", origin=origin, field=free)
 
 
-def over_a_gap(rules: Rules) -> Scenes:
-    for position, origin, (_, token, landing) in _next_to_a_gap(rules):
-        if token in position.board and not landing.in_forest and landing not in position.board:
-            yield played(rules, position, [Jump(origin, landing)], "over_a_gap", origin=origin, field=token)
+def over_a_free_field(rules: Rules) -> Scenes:
+    for position, origin, (_, token, end) in _next_to_a_free_field(rules):
+        if token in position.board and not end.in_forest and end not in position.board:
+            yield played(
+                rules, position, [Jump(origin, end)], "over_a_free_field", origin=origin, field=token
+            )
 
 
 def unseen(rules: Rules) -> Scenes:
@@ -128,10 +133,9 @@ def needless_pass(rules: Rules) -> Scenes:
 
 
 def only_the_banned_jump(rules: Rules) -> Scenes:
-    candidates = [lone_jump(rules)]
-    if rules.radius == 3:
-        candidates.append(as_position(_CROWDED_LONE_JUMP, rules))
-    for position in candidates:
+    is_usual_board = rules.layout.bare_board() == named_rules().layout.bare_board()
+    known = [as_position(_CROWDED_LONE_JUMP, rules)] if is_usual_board else []
+    for position in chain(known, lone_jumps(rules)):
         offered = [jump for jump in offered_jumps(position) if not is_grey_leaving(position, jump)]
         if len(offered) == 1 and is_sound(position, rules):
             yield played(rules, position, [Pass()], "only_the_banned_jump", last=position.last)
@@ -172,6 +176,15 @@ def to_the_forest(rules: Rules) -> Scenes:
         yield played(rules, position, [escape], "to_the_forest", origin=escape.origin)
 
 
+def into_a_gap(rules: Rules) -> Scenes:
+    """An escape along a line that goes on beyond the forest."""
+    for position, escape in escapes(rules) if wording.facts(rules)["has_gaps"] else ():
+        for way in DIRECTIONS:
+            end = landing(position, escape.origin, way)
+            if end and end.in_forest and not end.step(way).in_forest:
+                yield played(rules, position, [escape], "into_a_gap", origin=escape.origin)
+
+
 def short_of_the_forest(rules: Rules) -> Scenes:
     for position, jump, _ in landings(rules):
         if Escape(jump.origin) not in jumps_from(position, jump.origin):
@@ -198,10 +211,14 @@ def grey_on_vacated(rules: Rules) -> Scenes:
         yield played(rules, position, [move], "grey_on_vacated", field=escape.origin)
 
 
-def grey_off_start(rules: Rules) -> Scenes:
+def grey_on_one_of(rules: Rules, fields: Collection[Field]) -> Scenes:
     for position, escape in with_a_grey(rules):
-        for field in [f for f in position.board.free_fields() if f not in rules.start_fields][-1:]:
-            yield played(rules, position, [Escape(escape.origin, field)], "grey_off_start", field=field)
+        for field in [free for free in position.board.free_fields() if free in fields][-1:]:
+            yield played(rules, position, [Escape(escape.origin, field)], "grey_on", field=field)
+
+
+def grey_off_its_fields(rules: Rules) -> Scenes:
+    return grey_on_one_of(rules, set(rules.layout.monkey_fields) - set(rules.grey_targets))
 
 
 def grey_from_the_box(rules: Rules) -> Scenes:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import cycle, islice
 
-from malpy.deduction.counting import faults, greys_after
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import DIRECTIONS, Field, centre, fields
+from malpy.deduction.counting import faults, grey_counts
+from malpy.model.board import Board, Token
+from malpy.model.field import Field
 from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
@@ -45,7 +45,7 @@ def completed(position: Position, jump: Jump | Escape, rules: Rules) -> Jump | E
     if isinstance(jump, Jump):
         return jump
     allowed = grey_fields(position, jump.origin, rules)
-    return Escape(jump.origin, max(allowed, key=lambda field: _apart(field, jump.origin), default=None))
+    return Escape(jump.origin, max(allowed, key=jump.origin.steps_to, default=None))
 
 
 def is_sound(position: Position, rules: Rules) -> bool:
@@ -84,9 +84,11 @@ def _played_on(position: Position, rules: Rules, chance: random.Random, moves: i
 
 
 def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Position]:
-    """Tokens bunched round the stone, and at the edge, at the start of a round and near its end."""
-    for focus in (centre(rules.radius), fields(rules.radius)[1]):
-        nearest = sorted((f for f in fields(rules.radius) if f.distance), key=lambda f: _apart(f, focus))
+    """Tokens bunched round a stone, and at the edge, at the start of a round and near its end."""
+    layout = rules.layout
+    middle = min(layout.stones or layout.fields, key=lambda field: field.distance)
+    for focus in (middle, layout.fields[1]):
+        nearest = sorted(layout.monkey_fields, key=focus.steps_to)
         for monkeys in (rules.monkeys_placed(len(seats)), len(seats) + 1, len(seats)):
             tokens = _tokens(rules, seats, monkeys)
             for _ in range(_HUDDLES):
@@ -98,24 +100,33 @@ def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Posi
                     yield position
 
 
-def lone_jump(rules: Rules) -> Position:
-    """A monkey has just jumped the stone, and as far as there is room no other token touches any."""
-    seats, stone = usual_seats(2), centre(rules.radius)
-    last = Jump(stone.step(DIRECTIONS[3]), stone.step(DIRECTIONS[0]))
-    spaced = [f for f in fields(rules.radius) if (f.r - f.q) % 3 == 0 and _apart(f, last.landing) > 1]
-    board = _put_together(rules, seats, _tokens(rules, seats, 2), [last.landing, *spaced]).board
-    return Position(board, seats, 1, last)
+def lone_jumps(rules: Rules) -> Iterator[Position]:
+    """A monkey has just jumped a stone or a grey, and as far as there is room no other tokens touch."""
+    seats, layout = usual_seats(2), rules.layout
+    first, second, *greys = _tokens(rules, seats, 2)
+    for line in layout.lines:
+        for origin, jumped, landing in zip(line, line[1:], line[2:], strict=False):
+            over_a_stone = jumped in layout.stones
+            if origin in layout.stones or landing in layout.stones or not (over_a_stone or greys):
+                continue
+            places = [landing] if over_a_stone else [landing, jumped]
+            # Every third field of each row, shifted from row to row, is the closest packing of lone tokens.
+            for field in sorted(layout.monkey_fields, key=lambda f: (f.r - f.q - jumped.r + jumped.q) % 3):
+                if field != origin and all(field.steps_to(other) > 1 for other in (*places, *layout.stones)):
+                    places.append(field)
+            board = _put_together(rules, seats, [first, *greys, second], places).board
+            yield Position(board, seats, 1, Jump(origin, landing))
 
 
 def _tokens(rules: Rules, seats: Seats, monkeys: int) -> list[Token]:
     """That many monkeys, shared out evenly, and the greys that the others' escapes have brought."""
     escapes = max(0, rules.monkeys_placed(len(seats)) - monkeys)
-    greys = greys_after(escapes, False, len(seats), rules)
+    greys = grey_counts(escapes, False, len(seats), rules)[-1]
     return [*islice(cycle(rules.colours(seats)), monkeys), *[Token.GREY] * greys]
 
 
 def _put_together(rules: Rules, seats: Seats, tokens: Sequence[Token], places: Sequence[Field]) -> Position:
-    board = Board(rules.radius, {**bare_board(rules.radius), **dict(zip(places, tokens, strict=False))})
+    board = rules.layout.bare_board().put_all(dict(zip(places, tokens, strict=False)))
     if len(board.monkeys()) < rules.monkeys_placed(len(seats)):
         return Position(board, seats, 1, Last.OUT)
     return Position(board, seats, 1, _some_last_jump(board))
@@ -125,7 +136,3 @@ def _some_last_jump(board: Board) -> Jump | Last:
     """A jump that could have led here: the reverse of one that the board offers."""
     offered = offered_jumps(Position(board, usual_seats(2)))
     return next((jump.reversed() for jump in offered if isinstance(jump, Jump)), Last.NONE)
-
-
-def _apart(one: Field, other: Field) -> int:
-    return Field(one.r - other.r, one.q - other.q, one.radius).distance

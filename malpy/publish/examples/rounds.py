@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import fields
+from malpy.model.board import Token
 from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
@@ -12,6 +11,7 @@ from malpy.model.moving import after, greys_in_box, winner
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
+from malpy.notation.wording import colours_used
 from malpy.publish.examples.jumps import Scenes, escapes, played, two_jumps
 from malpy.publish.examples.positions import placement
 from malpy.publish.examples.scenes import Scene, round_from, scene
@@ -37,13 +37,13 @@ def troops(rules: Rules) -> Scenes:
     yield troops_of(rules, min(3, max(rules.player_counts)))
 
 
-def all_six_colours(rules: Rules) -> Scenes:
-    if len(COLOURS) in rules.player_counts:
-        yield troops_of(rules, len(COLOURS))
+def most_players(rules: Rules) -> Scenes:
+    yield troops_of(rules, max(rules.player_counts))
 
 
 def stray_colour(rules: Rules) -> Scenes:
-    yield placed(rules, _TWO, [Place(Token.BLUE, rules.start_fields[0])], "stray_colour")
+    if Token.BLUE in colours_used(rules):
+        yield placed(rules, _TWO, [Place(Token.BLUE, rules.start_fields[0])], "stray_colour")
 
 
 def ownerless_last(rules: Rules) -> Scenes:
@@ -65,7 +65,8 @@ def yellow_first(rules: Rules) -> Scenes:
 
 
 def stray_leader(rules: Rules) -> Scenes:
-    yield placed(rules, (Token.RED, Token.BLUE), [], "stray_leader")
+    if Token.BLUE in colours_used(rules):
+        yield placed(rules, (Token.RED, Token.BLUE), [], "stray_leader")
 
 
 def by_turns(rules: Rules) -> Scenes:
@@ -78,8 +79,8 @@ def placed_unseen(rules: Rules) -> Scenes:
 
 def off_start(rules: Rules) -> Scenes:
     first = placement(rules, _TWO)[0]
-    for field in fields(rules.radius):
-        if field.distance and field not in rules.start_fields:
+    for field in rules.layout.monkey_fields:
+        if field not in rules.start_fields:
             yield placed(rules, _TWO, [replace(first, field=field)], "placed_on", field=field)
 
 
@@ -176,8 +177,18 @@ def second_round(rules: Rules) -> Scenes:
 
 
 def colours_changed(rules: Rules) -> Scenes:
-    for rounds in _won_rounds(rules, 1):
+    for rounds in _won_rounds(rules, 1) if Token.BLUE in colours_used(rules) else ():
         yield scene(rules, message("example.colours_changed"), *rounds, round_from((Token.RED, Token.BLUE)))
+
+
+def crazy_second_round(rules: Rules) -> Scenes:
+    """With three players, so that left and right differ: the starter's new monkey comes from the left."""
+    variant = rules.changed(crazy=True, bananas=max(2, rules.bananas))
+    for position, escape, _ in wins(variant, 3):
+        first, second, _ = Match(variant, Round(variant, after(position, escape))).next_seats()
+        caption = message("example.crazy_second_round", starter=first.label, giver=second.label)
+        opening = round_from(None, [Place(second, rules.start_fields[0])])
+        yield scene(variant, caption, round_from(position, [escape]), opening)
 
 
 def round_in_circles(rules: Rules) -> Scenes:

@@ -7,7 +7,7 @@ from functools import cached_property
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
-from malpy.model.position import Position, Seats
+from malpy.model.position import Pattern, Position, Seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.records.record import Record, RecordedRound, RecordedStep
@@ -61,14 +61,26 @@ class Scene:
         shorter = (*earlier, replace(last, steps=last.steps[:-1])) if last.steps else tuple(earlier)
         return not referee(Record(self.rules, shorter)).refusal
 
-    def frames(self) -> Iterator[Frame]:
-        """A frame before each step and at each round's end, as far as the record is legal."""
+    def starts(self) -> list[Pattern]:
+        """Each position at which a round of the record is taken up, with the seats that play it."""
+        return [
+            replace(played.start, seats=match.seats, seats_given=True)
+            for played, match in zip(self.record.rounds, self._openings(), strict=False)
+            if played.start
+        ]
+
+    def _openings(self) -> Iterator[Match]:
+        """The match as each round begins, as far as the record is legal."""
         rounds = self.record.rounds
         for number, played in enumerate(rounds):
             opening = referee(Record(self.rules, (*rounds[:number], replace(played, steps=()))))
             if opening.refusal or opening.match is None:
                 return
-            match = opening.match
+            yield opening.match
+
+    def frames(self) -> Iterator[Frame]:
+        """A frame before each step and at each round's end, as far as the record is legal."""
+        for played, match in zip(self.record.rounds, self._openings(), strict=False):
             for action, _ in played.steps:
                 try:
                     following = match.play(action)

@@ -8,28 +8,29 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy import specification
-from malpy.deduction.counting import candidate_seats, faults, piece_faults
+from malpy.deduction.counting import every_draw, faults, piece_faults
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import Diagram, draw
 from malpy.diagrams.tokens import icon_svg
-from malpy.model.board import Token, bare_board
-from malpy.model.position import Pattern, usual_seats
+from malpy.model.board import Token
+from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import as_move, as_pattern
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.records import RECORD_LIMIT, read_record
-from malpy.publish.examples.chosen import greys_come, rule_examples
+from malpy.notation.wording import colours_used, greys_come
+from malpy.publish.examples.chosen import rule_examples
 from malpy.publish.examples.positions import set_up
 from malpy.publish.examples.scenes import Scene
+from malpy.publish.examples.searching import asked
 from malpy.publish.examples.specified import Expected
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import TEXT, MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.figures import STEPS_LIMIT
-from malpy.publish.sphinx.markup import Content, Drawing, element, paragraph
+from malpy.publish.sphinx.markup import Drawing, element, paragraph
 from malpy.reach.answer import Verdict
-from malpy.reach.possible import possible
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.files import read_text
@@ -48,11 +49,14 @@ class _Figure(MalpyDirective):
             raise InputError(message("extension.file_and_text"))
         return read_text(self.file(self.options["file"]), limit) if "file" in self.options else typed
 
-    def caption(self) -> list[Content]:
+    def caption(self) -> list[nodes.Node]:
+        """The paragraph keeps its source text and its place, by which gettext finds and translates it."""
         if "caption" not in self.options:
             return []
         words, complaints = self.parse_inline(self.options["caption"], lineno=self.lineno)
-        return [*words, *complaints]
+        caption = nodes.paragraph(self.options["caption"], "", *words)
+        self.set_source_info(caption)
+        return [caption, *complaints]
 
     def refused(self) -> str | None:
         return specification.rule(self.options["refused"]).id if "refused" in self.options else None
@@ -77,18 +81,18 @@ class BoardDirective(_Figure):
             start_fields=self.options.get("start-fields", False),
             lang=edition.lang,
         )
-        parts: list[nodes.Node] = [figures.drawing(diagram.svg, pattern, face_down)]
-        parts += [paragraph(*caption)] if (caption := self.caption()) else []
-        yield element(*parts, *self._ruling(diagram, edition), style="figure")
+        picture = figures.drawing(diagram.svg, pattern, face_down)
+        remarks = (*self._ruling(diagram, edition), *self._note_if_unreachable(pattern, edition))
+        yield element(picture, *self.caption(), *remarks, style="figure")
 
     def _pattern(self, edition: Edition) -> Pattern:
         text, rules = self.source(POSITION_LIMIT).strip(), edition.rules
         if text == "empty":
-            return Pattern(bare_board(rules.radius))
+            return Pattern(rules.layout.bare_board())
         pattern = as_pattern(set_up(rules) if text == "set-up" else text, rules)
         if "verdict" in self.options:
             said = as_choice("verdict", self.options["verdict"], (Verdict.POSSIBLE, Verdict.IMPOSSIBLE))
-            if (found := possible(pattern, rules, timeout=edition.timeout).verdict) is not said:
+            if (found := asked(pattern, rules, edition.timeout).verdict) is not said:
                 raise InputError(message("extension.other_result", name="verdict", said=said, found=found))
         else:
             self._count(pattern, rules)
@@ -96,11 +100,18 @@ class BoardDirective(_Figure):
 
     def _count(self, pattern: Pattern, rules: Rules) -> None:
         judge = piece_faults if self.options.get("sketch") else faults
-        found = min(
-            (list(judge(pattern, seats, rules)) for seats in candidate_seats(pattern, rules)), key=len
-        )
+        found = min((list(judge(pattern, seats, rules)) for seats in every_draw(pattern, rules)), key=len)
         if found:
             raise InputError(message("extension.faulty_board", rule=found[0].rule, cause=found[0].message))
+
+    def _note_if_unreachable(self, pattern: Pattern, edition: Edition) -> Iterator[nodes.Node]:
+        """A sketch or the empty board passes for no position, unless moves are ruled on in it."""
+        is_a_sketch = self.options.get("sketch") or pattern.board == edition.rules.layout.bare_board()
+        if "verdict" in self.options:
+            answer = asked(pattern, edition.rules, edition.timeout)
+            yield from (figures.impossible(reason, edition) for reason in answer.reasons[:1])
+        elif not is_a_sketch or self.options.get("jumps") or "move" in self.options:
+            yield from figures.unreachable(pattern, edition.rules, edition)
 
     def _ruling(self, diagram: Diagram, edition: Edition) -> Iterator[nodes.Node]:
         expected = self.refused()
@@ -154,8 +165,8 @@ class ExampleDirective(MalpyDirective):
 class LegendDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules = edition.rules
-        colours = rules.colours(usual_seats(max(rules.player_counts)))
-        tokens = (Token.STONE, Token.FACE_DOWN, *([Token.GREY] if greys_come(rules) else []), *colours)
+        stone, grey = [Token.STONE] if rules.layout.stones else [], [Token.GREY] if greys_come(rules) else []
+        tokens = (*stone, Token.FACE_DOWN, *grey, *colours_used(rules))
         entries = [
             element(
                 Drawing(svg=icon_svg(token), text=str(token)),

@@ -8,6 +8,7 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy.claims import Claim, Kind, Status
+from malpy.notation.wording import names_what_is_lacking, why_idle
 from malpy.publish.saved import ClaimRun
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import TEXT, MalpyDirective
@@ -25,7 +26,7 @@ from malpy.publish.sphinx.markup import (
 )
 from malpy.support.arguments import as_choice
 from malpy.support.messages import LANGUAGES, printable
-from malpy.verification.catalogue import named
+from malpy.verification.catalogue import claims, named
 
 
 def claim_named(name: str, edition: Edition) -> Claim:
@@ -49,12 +50,16 @@ def status(claim: Claim, edition: Edition) -> nodes.inline:
 
 
 def mention(claim: Claim, edition: Edition) -> list[Content]:
-    return [status(claim, edition), " ", link("claim", claim.id, verbatim(claim.sentence(edition.lang)))]
+    return [status(claim, edition), " ", _linked(claim, edition)]
 
 
-def related_claim(name: str, edition: Edition) -> nodes.paragraph:
-    lead = f"{edition.say('extension.related_claim')} "
-    return paragraph(lead, *mention(claim_named(name, edition), edition), style="aside")
+def _linked(claim: Claim, edition: Edition) -> nodes.Node:
+    return link("claim", claim.id, verbatim(claim.sentence(edition.lang)))
+
+
+def related_claim(name: str, edition: Edition) -> Iterator[nodes.Node]:
+    if (claim := claim_named(name, edition)) in _worth_listing(edition):
+        yield paragraph(f"{edition.say('extension.related_claim')} ", *mention(claim, edition), style="aside")
 
 
 def _is_amiss(claim: Claim, edition: Edition) -> bool:
@@ -66,20 +71,32 @@ def _amiss_first(claims: Iterable[Claim], edition: Edition) -> list[Claim]:
     return sorted(claims, key=lambda claim: not _is_amiss(claim, edition))
 
 
-def claims_about(rule_id: str, edition: Edition) -> Iterator[nodes.Node]:
+def _worth_listing(edition: Edition) -> list[Claim]:
+    """Not those that speak of something which these rules lack, unless they are amiss or the author's own."""
+    built_in = {claim.id for claim in claims()}
+    return [
+        claim
+        for claim in (entry.claim for entry in edition.claims.values())
+        if claim.id not in built_in
+        or _is_amiss(claim, edition)
+        or not names_what_is_lacking(claim.en, edition.rules)
+    ]
+
+
+def claims_about(rule_id: str, edition: Edition, *, statuses: bool) -> Iterator[nodes.Node]:
     """Folded unless something is amiss, with the tally in sight."""
-    about = [entry.claim for entry in edition.claims.values() if rule_id in entry.claim.rules]
+    about = _amiss_first((claim for claim in _worth_listing(edition) if rule_id in claim.rules), edition)
+    if not about:
+        return
     runs = [run_of(claim, edition) for claim in about]
-    statuses = Counter(edition.say(f"verify.{run.status}" if run else "extension.not_run") for run in runs)
-    if about:
-        tally = ", ".join(f"{name}: {count}" for name, count in statuses.items())
-        listed = bullets(
-            ([paragraph(*mention(claim, edition))] for claim in _amiss_first(about, edition)), "mentions"
-        )
-        details = folded(edition.say("extension.claims", tally=tally), listed)
-        if any(_is_amiss(claim, edition) for claim in about):
-            details["html"]["open"] = "open"
-        yield details
+    counted = Counter(edition.say(f"verify.{run.status}" if run else "extension.not_run") for run in runs)
+    tally = ", ".join(f"{name}: {count}" for name, count in counted.items()) if statuses else len(about)
+    mentions = (mention(claim, edition) if statuses else [_linked(claim, edition)] for claim in about)
+    listed = bullets(([paragraph(*words)] for words in mentions), "mentions" if statuses else "")
+    details = folded(edition.say("extension.claims", tally=tally), listed)
+    if statuses and _is_amiss(about[0], edition):
+        details["html"]["open"] = "open"
+    yield details
 
 
 class ClaimsDirective(MalpyDirective):
@@ -89,9 +106,8 @@ class ClaimsDirective(MalpyDirective):
         kinds = (
             [as_choice("kind", self.options["kind"], list(Kind))] if "kind" in self.options else list(Kind)
         )
-        for claim in _amiss_first(
-            (claim_named(name, edition) for name in self.arguments or edition.claims), edition
-        ):
+        asked_for = [claim_named(name, edition) for name in self.arguments]
+        for claim in _amiss_first(asked_for or _worth_listing(edition), edition):
             if claim.kind in kinds:
                 box = nodes.container("", *_described(claim, edition), classes=["malpy-claim"])
                 yield self.described(box, "claim", claim.id)
@@ -104,7 +120,7 @@ class ClaimDirective(ClaimsDirective):
 def _described(claim: Claim, edition: Edition) -> Iterator[nodes.Node]:
     yield paragraph(status(claim, edition), " ", strong(verbatim(claim.sentence(edition.lang))))
     about: list[Content] = [code(claim.id), f" · {edition.say(f'extension.method_{claim.method}')}"]
-    for number, rule_id in enumerate(claim.rules):
+    for number, rule_id in enumerate(each for each in claim.rules if not why_idle(each, edition.rules)):
         about += [
             ", " if number else f" · {edition.say('extension.rests_on')} ",
             figures.rule_link(rule_id, edition),

@@ -3,10 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.publish.saved import ClaimRun, Counts, from_file, read_census, read_report
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
+from malpy.support.cache import source_digest
 from malpy.support.files import located
 from malpy.support.messages import LANGUAGES, Language, Message, message
 from malpy.verification.catalogue import Entry, catalogue
@@ -51,18 +51,11 @@ class Edition:
     def fingerprint(self) -> str:
         """Changes whenever anything that a page could show does."""
         chosen = [self.rules.to_json(), self.rules.name, self.lang, self.timeout]
-        digest = hashlib.sha256(json.dumps(chosen).encode())
-        for path in (*self.files, *_our_files()):
+        ours = source_digest("malpy", "malpy.spec", "malpy.proofs")
+        digest = hashlib.sha256(json.dumps([*chosen, ours]).encode())
+        for path in self.files:
             digest.update(hashlib.sha256(path.read_bytes()).digest())
         return digest.hexdigest()
-
-
-def _our_files() -> Iterator[Path]:
-    folders = {Path(import_module(name).__path__[0]) for name in ("malpy", "malpy.spec", "malpy.proofs")}
-    for folder in sorted(folders):
-        yield from sorted(
-            p for p in folder.rglob("*") if p.suffix in (".py", ".toml", ".json") and p.is_file()
-        )
 
 
 def add_settings(app: Sphinx) -> None:

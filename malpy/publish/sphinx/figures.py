@@ -7,12 +7,12 @@ from docutils import nodes
 
 from malpy import specification
 from malpy.diagrams.board import board_svg
-from malpy.model.board import bare_board
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.rows import drawn
 from malpy.publish.examples.scenes import Frame, Scene, standing
+from malpy.publish.examples.searching import why_ruled_out
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import (
     Content,
@@ -26,6 +26,7 @@ from malpy.publish.sphinx.markup import (
     span,
 )
 from malpy.specification import spelled
+from malpy.support.errors import Reason
 from malpy.support.messages import Message, message
 
 STEPS_LIMIT = 500
@@ -48,11 +49,21 @@ def refusal(sentences: str, rule_id: str, edition: Edition) -> nodes.paragraph:
     return paragraph(f"{sentences} ", rule, style="outcome")
 
 
+def unreachable(pattern: Pattern, rules: Rules, edition: Edition) -> Iterator[nodes.Node]:
+    """A note for the reader, if a short search proves that no game reaches the pattern."""
+    if reason := why_ruled_out(pattern, rules):
+        yield impossible(reason, edition)
+
+
+def impossible(reason: Reason, edition: Edition) -> nodes.paragraph:
+    return paragraph(edition.say("extension.unreachable", cause=reason.message), style="unreachable")
+
+
 def stepper(scene: Scene, edition: Edition, *, from_start: bool, placement: bool = False) -> nodes.Element:
     """Without a script, and on paper, one frame shows: the first, or else the one with the last step."""
     frames = list(_numbered(scene, placement))
     if not frames:  # not even the seats were legal
-        bare = Pattern(bare_board(scene.rules.radius))
+        bare = Pattern(scene.rules.layout.bare_board())
         return element(drawing(board_svg(bare, scene.rules, lang=edition.lang), bare), style="steps")
     key = 0 if from_start else _decisive([frame for _, frame in frames])
     boards = []
@@ -142,6 +153,9 @@ def outcome(scene: Scene, edition: Edition) -> nodes.paragraph:
 
 
 def setting_value(name: str, rules: Rules) -> nodes.literal:
+    """A drawing is too long for a line, and the pictures show it anyway."""
+    if name == "board":
+        return code("board" if rules.is_assumed else "board=…")
     return code(f"{name}={spelled(getattr(rules, name))}")
 
 
@@ -176,15 +190,18 @@ def cards(shown: Iterable[nodes.Node]) -> nodes.Element:
 
 
 def game(
-    scene: Scene, edition: Edition, caption: Iterable[Content] = (), *, placement: bool = False
+    scene: Scene, edition: Edition, caption: Iterable[nodes.Node] = (), *, placement: bool = False
 ) -> nodes.Element:
     """A whole game, which opens at its first step."""
-    parts = []
+    parts: list[nodes.Node] = []
     if scene.moves <= STEPS_LIMIT:  # of a longer one that a search came up with, the record must do
         parts.append(stepper(scene, edition, from_start=not scene.broken_rule, placement=placement))
-    parts += [paragraph(*words) for words in (list(caption), other_settings(scene.rules, edition)) if words]
+    parts += caption
+    if settings := other_settings(scene.rules, edition):
+        parts.append(paragraph(*settings))
     if scene.broken_rule:
         parts.append(outcome(scene, edition))
+    parts += [note for start in scene.starts() for note in unreachable(start, scene.rules, edition)]
     return element(*parts, record(scene, edition), style="figure game")
 
 

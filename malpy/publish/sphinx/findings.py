@@ -9,22 +9,22 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy.diagrams.board import board_svg
-from malpy.model.board import bare_board
-from malpy.model.field import fields
 from malpy.model.position import Pattern
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
+from malpy.notation.wording import facts, greys_come
 from malpy.publish.examples import findings
 from malpy.publish.examples.scenes import Scene
+from malpy.publish.examples.searching import asked, steps_in
+from malpy.publish.naming import command_options
 from malpy.publish.saved import Counts, from_file, read_census
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.claims import claim_named, related_claim, run_of
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
-from malpy.publish.sphinx.markup import element, paragraph, table, verbatim
+from malpy.publish.sphinx.markup import element, listing, paragraph, table, verbatim
 from malpy.reach.answer import Verdict
 from malpy.reach.goals.find import Found, Goal
-from malpy.reach.possible import possible
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, fill, message, printable
@@ -49,34 +49,41 @@ class FindingDirective(MalpyDirective):
         found = findings.witness(goal, edition.rules, edition.timeout)
         scene = found.game and Scene(read_record(found.game.record))
         if self.options.get("brief"):
-            yield paragraph(edition.say(found.summary() if scene else _without_a_game(found, edition)))
+            yield paragraph(" ".join(map(edition.say, _in_short(found, edition))))
             yield from [figures.game(scene, edition)] if scene else []
             return
         yield paragraph(" ".join(map(edition.say, _sentences(found, edition))), style="text")
         if scene:
             yield figures.cards([figures.game(scene, edition), figures.ending(scene, edition)])
-        yield related_claim(CLAIMS[goal], edition)
+        yield from related_claim(CLAIMS[goal], edition)
+
+
+def _in_short(found: Found, edition: Edition) -> Iterator[Message]:
+    """Every sentence names the number of players, since another number may give another answer."""
+    if found.game is None:
+        ran_out = message("extension.search_ran_out", steps=steps_in(edition.timeout))
+        yield found.summary() if found.verdict is Verdict.IMPOSSIBLE else ran_out
+        return
+    yield message("extension.game_of_two")
+    if found.goal is Goal.LOOP:
+        yield message("extension.loop", count=len(found.game.moves), start=found.loop_start)
+    else:
+        yield found.summary()
 
 
 def _sentences(found: Found, edition: Edition) -> Iterator[Message]:
     if found.game is None:
-        yield _without_a_game(found, edition)
+        yield from _in_short(found, edition)
         return
-    yield from (message("verify.yes"), found.summary())
+    yield from (message("verify.yes"), *_in_short(found, edition))
     if found.goal is Goal.LOOP:
         limit = found.rules.repetition
-        yield message("find.loop_ends", times=limit) if limit else message("find.loop_for_ever")
+        yield message("extension.loop_ends", times=limit) if limit else message("extension.loop_for_ever")
     fewest = len(found.game.moves) if found.shortest else _proved_fewest(found.goal, edition)
     if fewest == len(found.game.moves):
-        yield message("find.shortest")
+        yield message("extension.shortest")
     else:
         yield message("extension.fewest", moves=fewest) if fewest else message("extension.maybe_shorter")
-
-
-def _without_a_game(found: Found, edition: Edition) -> Message:
-    if found.verdict is Verdict.IMPOSSIBLE:
-        return found.summary()
-    return message("extension.search_ran_out", seconds=edition.timeout)
 
 
 def _proved_fewest(goal: Goal, edition: Edition) -> int | None:
@@ -91,15 +98,18 @@ def _proved_fewest(goal: Goal, edition: Edition) -> int | None:
 class ParityDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules, found = edition.rules, findings.parity(edition.rules)
-        shown = found.cut_off or Pattern(bare_board(rules.radius))
+        if found is None:
+            yield paragraph(edition.say("extension.parity_no_class"))
+            return
+        shown = found.cut_off or Pattern(rules.layout.bare_board())
         svg = board_svg(shown, rules, highlight=found.fields, lang=edition.lang)
         said = [edition.say("extension.parity_class", count=len(found.fields))]
         if found.cut_off:
-            if possible(found.cut_off, rules, timeout=edition.timeout).verdict is Verdict.POSSIBLE:
+            if asked(found.cut_off, rules, edition.timeout).verdict is Verdict.POSSIBLE:
                 raise InputError(message("extension.parity_contradicted", position=found.cut_off))
             said.append(edition.say("extension.parity_cut_off", boards=found.boards))
         yield element(figures.drawing(svg, shown), paragraph(" ".join(said)), style="figure")
-        yield related_claim(PARITY_CLAIM, edition)
+        yield from related_claim(PARITY_CLAIM, edition)
 
 
 class CountsDirective(MalpyDirective):
@@ -108,7 +118,7 @@ class CountsDirective(MalpyDirective):
         stored = edition.census is None and rules == named_rules()
         census = from_file(read_census, STORED_CENSUS, rules) if stored else edition.census
         counted = {
-            "fields": len(fields(rules.radius)),
+            "fields": len(rules.layout.fields),
             "start_fields": len(rules.start_fields),
             "monkeys": rules.monkeys_placed(2),
             "set_ups": findings.set_ups(rules),
@@ -116,27 +126,32 @@ class CountsDirective(MalpyDirective):
             "components": census and census.components,
             "largest": census and census.largest,
         }
-        rows = [(edition.say(f"counts.{key}"), _number(n, edition)) for key, n in counted.items() if n]
+        rows = [
+            (edition.say(f"counts.{key}", **facts(rules)), _number(n, edition))
+            for key, n in counted.items()
+            if n
+        ]
         yield table([edition.say("counts.what"), edition.say("counts.number")], rows, "numbers")
         if census:
             yield from _by_greys(census, edition)
         if census is None or census.components:
             source = "stored" if stored else "from_a_run" if census else "not_run"
-            yield paragraph(verbatim(edition.say(f"counts.{source}")), style="aside")
+            yield paragraph(edition.say(f"counts.{source}"), style="aside")
+            yield listing(f"malpy census {command_options(rules, edition.lang)}", "sh")
 
 
 def _by_greys(census: Counts, edition: Edition) -> Iterator[nodes.Node]:
     if census.possible is None:
         yield paragraph(edition.say("counts.not_counted"), " ", verbatim(printable(census.obstacle or "")))
         return
-    yield paragraph(edition.say("counts.by_greys"))
+    yield paragraph(edition.say("counts.by_greys", **facts(edition.rules)))
     rows = [
         [_number(count, edition) for count in (greys, *counts)]
         for greys, counts in enumerate(zip_longest(census.possible, census.stalemates or ()))
     ]
-    yield table(
-        [edition.say(f"counts.{key}") for key in ("greys", "possible", "stalemates")], rows, "numbers"
-    )
+    head = [edition.say(f"counts.{key}") for key in ("greys", "possible", "stalemates")]
+    first = 0 if greys_come(edition.rules) else 1
+    yield table(head[first:], [row[first:] for row in rows], "numbers")
 
 
 def _number(count: int | None, edition: Edition) -> str:

@@ -8,13 +8,13 @@ from sphinx.util.docutils import ReferenceRole
 
 from malpy import specification
 from malpy.model.settings import setting_named
+from malpy.notation.wording import rule_text
 from malpy.publish.naming import own_name
 from malpy.publish.sphinx.claims import claim_named, status
 from malpy.publish.sphinx.domain import domain_of
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import code, link, span, verbatim
-from malpy.publish.sphinx.rules import rule_text
-from malpy.publish.sphinx.settings import reading_named, reading_text, setting_text
+from malpy.publish.sphinx.settings import reading_named, reading_sentence, setting_sentence
 from malpy.specification import spelled
 from malpy.support.arguments import as_choice
 from malpy.support.errors import MalpyError
@@ -52,7 +52,7 @@ def _setting(name: str, _: Edition) -> nodes.Element:
 
 
 def _reading(name: str, edition: Edition) -> nodes.Element:
-    return link("reading", reading_named(name).id, reading_text(name, edition))
+    return link("reading", reading_named(name).id, reading_sentence(name, edition))
 
 
 def _claim(name: str, edition: Edition) -> nodes.Element:
@@ -62,11 +62,14 @@ def _claim(name: str, edition: Edition) -> nodes.Element:
 
 def _text(name: str, edition: Edition) -> nodes.Element:
     as_choice("text", name, [*specification.rules(), *specification.readings()])
-    return span(rule_text(name, edition) if name in specification.rules() else reading_text(name, edition))
+    if name in specification.rules():
+        return span(rule_text(name, edition.rules, edition.lang))
+    return span(reading_sentence(name, edition))
 
 
 def _value(name: str, edition: Edition) -> nodes.Element:
-    return code(spelled(getattr(edition.rules, setting_named(name).name)))
+    values = specification.in_use(edition.rules.settings())
+    return code(spelled(values[key]) if (key := setting_named(name).name) in values else "—")
 
 
 def _rule_set(part: str, edition: Edition) -> nodes.Element:
@@ -82,7 +85,7 @@ ROLES = {
     "claim": _Role(_claim),
     "status": _Role(lambda name, edition: status(claim_named(name, edition), edition)),
     "text": _Role(_text),
-    "says": _Role(lambda name, edition: span(setting_text(name, edition))),
+    "says": _Role(lambda name, edition: span(setting_sentence(name, edition))),
     "value": _Role(_value),
     "rule-set": _Role(_rule_set),
 }

@@ -1,6 +1,7 @@
 """Directives for the rules: their text, examples, code and claims."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -13,26 +14,15 @@ from sphinx.util.typing import OptionSpec
 
 from malpy import model, specification
 from malpy.model.enforcement import ENFORCERS
-from malpy.model.position import usual_seats
-from malpy.model.rules import PLAYER_COUNTS
-from malpy.publish.examples.chosen import cannot_be_broken, rule_examples, why_idle
+from malpy.notation.wording import colours_in_words, rule_text, why_idle
+from malpy.publish.examples.chosen import cannot_be_broken, has_nothing_to_show, rule_examples
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.claims import claims_about
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import Content, code, folded, link, listing, paragraph, table
-
-
-def rule_text(rule_id: str, edition: Edition) -> str:
-    """The rule as it stands, followed by whatever these rules make of it."""
-    rules = edition.rules
-    text = specification.rule(rule_id).text(rules.settings(), edition.lang)
-    if idle := why_idle(rule_id, rules):
-        # Without greys this rule's text would be untrue; the others' are only beside the point.
-        return edition.say(idle) if rule_id == "grey-enters" else f"{text} {edition.say(idle)}"
-    if rule_id == "troops" and rules.player_counts != PLAYER_COUNTS:
-        return f"{text} {edition.say('extension.room_for', counts=rules.player_counts)}"
-    return text
+from malpy.publish.sphinx.settings import settings_in_play
+from malpy.support.messages import message
 
 
 @cache
@@ -43,14 +33,19 @@ def _enforcers(rule_id: str) -> tuple[Callable[..., object], ...]:
 
 
 class RulesDirective(MalpyDirective):
-    option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "brief": flag}
+    """All rules leaves out those that these rules give no occasion for."""
+
+    option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "brief": flag, "no-status": flag}
 
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        for rule in map(specification.rule, self.arguments or specification.rules()):
-            body: list[nodes.Node] = [paragraph(rule_text(rule.id, edition), style="text")]
+        arising = [name for name in specification.rules() if not why_idle(name, edition.rules)]
+        for rule in map(specification.rule, self.arguments or arising):
+            text = rule_text(rule.id, edition.rules, edition.lang)
+            body: list[nodes.Node] = [paragraph(text, style="text")]
             if not self.options.get("brief"):
                 body += [_cross_references(rule.id, edition), *_examples(rule.id, edition)]
-                body += [_code(rule.id, edition), *claims_about(rule.id, edition)]
+                body.append(_code(rule.id, edition))
+                body += claims_about(rule.id, edition, statuses=not self.options.get("no-status"))
             yield self.section("rule", rule.id, rule.title[edition.lang], body)
 
 
@@ -60,7 +55,7 @@ class RuleDirective(RulesDirective):
 
 def _cross_references(rule_id: str, edition: Edition) -> nodes.paragraph:
     parts: list[Content] = [f"{edition.say('extension.id')} ", code(rule_id)]
-    own = [name for name, setting in specification.settings().items() if setting.rule == rule_id]
+    own = [name for name in settings_in_play(edition) if specification.settings()[name].rule == rule_id]
     if own:
         parts.append(f" · {edition.say('extension.settings')}")
     for name in own:
@@ -72,7 +67,7 @@ def _examples(rule_id: str, edition: Edition) -> Iterator[nodes.Node]:
     scenes = rule_examples(rule_id, edition.rules)
     if scenes:
         yield figures.cards(figures.card(scene, edition) for scene in scenes)
-    if why_idle(rule_id, edition.rules):
+    if has_nothing_to_show(rule_id, edition.rules):
         return
     if all(scene.broken_rule for scene in scenes):
         yield paragraph(edition.say("extension.no_accepted"), style="aside")
@@ -83,13 +78,13 @@ def _examples(rule_id: str, edition: Edition) -> Iterator[nodes.Node]:
 
 def _code(rule_id: str, edition: Edition) -> nodes.Element:
     functions = _enforcers(rule_id)
-    listings = [
-        listing(
-            f"# {f.__module__}.{f.__qualname__}\n{textwrap.dedent(inspect.getsource(f)).rstrip()}", "python"
-        )
-        for f in functions
-    ]
+    listings = [listing(f"# {f.__module__}.{f.__qualname__}\n{_source(f)}", "python") for f in functions]
     return folded(edition.say("extension.code", names=tuple(f.__name__ for f in functions)), *listings)
+
+
+def _source(function: Callable[..., object]) -> str:
+    """Without the line that names all the rules that it enforces."""
+    return re.sub(r"(?m)^@enforces\(.*\n", "", textwrap.dedent(inspect.getsource(function))).rstrip()
 
 
 class TroopsDirective(MalpyDirective):
@@ -98,12 +93,10 @@ class TroopsDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules, rows = edition.rules, []
         for players in rules.player_counts:
-            colours = tuple(colour.label for colour in usual_seats(players))
-            key = "any_five" if players == 5 else "all_six" if players == 6 else "these_colours"
-            key = "five_and_ownerless" if rules.has_ownerless(players) else key
-            rows.append(
-                (str(players), str(rules.troop(players)), edition.say(f"extension.{key}", colours=colours))
-            )
+            colours = colours_in_words(players)
+            if rules.has_ownerless(players):
+                colours = message("extension.one_ownerless", colours=colours)
+            rows.append((str(players), str(rules.troop(players)), edition.say(colours)))
         yield table(
             [edition.say(f"extension.{key}") for key in ("players", "troop", "colours")], rows, "troops"
         )

@@ -10,8 +10,9 @@ from sphinx.util.typing import OptionSpec
 from malpy import specification
 from malpy.model.rules import named_rules
 from malpy.model.settings import setting_named
-from malpy.publish.examples.chosen import reading_examples, why_idle
-from malpy.publish.examples.contrasts import contrasts
+from malpy.notation.wording import reading_text, setting_text, why_idle
+from malpy.publish.examples.chosen import reading_examples
+from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
@@ -22,26 +23,35 @@ from malpy.support.arguments import as_choice
 _BRIEF: OptionSpec = {**MalpyDirective.option_spec, "brief": flag}
 
 
-def setting_text(name: str, edition: Edition) -> str:
-    setting = setting_named(name)
-    idle = why_idle(setting.name, edition.rules) if setting.rule == "grey-enters" else None
-    return edition.say(idle) if idle else setting.sentence(getattr(edition.rules, setting.name), edition.lang)
+def settings_in_play(edition: Edition) -> list[str]:
+    in_use = specification.in_use(edition.rules.settings())
+    return [name for name in in_use if not why_idle(name, edition.rules)]
+
+
+def setting_sentence(name: str, edition: Edition) -> str:
+    setting, rules = setting_named(name), edition.rules
+    idle = why_idle(setting.name, rules) if setting.rule == "grey-enters" else None
+    return edition.say(idle) if idle else setting_text(setting.name, rules, edition.lang)
 
 
 def reading_named(name: str) -> Reading:
     return specification.readings()[as_choice("reading", name, specification.readings())]
 
 
-def reading_text(name: str, edition: Edition) -> str:
-    idle = why_idle(name, edition.rules)
-    return edition.say(idle) if idle else reading_named(name).text[edition.lang]
+def reading_sentence(name: str, edition: Edition) -> str:
+    return reading_text(reading_named(name).id, edition.rules, edition.lang)
 
 
 class SettingsDirective(MalpyDirective):
+    """All settings leaves out those that change nothing under these rules."""
+
     option_spec: ClassVar[OptionSpec] = _BRIEF
 
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        for setting in map(setting_named, self.arguments or specification.settings()):
+        shown = {*settings_in_play(edition), "board"}
+        for setting in map(
+            setting_named, self.arguments or [s for s in specification.settings() if s in shown]
+        ):
             body = [*_description(setting, edition)]
             if not self.options.get("brief"):
                 body += _comparisons(setting, edition)
@@ -53,10 +63,14 @@ class SettingDirective(SettingsDirective):
 
 
 def _description(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
-    yield paragraph(setting_text(setting.name, edition), style="text")
-    rule = figures.rule_link(setting.rule, edition)
-    in_force = figures.setting_value(setting.name, edition.rules)
-    yield paragraph(in_force, f" · {edition.say('scene.rule')} ", rule, style="aside")
+    yield paragraph(setting_sentence(setting.name, edition), style="text")
+    about: list[Content] = [figures.setting_value(setting.name, edition.rules)]
+    if not why_idle(setting.rule, edition.rules):
+        about += [f" · {edition.say('scene.rule')} ", figures.rule_link(setting.rule, edition)]
+    yield paragraph(*about, style="aside")
+    if setting.default is None:
+        yield paragraph(setting.why[edition.lang])
+        return
     default, values = code(spelled(setting.default)), _values(setting, edition)
     yield paragraph(strong(edition.say("extension.default")), " ", default, f". {setting.why[edition.lang]}")
     yield paragraph(strong(edition.say("extension.values")), " ", *values, ".")
@@ -73,11 +87,11 @@ def _values(setting: Setting, edition: Edition) -> list[Content]:
 
 def _comparisons(setting: Setting, edition: Edition) -> Iterator[nodes.Node]:
     pairs = contrasts(setting.name, edition.rules)
-    if not pairs and not why_idle(setting.name, edition.rules):
+    if not pairs and is_comparable(setting.name, edition.rules):
         yield paragraph(edition.say("extension.no_contrast"), style="aside")
     for ours, theirs in pairs:
         here, there = (figures.setting_value(setting.name, scene.rules) for scene in (ours, theirs))
-        sentence = setting.sentence(getattr(theirs.rules, setting.name), edition.lang)
+        sentence = setting_text(setting.name, theirs.rules, edition.lang)
         yield paragraph(strong(f"{edition.say('extension.instead')} ", there.deepcopy(), ":"), f" {sentence}")
         in_force: list[Content] = [here, f" ({edition.say('scene.in_force')})"]
         theirs = replace(theirs, caption=None) if theirs.caption == ours.caption else theirs
@@ -97,7 +111,7 @@ class ReadingsDirective(MalpyDirective):
             rule = paragraph(
                 f"{edition.say('scene.rule')} ", figures.rule_link(reading.rule, edition), style="aside"
             )
-            words = nodes.container("", paragraph(reading_text(reading.id, edition), style="text"), rule)
+            words = nodes.container("", paragraph(reading_sentence(reading.id, edition), style="text"), rule)
             scenes = [] if self.options.get("brief") else reading_examples(reading.id, edition.rules)
             pictures = [figures.card(scene, edition) for scene in scenes]
             beside = element(self.described(words, "reading", reading.id), *pictures, style="cards reading")
@@ -124,4 +138,4 @@ class DifferencesDirective(MalpyDirective):
 
 
 def _in_force(setting: Setting, edition: Edition) -> list[Content]:
-    return [setting_text(setting.name, edition), " ", figures.setting_value(setting.name, edition.rules)]
+    return [setting_sentence(setting.name, edition), " ", figures.setting_value(setting.name, edition.rules)]

@@ -1,61 +1,87 @@
 """The rulebook, as `malpy docs` builds it and as a browser shows it."""
 
 import json
+import os
 import re
-from functools import cache
+import shlex
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from functools import cache, partial
 from html import unescape
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from unittest import mock
 
+import psutil
 import pytest
 from browser import PHONE, chromium, page  # noqa: F401
+from drawn_boards import DRAWN
 
 from malpy import specification
+from malpy.cli.call import Call
+from malpy.cli.dispatch import parser_for
 from malpy.explore.census.exact import census
-from malpy.model.field import fields
-from malpy.notation.rule_files import load_rules
+from malpy.notation.rule_files import load_rules, write_rules
+from malpy.notation.wording import rule_text, setting_text, why_idle
 from malpy.publish import book, site
+from malpy.publish.folder import LEDGER
 from malpy.publish.sphinx.findings import STORED_CENSUS
 from malpy.support.messages import LANGUAGES, catalogue
-from support import run
+from support import MALPY, run
 
 PAGES = ("index", "play", "summary", "rulings", "rules", "open", "findings", "claims")
-AREAS = ("book", "counts", "docs", "example", "extension", "saved", "scene", "theme")
+AREAS = ("book", "counts", "docs", "example", "extension", "saved", "scene", "theme", "wording")
 
 # The longest name, and each setting's longest sentence, so that the summary is at its fullest.
 NAME = ('</title><script>alert(1)</script> *b* `c` -- {{d}} %(e)s "f" :ref:`g` \\ Żółć ' * 3)[:200]
-HOUSE = {
-    "name": NAME,
-    "start": "inner",
-    "greys": 7,
-    "grey_fields": "start",
-    "grey_after_win": True,
-    "stuck": "pass",
-    "repetition": 3,
-    "next_starter": "rotate",
-    "bananas": 3,
-    "crazy": True,
-}
-BARE = {"radius": 2, "monkeys": 5, "greys": 0, "undo_ban": "off"}
+HOUSE = load_rules(
+    start="inner",
+    greys=7,
+    grey_fields="start",
+    grey_after_win=True,
+    undo_ban="same-monkey",
+    stuck="pass",
+    repetition=3,
+    next_starter="winner",
+    bananas=3,
+    crazy=True,
+)
+EVERY_FIELD = [str(field) for field in load_rules(radius=6).layout.monkey_fields]
 ODD = {
-    "no-jump": {"monkeys": 1, "start": ["a1", "g4"], "bananas": 1},
-    "full": {"radius": 2, "monkeys": 9, "start": "inner", "grey_fields": "not-vacated", "repetition": 2},
-    "vast": {"radius": 6, "monkeys": 63, "start": [str(f) for f in fields(6) if f.distance], "greys": 10**6},
-    "far": {"radius": 6, "undo_ban": "same-monkey", "bananas": 10**6, "repetition": 10**6},
+    "no-jump": load_rules(monkeys=1, start=["a1", "g4"], bananas=1),
+    "full": load_rules(radius=2, monkeys=9, start="inner", grey_fields="not-vacated", repetition=2),
+    "vast": load_rules(radius=6, monkeys=63, start=EVERY_FIELD, greys=10**6),
+    "far": load_rules(radius=6, undo_ban="same-monkey", bananas=10**6, repetition=10**6),
+    **{name: rules for name, rules in DRAWN.items() if name != "pond"},
 }
-# What the tests assert of these must not hang on the speed of the machine.
-UNHURRIED = {"standard": ["--timeout", "60"], "bare": ["--count"]}
-RULE_SETS = {"house": HOUSE, "bare": BARE, **ODD}
+RULE_SETS = {
+    **{name: load_rules(name) for name in specification.rule_sets()},
+    "house": HOUSE,
+    "pond": DRAWN["pond"],
+    "bare": load_rules(board=" . s s .\n. s . s .\n . s . .", monkeys=2, greys=0, undo_ban="off"),
+    **ODD,
+}
+# A build takes seconds, so these are shared by all the tests.
+BOOKS = [
+    *(("standard", "en"), ("standard", "pl"), ("wide", "en"), ("tiny", "pl")),
+    *(("house", "pl"), ("pond", "pl"), ("bare", "en")),
+]
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     @cache
-    def built(rules, lang):
-        folder, options = tmp_path_factory.mktemp("book"), UNHURRIED.get(rules, [])
-        if rules in RULE_SETS:
-            lines = [f"{key} = {json.dumps(value)}" for key, value in RULE_SETS[rules].items()]
-            (rules := folder / "house.toml").write_text("\n".join(lines), encoding="utf-8")
-        done = run("docs", "--out", folder / "site", "--rules", rules, "--lang", lang, "--json", *options)
+    def built(name, lang):
+        folder = tmp_path_factory.mktemp("book")
+        if name not in specification.rule_sets():
+            title = f"name = {json.dumps(NAME if name == 'house' else '')}\n"
+            (folder / "house.toml").write_text(title + write_rules(RULE_SETS[name]), encoding="utf-8")
+        rules = name if name in specification.rule_sets() else folder / "house.toml"
+        done = run(
+            "docs", "--out", folder / "site", "--rules", rules, "--lang", lang, "--json", "--timeout", 1
+        )
         assert done.code == 0, done.err
         assert done.json["index"] == str(folder / "site" / "index.html")
         return folder / "site"
@@ -67,31 +93,99 @@ def source(folder, name):
     return (folder / f"{name}.html").read_text(encoding="utf-8")
 
 
+def plain(html):
+    return unescape(re.sub(r"<[^>]+>", "", html)).replace("’", "'")
+
+
 def text(folder, name):
+    return plain(re.search(r"<article.*</article>", source(folder, name), re.DOTALL)[0])
+
+
+def prose(folder, name):
+    """Without code and style sheets, and without the standard rules where they are quoted as such."""
     article = re.search(r"<article.*</article>", source(folder, name), re.DOTALL)[0]
-    return unescape(re.sub(r"<[^>]+>", "", article)).replace("’", "'")
+    quoted = r'<p class="malpy-aside">Standard.*?</p>|<summary>(The model.s code|Kod modelu).*?</summary>'
+    return plain(re.sub(rf"<(pre|code|style)\b.*?</\1>|{quoted}", " ", article, flags=re.DOTALL))
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("name", ["standard", "wide", "house"])
+@pytest.mark.parametrize(("name", "lang"), BOOKS)
 def test_the_book_follows_its_rules(built, name, lang):
-    folder = built(name, lang)
-    rules = load_rules(folder.parent / "house.toml" if name == "house" else name)
-    for rule in specification.rules().values():
-        assert rule.text(rules.settings(), lang).replace("’", "'") in text(folder, "rules")
-        assert f'id="rule-{rule.id}"' in source(folder, "rules")
-    names = [str(field) for field in fields(rules.radius)]
+    folder, rules = built(name, lang), RULE_SETS[name]
+    for rule_id in specification.rules():
+        is_shown = rule_text(rule_id, rules, lang) in text(folder, "rules")
+        assert (
+            is_shown == (f'id="rule-{rule_id}"' in source(folder, "rules")) == (not why_idle(rule_id, rules))
+        )
+    names = [str(field) for field in rules.layout.fields]
     for each in ("index", "play", "summary", "rules", "findings"):
         for board in re.findall(r'<svg[^>]* role="img".*?</svg>', source(folder, each)):
             assert re.findall(r">([a-m][0-9]+)</text>", board) == names
     assert source(folder, "rules").count('role="img"') > 2 * len(specification.rules())
     for setting in rules.differences(load_rules()):
-        assert specification.settings()[setting].sentence(getattr(rules, setting), lang) in text(
-            folder, "index"
-        )
-    assert load_rules(next(folder.rglob("rules.toml"))) == rules
+        assert setting_text(setting, rules, lang) in text(folder, "index")
+    offered = load_rules(next(folder.rglob("rules.toml")))
+    assert (offered, offered.name) == (rules, NAME.strip() if name == "house" else "")
     assert ("1222307799" in re.sub(r"[,\s]", "", text(folder, "findings"))) == (name == "standard")
     assert set(re.findall(r"malpy-status malpy-([\w-]+)", source(folder, "claims"))) == {"not-run"}
+    assert "malpy-not-run" not in source(folder, "rules")
+    assert "malpy-unreachable" not in "".join(source(folder, each) for each in PAGES)
+
+
+WORDS = {
+    "greys": r"\bgreys?\b|\bsiw",
+    "stones": r"\bstones?\b|\bkamie[nń]",
+    "ban": r"\bban(ned)?\b|\bzakaz",
+    "ownerless": r"ownerless|nobody's|\bniczyj",
+    "late colours": r"purple|white|green|all six|fiolet|\bbiał|zielon|wszystkie sześć",
+    "many players": r"\b([456]|four|five|six) (play|gracz|osób)|pięcioro|sześcioro",
+    "blue": r"\bblue\b|niebiesk",
+    "assumed board": r"assumed|assumption|umown|zakładamy",
+    "drawn board": r"your board\b|you drew|twoja plansza\b|twojego rysunku",
+    "gaps": r"\bgaps?\b|\blu(k[aięą]|ce)\b",
+    "37 fields": r"\b37 (fields|pól)",
+}
+FEW_PLAYERS = {"ownerless", "late colours", "many players"}
+ON_A_HEXAGON = {"drawn board", "gaps"}
+LACKING = {
+    "standard": ON_A_HEXAGON,
+    "wide": {*ON_A_HEXAGON, "37 fields"},
+    "tiny": {*ON_A_HEXAGON, *FEW_PLAYERS, "37 fields"},
+    "house": ON_A_HEXAGON,
+    "pond": {"assumed board", "37 fields"},
+    "bare": {*FEW_PLAYERS, "greys", "stones", "ban", "blue", "assumed board", "gaps", "37 fields"},
+}
+
+
+@pytest.mark.parametrize(("name", "lang"), BOOKS)
+def test_the_book_has_no_wording_of_what_its_rules_lack(built, name, lang):
+    folder = built(name, lang)
+    # The open points show what each other value would do; the rest of that page is held to this too.
+    open_points = source(folder, "open")
+    pages = {each: prose(folder, each) for each in PAGES if each != "open"}
+    pages["open"] = plain(" ".join(re.findall(r'<p class="malpy-text">.*?</p>', open_points)))
+    for topic, words in WORDS.items():
+        found = {each: re.findall(rf".{{0,30}}(?:{words}).{{0,30}}", pages[each], re.I)[:2] for each in pages}
+        if topic in LACKING[name]:
+            assert not any(found.values()), (topic, found)
+        elif topic != "37 fields":
+            assert any(found.values()), topic
+
+
+def test_the_book_has_the_printed_rulebooks_facts(built):
+    play, summary = (text(built("standard", "pl"), name) for name in ("play", "summary"))
+    for fact in (
+        *("polana", "słońce", "cieniu", "do pudełka", "Kiść Bananów", "Żetony Przywódcy Stada"),
+        *("Wielkiego Przywódcy Stada", "wskazówek zegara", "szalony wariant", "najmłodsza osoba"),
+        *("żeton, czyli inna małpa albo kamień", "Małpa przeskakuje cały rząd, razem z kamieniem"),
+    ):
+        assert fact in play
+    assert summary.index("najmłodsza") < summary.index("wskazówek zegara") < summary.index("W swojej turze")
+
+
+def test_the_pictures_of_the_ban_follow_its_setting(built):
+    for name, refused in (("standard", "nie może od razu wrócić"), ("house", "tą samą małpą w inną stronę")):
+        ban = source(built(name, "pl"), "play").split('id="zakaz-cofania"')[1].split("</section>")[0]
+        assert refused in ban.split("malpy-refused")[1]
 
 
 def test_the_standard_findings(built):
@@ -106,29 +200,109 @@ def test_a_polish_number_does_not_break_across_lines(built):
     assert not re.search(r"\d \d{3}\b", findings)
 
 
-def test_a_book_without_greys_or_a_ban_does_not_teach_them(built):
-    folder = built("bare", "en")
-    for name in ("play", "summary", "rulings"):
-        assert not re.search(r"add a grey|take a grey|grey monkeys|may not jump|If five", text(folder, name))
-    assert "take a grey" not in text(folder, "rules")
-    assert "run under exactly these rules" in text(folder, "findings")
+def test_a_small_game_is_counted_without_being_asked(built):
+    assert "run under exactly these rules" in text(built("bare", "en"), "findings")
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_a_rule_sets_name_stays_text(built, lang):
-    folder = built("house", lang)
+def test_a_rule_sets_name_stays_text(built):
+    folder = built("house", "pl")
     assert NAME.strip() in text(folder, "index")
     assert NAME.strip() in text(folder, "summary")
     assert not any("<script>alert" in source(folder, name) for name in (*PAGES, "search"))
 
 
-def test_the_polish_book_has_no_english_sentence(built):
+def test_the_polish_book_has_no_english(built):
     folder = built("house", "pl")
+    html = "".join(source(folder, name) for name in (*PAGES, "search"))
     shown = unescape(
-        re.sub(r"<pre>.*?</pre>", "", "".join(source(folder, name) for name in PAGES), flags=re.S)
+        re.sub(r"<(pre|script|style|code)\b.*?</\1>|<summary>Kod .*?</summary>", "", html, flags=re.S)
     )
     english = [entry["en"] for area in AREAS for entry in catalogue(area).values()]
     assert [each for each in english if " " in each and each in shown] == []
+    labels = re.findall(r'(?:title|aria-label|placeholder)="([^"]*)"', shown)
+    words = set(re.findall(r"\w+", " ".join([re.sub(r"<[^>]+>", " ", shown), *labels]).lower()))
+    assert not words & {"the", "of", "and", "this", "toggle", "mode", "players", "seats", "contents"}
+
+
+def printed_commands(folder):
+    pages = [plain(source(folder, name)) for name in PAGES]
+    return sorted({found.strip() for each in pages for found in re.findall(r"(?m)^malpy [a-z]+\b.*", each)})
+
+
+@pytest.mark.parametrize(("name", "lang"), BOOKS)
+def test_every_printed_command_has_the_books_rules_and_language(built, name, lang, tmp_path, monkeypatch):
+    folder = built(name, lang)
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(next(folder.rglob("rules.toml")), tmp_path)
+    commands = [shlex.split(command)[1:] for command in printed_commands(folder)]
+    assert {command for command, *_ in commands} == {"docs", "serve", "census"}
+    for command, *arguments in commands:
+        call = Call(parser_for(command, "en").read(arguments))
+        assert (call.rules, call.lang) == (RULE_SETS[name], lang)
+    assert not any(
+        re.search(r"malpy [a-z]+ --|malpy (verify|replay|census)", prose(folder, each)) for each in PAGES
+    )
+
+
+@pytest.mark.parametrize("only", ["a_round_can_go_on_for_ever", pytest.param((), marks=pytest.mark.slow)])
+def test_every_printed_command_runs(built, only, tmp_path, monkeypatch):
+    folder = built("bare", "en")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(site.verification, "verify", partial(site.verification.verify, only=only))
+    shutil.copy(next(folder.rglob("rules.toml")), tmp_path)
+    for command in printed_commands(folder):
+        arguments = shlex.split(command)[1:]
+        if arguments[0] == "serve":
+            with subprocess.Popen([*MALPY, *arguments, "--port", "0"], stdout=subprocess.PIPE) as server:
+                assert b"http://" in server.stdout.readline()
+                server.terminate()
+        else:
+            done = run(*arguments)
+            assert done.code == 0, (command, done.err)
+    assert "house rules" in source(tmp_path / "rulebook", "index")
+
+
+def test_a_book_may_not_replace_the_rules_that_it_is_built_from(built, tmp_path):
+    folder = shutil.copytree(built("bare", "en"), tmp_path / "site")
+    offered = next(folder.rglob("rules.toml"))
+    before = offered.read_bytes()
+
+    def build(sources, made):
+        (copy := made / offered.relative_to(folder)).parent.mkdir(parents=True)
+        shutil.copy(sources / "rules.toml", copy)
+
+    with mock.patch.object(site, "build", build):
+        done = run("docs", "--rules", offered, "--set", "bananas=5", "--out", folder)
+    assert (done.code, offered.read_bytes()) == (2, before)
+    assert "rules.toml" in done.err
+
+
+def test_a_full_disk_under_sphinx_is_told_plainly(tmp_path):
+    def write_sources(sources, *_):
+        sources.mkdir()
+        (sources / "conf.py").write_text("raise OSError(28, 'No space left on device')")
+
+    with mock.patch.object(site, "write_sources", write_sources):
+        done = run("docs", "--out", tmp_path / "site")
+    assert (done.code, list(tmp_path.iterdir())) == (2, [])
+    assert done.err.endswith("failed: The disk is full. Your folder is as it was.\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no SIGTERM to catch")
+def test_sigterm_leaves_no_folder_and_no_child(tmp_path):
+    command, environment = (
+        [*MALPY, "docs", "--out", tmp_path / "site"],
+        os.environ | {"TMPDIR": str(tmp_path)},
+    )
+    with subprocess.Popen(command, env=environment) as docs:
+        while not list(tmp_path.glob("malpy-docs-*/site")):
+            assert docs.poll() is None
+            time.sleep(0.02)
+        children = psutil.Process(docs.pid).children(recursive=True)
+        docs.terminate()
+    assert (docs.returncode, list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
+    assert children
+    assert not any(child.is_running() for child in children)
 
 
 @pytest.mark.parametrize("area", AREAS)
@@ -193,8 +367,34 @@ def test_a_game_is_stepped_through_by_keyboard_and_by_pointer(built, page):  # n
     assert "Move 4" in said.inner_text()
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("name", ["standard", "house"])
+@pytest.fixture
+def served(built):
+    """The Polish book over HTTP, where a search shows snippets."""
+    handler = partial(SimpleHTTPRequestHandler, directory=built("standard", "pl"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_polish_search_finds_any_form_of_a_word_and_shows_prose(served, page):  # noqa: F811
+    for query, found in (("przywódca", "Przywódcy"), ("malpa", "małp"), ("kamienie", "kamie")):
+        page.goto(f"{served}/search.html?q={query}")
+        page.get_by_text("Liczba wyników").wait_for()
+        snippet = page.locator("li.kind-text", has_text="Jak grać").locator(".context").inner_text()
+        assert found.lower() in snippet.lower()
+        assert not re.search(r"a1a2|fill|b1b2", "".join(page.locator(".context").all_inner_texts()))
+    page.goto(f"{served}/play.html?highlight=kamień")  # the word is in each diagram's description too
+    page.locator("span.highlighted").first.wait_for()
+
+
+def test_a_search_works_from_a_folder(built, page):  # noqa: F811
+    page.goto(f"{(built('standard', 'en') / 'search.html').as_uri()}?q=stones")
+    page.get_by_text("Results: ").wait_for()
+    assert page.get_by_role("link", name="How to play").count() > 1
+
+
+@pytest.mark.parametrize(("name", "lang"), BOOKS)
 def test_the_summary_prints_on_one_a4_page(built, page, name, lang):  # noqa: F811
     page.goto((built(name, lang) / "summary.html").as_uri())
     pdf = page.pdf(prefer_css_page_size=True)
@@ -212,9 +412,15 @@ def test_every_page_fits_a_phone_and_needs_no_network(built, page):  # noqa: F81
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("name", ["tiny", *ODD])
+@pytest.mark.parametrize("name", ODD)
 def test_an_odd_rule_set_builds(built, name, lang):
     assert all(text(built(name, lang), each) for each in PAGES)
+
+
+@pytest.mark.slow
+def test_the_same_rules_give_the_same_book(built, tmp_path):
+    site.docs(tmp_path, "wide", timeout=1)
+    assert (tmp_path / LEDGER).read_text() == (built("wide", "en") / LEDGER).read_text()
 
 
 @pytest.mark.slow

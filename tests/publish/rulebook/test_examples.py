@@ -1,25 +1,28 @@
 """Examples follow the rule set that they are shown for."""
 
+import itertools
 import math
+from unittest import mock
 
 import pytest
+from drawn_boards import DRAWN
 from hypothesis import given, settings
 
 from malpy import specification, strategies
-from malpy.model.field import fields
 from malpy.model.round import State
 from malpy.notation.records import read_record
 from malpy.notation.rule_files import load_rules
-from malpy.publish.examples import findings
+from malpy.notation.wording import why_idle
+from malpy.publish.examples import findings, searching
 from malpy.publish.examples.chosen import (
     READING_SOURCES,
     RULE_SOURCES,
     cannot_be_broken,
+    has_nothing_to_show,
     reading_examples,
     rule_examples,
-    why_idle,
 )
-from malpy.publish.examples.contrasts import contrasts
+from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.reach.goals.find import Goal
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
@@ -33,6 +36,7 @@ ORDINARY = [
         radius=5, start="star", undo_ban="off", repetition=3, grey_fields="start", next_starter="winner"
     ),
     load_rules(greys=2, grey_after_win=True, grey_fields="not-vacated", next_starter="rotate"),
+    DRAWN["pond"],
 ]
 
 
@@ -62,7 +66,7 @@ def test_each_rule_in_play_is_shown_accepted_and_refused(rules):
     for name in specification.rules():
         wanted = {None} if cannot_be_broken(name, rules) else {None, name}
         found = {scene.broken_rule for scene in rule_examples(name, rules)}
-        assert found == (set() if why_idle(name, rules) else wanted), name
+        assert found == (set() if has_nothing_to_show(name, rules) else wanted), name
 
 
 @pytest.mark.parametrize("rules", ORDINARY, ids=str)
@@ -71,7 +75,7 @@ def test_each_open_point_in_play_has_a_position(rules):
         assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules)), name
     for name in specification.settings():
         pairs = contrasts(name, rules)
-        assert bool(pairs) != bool(why_idle(name, rules)), name
+        assert bool(pairs) == is_comparable(name, rules), name
         for ours, theirs in pairs:
             assert ours.rules == rules
             assert list(theirs.rules.differences(rules)) == [name]
@@ -81,7 +85,7 @@ def test_each_open_point_in_play_has_a_position(rules):
             )
 
 
-@pytest.mark.parametrize("rules", [*ORDINARY, load_rules("tiny")], ids=str)
+@pytest.mark.parametrize("rules", [*ORDINARY[:-1], load_rules("tiny"), *DRAWN.values()], ids=str)
 def test_the_record_of_each_example_gets_the_same_ruling_from_replay(rules):
     require_that_replay_agrees(rules)
 
@@ -134,8 +138,27 @@ def test_the_parity_board_is_impossible_and_counted():
 
 
 def test_parity_cuts_nothing_off_when_a_set_up_can_avoid_any_class():
-    anywhere = [str(field) for field in fields(3) if field.distance]
+    anywhere = [str(field) for field in load_rules().layout.monkey_fields]
     assert findings.parity(load_rules(start=anywhere)).cut_off is None
+
+
+def test_a_class_with_a_stone_is_never_empty():
+    assert findings.parity(load_rules(board="@ @ s s\n @ @ . .", monkeys=1)) is None
+    assert set(findings.parity(DRAWN["pond"]).fields).isdisjoint(DRAWN["pond"].layout.stones)
+
+
+def test_no_example_begins_where_no_game_leads():
+    for rules in (load_rules(), load_rules("tiny"), DRAWN["small"]):
+        starts = {(start, scene.rules) for scene in everything(rules) for start in scene.starts()}
+        assert {possible(*each).verdict for each in starts} == {"possible"}
+
+
+@pytest.mark.parametrize("goal", Goal)
+def test_a_finding_does_not_depend_on_the_clock(goal):
+    search, rules = searching.game_ending.__wrapped__, load_rules("wide")
+    with mock.patch("time.monotonic", side_effect=itertools.count(0, 1000).__next__):
+        on_a_slow_machine = search(goal, rules, 0.05)
+    assert on_a_slow_machine.to_json() == search(goal, rules, 0.05).to_json()
 
 
 def test_the_cheap_counts():

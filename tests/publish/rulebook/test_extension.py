@@ -18,6 +18,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from malpy import specification
 from malpy.notation.rule_files import load_rules
+from malpy.publish.examples import findings
 from malpy.publish.sphinx import DIRECTIVES
 from malpy.publish.sphinx.roles import ROLES
 from malpy.verification.api import verify
@@ -159,6 +160,49 @@ def test_a_board_may_be_a_sketch_or_be_impossible_if_it_says_so(build):
     odd = f".. malpy:board:: x{START[1:]}\n"
     built = build(f"{odd}   :sketch:\n\n{odd}   :verdict: impossible")
     assert (built.code, built.warnings, built.page().count('class="malpy-board"')) == (0, "", 2)
+    assert built.text().count("No game reaches this position.") == 1
+
+
+def test_nothing_is_ruled_on_an_unreachable_board_without_saying_so(build):
+    passes_every_count = findings.parity(load_rules()).cut_off
+    figures = [
+        f".. malpy:board:: {passes_every_count}",
+        f".. malpy:board:: x{START[1:]}\n   :sketch:\n   :jumps:",
+        game("", f"x{START[1:]}", "b2-b5"),
+        game("", f"{START} last=b5-b2", "b3-b5"),
+    ]
+    reachable = [f".. malpy:board:: {START}\n   :jumps:", ".. malpy:board:: empty", game("", START, "b2-b5")]
+    any_draw = ".. malpy:board:: x..x/..ybg/.g..p./...@.y./.b..w./.wp../.... players=5"
+    built = build("\n\n".join([*figures, *reachable, any_draw]))
+    assert (built.code, built.warnings) == (0, "")
+    shown = built.page().split('class="malpy-figure')[1:]
+    assert ["No game reaches this position." in figure for figure in shown] == [True] * 4 + [False] * 4
+
+
+def test_a_caption_is_offered_to_gettext_and_translated(build, tmp_path):
+    page = f".. malpy:board:: {START}\n   :caption: A *full* ring\n\n" + game(
+        ":caption: A jump", "", START, "b2-b5"
+    )
+    offered = re.findall(r'msgid "(.+)"', build(page, builder="gettext").page("index.pot"))
+    assert offered == ["Title", "A *full* ring", "A jump"]
+    (folder := tmp_path / "locales/pl/LC_MESSAGES").mkdir(parents=True)
+    words = {
+        "": "Content-Type: text/plain; charset=UTF-8\\n",
+        "A *full* ring": "*Cały* krąg",
+        "A jump": "Skok!",
+    }
+    (folder / "index.po").write_text(
+        "".join(f'msgid "{a}"\nmsgstr "{b}"\n\n' for a, b in words.items()), "utf-8"
+    )
+    translated = build(page, language="pl").page()
+    assert "<em>Cały</em> krąg" in translated
+    assert "Skok!" in translated
+
+
+def test_rules_can_list_their_claims_without_statuses(build):
+    built = build(".. malpy:rule:: jump\n   :no-status:")
+    assert "A jump has one landing" in built.text()
+    assert "not run" not in built.text()
 
 
 def test_users_text_stays_text(build):
@@ -303,7 +347,7 @@ def test_the_stored_census_is_shown_for_the_standard_rules_alone(build):
 
 def test_a_search_that_runs_out_is_neither_yes_nor_no(build):
     text = build(".. malpy:finding:: dead\n   :set: radius=6", malpy_timeout=0.001).text()
-    assert "Unknown. A search of 0.001 s found no such game" in text
+    assert re.search(r"Unknown. A search of \d+ steps found no such game of two players", text)
 
 
 def test_a_finding_that_cannot_happen_shows_no_game(build):

@@ -65,7 +65,8 @@ def test_a_link_is_not_followed(out, new, tmp_path):
 
 
 def test_a_full_disk_leaves_the_old_site_whole(out, new):
-    with mock.patch("shutil.copyfile", side_effect=OSError(28, "No space")), pytest.raises(InputError):
+    full = mock.patch("shutil.copyfile", side_effect=OSError(28, "No space"))
+    with full, pytest.raises(InputError, match=r"^Cannot write \S+: The disk is full\.$"):
         install(new, out)
     assert contents(out) == OLD
 

@@ -38,8 +38,8 @@ def test_a_format_1_report():
 
 @pytest.mark.parametrize(("read", "command"), [(read_census, "census"), (read_report, "verify")])
 def test_a_later_format_is_named_whatever_else_has_changed(read, command):
-    with pytest.raises(InputError, match=f"“malpy-{command} 2”, and this version reads “malpy-{command} 1”"):
-        read(json.dumps({"format": f"malpy-{command} 2"}), load_rules())
+    with pytest.raises(InputError, match="99"):
+        read(json.dumps({"format": f"malpy-{command} 99"}), load_rules())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,36 @@
+"""The searches behind a page. Their work is counted in steps, so that every machine builds the same page."""
+
+from functools import lru_cache
+
+from malpy.model.position import Pattern
+from malpy.model.rules import Rules
+from malpy.reach.answer import Answer, Verdict
+from malpy.reach.goals.find import Found, Goal, find
+from malpy.reach.possible import possible
+from malpy.support.budget import Budget
+from malpy.support.errors import Reason
+
+# What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
+_STEPS_A_SECOND = 100_000
+_A_GLANCE = 0.05  # seconds
+
+
+def steps_in(seconds: float) -> int:
+    return max(1, round(seconds * _STEPS_A_SECOND))
+
+
+@lru_cache(maxsize=32)
+def game_ending(goal: Goal, rules: Rules, seconds: float) -> Found:
+    return find(goal, rules, budget=Budget(steps=steps_in(seconds)))
+
+
+@lru_cache(maxsize=1024)
+def asked(pattern: Pattern, rules: Rules, seconds: float) -> Answer:
+    """Whether a game reaches the pattern."""
+    return possible(pattern, rules, timeout=seconds)
+
+
+def why_ruled_out(pattern: Pattern, rules: Rules) -> Reason | None:
+    """Why no game reaches the pattern, if a short search proves that."""
+    answer = asked(pattern, rules, _A_GLANCE)
+    return answer.reasons[0] if answer.verdict is Verdict.IMPOSSIBLE else None
