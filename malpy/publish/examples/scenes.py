@@ -81,7 +81,7 @@ class Scene:
     def frames(self) -> Iterator[Frame]:
         """A frame before each step and at each round's end, as far as the record is legal."""
         for played, match in zip(self.record.rounds, self._openings(), strict=False):
-            for action, _ in played.steps:
+            for action in (step.action for step in played.steps):
                 try:
                     following = match.play(action)
                 except IllegalMoveError:
