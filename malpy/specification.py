@@ -1,6 +1,5 @@
 """Typed access to `spec/`: the rules, their examples, the box, the settings and the named rule sets."""
 
-import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from malpy.support.errors import InputError, choices_hint
-from malpy.support.messages import LANGUAGES, Language, excerpt, fill, message
+from malpy.support.messages import LANGUAGES, Language, excerpt, message
 
 Translated = Mapping[Language, str]
 SettingValue = bool | int | str | tuple[str, ...] | None
@@ -88,17 +87,6 @@ class Setting:
             return "drawing"
         return spelled(value) if spelled(value) in self.says else "number"
 
-    def sentence(self, value: SettingValue, lang: Language) -> str:
-        """What the rule says when this setting has that value; nothing, for the kind of board not in use."""
-        if value is None and self.name in (*HEXAGON_SETTINGS, "board"):
-            return ""
-        facts: dict[str, object] = {"value": value}
-        if self.name == "radius" and isinstance(value, int):
-            facts["fields"] = 3 * value * (value + 1) + 1
-        if self.name == "board" and isinstance(value, str):
-            facts |= {"fields": len(value.split()), "stones": value.count("@"), "starts": value.count("s")}
-        return fill(self.says[self.kind(value)][lang], facts, lang)
-
 
 @dataclass(frozen=True)
 class Rule:
@@ -106,12 +94,6 @@ class Rule:
     title: Translated
     template: Translated
     examples: tuple[Example, ...]
-
-    def text(self, values: Mapping[str, SettingValue], lang: Language) -> str:
-        """The rule as it stands under these settings."""
-        own = [setting for setting in settings().values() if setting.rule == self.id]
-        sentences = {setting.name: setting.sentence(values[setting.name], lang) for setting in own}
-        return re.sub(" +", " ", self.template[lang].format_map(sentences)).strip()
 
 
 @dataclass(frozen=True)
