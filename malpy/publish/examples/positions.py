@@ -10,11 +10,12 @@ from malpy.model.board import Board, Token
 from malpy.model.field import Field
 from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match
-from malpy.model.move import Escape, Jump, Move, Place
+from malpy.model.move import Escape, Jump, Place
 from malpy.model.moving import after, grey_fields, legal_jumps
 from malpy.model.placement import Placement
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.rules import Rules
+from malpy.search.playouts import Trail, playout
 
 _OPENINGS = 24
 _ROUNDS = 4
@@ -67,20 +68,12 @@ def stock(rules: Rules, players: int = 2) -> tuple[tuple[Position, tuple[Jump | 
     for _ in range(_ROUNDS):
         found += _played_on(start, rules, chance, _MOVES_A_ROUND // thrift)
     for huddle in islice(_huddles(rules, start.seats, chance), 0, None, thrift):
-        found += [huddle, *_played_on(huddle, rules, chance, 2)]
+        found += _played_on(huddle, rules, chance, 2)
     return tuple((position, tuple(legal_jumps(position, rules))) for position in dict.fromkeys(found))
 
 
-def _played_on(position: Position, rules: Rules, chance: random.Random, moves: int) -> Iterator[Position]:
-    for _ in range(moves):
-        jumps = list(legal_jumps(position, rules))
-        if not jumps:
-            return
-        move: Move = chance.choice([jump for jump in jumps if isinstance(jump, Escape)] or jumps)
-        if isinstance(move, Escape) and (allowed := grey_fields(position, move.origin, rules)):
-            move = Escape(move.origin, chance.choice(allowed))
-        position = after(position, move)
-        yield position
+def _played_on(position: Position, rules: Rules, chance: random.Random, moves: int) -> list[Position]:
+    return [trail.position for trail in playout(Trail.of(rules, position), chance, moves)]
 
 
 def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Position]:

@@ -12,7 +12,7 @@ from malpy.support.errors import Reason
 
 # What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
 _STEPS_A_SECOND = 100_000
-_A_GLANCE = 0.05  # seconds
+_A_GLANCE = 0.02  # seconds; a proof that a position is impossible is usually quick
 
 
 def steps_in(seconds: float) -> int:

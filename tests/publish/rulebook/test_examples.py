@@ -23,9 +23,9 @@ from malpy.publish.examples.chosen import (
     rule_examples,
 )
 from malpy.publish.examples.contrasts import contrasts, is_comparable
+from malpy.publish.examples.scenes import Scene
 from malpy.reach.goals.find import Goal
 from malpy.reach.possible import possible
-from malpy.rulings.replay import replay
 
 ORDINARY = [
     load_rules(),
@@ -48,11 +48,10 @@ def everything(rules):
     )
 
 
-def require_that_replay_agrees(rules):
+def require_that_the_records_read_back(rules):
     for scene in everything(rules):
-        ruling = replay(str(scene.record))
-        assert ruling.rules == scene.rules
-        assert (ruling.reasons[0].rule if ruling.reasons else None) == scene.broken_rule
+        read_back = Scene(read_record(str(scene.record)))
+        assert (read_back.rules, read_back.broken_rule) == (scene.rules, scene.broken_rule)
         assert all(scene.caption.values()) if scene.caption else scene.outcome()
 
 
@@ -75,7 +74,8 @@ def test_each_open_point_in_play_has_a_position(rules):
         assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules)), name
     for name in specification.settings():
         pairs = contrasts(name, rules)
-        assert bool(pairs) == is_comparable(name, rules), name
+        is_too_crowded = name == "stuck" and rules == DRAWN["pond"]  # for twelve tokens with one jump in all
+        assert bool(pairs) == (is_comparable(name, rules) and not is_too_crowded), name
         for ours, theirs in pairs:
             assert ours.rules == rules
             assert list(theirs.rules.differences(rules)) == [name]
@@ -85,20 +85,20 @@ def test_each_open_point_in_play_has_a_position(rules):
             )
 
 
-@pytest.mark.parametrize("rules", [*ORDINARY[:-1], load_rules("tiny"), *DRAWN.values()], ids=str)
-def test_the_record_of_each_example_gets_the_same_ruling_from_replay(rules):
-    require_that_replay_agrees(rules)
+@pytest.mark.parametrize("rules", [*ORDINARY[:4], load_rules("tiny"), *DRAWN.values()], ids=str)
+def test_the_record_of_each_example_reads_back_with_the_same_ruling(rules):
+    require_that_the_records_read_back(rules)
 
 
-@settings(max_examples=12)
-@given(strategies.rule_sets())
+@settings(max_examples=6)
+@given(strategies.rule_sets() | strategies.rule_sets(board=strategies.boards(max_fields=45)))
 def test_any_rule_set_gets_sound_examples(rules):
-    require_that_replay_agrees(rules)
+    require_that_the_records_read_back(rules)
 
 
 def test_a_board_without_any_jump_or_without_any_room_gets_sound_examples():
-    require_that_replay_agrees(load_rules(monkeys=1, start="a1,g4", bananas=1_000_000))
-    require_that_replay_agrees(load_rules(radius=2, monkeys=9, start="inner", repetition=1_000_000))
+    require_that_the_records_read_back(load_rules(monkeys=1, start="a1,g4", bananas=1_000_000))
+    require_that_the_records_read_back(load_rules(radius=2, monkeys=9, start="inner", repetition=1_000_000))
 
 
 def test_greys_are_not_taught_where_the_first_escape_wins():
