@@ -1,24 +1,33 @@
 """How functions are compiled: cached where that can be done, and open to Ctrl-C meanwhile.
 
 Compiled code allocates nothing. Python owns every array, so that memory is known before the work starts.
-Numba watches only the file of an `entry`: after editing a `helper` in another file, delete `__pycache__`.
+Numba's own cache watches only the calling file, so ours replaces it. That and `_nrt` are private names of
+Numba's, which is why the project bounds Numba's version.
 """
 
+import hashlib
+import pickle
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import wraps
 from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import NullCache
 from numba.core.cgutils import false_bit
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from malpy.kernel.sealed_files import SealedFiles
+from malpy.support.cache import source_digest
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -29,6 +38,10 @@ widened = cast(Callable[[int], int], np.int64)
 # Without reference counting, passing arrays around costs nothing, and there is less to compile.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+_COMPILED = SealedFiles("compiled", most_bytes=64 * 2**20)
+# Read as the kernel is imported, so that it describes the code that runs even if the files change later.
+_SOURCE = source_digest("malpy.kernel")
+
 
 def helper(function: _Function) -> _Function:
     """Compile a function that only compiled code calls."""
@@ -38,8 +51,7 @@ def helper(function: _Function) -> _Function:
 def entry(function: _Function) -> _Function:
     """Compile a function that Python calls. It lets other threads run, and must return soon."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError, OSError):  # no folder can be written: compile in each process
-        compiled._cache = _OptionalCache(function)
+    compiled._cache = _Cache(function)
 
     @wraps(function)
     def call(*arguments: object) -> object:
@@ -51,20 +63,25 @@ def entry(function: _Function) -> _Function:
     return cast(_Function, call)
 
 
-class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """A cache that is damaged, full or somebody else's only costs time."""
+class _Cache(NullCache):  # type: ignore[misc]
+    """Keyed by all of the kernel's source and not by its place, so copies of one version share it."""
 
-    def load_overload(self, signature: object, context: object) -> object:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling a damaged file can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
 
-    def save_overload(self, signature: object, compiled: object) -> None:
-        with suppress(Exception):
-            super().save_overload(signature, compiled)
+    def load_overload(self, signature: object, context: Any) -> object:
+        context.refresh()
+        content = _COMPILED.load(self._name(signature, context.codegen()))
+        return None if content is None else CompileResult._rebuild(context, *pickle.loads(content))
+
+    def save_overload(self, signature: object, compiled: Any) -> None:
+        _COMPILED.save(self._name(signature, compiled.codegen), dumps(compiled._reduce()))
+
+    def _name(self, signature: object, codegen: Any) -> str:
+        function, processor = self._function, codegen.magic_tuple()
+        versions = sys.version, np.__version__, numba.__version__
+        key = f"{_SOURCE} {function.__module__} {signature} {processor} {versions}"
+        return f"{function.__name__.strip('_')}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
 
 
 @contextmanager
@@ -119,3 +136,15 @@ def _declare_claim_bit(context: object, bitmap: Any, index: object) -> object:
 
 # Sets a bit in an array of words. Of all the threads that do so, it tells just one that the bit was clear.
 claim_bit = cast(Callable[[Array, int], bool], intrinsic(_declare_claim_bit))
+
+
+def _declare_exchange(context: object, words: Any, index: object, word: object) -> object:
+    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
+        first = context.make_array(words)(context, builder, arguments[0]).data
+        return builder.atomic_rmw("xchg", builder.gep(first, [arguments[1]]), arguments[2], "acq_rel")
+
+    return numba.int64(words, numba.int64, numba.int64), emit
+
+
+# Puts a word into an array and gives the one that was there, in one step that no other thread can split.
+exchange = cast(Callable[[Array, int, int], int], intrinsic(_declare_exchange))

@@ -1,49 +1,86 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-SOURCE = """
-from malpy.kernel.compiling import count_bits, entry, highest_bit, lowest_bit
+from malpy.kernel.sealed_files import SealedFiles
+from support import ROOT
 
-@entry
-def bits_of(word):
-    return count_bits(word), lowest_bit(word), highest_bit(word)
+SCRIPT = """
+import numpy as np
+from malpy.kernel.halves import number_sets
+from malpy.kernel.layout import list_landings
 
-print(bits_of(0b101100), bits_of(-2))
+landings = np.zeros((1, 6), np.int64)
+list_landings(np.full((1, 6), -1), np.ones(1, np.int8), landings)
+print(landings[0, 0])
 """
-EXPECTED = "(3, 2, 5) (63, 1, 63)\n"
+
+
+def run_in(folder, cache):
+    variables = os.environ | {"MALPY_CACHE": str(cache)}
+    done = subprocess.run(
+        [sys.executable, "-c", SCRIPT], cwd=folder, env=variables, capture_output=True, text=True, check=False
+    )
+    return done.stdout + done.stderr
+
+
+def test_it_works_where_no_folder_can_be_written(tmp_path):
+    # A file in the way stops even the superuser.
+    (tmp_path / "blocked").touch()
+    assert run_in(ROOT, tmp_path / "blocked") == "-2\n"
+
+
+def test_copies_share_compiled_code_until_any_file_of_the_kernel_changes(tmp_path):
+    copy, cache = tmp_path / "copy", tmp_path / "cache"
+    shutil.copytree(ROOT / "malpy", copy / "malpy", ignore=shutil.ignore_patterns("__pycache__"))
+    assert run_in(ROOT, cache) == "-2\n"
+    [compiled] = (cache / "compiled").iterdir()
+    written = compiled.stat().st_ino
+    assert run_in(copy, cache) == "-2\n"
+    assert [path.stat().st_ino for path in (cache / "compiled").iterdir()] == [written]
+    with (copy / "malpy/kernel/threads.py").open("a") as another_file:
+        another_file.write("\nfrom malpy.kernel import layout\nlayout.NO_ROW = -7\n")
+    with (copy / "malpy/kernel/halves.py").open("a") as another_file:
+        another_file.write("\nimport malpy.kernel.threads\n")
+    assert run_in(copy, cache) == "-7\n"
 
 
 @pytest.fixture
-def run_script(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(SOURCE)
-
-    def run(**variables):
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA")}
-        done = subprocess.run(
-            [sys.executable, script], env=inherited | variables, capture_output=True, text=True, check=False
-        )
-        return done.stdout + done.stderr
-
-    return run
+def files(tmp_path, monkeypatch):
+    monkeypatch.setenv("MALPY_CACHE", str(tmp_path))
+    return SealedFiles("kept", most_bytes=250)
 
 
-def test_it_works_where_no_folder_can_be_written(run_script, tmp_path):
-    # A file in the way stops even the superuser.
-    blocked = tmp_path / "__pycache__"
-    blocked.touch()
-    assert (
-        run_script(**dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))) == EXPECTED
-    )
-    assert not list(tmp_path.rglob("*.nbi"))
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-1],
+        lambda data: data[:5] + b"?" + data[6:],
+        lambda data: data * 2,
+    ],
+)
+def test_a_damaged_file_reads_as_nothing(files, tmp_path, damage):
+    files.save("one", b"0123456789")
+    assert files.load("one") == b"0123456789"
+    path = tmp_path / "kept" / "one"
+    path.write_bytes(damage(path.read_bytes()))
+    assert files.load("one") is None
 
 
-def test_a_damaged_cache_is_replaced(run_script, tmp_path):
-    assert run_script() == EXPECTED
-    (index,) = tmp_path.rglob("*.nbi")
-    index.write_bytes(b"junk")
-    assert run_script() == EXPECTED
-    assert index.read_bytes() != b"junk"
+def test_one_file_cannot_pass_for_another(files, tmp_path):
+    files.save("one", b"0123456789")
+    (tmp_path / "kept" / "one").rename(tmp_path / "kept" / "two")
+    assert files.load("two") is None
+
+
+def test_the_files_used_longest_ago_make_room(files, tmp_path):
+    for age, name in enumerate("abc"):
+        files.save(name, bytes(100))
+        os.utime(tmp_path / "kept" / name, (age, age))
+    files.load("a")
+    files.save("d", bytes(100))
+    assert sorted(path.name for path in (tmp_path / "kept").iterdir()) == ["a", "c", "d"]
