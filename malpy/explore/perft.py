@@ -1,9 +1,10 @@
 """Counts the move sequences of each length: the usual way to compare two move generators."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from malpy.explore.assumptions import premises_json
 from malpy.explore.perft_colours import coloured_for_counting
 from malpy.model.move import Move
 from malpy.model.position import Position
@@ -12,6 +13,8 @@ from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_position
 from malpy.notation.rule_files import load_rules
 from malpy.support.arguments import as_count, as_jobs, as_seconds
+from malpy.support.budget import Budget, OutOfBudgetError, Progress
+from malpy.support.messages import Language, message
 
 DEEPEST = 100
 TIMEOUT = 600.0
@@ -39,10 +42,9 @@ class Perft:
     def complete(self) -> bool:
         return len(self.counts) == self.depth
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
-            "position": str(self.position),
-            "rules": self.rules.to_json(),
+            **premises_json(self.position, self.rules, lang),
             "depth": self.depth,
             "complete": self.complete,
             "counts": list(self.counts),
@@ -57,7 +59,7 @@ def perft(
     depth: int,
     timeout: float = TIMEOUT,
     jobs: int | None = None,
-    progress: Callable[[int, int | None], None] | None = None,
+    progress: Progress | None = None,
 ) -> Perft:
     """How many sequences of exactly 1, 2, … `depth` moves can follow. A pass is a move.
 
@@ -67,20 +69,17 @@ def perft(
     position = as_position(position, rules)
     as_count("depth", depth, 1, DEEPEST)
     jobs = as_jobs(jobs)
-    deadline = time.monotonic() + as_seconds(timeout)
+    budget = Budget(as_seconds(timeout), progress)
     root = Round(rules, coloured_for_counting(position, rules, depth))
     firsts = root.legal_moves()
     shares, counts = [1] * len(firsts), [len(firsts)]
     in_model = counts_in_model(root, firsts)
-    while len(counts) < depth:
-        if sum(counts) <= _MODEL_POSITIONS or not counts[-1]:
-            deeper = next(in_model) if counts[-1] else shares
-        elif found := _in_kernel(root, firsts, counts, deadline, jobs, progress):
-            deeper = found
-        else:
-            break
-        shares = deeper
-        counts.append(sum(shares))
+    with suppress(OutOfBudgetError):
+        while len(counts) < depth:
+            if counts[-1]:
+                is_small = sum(counts) <= _MODEL_POSITIONS
+                shares = next(in_model) if is_small else _in_kernel(root, firsts, counts, jobs, budget)
+            counts.append(sum(shares))
     return Perft(position, rules, depth, tuple(counts), tuple(zip(firsts, shares, strict=True)))
 
 
@@ -94,20 +93,14 @@ def counts_in_model(root: Round, firsts: Sequence[Move]) -> Iterator[list[int]]:
 
 
 def _in_kernel(
-    root: Round,
-    firsts: Sequence[Move],
-    counts: Sequence[int],
-    deadline: float,
-    jobs: int,
-    progress: Callable[[int, int | None], None] | None,
-) -> list[int] | None:
+    root: Round, firsts: Sequence[Move], counts: Sequence[int], jobs: int, budget: Budget
+) -> list[int]:
+    if sum(counts) > budget.left * _MOVES_A_SECOND * jobs:
+        raise OutOfBudgetError(message("budget.out_of_time"))
+
     from malpy.kernel.sequences import count_sequences
 
-    def carry_on(made: int) -> bool:
-        if progress:
-            progress(made, sum(counts))
-        return time.monotonic() < deadline
-
-    if sum(counts) > (deadline - time.monotonic()) * _MOVES_A_SECOND * jobs:
-        return None
-    return count_sequences(root.position, root.rules, firsts, len(counts) + 1, jobs=jobs, carry_on=carry_on)
+    length = len(counts) + 1
+    return count_sequences(
+        root.position, root.rules, firsts, length, jobs=jobs, budget=budget, expected=sum(counts)
+    )

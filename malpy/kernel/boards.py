@@ -1,7 +1,7 @@
 """Plain enumeration of face-down boards, a byte each. It needs no argument, and so holds under any ban.
 
-A board's byte says how it can be entered. Under the same-monkey ban that is the field of the monkey that
-must then stand still, or FREE once there is a way in with no ban, or two ways with different ones.
+A board's byte says how it can be entered. Under the same-monkey ban that is the token that must then stand
+still, counted from 1 in reading order; or FREE once there is a way in with no ban, or two that differ.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,12 +13,13 @@ import numpy as np
 from malpy.deduction.counting import Totals
 from malpy.kernel.compiling import Array, entry, helper, widened
 from malpy.kernel.components import Tick
-from malpy.kernel.layout import FOREST, WAYS, binomials, field_flags, grey_field_flags, landing, neighbours
-from malpy.kernel.memory import require_room
-from malpy.model.field import fields
+from malpy.kernel.layout import FOREST, WAYS, binomials, field_flags, landing, neighbours
+from malpy.model.layout import Layout
 from malpy.model.rules import Rules
+from malpy.support.budget import require_memory
 
 _UNSEEN = 0
+_FREE = 0x7F
 _WAITING = 0x80
 _MONKEY, _GREY = 1, 2
 _NOWHERE = -1
@@ -31,9 +32,16 @@ class _Stage(NamedTuple):
     ways_in: Array  # [rank of the arrangement, rank of the greys in it]
 
 
+# The stages that an escape leads to: without a grey, and with one. One that is not counted has no boards.
+_Following = tuple[_Stage, ...]
+
+
 class _Search(NamedTuple):
     steps: Array
+    stones: Array  # [field]
+    ordinal: Array  # [field]: how many fields without a stone come before it
     choose: Array
+    box: int
     for_greys: Array
     grey_on_vacated: bool
     ban_monkey: bool
@@ -42,44 +50,52 @@ class _Search(NamedTuple):
     places: Array
 
 
-def boards_in(radius: int, stage: Totals) -> int:
+def boards_in(layout: Layout, stage: Totals) -> int:
     tokens = stage.monkeys + stage.greys
-    return comb(len(fields(radius)) - 1, tokens) * comb(tokens, stage.greys)
+    return comb(len(layout.monkey_fields), tokens) * comb(tokens, stage.greys)
 
 
 def count_by_enumeration(rules: Rules, stages: Sequence[Totals], tick: Tick) -> Iterator[tuple[int, int]]:
-    """The possible boards of each stage, and the stalemates among them."""
-    steps = neighbours(rules.radius)
+    """The possible boards of each stage, and the stalemates among them. `stages` go by their escapes."""
+    layout = rules.layout
+    stones = field_flags(layout.outline, layout.stones)
     search = _Search(
-        steps=steps,
+        steps=neighbours(layout.outline),
+        stones=stones,
+        ordinal=np.cumsum(~stones) - 1,
         choose=binomials(),
-        for_greys=grey_field_flags(rules),
-        grey_on_vacated=rules.grey_fields != "not-vacated",
-        ban_monkey=rules.undo_ban == "same-monkey",
-        passing=rules.stuck == "pass",
-        board=np.zeros(len(steps), np.int8),
-        places=np.empty(len(steps), np.int64),
+        box=rules.greys,
+        for_greys=field_flags(layout.outline, rules.grey_targets),
+        grey_on_vacated=rules.grey_may_take_vacated,
+        ban_monkey=rules.bans_jumper,
+        passing=rules.has_passing,
+        board=np.zeros(len(stones), np.int8),
+        places=np.empty(len(stones), np.int64),
     )
-    sizes = [boards_in(rules.radius, stage) for stage in stages]
-    require_room(2 * max(sizes))
+    sizes = [boards_in(layout, stage) for stage in stages]
+    require_memory(sum(sizes))
+    begun: dict[Totals, _Stage] = {}
 
-    def empty(number: int) -> _Stage:
-        if number == len(stages):
-            return _Stage(0, 0, np.zeros(0, np.uint8))
-        stage = stages[number]
-        return _Stage(stage.monkeys + stage.greys, stage.greys, np.zeros(sizes[number], np.uint8))
+    def stage_with(monkeys: int, greys: int) -> _Stage:
+        totals = Totals(monkeys, greys, won=False)
+        if totals not in begun:
+            size = boards_in(layout, totals) if totals in stages else 0
+            begun[totals] = _Stage(monkeys + greys, greys, np.zeros(size, np.uint8))
+        return begun[totals]
 
-    following, start = empty(0), field_flags(rules.radius, rules.start_fields)
+    first, start = stage_with(stages[0].monkeys, 0), field_flags(layout.outline, rules.start_fields)
     for begin in range(0, sizes[0], _BOARDS_AT_A_TIME):
-        _set_up(search, following, start, begin, min(sizes[0], begin + _BOARDS_AT_A_TIME))
-    for number, size in enumerate(sizes):
-        stage, following = following, empty(number + 1)
+        _set_up(search, first, start, begin, min(sizes[0], begin + _BOARDS_AT_A_TIME))
+    for number, (totals, size) in enumerate(zip(stages, sizes, strict=True)):
+        stage = stage_with(totals.monkeys, totals.greys)
+        following = tuple(stage_with(totals.monkeys - 1, totals.greys + more) for more in (0, 1))
         stalemates = visits = 0
         while stage.ways_in.max() >= _WAITING:
             for begin in range(0, size, _BOARDS_AT_A_TIME):
                 visited, stuck = _sweep(search, stage, following, begin, min(size, begin + _BOARDS_AT_A_TIME))
                 visits, stalemates = visits + visited, stalemates + stuck
                 tick((sum(sizes[:number]) + min(size, visits)) / sum(sizes))
+        del begun[totals]
         yield int(np.count_nonzero(stage.ways_in)), stalemates
 
 
@@ -91,24 +107,18 @@ def _set_up(search: _Search, stage: _Stage, start: Array, begin: int, end: int) 
         for token in range(stage.tokens):
             on_start &= start[search.places[token]]
         if on_start:
-            stage.ways_in[index] = _free(search) | _WAITING
-
-
-@helper
-def _free(search: _Search) -> int:
-    """A banned field is stored as its number plus one. The stone's is never banned, so it means FREE."""
-    return len(search.board) // 2 + 1
+            stage.ways_in[index] = _FREE | _WAITING
 
 
 @helper
 def _lay_out(search: _Search, stage: _Stage, index: int) -> None:
     """Fill `board` and, in reading order, `places`."""
     arrangement, choice = divmod(index, search.choose[stage.tokens, stage.greys])
-    stone, token, greys = len(search.board) // 2, stage.tokens, stage.greys
+    token, greys = stage.tokens, stage.greys
     for field in range(len(search.board) - 1, -1, -1):
-        search.board[field] = field == stone
-        smaller = search.choose[field - (field > stone), token]
-        if token and field != stone and arrangement >= smaller:
+        search.board[field] = search.stones[field]
+        smaller = search.choose[search.ordinal[field], token]
+        if token and not search.stones[field] and arrangement >= smaller:
             arrangement, token = arrangement - smaller, token - 1
             search.places[token], search.board[field] = field, _MONKEY
             if greys and choice >= search.choose[token, greys]:
@@ -119,7 +129,6 @@ def _lay_out(search: _Search, stage: _Stage, index: int) -> None:
 @helper
 def _index_after(search: _Search, tokens: int, origin: int, target: int, kind: int) -> int:
     """The index of the board with the token on `origin` lifted, and one of this kind on `target`."""
-    stone = len(search.board) // 2
     arrangement = choice = counted = greys = token = 0
     while token < tokens or target != _NOWHERE:
         if target != _NOWHERE and (token == tokens or target <= search.places[token]):
@@ -132,43 +141,43 @@ def _index_after(search: _Search, tokens: int, origin: int, target: int, kind: i
         greys += is_grey
         choice += search.choose[counted, greys] * is_grey
         counted += 1
-        arrangement += search.choose[field - (field > stone), counted]
+        arrangement += search.choose[search.ordinal[field], counted]
     index: int = arrangement * search.choose[counted, greys] + choice
     return index
 
 
 @helper
-def _enter(search: _Search, stage: _Stage, index: int, way_in: int) -> None:
+def _enter(stage: _Stage, index: int, way_in: int) -> None:
     known = stage.ways_in[index] & ~_WAITING
     if known == _UNSEEN:
         stage.ways_in[index] = way_in | _WAITING
-    elif known != way_in and known != _free(search):
-        stage.ways_in[index] = _free(search) | _WAITING
+    elif known != way_in and known != _FREE:
+        stage.ways_in[index] = _FREE | _WAITING
 
 
 @entry
-def _sweep(search: _Search, stage: _Stage, following: _Stage, begin: int, end: int) -> tuple[int, int]:
+def _sweep(search: _Search, stage: _Stage, following: _Following, begin: int, end: int) -> tuple[int, int]:
     """Make the moves of each waiting board. Gives how many there were, and how many had no jump."""
     visited = stalemates = 0
     for index in range(begin, end):
         if stage.ways_in[index] < _WAITING:
             continue
         stage.ways_in[index] -= _WAITING
-        banned, may_jump = stage.ways_in[index] - 1, False
+        way_in, may_jump = stage.ways_in[index], False
         _lay_out(search, stage, index)
         for token in range(stage.tokens):
-            if search.places[token] != banned:
+            if token + 1 != way_in:
                 may_jump |= _move(search, stage, following, search.places[token])
         visited += 1
-        if not may_jump and banned + 1 == _free(search):
+        if not may_jump and way_in == _FREE:
             stalemates += 1
         elif not may_jump and search.passing:  # the banned monkey could jump back
-            _enter(search, stage, index, _free(search))
+            _enter(stage, index, widened(_FREE))
     return visited, stalemates
 
 
 @helper
-def _move(search: _Search, stage: _Stage, following: _Stage, origin: int) -> bool:
+def _move(search: _Search, stage: _Stage, following: _Following, origin: int) -> bool:
     """Make each move of one token. False if it has none."""
     kind, jumps, leaves = widened(search.board[origin]), False, False
     for way in range(WAYS):
@@ -177,12 +186,26 @@ def _move(search: _Search, stage: _Stage, following: _Stage, origin: int) -> boo
         if target >= 0:
             jumps = True
             index = _index_after(search, stage.tokens, origin, target, kind)
-            _enter(search, stage, index, target + 1 if search.ban_monkey else _free(search))
-    if leaves and following.tokens:
-        grey_comes = following.greys > stage.greys
-        for grey in range(len(search.board)) if grey_comes else range(_NOWHERE, 0):
-            free = search.grey_on_vacated if grey == origin else not search.board[grey]
-            if not grey_comes or (free and search.for_greys[grey]):
-                index = _index_after(search, stage.tokens, origin, grey, widened(_GREY))
-                _enter(search, following, index, _free(search))
+            way_in = _FREE
+            if search.ban_monkey:
+                way_in = 1 - (origin < target)
+                for token in range(stage.tokens):
+                    way_in += search.places[token] < target
+            _enter(stage, index, way_in)
+    if leaves:
+        turned_away = True
+        for grey in range(len(search.board) if stage.greys < search.box else 0):
+            if search.for_greys[grey] and (
+                search.grey_on_vacated if grey == origin else not search.board[grey]
+            ):
+                turned_away = False
+                _escape(search, stage, following[1], origin, grey)
+        if turned_away:
+            _escape(search, stage, following[0], origin, widened(_NOWHERE))
     return jumps or leaves
+
+
+@helper
+def _escape(search: _Search, stage: _Stage, following: _Stage, origin: int, grey: int) -> None:
+    if len(following.ways_in):
+        _enter(following, _index_after(search, stage.tokens, origin, grey, widened(_GREY)), widened(_FREE))

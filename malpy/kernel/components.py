@@ -5,17 +5,17 @@ already. A jump across the cut takes a monkey out of one half and brings it into
 half needs to know more of the other than that. So whole cells are joined at once.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit
-from malpy.kernel.halves import Halves, departures, halves, index_of, join, number_sets
-from malpy.kernel.layout import lines, neighbours, numbers
-from malpy.kernel.memory import require_room
-from malpy.model.field import Field, fields
+from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit, widened
+from malpy.kernel.halves import Halves, cut_in_two, departures, halves, index_of, join, number_sets
+from malpy.kernel.layout import field_flags, lines, require_indexable
+from malpy.model.field import Field
+from malpy.model.layout import Layout
+from malpy.support.budget import require_memory
 
 Tick = Callable[[float], None]
 
@@ -26,8 +26,6 @@ class Components(NamedTuple):
     """An arrangement is two words, `low` for the first half and `high` for the second."""
 
     monkeys: int
-    steps: Array
-    bits: Array  # [field, half]
     halves: Halves
     first_cell: Array  # [first half's group]: plus the second half's group, that is the cell
     of_cell: Array  # [cell]: its component
@@ -35,28 +33,27 @@ class Components(NamedTuple):
     examples: Array  # [component, half]: one of its arrangements
 
 
-def components(radius: int, monkeys: int, tick: Tick = lambda _: None) -> Components:
+def components(layout: Layout, monkeys: int, tick: Tick = lambda _: None) -> Components:
     """`tick` is told now and then what share of the work is done."""
-    tables = halves(radius, monkeys)
+    tables = halves(layout, monkeys)
     groups = np.diff(tables.first_group)
-    shares = np.repeat(np.arange(len(groups)), groups)
-    partners = groups[monkeys - shares]
+    shares = np.repeat(np.arange(monkeys + 1), groups[0])
+    partners = groups[1, monkeys - shares]
     cells = int(partners.sum())
-    require_room(4 * cells, entries=cells)
-    first_cell = np.cumsum(partners) - partners - tables.first_group[monkeys - shares]
+    require_memory(4 * cells)
+    require_indexable(cells)
+    first_cell = np.cumsum(partners) - partners - tables.first_group[1, monkeys - shares]
     of_cell = np.arange(cells, dtype=np.int32)
-    crossings = list(_crossings(radius, monkeys, tables))
+    crossings = list(_crossings(layout, monkeys, tables))
     total, done = sum(len(leaving) * len(coming) for leaving, coming in crossings), 0
     for leaving, coming in crossings:
         _join_across(first_cell, leaving, coming, of_cell)
         done += len(leaving) * len(coming)
         tick(done / total)
     count = number_sets(of_cell)
-    require_room(24 * count)
+    require_memory(24 * count)
     found = Components(
         monkeys=monkeys,
-        steps=neighbours(radius),
-        bits=np.array([words_of(radius, [field]) for field in fields(radius)]),
         halves=tables,
         first_cell=first_cell,
         of_cell=of_cell,
@@ -67,54 +64,56 @@ def components(radius: int, monkeys: int, tick: Tick = lambda _: None) -> Compon
     return found
 
 
-def words_of(radius: int, taken: Iterable[Field]) -> tuple[int, int]:
-    stone = len(fields(radius)) // 2
-    places = [numbers(radius)[field] for field in taken]
-    return sum(1 << n for n in places if n < stone), sum(1 << 2 * stone - n for n in places if n > stone)
+def example(found: Components, layout: Layout, component: int) -> list[Field]:
+    """One arrangement of the component, in the order in which its monkeys are labelled."""
+    low, high = found.examples[component].tolist()
+    return [
+        field
+        for word, fields in zip((low, high), cut_in_two(layout), strict=True)
+        for place, field in enumerate(fields)
+        if word >> place & 1
+    ]
 
 
-def example(found: Components, radius: int, component: int) -> list[Field]:
-    """One arrangement of the component."""
-    taken = (found.bits & found.examples[component]).any(axis=1)
-    return [field for field, is_taken in zip(fields(radius), taken, strict=True) if is_taken]
-
-
-def within(found: Components, low: int, high: int) -> Array:
+def within(found: Components, layout: Layout, fields: Collection[Field]) -> Array:
     """For each component, whether one of its arrangements uses only these fields."""
     tables, met = found.halves, np.zeros(len(found.sizes), bool)
-    shares = np.bitwise_count(tables.words[tables.first_word[:-1]])
+    allowed = np.bitwise_or.reduce(tables.bits[field_flags(layout.outline, fields)])
     first, second = (
-        np.logical_or.reduceat(tables.words & ~allowed == 0, tables.first_word[:-1])
-        for allowed in (low, high)
+        np.flatnonzero(np.logical_or.reduceat(tables.words & ~word == 0, tables.first_word[:-1]))
+        for word in allowed
     )
-    for share in set(shares.tolist()):
-        partners = np.flatnonzero(second & (shares == found.monkeys - share))
-        for group in np.flatnonzero(first & (shares == share)):
+    firsts, seconds = (
+        np.split(groups, np.searchsorted(groups, bounds))[1:-1]
+        for groups, bounds in zip((first, second), tables.first_group, strict=True)
+    )
+    for groups, partners in zip(firsts, reversed(seconds), strict=True):
+        for group in groups:
             met[found.of_cell[found.first_cell[group] + partners]] = True
     return met
 
 
-def _crossings(radius: int, monkeys: int, tables: Halves) -> Iterator[tuple[Array, Array]]:
+def _crossings(layout: Layout, monkeys: int, tables: Halves) -> Iterator[tuple[Array, Array]]:
     """Departures from the first half, each with those from the second that are its possible arrivals."""
-    stone = tables.width
 
-    @cache
-    def by_share(segment: tuple[int, ...], places: range) -> list[Array]:
-        pairs = departures(tables, segment, places)
-        return np.split(pairs, np.searchsorted(pairs[:, 0], tables.first_group[1:-1]))
+    def by_share(half: int, segment: list[int], places: range) -> list[Array]:
+        pairs = departures(tables, half, segment, places)
+        return np.split(pairs, np.searchsorted(pairs[:, 0], tables.first_group[half, 1:-1]))
 
-    for line in lines(radius):
-        first = tuple(field for field in reversed(line) if field < stone)
-        second = tuple(2 * stone - field for field in line if field > stone)
+    for line in lines(layout.outline):
+        # Stones are in neither list: one is always there to be jumped.
+        first = [field for field in reversed(line) if tables.bits[field, 0]]
+        second = [field for field in line if tables.bits[field, 1]]
         if not first or not second:
             continue
-        # From next to the cut to next to the cut is a step, unless the stone stands between.
+        # From next to the cut to next to the cut is a step, unless a stone stands between.
         ends = [(range(len(first)), range(len(second)))]
-        if stone not in line:
+        if line.index(second[0]) == line.index(first[0]) + 1:
             ends = [(range(1), range(1, len(second))), (range(1, len(first)), range(len(second)))]
         for origins, landings in ends:
-            for share, leaving in enumerate(by_share(first, origins)):
-                if len(leaving) and len(coming := by_share(second, landings)[monkeys + 1 - share]):
+            arrivals = by_share(1, second, landings)
+            for share, leaving in enumerate(by_share(0, first, origins)):
+                if len(leaving) and len(coming := arrivals[monkeys + 1 - share]):
                     step = max(1, _JOINS_AT_A_TIME // len(coming))
                     yield from ((leaving[at : at + step], coming) for at in range(0, len(leaving), step))
 
@@ -149,24 +148,25 @@ def size_of(tables: Halves, group: int) -> int:
 def partners_of(found: Components, group: int) -> tuple[int, int]:
     """The range of the groups that hold the rest of the monkeys."""
     rest = found.monkeys - count_bits(found.halves.words[found.halves.first_word[group]])
-    return found.halves.first_group[rest], found.halves.first_group[rest + 1]
+    return found.halves.first_group[1, rest], found.halves.first_group[1, rest + 1]
 
 
 @helper
 def component_of(found: Components, low: int, high: int) -> int:
     tables = found.halves
-    cell = found.first_cell[tables.group_of[index_of(tables, low)]] + tables.group_of[index_of(tables, high)]
-    component: int = found.of_cell[cell]
+    first = tables.group_of[index_of(tables, widened(0), low)]
+    second = tables.group_of[index_of(tables, widened(1), high)]
+    component: int = found.of_cell[found.first_cell[first] + second]
     return component
 
 
 @helper
-def spread(stone: int, low: int, high: int, places: Array) -> None:
+def spread(tables: Halves, low: int, high: int, places: Array) -> None:
     """Write out the fields of an arrangement."""
     for monkey in range(count_bits(low) + count_bits(high)):
         if low:
-            places[monkey] = lowest_bit(low)
+            places[monkey] = tables.field_of[0, lowest_bit(low)]
             low &= low - 1
         else:
-            places[monkey] = 2 * stone - lowest_bit(high)
+            places[monkey] = tables.field_of[1, lowest_bit(high)]
             high &= high - 1

@@ -6,9 +6,10 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, count_bits, entry, helper, widened
 from malpy.kernel.components import Components, Tick, component_of, partners_of, size_of, spread
-from malpy.kernel.layout import FOREST, WAYS, can_leave, rank
+from malpy.kernel.layout import FOREST, WAYS, can_leave, field_flags, rank
 from malpy.kernel.shuffles import Shuffles, row_of
 from malpy.kernel.stages import ALL, SOME, Stage, is_reached, reach, relabelled, settle
+from malpy.model.rules import Rules
 
 NO_GREY = -1
 _WORK_AT_A_TIME = 2_000_000
@@ -28,10 +29,11 @@ class _Sweep(NamedTuple):
     forwards: bool
     sources: int  # what the components that are left hold: SOME or ALL
     grey_comes: bool
+    turned_away: bool  # the box has a grey, so only those escapes count that leave it no field
     for_greys: Array  # [field]
     grey_on_vacated: bool
     board: Array
-    places: Array
+    places: Array  # the monkeys' fields, then the stones'
     rims: Array  # [n]: a taken field at the edge, and a direction that leads in from the forest there
     others: Array
     label_on: Array  # [field]
@@ -39,29 +41,30 @@ class _Sweep(NamedTuple):
     cursor: Array  # the group in each half, and the arrangement in their cell
 
 
-def escape(before: Side, after: Side, for_greys: Array, grey_on_vacated: bool, tick: Tick) -> None:
-    """Fill the empty stage `after`."""
-    board = np.zeros(len(before.found.steps), np.int8)
-    board[before.found.halves.width] = 1
+def escape(before: Side, after: Side, rules: Rules, tick: Tick) -> None:
+    """Add to the stage `after` all that an escape from `before` leads to."""
+    board, grey_comes = before.found.halves.stones.copy(), after.stage.greys > before.stage.greys
     # Whole components come first: they are cheap, and leave little for the others to decide.
     for half, sources in enumerate((ALL, SOME)):
         known = int(before.found.sizes[before.stage.holds == sources].sum())
         in_doubt = int(after.found.sizes[after.stage.holds != ALL].sum())
+        forwards = known * _RARE < in_doubt
+        swept = before if forwards else after
         sweep = _Sweep(
-            forwards=known * _RARE < in_doubt,
+            forwards=forwards,
             sources=sources,
-            grey_comes=after.stage.greys > before.stage.greys,
-            for_greys=for_greys,
-            grey_on_vacated=grey_on_vacated,
+            grey_comes=grey_comes,
+            turned_away=not grey_comes and before.stage.greys < rules.greys,
+            for_greys=field_flags(rules.layout.outline, rules.grey_targets),
+            grey_on_vacated=rules.grey_may_take_vacated,
             board=board,
-            places=np.empty(len(board), np.int64),
+            places=np.concatenate([np.zeros(swept.found.monkeys, np.int64), np.flatnonzero(board)]),
             rims=np.empty((len(board) * WAYS, 2), np.int64),
             others=np.empty(len(board) * WAYS, np.int64),
             label_on=np.empty(len(board), np.int8),
             images=np.empty(len(board), np.int8),
             cursor=np.zeros(3, np.int64),
         )
-        swept = before if sweep.forwards else after
         if known and in_doubt:
             while not _sweep(before, after, swept.found, swept.stage.holds, sweep, _WORK_AT_A_TIME):
                 tick((half + sweep.cursor[0] / len(swept.found.first_cell)) / 2)
@@ -69,7 +72,7 @@ def escape(before: Side, after: Side, for_greys: Array, grey_on_vacated: bool, t
 
 
 @entry
-def _sweep(before: Side, after: Side, found: Components, holds: Array, sweep: _Sweep, budget: int) -> bool:
+def _sweep(before: Side, after: Side, found: Components, holds: Array, sweep: _Sweep, work: int) -> bool:
     """Visit the arrangements that are sources, or backwards those in doubt. True when all are visited."""
     tables = found.halves
     first, second, nth = sweep.cursor
@@ -83,11 +86,11 @@ def _sweep(before: Side, after: Side, found: Components, holds: Array, sweep: _S
             if not wanted or nth == size_of(tables, first) * across:
                 second, nth = second + 1, 0
                 continue
-            budget -= 100 + len(before.stage.choices) * (sweep.sources == SOME)
+            work -= 100 + len(before.stage.choices) * (sweep.sources == SOME)
             low = tables.words[tables.first_word[first] + nth // across]
             _visit(before, after, found, sweep, low, tables.words[tables.first_word[second] + nth % across])
             nth += 1
-            if budget < 0:
+            if work < 0:
                 sweep.cursor[0], sweep.cursor[1], sweep.cursor[2] = first, second, nth
                 return False
         first, second = first + 1, 0
@@ -99,33 +102,44 @@ def _visit(before: Side, after: Side, found: Components, sweep: _Sweep, low: int
     """Lift a monkey, then put one down. Forwards that is the escape and then the grey; backwards the
     grey is taken back and then the escape. Where no grey comes, its half of this is left out.
     """
-    spread(found.halves.width, low, high, sweep.places)
+    steps, bits = found.halves.steps, found.halves.bits
+    spread(found.halves, low, high, sweep.places)
     rims = widened(0)
-    for monkey in range(found.monkeys):
-        sweep.board[sweep.places[monkey]] = 1
+    for token in range(len(sweep.places)):
+        sweep.board[sweep.places[token]] = 1
         for way in range(WAYS):
-            sweep.rims[rims, 0], sweep.rims[rims, 1] = sweep.places[monkey], (way + WAYS // 2) % WAYS
-            rims += found.steps[sweep.places[monkey], way] == FOREST
+            sweep.rims[rims, 0], sweep.rims[rims, 1] = sweep.places[token], (way + WAYS // 2) % WAYS
+            rims += steps[sweep.places[token], way] == FOREST
     lifts = sweep.forwards or sweep.grey_comes
     for monkey in range(found.monkeys if lifts else 1):
         lifted = sweep.places[monkey] if lifts else NO_GREY
         if sweep.forwards:
-            others = _list_greys(found.steps, sweep, lifted)
+            others = _list_greys(steps, sweep, lifted)
         else:
-            others = _list_entries(found.steps, sweep, lifted, rims)
+            others = _list_entries(steps, sweep, lifted, rims)
         for other in range(others):
             put, here, there = sweep.others[other], (low, high), (low, high)
             if lifted == put and not sweep.grey_on_vacated:
                 continue
             for field in (lifted, put):
                 if field != NO_GREY:
-                    there = there[0] ^ found.bits[field, 0], there[1] ^ found.bits[field, 1]
+                    there = there[0] ^ bits[field, 0], there[1] ^ bits[field, 1]
             origin, grey = (lifted, put) if sweep.forwards else (put, lifted)
+            if sweep.turned_away and _has_room_for_a_grey(sweep, origin):
+                continue
             source, target = (here, there) if sweep.forwards else (there, here)
             if _carry(before, after, sweep, source, origin, target, grey) and not sweep.forwards:
                 break
     for monkey in range(found.monkeys):
         sweep.board[sweep.places[monkey]] = 0
+
+
+@helper
+def _has_room_for_a_grey(sweep: _Sweep, origin: int) -> bool:
+    for field in range(len(sweep.board)):
+        if sweep.for_greys[field] and (sweep.grey_on_vacated if field == origin else not sweep.board[field]):
+            return True
+    return False
 
 
 @helper

@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from malpy.kernel.compiling import Array, claim_bit, count_bits, entry, helper, highest_bit, lowest_bit
-from malpy.kernel.layout import FOREST, WAYS, binomials, neighbours, numbers, rank
-from malpy.kernel.memory import TooLargeError, require_room
-from malpy.model.field import Field, symmetries
+from malpy.kernel.layout import FOREST, WAYS, binomials, field_flags, neighbours, numbers, rank
+from malpy.model.field import Field
+from malpy.model.layout import Layout
+from malpy.support.budget import OutOfBudgetError, require_memory
 from malpy.support.cores import cores
 from malpy.support.messages import message
 
-WIDEST = 4
+MOST_FIELDS = 62
 _AT_A_TIME = 4096
 _SYMMETRIES = 12
 
@@ -27,27 +28,28 @@ class _Flood(NamedTuple):
 
     rays: Array  # [field, direction]: the set of fields that way
     nearest: Array  # [field, direction]: the first of them
-    images: Array  # [field, symmetry]: its bit, in a word without the stone's
+    stones: int
+    images: Array  # [field, symmetry]: its bit, in a word without those of the stones
     symmetric: bool
     choose: Array
     seen: Array
 
 
 def component_size(
-    radius: int, arrangement: Collection[Field], *, use_symmetry: bool = True, jobs: int | None = None
+    layout: Layout, arrangement: Collection[Field], *, use_symmetry: bool = True, jobs: int | None = None
 ) -> int:
     """How many arrangements jumps on the board can make of this one, itself included.
 
     With symmetry, one arrangement stands for all its images. That is right only for symmetries that map the
     component to itself, as any does that fixes one of its arrangements. The search notes those, and is run
-    again with only them if they do not generate all twelve.
+    again with only them if they do not generate all that the board has.
     """
-    if radius > WIDEST:
-        raise TooLargeError(message("census.too_wide", radius=radius, most=WIDEST))
-    number = numbers(radius)
-    group = [tuple(number[each[field]] for field in number) for each in symmetries(radius)]
+    number = numbers(layout.outline)
+    if len(number) > MOST_FIELDS:
+        raise OutOfBudgetError(message("census.too_wide", fields=len(number), most=MOST_FIELDS))
+    group = [tuple(number[each[field]] for field in number) for each in layout.symmetries_keeping()]
     seed = sum(1 << number[field] for field in set(arrangement))
-    search = partial(_search, radius, seed, jobs or cores())
+    search = partial(_search, layout, seed, jobs or cores())
     if not use_symmetry:
         return search(group[:1])[0]
     size, fixing = search(group)
@@ -57,9 +59,9 @@ def component_size(
     return size if len(proven) == len(group) else search(sorted(proven))[0]
 
 
-def _search(radius: int, seed: int, jobs: int, group: list[tuple[int, ...]]) -> tuple[int, int]:
+def _search(layout: Layout, seed: int, jobs: int, group: list[tuple[int, ...]]) -> tuple[int, int]:
     """The size, and a bit for each symmetry that fixes an arrangement. The identity comes first."""
-    flood, monkeys = _flood(radius, seed.bit_count(), group), seed.bit_count()
+    flood, monkeys = _flood(layout, seed.bit_count(), group), seed.bit_count()
 
     def expand(some: Array) -> tuple[Array, int, int]:
         found = np.empty(len(some) * monkeys * WAYS, np.int64)
@@ -88,19 +90,24 @@ def _members(word: int) -> list[int]:
     return [place for place in range(word.bit_length()) if word >> place & 1]
 
 
-def _flood(radius: int, monkeys: int, group: list[tuple[int, ...]]) -> _Flood:
-    steps = neighbours(radius)
-    arrangements = comb(len(steps) - 1, monkeys)
-    require_room(arrangements / 8 + 4 * arrangements / len(group))
+def _flood(layout: Layout, monkeys: int, group: list[tuple[int, ...]]) -> _Flood:
+    steps, stones = neighbours(layout.outline), field_flags(layout.outline, layout.stones)
+    arrangements = comb(len(layout.monkey_fields), monkeys)
+    require_memory(arrangements / 8 + 4 * arrangements / len(group))
     nearest = np.where(steps == FOREST, 0, 1 << np.maximum(steps, 0))
     rays = nearest
-    for _ in range(2 * radius):
+    for _ in range(max(map(len, layout.lines))):
         rays = nearest | np.where(steps == FOREST, 0, rays[steps, np.arange(WAYS)])
     # A smaller group is repeated, so that the compiled loops have a fixed length.
     images = np.array(group * (_SYMMETRIES // len(group))).T
-    images = np.ascontiguousarray(1 << images - (images > len(steps) // 2))
     return _Flood(
-        rays, nearest, images, len(group) > 1, binomials(), np.zeros(arrangements // 64 + 1, np.int64)
+        rays=rays,
+        nearest=nearest,
+        stones=sum(1 << field for field in np.flatnonzero(stones).tolist()),
+        images=np.ascontiguousarray(1 << (np.cumsum(~stones) - ~stones)[images]),
+        symmetric=len(group) > 1,
+        choose=binomials(),
+        seen=np.zeros(arrangements // 64 + 1, np.int64),
     )
 
 
@@ -108,21 +115,17 @@ def _flood(radius: int, monkeys: int, group: list[tuple[int, ...]]) -> _Flood:
 def _expand(flood: _Flood, some: Array, found: Array, views: Array) -> tuple[int, int, int]:
     """List the unseen neighbours. Gives how many, the size of the orbits of `some`, and what fixes them."""
     count = size = fixing = 0
-    stone = 1 << len(flood.rays) // 2
     for arrangement in some:
-        fixed_by = (
-            _look_from_all_sides(flood, arrangement, views) if flood.symmetric else (1 << _SYMMETRIES) - 1
-        )
+        fixed_by = _look_from_all_sides(flood, arrangement, views)
         size, fixing = size + _SYMMETRIES // count_bits(fixed_by), fixing | fixed_by
-        listed = _list_neighbours(flood, arrangement, stone, found, count)
+        listed = _list_neighbours(flood, arrangement, found, count)
         for neighbour in found[count:listed]:
+            changed = neighbour ^ arrangement
+            one, other = lowest_bit(changed), highest_bit(changed)
+            least = views[0] ^ flood.images[one, 0] ^ flood.images[other, 0]
             if flood.symmetric:
-                changed = neighbour ^ arrangement
-                one, other, least = lowest_bit(changed), highest_bit(changed), 1 << 62
                 for side in range(_SYMMETRIES):
                     least = min(least, views[side] ^ flood.images[one, side] ^ flood.images[other, side])
-            else:
-                least = neighbour & stone - 1 | neighbour >> 1 & -stone
             index = rank(flood.choose, least)
             if not flood.seen[index >> 6] >> (index & 63) & 1 and claim_bit(flood.seen, index):
                 found[count] = neighbour
@@ -147,9 +150,9 @@ def _look_from_all_sides(flood: _Flood, arrangement: int, views: Array) -> int:
 
 
 @helper
-def _list_neighbours(flood: _Flood, arrangement: int, stone: int, found: Array, count: int) -> int:
+def _list_neighbours(flood: _Flood, arrangement: int, found: Array, count: int) -> int:
     """Without branches: each direction writes a neighbour, and only a real jump keeps it."""
-    free, left = ~(arrangement | stone), arrangement
+    free, left = ~(arrangement | flood.stones), arrangement
     while left:
         origin = lowest_bit(left)
         left &= left - 1

@@ -1,7 +1,7 @@
-"""The components of one half of the board, under the jumps that stay inside it.
+"""The components of each half of the board, under the jumps that stay inside it.
 
-The first half is the fields before the stone in reading order, and bit n of a word is its nth field.
-The second half is the first turned by 180 degrees, so the same tables serve both. To keep them apart
+The fields without a stone are cut in two, in reading order, so any straight line crosses the cut once at
+most. A filling of a half is a word, whose bits count from that half's end of the board. To keep them apart
 from the components of the whole board, those of a half are called groups.
 """
 
@@ -12,72 +12,110 @@ from typing import NamedTuple
 import numpy as np
 
 from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit
-from malpy.kernel.layout import WAYS, binomials, landing, neighbours, rank, subsets
-from malpy.kernel.memory import require_room
+from malpy.kernel.layout import (
+    WAYS,
+    as_word,
+    binomials,
+    field_flags,
+    landing,
+    neighbours,
+    numbers,
+    rank,
+    require_indexable,
+    subsets,
+)
+from malpy.model.field import Field
+from malpy.model.layout import Layout
+from malpy.support.budget import require_memory
 
 _WORDS_AT_A_TIME = 200_000
 BYTES_A_WORD = 48
 
 
 class Halves(NamedTuple):
-    """Words are indexed by their number of monkeys and then by rank; groups are numbered likewise."""
+    """Words are indexed by their half, their number of monkeys and their rank. So are the groups."""
 
-    width: int
+    steps: Array
+    stones: Array  # [field]: 1 or 0
+    bits: Array  # [field, half]: its bit in that half's word, or 0
+    field_of: Array  # [half, number of the bit]
     choose: Array
-    first_index: Array  # [monkeys]
-    first_group: Array  # [monkeys]
+    first_index: Array  # [half, monkeys]
+    first_group: Array  # [half, monkeys]
     group_of: Array  # [index]
     words: Array  # every word, group by group
     first_word: Array  # [group]: where it begins in `words`
 
 
-def shares_of(width: int, monkeys: int) -> range:
-    """How many of the monkeys one half can hold."""
-    return range(max(0, monkeys - width), min(monkeys, width) + 1)
+def cut_in_two(layout: Layout) -> tuple[Sequence[Field], Sequence[Field]]:
+    """The fields of each half, in the order of their bits."""
+    fields = layout.monkey_fields
+    return fields[: len(fields) // 2], fields[len(fields) // 2 :][::-1]
 
 
-def halves(radius: int, monkeys: int) -> Halves:
-    steps = neighbours(radius)
-    width = len(steps) // 2
-    shares = shares_of(width, monkeys)
-    sizes = [comb(width, share) if share in shares else 0 for share in range(width + 1)]
-    require_room(sum(sizes) * BYTES_A_WORD, entries=sum(sizes))
-    first_index = np.cumsum([0, *sizes])
-    words = np.concatenate([subsets(width, share) for share in shares])
-    group_of = np.arange(len(words), dtype=np.int32)
-    board = np.zeros(len(steps), np.int8)
-    for begin in range(0, len(words), _WORDS_AT_A_TIME):
-        some = words[begin : begin + _WORDS_AT_A_TIME]
-        _join_inside(steps, binomials(), first_index, board, some, begin, group_of)
-    groups = number_sets(group_of)
-    return Halves(
-        width=width,
+def fillings(layout: Layout, monkeys: int) -> list[list[int]]:
+    """`[half][share]`: how many words have that share of the monkeys and leave room for the rest."""
+    widths = [len(half) for half in cut_in_two(layout)]
+    return [
+        [comb(own, share) if 0 <= monkeys - share <= other else 0 for share in range(monkeys + 2)]
+        for own, other in (widths, widths[::-1])
+    ]
+
+
+def halves(layout: Layout, monkeys: int) -> Halves:
+    sizes, number = fillings(layout, monkeys), numbers(layout.outline)
+    count = sum(map(sum, sizes))
+    require_memory(count * BYTES_A_WORD)
+    require_indexable(count)
+    bits, field_of, parts = np.zeros((len(number), 2), np.int64), np.zeros((2, 64), np.int64), []
+    for half, fields in enumerate(cut_in_two(layout)):
+        for place, field in enumerate(fields):
+            bits[number[field], half], field_of[half, place] = as_word(1 << place), number[field]
+        parts += [subsets(len(fields), share) for share, size in enumerate(sizes[half]) if size]
+    first_index = np.cumsum(sizes).reshape(2, -1) - sizes
+    # Until the groups are known, each word is a group by itself.
+    tables = Halves(
+        steps=neighbours(layout.outline),
+        stones=field_flags(layout.outline, layout.stones).astype(np.int8),
+        bits=bits,
+        field_of=field_of,
         choose=binomials(),
         first_index=first_index,
+        first_group=first_index,
+        group_of=np.arange(count, dtype=np.int32),
+        words=np.concatenate(parts),
+        first_word=np.zeros(0, np.int64),
+    )
+    for half, (first, end) in enumerate(first_index[:, [0, -1]].tolist()):
+        for begin in range(first, end, _WORDS_AT_A_TIME):
+            _join_inside(tables, half, tables.stones.copy(), begin, min(end, begin + _WORDS_AT_A_TIME))
+    group_of = tables.group_of
+    groups = number_sets(group_of)
+    return tables._replace(
         first_group=np.array(
-            [group_of[index] if index < len(words) else groups for index in first_index], int
+            [[group_of[n] if n < count else groups for n in row] for row in first_index], int
         ),
-        group_of=group_of,
-        words=words[np.argsort(group_of, kind="stable")],
+        words=tables.words[np.argsort(group_of, kind="stable")],
         first_word=np.concatenate([[0], np.cumsum(np.bincount(group_of))]),
     )
 
 
-def departures(tables: Halves, segment: Sequence[int], places: range) -> Array:
+def departures(tables: Halves, half: int, segment: Sequence[int], places: range) -> Array:
     """Each (group before, group after) of a monkey leaving the half along `segment`, in order.
 
     `segment` lists the line's fields from the cut inwards, and the monkey stands at one of `places` in it.
     """
-    rows = [(sum(1 << field for field in segment[: place + 1]), 1 << segment[place]) for place in places]
+    bits = tables.bits[list(segment), half]
+    rows = np.array([(np.bitwise_or.reduce(bits[: place + 1]), bits[place]) for place in places], int)
     pairs = np.empty((len(tables.words) * len(rows), 2), np.int32)
     last_from = np.full(len(tables.first_word), -1, np.int32)
-    found = _list_departures(tables, np.array(rows, int).reshape(-1, 2), last_from, pairs)
+    found = _list_departures(tables, half, rows.reshape(-1, 2), last_from, pairs)
     return pairs[:found].copy()
 
 
 @helper
-def index_of(tables: Halves, word: int) -> int:
-    index: int = tables.first_index[count_bits(word)] + rank(tables.choose, word)
+def index_of(tables: Halves, half: int, word: int) -> int:
+    index: int = tables.first_index[half, count_bits(word)] + rank(tables.choose, word)
     return index
 
 
@@ -111,32 +149,32 @@ def number_sets(parent: Array) -> int:
 
 
 @entry
-def _join_inside(
-    steps: Array, choose: Array, first_index: Array, board: Array, words: Array, begin: int, parent: Array
-) -> None:
-    width = len(steps) // 2
-    for offset in range(len(words)):
-        word = left = words[offset]
-        for field in range(width):
-            board[field] = word >> field & 1
+def _join_inside(tables: Halves, half: int, board: Array, begin: int, end: int) -> None:
+    before = 0
+    for index in range(begin, end):
+        word = left = tables.words[index]
+        changed, before = word ^ before, word
+        while changed:
+            board[tables.field_of[half, lowest_bit(changed)]] ^= 1
+            changed &= changed - 1
         while left:
-            origin = lowest_bit(left)
+            origin = tables.field_of[half, lowest_bit(left)]
             left &= left - 1
             for way in range(WAYS // 2):  # the other ways give these jumps backwards
-                target = landing(steps, board, origin, way)
-                if 0 <= target < width:
-                    index = first_index[count_bits(word)] + rank(choose, word ^ 1 << origin ^ 1 << target)
-                    join(parent, begin + offset, index)
+                target = landing(tables.steps, board, origin, way)
+                if target >= 0 and tables.bits[target, half]:
+                    after = word ^ tables.bits[origin, half] ^ tables.bits[target, half]
+                    join(tables.group_of, index, index_of(tables, half, after))
 
 
 @entry
-def _list_departures(tables: Halves, rows: Array, last_from: Array, pairs: Array) -> int:
-    found, fewest = 0, count_bits(tables.words[0])
-    for group in range(tables.first_group[fewest + 1], len(tables.first_word) - 1):
+def _list_departures(tables: Halves, half: int, rows: Array, last_from: Array, pairs: Array) -> int:
+    found, fewest = 0, count_bits(tables.words[tables.first_index[half, 0]])
+    for group in range(tables.first_group[half, fewest + 1], tables.first_group[half, -1]):
         for at in range(tables.first_word[group], tables.first_word[group + 1]):
             for row in range(len(rows)):
                 if tables.words[at] & rows[row, 0] == rows[row, 0]:
-                    after = tables.group_of[index_of(tables, tables.words[at] ^ rows[row, 1])]
+                    after = tables.group_of[index_of(tables, half, tables.words[at] ^ rows[row, 1])]
                     if last_from[after] != group:
                         last_from[after] = group
                         pairs[found, 0], pairs[found, 1] = group, after

@@ -7,48 +7,46 @@ from math import comb
 import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper, lowest_bit
-from malpy.model.field import DIRECTIONS, Field, fields
-from malpy.model.rules import Rules
+from malpy.model.field import DIRECTIONS, Field, Outline
+from malpy.support.budget import OutOfBudgetError
+from malpy.support.messages import message
 
 FOREST = -1
 NO_ROW = -2
-WAYS = len(DIRECTIONS)
+WAYS = 6  # the model's directions, in its order
 
 
 @cache
-def numbers(radius: int) -> dict[Field, int]:
-    return {field: number for number, field in enumerate(fields(radius))}
+def numbers(outline: Outline) -> dict[Field, int]:
+    return {field: number for number, field in enumerate(outline.fields)}
 
 
 @cache
-def neighbours(radius: int) -> Array:
+def neighbours(outline: Outline) -> Array:
     """`[field, direction]` is the next field that way, or FOREST."""
-    number = numbers(radius)
+    number = numbers(outline)
     return np.array([[number.get(field.step(way), FOREST) for way in DIRECTIONS] for field in number])
 
 
-@cache
-def lines(radius: int) -> tuple[tuple[int, ...], ...]:
-    """The straight lines from edge to edge, each in reading order."""
-    steps, found = neighbours(radius), []
-    for way in range(WAYS // 2):
-        for first in np.flatnonzero(steps[:, way + WAYS // 2] == FOREST):
-            line = [int(first)]
-            while (following := int(steps[line[-1], way])) != FOREST:
-                line.append(following)
-            found.append(tuple(line))
-    return tuple(found)
+def lines(outline: Outline) -> list[tuple[int, ...]]:
+    """The straight lines from forest to forest, longest first, each in reading order."""
+    number = numbers(outline)
+    return sorted((tuple(number[field] for field in line) for line in outline.lines), key=len, reverse=True)
 
 
-def field_flags(radius: int, members: Collection[Field]) -> Array:
-    return np.array([field in members for field in fields(radius)])
+def field_flags(outline: Outline, members: Collection[Field]) -> Array:
+    return np.array([field in members for field in outline.fields])
 
 
-def grey_field_flags(rules: Rules) -> Array:
-    """The fields on which a grey may enter while they are free."""
-    return field_flags(
-        rules.radius, rules.start_fields if rules.grey_fields == "start" else fields(rules.radius)
-    )
+def as_word(bits: int) -> int:
+    """The lowest 64 bits as the signed number that compiled code holds."""
+    return (bits + 2**63) % 2**64 - 2**63
+
+
+def require_indexable(entries: int) -> None:
+    """Refuse a table that is too long for the 32-bit numbers that index it."""
+    if entries >= 2**31:
+        raise OutOfBudgetError(message("census.table_too_long", entries=entries))
 
 
 @helper
@@ -99,8 +97,8 @@ def rank(choose: Array, members: int) -> int:
 def subsets(width: int, size: int) -> Array:
     """Every word of `width` bits with `size` of them set, in order of `rank`."""
     if 2 * size > width:
-        return np.ascontiguousarray(((1 << width) - 1) ^ subsets(width, width - size)[::-1])
+        return np.ascontiguousarray(as_word((1 << width) - 1) ^ subsets(width, width - size)[::-1])
     words = np.zeros(1, np.int64)
     for taken in range(size):
-        words = np.concatenate([words[: comb(top, taken)] | 1 << top for top in range(taken, width)])
+        words = np.concatenate([words[: comb(n, taken)] | as_word(1 << n) for n in range(taken, width)])
     return words

@@ -1,21 +1,23 @@
 """Counts move sequences depth first. The last move of each is never made: tables of lines count them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from malpy.kernel.compiling import Array, count_bits, entry, helper
-from malpy.kernel.layout import FOREST, WAYS, grey_field_flags, landing, lines, neighbours, numbers
+from malpy.kernel.layout import FOREST, WAYS, as_word, landing, lines, neighbours, numbers
 from malpy.kernel.threads import run_all
 from malpy.model.board import COLOURS, Token
+from malpy.model.field import Outline
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.support.budget import Budget
 
 # Kinds of token. The seats' colours follow FIRST_SEAT in order, and the other colours come last.
 STONE, GREY, FIRST_SEAT = 1, 2, 3
-KINDS = FIRST_SEAT + len(COLOURS)
+KINDS = FIRST_SEAT + 6
 
 # A move is `origin | target << 8`, with ESCAPE added for an escape, whose target is the grey's field.
 NOWHERE = 0xFF
@@ -32,7 +34,7 @@ class SequenceRules(NamedTuple):
     steps: Array
     line_of: Array  # [field, axis]
     bit_in_line: Array  # [field, axis]
-    line_facts: Array  # [line, its taken fields]: how many jumps land on the board, and the set of exits
+    line_facts: Array  # [row]: how many jumps land on the board, and the set of exits
     for_greys: Array  # the set of fields on which a grey may enter
     players: int
     greys: int
@@ -49,7 +51,7 @@ class Path(NamedTuple):
 
     board: Array  # [field]: its kind, or 0
     holders: Array  # [kind]: its set of fields
-    taken: Array  # [line]
+    taken: Array  # [line]: its row of `line_facts`, whose lowest bits are its taken fields
     moves: Array  # [ply, n]
     untried: Array  # [ply]: how many of its moves
     lifted: Array  # [ply]: the kind that moved
@@ -65,11 +67,12 @@ def count_sequences(
     length: int,
     *,
     jobs: int,
-    carry_on: Callable[[int], bool],
-) -> list[int] | None:
+    budget: Budget,
+    expected: int | None = None,
+) -> list[int]:
     """How many sequences of `length` (two or more) moves begin with each of the legal moves `firsts`.
 
-    `carry_on` is told how many moves have been made so far; if it answers no, the result is None.
+    Progress is the number of moves made, of those `expected`.
     """
     setting = _setting(position, rules)
     found, made = [0] * len(firsts), [0] * len(firsts)
@@ -82,21 +85,35 @@ def count_sequences(
             made[index] += moves
             yield
 
+    def meanwhile() -> None:
+        budget.report(sum(made), expected)
+        budget.check()
+
     if firsts:  # compile here, where Ctrl-C is heard
         _advance(setting, _path(setting, position, firsts[0], length), length, 0)
-    tasks = [search(index) for index in range(len(firsts))]
-    return found if run_all(tasks, jobs, lambda: carry_on(sum(made))) else None
+    run_all([search(index) for index in range(len(firsts))], jobs, meanwhile)
+    return found
 
 
 def _words(members: Sequence[int]) -> Array:
-    return np.array(divmod(sum(1 << field for field in members), 1 << 64)[::-1], np.uint64).view(np.int64)
+    bits = sum(1 << field for field in members)
+    return np.array([as_word(bits), as_word(bits >> 64)])
 
 
-def line_facts(radius: int, stones: Sequence[int]) -> Array:
+def _first_rows(outline: Outline) -> Array:
+    """Where each line's facts begin, and where the last one's end.
+
+    The longest lines come first, so each begins at a multiple of its number of fillings.
+    """
+    return np.cumsum([0, *(1 << len(line) for line in lines(outline))])
+
+
+def line_facts(outline: Outline, stones: Sequence[int]) -> Array:
     """For each line and each way to fill it: the number of jumps on the board, and the set of exits."""
-    filling = np.arange(1 << 2 * radius + 1)
-    facts = np.zeros((len(lines(radius)), len(filling), 3), np.int64)
-    for line, row in zip(lines(radius), facts, strict=True):
+    first_rows = _first_rows(outline)
+    facts = np.zeros((first_rows[-1], 3), np.int64)
+    for line, row in zip(lines(outline), np.split(facts, first_rows[1:-1]), strict=True):
+        filling = np.arange(len(row))
         for place, origin in enumerate(line):
             for beyond in (range(place + 1, len(line)), range(place - 1, -1, -1)):
                 if beyond and origin not in stones:
@@ -109,36 +126,37 @@ def line_facts(radius: int, stones: Sequence[int]) -> Array:
 
 
 def _setting(position: Position, rules: Rules) -> SequenceRules:
-    number = numbers(rules.radius)
+    outline = position.board.outline
+    number = numbers(outline)
     crossing: list[list[tuple[int, int]]] = [[] for _ in number]
-    for index, line in enumerate(lines(rules.radius)):
+    for index, line in enumerate(lines(outline)):
         for place, field in enumerate(line):
             crossing[field].append((index, 1 << place))
     line_of, bit_in_line = np.array(crossing).transpose(2, 0, 1).copy()
     return SequenceRules(
-        steps=neighbours(rules.radius),
+        steps=neighbours(outline),
         line_of=line_of,
         bit_in_line=bit_in_line,
-        line_facts=line_facts(rules.radius, [number[f] for f in position.board.fields_of(Token.STONE)]),
-        for_greys=_words(np.flatnonzero(grey_field_flags(rules)).tolist()),
+        line_facts=line_facts(outline, [number[f] for f in position.board.fields_of(Token.STONE)]),
+        for_greys=_words([number[field] for field in rules.grey_targets]),
         players=position.players,
         greys=min(rules.greys, len(number)),
         repetition=min(rules.repetition, 2**62),
-        grey_on_vacated=rules.grey_fields != "not-vacated",
+        grey_on_vacated=rules.grey_may_take_vacated,
         grey_after_win=rules.grey_after_win,
-        ban_undo=rules.undo_ban == "exact",
-        ban_monkey=rules.undo_ban == "same-monkey",
-        passing=rules.stuck == "pass",
+        ban_undo=rules.bans_return and not rules.bans_jumper,
+        ban_monkey=rules.bans_jumper,
+        passing=rules.has_passing,
     )
 
 
 def _path(setting: SequenceRules, position: Position, first: Move, length: int) -> Path:
-    number = numbers(position.board.radius)
+    number = numbers(position.board.outline)
     kinds = list(dict.fromkeys([None, Token.STONE, Token.GREY, *position.seats, *COLOURS]))
     board = np.array([kinds.index(position.board.get(field)) for field in number])
     holders = np.array([_words(np.flatnonzero(board == kind).tolist()) for kind in range(KINDS)])
     holders[0] = ~holders[0]  # kind 0 stands for any token at all
-    taken = np.zeros(len(setting.line_facts), np.int64)
+    taken = _first_rows(position.board.outline)[:-1]
     np.add.at(taken, setting.line_of[board > 0], setting.bit_in_line[board > 0])
     moves = np.empty((length, len(number) * (WAYS + len(number))), np.int64)
     untried, lifted, bans, ply = np.zeros((4, length), np.int64)
@@ -151,17 +169,17 @@ def _path(setting: SequenceRules, position: Position, first: Move, length: int) 
 def _code(move: Move) -> int:
     if not isinstance(move, Jump | Escape):
         return PASS
-    number = numbers(move.origin.radius)
+    number = numbers(move.origin.outline)
     if isinstance(move, Jump):
         return number[move.origin] | number[move.landing] << 8
     return ESCAPE | number[move.origin] | (number[move.grey] if move.grey else NOWHERE) << 8
 
 
 @entry
-def _advance(setting: SequenceRules, path: Path, length: int, budget: int) -> tuple[int, int]:
-    """Go on for `budget` moves. Gives the sequences found and the moves made."""
+def _advance(setting: SequenceRules, path: Path, length: int, most: int) -> tuple[int, int]:
+    """Go on for `most` moves. Gives the sequences found and the moves made."""
     ply, found, made = path.ply[0], 0, 0
-    while made < budget:
+    while made < most:
         if path.untried[ply]:
             path.untried[ply] -= 1
             move = path.moves[ply, path.untried[ply]]
@@ -271,7 +289,7 @@ def _count_moves(setting: SequenceRules, path: Path, ban: int) -> int:
     """As `_list_moves`, after a move that was really made: a banned jump back is then always on offer."""
     moves = low = high = 0
     for line in range(len(path.taken)):
-        facts = setting.line_facts[line, np.uint64(path.taken[line])]
+        facts = setting.line_facts[np.uint64(path.taken[line])]
         moves, low, high = moves + facts[0], low | facts[1], high | facts[2]
     if ban != NO_BAN and setting.ban_undo:
         moves -= 1

@@ -12,8 +12,8 @@ import numpy as np
 from malpy.kernel.compiling import Array, entry, helper, widened
 from malpy.kernel.components import Components, Tick, spread
 from malpy.kernel.halves import index_of
-from malpy.kernel.layout import WAYS, landing
-from malpy.kernel.memory import require_room
+from malpy.kernel.layout import WAYS, landing, require_indexable
+from malpy.support.budget import require_memory
 
 # A component with more arrangements than this is first probed, in the hope of not having to list it.
 PROBE = 20_000
@@ -21,7 +21,6 @@ PROBE = 20_000
 _FEW_LABELS = 20
 _ROWS_AT_A_TIME = 100_000
 _SCATTER = 0x2545F4914F6CDD1D
-_STONE = -1
 
 
 class Shuffles(NamedTuple):
@@ -37,7 +36,7 @@ class Shuffles(NamedTuple):
 
 class _Walk(NamedTuple):
     components: Array  # those to list
-    board: Array  # [field]: 1 + the label that stands there
+    board: Array  # [field]: 1 + the label that stands there, or -1 for a stone
     unexplored: Array  # a stack of rows
     sieve: Array  # [i, j]: a shuffle that fixes the labels below i, and takes j to i
     in_sieve: Array  # [i, j]
@@ -87,7 +86,8 @@ def _is_seen_to_mix(found: Components, component: int) -> bool:
 def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tuple[Shuffles, _Walk]:
     monkeys, sizes = found.monkeys, found.sizes[listed]
     generators = int(np.count_nonzero(sizes > 1)) * monkeys * (monkeys - 1) // 2
-    require_room(rows * bytes_a_row(monkeys) + generators * monkeys + 8 * len(mixing), entries=2 * rows)
+    require_memory(rows * bytes_a_row(monkeys) + generators * monkeys + 8 * len(mixing))
+    require_indexable(2 * rows)
     result = Shuffles(
         mixing=mixing,
         places=np.empty((rows, monkeys), np.int8),
@@ -96,12 +96,10 @@ def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tup
         generators=np.empty((generators, monkeys), np.int8),
         generators_of=np.zeros((len(mixing), 2), np.int32),
     )
-    board = np.zeros(len(found.steps), np.int8)
-    board[found.halves.width] = _STONE
     loop, product, sifted = np.tile(np.arange(monkeys, dtype=np.int8), (3, 1))
     walk = _Walk(
         components=listed,
-        board=board,
+        board=-found.halves.stones,
         unexplored=np.empty(rows, np.int32),
         sieve=np.empty((monkeys, monkeys, monkeys), np.int8),
         in_sieve=np.zeros((monkeys, monkeys), bool),
@@ -116,7 +114,8 @@ def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tup
 @helper
 def _slot(found: Components, listing: Shuffles, low: int, high: int) -> tuple[int, int]:
     """The slot that has the arrangement's row or is free for it, and its key."""
-    key = index_of(found.halves, low) * len(found.halves.words) + index_of(found.halves, high)
+    tables = found.halves
+    key = index_of(tables, widened(0), low) * len(tables.words) + index_of(tables, widened(1), high)
     slot = key * _SCATTER >> 32 & len(listing.slots) - 1
     while listing.slots[slot] >= 0 and listing.keys[listing.slots[slot]] != key:
         slot = slot + 1 & len(listing.slots) - 1
@@ -130,16 +129,16 @@ def row_of(found: Components, listing: Shuffles, low: int, high: int) -> int:
 
 
 @entry
-def _walk(found: Components, listing: Shuffles, walk: _Walk, budget: int) -> bool:
+def _walk(found: Components, listing: Shuffles, walk: _Walk, most: int) -> bool:
     """Explore so many arrangements more. True when every component is listed."""
     counters = walk.counters
-    for _ in range(budget):
+    for _ in range(most):
         if not counters[_UNEXPLORED]:
             if counters[_BEGUN] == len(walk.components):
                 return True
             low, high = found.examples[walk.components[counters[_BEGUN]]]
             slot, key = _slot(found, listing, low, high)
-            spread(found.halves.width, low, high, listing.places[_add_row(listing, walk, slot, key)])
+            spread(found.halves, low, high, listing.places[_add_row(listing, walk, slot, key)])
             for label in range(found.monkeys):
                 walk.product[label] = label
                 for other in range(found.monkeys):
@@ -167,21 +166,18 @@ def _add_row(listing: Shuffles, walk: _Walk, slot: int, key: int) -> int:
 
 @helper
 def _explore(found: Components, listing: Shuffles, walk: _Walk, row: int) -> None:
-    low = high = 0
+    bits, low, high = found.halves.bits, 0, 0
     for label in range(found.monkeys):
         field = listing.places[row, label]
         walk.board[field] = label + 1
-        low, high = low | found.bits[field, 0], high | found.bits[field, 1]
+        low, high = low | bits[field, 0], high | bits[field, 1]
     for jumper in range(found.monkeys):
         origin = widened(listing.places[row, jumper])
         for way in range(WAYS):
-            target = landing(found.steps, walk.board, origin, way)
+            target = landing(found.halves.steps, walk.board, origin, way)
             if target < 0:
                 continue
-            moved = (
-                found.bits[origin, 0] | found.bits[target, 0],
-                found.bits[origin, 1] | found.bits[target, 1],
-            )
+            moved = bits[origin, 0] | bits[target, 0], bits[origin, 1] | bits[target, 1]
             slot, key = _slot(found, listing, low ^ moved[0], high ^ moved[1])
             if listing.slots[slot] < 0:
                 new = _add_row(listing, walk, slot, key)

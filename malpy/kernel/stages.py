@@ -10,9 +10,9 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit, widened
 from malpy.kernel.components import Components
-from malpy.kernel.layout import can_leave, rank, subsets
-from malpy.kernel.memory import require_room
+from malpy.kernel.layout import can_leave, rank, require_indexable, subsets
 from malpy.kernel.shuffles import Shuffles, row_of
+from malpy.support.budget import require_memory
 
 NONE, SOME, ALL = range(3)
 _CHOICES_AT_A_TIME = 2_000_000
@@ -29,7 +29,8 @@ class Stage(NamedTuple):
 def empty_stage(found: Components, listing: Shuffles, greys: int) -> Stage:
     choices = 0 if listing.mixing.all() else comb(found.monkeys, greys)
     width = (choices + 7) // 8
-    require_room(len(found.sizes) * (width + 9) + 32 * choices, entries=choices)
+    require_memory(len(found.sizes) * (width + 9) + 32 * choices)
+    require_indexable(choices)
     return Stage(
         greys=greys,
         choices=subsets(found.monkeys, greys) if choices else np.zeros(0, np.int64),
@@ -55,7 +56,7 @@ def positions(found: Components, stage: Stage) -> int:
 
 def stalemates(found: Components, listing: Shuffles, stage: Stage) -> int:
     """An arrangement with no jump on the board is a component alone. Its exits must then all be grey."""
-    board = np.zeros(len(found.steps), np.int8)
+    board = found.halves.stones.copy()
     alone = _in_portions(stage, (found.sizes == 1) & (stage.holds != NONE))
     return sum(_count_stalemates(found, listing, stage, some, board) for some in alone)
 
@@ -118,22 +119,21 @@ def _close_under_shuffles(choose: Array, listing: Shuffles, stage: Stage, some: 
 
 @entry
 def _count_stalemates(found: Components, listing: Shuffles, stage: Stage, alone: Array, board: Array) -> int:
-    count = 0
+    steps, stones, bits, count = found.halves.steps, found.halves.stones, found.halves.bits, 0
     for component in alone:
         low, high = found.examples[component]
         for field in range(len(board)):
-            board[field] = (low & found.bits[field, 0] | high & found.bits[field, 1]) != 0
-        board[found.halves.width] = 1
+            board[field] = (low & bits[field, 0] | high & bits[field, 1] | stones[field]) != 0
         if stage.holds[component] == ALL:
             exits = 0
             for field in range(len(board)):
-                exits += board[field] and field != found.halves.width and can_leave(found.steps, board, field)
+                exits += board[field] and not stones[field] and can_leave(steps, board, field)
             if exits <= stage.greys:
                 count += found.halves.choose[found.monkeys - exits, stage.greys - exits]
             continue
         row, leavers = row_of(found, listing, low, high), 0
         for label in range(found.monkeys):
-            leavers |= can_leave(found.steps, board, widened(listing.places[row, label])) << label
+            leavers |= can_leave(steps, board, widened(listing.places[row, label])) << label
         for choice in range(len(stage.choices) if count_bits(leavers) <= stage.greys else 0):
             count += is_reached(stage, component, choice) and stage.choices[choice] & leavers == leavers
     return count

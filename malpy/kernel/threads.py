@@ -7,8 +7,11 @@ from threading import Event
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-def run_all(tasks: Sequence[Iterator[None]], jobs: int, carry_on: Callable[[], bool]) -> bool:
-    """Exhaust each iterator on one of `jobs` threads. False if `carry_on` called the work off first."""
+def run_all(tasks: Sequence[Iterator[None]], jobs: int, meanwhile: Callable[[], None]) -> None:
+    """Exhaust each iterator on one of `jobs` threads.
+
+    `meanwhile` is called now and then. If it raises, as a budget does, each thread ends its step and stops.
+    """
     stop = Event()
 
     def exhaust(task: Iterator[None]) -> None:
@@ -23,9 +26,8 @@ def run_all(tasks: Sequence[Iterator[None]], jobs: int, carry_on: Callable[[], b
             finished, waiting = wait(waiting, _SECONDS_BETWEEN_LOOKS, FIRST_EXCEPTION)
             for future in finished:
                 future.result()
-            if waiting and not carry_on():
-                return False
-        return True
+            if waiting:
+                meanwhile()
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

@@ -9,9 +9,11 @@ from malpy.schemas.shared import (
 )
 from malpy.schemas.words import (
     COUNT,
+    FLAG,
     NULL,
     SHARE,
     TEXT,
+    Schema,
     either,
     exactly,
     keyed,
@@ -21,10 +23,16 @@ from malpy.schemas.words import (
     shape,
 )
 
+PREMISES = {
+    "position": POSITION,
+    "rules": RULES,
+    "seats": noted("Each seat's colour, as given or assumed.", TEXT),
+    "assumptions": noted("What else the result rests on, in sentences.", many(TEXT)),
+}
+
 PERFT_OUTPUT = shape(
     {"divide": keyed(MOVE, COUNT)},
-    position=POSITION,
-    rules=RULES,
+    **PREMISES,
     depth=COUNT,
     complete=COMPLETE,
     counts=noted("Depth 1 first.", many(COUNT)),
@@ -39,34 +47,38 @@ _ESTIMATE = shape(
 _BY_GREYS = noted("Indexed by the number of greys.", maybe(many(COUNT)))
 
 
-CENSUS_OUTPUT = either(
-    shape(
-        format=exactly(CENSUS_FORMAT),
-        rules=RULES,
-        monkeys=COUNT,
-        complete=COMPLETE,
-        arrangements=COUNT,
-        components=maybe(COUNT),
-        largest=maybe(COUNT),
-        possible=_BY_GREYS,
-        stalemates=_BY_GREYS,
-        obstacle=maybe(TEXT),
-    ),
-    noted(
-        "Under --sample.",
-        shape(
-            rules=RULES,
-            exact=exactly(False),
-            samples=COUNT,
-            seed=COUNT,
-            confidence=SHARE,
-            arrangements=COUNT,
-            components=NULL,
-            largest=NULL,
-            possible=many(_ESTIMATE),
-            stalemates=many(_ESTIMATE),
-            total=shape(low=COUNT, estimate=maybe(COUNT), high=COUNT),
-            unknown=COUNT,
-        ),
-    ),
-)
+_EXACT: dict[str, Schema] = {
+    "format": exactly(CENSUS_FORMAT),
+    "rules": RULES,
+    "monkeys": COUNT,
+    "complete": COMPLETE,
+    "arrangements": COUNT,
+    "components": maybe(COUNT),
+    "largest": maybe(COUNT),
+    "possible": _BY_GREYS,
+    "stalemates": _BY_GREYS,
+    "obstacle": maybe(TEXT),
+}
+
+_SAMPLED: dict[str, Schema] = {
+    "rules": RULES,
+    "exact": exactly(False),
+    "samples": COUNT,
+    "partial": noted("Stopped early; `samples` counts those that were finished.", FLAG),
+    "seed": COUNT,
+    "confidence": SHARE,
+    "arrangements": COUNT,
+    "components": NULL,
+    "largest": NULL,
+    "possible": many(_ESTIMATE),
+    "stalemates": many(_ESTIMATE),
+    "total": shape(low=COUNT, estimate=maybe(COUNT), high=COUNT),
+    "unknown": COUNT,
+}
+
+
+def _compared(keys: dict[str, Schema]) -> Schema:
+    return shape({"against": noted("The same for the rules of --against.", shape(**keys))}, **keys)
+
+
+CENSUS_OUTPUT = either(_compared(_EXACT), noted("Under --sample.", _compared(_SAMPLED)))

@@ -7,15 +7,17 @@ from itertools import compress, islice, product
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
 from malpy.explore.perft import counts_in_model
 from malpy.model.board import Board, Token
-from malpy.model.field import DIRECTIONS, fields
+from malpy.model.field import DIRECTIONS, Field, fields_ahead
 from malpy.model.jumping import landing
 from malpy.model.move import Escape
 from malpy.model.placement import Placement
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
 from malpy.model.rules import Rules
+from malpy.support.budget import Budget
 from malpy.support.messages import message
 
+_FIELDS_PAST_THE_LANDING = 7
 _ROUNDS_A_PLAYER_COUNT = 2
 _MOST_MOVES = 60
 _FIRST_MOVES = 30
@@ -34,22 +36,27 @@ def kernel_jumps_equal_the_models(context: Context) -> Outcome:
 
     from malpy.kernel import layout
 
-    radius, cases = context.rules.radius, 0
-    number, steps = layout.numbers(radius), layout.neighbours(radius)
+    outline, cases = context.rules.layout.outline, 0
+    number, steps = layout.numbers(outline), layout.neighbours(outline)
     landings = np.empty_like(steps)
-    for origin, (way, direction) in product(fields(radius), enumerate(DIRECTIONS)):
-        ahead = [origin]
-        while not (following := ahead[-1].step(direction)).in_forest:
-            ahead.append(following)
-        for chosen in product((False, True), repeat=len(ahead) - 1):
+    for origin, (way, direction) in product(outline.fields, enumerate(DIRECTIONS)):
+        for taken in _fillings(list(fields_ahead(origin, direction))):
             context.check_time()
-            board = Board(radius, dict.fromkeys([origin, *compress(ahead[1:], chosen)], Token.FACE_DOWN))
-            layout.list_landings(steps, layout.field_flags(radius, board).astype(np.int8), landings)
+            board = Board(outline, dict.fromkeys([origin, *taken], Token.FACE_DOWN))
+            layout.list_landings(steps, layout.field_flags(outline, board).astype(np.int8), landings)
             due = landing(Position(board, usual_seats(2)), origin, direction)
             if landings[number[origin], way] != (number.get(due, layout.FOREST) if due else layout.NO_ROW):
                 return refuted(detail=message("kernel_claims.jump_differs", board=board, field=origin))
             cases += 1
     return exhausted(context.scope(cases=cases), by_hand=message("kernel_claims.fields_ahead"))
+
+
+def _fillings(ahead: list[Field]) -> Iterator[list[Field]]:
+    """Each length of row, with each filling of the next few fields past the free one that ends it."""
+    for length in range(len(ahead) + 1):
+        beyond = ahead[length + 1 :][:_FIELDS_PAST_THE_LANDING]
+        for chosen in product((False, True), repeat=len(beyond)):
+            yield [*ahead[:length], *compress(beyond, chosen)]
 
 
 @guarantee(
@@ -70,7 +77,7 @@ def kernel_counts_equal_the_models(context: Context) -> Outcome:
             moves = root.legal_moves()
             firsts = chance.sample(moves, min(len(moves), _FIRST_MOVES))
             for length, due in enumerate(islice(counts_in_model(root, firsts), 8), 2):
-                if count_sequences(position, rules, firsts, length, jobs=1, carry_on=lambda _: True) != due:
+                if count_sequences(position, rules, firsts, length, jobs=1, budget=Budget()) != due:
                     said = message("kernel_claims.count_differs", position=position, length=length)
                     return refuted(detail=said)
                 if sum(due) > _SEQUENCES_TO_EXTEND:

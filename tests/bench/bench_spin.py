@@ -22,10 +22,11 @@ from process_memory import mebibytes
 
 from malpy.kernel.components import components, example
 from malpy.kernel.flood import component_size
-from malpy.model.field import centre, fields, fields_between
+from malpy.model.field import fields_between
+from malpy.model.rules import named_rules
 from malpy.search.bitboard import geometry
 
-RADIUS = 3
+LAYOUT = named_rules().layout
 REPEATS = 5
 
 
@@ -38,7 +39,7 @@ class Result(NamedTuple):
 
 def promela(start):
     """One bit a field, and the jumps grouped by the field that they leave."""
-    places = [field for field in fields(RADIUS) if field != centre(RADIUS)]
+    places = list(LAYOUT.monkey_fields)
     lines = [f"bit {field} = {int(field in start)};" for field in places]
     lines.append("active proctype play() { do")
     for origin in places:
@@ -80,8 +81,8 @@ def run_spin(start, expected):
 def with_networkx(start):
     import networkx
 
-    board = geometry(RADIUS)
-    first = board.pack(start) | board.stone
+    board = geometry(LAYOUT)
+    first = board.pack(start) | board.stones
     graph, waiting = networkx.Graph(), [first]
     while waiting:
         now = waiting.pop()
@@ -92,19 +93,19 @@ def with_networkx(start):
 
 
 def without_symmetry(start):
-    return component_size(RADIUS, start, use_symmetry=False)
+    return component_size(LAYOUT, start, use_symmetry=False)
 
 
 def with_symmetry(start):
-    return component_size(RADIUS, start)
+    return component_size(LAYOUT, start)
 
 
 def by_halves(start):
-    return int(components(RADIUS, len(start)).sizes.max())
+    return int(components(LAYOUT, len(start)).sizes.max())
 
 
 def _measure(search, start, repeats):
-    search(fields(RADIUS)[:2])  # loads or compiles the code
+    search(LAYOUT.fields[:2])  # loads or compiles the code
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     idle, runs = mebibytes("VmRSS"), []
     for _ in range(repeats):
@@ -121,10 +122,10 @@ def in_own_process(search, start, repeats):
 
 
 def compare(monkeys, networkx_up_to):
-    found = components(RADIUS, monkeys)
-    start, expected = example(found, RADIUS, int(found.sizes.argmax())), int(found.sizes.max())
+    found = components(LAYOUT, monkeys)
+    start, expected = example(found, LAYOUT, int(found.sizes.argmax())), int(found.sizes.max())
     # Fill the cache here: memory freed by a compiler in the measured process would hide the peak.
-    component_size(RADIUS, fields(RADIUS)[:2])
+    component_size(LAYOUT, LAYOUT.fields[:2])
     results = {"SPIN": run_spin(start, expected)}
     if monkeys <= networkx_up_to:
         results["networkx"] = in_own_process(with_networkx, start, 1)

@@ -1,3 +1,4 @@
+import random
 import signal
 import subprocess
 import time
@@ -7,27 +8,28 @@ from math import comb
 
 import networkx
 import pytest
+from small_boards import SMALL, random_rules
 
 from malpy.explore.census.exact import census, stages
-from malpy.kernel import memory
 from malpy.kernel.components import components
 from malpy.kernel.positions import count_by_components
 from malpy.model import moving
-from malpy.model.board import Board, Token, bare_board
+from malpy.model.board import Token
 from malpy.model.jumping import ban, offered_jumps
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
+from malpy.support import budget
 from support import MALPY, run
 
 SEATS = usual_seats(2)
 
 
-def board_with(radius, monkeys, greys=()):
+def board_with(layout, monkeys, greys=()):
     tokens = dict.fromkeys(monkeys, Token.FACE_DOWN) | dict.fromkeys(greys, Token.GREY)
-    return Board(radius, {**bare_board(radius), **tokens})
+    return layout.bare_board().put_all(tokens)
 
 
 def reached_in_the_model(rules):
@@ -44,7 +46,7 @@ def reached_in_the_model(rules):
 
     waiting = []
     for monkeys in combinations(rules.start_fields, rules.monkeys_placed(2)):
-        graph.add_edge("set-up", node(Position(board_with(rules.radius, monkeys), SEATS)))
+        graph.add_edge("set-up", node(Position(board_with(rules.layout, monkeys), SEATS)))
     while waiting:
         now = positions[key := waiting.pop()]
         last_two = len(now.board.monkeys()) == 2
@@ -64,8 +66,8 @@ def tally(boards, rules):
 
 def every_board(rules):
     for stage in stages(rules):
-        for taken in combinations(bare_board(rules.radius).free_fields(), stage.monkeys + stage.greys):
-            yield from (board_with(rules.radius, taken, greys) for greys in combinations(taken, stage.greys))
+        for taken in combinations(rules.layout.monkey_fields, stage.monkeys + stage.greys):
+            yield from (board_with(rules.layout, taken, greys) for greys in combinations(taken, stage.greys))
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +78,7 @@ def tiny_boards():
 def test_on_tiny_the_census_networkx_and_possible_agree(tiny_boards):
     rules, result = load_rules("tiny"), census("tiny")
     assert (result.possible, result.stalemates) == tally(tiny_boards, rules)
-    by_components = count_by_components(rules, components(2, 4), stages(rules), lambda _: None)
+    by_components = count_by_components(rules, components(rules.layout, 4), stages(rules), lambda _: None)
     assert tuple(zip(*by_components, strict=True)) == (result.possible, result.stalemates)
     boards = list(every_board(rules))
     # Each impossible board, and a spread of the others; the slow test asks about all.
@@ -109,15 +111,45 @@ def test_other_rules_count_as_the_model_does(settings):
     assert (result.possible, result.stalemates) == tally(reached_in_the_model(rules), rules)
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_drawn_boards_count_as_the_model_does(seed):
+    chance = random.Random(seed)
+    rules = random_rules(chance, chance.randint(6, 10), 2)
+    result = census(rules)
+    assert (result.possible, result.stalemates) == tally(reached_in_the_model(rules), rules)
+
+
+@pytest.mark.parametrize(
+    ("settings", "counts"),
+    [
+        ({"board": SMALL}, (2, 58, 404)),
+        ({"board": SMALL, "grey_fields": ["a2", "b3"]}, (2, 55, 159)),
+        ({"grey_fields": "rim"}, (2145, 11934, 18357)),
+    ],
+)
+def test_counts_computed_elsewhere(settings, counts):
+    assert census(load_rules("tiny", **settings)).possible == counts
+
+
+def test_two_rule_sets_stand_side_by_side():
+    call = ("census", "--rules", "tiny", "--against", "tiny grey_fields=rim")
+    assert "  1       12,036       11,934" in run(*call).out
+    result = run(*call, "--json").json
+    assert (result["possible"][1], result["against"]["possible"][1]) == (12036, 11934)
+    sampled = run(*call, "--sample", 2, "--jobs", 1, "--json").json
+    assert (sampled["samples"], sampled["against"]["rules"]["grey_fields"]) == (2, "rim")
+    assert run("census", "--rules", "tiny", "--against", "standard radius=6").code == 3
+
+
 @pytest.mark.parametrize(("radius", "monkeys"), [(2, 1), (2, 4), (2, 15), (2, 18), (3, 3), (5, 2)])
 def test_components_are_those_of_networkx(radius, monkeys):
-    graph = networkx.Graph()
-    for taken in map(frozenset, combinations(bare_board(radius).free_fields(), monkeys)):
+    graph, layout = networkx.Graph(), load_rules(radius=radius).layout
+    for taken in map(frozenset, combinations(layout.monkey_fields, monkeys)):
         graph.add_node(taken)
-        jumps = offered_jumps(Position(board_with(radius, taken), SEATS))
+        jumps = offered_jumps(Position(board_with(layout, taken), SEATS))
         graph.add_edges_from((taken, taken ^ {j.origin, j.landing}) for j in jumps if isinstance(j, Jump))
     due = sorted(map(len, networkx.connected_components(graph)))
-    assert sorted(components(radius, monkeys).sizes) == due
+    assert sorted(components(layout, monkeys).sizes) == due
     result = census(load_rules(radius=radius), monkeys=monkeys)
     assert (result.arrangements, result.components, result.largest) == (len(graph), len(due), due[-1])
 
@@ -142,7 +174,7 @@ def test_the_command_prints_a_table_or_json():
 
 
 def test_what_cannot_fit_is_refused_with_its_size(monkeypatch):
-    monkeypatch.setattr(memory, "available", lambda: 8 * 2**30)
+    monkeypatch.setattr(budget, "free_memory", lambda: 8 * 2**30)
     result = run("census", "--rules", "wide")
     assert result.code == 3
     assert all(part in result.out for part in ("1,399,358,844,975", "GiB", "--sample"))
@@ -175,6 +207,7 @@ def test_sampling_is_offered_instead():
         ("--timeout", -1),
         ("--scheduler", "127.0.0.1:1"),
         ("--seed", 1),
+        ("--against", "nothing"),
     ],
     ids=str,
 )

@@ -5,13 +5,15 @@ from dataclasses import replace
 from itertools import islice, product
 
 import pytest
+from small_boards import POND, any_value, random_rules
 
 from malpy.explore.perft import counts_in_model, perft
 from malpy.kernel.sequences import count_sequences
-from malpy.model.board import Board, Token, bare_board
+from malpy.model.board import Token
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
 from malpy.notation.rule_files import load_rules
+from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run, table
 
@@ -25,13 +27,40 @@ def by_recursion(now, depth):
 
 def in_kernel(root, length):
     firsts = root.legal_moves()
-    return count_sequences(root.position, root.rules, firsts, length, jobs=2, carry_on=lambda _: True)
+    return count_sequences(root.position, root.rules, firsts, length, jobs=2, budget=Budget())
 
 
 @pytest.mark.parametrize(("text", "setting", "counts"), ROWS, ids=range(len(ROWS)))
 def test_the_table_of_counts(text, setting, counts):
     result = run("perft", text, 3, "--set", setting, "--json")
     assert (result.code, result.json["counts"]) == (0, [int(count) for count in counts.split()[:3]])
+
+
+@pytest.mark.parametrize(
+    ("text", "grey_fields", "counts"),
+    [
+        ("...rr./yr.yy.y/..@.@y./.....yr/.r...r", "any", (192, 30946, 4352648)),
+        (".x...y/..x.r../.y@x@x./.r.x..x/...r.y", "any", (48, 1965, 69612)),
+        ("....../..y.y../.x@.@../yy...rr/.ryrxr", "rim", (126, 13626, 1289765)),
+    ],
+)
+def test_counts_on_a_drawn_board(text, grey_fields, counts):
+    rules = load_rules(board=POND, grey_fields=grey_fields)
+    assert sum(in_kernel(Round(rules, position(text + " players=2", rules)), 3)) == counts[-1]
+    assert perft(text + " players=2", rules, depth=2).counts == counts[:2]
+
+
+def test_a_line_of_sixteen_fields():
+    rules = load_rules(board="s s s s" + " ." * 11 + " @", monkeys=2)
+    root = Round(rules, position("..........rryxy@ players=2", rules))
+    assert sum(in_kernel(root, 3)) == by_recursion(root, 3) > 0
+
+
+def test_what_the_count_assumes_is_named():
+    assert run("perft", START, 1, "--json").json["assumptions"] == []
+    assert "repetition=2, earlier moves" in run("perft", START, 1, "--set", "repetition=2").out
+    result = run("perft", START, 1, "--set", "repetition=2", "--json").json
+    assert (result["seats"], len(result["assumptions"])) == ("ry", 1)
 
 
 def test_five_moves_from_the_start():
@@ -60,25 +89,27 @@ def crowded_round(chance):
         radius=chance.randint(2, 6),
         monkeys=chance.choice([1, 2]),
         greys=chance.choice([0, 1, 2, 10]),
-        grey_fields=chance.choice(["any", "not-vacated", "start"]),
+        grey_fields=any_value(chance, "grey_fields"),
         grey_after_win=chance.random() < 0.5,
-        undo_ban=chance.choice(["exact", "same-monkey", "off"]),
-        stuck=chance.choice(["void", "pass"]),
+        undo_ban=any_value(chance, "undo_ban"),
+        stuck=any_value(chance, "stuck"),
         repetition=chance.choice([0, 2, 2, 3]),
     )
+    if chance.random() < 0.6:
+        rules = random_rules(chance, chance.choice([9, 14, 30, 127]), 2, repetition=rules.repetition)
     seats = usual_seats(chance.choice([2, 2, 3]))
     tokens = [*seats, *chance.choices([*seats, Token.GREY, Token.WHITE], k=chance.randint(0, 2))]
-    board = bare_board(rules.radius)
+    board = rules.layout.bare_board()
     middle = chance.choice(board.free_fields())
     near = sorted(board.free_fields(), key=lambda f: abs(f.r - middle.r) + abs(f.q - middle.q))
     placed = dict(zip(chance.sample(near[:9], len(tokens)), tokens, strict=True))
-    now = Round(rules, Position(Board(rules.radius, {**board, **placed}), seats))
+    now = Round(rules, Position(board.put_all(placed), seats))
     if chance.random() < 0.5 and now.legal_moves():
         return Round(rules, now.play(chance.choice(now.legal_moves())).position)
     return now
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(80))
 def test_the_kernel_counts_as_the_model_does(seed):
     root = crowded_round(random.Random(seed))
     for length, shares in enumerate(islice(counts_in_model(root, root.legal_moves()), 11), 2):
@@ -113,10 +144,10 @@ def test_face_down_counts_hold_under_every_colouring():
     for _ in range(60):
         rules = load_rules("tiny", greys=chance.choice([0, 1, 10]), grey_after_win=chance.random() < 0.5)
         rules = rules.changed(repetition=chance.choice([0, 2]), undo_ban=chance.choice(["exact", "off"]))
-        board, monkeys = bare_board(2), chance.randint(2, 4)
+        board, monkeys = rules.layout.bare_board(), chance.randint(2, 4)
         tokens = [Token.FACE_DOWN] * monkeys + [Token.GREY] * min(rules.greys, 4 - monkeys)
         places = chance.sample(board.free_fields(), len(tokens))
-        hidden = Position(Board(2, {**board, **dict(zip(places, tokens, strict=True))}), usual_seats(2))
+        hidden = Position(board.put_all(dict(zip(places, tokens, strict=True))), usual_seats(2))
         try:
             counts = perft(hidden, rules, depth=chance.randint(1, 3)).counts
         except InputError:
@@ -125,7 +156,7 @@ def test_face_down_counts_hold_under_every_colouring():
         answered += 1
         for colours in product(hidden.seats, repeat=monkeys):
             if all(1 <= colours.count(colour) <= 2 for colour in hidden.seats):
-                coloured = Board(2, {**hidden.board, **dict(zip(places, colours, strict=False))})
+                coloured = hidden.board.put_all(dict(zip(places, colours, strict=False)))
                 assert perft(replace(hidden, board=coloured), rules, depth=len(counts)).counts == counts
     assert min(answered, refused) >= 10
 

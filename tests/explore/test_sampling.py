@@ -1,7 +1,7 @@
 import json
 import math
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, count
 from random import Random
 from types import SimpleNamespace
 
@@ -9,12 +9,13 @@ import pytest
 
 from malpy.explore.census import sampling
 from malpy.explore.census.sampling import boards_by_greys, random_board, sample_census
-from malpy.model.board import Board, Token, bare_board
+from malpy.model.board import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
 from malpy.support.errors import InputError
+from support import run
 
 
 def test_each_grey_replaces_a_monkey_until_the_box_is_empty():
@@ -26,7 +27,7 @@ def test_each_grey_replaces_a_monkey_until_the_box_is_empty():
 
 def test_boards_are_drawn_uniformly_across_their_numbers_of_monkeys():
     chance, boards = Random(1), boards_by_greys(load_rules("tiny", greys=1))[1]
-    drawn = [random_board(2, 1, boards, chance) for _ in range(3600)]
+    drawn = [random_board(load_rules("tiny").layout, 1, boards, chance) for _ in range(3600)]
     assert sum(len(board.monkeys()) == 2 for board in drawn) == pytest.approx(3600 / 6, rel=0.12)
     greys = Counter(field for board in drawn for field in board.fields_of(Token.GREY))
     assert (len(greys), greys.total()) == (18, 3600)
@@ -34,10 +35,10 @@ def test_boards_are_drawn_uniformly_across_their_numbers_of_monkeys():
 
 
 def test_the_interval_holds_the_count_of_every_board():
-    rules, bare = load_rules("tiny", monkeys=1), bare_board(2)
+    rules = load_rules("tiny", monkeys=1)
+    bare = rules.layout.bare_board()
     boards = [
-        Board(2, {**bare, **dict.fromkeys(two, Token.FACE_DOWN)})
-        for two in combinations(bare.free_fields(), 2)
+        bare.put_all(dict.fromkeys(two, Token.FACE_DOWN)) for two in combinations(bare.free_fields(), 2)
     ]
     exact = sum(possible(Pattern(board, usual_seats(2)), rules).verdict == "possible" for board in boards)
     [estimate] = sample_census(rules, 400, jobs=1).possible
@@ -52,6 +53,23 @@ def test_the_result_depends_on_the_seed_and_not_on_the_workers():
     assert len({sample_census("tiny monkeys=1", 12, seed=seed, jobs=1).possible for seed in range(5)}) > 1
     assert reports[-1] == (36, 36)
     assert json.loads(json.dumps(alone.to_json()))["arrangements"] == 3060
+
+
+def test_ctrl_c_prints_what_was_finished(monkeypatch):
+    asked = count(1)
+
+    def interrupted(*arguments, **options):
+        if next(asked) == 38:
+            raise KeyboardInterrupt
+        return possible(*arguments, **options)
+
+    whole = sample_census("tiny", 10, jobs=1).to_json()
+    monkeypatch.setattr(sampling, "possible", interrupted)
+    call = ("census", "--rules", "tiny", "--sample", 100, "--jobs", 1)
+    stopped = run(*call, "--json")
+    assert (stopped.code, stopped.json) == (130, whole | {"partial": True})
+    asked = count(1)
+    assert run(*call).out.startswith("Partial: stopped after 10 boards")
 
 
 def test_boards_that_time_out_give_no_estimate_and_the_widest_interval(monkeypatch):

@@ -4,15 +4,15 @@ import random
 
 import numpy as np
 import pytest
+from small_boards import any_value, random_rules
 
 from malpy.explore.census.exact import stages
 from malpy.kernel import escapes, shuffles
 from malpy.kernel.boards import boards_in, count_by_enumeration
-from malpy.kernel.components import components, example, within, words_of
-from malpy.kernel.layout import grey_field_flags
+from malpy.kernel.components import components, example, within
 from malpy.kernel.positions import count_by_components
 from malpy.kernel.stages import ALL, NONE, SOME, empty_stage
-from malpy.model.board import Board, Token, bare_board
+from malpy.model.board import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
@@ -26,7 +26,7 @@ def quiet(share):
 
 
 def assert_both_methods_agree(rules):
-    found = components(rules.radius, rules.monkeys_placed(2))
+    found = components(rules.layout, rules.monkeys_placed(2))
     by_components = list(count_by_components(rules, found, stages(rules), quiet))
     assert by_components == list(count_by_enumeration(rules, stages(rules), quiet))
 
@@ -34,7 +34,7 @@ def assert_both_methods_agree(rules):
 def odd_rules(chance):
     while True:
         radius = chance.choice([2, 2, 2, 2, 3, 3, 4, 5, 6])
-        troop, free = chance.choice(TROOPS[radius]), bare_board(radius).free_fields()
+        troop, free = chance.choice(TROOPS[radius]), load_rules(radius=radius).layout.monkey_fields
         rim = [field for field in free if field.distance == radius]
         cut_off = [field for field in free if not (field.r % 2 and field.q % 2)]
         pool = chance.choice([each for each in (free, rim, cut_off) if len(each) >= 2 * troop])
@@ -44,19 +44,31 @@ def odd_rules(chance):
             monkeys=troop,
             start=[str(field) for field in start],
             greys=chance.choice([0, 1, 2, 3, 10]),
-            grey_fields=chance.choice(["any", "start", "not-vacated"]),
+            grey_fields=any_value(chance, "grey_fields"),
         )
-        if sum(boards_in(radius, stage) for stage in stages(rules)) < 1_000_000:
+        if sum(boards_in(rules.layout, stage) for stage in stages(rules)) < 1_000_000:
             return rules
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(70))
 def test_odd_rule_sets(seed, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(shuffles, "PROBE", chance.choice([200, 20_000]))
     monkeypatch.setattr(escapes, "_RARE", chance.choice([0, 50, 10**12]))
     monkeypatch.setattr(escapes, "_WORK_AT_A_TIME", chance.choice([5000, 2_000_000]))
-    assert_both_methods_agree(odd_rules(chance))
+    if seed % 2:
+        assert_both_methods_agree(odd_rules(chance))
+    else:
+        assert_both_methods_agree(
+            random_rules(chance, chance.randint(9, 15), chance.randint(1, 3), undo_ban="exact")
+        )
+
+
+def test_the_largest_board_without_a_stone_fills_a_word():
+    rows = ["s s" + " ." * 12, *[" ." * 16, ". " * 16] * 3, " ." * 15, "s s"]
+    rules = load_rules(board="\n".join(rows), monkeys=1)
+    assert len(rules.layout.monkey_fields) == 127
+    assert_both_methods_agree(rules)
 
 
 def test_a_full_board_turns_the_first_grey_away():
@@ -67,7 +79,7 @@ def test_a_full_board_turns_the_first_grey_away():
 
 def test_a_large_component_is_called_mixing_only_if_it_is(monkeypatch):
     """A probe can miss that a component mixes, but must never see what is not there."""
-    found = components(2, 5)
+    found = components(load_rules("tiny").layout, 5)
     listed = shuffles.shuffles(found, with_greys=True)
     monkeypatch.setattr(shuffles, "PROBE", 100)
     probed = shuffles.shuffles(found, with_greys=True).mixing
@@ -89,24 +101,19 @@ def test_a_hundred_million_boards(settings):
 
 def test_doubtful_boards_with_one_grey_are_judged_as_by_possible():
     rules, chance = load_rules(), random.Random(0)
-    found = components(3, 12)
+    found = components(rules.layout, 12)
     listing = shuffles.shuffles(found, with_greys=True)
     before, after = (escapes.Side(found, listing, empty_stage(found, listing, greys)) for greys in (0, 1))
-    before.stage.holds[within(found, *words_of(3, rules.start_fields))] = ALL
-    escapes.escape(before, after, grey_field_flags(rules), True, quiet)
+    before.stage.holds[within(found, rules.layout, rules.start_fields)] = ALL
+    escapes.escape(before, after, rules, quiet)
     verdicts = set()
     for component in chance.sample(np.flatnonzero(after.stage.holds != ALL).tolist(), 15):
         assert after.stage.holds[component] in (NONE, SOME)
-        # Labels run through the first half forwards, and then through the second backwards.
-        taken = sorted(
-            example(found, 3, component),
-            key=lambda f: (
-                f[:2] > (0, 0),
-                min(f[:2], (-f.r, -f.q)),
-            ),
-        )
+        taken = example(found, rules.layout, component)
         for label, grey in enumerate(taken):
-            board = Board(3, {**bare_board(3), **dict.fromkeys(taken, Token.FACE_DOWN), grey: Token.GREY})
+            board = rules.layout.bare_board().put_all(
+                dict.fromkeys(taken, Token.FACE_DOWN) | {grey: Token.GREY}
+            )
             reached = after.stage.reached[component, label // 8] >> label % 8 & 1
             verdict = possible(Pattern(board, usual_seats(2)), rules, timeout=120).verdict
             assert verdict is (Verdict.POSSIBLE if reached else Verdict.IMPOSSIBLE), board

@@ -3,14 +3,14 @@
 import pytest
 
 from malpy.claims import Context, Status
-from malpy.kernel import boards, components, layout, positions, sequences
+from malpy.kernel import components, escapes, layout, positions, sequences
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.ties import kernel, state_space
 
 
 def one_step_missing(right):
-    def neighbours(radius):
-        steps = right(radius).copy()
+    def neighbours(outline):
+        steps = right(outline).copy()
         steps[0, 0] = layout.FOREST
         return steps
 
@@ -18,19 +18,19 @@ def one_step_missing(right):
 
 
 def the_stone_jumps(right):
-    return lambda radius, stones: right(radius, [])
+    return lambda outline, stones: right(outline, [])
 
 
 def one_line_missing(right):
-    return lambda radius: [line for line in right(radius) if len(line) < 2 * radius + 1]
+    return lambda outline: right(outline)[3:]
 
 
 def any_start(right):
-    return lambda found, low, high: right(found, -1, -1)
+    return lambda found, layout, fields: right(found, layout, layout.fields)
 
 
-def greys_only_on_start(right):
-    return lambda rules: right(rules.changed(grey_fields="start"))
+def greys_anywhere(right):
+    return lambda outline, fields: right(outline, outline.fields)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def greys_only_on_start(right):
         (kernel.kernel_counts_equal_the_models, sequences, "line_facts", the_stone_jumps),
         (state_space.two_searches_find_the_same_components, components, "lines", one_line_missing),
         (state_space.the_census_equals_plain_enumeration, positions, "within", any_start),
-        (state_space.the_census_equals_plain_enumeration, boards, "grey_field_flags", greys_only_on_start),
+        (state_space.the_census_equals_plain_enumeration, escapes, "field_flags", greys_anywhere),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

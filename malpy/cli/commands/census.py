@@ -1,15 +1,26 @@
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.explore.census.exact import Census, census
+from malpy.model.rules import Rules
+from malpy.notation.footer import rules_in_force
 from malpy.support.errors import InputError
-from malpy.support.messages import fill, message
+from malpy.support.interrupts import Interrupted
+from malpy.support.messages import Message, fill, message
+
+if TYPE_CHECKING:
+    from malpy.explore.census.sampling import SampledCensus
 
 _FOR_SAMPLING = ("seed", "jobs", "scheduler")
+_LETTERS = "AB"
 
 
 def configure(arguments: Arguments) -> None:
     arguments.add("--monkeys", type=int, metavar="N")
+    arguments.add("--against", metavar="RULES")
     arguments.add("--timeout", type=float, metavar="S")
     arguments.add("--sample", type=int, metavar="N")
     arguments.add("--seed", type=int, metavar="N")
@@ -25,27 +36,45 @@ def run(call: Call) -> Exit:
         if getattr(args, name) is not None:
             raise InputError(message("census.needs_sample", name=f"--{name}"))
     with progress(call, message("census.progress")) as report:
-        result = census(call.rules, monkeys=args.monkeys, timeout=args.timeout, progress=report)
+        result = census(
+            call.rules, monkeys=args.monkeys, against=args.against, timeout=args.timeout, progress=report
+        )
+    results = [result, result.against] if result.against else [result]
     call.emit(result.to_json(call.lang))
-    for sentence in result.sentences():
-        call.say(sentence)
-    _show_table(call, result)
-    if result.obstacle and call.json:
-        call.warn(result.obstacle)
-    if result.obstacle and args.monkeys is None:
+    _show_sentences(call, [(each.rules, each.sentences()) for each in results])
+    _show_table(call, results)
+    obstacles = [each.obstacle for each in results if each.obstacle]
+    for obstacle in obstacles if call.json else ():
+        call.warn(obstacle)
+    if obstacles and args.monkeys is None:
         (call.warn if call.json else call.say)(message("census.try_sampling"))
-    call.show_rules()
-    return Exit.YES if result.complete else Exit.UNKNOWN
+    if not result.against:
+        call.show_rules()
+    return Exit.UNKNOWN if obstacles else Exit.YES
 
 
-def _show_table(call: Call, result: Census) -> None:
-    if result.possible is None or result.stalemates is None:
+def _show_sentences(call: Call, parts: Sequence[tuple[Rules, Iterable[Message]]]) -> None:
+    compared = len(parts) > 1
+    for letter, (rules, sentences) in zip(_LETTERS, parts, strict=False):
+        if compared:
+            call.say(message("census.under_rules", letter=letter))
+        for sentence in (rules_in_force(rules), *sentences) if compared else sentences:
+            call.say(sentence, indent=2 * compared)
+
+
+def _show_table(call: Call, results: Sequence[Census]) -> None:
+    columns: dict[str, Sequence[int]] = {}
+    for name in ("possible", "stalemates"):
+        heading = message(f"census.column_{name}").text(call.lang)
+        for letter, result in zip(_LETTERS, results, strict=False):
+            if counts := getattr(result, name):
+                columns[f"{heading} {letter}" if len(results) > 1 else heading] = counts
+    if not columns:
         return
-    rows = [
-        [message(f"census.column_{name}").text(call.lang) for name in ("greys", "possible", "stalemates")]
-    ]
-    for greys, counts in enumerate(zip(result.possible, result.stalemates, strict=True)):
-        rows.append([fill("{n:,}", {"n": number}, call.lang) for number in (greys, *counts)])
+    rows = [[message("census.column_greys").text(call.lang), *columns]]
+    for greys in range(max(map(len, columns.values()))):
+        numbers = [counts[greys] if greys < len(counts) else 0 for counts in columns.values()]
+        rows.append([fill("{n:,}", {"n": number}, call.lang) for number in (greys, *numbers)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     call.say()
     for row in rows:
@@ -59,12 +88,21 @@ def _estimate(call: Call) -> Exit:
     args = call.args
     if args.monkeys is not None:
         raise InputError(message("cli.not_together", name="--monkeys", other="--sample"))
-    options = {name: getattr(args, name) for name in (*_FOR_SAMPLING, "timeout")}
+    options = {name: getattr(args, name) for name in (*_FOR_SAMPLING, "timeout", "against")}
     given = {name: value for name, value in options.items() if value is not None}
-    with progress(call, message("census.sampling")) as report:
-        result = sample_census(call.rules, args.sample, progress=report, **given)
+    try:
+        with progress(call, message("census.sampling")) as report:
+            result = sample_census(call.rules, args.sample, progress=report, **given)
+    except Interrupted as stopped:
+        _show_estimate(call, stopped.partial)
+        raise
+    _show_estimate(call, result)
+    return Exit.YES if result.decided and (result.against or result).decided else Exit.UNKNOWN
+
+
+def _show_estimate(call: Call, result: "SampledCensus") -> None:
+    results = [result, result.against] if result.against else [result]
     call.emit(result.to_json())
-    for sentence in result.sentences():
-        call.say(sentence)
-    call.show_rules()
-    return Exit.YES if result.decided else Exit.UNKNOWN
+    _show_sentences(call, [(each.rules, each.sentences()) for each in results])
+    if not result.against:
+        call.show_rules()

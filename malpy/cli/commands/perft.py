@@ -1,6 +1,7 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
+from malpy.explore.assumptions import assumptions
 from malpy.explore.perft import TIMEOUT, perft
 from malpy.support.messages import message
 
@@ -19,7 +20,8 @@ def run(call: Call) -> Exit:
         result = perft(
             position, call.rules, depth=args.depth, timeout=args.timeout, jobs=args.jobs, progress=report
         )
-    call.emit({key: value for key, value in result.to_json().items() if args.divide or key != "divide"})
+    data = result.to_json(call.lang)
+    call.emit({key: value for key, value in data.items() if args.divide or key != "divide"})
     call.show_board(result.position)
     for depth, count in enumerate(result.counts, 1):
         call.say(message("perft.count", depth=depth, count=count))
@@ -29,5 +31,7 @@ def run(call: Call) -> Exit:
             call.say(f"{move} {count}", indent=2)
     if not result.complete:
         call.say(message("perft.out_of_time", depth=len(result.counts) + 1, seconds=args.timeout))
+    for assumption in assumptions(call.rules):
+        call.say(assumption)
     call.show_rules()
     return Exit.YES if result.complete else Exit.UNKNOWN

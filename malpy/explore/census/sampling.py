@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
-from malpy.deduction.counting import allowed_totals
+from malpy.explore.census.exact import PLAYERS, stages
 from malpy.explore.intervals import CONFIDENCE, Rate, rounded
-from malpy.model.board import Board, Token, bare_board
+from malpy.model.board import Board, Token
+from malpy.model.layout import Layout
 from malpy.model.moving import is_stuck
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
@@ -18,12 +19,14 @@ from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
 from malpy.support.arguments import as_count, as_seconds
+from malpy.support.budget import Progress
+from malpy.support.interrupts import keeping
 from malpy.support.messages import Message, message
-from malpy.support.work_units import SEED_LIMIT, Progress, results_of, seeded, spans
+from malpy.support.work_units import SEED_LIMIT, results_of, seeded, spans
 
 SAMPLES_LIMIT = 10**8
 _BOARDS_A_PIECE = 5
-_SEATS = usual_seats(2)
+_SEATS = usual_seats(PLAYERS)
 
 
 @dataclass(frozen=True)
@@ -51,18 +54,23 @@ class Estimate:
 
 @dataclass(frozen=True)
 class SampledCensus:
-    """`possible` and `stalemates` are indexed by the number of greys, and mean what they do in a census."""
+    """`possible` and `stalemates` are indexed by the number of greys, and mean what they do in a census.
+
+    A `partial` one was stopped early, and `samples` counts those that were finished.
+    """
 
     rules: Rules
     samples: int
     seed: int
     possible: tuple[Estimate, ...]
     stalemates: tuple[Estimate, ...]
+    partial: bool = False
+    against: "SampledCensus | None" = None
 
     @property
     def arrangements(self) -> int:
         """Exact."""
-        return math.comb(len(bare_board(self.rules.radius).free_fields()), self.rules.monkeys_placed(2))
+        return math.comb(len(self.rules.layout.monkey_fields), self.rules.monkeys_placed(PLAYERS))
 
     @property
     def unknown(self) -> int:
@@ -81,6 +89,8 @@ class SampledCensus:
         return sum(lows), sum(estimates) if len(estimates) == len(self.possible) else None, sum(highs)
 
     def sentences(self) -> Iterator[Message]:
+        if self.partial:
+            yield message("sampling.partial", samples=self.samples)
         yield message("sampling.arrangements", count=self.arrangements)
         yield message("sampling.heading", samples=self.samples, seed=self.seed, confidence=CONFIDENCE)
         for greys, (reached, stuck) in enumerate(zip(self.possible, self.stalemates, strict=True)):
@@ -104,6 +114,7 @@ class SampledCensus:
             "rules": self.rules.to_json(),
             "exact": False,
             "samples": self.samples,
+            "partial": self.partial,
             "seed": self.seed,
             "confidence": CONFIDENCE,
             "arrangements": self.arrangements,
@@ -113,6 +124,7 @@ class SampledCensus:
             "stalemates": [each.to_json() for each in self.stalemates],
             "total": dict(zip(("low", "estimate", "high"), self.total(), strict=True)),
             "unknown": self.unknown,
+            **({"against": self.against.to_json()} if self.against else {}),
         }
 
 
@@ -133,13 +145,10 @@ def _number(value: float) -> Message:
 def boards_by_greys(rules: Rules) -> list[dict[int, int]]:
     """For each number of greys, how many face-down boards there are with each number of monkeys.
 
-    Only totals that two players can have with nobody having won. Once the box is empty there are several.
+    Only totals that two players can have with nobody having won. There are several where an escape may
+    bring no grey.
     """
-    bare = bare_board(rules.radius)
-    free = bare.free_fields()
-    totals = [
-        t for t in allowed_totals(Pattern(bare, open_fields=frozenset(free)), _SEATS, rules) if not t.won
-    ]
+    free, totals = rules.layout.monkey_fields, stages(rules)
     found: list[dict[int, int]] = [{} for _ in range(totals[-1].greys + 1)]
     for total in totals:
         taken = total.monkeys + total.greys
@@ -147,27 +156,28 @@ def boards_by_greys(rules: Rules) -> list[dict[int, int]]:
     return found
 
 
-def random_board(radius: int, greys: int, boards: dict[int, int], chance: Random) -> Board:
+def random_board(layout: Layout, greys: int, boards: dict[int, int], chance: Random) -> Board:
     """Each of the `boards`, which are counted by their number of monkeys, is equally likely."""
     [monkeys] = chance.choices(list(boards), list(boards.values()))
-    bare = bare_board(radius)
     tokens = [Token.GREY] * greys + [Token.FACE_DOWN] * monkeys
-    taken = chance.sample(bare.free_fields(), len(tokens))
-    return Board(radius, {**bare, **dict(zip(taken, tokens, strict=True))})
+    taken = chance.sample(layout.monkey_fields, len(tokens))
+    return layout.bare_board().put_all(dict(zip(taken, tokens, strict=True)))
 
 
-_Piece = tuple[int, dict[int, int], range]
-_Finding = tuple[int, Verdict, bool]
+# A piece is a few boards of one kind: (which rule set, how many greys). A finding adds "is it stuck?".
+_Kind = tuple[int, int]
+_Piece = tuple[_Kind, dict[int, int], range]
+_Finding = tuple[_Kind, Verdict, bool]
 
 
-def _decide(rules: Rules, seed: int, timeout: float, piece: _Piece) -> list[_Finding]:
+def _decide(rule_sets: Sequence[Rules], seed: int, timeout: float, piece: _Piece) -> list[_Finding]:
     """A game that wins with these totals can be recoloured so that it does not, so any game will do."""
-    greys, boards, numbers = piece
-    findings = []
+    (which, greys), boards, numbers = piece
+    rules, findings = rule_sets[which], []
     for number in numbers:
-        board = random_board(rules.radius, greys, boards, seeded(seed, greys, number))
+        board = random_board(rules.layout, greys, boards, seeded(seed, greys, number))
         verdict = possible(Pattern(board, _SEATS), rules, timeout=timeout).verdict
-        findings.append((greys, verdict, is_stuck(Position(board, _SEATS), rules)))
+        findings.append(((which, greys), verdict, is_stuck(Position(board, _SEATS), rules)))
     return findings
 
 
@@ -175,33 +185,61 @@ def sample_census(
     rules: RulesLike = "standard",
     samples: int = 100,
     *,
+    against: RulesLike | None = None,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
     timeout: float = 10.0,
     progress: Progress | None = None,
 ) -> SampledCensus:
-    """Estimate the census from `samples` boards for each number of greys, with `timeout` for each board."""
-    rules = load_rules(rules)
+    """Estimate the census from `samples` boards for each number of greys, with `timeout` for each board.
+
+    After Ctrl-C, any finished samples are in the attribute `partial` of the `KeyboardInterrupt`.
+    """
+    rule_sets = [load_rules(rules)] if against is None else [load_rules(rules), load_rules(against)]
     samples, seed = as_count("sample", samples, 1, SAMPLES_LIMIT), as_count("seed", seed, 0, SEED_LIMIT)
-    strata = boards_by_greys(rules)
-    # The numbers of greys take turns, so that the time left is judged from all of them.
-    pieces = (
-        (g, boards, span) for span in spans(samples, _BOARDS_A_PIECE) for g, boards in enumerate(strata)
-    )
-    seen: Counter[_Finding] = Counter()
-    work = partial(_decide, rules, seed, as_seconds(timeout))
-    with results_of(work, pieces, jobs=jobs, scheduler=scheduler) as results:
-        for findings in results:
-            seen.update(findings)
-            if progress:
-                progress(seen.total(), samples * len(strata))
+    kinds = {
+        (which, greys): boards
+        for which, each in enumerate(rule_sets)
+        for greys, boards in enumerate(boards_by_greys(each))
+    }
+    finished: Counter[_Finding] = Counter()
 
-    def estimates(*stuck: bool) -> Iterator[Estimate]:
-        for greys, boards in enumerate(strata):
+    def estimates(which: int, trials: int, *stuck: bool) -> Iterator[Estimate]:
+        for kind, boards in kinds.items():
             found, unknown = (
-                sum(seen[greys, v, s] for s in stuck) for v in (Verdict.POSSIBLE, Verdict.UNKNOWN)
+                sum(finished[kind, v, s] for s in stuck) for v in (Verdict.POSSIBLE, Verdict.UNKNOWN)
             )
-            yield Estimate(sum(boards.values()), Rate(found, samples, unknown))
+            if kind[0] == which:
+                yield Estimate(sum(boards.values()), Rate(found, trials, unknown))
 
-    return SampledCensus(rules, samples, seed, tuple(estimates(False, True)), tuple(estimates(True)))
+    def so_far() -> SampledCensus:
+        done = finished.total() // len(kinds)
+        first, *second = (
+            SampledCensus(
+                rules=each,
+                samples=done,
+                seed=seed,
+                possible=tuple(estimates(which, done, False, True)),
+                stalemates=tuple(estimates(which, done, True)),
+                partial=done < samples,
+            )
+            for which, each in enumerate(rule_sets)
+        )
+        return replace(first, against=second[0]) if second else first
+
+    # The kinds take turns, so that the time left is judged from all of them, and a partial result has all.
+    pieces = ((kind, kinds[kind], span) for span in spans(samples, _BOARDS_A_PIECE) for kind in kinds)
+    work = partial(_decide, rule_sets, seed, as_seconds(timeout))
+    seen: Counter[_Finding] = Counter()
+    with (
+        keeping(lambda: so_far() if finished else None),
+        results_of(work, pieces, jobs=jobs, scheduler=scheduler) as results,
+    ):
+        for number, findings in enumerate(results, 1):
+            seen.update(findings)
+            if number % len(kinds) == 0:
+                finished = seen.copy()
+            if progress:
+                progress(seen.total(), samples * len(kinds))
+    return so_far()

@@ -1,0 +1,29 @@
+"""Games so small that a plain search sees all of them, for the ties of the kernel."""
+
+from malpy import specification
+from malpy.model.rules import Rules
+
+# One has a gap, two stones and no symmetry. The other is symmetric, and has a start field to spare.
+_CROOKED = """
+ s . s @
+. @ . .
+ s   s .
+  . .
+"""
+_SYMMETRIC = """
+  s s
+ . s .
+. @ @ .
+ s . s
+"""
+
+
+def small_rule_sets(rules: Rules) -> list[Rules]:
+    """These rules' ban and passing on small boards, with each kind of field for greys that the spec has.
+
+    The list of fields is so short that greys are turned away, and the box so small that it runs out.
+    """
+    named = specification.settings()["grey_fields"].named_values
+    crooked = rules.changed(board=_CROOKED, monkeys=2, greys=2, grey_fields=("a2", "b3"), repetition=0)
+    symmetric = crooked.changed(board=_SYMMETRIC, greys=1, grey_fields=named[0])
+    return [symmetric, crooked, *(crooked.changed(grey_fields=value) for value in named)]
