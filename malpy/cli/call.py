@@ -10,6 +10,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from malpy import specification
+from malpy.deduction.notes import position_notes
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
@@ -50,27 +51,31 @@ class Call:
 
     def pattern(self, argument: str) -> Pattern:
         """A POSITION: a file if one of that name exists, `-` for standard input, or else the text itself."""
-        radius = self.rules.radius
+        layout = self.rules.layout
         if argument == "-" or os.path.exists(argument):
             text = read_text(argument, POSITION_LIMIT)
             with located(name_of(argument)):
-                return read_pattern(text, radius)
+                return read_pattern(text, layout, self.warn)
         if len(argument) > POSITION_LIMIT:
             raise too_large(POSITION_LIMIT)
         try:
-            return read_pattern(typed(argument), radius)
+            return read_pattern(typed(argument), layout, self.warn)
         except InputError as error:
             raise InputError(
                 message("notation.neither", given=excerpt(argument), cause=error.message)
             ) from None
 
     def position(self, argument: str) -> Position:
-        """As `pattern`, with missing words assumed; an assumed player count is said."""
+        """As `noted_pattern`, with the missing words filled in."""
+        return as_position(self.noted_pattern(argument), self.rules)
+
+    def noted_pattern(self, argument: str) -> Pattern:
+        """One with no open field. What will be assumed about it is said, and so is anything odd."""
         pattern = self.pattern(argument)
-        position = as_position(pattern, self.rules)
-        if pattern.seats is None:
-            self.warn(message("cli.assumed_players", players=position.players))
-        return position
+        as_position(pattern, self.rules)  # refuses open fields
+        for note in position_notes(pattern, self.rules):
+            self.warn(note)
+        return pattern
 
     def emit(self, data: Mapping[str, object]) -> None:
         if self.json:

@@ -17,6 +17,7 @@ from malpy.schemas.words import (
     many,
     maybe,
     noted,
+    one_of,
     shape,
 )
 
@@ -29,6 +30,7 @@ GRAPH_OUTPUT = shape(
     players=PLAYERS,
     symmetry=FLAG,
     complete=COMPLETE,
+    stopped_by=noted("Which limit cut the graph.", maybe(one_of(["nodes", "time"]))),
     nodes=COUNT,
     edges=COUNT,
     won=maybe(COUNT),
@@ -42,6 +44,8 @@ GRAPH_OUTPUT = shape(
     win=_VARIATION,
     loop=_VARIATION,
     summary=TEXT,
+    warnings=noted("What is odd about the position, and which of its words were assumed.", many(TEXT)),
+    assumptions=noted("What else the result rests on.", many(TEXT)),
 )
 
 

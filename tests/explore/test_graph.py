@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
+from drawn_boards import DRAWN
 from plain_search import dead_nodes, future, node, scattered, set_ups, small_rules, won_nodes
 
 from malpy.explore.graphs.graph import graph
 from malpy.explore.graphs.node_placing import lay_out
 from malpy.model import moving
-from malpy.model.field import symmetries
 from malpy.notation.given import as_position
 from malpy.notation.rule_files import load_rules
 from support import DEAD, START, STUCK_BY_BAN, position, run
@@ -66,10 +66,25 @@ def test_a_whole_game_equals_the_models_also_face_down_and_up_to_symmetry(rules)
         ends = ends[1:] if rules.undo_ban == "same-monkey" else ends
         return frozenset(
             (frozenset((image[f], t) for f, t in each.board.items()), tuple(image[f] for f in ends))
-            for image in symmetries(2)
+            for image in rules.symmetries
         )
 
     assert graph(rules=rules, symmetry=True).nodes == len(set(map(orbit, positions)))
+
+
+@pytest.mark.parametrize("name", ["small", "one row", "two islands", "stuck at once"])
+def test_a_whole_game_on_a_drawn_board_equals_the_models(name):
+    rules = DRAWN[name].changed(monkeys=1)
+    result = graph(rules=rules)
+    assert_equal_to(result, future(set_ups(rules, 2), rules, 10_000))
+    assert load_rules(result.to_networkx().graph["rules"]) == rules
+
+
+def test_symmetry_on_a_drawn_board_is_only_what_its_grey_fields_leave():
+    rules = DRAWN["no stone"].changed(monkeys=1, grey_after_win=True)
+    lopsided = rules.changed(grey_fields="a1")
+    assert graph(rules=rules, symmetry=True).nodes * 3 < graph(rules=rules).nodes
+    assert graph(rules=lopsided, symmetry=True).nodes == graph(rules=lopsided).nodes
 
 
 @pytest.mark.parametrize("symmetry", [False, True])
@@ -100,6 +115,40 @@ def test_a_cut_dead_round_is_unknown():
         "unknown",
         None,
     )
+
+
+@pytest.mark.parametrize("given", [[START], []], ids=["a position", "every set-up"])
+def test_a_timeout_cuts_the_graph_and_says_so(given):
+    ran = run("graph", *given, "--timeout", 1e-9, "--json")
+    assert (ran.code, ran.json["stopped_by"], ran.json["nodes"], ran.json["dead"]) == (3, "time", 1, None)
+    assert ran.json["winnable"] == "unknown"
+    assert "the time ran out" in run("graph", *given, "--timeout", 1e-9).out
+    assert run("graph", DEAD, "--timeout", 600, "--json").json["stopped_by"] is None
+
+
+def test_a_limit_that_memory_cannot_hold_is_refused_unless_the_graph_is_small(monkeypatch):
+    monkeypatch.setattr("malpy.explore.graphs.unfolding.free_memory", lambda: 2**30)
+    monkeypatch.setattr("malpy.explore.graphs.graph.MAX_NODES", 100)
+    ran = run("graph", START, "--max-nodes", 20_000_000)
+    assert (ran.code, ran.out) == (2, "")
+    assert "needs about 29.8 GiB of memory" in ran.err
+    assert run("graph", DEAD, "--max-nodes", 20_000_000).code == 0
+
+
+@pytest.mark.parametrize("odd", [START.replace("....", "@...", 1), f"{START} last=b2-b5"])
+def test_an_odd_board_gets_the_notes_that_moves_gives(odd):
+    notes = run("moves", odd).err
+    ran = run("graph", odd, "--max-nodes", 5, "--json")
+    assert ran.err == notes == "".join(f"{each}\n" for each in ran.json["warnings"])
+    assert len(ran.json["warnings"]) > 1
+
+
+def test_an_assumed_draw_and_a_missing_history_are_named():
+    five = "x..x/..ybg/.g..p./...@.y./.b..w./.wp../.... players=5"
+    assert "seats=rybgp" in run("graph", five).out
+    assert "seats=rybgp" in run("graph", "--players", 5, "--max-nodes", 1, "--json").json["assumptions"][0]
+    assert graph(f"{five} seats=wybgp", max_nodes=5).assumptions == graph(DEAD).assumptions == ()
+    assert "has no history" in run("graph", STUCK_BY_BAN, "--set", "repetition=2").out
 
 
 def test_an_ordinary_position_is_incomplete_but_gets_a_winning_line():
@@ -138,6 +187,8 @@ def test_graphml_reads_back_and_its_nodes_are_positions(tmp_path):
     read = nx.read_graphml(tmp_path / "dead.graphml")
     assert (ran.code, len(read), read.number_of_edges()) == (0, ran.json["nodes"], ran.json["edges"])
     assert (read.graph["format"], read.graph["complete"]) == ("malpy-graph 1", True)
+    assert '"symmetry">false<' in (text := (tmp_path / "dead.graphml").read_text("utf-8"))
+    assert ("True" in text, "False" in text, read.graph["symmetry"]) == (False, False, False)
     rules = load_rules()
     for name in read:
         legal = moving.legal_moves(as_position(name, rules), rules)
@@ -175,6 +226,7 @@ def test_a_person_is_told_that_nobody_can_win():
     ("argv", "said"),
     [
         ([DEAD, "--max-nodes", "0"], "max_nodes"),
+        ([DEAD, "--timeout", "0"], "timeout"),
         ([DEAD, "--players", "3"], "players=3"),
         (["--players", "4", "--rules", "tiny"], "start fields"),
         ([DEAD, "--svg", "no/such/folder.svg"], "no/such/folder.svg"),

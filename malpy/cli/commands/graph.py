@@ -13,6 +13,7 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--face-down", action="store_true")
     arguments.add("--symmetry", action="store_true")
     arguments.add("--max-nodes", type=int, metavar="N")
+    arguments.add("--timeout", type=float, metavar="S")
     arguments.add("--graphml", metavar="FILE")
     arguments.add("--svg", metavar="FILE")
 
@@ -22,7 +23,7 @@ def run(call: Call) -> Exit:
     for path, suffix in ((args.graphml, ".graphml"), (args.svg, ".svg")):
         if path is not None:
             require_writable(path, suffix=suffix)
-    position = None if args.position is None else call.position(args.position)
+    position = None if args.position is None else call.noted_pattern(args.position)
     with progress(call, message("graph.searching")) as report:
         result = graph(
             position,
@@ -31,6 +32,7 @@ def run(call: Call) -> Exit:
             face_down=args.face_down,
             symmetry=args.symmetry,
             max_nodes=args.max_nodes,
+            timeout=args.timeout,
             progress=report,
         )
     if args.graphml is not None:
@@ -47,7 +49,7 @@ def run(call: Call) -> Exit:
     for sentence, variation in ((result.about_the_loop(), result.loop), (result.about_the_win(), result.win)):
         call.say(sentence)
         show_moves(call, variation.moves if variation else ())
-    if result.loop and call.rules.repetition:
-        call.say(message("graph.repetition"))
+    for assumption in result.assumptions:
+        call.say(assumption)
     call.show_rules()
     return Exit.YES if result.complete else Exit.UNKNOWN

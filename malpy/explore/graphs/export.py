@@ -1,17 +1,26 @@
 """An unfolding as a networkx graph that explains itself, and that GraphML can hold."""
 
+import re
+
 import networkx as nx
 
 from malpy.explore.graphs.unfolding import Unfolding
+from malpy.support import formats
+from malpy.support.budget import require_memory
 
-FORMAT = "malpy-graph 1"
+_BYTES_A_NODE, _BYTES_AN_EDGE = 1200, 400
 
 
 def labelled(unfolding: Unfolding, symmetry: bool) -> "nx.DiGraph[str]":
     """An attribute that is unknown or does not apply is left out: GraphML has no null."""
     space, complete = unfolding.space, unfolding.complete
+    require_memory(len(unfolding.states) * _BYTES_A_NODE + unfolding.graph.number_of_edges() * _BYTES_AN_EDGE)
     graph: nx.DiGraph[str] = nx.DiGraph(
-        format=FORMAT, rules=str(space.rules), players=len(space.seats), symmetry=symmetry, complete=complete
+        format=formats.GRAPH.stamp,
+        rules=str(space.rules),
+        players=len(space.seats),
+        symmetry=symmetry,
+        complete=complete,
     )
     components = _numbered(unfolding.components if complete else [])
     regions = _numbered(unfolding.dead_regions() if complete else [])
@@ -39,6 +48,13 @@ def labelled(unfolding: Unfolding, symmetry: bool) -> "nx.DiGraph[str]":
         for target, move in unfolding.moves_from(node).items():
             graph.add_edge(name, names[target], move=str(move))
     return graph
+
+
+def graphml(graph: "nx.DiGraph[str]") -> str:
+    # networkx writes booleans as Python does, but XML Schema knows only `true` and `false`.
+    capitals = re.compile(r'(?<=">)(True|False)(?=</data>)')
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(graph, named_key_ids=True), ""]
+    return capitals.sub(lambda found: found[0].lower(), "\n".join(lines))
 
 
 def _numbered(groups: list[set[int]]) -> dict[int, int]:

@@ -1,22 +1,25 @@
 """The graph of what can follow a position, or of a whole small game."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from malpy.deduction.notes import draw_matters, position_notes
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import PLAYER_COUNTS, Rules
-from malpy.notation.given import PositionLike, RulesLike, as_position
+from malpy.notation.given import PositionLike, RulesLike, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.dead import dead_colouring
-from malpy.reach.goals.schedule import Progress
 from malpy.search.orbits import Orbits
 from malpy.search.states import Path, StateSpace
-from malpy.search.winning import Allowance, seek_win
-from malpy.support.arguments import as_count
+from malpy.search.winning import seek_win
+from malpy.support.arguments import as_count, as_seconds
+from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import Language, Message, message
 
@@ -26,7 +29,9 @@ if TYPE_CHECKING:
     from malpy.explore.graphs.unfolding import Unfolding
 
 MAX_NODES = 100_000
-MAX_NODES_ON_THE_SMALLEST_BOARD = 500_000  # where a whole game can fit
+MAX_NODES_ON_A_SMALL_BOARD = 500_000  # where a whole game can fit
+_FIELDS_OF_A_SMALL_BOARD = 19
+_SHARE_FOR_UNFOLDING = 0.4  # of the time; analysing the graph takes the rest
 _HIGHEST_LIMIT = 20_000_000
 _TO_FIND_A_WIN = 50_000
 
@@ -52,6 +57,7 @@ class Graph:
     """A node is a board and its ban, and an edge is a move. `position` is None for a whole game.
 
     Unless `complete`, the counts are only of what was seen, and those that the cut could falsify are None.
+    `warnings` are about the position as given; `assumptions` name what else the result rests on.
     """
 
     position: Position | None
@@ -71,6 +77,12 @@ class Graph:
     win: Variation | None
     loop: Variation | None
     _unfolding: "Unfolding" = field(repr=False, compare=False)
+    warnings: tuple[Message, ...] = ()
+    assumptions: tuple[Message, ...] = ()
+
+    @property
+    def stopped_by(self) -> Literal["nodes", "time"] | None:
+        return self._unfolding.stopped_by
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """A new graph, whose nodes are positions as text. The manual lists the attributes."""
@@ -79,10 +91,9 @@ class Graph:
         return labelled(self._unfolding, self.symmetry)
 
     def to_graphml(self) -> str:
-        import networkx as nx
+        from malpy.explore.graphs.export import graphml
 
-        lines = nx.generate_graphml(self.to_networkx(), named_key_ids=True)
-        return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines, ""])
+        return graphml(self.to_networkx())
 
     def to_svg(self, lang: Language = "en") -> str:
         """Of a large graph, only the nearest nodes; the picture says so."""
@@ -99,7 +110,8 @@ class Graph:
         )
         counts = {"won": self.won, "stuck": self.stuck, "dead": self.dead}
         if not self.complete:
-            return [message("graph.incomplete", size=size), message("graph.kinds_at_least", **counts)]
+            key = "graph.out_of_time" if self.stopped_by == "time" else "graph.incomplete"
+            return [message(key, size=size), message("graph.kinds_at_least", **counts)]
         return [
             message("graph.complete", size=size),
             message("graph.kinds", regions=self.dead_regions, **counts),
@@ -139,6 +151,7 @@ class Graph:
             "players": self.players,
             "symmetry": self.symmetry,
             "complete": self.complete,
+            "stopped_by": self.stopped_by,
             "nodes": self.nodes,
             "edges": self.edges,
             **(seen if self.complete else dict.fromkeys(seen)),
@@ -150,6 +163,8 @@ class Graph:
             "win": self.win and self.win.to_json(),
             "loop": self.loop and self.loop.to_json(),
             "summary": self.about_the_win().text(lang),
+            "warnings": [each.text(lang) for each in self.warnings],
+            "assumptions": [each.text(lang) for each in self.assumptions],
         }
 
 
@@ -161,18 +176,22 @@ def graph(
     face_down: bool = False,
     symmetry: bool = False,
     max_nodes: int | None = None,
+    timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Graph:
     """All that can follow `position`; or without one, all that can follow any set-up of `players` (2).
 
     `face_down` forgets the colours, and `symmetry` makes mirror images and rotations one node.
     """
-    from malpy.explore.graphs.unfolding import Unfolding
+    from malpy.explore.graphs.unfolding import NodeLimit, Unfolding
 
     rules = load_rules(rules)
-    if max_nodes is None:
-        max_nodes = MAX_NODES_ON_THE_SMALLEST_BOARD if rules.radius == 2 else MAX_NODES
-    as_count("max_nodes", max_nodes, 1, _HIGHEST_LIMIT)
+    budget = Budget(math.inf if timeout is None else as_seconds(timeout), progress)
+    usual = MAX_NODES_ON_A_SMALL_BOARD if len(rules.layout.fields) <= _FIELDS_OF_A_SMALL_BOARD else MAX_NODES
+    limit = NodeLimit(
+        usual if max_nodes is None else as_count("max_nodes", max_nodes, 1, _HIGHEST_LIMIT), usual
+    )
+    given = None
     if position is None:
         players = as_count("players", 2 if players is None else players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
         rules.require_players(players)
@@ -183,20 +202,35 @@ def graph(
     elif players is not None:
         raise InputError(message("graph.players_with_position", players=players))
     else:
-        position = as_position(position, rules)
+        given = as_pattern(position, rules)
+        position = as_position(given, rules)
         position = replace(position, board=position.board.face_down()) if face_down else position
         space = StateSpace(position, rules)
         roots = iter([space.root])
-    key = Orbits(space, () if position else rules.start_fields).least if symmetry else int
-    return _analysed(Unfolding(space, roots, key, max_nodes, progress), position, symmetry)
+    key = Orbits(space, () if position else rules.start_fields).least if symmetry else None
+    unfolding = Unfolding(space, roots, key, limit, budget.share(_SHARE_FOR_UNFOLDING))
+    return replace(
+        _analysed(unfolding, position, symmetry, budget),
+        warnings=tuple(position_notes(given, rules)) if given else (),
+        assumptions=tuple(_assumptions(unfolding, given)),
+    )
 
 
-def _analysed(unfolding: "Unfolding", position: Position | None, symmetry: bool) -> Graph:
+def _assumptions(unfolding: "Unfolding", given: Pattern | None) -> Iterator[Message]:
+    space = unfolding.space
+    if draw_matters(space.seats) and not (given and given.seats_given):
+        key = "graph.assumed_draw" if given else "graph.one_draw"
+        yield message(key, seats="".join(space.seats))
+    if space.rules.repetition:
+        yield message("graph.repetition")
+
+
+def _analysed(unfolding: "Unfolding", position: Position | None, symmetry: bool, budget: Budget) -> Graph:
     space, complete = unfolding.space, unfolding.complete
-    win = _win(unfolding)
+    win = _win(unfolding, budget)
     # Mirror images aside, only taking a jump back can close a loop in two moves.
-    fewest = 1 if symmetry else 2 if space.rules.undo_ban == "off" else 3
-    loop = unfolding.shortest_loop(fewest)
+    fewest = 1 if symmetry else 3 if space.rules.bans_return else 2
+    loop, is_shortest = unfolding.shortest_loop(fewest, budget)
     return Graph(
         position=position,
         rules=space.rules,
@@ -213,19 +247,19 @@ def _analysed(unfolding: "Unfolding", position: Position | None, symmetry: bool)
         largest_component=len(unfolding.components[0]) if complete else None,
         winnable=_winnable(space, position, win, complete),
         win=win,
-        loop=_variation(unfolding, unfolding.played(loop), complete) if loop else None,
+        loop=_variation(unfolding, unfolding.played(loop), complete and is_shortest) if loop else None,
         _unfolding=unfolding,
     )
 
 
-def _win(unfolding: "Unfolding") -> Variation | None:
+def _win(unfolding: "Unfolding", budget: Budget) -> Variation | None:
     """Nodes are numbered nearest first, so even a cut graph holds a shortest win if it holds any."""
     space = unfolding.space
     if unfolding.won:
         return _variation(unfolding, unfolding.path_to(unfolding.won[0]), shortest=True)
     if unfolding.complete:
         return None
-    path = seek_win(space, unfolding.states[0], Allowance(_TO_FIND_A_WIN), sure=False).path
+    path = seek_win(space, unfolding.states[0], budget.at_most(steps=_TO_FIND_A_WIN), sure=False).path
     return _variation(unfolding, path, shortest=False) if path else None
 
 
@@ -246,5 +280,5 @@ def _winnable(space: StateSpace, position: Position | None, win: Variation | Non
         return Verdict.IMPOSSIBLE if complete and space.winners == {None} else Verdict.UNKNOWN
     if position is None or not position.board.count(Token.FACE_DOWN):
         return Verdict.POSSIBLE
-    always = dead_colouring(space, space.root, Allowance(_TO_FIND_A_WIN)) is False
+    always = dead_colouring(space, space.root, Budget(steps=_TO_FIND_A_WIN)) is False
     return Verdict.POSSIBLE if always else Verdict.UNKNOWN

@@ -9,6 +9,8 @@ from malpy.diagrams.geometry import frame
 from malpy.explore.graphs.node_placing import Edge, NodeSlot, lay_out
 from malpy.explore.graphs.unfolding import Unfolding
 from malpy.model.move import Jump
+from malpy.notation.footer import rules_in_force
+from malpy.support import formats
 from malpy.support.messages import Language, Message, message
 
 MOST_DRAWN = 48
@@ -73,7 +75,8 @@ class _Picture:
         return "\n".join(
             [
                 f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-                f'height="{height}" lang="{self.lang}" data-theme="light" data-format="malpy-graph 1" '
+                f'height="{height}" lang="{self.lang}" data-theme="light" '
+                f'data-format="{formats.GRAPH.stamp}" '
                 'font-family="system-ui,sans-serif" font-size="13" fill="#2b2118">',
                 f'<title>{lines[0]}</title><rect width="{width}" height="{height}" fill="#fff"/>',
                 *(f'<text x="{_MARGIN}" y="{24 + 19 * n}">{line}</text>' for n, line in enumerate(lines)),
@@ -90,7 +93,9 @@ class _Picture:
         nodes, edges = len(unfolding.states), unfolding.graph.number_of_edges()
         size = message("graph.size_symmetric" if self.symmetry else "graph.size", nodes=nodes, edges=edges)
         yield message("graph.complete" if unfolding.complete else "graph.picture_incomplete", size=size)
-        yield message("cli.rules_in_force", rules=unfolding.space.rules)
+        yield rules_in_force(unfolding.space.rules)
+        if unfolding.space.rules.repetition:
+            yield message("graph.picture_repetition")
         if nodes > len(self.shown):
             yield message("graph.picture_part", shown=len(self.shown))
 

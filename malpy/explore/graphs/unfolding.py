@@ -1,15 +1,38 @@
 """The states that follow some roots, numbered nearest first, and what networkx says about them."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import networkx as nx
 
+from malpy.deduction.notes import draw_matters
 from malpy.model.move import Jump, Move
 from malpy.model.position import Pattern
-from malpy.reach.goals.schedule import Progress
+from malpy.search.breadth_first import breadth_first
+from malpy.search.loops import loops_through
 from malpy.search.states import Packed, Path, StateSpace
+from malpy.search.tree import Tree
+from malpy.support.budget import Budget, free_memory
+from malpy.support.errors import InputError
+from malpy.support.messages import message
+
+BYTES_A_NODE = 1600
+_KEYS_REMEMBERED = 4096  # more than one position has moves
+
+
+class NodeLimit(NamedTuple):
+    """Once a graph has outgrown `usual`, there must be memory for `most` nodes."""
+
+    most: int
+    usual: int
+
+    def require_room(self) -> None:
+        room = self.usual + free_memory() // BYTES_A_NODE
+        if self.most > room:
+            needed, fits = self.most * BYTES_A_NODE / 2**30, round(room * 0.9, -4)
+            raise InputError(message("graph.too_large", nodes=self.most, needed=needed, fits=int(fits)))
 
 
 class _BareGraph(nx.DiGraph):  # type: ignore[type-arg]
@@ -24,59 +47,77 @@ class _BareGraph(nx.DiGraph):  # type: ignore[type-arg]
 
 
 class Unfolding:
-    """States with the same `key` are one node. An `open` node has moves that the limit cut off."""
+    """States with the same `key` are one node. An `open` node may have moves that were cut off."""
 
     def __init__(
         self,
         space: StateSpace,
         roots: Iterable[Packed],
-        key: Callable[[Packed], Packed],
-        limit: int,
-        progress: Progress | None = None,
+        key: Callable[[Packed], Packed] | None,
+        limit: NodeLimit,
+        budget: Budget,
     ) -> None:
-        self.space, self.key, self.limit = space, key, limit
+        self.space, self._limit, self._budget = space, limit, budget
+        self.key: Callable[[Packed], Packed] = lru_cache(_KEYS_REMEMBERED)(key) if key else int
         self.states: list[Packed] = []
         self.parents: list[int | None] = []
         self.numbers: dict[Packed, int] = {}
         self.graph = _BareGraph()
-        self.complete = all(self._node(root, None) is not None for root in roots)
-        self.roots = len(self.states)
+        self.stopped_by: Literal["nodes", "time"] | None = None
         self.won: list[int] = []
         self.stuck: list[int] = []
         self.open: list[int] = []
-        for node, state in enumerate(self.states):  # the list grows meanwhile
-            self._expand(node, state)
-            if progress:
-                progress(node + 1, None)
+        self._expanding: int | None = None
+        roots = takewhile(lambda _: self.complete and not self._is_out_of_time(), roots)
+        for _, state in breadth_first(roots, self._expand, Tree[Packed](self.key if key else None)):
+            self._add(state)
+        self.roots = self.parents.count(None)
 
-    def _node(self, state: Packed, parent: int | None) -> int | None:
-        key = self.key(state)
-        node = self.numbers.get(key)
-        if node is None and len(self.states) < self.limit:
-            node = self.numbers[key] = len(self.states)
-            self.states.append(state)
-            self.parents.append(parent)
-            self.graph.add_node(node)
-        return node
+    @property
+    def complete(self) -> bool:
+        return self.stopped_by is None
 
-    def _expand(self, node: int, state: Packed) -> None:
-        space = self.space
-        following = (not self.complete and state < space.won and space.jumps(state)) or space.successors(
-            state
-        )
-        if not following:
-            (self.won if state >= space.won else self.stuck).append(node)
+    def _is_out_of_time(self) -> bool:
+        if self.states and self._budget.is_over:
+            self.stopped_by = self.stopped_by or "time"
+            return True
+        return False
+
+    def _add(self, state: Packed) -> None:
+        node = len(self.states)
+        if node == self._limit.most:
+            self.stopped_by = self.stopped_by or "nodes"
             return
-        if self.complete:
-            targets = [self._node(each, node) for each in following]
-            self.graph.add_edges_from([(node, target) for target in targets if target is not None])
-            self.complete = None not in targets
-        if not self.complete:
+        if node == self._limit.usual:
+            self._limit.require_room()
+        self.numbers[self.key(state)] = node
+        self.states.append(state)
+        self.parents.append(self._expanding)
+        self.graph.add_node(node)
+
+    def _expand(self, state: Packed) -> Iterator[Packed]:
+        """Hands the next states to the search, which numbers the new ones, and then draws the edges."""
+        space = self.space
+        node = self._expanding = 0 if self._expanding is None else self._expanding + 1
+        if node >= len(self.states):  # it was met past the limit
+            return
+        self._budget.report(node + 1)
+        if state >= space.won:
+            self.won.append(node)
+        elif self._is_out_of_time() or (not self.complete and space.jumps(state)):
             self.open.append(node)
+        elif not (following := space.successors(state)):
+            self.stuck.append(node)
+        else:
+            if self.complete:
+                yield from following
+                targets = map(self.numbers.get, map(self.key, following))
+                self.graph.add_edges_from([(node, target) for target in targets if target is not None])
+            if not self.complete:
+                self.open.append(node)
 
     def _distances_to(self, targets: list[int]) -> dict[int, int]:
-        layers = nx.bfs_layers(self.graph.reverse(copy=False), targets)
-        return {node: distance for distance, layer in enumerate(layers) for node in layer}
+        return {node: depth for depth, node in breadth_first(targets, self.graph.predecessors, Tree())}
 
     @cached_property
     def _to_win(self) -> dict[int, int]:
@@ -98,7 +139,7 @@ class Unfolding:
 
     @cached_property
     def components(self) -> list[set[int]]:
-        """The strongly connected ones, largest first. Behind a cut, some of them may be joined."""
+        """The strongly connected ones, largest first. Only a complete graph can tell them."""
         return sorted(nx.strongly_connected_components(self.graph), key=len, reverse=True)
 
     def dead_regions(self) -> list[set[int]]:
@@ -109,7 +150,7 @@ class Unfolding:
         space, state, parent = self.space, self.states[node], self.parents[node]
         last = space.origin.last if parent is None else space.move(self.states[parent], state)
         banning = last if isinstance(last, Jump) and space.ban(state) else None
-        return Pattern(space.board(state), space.seats, last=banning)
+        return Pattern(space.board(state), space.seats, last=banning, seats_given=draw_matters(space.seats))
 
     def kind(self, node: int) -> str:
         """`won`, `stuck`, `dead`, `open` (cut off here) or `playing`."""
@@ -143,29 +184,27 @@ class Unfolding:
             )
         return path
 
-    def shortest_loop(self, at_least: int) -> list[int] | None:
-        """Its nodes, the first again at the end. networkx has `girth` for undirected graphs only."""
+    def shortest_loop(self, at_least: int, budget: Budget) -> tuple[list[int] | None, bool]:
+        """A loop's nodes, the first again at the end, and whether the graph is sure to hold none shorter.
+
+        networkx has `girth` for undirected graphs only.
+        """
         best: list[int] | None = None
-        for component in self.components:
-            inside = {node: component.intersection(self.graph.succ[node]) for node in component}
+        for component in self.components if self.complete else self._components_before_the_cut():
+            inside = {node: sorted(component.intersection(self.graph.succ[node])) for node in component}
             for node in sorted(component):
-                best = _loop_through(node, inside, len(best) - 2 if best else len(component)) or best
+                if best and budget.is_over:
+                    return best, False
+                longest = len(best) - 2 if best else len(component)
+                best = next(loops_through(node, inside.__getitem__, longest), best)
                 if best and len(best) - 1 <= at_least:
-                    return best
-                inside[node] = set()  # every loop through it has been tried
-        return best
+                    return best, True
+                inside[node] = []  # every loop through it has been tried
+        return best, True
 
-
-def _loop_through(home: int, following: dict[int, set[int]], longest: int) -> list[int] | None:
-    layers, seen = [{home}], {home}
-    while layers[-1] and len(layers) <= longest:
-        if any(home in following[node] for node in layers[-1]):
-            loop = [home]
-            for layer in reversed(layers):
-                loop.append(min(node for node in layer if loop[-1] in following[node]))
-            return loop[::-1]
-        if len(layers) == longest:
-            break
-        layers.append(set().union(*(following[node] for node in layers[-1])) - seen)
-        seen |= layers[-1]
-    return None
+    def _components_before_the_cut(self) -> list[set[int]]:
+        """Most nodes of a cut graph have no edge out, and so lie on no loop."""
+        end = self.open[0] + 1 if self.open else 0
+        inner = _BareGraph()
+        inner.add_edges_from((node, to) for node in range(end) for to in self.graph.succ[node] if to < end)
+        return sorted(nx.strongly_connected_components(inner), key=len, reverse=True)
