@@ -1,5 +1,6 @@
 """Stopping early without leaving a mess or losing what was finished."""
 
+import atexit
 import os
 import signal
 import threading
@@ -54,6 +55,8 @@ class Termination:
             signal.signal(number, self._interrupt)
             self._undo.callback(signal.signal, number, signal.SIG_DFL)
         if os.name == "posix":
+            atexit.register(self._die_of_the_signal)
+            self._undo.callback(atexit.unregister, self._die_of_the_signal)
             reading, writing = os.pipe()
             os.set_blocking(writing, False)
             self._undo.callback(os.close, writing)
@@ -69,6 +72,11 @@ class Termination:
             self._noticed.set()
             self.exit_code = 128 + number
             raise KeyboardInterrupt
+
+    def _die_of_the_signal(self) -> None:
+        """Whoever sent it can then tell that we were stopped, and did not fail."""
+        signal.signal(self.exit_code - 128, signal.SIG_DFL)
+        signal.raise_signal(self.exit_code - 128)
 
     def _watch(self, pipe: int, ours: list[int]) -> None:
         """Python runs no handler during a long call into a solver, and we must end all the same."""

@@ -74,6 +74,7 @@ def test_sigterm_ends_a_command_and_leaves_nothing(tmp_path, job):
         process.stdout.readline()
         process.terminate()
         try:
-            assert (process.wait(60), list(tmp_path.iterdir())) == (143, [])
+            assert process.wait(60) in (-signal.SIGTERM, 128 + signal.SIGTERM)
+            assert list(tmp_path.iterdir()) == []
         finally:
             process.kill()

@@ -89,7 +89,8 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)]
+    ("sent", "code"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM), (signal.SIGKILL, -signal.SIGKILL)],
 )
 def test_workers_end_quietly_with_their_parent(sent, code):
     command = [*MALPY, "simulate", "--rounds", "100000000", "--jobs", "2"]
