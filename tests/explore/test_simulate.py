@@ -3,10 +3,12 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from drawn_boards import DRAWN
 
 from malpy.explore.simulation import playing
 from malpy.explore.simulation.simulate import simulate
 from malpy.model.round import State
+from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
 from support import run
 
@@ -140,3 +142,19 @@ def test_ctrl_c_prints_the_finished_rounds_as_partial(monkeypatch, as_json):
         assert (stopped.json, whole.json["partial"]) == (whole.json | {"partial": True}, False)
     else:
         assert stopped.out == "Partial: stopped after " + whole.out
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_every_bot_plays_on_a_drawn_board(name):
+    for bots in ("random,greedy", "lookahead,forgetful"):
+        ran = run(
+            "simulate", "--rules", DRAWN[name], "--bots", bots, "--rounds", 4, "--max-moves", 30, "--jobs", 1
+        )
+        assert (ran.code, "assumed" in ran.out, "the board is the user's" in ran.out) == (0, False, True)
+
+
+def test_a_round_whose_only_move_would_void_it_is_dead():
+    rules = load_rules("tiny", start="c2,d3", monkeys=1, repetition=2)
+    outcomes = simulate(rules, bots="random", rounds=60, max_moves=4, jobs=1).outcomes
+    assert (outcomes.dead.count > 0, outcomes.dead.unknown) == (True, 0)
+    assert outcomes.dead_game.match.legal_steps()

@@ -26,7 +26,7 @@ _RECALL = 0.5
 
 def _jumps(view: View) -> list[tuple[int, int]]:
     """Each legal jump as its origin's bit and its landing's, which is 0 for the forest."""
-    shape, board = geometry(view.rules.radius), view.table.board
+    shape, board = geometry(view.rules.layout), view.table.board
     tokens = shape.pack(board)
     escapes = [(bit, 0) for bit in bits(shape.exits(tokens)) if board[shape.field[bit]].can_escape]
     jumps = shape.jumps(tokens) + escapes
@@ -39,7 +39,7 @@ def _jumps(view: View) -> list[tuple[int, int]]:
 
 def at_random(view: View, chance: Random) -> Move:
     """Any legal jump, all equally likely, and then any field for the grey."""
-    field = geometry(view.rules.radius).field
+    field = geometry(view.rules.layout).field
     if not (jumps := _jumps(view)):
         return Pass()
     origin, landing = chance.choice(jumps)
@@ -53,9 +53,9 @@ class _Judge:
     """What each monkey's escape is worth to the viewer. An unknown colour counts at its odds."""
 
     def __init__(self, view: View, known: Colours, *, defends: bool) -> None:
-        self.shape = geometry(view.rules.radius)
+        self.shape = geometry(view.rules.layout)
         self.defends = defends
-        self.freezes = view.rules.undo_ban == "same-monkey"
+        self.freezes = view.rules.bans_jumper
         seats = view.table.seats
         left = Counter(view.rules.colours(seats) * view.rules.troop(len(seats))) - Counter(view.escaped)
         worth = {colour: _worth(view, colour, count) for colour, count in left.items()}
