@@ -1,29 +1,51 @@
 // Szalone Małpy over the engine protocol:  malpy conform -- node engine.js
 // Rule ids are in [brackets].
 
-// A field has coordinates (q, r), with the stone at (0, 0) and r growing downwards.
+// A field has coordinates (q, r), with q growing eastwards and r downwards.
 const DIRECTIONS = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -1], [-1, 1]];
 
 let rules; // every setting, from the first request
-let fields; // { name, q, r }, in reading order
+let fields; // { name, q, r, isStart }, in reading order
 let byPlace; // "q,r" -> field
 
 function setUp(settings) {
   rules = settings;
-  fields = [];
-  const { radius } = rules;
-  for (let r = -radius; r <= radius; r++) {
-    const letter = "abcdefghijklm"[r + radius];
-    const leftmost = Math.max(-radius, -radius - r);
-    for (let i = 0; i <= 2 * radius - Math.abs(r); i++) {
-      fields.push({ name: letter + (i + 1), q: leftmost + i, r });
-    }
-  }
+  fields = rules.board ? drawnFields() : hexagonFields();
   byPlace = new Map(fields.map((field) => [`${field.q},${field.r}`, field]));
 }
 
+function fieldName(row, index) {
+  return "abcdefghijklm"[row] + (index + 1);
+}
+
+// The fields of a row are two columns apart, and each row is shifted by one. A gap has no name.
+function drawnFields() {
+  return rules.board.split("\n").flatMap((line, r) =>
+    [...line.matchAll(/\S/g)].map((sign, i) => ({
+      name: fieldName(r, i),
+      q: Math.floor((sign.index - r) / 2),
+      r,
+      isStart: sign[0] === "s",
+    })),
+  );
+}
+
+// The stone is at (0, 0).
+function hexagonFields() {
+  const { radius } = rules;
+  const found = [];
+  for (let r = -radius; r <= radius; r++) {
+    const leftmost = Math.max(-radius, -radius - r);
+    for (let i = 0; i <= 2 * radius - Math.abs(r); i++) {
+      const field = { name: fieldName(r + radius, i), q: leftmost + i, r };
+      found.push({ ...field, isStart: isHexagonStart(field) });
+    }
+  }
+  return found;
+}
+
 // [placement]
-function isStart({ name, q, r }) {
+function isHexagonStart({ name, q, r }) {
   const offsets = [q, r, q + r].map(Math.abs);
   const steps = Math.max(...offsets);
   const inLine = offsets.includes(0);
@@ -31,6 +53,11 @@ function isStart({ name, q, r }) {
   if (rules.start === "star") return steps === 1 || (steps === 2 && !inLine);
   if (rules.start === "inner") return steps === 1 || steps === 2;
   return rules.start.includes(name);
+}
+
+// Whatever is no field is forest, a gap too.
+function isOnRim({ q, r }) {
+  return DIRECTIONS.some(([dq, dr]) => !byPlace.has(`${q + dq},${r + dr}`));
 }
 
 // The board maps a field's name to its sign.
@@ -87,7 +114,9 @@ function greyFields({ board, seats }, from) {
   if (greys >= rules.greys) return [];
   if (winner(after, seats) && !rules.grey_after_win) return [];
   const free = fields.filter(({ name }) => after[name] === ".");
-  if (rules.grey_fields === "start") return free.filter(isStart);
+  if (Array.isArray(rules.grey_fields)) return free.filter(({ name }) => rules.grey_fields.includes(name));
+  if (rules.grey_fields === "start") return free.filter(({ isStart }) => isStart);
+  if (rules.grey_fields === "rim") return free.filter(isOnRim);
   if (rules.grey_fields === "not-vacated") return free.filter(({ name }) => name !== from);
   return free;
 }

@@ -1,7 +1,6 @@
 """The lines of a vectors file, and the result of `conform`."""
 
 from malpy.interop.conformance.conform import EngineStatus
-from malpy.interop.vectors.vectors import VECTORS_FORMAT
 from malpy.schemas.shared import (
     BOARD,
     COLOUR,
@@ -32,6 +31,7 @@ from malpy.schemas.words import (
     shape,
     where,
 )
+from malpy.support import formats
 
 _CORNER = matching("[a-z]+(-[a-z]+)*")
 _LISTING = {"moves": many(MOVE, uniqueItems=True)}
@@ -52,7 +52,7 @@ _VECTORS = either(
         "The first line.",
         shape(
             kind=exactly("header"),
-            format=exactly(VECTORS_FORMAT),
+            format=exactly(formats.VECTORS.version),
             rules=RULES,
             start_fields=many(FIELD),
             seed=COUNT,

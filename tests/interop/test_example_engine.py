@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from drawn_boards import DRAWN
 
 from support import ROOT, run
 
@@ -20,10 +21,10 @@ slow = pytest.mark.slow
     "options",
     [
         "",
-        "--rules tiny --set grey_fields=start --set undo_ban=off --games 5",
+        "--rules tiny --set grey_fields=rim --set undo_ban=off --games 5",
         "--rules tiny --set undo_ban=same-monkey --set stuck=pass --set grey_fields=not-vacated",
         "--rules tiny --set start=star --set grey_fields=start --set greys=2 --set grey_after_win=true",
-        "--rules tiny --set start=inner --set monkeys=3 --set grey_fields=not-vacated --games 0",
+        pytest.param("--rules tiny --set start=inner --set monkeys=3 --set grey_fields=a1,c4", marks=slow),
         pytest.param("--rules wide", marks=slow),
         pytest.param("--set radius=6 --set start=inner --set grey_fields=start --set monkeys=3", marks=slow),
         pytest.param("--set stuck=pass --set grey_after_win=true --set crazy=true --games 200", marks=slow),
@@ -32,6 +33,23 @@ slow = pytest.mark.slow
 def test_it_conforms(options):
     result = run("conform", *options.split(), "--timeout", "120", "--budget", "900", "--", "node", EXAMPLE)
     assert result.code == 0, result.out + result.err
+
+
+@pytest.mark.parametrize(
+    "name", [name if name in ("small", "one row") else pytest.param(name, marks=slow) for name in DRAWN]
+)
+def test_it_conforms_on_a_drawn_board(name):
+    result = run("conform", "--rules", DRAWN[name], "--games", 3, "--timeout", 120, "--", "node", EXAMPLE)
+    assert result.code == 0, result.out + result.err
+
+
+def test_an_engine_that_takes_a_gap_for_a_wall_is_told_so(tmp_path):
+    beyond = "byPlace.has(`${from.q + (steps + 1) * dq},${from.r + (steps + 1) * dr}`)"
+    source = EXAMPLE.read_text("utf-8").replace(ROW_ENDS, f"if (!field && {beyond}) return null; {ROW_ENDS}")
+    (tmp_path / "engine.js").write_text(source, "utf-8")
+    result = run("conform", "--rules", DRAWN["small"], "--timeout", 120, "--", "node", tmp_path / "engine.js")
+    assert result.code == 1
+    assert "the row ends at a gap in the board. [rule escape:" in result.out, result.out
 
 
 ROW_ENDS = "if (!field || board"

@@ -4,12 +4,14 @@ import subprocess
 from functools import cache
 
 import pytest
+from drawn_boards import DRAWN
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from malpy import specification, strategies
 from malpy.interop.vectors.vectors import SOUGHT_CORNERS, vectors
-from malpy.model.field import DIRECTIONS, centre, fields_between
+from malpy.model.field import DIRECTIONS, fields_between
 from malpy.model.jumping import landing
 from malpy.model.moving import legal_moves
 from malpy.notation.given import as_move
@@ -101,7 +103,9 @@ def test_a_row_runs_through_the_stone():
     for vector in showing("row-through-the-stone", "play"):
         jump = as_move(vector["move"], load_rules())
         assert "stone" in vector["tags"]
-        assert "out" in vector["move"] or centre(3) in fields_between(jump.origin, jump.landing)
+        assert "out" in vector["move"] or load_rules().layout.stones[0] in fields_between(
+            jump.origin, jump.landing
+        )
 
 
 def test_a_grey_at_the_edge_is_refused():
@@ -152,6 +156,26 @@ def test_a_pass_a_repetition_and_a_rotating_start_are_shown_where_the_rules_have
     assert all("m" in vector["remembered"] for vector in file if vector["kind"] == "view")
 
 
+@pytest.mark.parametrize("name", [name for name in DRAWN if name != "pond"])
+def test_vectors_carry_a_drawn_board_and_are_true_on_it(name):
+    file = [json.loads(line) for line in vectors(DRAWN[name]).lines()]
+    assert (file[0]["rules"]["board"], file[0]["rules"]["radius"]) == (DRAWN[name].board, None)
+    assert_true_to_the_referee(file)
+    for line in file[::5]:
+        VALIDATOR.validate(line)
+    game = next(vector for vector in file if vector["kind"] == "game")
+    assert replay(game["record"]).rules == DRAWN[name]
+
+
+def test_a_gap_and_listed_grey_fields_have_corners_of_their_own():
+    found = {(corner, v.kind, v.content.get("rule")) for v in vectors(DRAWN["small"]) for corner in v.corners}
+    assert found >= {
+        ("escape-into-a-gap", "play", None),
+        ("jump-across-a-gap", "refused", "jump"),
+        ("grey-off-its-fields", "refused", "grey-enters"),
+    }
+
+
 def test_the_positions_can_arise():
     for vector in [vector for vector in lines() if vector["kind"] == "moves"][:30:3]:
         assert possible(vector["position"], timeout=100).verdict == "possible"
@@ -185,7 +209,7 @@ def test_a_bad_call_exits_2(call):
 
 @pytest.mark.slow
 @settings(max_examples=40)
-@given(strategies.rule_sets())
+@given(st.one_of(strategies.rule_sets(), strategies.rule_sets(board=strategies.boards())))
 def test_any_rule_set_has_true_vectors(rules):
     file = [json.loads(line) for line in vectors(rules).lines()]
     assert_true_to_the_referee(file)

@@ -14,7 +14,6 @@ from malpy.interop.vectors.protocol import EngineQuestion, Listing, MoveEffect, 
 from malpy.interop.vectors.traits import Trait, clues
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import fields
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
 from malpy.model.rules import Rules
@@ -161,7 +160,7 @@ def _for_outcome(
     position: Position, move: Move, expected: MoveEffect, got: MoveEffect, rules: Rules
 ) -> Reason:
     if got.board != expected.board:
-        return _for_board(position, move, expected.board, got.board)
+        return _for_board(position, move, expected.board, got.board, rules)
     if got.winner != expected.winner:
         return _for_winner(position, move, expected.winner, got.winner, rules)
     if got.turn != expected.turn:
@@ -182,11 +181,12 @@ def _shape(board: str) -> str:
     return "-".join(str(len(row)) for row in board.split("/"))
 
 
-def _for_board(position: Position, move: Move, expected: str, got: str) -> Reason:
+def _for_board(position: Position, move: Move, expected: str, got: str, rules: Rules) -> Reason:
     if _shape(got) != _shape(expected):
         shapes = {"got": excerpt(_shape(got)), "expected": _shape(expected)}
-        return Reason("stone", message("conform.wrong_shape", move=move, **shapes))
-    signs = zip(fields(position.board.radius), expected.replace("/", ""), got.replace("/", ""), strict=True)
+        hint = message("conform.size_is_assumed" if rules.is_assumed else "conform.board_is_drawn")
+        return Reason("stone", message("conform.wrong_shape", move=move, hint=hint, **shapes))
+    signs = zip(position.board.outline.fields, expected.replace("/", ""), got.replace("/", ""), strict=True)
     wrong = [(field, ours, theirs) for field, ours, theirs in signs if ours != theirs]
     named = [
         message("conform.wrong_field", field=field, expected=ours, got=theirs)

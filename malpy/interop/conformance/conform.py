@@ -2,9 +2,8 @@
 
 import os
 import shlex
-import time
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
@@ -14,7 +13,7 @@ from malpy.interop.conformance.engine import Engine
 from malpy.interop.conformance.interview import Exchange, Failure, Interview, generated
 from malpy.interop.conformance.mismatch import Mismatch
 from malpy.interop.conformance.other_settings import settings_played
-from malpy.interop.conformance.shrink import complexity, shrunk
+from malpy.interop.conformance.shrink import complexity, simplest
 from malpy.interop.vectors.vectors import LARGEST_SEED, material
 from malpy.model.rules import Rules
 from malpy.model.settings import spelled
@@ -22,6 +21,7 @@ from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
 from malpy.support.arguments import as_count, as_seconds, wrong_type
+from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import Language, Message, message
 
@@ -89,7 +89,7 @@ def conform(
     seed: int = 0,
     timeout: float = TIMEOUT,
     budget: float = BUDGET,
-    progress: Callable[[int, int | None], None] | None = None,
+    progress: Progress | None = None,
 ) -> Conformance:
     """Ask the engine the vectors and then random games. `timeout` is for one answer, `budget` for all.
 
@@ -97,13 +97,13 @@ def conform(
     """
     words, rules = _words(command), load_rules(rules)
     games, seed = as_count("games", games, 0, MOST_GAMES), as_count("seed", seed, 0, LARGEST_SEED)
-    timeout, deadline = as_seconds(timeout), time.monotonic() + as_seconds(budget)
-    with Engine(words, timeout=timeout, deadline=deadline) as engine:
-        interview = Interview(engine, rules, lambda done: progress(done, None) if progress else None)
+    timeout, whole = as_seconds(timeout), Budget(as_seconds(budget), progress)
+    with Engine(words, timeout=timeout, budget=whole) as engine:
+        interview = Interview(engine, rules, whole.report)
         _examine(interview, seed, games)
         asked, failure = len(interview.exchanges), interview.failure
         if wrong := [exchange for exchange in interview.exchanges if not exchange.agrees]:
-            mismatch = _simplest(wrong, interview)
+            mismatch = _mismatch(wrong, interview)
             plays = settings_played(interview, seed)
             return Conformance(
                 EngineStatus.MISMATCH, rules, seed, asked, len(wrong), mismatch, plays, failure
@@ -116,7 +116,7 @@ def conform(
 
 def _words(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
     try:
-        words = shlex.split(command) if isinstance(command, str) else [os.fspath(word) for word in command]
+        words = _split(command) if isinstance(command, str) else [os.fspath(word) for word in command]
     except TypeError:
         raise wrong_type("command", "str, list[str]", command) from None
     except ValueError:
@@ -124,6 +124,11 @@ def _words(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
     if not words or not words[0] or any("\0" in word for word in words):
         raise InputError(message("conform.no_command"))
     return words
+
+
+def _split(command: str) -> list[str]:
+    """Where a backslash separates folders, it escapes nothing."""
+    return shlex.split(command.replace("\\", "\\\\") if os.sep == "\\" else command)
 
 
 def _examine(interview: Interview, seed: int, games: int) -> None:
@@ -138,7 +143,7 @@ def _examine(interview: Interview, seed: int, games: int) -> None:
             deque(islice(on_games, _QUESTIONS_AFTER_A_MISTAKE), maxlen=0)
 
 
-def _simplest(wrong: list[Exchange], interview: Interview) -> Mismatch:
+def _mismatch(wrong: list[Exchange], interview: Interview) -> Mismatch:
     """The simplest wrong answer under the rule that most of them are blamed on."""
     blame = Blame(interview)
     # On a board of another size, every other mistake follows from that one.
@@ -147,6 +152,6 @@ def _simplest(wrong: list[Exchange], interview: Interview) -> Mismatch:
     wrong = [exchange for exchange in wrong if exchange.question.move is None] or wrong
     wrong = sorted(wrong, key=lambda exchange: complexity(exchange.question))[:_VOTERS]
     blamed = [blame.reason(exchange).rule for exchange in wrong]
-    found = shrunk(wrong[blamed.index(Counter(blamed).most_common(1)[0][0])], interview, blame)
+    found = simplest(wrong[blamed.index(Counter(blamed).most_common(1)[0][0])], interview, blame)
     game = Game(interview.rules, found.question.moment.start, found.question.moment.moves)
     return Mismatch(game, found.question, found.expected, found.got, blame.reason(found))

@@ -4,20 +4,22 @@ import json
 import os
 import selectors
 import signal
-import socket
-import subprocess
 import sys
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from itertools import groupby, islice
-from pathlib import Path
 from typing import Self
 
 from malpy.interop.vectors.protocol import ProtocolError
+from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.errors import InputError, MalpyError
 from malpy.support.files import KIB, MIB, describe
 from malpy.support.messages import excerpt, message
+
+if sys.platform == "win32":
+    from malpy.interop.conformance.launching_on_windows import launched
+else:
+    from malpy.interop.conformance.launching import launched
 
 LINE_LIMIT = MIB
 _STDERR_KEPT = 4 * KIB
@@ -25,57 +27,32 @@ _STDERR_LINES = 12
 _FRAMES_KEPT = 3
 _CHUNK = 64 * KIB
 _LAST_WORDS_SECONDS = 0.5
-_KEEPER_SECONDS = 10.0
-
-
-class OutOfTimeError(MalpyError):
-    """The engine may yet be right, but we have waited long enough."""
 
 
 class Engine:
-    """A context manager. `timeout` is for each answer, and `deadline` (monotonic) for all of them."""
+    """A context manager. `timeout` is for each answer, and `budget` for all of them."""
 
-    def __init__(self, command: Sequence[str], *, timeout: float, deadline: float) -> None:
-        if os.name != "posix":
-            raise InputError(message("engine.needs_posix"))
+    def __init__(self, command: Sequence[str], *, timeout: float, budget: Budget) -> None:
         self._program = command[0]
         self._timeout = timeout
-        self._deadline = deadline
+        self._budget = budget
         self._unsent = b""
         self._output = bytearray()
         self._errors = b""
         self._report = b""
         self._has_answered = False
         self._silent = False  # it has closed its standard output
-        self._lifeline, theirs = socket.socketpair()
-        with theirs:
-            script = Path(__file__).with_name("keeper.py")
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-P", script, str(theirs.fileno()), *command],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # out of reach of Ctrl-C, which we answer by closing the lifeline
-            )
-        pipes = (self._keeper.stdin, self._keeper.stdout, self._keeper.stderr)
-        self._stdin, self._stdout, self._stderr = filter(None, pipes)
-        os.set_blocking(self._stdin.fileno(), False)
-        self._selector = selectors.PollSelector()
-        for source in (self._stdout, self._stderr, self._lifeline):
-            self._selector.register(source, selectors.EVENT_READ)
+        self._running = ExitStack()
+        self._stdin, self._stdout, self._stderr, reports = self._running.enter_context(launched(command))
+        self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
+        for source in (self._stdout, self._stderr, reports):
+            self._selector.register(source, selectors.EVENT_READ, source)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._lifeline.close()
-        self._stdin.close()
-        with suppress(subprocess.TimeoutExpired):
-            self._keeper.wait(_KEEPER_SECONDS)
-        self._stdout.close()
-        self._stderr.close()
+        self._running.close()
 
     @property
     def stderr(self) -> tuple[str, ...]:
@@ -106,15 +83,14 @@ class Engine:
         return reply
 
     def _await_line(self) -> str:
-        give_up = min(time.monotonic() + self._timeout, self._deadline)
-        out_of_budget = give_up == self._deadline
+        patience = self._budget.at_most(self._timeout)
+        out_of_budget = self._budget.left <= self._timeout
         while not (line := self._take_line()):
-            now = time.monotonic()
             if self._silent or self._report:
-                give_up = min(give_up, now + _LAST_WORDS_SECONDS)
-            if now >= give_up or not self._selector.get_map():
+                patience = patience.at_most(_LAST_WORDS_SECONDS)
+            if patience.is_over or not self._selector.get_map():
                 raise self._why_no_line(out_of_budget=out_of_budget)
-            self._pump(give_up - now)
+            self._pump(patience.left)
         return line
 
     def _take_line(self) -> str:
@@ -148,15 +124,13 @@ class Engine:
         if self._silent:
             return ProtocolError(message("engine.closed"))
         if out_of_budget:
-            return OutOfTimeError(message("engine.budget"))
-        return OutOfTimeError(message("engine.hung", seconds=self._timeout, hint=unfinished))
+            return OutOfBudgetError(message("engine.budget"))
+        return OutOfBudgetError(message("engine.hung", seconds=self._timeout, hint=unfinished))
 
     def _send(self) -> None:
         try:
-            self._unsent = self._unsent[os.write(self._stdin.fileno(), self._unsent) :]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:  # why it stopped listening will show on the other streams
+            self._unsent = self._unsent[self._stdin.write(self._unsent) or 0 :]
+        except ConnectionError:  # why it stopped listening will show on the other streams
             self._unsent = b""
         if len(self._unsent) > _CHUNK:
             raise ProtocolError(message("engine.never_reads"))
@@ -172,7 +146,7 @@ class Engine:
             if key.fileobj is self._stdin:
                 self._send()
                 continue
-            chunk = os.read(key.fd, _CHUNK)
+            chunk = key.data.read(_CHUNK)
             if not chunk:
                 self._selector.unregister(key.fileobj)
             if key.fileobj is self._stdout:

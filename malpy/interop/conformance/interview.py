@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from malpy.interop.conformance.engine import Engine, OutOfTimeError
+from malpy.interop.conformance.engine import Engine
 from malpy.interop.vectors.games import moments, random_game
 from malpy.interop.vectors.protocol import Answer, EngineQuestion, ProtocolError, quoted
 from malpy.interop.vectors.temptations import temptations
@@ -13,6 +13,7 @@ from malpy.model.jumping import jumpers
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.support.budget import OutOfBudgetError
 from malpy.support.dice import Dice
 from malpy.support.messages import Language, Message, message
 
@@ -87,8 +88,8 @@ class Interview:
     def _noting_failure(self, request: Mapping[str, object]) -> Iterator[None]:
         try:
             yield
-        except (ProtocolError, OutOfTimeError) as error:
-            timed_out = isinstance(error, OutOfTimeError)
+        except (ProtocolError, OutOfBudgetError) as error:
+            timed_out = isinstance(error, OutOfBudgetError)
             self.failure = Failure(error.message, request, self._engine.stderr, timed_out)
 
 

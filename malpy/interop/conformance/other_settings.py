@@ -37,18 +37,31 @@ def _explains(rules: Rules, evidence: Iterable[Exchange]) -> bool:
 def _by_distance(rules: Rules) -> Iterator[Rules]:
     """Other rule sets, those that change fewest settings first."""
     most_greys = max(map(rules.monkeys_placed, rules.player_counts))
+    held = rules.settings()
     values: dict[str, Sequence[SettingValue]] = {
-        name: specification.settings()[name].named_values for name in _NAMED_SETTINGS
+        name: specification.settings()[name].named_values
+        for name in (*_NAMED_SETTINGS, "start")
+        if held[name] is not None  # a drawn board has its start fields in the drawing
     }
+    for name in values:
+        if isinstance(held[name], tuple):
+            values[name] = [held[name], *values[name]]
     values["greys"] = list(dict.fromkeys([rules.greys, named_rules().greys, *range(most_greys + 1)]))
-    values["start"] = list(dict.fromkeys([rules.start, *specification.settings()["start"].named_values]))
     changes = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
-    held = {name: spelled(value) for name, value in rules.settings().items()}
 
     def distance(change: dict[str, SettingValue]) -> int:
-        return sum(spelled(value) != held[name] for name, value in change.items())
+        return sum(spelled(value) != spelled(held[name]) for name, value in change.items())
 
-    for change in sorted(filter(distance, changes), key=distance):
-        if change["start"] == rules.start or change["grey_fields"] == "start":
-            with suppress(InputError):  # the monkeys may not fit on other start fields
-                yield rules.changed(**change)
+    tried = {_as_engines_see(rules)}
+    for change in sorted(changes, key=distance):
+        with suppress(InputError):  # the monkeys may not fit on other start fields
+            other = rules.changed(**change)
+            if (seen := _as_engines_see(other)) not in tried:
+                tried.add(seen)
+                yield other
+
+
+def _as_engines_see(rules: Rules) -> tuple[object, ...]:
+    """Rule sets that agree in these give the same answers."""
+    greys = (rules.greys, rules.grey_targets, rules.grey_may_take_vacated, rules.grey_after_win)
+    return (*greys, rules.bans_return, rules.bans_jumper, rules.has_passing)

@@ -1,7 +1,8 @@
 """Makes a wrong answer simpler, by changing the game that leads to it. So it stays one that can arise."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import islice
 
 from malpy.interop.conformance.blame import Blame
 from malpy.interop.conformance.interview import Exchange, Interview
@@ -14,13 +15,15 @@ from malpy.model.field import Field
 from malpy.model.jumping import jumpers
 from malpy.model.move import Move
 from malpy.model.position import Position, usual_seats
-from malpy.model.round import Round
 from malpy.model.rules import Rules
+from malpy.search.breadth_first import breadth_first
+from malpy.search.playouts import Trail
+from malpy.search.shrinking import shrunk
+from malpy.search.tree import Tree
 from malpy.support.errors import IllegalMoveError
 
 _NEAR_THE_SET_UP = 120  # positions
 _TRIES = 400
-_LONGEST_CUT = 4
 
 
 def complexity(question: EngineQuestion) -> tuple[int, ...]:
@@ -30,26 +33,30 @@ def complexity(question: EngineQuestion) -> tuple[int, ...]:
     return (position.board.count(Token.GREY), len(question.moment.moves), position.players, unusual)
 
 
-def shrunk(found: Exchange, interview: Interview, blame: Blame) -> Exchange:
+def simplest(found: Exchange, interview: Interview, blame: Blame) -> Exchange:
     """The simplest wrong answer to be found that is blamed on the same rule."""
     rules, rule = interview.rules, blame.reason(found).rule
     tried: set[Position] = set()
 
-    def first_failing(candidates: Iterable[Moment]) -> Exchange | None:
-        for moment in candidates:
-            if len(tried) == _TRIES or interview.failure:
-                break
-            if moment.position in tried or complexity(EngineQuestion(moment)) >= complexity(found.question):
-                continue
-            tried.add(moment.position)
-            for exchange in interview.answers(_like(found.question, moment, rules)):
-                if not exchange.agrees and blame.reason(exchange).rule == rule:
-                    return exchange
-        return None
+    def go_on() -> bool:
+        return len(tried) < _TRIES and not interview.failure
 
-    candidates: Iterable[Moment] = islice(_openings(rules), _NEAR_THE_SET_UP)
-    while better := first_failing(chain(candidates, _variations(found.question.moment, rules))):
-        found, candidates = better, ()
+    def fails(trail: Trail) -> bool:
+        nonlocal found
+        moment = Moment(trail.history()[0].position, trail.moves, trail.position)
+        if moment.position in tried or complexity(EngineQuestion(moment)) >= complexity(found.question):
+            return False
+        tried.add(moment.position)
+        for exchange in interview.answers(_like(found.question, moment, rules)):
+            if not exchange.agrees and blame.reason(exchange).rule == rule:
+                found = exchange
+                return True
+        return False
+
+    moment = found.question.moment
+    near_the_set_up = filter(fails, islice(_openings(rules), _NEAR_THE_SET_UP))
+    trail = next(near_the_set_up, None) or Trail.of(rules, moment.start, moment.moves)
+    shrunk(trail, fails, variations=_recolourings, go_on=go_on)
     return found
 
 
@@ -85,41 +92,23 @@ def _plain_set_up(taken: Iterable[Field], players: int, rules: Rules) -> Positio
     return set_up(rules, seats, zip(taken, rules.colours(seats) * rules.troop(players), strict=False))
 
 
-def _openings(rules: Rules) -> Iterator[Moment]:
-    """A plain set-up and what follows it, breadth first."""
-    start = _plain_set_up(rules.start_fields, rules.player_counts[0], rules)
-    queue = [Moment(start, (), start)]
-    for moment in queue:
-        yield moment
-        queue += (moment.then(move) for move in _one_move_a_jump(moment.position, rules))
+def _openings(rules: Rules) -> Iterator[Trail]:
+    """A plain set-up and what follows it, nearest first."""
+
+    def following(trail: Trail) -> Iterator[Trail]:
+        return map(trail.play, one_for_each_jump(trail.round.legal_moves()))
+
+    start = Trail.of(rules, _plain_set_up(rules.start_fields, rules.player_counts[0], rules))
+    return (trail for _, trail in breadth_first([start], following, Tree(lambda each: each.position)))
 
 
-def _variations(moment: Moment, rules: Rules) -> Iterator[Moment]:
-    for start, moves in chain(_cuts(moment), _recolourings(moment, rules)):
-        now = Round(rules, start)
-        try:
-            for move in moves:
-                now = now.play(move)
-        except IllegalMoveError:
-            continue
-        yield Moment(start, moves, now.position)
-
-
-def _cuts(moment: Moment) -> Iterator[tuple[Position, tuple[Move, ...]]]:
-    moves = moment.moves
-    for length in range(len(moves)):
-        yield moment.start, moves[:length]
-    for size in range(_LONGEST_CUT, 0, -1):
-        for at in range(len(moves) - size):
-            yield moment.start, moves[:at] + moves[at + size :]
-
-
-def _recolourings(moment: Moment, rules: Rules) -> Iterator[tuple[Position, tuple[Move, ...]]]:
-    start = moment.start
-    taken = start.board.monkeys()
-    for players in rules.player_counts:
-        if players < start.players and rules.monkeys_placed(players) == len(taken):
-            yield _plain_set_up(taken, players, rules), moment.moves
-    seats = usual_seats(start.players)
+def _recolourings(trail: Trail) -> Iterator[Trail]:
+    """The same moves with fewer players, or with the usual draw, where they stay legal."""
+    rules, start = trail.rules, trail.history()[0].position
+    taken, seats = start.board.monkeys(), usual_seats(start.players)
+    fewer = [n for n in rules.player_counts if n < start.players and rules.monkeys_placed(n) == len(taken)]
     renamed = dict(zip(rules.colours(start.seats), rules.colours(seats), strict=True))
-    yield set_up(rules, seats, ((field, renamed[start.board[field]]) for field in taken)), moment.moves
+    usual = set_up(rules, seats, ((field, renamed[start.board[field]]) for field in taken))
+    for other in (*(_plain_set_up(taken, players, rules) for players in fewer), usual):
+        with suppress(IllegalMoveError):
+            yield Trail.of(rules, other, trail.moves)

@@ -4,15 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
 
+from malpy.interop.vectors.traits import beyond_the_gap
 from malpy.model import moving
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.field import Field, rows
+from malpy.model.board import Token
+from malpy.model.field import DIRECTIONS, Field
+from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
-from malpy.model.round import Round, State
+from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.records.game import Game
+from malpy.search.colouring import FaceDownGame
 from malpy.search.steering import Line, Steering
 from malpy.support.dice import Dice
 
@@ -39,7 +42,7 @@ def moments(game: Game) -> list[Moment]:
 
 
 def set_up(rules: Rules, seats: Seats, colours: Iterable[tuple[Field, Token]]) -> Position:
-    return Position(Board(rules.radius, {**bare_board(rules.radius), **dict(colours)}), seats)
+    return Position(rules.layout.bare_board().put_all(dict(colours)), seats)
 
 
 def random_set_up(rules: Rules, players: int, dice: Dice) -> Position:
@@ -78,32 +81,10 @@ class Script:
         others = [*ownerless, *rivals * (troop - 1), *rivals]
         early = max(0, escapes - troop)
         colours = [*others[:early], *[winner] * troop, *others[early:]]
-        start = set_up(self.rules, seats, zip(self._in_order_of_escape(), colours, strict=True))
-        return Game(self.rules, start, tuple(self._moves_from(start)))
+        return FaceDownGame(tuple(self.taken), tuple(self.line)).coloured(self.rules, seats, colours)
 
     def unfinished(self, seats: Seats) -> Game:
         return self.won_by(seats[0], seats, self.escapes + 1)
-
-    def _in_order_of_escape(self) -> list[Field]:
-        began_on = {field: field for field in self.taken}
-        gone = []
-        for move in self.line:
-            if isinstance(move, Escape):
-                gone.append(began_on.pop(move.origin))
-            elif move.origin in began_on:
-                began_on[move.landing] = began_on.pop(move.origin)
-        return [*gone, *began_on.values()]
-
-    def _moves_from(self, start: Position) -> Iterator[Move]:
-        now = Round(self.rules, start)
-        for move in self.line:
-            if now.state is not State.PLAYING:
-                return
-            if isinstance(move, Escape):  # with colours known, the escape may win and so lose its grey
-                greys = moving.grey_fields(now.position, move.origin, self.rules)
-                move = Escape(move.origin, move.grey if move.grey in greys else next(iter(greys), None))
-            yield move
-            now = now.play(move)
 
 
 def _steerings(rules: Rules, players: int, dice: Dice) -> Iterator[tuple[list[Field], Steering]]:
@@ -149,16 +130,27 @@ def stuck_round(rules: Rules, dice: Dice, *, by_the_ban: bool) -> Game | None:
 
 def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
     """Rounds that end stuck, or in a shape that random play seldom makes."""
-    for by_the_ban in (False, True) if rules.undo_ban != "off" else (False,):
+    for by_the_ban in (False, True) if rules.bans_return else (False,):
         if game := stuck_round(rules, dice, by_the_ban=by_the_ban):
             yield game
     players = max(rules.player_counts, key=rules.monkeys_placed)
     taken, steering = next(_steerings(rules, players, dice))
-    middle = rows(rules.radius)[rules.radius]
-    by_the_stone = middle[rules.radius - 2 : rules.radius]
-    lines = [steering.to_fill(wanted) for wanted in (by_the_stone, middle[:-1], middle)]
+    lines = [steering.to_fill(wanted) for wanted in _rows_to_fill(rules.layout)]
     for line in (*lines, steering.to_two_ways_out(), steering.to_a_grey_at_the_edge()):
         yield Script(rules, taken, line).unfinished(usual_seats(players))
+
+
+def _rows_to_fill(layout: Layout) -> Iterator[Sequence[Field]]:
+    """Two fields beside a stone, the longest line with and without its last field, and two before a gap."""
+    longest = max(layout.lines, key=lambda line: (not set(line).isdisjoint(layout.stones), len(line)))
+    for at in [number for number, field in enumerate(longest) if field in layout.stones][:1]:
+        yield longest[max(0, at - 2) : at] or longest[1:3]
+    yield from (longest[:-1], longest)
+    for line in layout.lines:
+        way = next((way for way in DIRECTIONS if line[1:2] == (line[0].step(way),)), None)
+        if way and beyond_the_gap(line[-1].step(way), way):
+            yield line[-2:]
+            return
 
 
 def _played_on(game: Game, dice: Dice) -> Game:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from malpy.interop.vectors.games import Script
 from malpy.interop.vectors.protocol import spelled_out
 from malpy.model.board import COLOURS
-from malpy.model.field import fields
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Place
 from malpy.model.placement import leader_tokens
@@ -97,8 +96,8 @@ def spoiled_placements(game: Game) -> Iterator[Draft]:
         return _refused(rules, [_round(seats, steps)], corner, *tags)
 
     yield from refused("placement-on-a-monkey", [first, replace(second, field=first.field)])
-    outside = next(field for field in fields(rules.radius) if field not in rules.start_fields)
-    yield from refused("placement-off-the-start-fields", [replace(first, field=outside)])
+    for outside in [field for field in rules.layout.fields if field not in rules.start_fields][:1]:
+        yield from refused("placement-off-the-start-fields", [replace(first, field=outside)])
     for neighbour in dict.fromkeys((seats[1], seats[-1])):
         yield from refused("placement-of-a-neighbours-monkey", [replace(first, colour=neighbour)], "crazy")
     for spare in [colour for colour in COLOURS if colour not in seats][:1]:

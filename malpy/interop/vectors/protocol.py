@@ -81,7 +81,8 @@ class EngineQuestion:
         if reply.get("illegal") is True:
             return None
         board, turn, last, winner = (reply.get(key, ...) for key in MoveEffect._fields)
-        if not isinstance(board, str) or not re.fullmatch(r"[^\s/]+(/[^\s/]+)+", board):
+        rows = r"[^\s/]+(/[^\s/]+)+" if len(self.position.board.outline.rows) > 1 else r"\S+"
+        if not isinstance(board, str) or not re.fullmatch(rows, board):
             raise _malformed(reply, "board")
         if isinstance(turn, bool) or not isinstance(turn, int | float) or turn % 1 != 0:
             raise _malformed(reply, "turn")
@@ -110,7 +111,7 @@ def reply_for(answer: Answer) -> dict[str, object]:
 def exact_move(text: str, rules: Rules) -> Move | None:
     """The move, if the text is exactly its notation."""
     try:
-        move = read_move(text, rules.radius)
+        move = read_move(text, rules.layout)
     except InputError:
         return None
     return move if str(move) == text else None

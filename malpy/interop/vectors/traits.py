@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, centre
+from malpy.model.drawing import MOST_COLUMNS
+from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.jumping import landing
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Position
@@ -34,6 +35,7 @@ RULE_OF_TRAIT = {
     "after-a-pass": "no-undo",
     "escape": "escape",
     "escape-in-two-directions": "escape",
+    "escape-into-a-gap": "escape",
     "escape-of-a-rival": "any-monkey",
     "ownerless-escape": "ownerless",
     "ownerless-last-monkey": "ownerless",
@@ -73,6 +75,9 @@ def traits(position: Position, jump: Jump | Escape, rules: Rules) -> list[Trait]
     numbered += [Trait("long-row", n) for n in range(2, min(map(len, ways.values())) + 1)]
     if isinstance(jump, Escape):
         facts |= _about_the_escape(position, jump, rules) | {"escape-in-two-directions": len(ways) > 1}
+        facts["escape-into-a-gap"] = all(
+            beyond_the_gap(row[-1].step(DIRECTIONS[way]), DIRECTIONS[way]) for way, row in ways.items()
+        )
         numbered += [Trait("greys-on-the-board", n + 1) for n in range(position.board.count(Token.GREY))]
     return [Trait(name) for name, holds in facts.items() if holds] + numbered
 
@@ -83,11 +88,19 @@ def clues(position: Position, jump: Jump | Escape, rules: Rules) -> list[Trait]:
     ways_off = sum(jump.origin.step(direction).in_forest for direction in DIRECTIONS)
     facts = {
         "from-the-edge": ways_off > 0,
-        "from-a-corner": ways_off == 3,
+        "from-a-corner": ways_off >= 3,
         "row-of-one": Trait("long-row", 2) not in found,
         "instead-of-an-escape": isinstance(jump, Jump) and _offers_an_escape(position, rules),
     }
     return found + [Trait(name) for name, holds in facts.items() if holds]
+
+
+@lru_cache(maxsize=4096)
+def beyond_the_gap(point: Field, direction: Direction) -> tuple[Field, ...]:
+    """If the point is in the forest, the fields that lie straight on from it."""
+    down, right = direction
+    ahead = (Field(point.r + n * down, point.q + n * right, point.outline) for n in range(MOST_COLUMNS // 2))
+    return tuple(field for field in ahead if not field.in_forest) if point.in_forest else ()
 
 
 @lru_cache(maxsize=1)  # it is asked for each jump of a position in turn
@@ -133,10 +146,10 @@ def _about_the_rows(position: Position, jump: Jump | Escape, ways: dict[int, lis
     last = position.last if isinstance(position.last, Jump) else None
     end = jump.landing if isinstance(jump, Jump) else None
     return {
-        "row-through-the-stone": all(centre(board.radius) in row for row in rows),
+        "row-through-the-stone": all(any(board[field] is Token.STONE for field in row) for row in rows),
         "row-with-a-grey": all(any(board[field] is Token.GREY for field in row) for row in rows),
         "row-with-a-rival": all(any(board[field] in rivals for field in row) for row in rows),
-        "landing-at-the-edge": end is not None and end.distance == board.radius,
+        "landing-at-the-edge": end is not None and end in board.outline.rim,
         "same-monkey-again": last is not None and last.landing == jump.origin,
         "onto-the-field-just-left": last is not None and last.origin == end,
         "over-the-last-jumper": last is not None and all(last.landing in row for row in rows),

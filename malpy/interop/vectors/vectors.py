@@ -18,10 +18,10 @@ from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
+from malpy.support import formats
 from malpy.support.arguments import as_count
 from malpy.support.dice import Dice
 
-VECTORS_FORMAT = 1
 LARGEST_SEED = 2**53 - 1  # a JavaScript number holds it exactly
 
 # The header names any of these that has no vector.
@@ -81,7 +81,7 @@ class Vectors:
         """The header: the first line of the file."""
         return {
             "kind": "header",
-            "format": VECTORS_FORMAT,
+            "format": formats.VECTORS.version,
             "rules": self.rules.to_json(),
             "start_fields": [str(field) for field in self.rules.start_fields],
             "seed": self.seed,
