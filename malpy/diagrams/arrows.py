@@ -96,6 +96,15 @@ def barred_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
     return f'<g {paint("barred")} stroke-width="2.5">{shafts}{signs}</g>'
 
 
+def ban_svg(ban: Jump | Field | None) -> str:
+    """A crossed ring on the monkey that has just jumped: on the side that it may not go back to, if only that."""
+    if ban is None:
+        return ""
+    at = token_point(ban.origin if isinstance(ban, Jump) else ban)
+    aside = 19 * _unit(point(ban.landing) - point(ban.origin)) if isinstance(ban, Jump) else -14 - 13j
+    return f'<g {paint("ban")} stroke-width="2">{stamped(_NO_ENTRY, [at + aside], "")}</g>'
+
+
 def entering_greys_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
     """A plus on each field that an escape's grey goes to: in a dashed monkey, or as a badge on a token."""
     entered = sorted({move.grey for move in moves if isinstance(move, Escape) and move.grey is not None})

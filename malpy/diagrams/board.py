@@ -1,24 +1,27 @@
 """A board as one SVG element, which stands alone as a file or is inlined any number of times in a page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from html import escape
 
-from malpy.diagrams.arrows import arrows_svg, barred_svg, entering_greys_svg
-from malpy.diagrams.description import describe, usual_title
+from malpy.diagrams.arrows import arrows_svg, ban_svg, barred_svg, entering_greys_svg
+from malpy.diagrams.description import caption, describe, moment_of, usual_title
 from malpy.diagrams.geometry import FOREST_ROUNDING, forest_corners, frame, point, token_point, xy
 from malpy.diagrams.theme import STYLE, paint
-from malpy.diagrams.tokens import stamped, tokens_svg
-from malpy.model.field import Field, fields, rows
+from malpy.diagrams.tokens import doubts_svg, stamped, tokens_svg
+from malpy.model.board import Token
+from malpy.model.field import DIRECTIONS, Field, Outline, fields_ahead
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
-from malpy.support.messages import Language, message, printable
+from malpy.support.messages import Language, printable
 
 _HEXAGON = "m0-30 26 15v30l-26 15-26-15v-30z"
+_EAST, _WEST = DIRECTIONS[0], DIRECTIONS[3]
 _CAPTION_REACH = 64
+_LETTER_WIDTH = 6.2  # in a caption, on average
 
 
 def board_svg(
@@ -30,55 +33,75 @@ def board_svg(
     highlight: Iterable[Field] = (),
     face_down: bool = False,
     start_fields: bool = False,
+    turn: bool = True,
+    ban: bool = True,
+    colours: Mapping[Field, Sequence[Token]] | None = None,
     lang: Language = "en",
     title: str | None = None,
 ) -> str:
     """Draws what it is given and judges nothing. A move may be drawn on the board before it or after it.
 
-    `title` names the picture for a screen reader, which is also told where everything stands.
+    The `turn` and the `ban` are shown if the position gives them. `colours` are those that face-down monkeys
+    can have. `title` names the picture for a screen reader, which is also told where everything stands.
     """
     pattern = position.pattern() if isinstance(position, Position) else position
+    moment = moment_of(pattern, rules, turn=turn, ban=ban)
     if face_down:
         pattern = replace(pattern, board=pattern.board.face_down())
-    radius = pattern.board.radius
+    known = {field: each[0] for field, each in (colours or {}).items() if len(each) == 1}
+    doubts = {field: each for field, each in (colours or {}).items() if len(each) > 1}
+    pattern = replace(pattern, board=pattern.board.put_all(known)) if known else pattern
+    outline = pattern.board.outline
     arrows, barred, marked = tuple(arrows), tuple(barred), sorted(set(highlight))
     starts = rules.start_fields if start_fields else ()
-    words = describe(pattern, arrows=arrows, barred=barred, highlight=marked, start_fields=starts, lang=lang)
-    box = frame(radius)
+    words = describe(pattern, moment, doubts, start=starts, arrows=arrows, barred=barred, marked=marked)
+    box = frame(outline)
     return "".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" class="malpy-board" role="img" xml:lang="{lang}" '
             f'lang="{lang}" viewBox="{" ".join(map(str, box))}" width="{box.width}" height="{box.height}" '
             'font-family="system-ui,sans-serif" text-anchor="middle" '
             'stroke-linecap="round" stroke-linejoin="round">',
-            f"<title>{escape(printable(title or usual_title(radius).text(lang)))}</title>",
-            f"<desc>{escape(words)}</desc><style>{STYLE}</style>",
-            _ground(radius, lang),
+            f"<title>{escape(printable(title or usual_title(rules).text(lang)))}</title>",
+            f"<desc>{escape(' '.join(said.text(lang) for said in words))}</desc><style>{STYLE}</style>",
+            _forest(outline, [said.text(lang) for said in caption(moment, rules)]),
+            _fields(outline),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
             _outlined(marked, f'{paint("marked")} stroke-width="3"'),
             arrows_svg(pattern, arrows),
             barred_svg(pattern, barred),
-            _names(radius),
-            _tokens(pattern),
+            _names(outline),
+            _tokens(pattern, lang),
+            doubts_svg({token_point(field): each for field, each in doubts.items()}, lang),
+            ban_svg(moment.ban),
             entering_greys_svg(pattern, arrows + barred),
             "</svg>",
         ]
     )
 
 
-@cache
-def _ground(radius: int, lang: Language) -> str:
-    """The forest, with a tab at its foot for the caption, and the fields."""
-    box = frame(radius)
-    foot = box.top + box.height
-    tab = f"M{-_CAPTION_REACH} {foot - FOREST_ROUNDING}h{2 * _CAPTION_REACH}v-20h{-2 * _CAPTION_REACH}z"
-    forest = f"M{xy(*forest_corners(radius))}z{tab}"
-    caption = escape(message("diagram.assumed").text(lang))
+def _forest(outline: Outline, said: Sequence[str]) -> str:
+    """With a tab at its foot for the caption, which a long caption widens and is set smaller in."""
+    box, corners = frame(outline), forest_corners(outline)
+    foot, more = box.top + box.height, "".join(f" · {part}" for part in said[1:])
+    reach = max(_CAPTION_REACH, round(len(said[0] + more) * _LETTER_WIDTH / 2))
+    reach = min(reach, box.width // 2 - FOREST_ROUNDING)
+    lowest = [at.real for at in corners if at.imag == max(corner.imag for corner in corners)]
+    room = box.left + reach + FOREST_ROUNDING, box.left + box.width - reach - FOREST_ROUNDING
+    middle = round(min(max(sum(lowest) / len(lowest), room[0]), room[1]))
+    tab = f"M{middle - reach} {foot - FOREST_ROUNDING}v-20h{2 * reach}v20z"
     return (
-        f'<path {paint("forest")} stroke-width="{2 * FOREST_ROUNDING}" d="{forest}"/>'
-        f'<text {paint("caption")} y="{foot - 9}" font-size="13">{caption}</text>'
-        f'<path {paint("fields")} d="{"".join(map(_row_of_hexagons, rows(radius)))}"/>'
+        f'<path {paint("forest")} stroke-width="{2 * FOREST_ROUNDING}" d="M{xy(*corners)}z{tab}"/>'
+        f'<text {paint("caption")} x="{middle}" y="{foot - 9}" font-size="{12 if more else 13}">'
+        f"{escape(said[0])}{more and f'<tspan>{escape(more)}</tspan>'}</text>"
     )
+
+
+@lru_cache(maxsize=64)
+def _fields(outline: Outline) -> str:
+    firsts = (field for field in outline.fields if field.step(_WEST).in_forest)
+    runs = ((first, *fields_ahead(first, _EAST)) for first in firsts)
+    return f'<path {paint("fields")} d="{"".join(map(_row_of_hexagons, runs))}"/>'
 
 
 def _row_of_hexagons(row: Sequence[Field]) -> str:
@@ -92,18 +115,18 @@ def _outlined(chosen: Sequence[Field], attributes: str) -> str:
     return stamped(_HEXAGON, [point(field) for field in chosen], attributes)
 
 
-@cache
-def _names(radius: int) -> str:
+@lru_cache(maxsize=64)
+def _names(outline: Outline) -> str:
     lines = []
-    for row in rows(radius):
+    for row in outline.rows:
         names = "".join(f'<text x="{point(field).real:.0f}">{field}</text>' for field in row)
         lines.append(f'<g transform="translate(0 {point(row[0]).imag + 20:.0f})">{names}</g>')
     return f'<g {paint("names")} font-size="11" stroke-width="0">{"".join(lines)}</g>'
 
 
-def _tokens(pattern: Pattern) -> str:
+def _tokens(pattern: Pattern, lang: Language) -> str:
     standing = defaultdict(list)
-    for field in fields(pattern.board.radius):
+    for field in pattern.board.outline.fields:
         if (sign := pattern.sign(field)) != ".":
             standing[sign].append(token_point(field))
-    return tokens_svg(standing)
+    return tokens_svg(standing, lang)

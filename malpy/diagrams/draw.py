@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from malpy.deduction.hidden_colours import FaceDownRound
 from malpy.diagrams.board import board_svg
-from malpy.model.field import Field, field_named
+from malpy.model.field import Field
 from malpy.model.jumping import offered_jumps
+from malpy.model.layout import Layout
 from malpy.model.move import Move
 from malpy.model.moving import legal_jumps
 from malpy.model.position import Pattern
@@ -70,7 +71,7 @@ def draw(
     rulings: dict[Move, Reason | None] = {}
     if jumps or move is not None:
         now = FaceDownRound.resume(rules, as_position(pattern, rules))
-        offered = offered_jumps(now.position) if jumps and now.state is not State.WON else ()
+        offered = offered_jumps(now.position) if jumps and not (now.state is State.WON or now.is_no_ending) else ()
         asked = [*offered] if move is None else [*offered, as_move(move, rules)]
         rulings = {each: _refusal(now, each) for each in asked}
     elif isinstance(position, Game):
@@ -82,7 +83,7 @@ def draw(
         rules,
         arrows=arrows,
         barred=[each for each, _ in barred],
-        highlight=_fields(highlight, rules.radius),
+        highlight=_fields(highlight, rules.layout),
         face_down=face_down,
         start_fields=start_fields,
         lang=as_choice("lang", lang, LANGUAGES),
@@ -92,7 +93,7 @@ def draw(
 
 
 def _refusal(now: FaceDownRound, move: Move) -> Reason | None:
-    if now.state is not State.WON and move in set(legal_jumps(now.position, now.rules)):
+    if now.state is State.PLAYING and move in set(legal_jumps(now.position, now.rules)):
         return None  # an escape may be drawn without its grey, though it cannot be played so
     try:
         now.play(move)
@@ -101,9 +102,9 @@ def _refusal(now: FaceDownRound, move: Move) -> Reason | None:
     return None
 
 
-def _fields(given: str | Iterable[str | Field], radius: int) -> list[Field]:
+def _fields(given: str | Iterable[str | Field], layout: Layout) -> list[Field]:
     if not isinstance(given, Iterable):
         raise wrong_type("highlight", "str, Iterable", given)
     items = [given] if isinstance(given, str | Field) else given
     with located("highlight"):
-        return [field_named(name, radius) for item in items for name in str(item).replace(",", " ").split()]
+        return [layout.field_named(name) for item in items for name in str(item).replace(",", " ").split()]

@@ -1,13 +1,15 @@
-"""Where things lie in a diagram. A point is a complex number: x to the right, y down, the stone at 0."""
+"""Where things lie in a diagram. A point is a complex number: x to the right, y down, the middle at 0."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from malpy.model.field import DIRECTIONS, Field
+from malpy.model.field import DIRECTIONS, Field, Outline, hexagon
 
 FIELD_WIDTH = 52
 ROW_HEIGHT = 45
 CAPTION_HEIGHT = 18
 FOREST_ROUNDING = 12
+_NARROWEST = 336  # leaves room for the longest caption
 
 
 class Viewport(NamedTuple):
@@ -26,15 +28,31 @@ def token_point(field: Field) -> complex:
     return point(field) - 6j
 
 
-def forest_corners(radius: int) -> list[complex]:
-    """The forest is one more ring of fields deep."""
-    return [point(Field(down, right, radius)) * (radius + 1) for down, right in DIRECTIONS]
+@lru_cache(maxsize=64)
+def forest_corners(outline: Outline) -> tuple[complex, ...]:
+    """The convex hull of the fields' neighbours. So the forest is a field deep at least, and fills the gaps."""
+    neighbours = {point(field.step(direction)) for field in outline.rim for direction in DIRECTIONS}
+    ordered = sorted(neighbours, key=lambda at: (at.real, at.imag))
+    return (*_half_hull(ordered), *_half_hull(ordered[::-1]))
 
 
-def frame(radius: int) -> Viewport:
-    across = FIELD_WIDTH * (radius + 1) + FOREST_ROUNDING
-    down = ROW_HEIGHT * (radius + 1) + FOREST_ROUNDING
-    return Viewport(-across, -down, 2 * across, 2 * down + CAPTION_HEIGHT)
+def _half_hull(ordered: list[complex]) -> list[complex]:
+    hull: list[complex] = []
+    for at in ordered:
+        while len(hull) > 1 and ((hull[-1] - hull[-2]).conjugate() * (at - hull[-2])).imag <= 0:
+            hull.pop()
+        hull.append(at)
+    return hull[:-1]
+
+
+def frame(outline: Outline | int | None) -> Viewport:
+    if not isinstance(outline, Outline):  # SHIM
+        outline = hexagon(outline or 3)
+    corners = forest_corners(outline)
+    xs, ys = [round(at.real) for at in corners], [round(at.imag) for at in corners]
+    width = max(max(xs) - min(xs) + 2 * FOREST_ROUNDING, _NARROWEST)
+    height = max(ys) - min(ys) + 2 * FOREST_ROUNDING + CAPTION_HEIGHT
+    return Viewport((min(xs) + max(xs) - width) // 2, min(ys) - FOREST_ROUNDING, width, height)
 
 
 def xy(*points: complex) -> str:

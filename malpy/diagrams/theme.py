@@ -14,6 +14,7 @@ COLOURS = {
     "names": {"fill": ("#5c5340", "#e0dac8"), "stroke": ("#fffaf0", "#3a3833")},
     "arrows": {"fill": ("#14509e", "#8cc4ff"), "stroke": ("#14509e", "#8cc4ff")},
     "barred": {"fill": ("#fffaf0", "#3a3833"), "stroke": ("#b3261e", "#ff9c94")},
+    "ban": {"fill": ("#fffaf0", "#3a3833"), "stroke": ("#b3261e", "#ff9c94")},
     "tokens": {"stroke": ("#2b2118", "#efe9dc")},
     "open": {"fill": ("#5c5340", "#e0dac8"), "stroke": ("#5c5340", "#e0dac8")},
 }

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from malpy.diagrams.geometry import xy
 from malpy.diagrams.theme import paint
 from malpy.model.board import Token
+from malpy.support.messages import Language
 
 OPEN = "_"
 DARK, LIGHT = "#2b2118", "#fff"
@@ -30,6 +31,8 @@ _CROSS = "m-5-5 10 10m0-10-10 10"
 _ROCK = "m-18 6 4-15 13-7 13 5 6 14-7 11h-21z"
 _FACETS = "m-9-6 8-4 8 3"
 _RING = "m-14 0a14 14 0 0 0 28 0a14 14 0 0 0-28 0"
+_BADGE = "m-7 0a7 7 0 0 0 14 0a7 7 0 0 0-14 0"
+_MOST_BADGES = 3
 
 
 def stamped(shape: str, points: Sequence[complex], attributes: str) -> str:
@@ -37,22 +40,38 @@ def stamped(shape: str, points: Sequence[complex], attributes: str) -> str:
     return f'<path {attributes} d="{"".join(f"M{xy(at)}{shape}" for at in points)}"/>' if points else ""
 
 
-def tokens_svg(standing: Mapping[str, Sequence[complex]]) -> str:
+def tokens_svg(standing: Mapping[str, Sequence[complex]], lang: Language) -> str:
     """`standing` has the centres for each sign of the notation."""
-    drawn = "".join(_kind(sign, points) for sign, points in standing.items())
+    drawn = "".join(_kind(sign, points, lang) for sign, points in standing.items())
     return f'<g {paint("tokens")} stroke-width="1.3" font-size="18" font-weight="700">{drawn}</g>'
 
 
-def icon_svg(sign: str) -> str:
+def icon_svg(sign: str, lang: Language = "en") -> str:
     """One token alone, to stand beside its name. It takes its dark colours from a diagram in the page."""
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" class="malpy-board" viewBox="-22 -22 44 44" '
         'aria-hidden="true" font-family="system-ui,sans-serif" text-anchor="middle" '
-        f'stroke-linecap="round" stroke-linejoin="round">{tokens_svg({sign: [0j]})}</svg>'
+        f'stroke-linecap="round" stroke-linejoin="round">{tokens_svg({sign: [0j]}, lang)}</svg>'
     )
 
 
-def _kind(sign: str, points: Sequence[complex]) -> str:
+def doubts_svg(doubts: Mapping[complex, Sequence[Token]], lang: Language) -> str:
+    """The colours that a face-down monkey can have, as badges on its brow; none if they are too many."""
+    badges = []
+    for centre, colours in doubts.items():
+        for n, colour in enumerate(colours if len(colours) <= _MOST_BADGES else ()):
+            at, (fill, ink) = centre + complex(14 * n - 7 * (len(colours) - 1), -14), INKS[colour]
+            letter = f'x="{at.real:.0f}" y="{at.imag + 4:.0f}" fill="{ink}" stroke="none"'
+            badges += [stamped(_BADGE, [at], f'fill="{fill}"'), f"<text {letter}>{_initial(colour, lang)}</text>"]
+    return f'<g {paint("tokens")} font-size="10" font-weight="700">{"".join(badges)}</g>' if badges else ""
+
+
+def _initial(colour: Token, lang: Language) -> str:
+    """Of the colour's name in this language, so that B is blue in English and biały in Polish."""
+    return colour.label.text(lang)[0].upper()
+
+
+def _kind(sign: str, points: Sequence[complex], lang: Language) -> str:
     if sign == OPEN:
         ring = stamped(_RING, points, 'fill="none" stroke-dasharray="1 4"')
         return f'<g {paint("open")}>{ring}<g stroke="none">{_letters("?", points)}</g></g>'
@@ -67,7 +86,7 @@ def _kind(sign: str, points: Sequence[complex]) -> str:
     if token is Token.FACE_DOWN:
         muzzle = stamped(_MUZZLE, points, 'fill="#f3d9b1" stroke="none"')
         return body + muzzle + stamped(_EYES_AND_SMILE, points, f'{line}"2"')
-    return f'{body}<g fill="{ink}" stroke="none">{_letters(sign.upper(), points)}</g>'
+    return f'{body}<g fill="{ink}" stroke="none">{_letters(_initial(token, lang), points)}</g>'
 
 
 def _letters(letter: str, points: Sequence[complex]) -> str:

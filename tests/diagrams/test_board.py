@@ -9,8 +9,8 @@ from malpy.diagrams.board import board_svg
 from malpy.diagrams.geometry import frame, point, token_point
 from malpy.diagrams.theme import COLOURS as THEME
 from malpy.diagrams.tokens import INKS, icon_svg
-from malpy.model.board import COLOURS, Token, bare_board
-from malpy.model.field import DIRECTIONS, field_named, fields
+from malpy.model.board import COLOURS, Token
+from malpy.model.field import DIRECTIONS
 from malpy.model.jumping import landing, offered_jumps
 from malpy.model.move import Escape, Jump, Pass
 from malpy.model.position import Pattern
@@ -21,6 +21,8 @@ from support import FACE_DOWN, START, STUCK_BY_BAN, position, table
 SVG = "{http://www.w3.org/2000/svg}"
 RULES = load_rules()
 EVERYTHING = "_.../.rybg/.p..w./.m.@.x./....../...../...."
+DRAWINGS = ["__._._./_._s_s_./._s_@___s/_._._._.", "s_s_.", "s/_s/__@/___./__./_@", "s_s_._____._./_._@_______."]
+DRAWN = [load_rules(board=drawing, monkeys=1) for drawing in DRAWINGS]
 BOARDS = [row[1] for row in table("possible.tsv")]
 
 
@@ -33,20 +35,22 @@ def part(root, name):
 
 
 def field(name):
-    return field_named(name, 3)
+    return RULES.layout.field_named(name)
 
 
-@pytest.mark.parametrize("radius", range(2, 7))
-def test_every_field_is_named_where_it_lies_and_inside_the_frame(radius):
-    root = ElementTree.fromstring(board_svg(Pattern(bare_board(radius)), load_rules(radius=radius)))
+@pytest.mark.parametrize("rules", [*(load_rules(radius=radius) for radius in range(2, 7)), *DRAWN], ids=str)
+def test_every_field_is_named_where_it_lies_and_inside_the_frame(rules):
+    root = ElementTree.fromstring(board_svg(Pattern(rules.layout.bare_board()), rules))
     named = {
         text.text: complex(float(text.get("x")), float(row.get("transform").split()[1][:-1]))
         for row in part(root, "names")
         for text in row
     }
-    assert list(named) == [str(each) for each in fields(radius)]
-    box = frame(radius)
-    for each in fields(radius):
+    assert list(named) == [str(each) for each in rules.layout.fields]
+    box = frame(rules.layout.outline)
+    drawn = part(root, "fields").get("d")
+    assert drawn.count("-26 15-26-15") == len(rules.layout.fields)
+    for each in rules.layout.fields:
         assert abs(named[str(each)] - point(each)) < 26
         assert box.left < point(each).real - 26 < point(each).real + 26 < box.left + box.width
         assert box.top < point(each).imag - 30 < point(each).imag + 30 < box.top + box.height
@@ -55,7 +59,7 @@ def test_every_field_is_named_where_it_lies_and_inside_the_frame(radius):
 def test_each_letter_stands_on_its_monkey():
     letters = part(parsed(EVERYTHING), "tokens").iter(f"{SVG}text")
     places = {text.text: complex(float(text.get("x")), float(text.get("y"))) for text in letters}
-    nearest = {sign: str(min(fields(3), key=lambda f: abs(point(f) - at))) for sign, at in places.items()}
+    nearest = {sign: str(min(RULES.layout.fields, key=lambda f: abs(point(f) - at))) for sign, at in places.items()}
     assert nearest == {"?": "a1", "R": "b2", "Y": "b3", "B": "b4", "G": "b5", "P": "c2", "W": "c5"}
 
 
@@ -157,7 +161,7 @@ def test_an_arrow_goes_from_the_jumper_to_where_the_model_lands_it(text):
 def test_an_escape_goes_over_its_row_and_not_to_the_nearest_edge():
     rules = load_rules("tiny")
     pattern = as_position(".../..../mm@mm/..../...", rules).pattern()
-    assert point(way_out(pattern, field_named("c1", 2))) == 3 * 52
+    assert point(way_out(pattern, rules.layout.field_named("c1"))) == 3 * 52
 
 
 def test_a_refused_escape_sets_off_over_a_neighbour():
@@ -174,7 +178,42 @@ def test_an_escape_shows_where_its_grey_goes():
 
 
 def test_any_move_can_be_drawn_however_wrong():
-    moves = [Pass(), *(Escape(origin, origin) for origin in fields(3))]
-    moves += [Jump(field("b2"), each) for each in fields(3)]
+    moves = [Pass(), *(Escape(origin, origin) for origin in RULES.layout.fields)]
+    moves += [Jump(field("b2"), each) for each in RULES.layout.fields]
     root = parsed(EVERYTHING, barred=moves)
     assert part(root, "barred")[0].get("d").count("M") == 2 * 37
+
+
+@pytest.mark.parametrize(("lang", "caption"), [("en", "your board"), ("pl", "twoja plansza")])
+def test_a_drawn_board_is_called_the_users(lang, caption):
+    picture = board_svg(Pattern(DRAWN[0].layout.bare_board()), DRAWN[0], lang=lang)
+    assert part(ElementTree.fromstring(picture), "caption").text == caption
+    assert not re.search("assumed|umown", picture.lower())
+
+
+@pytest.mark.parametrize(
+    ("words", "undo_ban", "caption"),
+    [
+        ("turn=2 last=b2-b5", "exact", "assumed board · seat 2 to move · b5-b2 banned"),
+        ("turn=1 last=b2-b5", "same-monkey", "assumed board · seat 1 to move · b5 must stay"),
+        ("last=b2-b5", "off", "assumed board"),
+    ],
+)
+def test_the_turn_and_the_ban_are_shown(words, undo_ban, caption):
+    rules = RULES.changed(undo_ban=undo_ban)
+    pattern = as_pattern(f"{START} {words}", rules)
+    root = ElementTree.fromstring(board_svg(pattern, rules))
+    assert "".join(part(root, "caption").itertext()) == caption
+    assert (part(root, "ban") is None) == (undo_ban == "off")
+    assert board_svg(pattern, rules, turn=False, ban=False) == board_svg(as_pattern(START, rules), rules)
+
+
+def test_the_letters_on_tokens_are_those_of_the_language():
+    letters = part(parsed(EVERYTHING, lang="pl"), "tokens").iter(f"{SVG}text")
+    assert "".join(text.text for text in letters) == "?CŻNZFB"
+
+
+def test_deduced_colours_are_drawn_and_told():
+    root = parsed(FACE_DOWN, colours={field("b2"): [Token.RED], field("b3"): [Token.RED, Token.BLUE]})
+    assert [text.text for group in root[-2:] for text in group.iter(f"{SVG}text")] == ["R", "R", "B"]
+    assert "The monkey on b3 is red or blue." in root.findtext(f"{SVG}desc")

@@ -1,5 +1,6 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
+from malpy.deduction.notes import position_notes
 from malpy.diagrams.draw import draw
 from malpy.notation.given import as_move
 from malpy.support.files import write_text
@@ -20,8 +21,9 @@ def configure(arguments: Arguments) -> None:
 def run(call: Call) -> Exit:
     args = call.args
     move = None if args.move is None else as_move(args.move, call.rules)
+    pattern = call.pattern(args.position)
     diagram = draw(
-        call.pattern(args.position),
+        pattern,
         call.rules,
         jumps=args.jumps,
         move=move,
@@ -31,6 +33,9 @@ def run(call: Call) -> Exit:
         lang=call.lang,
         title=args.title,
     )
+    if args.jumps or move is not None:  # only then is anything ruled on
+        for note in position_notes(pattern, call.rules):
+            call.warn(note)
     for barred, reason in diagram.barred:
         if barred == move:
             call.warn(message("draw.crossed_out", move=move, cause=reason.message, rule=reason.rule))
