@@ -97,7 +97,7 @@ def barred_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
 
 
 def ban_svg(ban: Jump | Field | None) -> str:
-    """A crossed ring on the monkey that has just jumped: on the side that it may not go back to, if only that."""
+    """A crossed ring on the monkey that has just jumped: towards the banned landing, if there is one."""
     if ban is None:
         return ""
     at = token_point(ban.origin if isinstance(ban, Jump) else ban)

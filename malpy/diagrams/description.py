@@ -14,7 +14,7 @@ from malpy.support.messages import Message, message
 
 
 class Moment(NamedTuple):
-    """What a diagram shows besides the tokens: the seat to move, and the jump or the monkey that is banned."""
+    """The seat to move, and the jump or the monkey that is banned."""
 
     turn: int | None
     ban: Jump | Field | None
@@ -23,7 +23,9 @@ class Moment(NamedTuple):
 def moment_of(pattern: Pattern, rules: Rules, *, turn: bool, ban: bool) -> Moment:
     position = Position(pattern.board, pattern.seats or (), 1, pattern.last or Last.NONE)
     is_over = not pattern.open_fields and moving.winner(position.board, position.seats)
-    return Moment(pattern.turn if turn and not is_over else None, jumping.ban(position, rules) if ban else None)
+    return Moment(
+        pattern.turn if turn and not is_over else None, jumping.ban(position, rules) if ban else None
+    )
 
 
 def caption(moment: Moment, rules: Rules) -> Iterator[Message]:
@@ -40,9 +42,7 @@ def describe(
 ) -> Iterator[Message]:
     """`marks` are the further lists of fields and moves, by their messages' names."""
     lists = {token.name.lower(): pattern.board.fields_of(token) for token in Token}
-    for kind, items in {**lists, "open": sorted(pattern.open_fields), **marks}.items():
-        if items:
-            yield message(f"diagram.{kind}", listed=tuple(items))
+    yield from _lists({**lists, "open": sorted(pattern.open_fields)})
     for field, colours in doubts.items():
         yield message("diagram.doubt", field=str(field), colours=tuple(map(sign_name, colours)))
     if moment.turn and pattern.seats and moment.turn <= len(pattern.seats):
@@ -53,6 +53,11 @@ def describe(
     if moment.ban:
         key = "diagram.jump_banned" if isinstance(moment.ban, Jump) else "diagram.monkey_banned"
         yield message(key, banned=str(moment.ban))
+    yield from _lists(marks)
+
+
+def _lists(lists: Mapping[str, Sequence[object]]) -> Iterator[Message]:
+    return (message(f"diagram.{kind}", listed=tuple(items)) for kind, items in lists.items() if items)
 
 
 def usual_title(rules: Rules) -> Message:

@@ -71,7 +71,9 @@ def draw(
     rulings: dict[Move, Reason | None] = {}
     if jumps or move is not None:
         now = FaceDownRound.resume(rules, as_position(pattern, rules))
-        offered = offered_jumps(now.position) if jumps and not (now.state is State.WON or now.is_no_ending) else ()
+        offered = (
+            offered_jumps(now.position) if jumps and not (now.state is State.WON or now.is_no_ending) else ()
+        )
         asked = [*offered] if move is None else [*offered, as_move(move, rules)]
         rulings = {each: _refusal(now, each) for each in asked}
     elif isinstance(position, Game):

@@ -30,7 +30,7 @@ def token_point(field: Field) -> complex:
 
 @lru_cache(maxsize=64)
 def forest_corners(outline: Outline) -> tuple[complex, ...]:
-    """The convex hull of the fields' neighbours. So the forest is a field deep at least, and fills the gaps."""
+    """The convex hull of the fields' neighbours: the forest is at least a field deep, and fills the gaps."""
     neighbours = {point(field.step(direction)) for field in outline.rim for direction in DIRECTIONS}
     ordered = sorted(neighbours, key=lambda at: (at.real, at.imag))
     return (*_half_hull(ordered), *_half_hull(ordered[::-1]))

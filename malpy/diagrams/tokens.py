@@ -62,7 +62,10 @@ def doubts_svg(doubts: Mapping[complex, Sequence[Token]], lang: Language) -> str
         for n, colour in enumerate(colours if len(colours) <= _MOST_BADGES else ()):
             at, (fill, ink) = centre + complex(14 * n - 7 * (len(colours) - 1), -14), INKS[colour]
             letter = f'x="{at.real:.0f}" y="{at.imag + 4:.0f}" fill="{ink}" stroke="none"'
-            badges += [stamped(_BADGE, [at], f'fill="{fill}"'), f"<text {letter}>{_initial(colour, lang)}</text>"]
+            badges += [
+                stamped(_BADGE, [at], f'fill="{fill}"'),
+                f"<text {letter}>{_initial(colour, lang)}</text>",
+            ]
     return f'<g {paint("tokens")} font-size="10" font-weight="700">{"".join(badges)}</g>' if badges else ""
 
 

@@ -112,7 +112,9 @@ def word_labelled(text: str) -> str | None:
     return next((name for name, ways in _LABELS.items() if re.fullmatch(ways, label)), None)
 
 
-def with_labels_joined(lines: Iterable[TextLine], names: Container[str | None] = _LABELS) -> Iterator[TextLine]:
+def with_labels_joined(
+    lines: Iterable[TextLine], names: Container[str | None] = _LABELS
+) -> Iterator[TextLine]:
     """A form that is copied from a screen has each value on the line beneath its label."""
     label = None
     for line in lines:

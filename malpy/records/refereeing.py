@@ -102,7 +102,8 @@ def _later_round(played: RecordedRound, match: Match) -> Match:
     due = following.seats
     if played.players not in (None, len(due)) or played.seats not in (None, due):
         same_circle = played.seats in [due[first:] + due[:first] for first in range(len(due))]
-        said = message("illegal.wrong_seats", players=len(due), seats="".join(due))
+        colours = tuple(colour.label for colour in due)
+        said = message("illegal.wrong_seats", players=len(due), seats="".join(due), colours=colours)
         raise IllegalMoveError("turn" if same_circle else "leaders", said)
     return following
 

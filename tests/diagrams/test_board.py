@@ -21,7 +21,12 @@ from support import FACE_DOWN, START, STUCK_BY_BAN, position, table
 SVG = "{http://www.w3.org/2000/svg}"
 RULES = load_rules()
 EVERYTHING = "_.../.rybg/.p..w./.m.@.x./....../...../...."
-DRAWINGS = ["__._._./_._s_s_./._s_@___s/_._._._.", "s_s_.", "s/_s/__@/___./__./_@", "s_s_._____._./_._@_______."]
+DRAWINGS = [
+    "__._._./_._s_s_./._s_@___s/_._._._.",
+    "s_s_.",
+    "s/_s/__@/___./__./_@",
+    "s_s_._____._./_._@_______.",
+]
 DRAWN = [load_rules(board=drawing, monkeys=1) for drawing in DRAWINGS]
 BOARDS = [row[1] for row in table("possible.tsv")]
 
@@ -59,7 +64,9 @@ def test_every_field_is_named_where_it_lies_and_inside_the_frame(rules):
 def test_each_letter_stands_on_its_monkey():
     letters = part(parsed(EVERYTHING), "tokens").iter(f"{SVG}text")
     places = {text.text: complex(float(text.get("x")), float(text.get("y"))) for text in letters}
-    nearest = {sign: str(min(RULES.layout.fields, key=lambda f: abs(point(f) - at))) for sign, at in places.items()}
+    nearest = {
+        sign: str(min(RULES.layout.fields, key=lambda f: abs(point(f) - at))) for sign, at in places.items()
+    }
     assert nearest == {"?": "a1", "R": "b2", "Y": "b3", "B": "b4", "G": "b5", "P": "c2", "W": "c5"}
 
 
