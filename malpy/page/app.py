@@ -85,7 +85,8 @@ class Site:
 
     def _board(self) -> Response:
         body, rules = Body(), self.rules
-        pattern = self._pattern(body)
+        remarks: list[Message] = []
+        pattern = as_pattern(body["position"], rules, remarks.append)
         if "fill" in body:
             pattern = editing.filled(pattern, body["fill"], rules)
         if "field" in body:
@@ -94,7 +95,8 @@ class Site:
             pattern = reworded(pattern, body["word"], body["value"], rules)
         if "move" in body:
             pattern = editing.played(pattern, body["move"], rules)
-        return jsonify(table_json(pattern, rules, self._lang))
+        lang = self._lang
+        return jsonify(**table_json(pattern, rules, lang), remarks=[remark.text(lang) for remark in remarks])
 
     def _moves(self) -> Response:
         work = partial(moves_json, self._pattern(Body()), self.rules, self._lang)

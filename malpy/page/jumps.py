@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from malpy.deduction.hidden_colours import colourings
+from malpy.deduction.hidden_colours import FaceDownRound, colourings
+from malpy.deduction.notes import position_notes
 from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
 from malpy.model.board import Token
 from malpy.model.field import Field
@@ -23,8 +24,7 @@ def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
     if pattern.open_fields:
         raise InputError(message("page.open_fields"))
     found = moves(as_position(pattern, rules), rules)
-    warnings = [message("moves.unreachable", cause=fault.message) for fault in found.faults]
-    warnings += [message("moves.may_be_won")] * found.may_be_won
+    warnings = _warnings(pattern, found)
     playing = found.state is State.PLAYING
     over = found.summary() if not playing else None
     return {
@@ -103,11 +103,21 @@ def _reading_order(jump: Jump | Escape) -> tuple[object, ...]:
 def _headline(found: Moves) -> Message:
     if found.winner:
         return message("page.won_by", colour=found.winner.label)
+    if FaceDownRound.resume(found.rules, found.position).is_no_ending:
+        return message("page.no_winner")
     if found.state is not State.PLAYING:
         return message(f"page.{found.state}")
     if not found.jumps:
         return message("page.must_pass")
     return message("page.dead") if found.dead else message("page.jump_count", count=len(found.jumps))
+
+
+def _warnings(pattern: Pattern, found: Moves) -> list[Message]:
+    """The command's notes. What was merely assumed is in the small print, unless an ending may rest on it."""
+    small_print = {"cli.assumed_players"}
+    if found.state is State.PLAYING and not found.dead:
+        small_print |= {"moves.assumed_draw", "moves.assumed_ownerless"}
+    return [note for note in position_notes(pattern, found.rules) if note.key not in small_print]
 
 
 def _notes(pattern: Pattern, found: Moves) -> list[Message]:

@@ -13,13 +13,13 @@ from malpy.support.messages import Language, message
 
 def spot(field: Field) -> dict[str, float]:
     """Where a field's centre is, in per cent of the diagram."""
-    box, at = frame(field.radius), point(field)
+    box, at = frame(field.outline), point(field)
     x, y = (at.real - box.left) / box.width, (at.imag - box.top) / box.height
     return {"x": round(100 * x, 2), "y": round(100 * y, 2)}
 
 
 def board_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
-    box = frame(rules.radius)
+    box = frame(rules.layout.outline)
     return {
         "position": str(pattern),
         "svg": board_svg(pattern, rules, start_fields=True, lang=lang),

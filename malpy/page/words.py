@@ -19,7 +19,7 @@ _UNKNOWN = {"": message("page.not_known")}
 
 def reworded(pattern: Pattern, name: str, value: str, rules: Rules) -> Pattern:
     """Set one word; an empty value makes it unknown."""
-    name, words = as_choice("word", name, (*WORDS, "seats")), Words(rules.radius)
+    name, words = as_choice("word", name, (*WORDS, "seats")), Words(rules.layout)
     if name == "turn":
         words.players = pattern.players
     if value:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from drawn_boards import DRAWN
 
 from malpy.notation.rule_files import load_rules
 from malpy.page import app
@@ -126,6 +127,24 @@ def test_the_warnings_are_those_of_the_command(text, warning):
 
 def test_a_jump_writes_down_no_draw_that_was_only_assumed():
     assert "seats" not in post("board", f"{FACE_DOWN} players=5", move="b2-b5").json["position"]
+    assert post("board", f"{START} seats=ry", move="b2-b5").json["position"].endswith(" seats=ry")
+
+
+def test_an_ending_that_rests_on_the_draw_says_so():
+    no_red = "x..x/..ybg/.g..p./...@.y./.b..w./.wp../.... players=5"
+    assert any("seats=" in warning for warning in post("moves", no_red).json["warnings"])
+
+
+def test_a_no_names_the_words_that_it_heeded():
+    assert (
+        post("possible", PARITY.split()[0] + " last=none").json["notes"][0].count("last move: none yet") == 1
+    )
+
+
+def test_the_pages_address_is_read_and_a_skipped_line_is_named():
+    address = f"http://127.0.0.1:8000/?position={START}+players%3D2&tool=jump&lang=pl"
+    assert post("board", address).json["position"] == f"{START} players=2"
+    assert "Sunday at home" in post("board", f"Sunday at home\n{START}").json["remarks"][0]
 
 
 def test_an_unsettled_dead_round_is_called_neither_dead_nor_alive(monkeypatch):
@@ -287,6 +306,20 @@ def test_the_first_board_is_a_set_up_on_every_radius(radius):
     first = re.search(r'data-first="(.*?)"', site.get("/").text)[1]
     assert len(post("board", first, site).json["fields"]) == 3 * radius * (radius + 1) + 1
     assert post("possible", first, site).json["verdict"] == "possible"
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_a_drawn_board_is_called_the_users_and_every_listed_jump_can_be_tapped_and_played(name):
+    site = client(**DRAWN[name].to_json())
+    first = re.search(r'data-first="(.*?)"', site.get("/").text)[1]
+    view, jumps = post("board", first, site).json, post("moves", first, site).json["jumps"]
+    assert "your board" in view["rules_in_words"]["line"]
+    assert "assumed" not in str(view)
+    assert [field["name"] for field in view["fields"]] == list(map(str, DRAWN[name].layout.fields))
+    assert all(0 < spot[axis] < 100 for spot in view["fields"] + jumps for axis in "xy")
+    for jump in jumps:
+        move = "+".join([jump["move"], *jump.get("greys", [])[:1]])
+        assert post("board", first, site, move=move).status_code == 200
 
 
 def test_the_polish_page_has_no_english_left():

@@ -2,7 +2,7 @@
 
 import { showBoard } from "./board.js";
 import { change } from "./changes.js";
-import { $ } from "./dom.js";
+import { $, paragraphs } from "./dom.js";
 import { Jumps } from "./jumps.js";
 import { Question } from "./question.js";
 import { showRules } from "./rules.js";
@@ -16,6 +16,7 @@ export const moves = new Question("moves", (answer) => jumps.show(answer));
 export function showTable(view, tap) {
   showBoard(view, tap);
   showRules(view.rules_in_words);
+  $("remarks").replaceChildren(...paragraphs(view.remarks));
   jumps.forget();
 }
 

@@ -56,6 +56,7 @@ def test_any_colour_can_open_and_the_players_outlast_a_new_round_and_clear(reade
     reader.press("Clear")
     reader.sees_position(f"{EMPTY} players=3 seats=ybr")
     expect(reader("#warnings")).to_contain_text("no game reaches this board")
+    reader.sees_headlines("No winner", "Impossible")
 
 
 def test_the_game_is_stepped_through_and_its_record_replays(reader, tmp_path):
