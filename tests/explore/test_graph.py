@@ -78,6 +78,8 @@ def test_a_whole_game_on_a_drawn_board_equals_the_models(name):
     result = graph(rules=rules)
     assert_equal_to(result, future(set_ups(rules, 2), rules, 10_000))
     assert load_rules(result.to_networkx().graph["rules"]) == rules
+    assert "assumed" not in (picture := result.to_svg())
+    assert len(ElementTree.fromstring(picture).findall(f".//{SVG}svg")) == min(48, result.nodes)
 
 
 def test_symmetry_on_a_drawn_board_is_only_what_its_grey_fields_leave():

@@ -36,7 +36,7 @@ class _Picture:
             for target, move in unfolding.moves_from(node).items()
             if target in self.shown
         }
-        self.box = frame(unfolding.space.rules.radius)
+        self.box = frame(unfolding.space.rules.layout.outline)
         self.width, self.height = self.box.width * _SCALE + 8, self.box.height * _SCALE + _CAPTION + 8
         depths = [len(unfolding.path_to(node)) - 1 for node in self.shown]
         self.layout = lay_out(depths, list(self.moves), self.width + _GAP, _LABEL_WIDTH)
@@ -150,6 +150,7 @@ class _Picture:
             barred=[ban] if isinstance(ban, Jump) else [],
             lang=self.lang,
             title=str(pattern),
+            turn=False,
         )
         caption = " · ".join(map(self._text, notes))
         dashes = ' stroke-dasharray="7 5"' if cut else ""
