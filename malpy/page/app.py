@@ -78,7 +78,11 @@ class Site:
             empty=editing.empty_table(self.rules),
             words=WORDS,
             palette=[
-                (sign, sign_name(sign).text(lang), Markup(icon_svg(sign)) if sign != editing.EMPTY else None)
+                (
+                    sign,
+                    sign_name(sign).text(lang),
+                    Markup(icon_svg(sign, lang)) if sign != editing.EMPTY else None,
+                )
                 for sign in editing.PALETTE
             ],
         )
