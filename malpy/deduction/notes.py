@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from malpy.deduction.counting import assume, every_draw, faults
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.board import COLOURS
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rules import Rules

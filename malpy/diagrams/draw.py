@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.board import board_svg
 from malpy.model.field import Field
 from malpy.model.jumping import offered_jumps

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from malpy.deduction.counting import assume
+from malpy.model.board import Token
 from malpy.model.field import Outline
-from malpy.model.move import Move
+from malpy.model.move import Move, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note
-from malpy.notation.moves import read_move
+from malpy.notation.moves import read_move, read_step
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError
@@ -47,6 +48,13 @@ def as_move(given: str | Move, rules: Rules) -> Move:
     if origin := getattr(given, "origin", None):
         _require_outline(origin.outline, rules)
     return read_move(given, rules.layout) if isinstance(given, str) else given
+
+
+def as_shown_move(given: str | Move, rules: Rules) -> tuple[Move, Token | None]:
+    """With the colour that an escape such as `b3-out=r` shows."""
+    if isinstance(given, str) and not isinstance((step := read_step(given, rules.layout)).action, Place):
+        return step.action, step.shown
+    return as_move(given, rules), None
 
 
 def _require_outline(found: Outline, rules: Rules) -> None:

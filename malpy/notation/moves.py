@@ -137,15 +137,13 @@ def _action(
     if landing:
         return Jump(named(origin), named(landing)), None
     colours = {_colour(given.strip(" =(),:")) for given in (shown, shown_last) if given} - {Token.FACE_DOWN}
-    if colours or shown:  # TEMPORARY
-        raise InputError(message("notation.bad_move", given=shown))
     if len(colours) > 1:
         raise InputError(message("notation.two_colours"))
     return Escape(named(origin), named(grey) if grey else None), min(colours, default=None)
 
 
 def _colour(given: str) -> Token:
-    if given in COLOURS:  # TEMPORARY
+    if given in (*COLOURS, Token.FACE_DOWN):
         return Token(given)
     if len(given) > 1 and (named := colour_in(given)):
         return named

@@ -11,6 +11,7 @@ from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules
+from malpy.records.face_down import face_down
 from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
@@ -64,6 +65,11 @@ class Game:
     def record(self) -> str:
         """Text that `replay` accepts."""
         return str(Record(self.rules, self._rounds))
+
+    @property
+    def face_down_record(self) -> str:
+        """The record as a table would write it, with each colour shown only as its monkey escapes."""
+        return str(face_down(Record(self.rules, self._rounds)))
 
     def to_json(self) -> dict[str, object]:
         moves = [str(move) for move in self.moves]

@@ -8,9 +8,9 @@ from malpy.model.board import Token
 from malpy.model.move import Escape, Move, Place
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
+from malpy.support.formats import RECORD
 from malpy.support.messages import Message
 
-RECORD_FORMAT = 1
 _STEPS_A_LINE = 12
 
 
@@ -62,6 +62,14 @@ class Record:
     rounds: tuple[RecordedRound, ...]
     notes: tuple[Message, ...] = field(default=(), compare=False)
 
+    @property
+    def is_from_a_table(self) -> bool:
+        """Whether it places a monkey face down, or shows a colour on an escape."""
+        steps = (step for played in self.rounds for step in played.steps)
+        return any(step.shown or getattr(step.action, "colour", None) is Token.FACE_DOWN for step in steps)
+
     def __str__(self) -> str:
-        header = [f"malpy-record {RECORD_FORMAT}", f"rules {self.rules}"]
+        # A record that version 1 can hold is written in it, so that earlier releases read it too.
+        is_plain = self.rules.is_assumed and not self.is_from_a_table
+        header = [(RECORD._replace(version=1) if is_plain else RECORD).stamp, f"rules {self.rules}"]
         return "\n".join([*header, *(line for played in self.rounds for line in played.lines())]) + "\n"

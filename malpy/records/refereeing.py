@@ -1,17 +1,20 @@
 """Plays a record in the model, up to its first step that breaks a rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from malpy.deduction.counting import assume, piece_faults
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.clues import GOES_ON
+from malpy.deduction.counting import assume, candidate_seats, piece_faults
+from malpy.deduction.face_down_round import FaceDownRound
+from malpy.deduction.notes import plain_faults
 from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
-from malpy.model.position import Pattern, usual_seats
+from malpy.model.position import Pattern, Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.records.steps import play_step
 from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.messages import Message, message
 
@@ -40,7 +43,7 @@ def referee(record: Record, progress: Callable[[int, int], None] | None = None) 
     notes: list[Message] = []
     for played in record.rounds:
         try:
-            match = _first_round(played, record.rules) if match is None else _later_round(played, match)
+            match = _first_round(record) if match is None else _later_round(played, match)
         except IllegalMoveError as error:
             return Ruling(match, Refusal(played.line, None, (error.reason,)), tuple(notes))
         if played.start:
@@ -52,7 +55,7 @@ def referee(record: Record, progress: Callable[[int, int], None] | None = None) 
             if step.mover and (note := _about_the_mover(step, match)):
                 notes.append(note)
             try:
-                match = match.play(step.action)
+                match = play_step(match, step)
             except IllegalMoveError as error:
                 return Ruling(match, Refusal(step.line, step.action, (error.reason,)), tuple(notes))
             done += 1
@@ -71,33 +74,62 @@ def _about_the_mover(step: RecordedStep, match: Match) -> Message | None:
     return message("replay.other_mover", named=said, **facts)
 
 
-def _first_round(played: RecordedRound, rules: Rules) -> Match:
+def _first_round(record: Record) -> Match:
+    """If the record does not say how many play, they are the fewest that its first round fits best."""
+    played, rules = record.rounds[0], record.rules
     if played.seats or played.players:
         return Match.begin(rules, played.seats or usual_seats(played.players or 0))
-    if played.start:
-        return Match.begin(rules, assume(played.start, rules).seats)
-    placed = [step.action for step in played.steps if isinstance(step.action, Place)]
-    matches = [Match.begin(rules, usual_seats(players)) for players in rules.player_counts]
-    return max(matches, key=lambda match: _fit(match, placed))
+    is_from_a_table = record.is_from_a_table
+    if start := played.start:
+        seatings = [assume(start, rules).seats]
+        if is_from_a_table:
+            seatings += [
+                seats for seats in candidate_seats(start, rules) if not plain_faults(start, seats, rules)
+            ]
+        steps = played.steps if is_from_a_table else ()
+    else:
+        told = [each.players for each in record.rounds if each.players in rules.player_counts]
+        seatings = [usual_seats(players or 0) for players in (*told[:1], *rules.player_counts)]
+        steps = tuple(step for step in played.steps if is_from_a_table or isinstance(step.action, Place))
+    return Match.begin(rules, max(seatings, key=lambda seats: _fit(seats, played, steps, rules)))
 
 
-def _fit(match: Match, placed: list[Place]) -> tuple[int, bool]:
+def _fit(
+    seats: Seats, played: RecordedRound, steps: Sequence[RecordedStep], rules: Rules
+) -> tuple[int, bool]:
     """How many of the steps these players can make, and whether all the colours are theirs."""
-    in_play = {step.colour for step in placed} <= set(match.rules.colours(match.seats))
-    for made, step in enumerate(placed):
+    placed = {step.action.colour for step in steps if isinstance(step.action, Place)}
+    in_play = placed <= {*rules.colours(seats), Token.FACE_DOWN}
+    match = Match.begin(rules, seats)
+    match = _resumed(match, played.start) if played.start and steps else match
+    for made, step in enumerate(steps):
         try:
-            match = match.play(step)
+            match = play_step(match, step)
         except IllegalMoveError:
             return made, in_play
-    return len(placed), in_play
+    return len(steps), in_play
 
 
 def _later_round(played: RecordedRound, match: Match) -> Match:
-    stage, place = match.stage, message("input.line", line=played.line)
-    if match.state is State.WON and match.winner is None:
-        raise InputError(message("notation.winner_unknown")).at(place)
-    if isinstance(stage, FaceDownRound) and (stage.may_be_won or stage.may_be_repeated):
-        raise InputError(message("notation.ending_unknown")).at(place)
+    """That another round begins, and who starts it, may show how a face-down round has ended."""
+    stage = match.stage
+    if not isinstance(stage, FaceDownRound) or len(stage.clues.endings) < 2:
+        return _following(played, match)
+    fitting, refusals = [], []
+    for ending in sorted(stage.clues.endings, key=lambda ending: (ending == GOES_ON, str(ending))):
+        try:
+            fitting.append(_following(played, replace(match, stage=stage.ending_in(ending))))
+        except IllegalMoveError as refusal:
+            refusals.append(refusal)
+    if len(set(fitting)) > 1:
+        key = "notation.winner_unknown" if stage.state is State.WON else "notation.ending_unknown"
+        raise InputError(message(key)).at(message("input.line", line=played.line))
+    if not fitting:
+        raise refusals[0]
+    return fitting[0]
+
+
+def _following(played: RecordedRound, match: Match) -> Match:
     following = match.next_round()
     due = following.seats
     if played.players not in (None, len(due)) or played.seats not in (None, due):
@@ -113,6 +145,6 @@ def _resumed(match: Match, start: Pattern) -> Match:
     if position.turn > position.players:
         raise InputError(message("notation.bad_turn", given=position.turn, players=position.players))
     resumed = FaceDownRound.resume(match.rules, position)
-    if position.board.count(Token.FACE_DOWN) or resumed.is_no_ending:
+    if resumed.hidden or resumed.is_no_ending:
         return replace(match, stage=resumed)
     return replace(match, stage=Round(match.rules, position))

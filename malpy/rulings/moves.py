@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from malpy.deduction.hidden_colours import FaceDownRound, colourings
+from malpy.deduction.face_down_round import FaceDownRound
+from malpy.deduction.hidden_colours import colourings
 from malpy.deduction.notes import plain_faults
+from malpy.deduction.table_colours import turned_over
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import bar, offered_jumps
@@ -11,7 +13,7 @@ from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import PositionLike, RulesLike, as_move, as_position
+from malpy.notation.given import PositionLike, RulesLike, as_position, as_shown_move
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
 from malpy.support.errors import IllegalMoveError, Reason
@@ -86,7 +88,7 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
     """The legal and the barred jumps; with `move`, also whether that one is legal."""
     rules = load_rules(rules)
     position = as_position(position, rules)
-    asked = None if move is None else as_move(move, rules)
+    asked, shown = (None, None) if move is None else as_shown_move(move, rules)
     now = FaceDownRound.resume(rules, position)
     is_over = now.state is State.WON or now.is_no_ending
     offered = [] if is_over else [(jump, bar(position, jump, rules)) for jump in offered_jumps(position)]
@@ -102,7 +104,18 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
         dead=is_dead(position, rules) if now.state is State.PLAYING else False,
         faults=tuple(plain_faults(position.pattern(), position.seats, rules)),
     )
+    if shown and isinstance(asked, Escape) and Escape(asked.origin) in jumps:
+        return _ruled_on_shown(found, now, asked, shown)
     return found if asked is None else _ruled_on(found, asked)
+
+
+def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Token) -> Moves:
+    try:
+        turned_over(now, escape.origin, shown)
+    except IllegalMoveError as error:
+        return replace(found, move=escape, legal=False, refusal=error.reason)
+    position = replace(found.position, board=found.position.board.put(escape.origin, shown))
+    return replace(_ruled_on(replace(found, position=position), escape), position=found.position)
 
 
 def _moves_under_every_colouring(

@@ -1,6 +1,6 @@
 """Playing from Python: a position from text, one move, or a whole match."""
 
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.match import Match

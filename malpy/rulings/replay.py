@@ -1,14 +1,18 @@
 """The ruling on a record."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
 from malpy.deduction.counting import piece_faults
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
+from malpy.deduction.table_colours import possible_colours
+from malpy.diagrams.description import sign_name
 from malpy.model.board import Token
+from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
@@ -20,8 +24,10 @@ from malpy.notation.given import RulesLike
 from malpy.notation.records import RECORD_LIMIT, read_record, read_records
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.records.record import Record
+from malpy.records.face_down import face_down
+from malpy.records.record import Record, RecordedStep
 from malpy.records.refereeing import Ruling, referee
+from malpy.records.steps import next_steps
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, Reason
 from malpy.support.files import located, read_text
@@ -30,10 +36,7 @@ from malpy.support.messages import Language, Message, message
 
 @dataclass(frozen=True)
 class Replay:
-    """How things stand at the record's end or, if it is not legal, just before its first bad step.
-
-    `moves` is how many moves were read, placement aside.
-    """
+    """How things stand at the record's end or, if it is not legal, just before its first bad step."""
 
     rules: Rules
     legal: bool
@@ -43,11 +46,60 @@ class Replay:
     warnings: tuple[Message, ...]
     dead: bool | None
     _match: Match | None = field(repr=False)
-    moves: int = 0
+    _record: Record = field(repr=False)
+
+    @property
+    def moves(self) -> int:
+        """How many were read, placement aside."""
+        return sum(not isinstance(step.action, Place) for each in self._record.rounds for step in each.steps)
 
     @property
     def position(self) -> Position | None:
-        return self._match.position if self._match else None
+        """For a record from a table, with the colours that it settles."""
+        if self._match is None:
+            return None
+        return _with_known_colours(self._match) if self._record.is_from_a_table else self._match.position
+
+    @property
+    def known(self) -> Position | None:
+        """The position with every colour that the record settles."""
+        return _with_known_colours(self._match) if self._match else None
+
+    @property
+    def table(self) -> Position | None:
+        """The position as it looks from above, which gives no colour away."""
+        position = self._match.position if self._match else None
+        return replace(position, board=position.board.face_down()) if position else None
+
+    @property
+    def colours(self) -> Mapping[Field, tuple[Token, ...]]:
+        """For each monkey on the board, greys aside, the colours that it can still have."""
+        return MappingProxyType(possible_colours(self._match.stage) if self._match else {})
+
+    @property
+    def placing(self) -> bool:
+        return bool(self._match and isinstance(self._match.stage, Placement))
+
+    @property
+    def record(self) -> str:
+        """What was read, as malpy writes it."""
+        return str(self._with_seats())
+
+    @property
+    def face_down_record(self) -> str:
+        """The record as a table would write it, with each colour shown only as its monkey escapes."""
+        return str(face_down(self._with_seats()))
+
+    def _with_seats(self) -> Record:
+        """A face-down placement does not show how many play, so what was assumed is written down."""
+        first, *later = self._record.rounds
+        if self._match and not first.players:
+            first = replace(first, players=len(self._match.seats))
+        return replace(self._record, rounds=(first, *later))
+
+    def next_steps(self) -> list[RecordedStep]:
+        """What a table can write next in this round. `str()` of each is its notation."""
+        return next_steps(self._match) if self._match else []
 
     @property
     def state(self) -> State:
@@ -70,7 +122,8 @@ class Replay:
         from malpy.diagrams.board import board_svg
 
         barred = [self.move] if isinstance(self.move, Jump | Escape) else []
-        return board_svg(self.position, self.rules, barred=barred) if self.position else None
+        known = self.known
+        return board_svg(known, self.rules, barred=barred, colours=self.colours) if known else None
 
     def sentences(self) -> Iterator[Message]:
         yield message("replay.moves_read", count=self.moves)
@@ -81,6 +134,7 @@ class Replay:
         elif match := self._match:
             yield message("replay.legal")
             yield _round_sentence(match)
+            yield from _open_colours(match)
             if self.dead:
                 yield message("moves.dead")
             if match.wins:
@@ -100,12 +154,28 @@ class Replay:
                 "champion": self.champion,
             },
             "moves": self.moves,
+            "colours": {str(field): "".join(colours) for field, colours in self.colours.items()},
             "dead": self.dead,
             "rules": self.rules.to_json(),
             "line": self.line,
             "move": self.move and str(self.move),
             "reasons": [reason.to_json(lang) for reason in self.reasons],
         }
+
+
+def _with_known_colours(match: Match) -> Position:
+    known = {field: each[0] for field, each in possible_colours(match.stage).items() if len(each) == 1}
+    return replace(match.position, board=match.position.board.put_all(known))
+
+
+def _open_colours(match: Match) -> Iterator[Message]:
+    """The monkeys of which something is known, but not all."""
+    groups = defaultdict(list)
+    for each, colours in possible_colours(match.stage).items():
+        groups[colours].append(each)
+    for colours, fields in groups.items():
+        if 1 < len(colours) < len(match.rules.colours(match.seats)):
+            yield message("colours.open", fields=tuple(fields), colours=tuple(map(sign_name, colours)))
 
 
 def _round_sentence(match: Match) -> Message:
@@ -145,7 +215,9 @@ def replay(
     match, refusal = ruling.match, ruling.refusal
     dead: bool | None = False
     if match and match.state is State.PLAYING and not isinstance(match.stage, Placement):
-        dead = is_dead(match.position, record.rules, match.stage.earlier)
+        # The history is of the boards as they were written, and must be compared with one like them.
+        position = match.position if record.rules.repetition else _with_known_colours(match)
+        dead = is_dead(position, record.rules, match.stage.earlier)
     return Replay(
         rules=record.rules,
         legal=refusal is None,
@@ -155,7 +227,7 @@ def replay(
         warnings=(*record.notes, *_warnings(record, ruling), *ruling.notes),
         dead=dead,
         _match=match,
-        moves=sum(not isinstance(step.action, Place) for played in record.rounds for step in played.steps),
+        _record=record,
     )
 
 
@@ -182,7 +254,7 @@ def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
         return
     if first.players is None:
         yield message("cli.assumed_players", players=len(match.seats))
-    if first.seats is None and (draw_matters(match.seats) or _rests_on_the_draw(ruling)):
+    if first.seats is None and (draw_matters(match.seats) or _rests_on_the_draw(record, ruling)):
         yield assumed_draw(usual_seats(len(match.seats)), record.rules)
     for played in record.rounds[: match.round_number]:
         if played.start and not any(piece_faults(played.start, match.seats, record.rules)):
@@ -195,9 +267,12 @@ def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
             yield message("moves.may_be_won")
         if match.stage.may_be_repeated:
             yield message("replay.may_be_repeated")
+        if match.stage.is_rough:
+            yield message("colours.rough")
 
 
-def _rests_on_the_draw(ruling: Ruling) -> bool:
-    """Whether the ruling found fault with a colour that another seating might explain."""
+def _rests_on_the_draw(record: Record, ruling: Ruling) -> bool:
+    """Whether colours were deduced from the seats, or a fault was found that other seats might explain."""
     step = ruling.refusal and ruling.refusal.step
-    return bool(ruling.notes) or isinstance(step, Place)
+    is_placed_face_down = record.is_from_a_table and not record.rounds[0].start
+    return is_placed_face_down or bool(ruling.notes) or isinstance(step, Place)

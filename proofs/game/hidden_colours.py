@@ -6,7 +6,7 @@ from itertools import accumulate, product
 
 from malpy.claims import Context, Outcome, guarantee, tested
 from malpy.deduction.counting import faults
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.board import COLOURS
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Place

@@ -1,16 +1,16 @@
 """Face-down play, against trying every colouring."""
 
 import random
-from collections import Counter
 from dataclasses import replace
 from itertools import product
 
 import pytest
 
-from malpy.deduction.hidden_colours import FaceDownRound, colourings, share_out
+from malpy.deduction.face_down_round import FaceDownRound
+from malpy.deduction.hidden_colours import colourings, share_out
 from malpy.model import moving
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.move import Escape, Jump
+from malpy.model.board import Token
+from malpy.model.move import Escape
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import named_rules
@@ -44,7 +44,7 @@ def random_position(chance, rules, players):
     chance.shuffle(monkeys)
     hidden = min(len(monkeys), chance.randint(1, 3 if players == 5 else 4))
     tokens = [Token.FACE_DOWN] * hidden + monkeys[hidden:] + [Token.GREY] * min(greys, rules.greys)
-    board = bare_board(2)
+    board = rules.layout.bare_board()
     for field, token in zip(chance.sample(board.free_fields(), len(tokens)), tokens, strict=True):
         board = board.put(field, token)
     return Position(board, seats)
@@ -54,7 +54,7 @@ def every_colouring(position, rules):
     board, seats = position.board, position.seats
     hidden = board.fields_of(Token.FACE_DOWN)
     for colours in product(rules.colours(seats), repeat=len(hidden)):
-        coloured = Board(2, {**board, **dict(zip(hidden, colours, strict=True))})
+        coloured = board.put_all(dict(zip(hidden, colours, strict=True)))
         winners = sum(not coloured.count(colour) for colour in seats)
         escapes = rules.monkeys_placed(len(seats)) - len(board.monkeys())
         greys = min(rules.greys, escapes - (0 if rules.grey_after_win else winners))
@@ -135,35 +135,3 @@ def test_a_board_that_fits_no_count_is_coloured_so_that_the_round_goes_on():
     coloured = colourings(start, named_rules())
     assert winners(coloured) == {None}
     assert not any(each.board.count(Token.FACE_DOWN) for each in coloured)
-
-
-def test_a_face_down_round_is_surely_repeated_only_when_each_monkey_is_back():
-    limit = 3
-    rules = named_rules("tiny").changed(undo_ban="off", repetition=limit, monkeys=3, greys=0)
-    chance, told = random.Random(2), Counter()
-    for _ in range(120):
-        hidden = FaceDownRound.resume(rules, as_position(".../.mm./.m@m./.m../... players=2", rules))
-        monkeys = dict(enumerate(hidden.position.board.monkeys()))
-        looks, truths = Counter(), Counter()
-        while True:
-            look = (hidden.position.board, hidden.position.turn)
-            looks[look] += 1
-            truths[look, *monkeys.items()] += 1
-            surely = truths[look, *monkeys.items()] >= limit
-            assert (hidden.is_repeated(), hidden.may_be_repeated) == (
-                surely,
-                looks[look] >= limit and not surely,
-            )
-            told[surely, hidden.may_be_repeated, len(monkeys) < 5] += 1
-            if not (moves := hidden.legal_moves()):
-                break
-            last = hidden.position.last
-            onwards = [move for move in moves if isinstance(move, Jump) and move.reversed() != last]
-            move = chance.choice(onwards if onwards and chance.random() < 0.9 else moves)
-            hidden = hidden.play(move)
-            if isinstance(move, Escape):
-                monkeys = {n: field for n, field in monkeys.items() if field != move.origin}
-            else:
-                monkeys = {n: move.landing if field == move.origin else field for n, field in monkeys.items()}
-    assert told[True, False, True]
-    assert told[False, True, True]

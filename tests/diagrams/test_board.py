@@ -112,7 +112,7 @@ def test_the_text_alternative_tells_everything_in_both_languages():
         "Moves shown: b4-out+g1. Barred moves: b2-b3. Highlighted fields: g1, g2."
     )
     polish = parsed(EVERYTHING, lang="pl", **options)
-    assert polish.findtext(f"{SVG}desc").startswith("Kamień: d4. Siwe: d6. Zakryte małpy: d2.")
+    assert polish.findtext(f"{SVG}desc").startswith("Pola z kamieniem: d4. Siwe: d6. Zakryte małpy: d2.")
     assert polish.findtext(f"{SVG}title") == "Umowna plansza: 37 pól"
     assert (polish.get("role"), polish.get("lang")) == ("img", "pl")
 

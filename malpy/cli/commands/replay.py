@@ -1,6 +1,6 @@
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from malpy.cli.arguments import Arguments
@@ -11,7 +11,7 @@ from malpy.notation.rule_files import read_settings
 from malpy.records.record import Record
 from malpy.rulings.replay import Replay, replay
 from malpy.support.errors import InputError
-from malpy.support.files import name_of, read_text
+from malpy.support.files import name_of, read_text, write_text
 from malpy.support.messages import excerpt, message
 
 _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
@@ -19,6 +19,8 @@ _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be 
 
 def configure(arguments: Arguments) -> None:
     arguments.add("record")
+    arguments.add("--save", metavar="FILE")
+    arguments.add("--face-down", action="store_true")
 
 
 def _refereed(call: Call, record: Record) -> Replay:
@@ -48,6 +50,8 @@ def _result(call: Call, record: Record | InputError) -> Replay:
 def run(call: Call) -> Exit:
     """As with a position, what names no file may be the text itself."""
     source, rules = call.args.record, call.rules
+    if call.args.face_down and call.args.save is None:
+        raise InputError(message("replay.face_down_alone"))
     fixed = rules.settings() if call.args.rules is not None else read_settings(call.args.set)
     is_file = os.path.exists(source) or not re.search(r"\s|@|\.{3}|[?&](?:position|record)=", source)
     text = read_text(source, RECORD_LIMIT) if is_file else typed(source)
@@ -55,30 +59,49 @@ def run(call: Call) -> Exit:
         records = list(read_records(text, rules, fixed))
         only = _result(call, records[0]) if len(records) == 1 else None
     if only:
-        return _show(call, only)
-    codes = []
-    for number, record in enumerate(records, 1):
-        call.say(message("replay.record_number", number=number))
-        try:
-            codes.append(_show(call, _result(call, record)))
-        except InputError as error:
-            said = error.at(name_of(source)).message if is_file else error.message
-            call.warn(message("replay.unreadable", number=number, cause=said))
-            call.emit({"error": said.text(call.lang)})
-            codes.append(Exit.BAD_INPUT)
-        call.say()
-    return max(codes)
+        _show(call, only)
+    results = (
+        [only] if only else [_one_of_several(call, *each, source, is_file) for each in enumerate(records, 1)]
+    )
+    if call.args.save is not None:
+        _save(call, results)
+    return max(Exit.BAD_INPUT if not each else Exit.YES if each.legal else Exit.NO for each in results)
 
 
-def _show(call: Call, result: Replay) -> Exit:
+def _one_of_several(
+    call: Call, number: int, record: Record | InputError, source: str, is_file: bool
+) -> Replay | None:
+    call.say(message("replay.record_number", number=number))
+    try:
+        result = _result(call, record)
+    except InputError as error:
+        said = error.at(name_of(source)).message if is_file else error.message
+        call.warn(message("replay.unreadable", number=number, cause=said))
+        call.emit({"error": said.text(call.lang)})
+        return None
+    _show(call, result)
+    call.say()
+    return result
+
+
+def _save(call: Call, results: Sequence[Replay | None]) -> None:
+    legal = [each for each in results if each and each.legal]
+    if len(legal) < len(results):
+        call.warn(message("replay.nothing_saved", path=call.args.save))
+        return
+    texts = (each.face_down_record if call.args.face_down else each.record for each in legal)
+    write_text(call.args.save, "\n".join(texts))
+    call.warn(message("replay.saved", path=call.args.save))
+
+
+def _show(call: Call, result: Replay) -> None:
     for warning in result.warnings:
         call.warn(warning)
     call.emit(result.to_json(call.lang))
-    if result.position:
-        call.show_board(result.position)
+    if result.known:
+        call.show_board(result.known)
     for sentence in result.sentences():
         call.say(sentence)
     for reason in result.reasons:
         call.show_reason(reason)
     call.show_rules(result.rules)
-    return Exit.YES if result.legal else Exit.NO

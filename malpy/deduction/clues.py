@@ -1,0 +1,147 @@
+"""What a table can know of the colours of its face-down monkeys.
+
+Each monkey comes from a stock, such as a player's hand, and its colour matters only to how the round ends.
+So the colourings that are still possible fall into a few cases, each of which fixes a few monkeys and an
+ending. Whether a case has a colouring is a small matching problem, and no colourings are ever listed.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from malpy.model.board import COLOURS, Token
+from malpy.model.position import Seats
+
+MOST_CASES = 2000
+
+Colouring = tuple[Token, ...]
+
+
+class Ending(NamedTuple):
+    winner: Token | None = None
+    is_repeated: bool = False
+
+
+GOES_ON = Ending()
+
+
+class Case(NamedTuple):
+    """`fixed` has each monkey's colour, or None where this case leaves it open."""
+
+    fixed: tuple[Token | None, ...]
+    ending: Ending = GOES_ON
+
+    def with_colour(self, monkey: int, colour: Token) -> "Case":
+        return self._replace(fixed=(*self.fixed[:monkey], colour, *self.fixed[monkey + 1 :]))
+
+
+@dataclass(frozen=True)
+class Clues:
+    """Face-down monkeys are numbered from 0. Monkey `n` took its colour from `stocks[stock_of[n]]`.
+
+    `standing` are those still on the board, and `face_up` the colours of the other monkeys on it.
+    """
+
+    seats: Seats
+    stocks: tuple[tuple[Token, ...], ...]
+    stock_of: tuple[int, ...]
+    standing: frozenset[int]
+    face_up: frozenset[Token]
+    cases: tuple[Case, ...] = ()
+
+    def keeping(self, cases: Iterable[Case]) -> "Clues":
+        """With those of these cases that some colouring meets."""
+        return replace(self, cases=tuple(case for case in cases if self.colouring(case) is not None))
+
+    def ending_in(self, endings: Callable[[Ending], bool]) -> "Clues":
+        return replace(self, cases=tuple(case for case in self.cases if endings(case.ending)))
+
+    @property
+    def endings(self) -> frozenset[Ending]:
+        return frozenset(case.ending for case in self.cases)
+
+    def knowing(self, monkey: int, colour: Token) -> "Clues":
+        open_to_it = (case for case in self.cases if case.fixed[monkey] in (None, colour))
+        return self.keeping(case.with_colour(monkey, colour) for case in open_to_it)
+
+    def colours_of(self, monkeys: Iterable[int]) -> dict[int, tuple[Token, ...]]:
+        # Monkeys that no clue tells apart have the same answer.
+        answers: dict[object, tuple[Token, ...]] = {}
+        colours = {}
+        for n in monkeys:
+            kind = (self.stock_of[n], n in self.standing, *(case.fixed[n] for case in self.cases))
+            if kind not in answers:
+                answers[kind] = tuple(colour for colour in COLOURS if self._may_have(n, colour))
+            colours[n] = answers[kind]
+        return colours
+
+    def _may_have(self, monkey: int, colour: Token) -> bool:
+        return colour in self.stocks[self.stock_of[monkey]] and any(
+            case.fixed[monkey] in (None, colour)
+            and self.colouring(case.with_colour(monkey, colour)) is not None
+            for case in self.cases
+        )
+
+    def split(self, monkeys: Sequence[int]) -> list[Case] | None:
+        """The same knowledge, as cases that fix these monkeys. None if they would be too many."""
+        every = (finer for case in self.cases for finer in self._split(case, monkeys))
+        cases = list(islice(every, MOST_CASES + 1))
+        return cases if len(cases) <= MOST_CASES else None
+
+    def _split(self, case: Case, monkeys: Sequence[int]) -> Iterator[Case]:
+        monkey = next((n for n in monkeys if case.fixed[n] is None), None)
+        if monkey is None:
+            yield case
+            return
+        for colour in dict.fromkeys(self.stocks[self.stock_of[monkey]]):
+            if self.colouring(finer := case.with_colour(monkey, colour)) is not None:
+                yield from self._split(finer, monkeys)
+
+    def colouring(self, case: Case) -> Colouring | None:
+        """One that the stocks allow, in which every player but the case's winner has a monkey standing."""
+        left = [Counter(stock) for stock in self.stocks]
+        unfixed: list[list[int]] = [[] for _ in self.stocks]  # standing, by stock
+        present = set(self.face_up)
+        for n, colour in enumerate(case.fixed):
+            if colour:
+                left[self.stock_of[n]][colour] -= 1
+                present.update([colour] if n in self.standing else [])
+            elif n in self.standing:
+                unfixed[self.stock_of[n]].append(n)
+        winner = case.ending.winner
+        if winner in present or any(count < 0 for stock in left for count in stock.values()):
+            return None
+        missing = [colour for colour in self.seats if colour not in present and colour is not winner]
+        chosen = _one_monkey_for_each(missing, unfixed, left)
+        if chosen is None:
+            return None
+        for n, colour in chosen.items():
+            left[self.stock_of[n]][colour] -= 1
+        colours = {n: colour for n, colour in enumerate(case.fixed) if colour} | chosen
+        # The standing monkeys choose first, since only those that have escaped may be the winner's.
+        for n in sorted(set(range(len(case.fixed))) - colours.keys(), key=lambda n: n not in self.standing):
+            stock, barred = left[self.stock_of[n]], winner if n in self.standing else None
+            free = next((colour for colour, count in stock.items() if count and colour is not barred), None)
+            if free is None:
+                return None
+            colours[n] = free
+            stock[free] -= 1
+        return tuple(colours[n] for n in range(len(colours)))
+
+
+def _one_monkey_for_each(
+    colours: Sequence[Token], monkeys: list[list[int]], stocks: list[Counter[Token]]
+) -> dict[int, Token] | None:
+    """A different monkey for each colour, from a stock that has that colour. Tries every way."""
+    if not colours:
+        return {}
+    for stock, candidates in zip(stocks, monkeys, strict=True):
+        if candidates and stock[colours[0]]:
+            monkey = candidates.pop()
+            others = _one_monkey_for_each(colours[1:], monkeys, stocks)
+            candidates.append(monkey)
+            if others is not None:
+                return others | {monkey: colours[0]}
+    return None

@@ -1,0 +1,236 @@
+"""A round with face-down monkeys. A move is legal if some colouring that fits all the play makes it so."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from malpy.deduction.clues import GOES_ON, Case, Clues, Ending
+from malpy.deduction.counting import faults, grey_counts
+from malpy.deduction.sightings import Monkeys, Sightings
+from malpy.model import moving
+from malpy.model.board import COLOURS, Token
+from malpy.model.field import Field
+from malpy.model.move import Escape, Jump, Move
+from malpy.model.placement import Placement
+from malpy.model.position import Pattern, Position
+from malpy.model.round import Round, State, occurrence
+from malpy.model.rules import Rules
+from malpy.support.errors import IllegalMoveError
+from malpy.support.messages import message
+
+_REPEATED = Ending(is_repeated=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FaceDownRound(Round):
+    """`hidden` has each face-down monkey's field, by its number in `clues`; None once it has escaped.
+
+    On a board that no colouring fits, `clues` has no case: play goes on, and nobody can win it.
+    `is_rough` says that a repetition had too many cases to tell apart, so that some colours may be kept
+    that it rules out.
+    """
+
+    hidden: tuple[Field | None, ...]
+    clues: Clues
+    sightings: Sightings = field(default_factory=Sightings, repr=False)
+    is_rough: bool = False
+
+    @staticmethod
+    def resume(rules: Rules, position: Position) -> "FaceDownRound":
+        """From a position with no history. Where its greys show whether it is won, that is heeded."""
+        board, seats = position.board, position.seats
+        hidden, troop = tuple(board.fields_of(Token.FACE_DOWN)), rules.troop(len(seats))
+        stock = tuple(colour for colour in rules.colours(seats) for _ in range(troop - board.count(colour)))
+        clues = Clues(seats, (stock,), (0,) * len(hidden), frozenset(range(len(hidden))), _face_up(position))
+        escapes = rules.monkeys_placed(len(seats)) - len(board.monkeys())
+        greys_fit = [
+            board.count(Token.GREY) in grey_counts(escapes, won, len(seats), rules) for won in (False, True)
+        ]
+        winners = seats if greys_fit[True] else ()
+        won = clues.keeping(Case((None,) * len(hidden), Ending(winner)) for winner in winners).cases
+        if won and faults(Pattern(board), seats, rules):
+            won = ()
+        going_on = [Case((None,) * len(hidden))] if greys_fit[False] or not won else []
+        return FaceDownRound(rules, position, hidden=hidden, clues=clues.keeping([*going_on, *won]))
+
+    @staticmethod
+    def begin(placement: Placement) -> "FaceDownRound":
+        """`placement.hands` still list the colours of the monkeys that were placed face down."""
+        begun = Round.begin(placement)
+        unknown = [(step.field, seat) for seat, step in placement.placed if step.colour is Token.FACE_DOWN]
+        stock_of = tuple((seat or 0) - 1 for _, seat in unknown)
+        standing, case = frozenset(range(len(unknown))), Case((None,) * len(unknown))
+        clues = Clues(placement.seats, placement.hands, stock_of, standing, _face_up(begun.position), (case,))
+        hidden = tuple(field for field, _ in unknown)
+        return FaceDownRound(begun.rules, begun.position, begun.placed_by, hidden=hidden, clues=clues)
+
+    @property
+    def possible_winners(self) -> frozenset[Token | None]:
+        return frozenset(ending.winner for ending in self.clues.endings) or frozenset({None})
+
+    @property
+    def winner(self) -> Token | None:
+        return next(iter(self.possible_winners)) if len(self.possible_winners) == 1 else None
+
+    @property
+    def is_no_ending(self) -> bool:
+        """A player has no monkey on the board, though no game is won like this."""
+        return not self.clues.cases and moving.winner(self.position.board, self.position.seats) is not None
+
+    @property
+    def state(self) -> State:
+        if self.is_no_ending:
+            return State.STUCK
+        return super().state if None in self.possible_winners else State.WON
+
+    @property
+    def may_be_won(self) -> bool:
+        """Under some colourings, though `state` does not say so."""
+        return None in self.possible_winners and len(self.possible_winners) > 1
+
+    @property
+    def may_be_repeated(self) -> bool:
+        """Under some colourings, though `state` does not say so."""
+        return self.clues.endings == {GOES_ON, _REPEATED}
+
+    def is_repeated(self) -> bool:
+        return self.clues.endings == {_REPEATED} if self.clues.cases else super().is_repeated()
+
+    def colours(self) -> dict[Field, tuple[Token, ...]]:
+        """For each face-down monkey, the colours that it can have."""
+        anything = tuple(sorted(self.rules.colours(self.position.seats), key=COLOURS.index))
+        found = self.clues.colours_of(sorted(self.clues.standing))
+        return {field: found[n] or anything for n, field in enumerate(self.hidden) if field}
+
+    def coloured(self, case: Case | None = None) -> Position:
+        """One colouring that fits, by default one in which the round goes on if it can."""
+        case = case or min(self.clues.cases, key=lambda each: each.ending != GOES_ON, default=None)
+        colouring = (case and self.clues.colouring(case)) or ()
+        tokens = {field: colour for field, colour in zip(self.hidden, colouring, strict=False) if field}
+        return replace(self.position, board=self.position.board.put_all(tokens))
+
+    def ending_in(self, ending: Ending) -> Self:
+        """The round, given that this is how it stands."""
+        if not self.clues.cases or self.clues.endings == {ending}:
+            return self
+        return replace(self, clues=self.clues.ending_in(ending.__eq__))
+
+    def knowing(self, field: Field, colour: Token) -> Self:
+        """The round, given that the face-down monkey on this field has a colour that it can have."""
+        return replace(self, clues=self.clues.knowing(self.hidden.index(field), colour))
+
+    def legal_moves(self) -> list[Move]:
+        if self.state is not State.PLAYING:
+            return []
+        moves = moving.legal_moves(self.position, self.rules)
+        origins = dict.fromkeys(move.origin for move in moves if isinstance(move, Escape))
+        escapes = [escape for origin in origins for escape in self.escapes_from(origin)]
+        return [*(move for move in moves if not isinstance(move, Escape)), *escapes]
+
+    def escapes_from(self, origin: Field) -> list[Escape]:
+        """For a monkey that has a way out: its escape with each grey, or none, that some colouring allows."""
+        escapes = []
+        for before, _ in self.ending_in(GOES_ON)._ways_to_escape(origin):
+            greys = moving.grey_fields(before, origin, self.rules)
+            escapes += [Escape(origin, grey) for grey in greys] or [Escape(origin)]
+        return list(dict.fromkeys(escapes))
+
+    def play(self, move: Move) -> Self:
+        if self.is_no_ending:
+            raise IllegalMoveError("round-win", message("moves.no_game"))
+        if None not in self.possible_winners:
+            said = message("illegal.after_win", colour=self.winner.label) if self.winner else None
+            raise IllegalMoveError("round-win", said or message("illegal.after_hidden_win"))
+        if self.is_repeated():
+            raise IllegalMoveError("round-win", message("illegal.after_repeat", times=self.rules.repetition))
+        now = self.ending_in(GOES_ON)
+        return now._escaping(move) if isinstance(move, Escape) else now._jumping(move)
+
+    def _jumping(self, move: Move) -> Self:
+        following = self._followed_by(move, moving.play(self.position, move, self.rules))
+        if isinstance(move, Jump) and move.origin in self.hidden:
+            hidden = tuple(move.landing if each == move.origin else each for each in self.hidden)
+            following = replace(following, hidden=hidden)
+        if not self.rules.repetition or not self.clues.cases:
+            return following
+        return replace(following, sightings=self.sightings.add(*self._sighting()))._heeding_repetition()
+
+    def _escaping(self, move: Escape) -> Self:
+        cases: list[Case] = []
+        refusals = []
+        ways = list(self._ways_to_escape(move.origin))
+        for before, its_cases in ways:
+            try:
+                moving.play(before, move, self.rules)
+                cases += its_cases
+            except IllegalMoveError as refusal:
+                refusals.append(refusal)
+        if len(refusals) == len(ways):
+            raise refusals[0]
+        return replace(
+            self._followed_by(move, moving.after(self.position, move)),
+            hidden=tuple(None if each == move.origin else each for each in self.hidden),
+            clues=replace(self._clues_without(move.origin), cases=tuple(cases)),
+            sightings=Sightings(),  # no board with the monkey that has left can be seen again
+        )
+
+    def _ways_to_escape(self, origin: Field) -> Iterator[tuple[Position, list[Case]]]:
+        """For each way in which the escape can end: a colouring before it, and the cases after it."""
+        token = self.position.board.get(origin)
+        if not self.clues.cases or token is None or not token.can_escape:
+            yield self.coloured(), []
+            return
+        after = self._clues_without(origin)
+        for winner in (None, *self.position.seats):
+            if token is Token.FACE_DOWN:
+                fitting = self.knowing(origin, winner).clues.cases if winner else self.clues.cases
+            else:
+                fitting = self.clues.cases if winner in (None, token) else ()
+            if cases := after.keeping(case._replace(ending=Ending(winner)) for case in fitting).cases:
+                yield self.coloured(Case(after.colouring(cases[0]) or ())), list(cases)
+
+    def _clues_without(self, origin: Field) -> Clues:
+        standing = frozenset(n for n in self.clues.standing if self.hidden[n] != origin)
+        lifted = replace(self.position, board=self.position.board.lift(origin))
+        return replace(self.clues, standing=standing, face_up=_face_up(lifted))
+
+    def _sighting(self) -> tuple[str, Monkeys]:
+        board, numbers = self.position.board, {field: n for n, field in enumerate(self.hidden)}
+        look = occurrence(replace(self.position, board=board.face_down()), self.rules)
+        return look, tuple(numbers.get(field, board[field]) for field in board.monkeys())
+
+    def _heeding_repetition(self) -> Self:
+        """A board that looks repeated is so only if the monkeys that changed places are alike in colour."""
+        look, now = self._sighting()
+        needed = self.rules.repetition - 1
+        if len(sightings := self.sightings.of(look)) < needed:
+            return self
+        earlier = Counter(sightings)
+        swapped = {
+            each
+            for then in earlier
+            for pair in zip(then, now, strict=True)
+            if len({*pair}) > 1
+            for each in pair
+        }
+        if earlier[now] >= needed:
+            cases = [case._replace(ending=_REPEATED) for case in self.clues.cases]
+        elif not self.is_rough and (split := self.clues.split([n for n in swapped if isinstance(n, int)])):
+            cases = [_ruled_on(case, now, earlier, needed) for case in split]
+        else:
+            cases = [case._replace(ending=e) for case in self.clues.cases for e in (GOES_ON, _REPEATED)]
+            return replace(self, clues=replace(self.clues, cases=tuple(cases)), is_rough=True)
+        return replace(self, clues=replace(self.clues, cases=tuple(cases)))
+
+
+def _ruled_on(case: Case, now: Monkeys, earlier: Counter[Monkeys], needed: int) -> Case:
+    def colours(monkeys: Monkeys) -> list[Token | None]:
+        return [case.fixed[each] if isinstance(each, int) else each for each in monkeys]
+
+    alike = sum(times for then, times in earlier.items() if colours(then) == colours(now))
+    return case._replace(ending=_REPEATED if alike >= needed else GOES_ON)
+
+
+def _face_up(position: Position) -> frozenset[Token]:
+    return frozenset(token for token in position.board.values() if token in COLOURS)

@@ -1,0 +1,30 @@
+"""Writes a record as a table would: monkeys placed face down, and each colour shown as its monkey escapes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from malpy.model.board import COLOURS, Token
+from malpy.model.field import Field
+from malpy.model.move import Escape, Jump, Place
+from malpy.records.record import Record, RecordedRound, RecordedStep
+
+
+def face_down(record: Record) -> Record:
+    """A round that begins with a position keeps it, since no placement says whose its monkeys are."""
+    return replace(record, rounds=tuple(replace(each, steps=tuple(_steps(each))) for each in record.rounds))
+
+
+def _steps(played: RecordedRound) -> Iterator[RecordedStep]:
+    standing: dict[Field, Token | None] = dict(played.start.board) if played.start else {}
+    for step in played.steps:
+        action = step.action
+        if isinstance(action, Place):
+            standing[action.field] = action.colour
+            yield step._replace(action=Place(Token.FACE_DOWN, action.field))
+        elif isinstance(action, Escape):
+            colour = standing.pop(action.origin, None)
+            yield step._replace(shown=colour if colour in COLOURS else step.shown)
+        else:
+            if isinstance(action, Jump):
+                standing[action.landing] = standing.pop(action.origin, None)
+            yield step

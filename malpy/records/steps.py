@@ -1,0 +1,59 @@
+"""Plays the steps of a record, which may place a monkey face down or show an escaping monkey's colour."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from malpy.deduction.face_down_placement import placed_face_down
+from malpy.deduction.face_down_round import FaceDownRound
+from malpy.deduction.table_colours import possible_colours, turned_over
+from malpy.model.board import Token
+from malpy.model.field import Field
+from malpy.model.match import Match
+from malpy.model.move import Escape, Place
+from malpy.model.moving import legal_jumps
+from malpy.model.placement import Placement
+from malpy.model.round import Round, State
+from malpy.records.record import RecordedStep
+from malpy.support.errors import IllegalMoveError
+
+
+def play_step(match: Match, step: RecordedStep) -> Match:
+    """As `Match.play`."""
+    action, stage = step.action, match.stage
+    if isinstance(action, Place) and isinstance(stage, Placement):
+        is_hidden = action.colour is Token.FACE_DOWN
+        placement = placed_face_down(stage, action) if is_hidden else stage.place(action)
+        if not placement.is_complete:
+            return replace(match, stage=placement)
+        kind = FaceDownRound if placement.board.count(Token.FACE_DOWN) else Round
+        return replace(match, stage=kind.begin(placement))
+    if step.shown and isinstance(action, Escape) and isinstance(stage, Round) and _may_escape(stage, action):
+        played = turned_over(stage, action.origin, step.shown).play(action)
+        return replace(match, stage=replace(played, escaped=(*stage.escaped, step.shown)))
+    return match.play(action)
+
+
+def _may_escape(stage: Round, escape: Escape) -> bool:
+    """If not, the fault to be named is the jump's and not the colour's."""
+    return stage.state is State.PLAYING and Escape(escape.origin) in legal_jumps(stage.position, stage.rules)
+
+
+def next_steps(match: Match) -> list[RecordedStep]:
+    """Every step that a table can write next: an escape once for each colour and grey that can be right."""
+    stage = match.stage
+    if isinstance(stage, Placement):
+        fields = dict.fromkeys(step.field for step in stage.legal_steps())
+        return [RecordedStep(Place(Token.FACE_DOWN, field)) for field in fields]
+    moves, colours = stage.legal_moves(), possible_colours(stage)
+    steps = [RecordedStep(move) for move in moves if not isinstance(move, Escape)]
+    for origin in dict.fromkeys(move.origin for move in moves if isinstance(move, Escape)):
+        for colour in colours[origin]:
+            with suppress(IllegalMoveError):  # a colour that it can have only if the round is over
+                steps += [RecordedStep(e, shown=colour) for e in _escapes(stage, origin, colour)]
+    return steps
+
+
+def _escapes(stage: Round, origin: Field, colour: Token) -> list[Escape]:
+    shown = turned_over(stage, origin, colour)
+    moves = shown.escapes_from(origin) if isinstance(shown, FaceDownRound) else shown.legal_moves()
+    return [move for move in moves if isinstance(move, Escape) and move.origin == origin]
