@@ -104,7 +104,7 @@ def facts(rules: Rules) -> Mapping[str, object]:
         "starts": len(layout.start_fields),
         "stones": len(layout.stones),
         "stone_fields": layout.stones,
-        "player_counts": counts,
+        "player_counts": (f"{counts[0]}–{counts[-1]}",) if len(counts) > 2 else counts,
         "colours": colours_in_words(max(counts)),
         "leaders": len(colours),
         "boxed_bananas": specification.box().bananas,

@@ -169,7 +169,7 @@ class LegendDirective(MalpyDirective):
         tokens = (*stone, Token.FACE_DOWN, *grey, *colours_used(rules))
         entries = [
             element(
-                Drawing(svg=icon_svg(token), text=str(token)),
+                Drawing(svg=icon_svg(token, edition.lang), text=str(token)),
                 paragraph(edition.say(sign_name(token))),
                 style="sign",
             )

@@ -102,6 +102,7 @@ def _board(scene: Scene, frame: Frame, title: str, edition: Edition) -> Drawing:
         highlight=[frame.step.field] if isinstance(frame.step, Place) else (),
         face_down=scene.face_down,
         start_fields=frame.placing,
+        turn=not frame.placing,
         lang=edition.lang,
         title=title,
     )
