@@ -4,7 +4,6 @@ import json
 import os
 import re
 import textwrap
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from malpy import specification
 from malpy.model.drawing import DrawingError, drawing_of
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, overlaid, setting_named
-from malpy.notation.cleaning import TextLine, is_fence, tidy
+from malpy.notation.toml_text import line_of, tidy_but_for_tabs, toml_lines, toml_table
 from malpy.notation.wording import setting_text
 from malpy.specification import Setting, SettingValue
 from malpy.support import formats
@@ -64,7 +63,7 @@ def read_settings(pairs: Iterable[str]) -> dict[str, SettingValue]:
     """Pairs such as `greys=8`. A later one overrides an earlier."""
     values = {}
     for pair in pairs:
-        key, equals, text = _tidy_but_for_tabs(pair).partition("=")
+        key, equals, text = tidy_but_for_tabs(pair).partition("=")
         if not equals:
             raise InputError(message("settings.not_a_pair", given=excerpt(pair)))
         setting = setting_named(key)
@@ -75,11 +74,11 @@ def read_settings(pairs: Iterable[str]) -> dict[str, SettingValue]:
 def read_rules(text: str, *, name: str = "", changes: Mapping[str, object] | None = None) -> Rules:
     if len(text) > RULES_LIMIT:
         raise too_large(RULES_LIMIT)
-    lines = ["" if is_fence(line) else line for line in _tidy_but_for_tabs(text).split("\n")]
+    lines = toml_lines(text)
     for line in lines:
         if header := re.fullmatch(r"\s*#\s*malpy-rules\s+(\S+)\s*", line):
             formats.RULES.read(header[1])
-    table = _toml("\n".join(lines))
+    table = toml_table(lines, "settings.bad_toml")
     name_given = table.pop("name", name[:_NAME_LIMIT])
     if not isinstance(name_given, str) or len(name_given) > _NAME_LIMIT:
         raise InputError(message("settings.bad_name", limit=_NAME_LIMIT))
@@ -99,38 +98,15 @@ def read_rules(text: str, *, name: str = "", changes: Mapping[str, object] | Non
     return Rules(**changed, name=name_given)
 
 
-def _tidy_but_for_tabs(text: str) -> str:
-    """In a drawing a tab must be refused, and not be taken for one space."""
-    return "\t".join(map(tidy, text.split("\t")))
-
-
-def _toml(text: str) -> dict[str, object]:
-    try:
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError:  # a word processor may have curled the quotes
-            return tomllib.loads(re.sub("[‚‘’]", "'", re.sub("[„“”]", '"', text)))
-    except (ValueError, RecursionError) as error:
-        # Python 3.11 gives the place only in its English sentence.
-        place = re.search(r"\(at line ([0-9]+)", str(error))
-        lines = text.rstrip().split("\n")
-        number = min(int(place[1]), len(lines)) if place else len(lines)
-        line = lines[number - 1].strip()
-        twice = str(error).startswith("Cannot overwrite")
-        cause = message("settings.key_twice" if twice else "settings.bad_toml", given=excerpt(line))
-        raise TextLine(number, line).blame(cause) from None
-
-
 def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:
-    for number, line in enumerate(lines, 1):
-        if re.match(rf"[\s\[\"']*+{re.escape(key)}(?![\w-])", line):
-            if isinstance(error, DrawingError) and (quotes := re.search(r"(\"{3}|'{3})(\s*)$", line)):
-                # TOML drops a line break that comes straight after the opening quotes.
-                in_file = number + error.line - bool(quotes[2])
-                place = message("settings.file_line_and_column", line=in_file, column=error.column)
-                return InputError(error.cause).at(place)
-            return error.at(message("input.line", line=number))
-    return error
+    if (number := line_of(key, lines)) is None:
+        return error
+    if isinstance(error, DrawingError) and (quotes := re.search(r"(\"{3}|'{3})(\s*)$", lines[number - 1])):
+        # TOML drops a line break that comes straight after the opening quotes.
+        in_file = number + error.line - bool(quotes[2])
+        place = message("settings.file_line_and_column", line=in_file, column=error.column)
+        return InputError(error.cause).at(place)
+    return error.at(message("input.line", line=number))
 
 
 def write_rules(rules: Rules, lang: Language = "en") -> str:
