@@ -12,6 +12,7 @@ from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.records.refereeing import Ruling, referee
+from malpy.records.steps import play_step
 from malpy.specification import Translated
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import LANGUAGES, Message, message
@@ -81,13 +82,13 @@ class Scene:
     def frames(self) -> Iterator[Frame]:
         """A frame before each step and at each round's end, as far as the record is legal."""
         for played, match in zip(self.record.rounds, self._openings(), strict=False):
-            for action in (step.action for step in played.steps):
+            for step in played.steps:
                 try:
-                    following = match.play(action)
+                    following = play_step(match, step)
                 except IllegalMoveError:
-                    yield Frame(match, action, refused=True)
+                    yield Frame(match, step.action, refused=True)
                     return
-                yield Frame(match, action)
+                yield Frame(match, step.action)
                 match = following
             yield Frame(match)
 

@@ -26,7 +26,7 @@ from malpy.publish.sphinx.markup import (
 )
 from malpy.support.arguments import as_choice
 from malpy.support.messages import LANGUAGES, printable
-from malpy.verification.catalogue import claims, named
+from malpy.verification.catalogue import named
 
 
 def claim_named(name: str, edition: Edition) -> Claim:
@@ -73,13 +73,11 @@ def _amiss_first(claims: Iterable[Claim], edition: Edition) -> list[Claim]:
 
 def _worth_listing(edition: Edition) -> list[Claim]:
     """Not those that speak of something which these rules lack, unless they are amiss or the author's own."""
-    built_in = {claim.id for claim in claims()}
     return [
-        claim
-        for claim in (entry.claim for entry in edition.claims.values())
-        if claim.id not in built_in
-        or _is_amiss(claim, edition)
-        or not names_what_is_lacking(claim.en, edition.rules)
+        entry.claim
+        for entry in edition.claims.values()
+        if not (entry.built_in and names_what_is_lacking(entry.claim.en, edition.rules))
+        or _is_amiss(entry.claim, edition)
     ]
 
 

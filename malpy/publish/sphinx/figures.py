@@ -7,6 +7,7 @@ from docutils import nodes
 
 from malpy import specification
 from malpy.diagrams.board import board_svg
+from malpy.model.board import Token
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
@@ -115,7 +116,7 @@ def _caption(scene: Scene, frame: Frame, number: int) -> Message:
         said = standing(match)
     elif isinstance(step, Place):
         what = message(
-            "scene.place_unseen" if scene.face_down else "scene.place",
+            "scene.place_unseen" if scene.face_down or step.colour is Token.FACE_DOWN else "scene.place",
             colour=step.colour.label,
             field=step.field,
         )
@@ -156,7 +157,7 @@ def outcome(scene: Scene, edition: Edition) -> nodes.paragraph:
 def setting_value(name: str, rules: Rules) -> nodes.literal:
     """A drawing is too long for a line, and the pictures show it anyway."""
     if name == "board":
-        return code("board" if rules.is_assumed else "board=…")
+        return code(f"radius={rules.radius}" if rules.is_assumed else "board=…")
     return code(f"{name}={spelled(getattr(rules, name))}")
 
 

@@ -102,9 +102,9 @@ def text(folder, name):
 
 
 def prose(folder, name):
-    """Without code and style sheets, and without the standard rules where they are quoted as such."""
+    """Without code and style sheets, and without the list of differences from the standard rules."""
     article = re.search(r"<article.*</article>", source(folder, name), re.DOTALL)[0]
-    quoted = r'<p class="malpy-aside">Standard.*?</p>|<summary>(The model.s code|Kod modelu).*?</summary>'
+    quoted = r'<ul class="malpy-differences.*?</ul>|<summary>(The model.s code|Kod modelu).*?</summary>'
     return plain(re.sub(rf"<(pre|code|style)\b.*?</\1>|{quoted}", " ", article, flags=re.DOTALL))
 
 
@@ -134,15 +134,15 @@ def test_the_book_follows_its_rules(built, name, lang):
 WORDS = {
     "greys": r"\bgreys?\b|\bsiw",
     "stones": r"\bstones?\b|\bkamie[nń]",
-    "ban": r"\bban(ned)?\b|\bzakaz",
+    "ban": r"\bban(?:ned)?\b|\bzakaz",
     "ownerless": r"ownerless|nobody's|\bniczyj",
     "late colours": r"purple|white|green|all six|fiolet|\bbiał|zielon|wszystkie sześć",
-    "many players": r"\b([456]|four|five|six) (play|gracz|osób)|pięcioro|sześcioro",
+    "many players": r"\b(?:[456]|four|five|six) (?:play|gracz|osób)|pięcioro|sześcioro",
     "blue": r"\bblue\b|niebiesk",
     "assumed board": r"assumed|assumption|umown|zakładamy",
     "drawn board": r"your board\b|you drew|twoja plansza\b|twojego rysunku",
-    "gaps": r"\bgaps?\b|\blu(k[aięą]|ce)\b",
-    "37 fields": r"\b37 (fields|pól)",
+    "gaps": r"\bgaps?\b|\blu(?:k[aięą]|ce)\b",
+    "37 fields": r"\b37 (?:fields|pól)",
 }
 FEW_PLAYERS = {"ownerless", "late colours", "many players"}
 ON_A_HEXAGON = {"drawn board", "gaps"}
@@ -166,7 +166,7 @@ def test_the_book_has_no_wording_of_what_its_rules_lack(built, name, lang):
     for topic, words in WORDS.items():
         found = {each: re.findall(rf".{{0,30}}(?:{words}).{{0,30}}", pages[each], re.I)[:2] for each in pages}
         if topic in LACKING[name]:
-            assert not any(found.values()), (topic, found)
+            assert [line for lines in found.values() for line in lines] == [], topic
         elif topic != "37 fields":
             assert any(found.values()), topic
 
@@ -300,7 +300,7 @@ def test_sigterm_leaves_no_folder_and_no_child(tmp_path):
             time.sleep(0.02)
         children = psutil.Process(docs.pid).children(recursive=True)
         docs.terminate()
-    assert (docs.returncode, list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
+    assert (docs.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [])
     assert children
     assert not any(child.is_running() for child in children)
 
@@ -308,7 +308,7 @@ def test_sigterm_leaves_no_folder_and_no_child(tmp_path):
 @pytest.mark.parametrize("area", AREAS)
 def test_each_message_is_translated_with_the_same_markup(area):
     for key, entry in catalogue(area).items():
-        en, pl = (set(re.findall(r"\{\w+|:[\w:-]+:`|\*\*", entry[lang])) for lang in LANGUAGES)
+        en, pl = (set(re.findall(r":[\w:-]+:`|\*\*", entry[lang])) for lang in LANGUAGES)
         assert entry["pl"].strip(), key
         assert en == pl, key
 

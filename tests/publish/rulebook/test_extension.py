@@ -169,7 +169,7 @@ def test_nothing_is_ruled_on_an_unreachable_board_without_saying_so(build):
         f".. malpy:board:: {passes_every_count}",
         f".. malpy:board:: x{START[1:]}\n   :sketch:\n   :jumps:",
         game("", f"x{START[1:]}", "b2-b5"),
-        game("", f"{START} last=b5-b2", "b3-b5"),
+        game("", f"{START} last=b2-b5", "b3-b5"),
     ]
     reachable = [f".. malpy:board:: {START}\n   :jumps:", ".. malpy:board:: empty", game("", START, "b2-b5")]
     any_draw = ".. malpy:board:: x..x/..ybg/.g..p./...@.y./.b..w./.wp../.... players=5"
@@ -194,6 +194,7 @@ def test_a_caption_is_offered_to_gettext_and_translated(build, tmp_path):
     (folder / "index.po").write_text(
         "".join(f'msgid "{a}"\nmsgstr "{b}"\n\n' for a, b in words.items()), "utf-8"
     )
+    shutil.rmtree(tmp_path / "_trees")
     translated = build(page, language="pl").page()
     assert "<em>Cały</em> krąg" in translated
     assert "Skok!" in translated
@@ -310,7 +311,7 @@ def test_a_refuted_claim_is_put_first_and_in_sight(build, report):
     claim = next(claim for claim in reversed(claims()) if claim.kind == "guarantee" and claim.rules)
     refuted = report["claims"][0] | claim.to_json() | {"status": "refuted", "games": [], "detail": MARKUP}
     page = f".. malpy:claims::\n\n.. malpy:rule:: {claim.rules[0]}"
-    built = with_report(build, report | {"claims": [refuted]}, page)
+    built = with_report(build, report | {"claims": [refuted], "supporting": []}, page)
     assert re.findall(r'id="claim-([\w-]+)"', built.page())[0] == claim.id.replace("_", "-")
     assert '<details class="malpy-folded" open="open">' in built.page()
     assert MARKUP in built.text()
