@@ -64,7 +64,7 @@ def board_svg(
             'stroke-linecap="round" stroke-linejoin="round">',
             f"<title>{escape(printable(title or usual_title(rules).text(lang)))}</title>",
             f"<desc>{escape(' '.join(said.text(lang) for said in words))}</desc><style>{STYLE}</style>",
-            _forest(outline, [said.text(lang) for said in caption(moment, rules)]),
+            _forest(outline, tuple(said.text(lang) for said in caption(moment, rules))),
             _fields(outline),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
             _outlined(marked, f'{paint("marked")} stroke-width="3"'),
@@ -80,7 +80,8 @@ def board_svg(
     )
 
 
-def _forest(outline: Outline, said: Sequence[str]) -> str:
+@lru_cache(maxsize=256)
+def _forest(outline: Outline, said: tuple[str, ...]) -> str:
     """With a tab at its foot for the caption, which a long caption widens and is set smaller in."""
     box, corners = frame(outline), forest_corners(outline)
     foot, more = box.top + box.height, "".join(f" · {part}" for part in said[1:])

@@ -45,6 +45,7 @@ def _half_hull(ordered: list[complex]) -> list[complex]:
     return hull[:-1]
 
 
+@lru_cache(maxsize=64)
 def frame(outline: Outline | int | None) -> Viewport:
     if not isinstance(outline, Outline):  # SHIM
         outline = hexagon(outline or 3)

@@ -1,6 +1,7 @@
 """The tokens' pictures. No two differ by colour alone: each has its own outline, face or letter."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from malpy.diagrams.geometry import xy
 from malpy.diagrams.theme import paint
@@ -69,6 +70,7 @@ def doubts_svg(doubts: Mapping[complex, Sequence[Token]], lang: Language) -> str
     return f'<g {paint("tokens")} font-size="10" font-weight="700">{"".join(badges)}</g>' if badges else ""
 
 
+@cache
 def _initial(colour: Token, lang: Language) -> str:
     """Of the colour's name in this language, so that B is blue in English and biały in Polish."""
     return colour.label.text(lang)[0].upper()

@@ -25,6 +25,7 @@ _FIELD = (
     rf"|[a-z][0-9]++{_ARROW}(?:[a-z][0-9]|out\b|las\b)"  # a move, though off the board or glued to a word
     rf"|\b[b-g] ?[-_.]? ?{NUMBER}\b|\ba {NUMBER}{_ARROW}(?:[a-g] |out\b|las\b)"  # "f 4", "f four"
     rf"|\b[0-9][a-m]{_ARROW}(?:[0-9][a-m]|out|las)\b"  # "4f-3f"
+    rf"|\b(?:be|ce|de|ef|gie) {NUMBER}\b"  # as the letters are said in Polish
     rf"|\b(?:row|rz[ae]d\w*) [a-m]\b|\b[a-z]@[a-z]\b"
 )
 _CLOCK_OR_DATE = r"[0-9]++(?::[0-9]{2})++|[0-9]++([-./])[0-9]++\1[0-9]++"
@@ -32,7 +33,7 @@ _ANY_NUMBER = rf"\b(?:{NUMBER}(?:\b|x)|i{{2,3}}\b|iv\b|vi\b|pair\b|couple\b|doze
 _COMPANY = (
     rf"\b{NUMBER}[ -]?(?:(?:\w+ )?(?:player|person|kids|children|friends|seats|colou?rs|troops|teams"
     r"|dzieci|kolor\w*|miejsc\w*|zawodni\w+|graj\w+)\b|osob|os\b|p\b|pl\b|ppl\b|handed|way\b|some\b|of us\b)"
-    rf"|\b(?:for|dla|na|we?|nas|were|are) {NUMBER} *(?:$|[,;!?)]|\.(?![0-9]))"
+    rf"|\b(?:for|dla|na|we?|nas|were|are|with|(?:game|table|group) of) {NUMBER} *(?:$|[,;!?)]|\.(?![0-9]))"
     r"|\b(?:dwoj|troj|czwor|piecior|szescior)(?:e|o|ga|ke)\b|\b(?:piatke|szostke)\b"
     rf"|\b(?:player count|n_?players|num_?players|osob\w*)\W*+{NUMBER}"
 )
@@ -45,6 +46,8 @@ _TURN = (
     r"|\b(?!how|where|what|time|ready|fun|easy|hard|way)\w+ (?:is )?"
     r"(?:to|on) (?:move|play|jump|go)\W*+(?:$|and\b|now\b|next\b)"
     r"|\b(?:to move|to play|turn|tura|kolej(?:ka)?|next player)\W*[:=] *\w"
+    rf"|\b(?:player|mover|on move|ruch|gracz) ?[:=] ?{NUMBER}\b|\b(?:now|teraz|kolej na) {ORDINAL}\W*+$"
+    rf"|\b{_SOMEBODY} (?:has the (?:move|turn)|(?:must|has to|musi) \w+)"
     r"|\b(?:na ruchu|ma ruch|ruch ma|(?:moves|plays|goes|is) (?:next|now))\b"
     r"|\b(?:kolej(?:ka)?|tura) \w|\b(?:moja|twoja|jej|jego) (?:kolej|tura)"
     rf"|\b{_SOMEBODY}\W*+(?:\w+ ){{0,2}}(?:to (?:move|play|jump|go)|moves|plays|goes|starts|begins"
@@ -55,6 +58,7 @@ _INTRODUCTION = rf"{SEAT} ?(?:[:=(-]|is\b|to\b(?! (?:move|play|go|jump)))"  # "P
 _LAST = (
     r"\b(?:last|previous) (?:move|jump)\b\W*+\w|\b(?:ostatni|poprzedni)m? (?:ruch|skok)\w*+\W*+\w"
     r"|\b(?:just (?:escaped|passed)|wlasnie (?:uciek|spas)|nobody has moved|nikt sie (?:jeszcze )?nie rusz)"
+    r"|\b(?:previous player|poprzedni gracz|passes|pasuje|spasowala?)\b|(?:: |\w )pass(?:ed)?\W*+$"
     r"|\blast\W*+(?:out|none|pass)\b"
 )
 _SEATS = rf"\b(?:seats|miejsca)\W++(?:[rybgpw]\W*+){{2,6}}$|\b(?:seats|miejsca)\W++{COLOUR}"

@@ -154,6 +154,8 @@ def read_step(text: str, layout: Layout) -> RecordedStep:
     """One move, with the colour shown if it is an escape that gives one."""
     if len(text) > MOVE_LIMIT:
         raise too_large(MOVE_LIMIT)
+    if (plain := STEP.fullmatch(text)) and not plain["placed"]:
+        return _step(plain, TextLine(None, text), layout)
     steps = [step for line in content_lines(text) for step in steps_on(line, layout)]
     if len(steps) > 1:
         raise InputError(message("notation.one_move", given=excerpt(text), found=len(steps)))

@@ -25,11 +25,12 @@ _PLAYERS_LABEL = (
     rf"(?:(?:number of|no\.? of|num|liczba|ilosc|ilu)[ _])?{PLAYERS}(?: count)?|player count|number of seats"
 )
 _TURN_LABEL = (
-    r"(?:(?:player|seat|side|next) )?to (?:move|play)|(?:whose |current |next )?turn|(?:next|current) player"
-    r"|(?:gracz )?na ruchu|(?:czyja )?(?:tura|kolej(?:ka)?)"
+    r"(?:(?:player|seat|side|next) )?to (?:move|play)|(?:whose |current |next )?turn|(?:next|current|active) player"
+    r"|mover|on move|(?:gracz )?na ruchu|(?:czyja )?(?:tura|kolej(?:ka)?)"
 )
 _LAST_LABEL = (
-    r"(?:last|previous)(?:[ _](?:move|jump))?|(?:ostatni|poprzedni)m?(?:[ _](?:ruch|skok)(?:i?em)?)?"
+    r"(?:last|previous)(?:[ _](?:move|jump|played))?"
+    r"|(?:ostatni|poprzedni)m?(?:[ _](?:ruch|skok)(?:i?em)?)?"
 )
 _SEATS_LABEL = "seats|miejsca"
 _LABELS = {"players": _PLAYERS_LABEL, "turn": _TURN_LABEL, "last": _LAST_LABEL, "seats": _SEATS_LABEL}
@@ -58,7 +59,7 @@ _PHRASES = {
     "turn3": rf"{_MOVER} (?:(?:is )?(?:to (?:move|play|jump|go)|on move|next)|turn|move|moves|plays|starts"
     r"|begins|(?:jest )?na ruchu|ma (?:ruch|ture)|zaczyna|rusza(?: sie)?|gra)",
     "turn4": rf"{ORDINAL} (?:turn|tura|to move)",
-    "last1": rf"(?:{_LAST_LABEL}|ostatnio|position after|pozycja po(?: ruchu)?){_IS}"
+    "last1": rf"(?:{_LAST_LABEL}|(?:ostat|poprzed)nio|position after|pozycja po(?: ruchu)?){_IS}"
     rf"(?:{_JUMP}|{'|'.join(_LAST_MOVES.values())})",
     "last2": rf"{_JUMP} (?:was (?:the last move|played last|just played)|to ostatni ruch)",
     "seats1": rf"(?:{_SEATS_LABEL}){_IS}(?:{COLOUR}|[rybgpw]\b)(?:(?:{_AND}| )(?:{COLOUR}|[rybgpw]\b))+",

@@ -23,6 +23,9 @@ from malpy.support.messages import Message, excerpt, message
 
 POSITION_LIMIT = 64 * KIB
 
+_PLAIN = re.compile(
+    r"([.@xmrybgpw_/]++)((?: (?:(?:players|turn)=[0-9]|seats=[a-z]++|last=[a-z0-9-]++))*+)"
+)
 _CAPTION = re.compile(r"^(?:[^/:]{0,60}: |[0-9]+[.)] )")
 _TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
 _LINKS = re.compile(r"\b(?:and|i|with|for|dla|game|gra|its|it is|the|a)\b|[^\w#]")
@@ -75,6 +78,8 @@ def read_pattern(text: str, layout: Layout | int | None, note: Note | None = Non
     """`note` is told of each line that was skipped, and of anything that was assumed."""
     if len(text) > POSITION_LIMIT:
         raise too_large(POSITION_LIMIT)
+    if plain := _as_we_write_it(text, as_layout(layout)):
+        return plain
     notes: list[Message] = []
     lines = with_addresses_read(without_output(content_lines(text), keep_records=False), notes.append)
     pattern = pattern_from(with_labels_joined(lines), Words(as_layout(layout)), notes.append)
@@ -82,6 +87,17 @@ def read_pattern(text: str, layout: Layout | int | None, note: Note | None = Non
         for said in notes:
             note(said)
     return pattern
+
+
+def _as_we_write_it(text: str, layout: Layout) -> Pattern | None:
+    """A shortcut for the plain form, in which programs give positions by the thousand."""
+    found = _PLAIN.fullmatch(text)
+    if not found or list(map(len, found[1].split("/"))) != list(map(len, layout.rows)):
+        return None
+    words = Words(layout)
+    words.read(found[2])
+    signs = zip(layout.fields, found[1].replace("/", ""), strict=True)
+    return _pattern({field: sign for field, sign in signs if sign != "."}, words)
 
 
 def pattern_from(lines: Iterable[TextLine], words: Words, note: Note) -> Pattern:

@@ -39,7 +39,7 @@ _REMARK = r"\([^()]*+\)|\{[^{}]*+\}|\[[^\[\]]*+\]"
 _SCORE = r"(?:[0-9]|1[/⁄]2)(?: ?[-:] ?(?:1[/⁄]2|[0-9]))++"
 _NOT_PLAYED = (
     r"\b(?:last|previous|after|before|if|better|worse|best|alt\w*|variation|threat\w*|undo\w*|back|cancel\w*"
-    r"|illegal|banned|barred|avoid|ostatni\w*|poprzedni|po|przed|jesli|gdyby|lepiej|lepsz\w+|grozi|cof\w+"
+    r"|illegal|ban|banned|barred|avoid|ostatni\w*|poprzedni\w*|po|przed|jesli|gdyby|lepiej|lepsz\w+|grozi|cof\w+"
     r"|anul\w+|zakaz\w*|niedozwolony)\b"
 )
 _LONGEST_NAME = 3  # words

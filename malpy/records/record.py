@@ -33,13 +33,17 @@ class RecordedStep(NamedTuple):
 
 @dataclass(frozen=True)
 class RecordedRound:
-    """Begins with `start`, or else with placement steps. `seats` is None where the record leaves them out."""
+    """Begins with `start`, or else with placement steps. `seats` is None where the record leaves them out.
+
+    `next_mover` is who the text says is to move after the last step.
+    """
 
     players: int | None
     seats: Seats | None
     start: Pattern | None
     steps: tuple[RecordedStep, ...]
     line: int = 0
+    next_mover: Token | int | None = None
 
     def lines(self) -> Iterator[str]:
         words = {"players": self.players, "seats": self.seats and "".join(self.seats)}

@@ -52,8 +52,8 @@ def referee(record: Record, progress: Callable[[int, int], None] | None = None) 
             if wrong := tuple(piece_faults(played.start, match.seats, record.rules)):
                 return Ruling(match, Refusal(played.line, None, wrong), tuple(notes))
         for step in played.steps:
-            if step.mover and (note := _about_the_mover(step, match)):
-                notes.append(note)
+            if step.mover:
+                notes += _about_the_mover(step.mover, step, match)
             try:
                 match = play_step(match, step)
             except IllegalMoveError as error:
@@ -61,17 +61,20 @@ def referee(record: Record, progress: Callable[[int, int], None] | None = None) 
             done += 1
             if progress:
                 progress(done, total)
+        notes += _about_the_mover(played.next_mover, None, match)
     return Ruling(match, None, tuple(notes))
 
 
-def _about_the_mover(step: RecordedStep, match: Match) -> Message | None:
-    """Anybody may move any monkey, so a wrong name does not make the move illegal."""
-    seat, named = match.position.turn, step.mover
-    if named in (seat, match.seats[seat - 1]):
-        return None
-    facts = {"line": step.line, "move": step.action, "seat": seat, "colour": match.seats[seat - 1].label}
+def _about_the_mover(named: Token | int | None, step: RecordedStep | None, match: Match) -> list[Message]:
+    """Anybody may move any monkey, so a wrong name does not make a move illegal."""
+    seat = match.position.turn
+    if named in (None, seat, match.seats[seat - 1]):
+        return []
     said = named.label if isinstance(named, Token) else message("replay.seat", seat=named)
-    return message("replay.other_mover", named=said, **facts)
+    facts = {"named": said, "seat": seat, "colour": match.seats[seat - 1].label}
+    if step is None:
+        return [message("replay.other_turn", **facts)]
+    return [message("replay.other_mover", line=step.line, move=step.action, **facts)]
 
 
 def _first_round(record: Record) -> Match:

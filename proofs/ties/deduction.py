@@ -28,7 +28,7 @@ _HIDDEN_IN_A_POSITION = 4
 
 
 def _placed(rules: Rules, players: int, chance: random.Random) -> tuple[Match, list[Match]]:
-    """A placement as a table knows it, and in each colouring. If those grow many, the rest is placed openly."""
+    """A placement as a table knows it, and in each colouring. Past a limit on those, it is done openly."""
     table = Match.begin(rules, draw_leaders(players, chance.randrange(1000)))
     truths, fields = [table], chance.sample(rules.start_fields, rules.monkeys_placed(players))
     for field in fields:
@@ -134,7 +134,7 @@ def _is_accepted(table: Match, step: RecordedStep) -> bool:
 
 
 @guarantee(
-    "The colours and endings deduced from a face-down record are exactly those of the colourings that fit it.",
+    "The colours and endings deduced from a face-down record are just those of the colourings that fit it.",
     pl="Kolory i zakończenia wywnioskowane z zapisu z zakrytymi małpami są dokładnie takie, "
     "jak w pasujących do niego układach kolorów.",
     rules=["face-down", "crazy", "round-win"],

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 
+from malpy.model.rules import named_rules
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.notation.records import MOVES_LIMIT, RECORD_LIMIT, read_record
 from malpy.notation.rule_files import RULES_LIMIT, read_rules
@@ -31,6 +32,7 @@ JUNK = [
         "> ",
     ),
     *("`", "'\n", "ż", "…", "\u00a0", "[", "x   ", "b2-b5 ", "r@b2 ", "round\n", "turn=1\n", "pass\n"),
+    *("#a", "two ", "red ", "players ", "3 players, ", "Ola: b2-b5\n", "Ola: ", "last move ", "?position=", "("),
 ]
 
 
@@ -43,7 +45,7 @@ def seconds(read, text):
 
 def junk():
     readers = {
-        "position": (lambda text: read_pattern(text, 3), POSITION_LIMIT),
+        "position": (lambda text: read_pattern(text, named_rules().layout), POSITION_LIMIT),
         "rules file": (read_rules, RULES_LIMIT),
         "record": (read_record, RECORD_LIMIT),
     }

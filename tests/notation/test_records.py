@@ -60,7 +60,7 @@ def test_the_whole_answer_of_possible_is_a_record(lang):
         (f"{START}\nb2-b5\nf4", 3, "“f4” is not a move"),
         (f"{START}\nb2-b5\nand then came f4-f1", 3, "is not a move"),
         (f"{START}\nb2-b5\nthat was a mistake\nf4-f1", 3, "A comment begins with #"),
-        (f"{START}\nb2-b5\nturn=1", 3, "is not a move"),
+        (f"{START}\nb2-b5\nlast=f4-f1", 3, "is not a move"),
         (f"{START}\nb2-b5\n{START}", 3, "only at the beginning of a round"),
         (f"{START}\nb2-b5\n{FULL}", 5, "A second record begins here"),
         (f"rules wide\nrules tiny\n{START}", 2, "“rules” may stand only once"),

@@ -267,3 +267,10 @@ def test_the_pages_address_is_its_position():
     assert str(as_pattern(address, RULES, notes.append)) == text
     assert list(map(str, notes)) == ["Note: the part “zoom” of the address was skipped."]
     assert run("replay", f"http://host/?{urlencode({'record': RED_WINS})}", "--json").json["moves"] == 1
+
+
+def test_a_turn_among_the_moves_is_compared_with_the_game():
+    opening = f"{START} players=2 seats=ry\nTurn 1\nb2-b5\n"
+    assert replay(f"{opening}Turn 2\nf4-f1\nTurn 3\nf2-out+a1\nYellow to move").warnings == ()
+    result = replay(f"{opening}Red to move\nf4-f1\nPlayer 2 to move.")
+    assert [note.key for note in result.warnings] == ["replay.other_mover", "replay.other_turn"]

@@ -1,0 +1,76 @@
+"""The lines of a text that its records are read from."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from malpy.model.layout import Layout
+from malpy.notation.addresses import with_addresses_read
+from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines, tidy
+from malpy.notation.directives import names_rules
+from malpy.notation.mentions import topic_of
+from malpy.notation.moves import MENTION, begins_with_a_step, told_steps
+from malpy.notation.phrases import with_labels_joined
+from malpy.notation.positions import POSITION_LIMIT, LineKind, kind_of
+from malpy.notation.reports import HEADER, may_hold_a_result, without_output, without_stray_sentences
+from malpy.support.errors import InputError
+
+# Where moves begin on a line that begins with a position or its words.
+FIRST_MOVE = re.compile(rf"(?<![=: ]) ++(?=(?:[0-9]++[.)] ?)?(?:{MENTION.pattern}|pass?\b))")
+
+# Rows' letters become "a", digits "0" and arrows "-", so that all moves begin alike and are found quickly.
+_ALIKE = bytes.maketrans(b"bcdefghijklmABCDEFGHIJKLM123456789OSTU?=>", b"a" * 25 + b"0" * 9 + b"ostu---")
+
+
+def has_more_moves(text: str, limit: int) -> bool:
+    """Counted without reading them, so that a refusal is quick. Rare spellings are left to the reader."""
+    if len(text) < 4 * limit:
+        return False
+    alike = re.sub(COMMENT, "", tidy(text)).encode("ascii", "replace").translate(_ALIKE)
+    moves = re.subn(rb"a0++(?:a0| *+-++ *+a0|[ -]*+(?:out|aas(?!t)))", b"", alike)[1]
+    passes = alike.count(b"pass ") + alike.count(b"pass\n")
+    return moves + passes - alike.count(b"aast") > limit  # what follows last= is no move
+
+
+def record_lines(text: str, layout: Layout, note: Note) -> Iterator[TextLine]:
+    """Without comments, our own output, and what precedes the first header."""
+    lines = content_lines(text)
+    if may_hold_a_result(text):
+        lines = without_output(lines, keep_records=True)
+    else:
+        lines = without_stray_sentences(lines)
+    if "?" in text:
+        lines = with_addresses_read(lines, note)
+    if re.search(HEADER, tidy(text[: 4 * POSITION_LIMIT]), re.IGNORECASE):
+        lines = _from_the_header(lines, layout, note)
+    # Above a move, "Last move:" is a heading.
+    return with_labels_joined(lines, ("players", "turn", "seats"))
+
+
+def _from_the_header(lines: Iterator[TextLine], layout: Layout, note: Note) -> Iterator[TextLine]:
+    """What precedes the header is passed over, unless it has a placement, or a board and a move."""
+    opening: list[TextLine] = []
+    size, has_board = 0, False
+    for line in lines:
+        if line.text.startswith(HEADER):
+            for passed in opening:
+                if names_rules(passed.text) or begins_with_a_step(passed.text):
+                    note(passed.skipped())
+            return chain([line], lines)
+        opening.append(line)
+        size += len(line.text)
+        step = begins_with_a_step(line.text) or ""
+        if size > POSITION_LIMIT or "@" in step or (has_board and (step or _tells_a_move(line, layout))):
+            break
+        if kind_of(line.text, layout) in (LineKind.BOARD, LineKind.ROW, LineKind.LIST):
+            has_board = True
+            if FIRST_MOVE.search(line.text):
+                break
+    return chain(opening, lines)
+
+
+def _tells_a_move(line: TextLine, layout: Layout) -> bool:
+    try:
+        return topic_of(line.text) == "field" and bool(told_steps(line, layout))
+    except InputError:
+        return True
