@@ -5,6 +5,7 @@ wrong answer. The patterns are compiled on first use, since most input has no pr
 """
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from malpy.notation.vocabulary import (
@@ -28,7 +29,7 @@ _FIELD = (
     rf"|\b(?:be|ce|de|ef|gie) {NUMBER}\b"  # as the letters are said in Polish
     rf"|\b(?:row|rz[ae]d\w*) [a-m]\b|\b[a-z]@[a-z]\b"
 )
-_CLOCK_OR_DATE = r"[0-9]++(?::[0-9]{2})++|[0-9]++([-./])[0-9]++\1[0-9]++"
+_CLOCK_OR_DATE = r"\b[0-9]++(?:(?::[0-9]{2})++|([-./])[0-9]++\1[0-9]++)"
 _ANY_NUMBER = rf"\b(?:{NUMBER}(?:\b|x)|i{{2,3}}\b|iv\b|vi\b|pair\b|couple\b|dozen\b|par[ay]\b)"
 _COMPANY = (
     rf"\b{NUMBER}[ -]?(?:(?:\w+ )?(?:player|person|kids|children|friends|seats|colou?rs|troops|teams"
@@ -69,6 +70,7 @@ _PLAY = (
 )
 
 
+@lru_cache(maxsize=256)
 def topic_of(text: str) -> Topic | None:
     """What a cleaned line names that could change an answer."""
     text = without_diacritics(text)

@@ -5,6 +5,7 @@ Only what is plain is rewritten. Whatever is left and still names something is r
 
 import re
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from malpy.notation.cleaning import TextLine
 from malpy.notation.told_moves import as_notation
@@ -25,7 +26,8 @@ _PLAYERS_LABEL = (
     rf"(?:(?:number of|no\.? of|num|liczba|ilosc|ilu)[ _])?{PLAYERS}(?: count)?|player count|number of seats"
 )
 _TURN_LABEL = (
-    r"(?:(?:player|seat|side|next) )?to (?:move|play)|(?:whose |current |next )?turn|(?:next|current|active) player"
+    r"(?:(?:player|seat|side|next) )?to (?:move|play)|(?:whose |current |next )?turn"
+    r"|(?:next|current|active) player"
     r"|mover|on move|(?:gracz )?na ruchu|(?:czyja )?(?:tura|kolej(?:ka)?)"
 )
 _LAST_LABEL = (
@@ -89,24 +91,31 @@ def with_plain_words(text: str) -> str:
         return text
     if any(re.search(_RANGE, plain[max(0, found.start() - 20) : found.start()]) for found in phrases):
         return text
-    return re.sub(_PHRASE, _as_word, plain).strip()
+    return re.sub(_PHRASE, _as_word, plain)
 
 
 def _as_word(found: re.Match[str]) -> str:
+    """With a space before any sign that would run into its value."""
+    runs_on = found.string[found.end() : found.end() + 1] not in ("", " ", ".", ",")
+    return _word_said(found) + " " * runs_on
+
+
+def _word_said(found: re.Match[str]) -> str:
     name, said = str(found.lastgroup)[:-1], found[0]
     if name == "names":
-        return f"players={len(re.split(_AND, said))} "
+        return f"players={len(re.split(_AND, said))}"
     if name == "last":
         jump = re.search(_JUMP, said)
         others = (word for word, ways in _LAST_MOVES.items() if re.search(f"(?:{ways})$", said))
-        return f"last={as_notation(jump[0]).replace(' ', '') if jump else next(others)} "
+        return f"last={as_notation(jump[0]).replace(' ', '') if jump else next(others)}"
     if name == "seats":
         signs = re.findall(rf"\b(?:{COLOUR}|[rybgpw]+\b)", said)
-        return f"seats={''.join(colour_in(sign) or sign for sign in signs)} "
+        return f"seats={''.join(colour_in(sign) or sign for sign in signs)}"
     values = [value for value in (number_in(said), colour_in(said)) if value is not None]
-    return "".join(f"{name}={value} " for value in values)
+    return " ".join(f"{name}={value}" for value in values)
 
 
+@lru_cache(maxsize=256)
 def word_labelled(text: str) -> str | None:
     """Which word a label such as "Liczba graczy:" stands for, above its value or its column."""
     label = without_diacritics(text).rstrip(": ")

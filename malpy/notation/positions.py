@@ -23,11 +23,10 @@ from malpy.support.messages import Message, excerpt, message
 
 POSITION_LIMIT = 64 * KIB
 
-_PLAIN = re.compile(
-    r"([.@xmrybgpw_/]++)((?: (?:(?:players|turn)=[0-9]|seats=[a-z]++|last=[a-z0-9-]++))*+)"
-)
+_PLAIN = re.compile(r"([.@xmrybgpw_/]++)((?: (?:(?:players|turn)=[0-9]|seats=[a-z]++|last=[a-z0-9-]++))*+)")
 _CAPTION = re.compile(r"^(?:[^/:]{0,60}: |[0-9]+[.)] )")
 _TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
+_WORD_AND_STOP = re.compile(rf"{WORD.pattern}(?:\.(?= |$))?")
 _LINKS = re.compile(r"\b(?:and|i|with|for|dla|game|gra|its|it is|the|a)\b|[^\w#]")
 
 
@@ -50,7 +49,7 @@ class _Part(NamedTuple):
 def _without_words(text: str) -> str:
     if "#" in text or not ("=" in text or ":" in text):
         return text
-    return WORD.sub("", text).strip(" ,;")
+    return _WORD_AND_STOP.sub("", text).strip(" ,;")
 
 
 def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> LineKind:
@@ -60,10 +59,10 @@ def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> Line
     rest = _without_words(text)
     if split_rows(_board_on(rest), layout):
         return LineKind.BOARD
-    if rest != text and not _LINKS.sub("", rest) and (len(rest) < 2 or not looks_like_a_row(rest, layout)):
-        return LineKind.WORDS
     if looks_like_a_row(rest, layout):
         return LineKind.ROW
+    if rest != text and not _LINKS.sub("", rest):
+        return LineKind.WORDS
     if looks_like_a_list(rest) or (previous is LineKind.LIST and continues_a_list(rest)):
         return LineKind.LIST
     return LineKind.PROSE

@@ -32,7 +32,18 @@ JUNK = [
         "> ",
     ),
     *("`", "'\n", "ż", "…", "\u00a0", "[", "x   ", "b2-b5 ", "r@b2 ", "round\n", "turn=1\n", "pass\n"),
-    *("#a", "two ", "red ", "players ", "3 players, ", "Ola: b2-b5\n", "Ola: ", "last move ", "?position=", "("),
+    *(
+        "#a",
+        "two ",
+        "red ",
+        "players ",
+        "3 players, ",
+        "Ola: b2-b5\n",
+        "Ola: ",
+        "last move ",
+        "?position=",
+        "(",
+    ),
 ]
 
 

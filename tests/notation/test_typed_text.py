@@ -146,11 +146,12 @@ def test_a_last_move_or_a_player_count_beside_a_position_is_never_lost():
         ("Ostatni ruch: nie było", "last=none"),
         ("3 players, blue to move, last move b2-b5", "players=3 turn=3 last=b2-b5"),
         ("Seats: yellow, red\nRed to move", "players=2 turn=2 seats=yr"),
+        ("Three players. Turn 2.", "players=3 turn=2"),
         ("seats=ry", "players=2 seats=ry"),
     ],
 )
 def test_words_are_read_as_people_say_them(way, words):
-    for text in (f"{way}\n{FACE_DOWN}", f"{FACE_DOWN}\n{way}"):
+    for text in (f"{way}\n{FACE_DOWN}", f"{FACE_DOWN}\n{way}".replace("/", "\n")):
         assert str(as_pattern(text, RULES)) == f"{FACE_DOWN} {words}"
 
 
