@@ -33,7 +33,12 @@ SOURCES = [path for folder in ("malpy", "proofs") for path in sorted((ROOT / fol
 
 
 def placeholders(template):
-    return [(name, spec) for _, name, spec, _ in string.Formatter().parse(template) if name is not None]
+    """With those inside the words of a `{flag:?words}`."""
+    found = []
+    for _, name, spec, _ in string.Formatter().parse(template):
+        if name is not None:
+            found += [(name, "?"), *placeholders(spec)] if spec.startswith(("?", "!")) else [(name, spec)]
+    return found
 
 
 @pytest.mark.parametrize("area", AREAS)
@@ -41,8 +46,11 @@ def test_every_message_has_both_languages_with_the_same_facts(area):
     for name, entry in catalogue(area).items():
         assert sorted(entry) == sorted(LANGUAGES), name
         assert all(entry.values()), name
-        english, polish = ({fact for fact, _ in placeholders(entry[lang])} for lang in LANGUAGES)
-        assert english == polish, name
+        english, polish = (placeholders(entry[lang]) for lang in LANGUAGES)
+        for ours, theirs in ((english, polish), (polish, english)):
+            # A word may have to agree with a number in one language only.
+            printed = {fact for fact, spec in ours if not spec.startswith("~")}
+            assert printed <= dict(theirs).keys(), name
 
 
 @pytest.mark.parametrize("area", AREAS)
