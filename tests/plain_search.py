@@ -12,6 +12,7 @@ from malpy.model.jumping import ban
 from malpy.model.move import Jump
 from malpy.model.position import Position, usual_seats
 from malpy.notation.rule_files import load_rules
+from malpy.support.errors import InputError
 
 SETTINGS = [
     {},
@@ -78,3 +79,38 @@ def scattered(rules, signs, seed, players=2):
     if jumps and chance.random() < 0.6:
         position = moving.after(position, chance.choice(jumps))
     return replace(position, turn=chance.randint(1, players))
+
+
+def random_small_rules(seed):
+    """A drawn board of a few fields, with gaps and stones, under a random value of each setting."""
+    chance = random.Random(seed)
+    while True:
+        monkeys, points = chance.choice([1, 1, 2]), [(r, q) for r in range(3) for q in range(4)]
+        fields = chance.sample(points, chance.randint(6, 10 - monkeys))
+        marks = "s" * (2 * monkeys + chance.choice([0, 0, 1])) + "@" * chance.choice([0, 1, 1, 2])
+        signs = dict(zip(fields, marks.ljust(len(fields), "."), strict=False))
+        rows = [" " * r + " ".join(signs.get((r, q), " ") for q in range(4)) for r in range(3)]
+        try:
+            rules = load_rules(board="\n".join(rows), monkeys=monkeys)
+        except InputError:
+            continue
+        listed = [str(field) for field in chance.sample(rules.layout.monkey_fields, chance.randint(1, 3))]
+        return rules.changed(
+            greys=chance.choice([0, 1, 10, 10]),
+            grey_fields=chance.choice(["any", "not-vacated", "start", "rim", listed, listed]),
+            grey_after_win=chance.random() < 0.3,
+            undo_ban=chance.choice(["exact", "exact", "same-monkey", "off"]),
+            stuck=chance.choice(["void", "pass"]),
+            repetition=chance.choice([0, 0, 2]),
+        )
+
+
+def depths(roots, rules):
+    """The fewest moves to each position that can follow the roots."""
+    found, waiting = dict.fromkeys(roots, 0), list(roots)
+    for position in waiting:
+        for after in (moving.after(position, move) for move in moving.legal_moves(position, rules)):
+            if after not in found:
+                found[after] = found[position] + 1
+                waiting.append(after)
+    return found

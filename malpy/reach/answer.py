@@ -1,12 +1,13 @@
 """The answer to "is this position possible?"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from malpy.checker.certificate import FORMAT, Certificate
+from malpy.checker.certificate import Certificate
 from malpy.model.field import Field
-from malpy.model.position import Pattern
+from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
+from malpy.reach.question import Question
 from malpy.records.game import Game
 from malpy.support.errors import Reason
 from malpy.support.messages import Language, Message, message
@@ -19,10 +20,23 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class Nearby:
+    """A possible position, what to change to get it, and the fields that this changes."""
+
+    position: Pattern
+    change: Message
+    fields: tuple[Field, ...]
+
+    def to_json(self, lang: Language = "en") -> dict[str, object]:
+        return {"position": str(self.position), "change": self.change.text(lang)}
+
+
+@dataclass(frozen=True)
 class Answer:
     """A yes has `game`; a no has `reasons` and `certificate`; unknown has neither.
 
-    `lower_bound` is set when the shortest game was asked for: no game has fewer moves.
+    Only a no that depends on `within` has no certificate. `lower_bound` is set then, and when the shortest
+    game was asked for: no game has fewer moves.
     """
 
     verdict: Verdict
@@ -33,6 +47,16 @@ class Answer:
     certificate: Certificate | None = None
     highlight: tuple[Field, ...] = ()
     lower_bound: int | None = None
+    where: str | None = None
+    start: Position | None = None
+    within: int | None = None
+    nearest: tuple[Nearby, ...] = ()
+
+    @staticmethod
+    def to(question: Question, verdict: Verdict) -> "Answer":
+        """With the question in it, and no evidence yet."""
+        unasked = Answer(verdict, question.sought, question.rules)
+        return replace(unasked, where=question.where, start=question.start, within=question.within)
 
     @property
     def shortest(self) -> bool:
@@ -40,17 +64,26 @@ class Answer:
         return self.game is not None and self.lower_bound == len(self.game.moves)
 
     def summary(self) -> Message:
+        if self.verdict is Verdict.UNKNOWN:
+            return message("possible.unknown")
+        if self.game is None and self.certificate is None:
+            return message("possible.not_within", within=self.within)
+        kind = "_from" if self.start else "_where" if self.where else ""
         if self.game is None:
-            return message(f"possible.{self.verdict}")
-        if not self.game.moves:
-            return message("possible.set_up", players=self.game.players)
-        return message("possible.possible", moves=len(self.game.moves), players=self.game.players)
+            return message(f"possible.impossible{kind}")
+        key = "possible.possible" if self.game.moves else "possible.set_up"
+        return message(f"{key}{kind}", moves=len(self.game.moves), players=self.game.players)
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
+        # The first format has no place for more than a position, and the most programs can read it.
+        asks_more = self.where is not None or self.start is not None or self.within is not None
         return {
-            "format": FORMAT,
+            "format": 2 if asks_more else self.certificate.format if self.certificate else 1,
             "verdict": self.verdict.value,
             "position": str(self.position),
+            "where": self.where,
+            "from": self.start and str(self.start),
+            "within": self.within,
             "rules": self.rules.to_json(),
             "game": self.game and self.game.to_json(),
             "completed": self.game and str(self.game.end),
@@ -58,6 +91,7 @@ class Answer:
             "lower_bound": self.lower_bound,
             "reasons": [reason.to_json(lang) for reason in self.reasons],
             "certificate": self.certificate and self.certificate.to_json(),
+            "nearest": [nearby.to_json(lang) for nearby in self.nearest],
         }
 
     def _repr_svg_(self) -> str:

@@ -1,29 +1,30 @@
 """Turns a search that ran to its end into a certificate's closure, and into sentences for a player."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
-from malpy.checker.certificate import BOARDS_LIMIT, CLOSED_SETS_LIMIT, Closure
+from malpy.checker.certificate import Closure
+from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.reach.backwards import A_JUMP, NOTHING, Demand, Node
 from malpy.reach.search import BackwardSearch, Key
 from malpy.reach.seating import Seating
-from malpy.search.bitboard import Geometry
+from malpy.reach.standing import Proof
 from malpy.support.errors import Reason
 from malpy.support.messages import message
 
 _CLOSED_SETS_NAMED = 3
 
 
-def fits_a_certificate(searches: Collection[BackwardSearch]) -> bool:
-    boards = sum(len(search.met) for search in searches)
-    return boards <= BOARDS_LIMIT and sum(len(s.closed_fields.sets) for s in searches) <= CLOSED_SETS_LIMIT
+def proof_from(search: BackwardSearch, seating: Seating) -> Proof:
+    closure = _closure(search, (seating.players,))
+    return Proof((closure,), tuple(_reasons(search, seating)), tuple(_fields_at_stake(search)))
 
 
-def closure(search: BackwardSearch, players: tuple[int, ...]) -> Closure:
+def _closure(search: BackwardSearch, players: tuple[int, ...]) -> Closure:
     geometry = search.backwards.geometry
     sets = filter(None, [*search.closed_fields.sets, search.closed_fields.home])
     closed = (geometry.unpack(inside & ~geometry.stones) for inside in sets)
@@ -33,7 +34,8 @@ def closure(search: BackwardSearch, players: tuple[int, ...]) -> Closure:
 
 def _entry(search: BackwardSearch, key: Key, demand: Demand) -> str:
     tokens, greys, moves_to_come = key
-    words = [_board_text(search.backwards.geometry, tokens, greys)]
+    shape = search.backwards.geometry
+    words = [shape.text({Token.FACE_DOWN: tokens & ~shape.stones, Token.GREY: greys})]
     if search.players > 1:
         words.append(f"turn={(search.turn - 1 - moves_to_come) % search.players + 1}")
     if unexplored := _unexplored(search, key, demand):
@@ -52,21 +54,7 @@ def _unexplored(search: BackwardSearch, key: Key, demand: Demand) -> list[str]:
     return sorted(lasts | {str(Last.NONE)} if demand == A_JUMP else lasts)
 
 
-def _board_text(geometry: Geometry, tokens: int, greys: int) -> str:
-    signs = ["."] * len(geometry.bit)
-    while tokens:
-        index = tokens.bit_length() - 1
-        bit = 1 << index
-        signs[index] = "x" if greys & bit else "@" if bit & geometry.stones else "m"
-        tokens ^= bit
-    text, at = [], 0
-    for row in geometry.layout.rows:
-        text.append("".join(signs[at : at + len(row)]))
-        at += len(row)
-    return "/".join(text)
-
-
-def fields_at_stake(search: BackwardSearch) -> list[Field]:
+def _fields_at_stake(search: BackwardSearch) -> list[Field]:
     """The fields that the reasons name: outside the closed sets, or start fields never stood on."""
     back = search.backwards
     if sets := search.closed_fields.sets[:_CLOSED_SETS_NAMED]:
@@ -74,13 +62,16 @@ def fields_at_stake(search: BackwardSearch) -> list[Field]:
     if home := search.closed_fields.home:
         return back.geometry.unpack(back.geometry.everything & ~home)
     visited = reduce(or_, (tokens for tokens, _, _ in search.met), 0)
-    return back.geometry.unpack(back.start & ~visited) if len(search.met) > 1 else []
+    return back.geometry.unpack(back.start & ~visited) if len(search.met) > 1 and not back.origin else []
 
 
-def reasons(search: BackwardSearch, seating: Seating) -> Iterator[Reason]:
+def _reasons(search: BackwardSearch, seating: Seating) -> Iterator[Reason]:
     back, pattern = search.backwards, seating.pattern
     boards, sets = len({key[:2] for key in search.met}), search.closed_fields.sets
     home = search.closed_fields.home
+    if seating.start:
+        yield from _reasons_since(search, seating, boards)
+        return
     if search.players > 1:
         yield Reason("turn", message("possible.wrong_turn", turn=search.turn, players=search.players))
     elif not boards and not sets and not home:
@@ -97,7 +88,7 @@ def reasons(search: BackwardSearch, seating: Seating) -> Iterator[Reason]:
                 "jump",
                 message("possible.island_and_sets" if sets or home else "possible.island", boards=boards),
             )
-        if not sets and not home and (never := fields_at_stake(search)):
+        if not sets and not home and (never := _fields_at_stake(search)):
             yield Reason("placement", message("possible.never_stood", fields=tuple(never)))
     if (
         (sets or home)
@@ -114,6 +105,23 @@ def reasons(search: BackwardSearch, seating: Seating) -> Iterator[Reason]:
         yield Reason("jump", message("possible.never_entered", fields=outside))
     if len(sets) > _CLOSED_SETS_NAMED:
         yield Reason("jump", message("possible.more_sets", count=len(sets) - _CLOSED_SETS_NAMED))
+
+
+def _reasons_since(search: BackwardSearch, seating: Seating, boards: int) -> Iterator[Reason]:
+    """The same for a search that went back towards a given start."""
+    shape, closed = search.backwards.geometry, search.closed_fields
+    if boards:
+        key = "possible.island_and_sets_since" if closed.sets or closed.home else "possible.island_since"
+        yield Reason("jump", message(key, boards=boards))
+    elif not closed.sets and not closed.home:
+        is_start = seating.pattern.last is Last.NONE
+        yield Reason("turn", message("faults.not_the_start")) if is_start else _no_last_move(seating)
+    for inside in closed.sets[:_CLOSED_SETS_NAMED]:
+        outside = tuple(shape.unpack(shape.everything & ~inside))
+        yield Reason("jump", message("possible.never_left_since", fields=outside))
+    if closed.home:
+        outside = tuple(shape.unpack(shape.everything & ~closed.home))
+        yield Reason("jump", message("possible.never_entered_since", fields=outside))
 
 
 def _no_last_move(seating: Seating) -> Reason:

@@ -9,7 +9,6 @@ from malpy.reach.closed_fields import ClosedFields
 from malpy.reach.estimate import Tuning, estimate_for
 from malpy.reach.openings import Openings
 from malpy.search.best_first import Frontier
-from malpy.support.budget import Budget
 
 # Tokens, greys, and the number of moves still to come modulo the players (0 if the turn is ignored).
 Key = tuple[int, int, int]
@@ -26,6 +25,7 @@ class BackwardSearch:
         self.closed_fields = ClosedFields(backwards)
         # The demand under which each board was met. A second, different one opens the rest of its past.
         self.met: dict[Key, Demand] = {}
+        self.looked_at = 0
         self._estimate = estimate_for(backwards)
         # Each node waits with its estimate, and with the demand of an earlier visit to its board.
         self._frontier: Frontier[tuple[Node, int, Demand | None]] = Frontier(newest_first=True)
@@ -43,13 +43,13 @@ class BackwardSearch:
             estimate = self._estimate.distance(node.tokens, node.escapes)
             self._meet(node, self.backwards.demand(node.move), estimate, fresh_start=True)
 
-    def run(self, budget: Budget, boards: int, openings: Openings | None = None) -> Node | None:
+    def run(self, boards: int, openings: Openings | None = None) -> Node | None:
         """Look at up to that many boards, and return a set-up if one comes up or an opening is met."""
         for _ in range(boards):
-            budget.check()
             if not self._frontier:
                 break
             node, estimate, already = self._frontier.pop()
+            self.looked_at += 1
             if self.backwards.is_set_up(node) and node.depth % self.players == self.turn - 1:
                 return node
             if openings and (set_up := openings.complete(node)):

@@ -1,15 +1,18 @@
-"""One seating's part of a question: the boards that would answer it, a batch at a time."""
+"""One draw's part of a question, and the boards that would answer its pattern, a batch at a time."""
 
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, islice
 
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
+from malpy.conditions.condition import Condition, Term
+from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import Totals, allowed_totals
 from malpy.model.board import Board
 from malpy.model.field import Field
-from malpy.model.position import Last, Pattern, Seats
+from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rules import Rules
 from malpy.reach.backwards import Backwards, Node, backwards
 from malpy.reach.closed_fields import ClosedFields
@@ -22,6 +25,8 @@ class Seating:
     pattern: Pattern
     seats: Seats
     rules: Rules
+    condition: Condition | None = None
+    start: Position | None = None
 
     @property
     def players(self) -> int:
@@ -29,14 +34,47 @@ class Seating:
 
     @property
     def backwards(self) -> Backwards:
-        return backwards(self.rules, self.players)
+        return backwards(self.rules, self.players, self.start)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it asks only for a pattern, from the set-ups."""
+        return self.condition is None and self.start is None
+
+    @property
+    def is_anywhere(self) -> bool:
+        """Whether the pattern leaves everything open."""
+        pattern = self.pattern
+        return len(pattern.open_fields) == len(self.rules.layout.monkey_fields) and not (
+            pattern.turn or pattern.last
+        )
+
+    @cached_property
+    def needs(self) -> list[Term]:
+        """The parts of the condition that must all hold, but for those that only count the players."""
+        return [term for term in self._conjuncts() if not _is_about_players(term)]
+
+    def has_the_players(self) -> bool:
+        """Whether the parts that only count the players hold."""
+        position = Position(self.rules.layout.bare_board(), self.seats)
+        parts = filter(_is_about_players, self._conjuncts())
+        return all(holds(Condition("", term), position, self.rules) for term in parts)
+
+    def _conjuncts(self) -> Iterator[Term]:
+        waiting = [self.condition.term] if self.condition else []
+        for term in waiting:
+            if term.operator == "and":
+                waiting += term.operands
+            else:
+                yield term
 
     def completions(self) -> list[tuple[Totals, Completions]]:
         """Fewest escapes first, without the totals that plainly cannot end in the escape that they need."""
         found = []
-        for totals in allowed_totals(self.pattern, self.seats, self.rules):
-            completions = Completions.of(self.pattern, totals, self.rules)
-            must_escape = totals.won or self.pattern.last is Last.OUT
+        for totals in allowed_totals(self.pattern, self.seats, self.rules, self.start):
+            completions = Completions.of(self.pattern, totals, self.rules, self.start)
+            has_escaped = totals.monkeys < self.backwards.placed
+            must_escape = has_escaped and (totals.won or self.pattern.last is Last.OUT)
             if completions.count and (not must_escape or completions.allows_last_escape()):
                 found.append((totals, completions))
         return found
@@ -57,8 +95,15 @@ class Seating:
 
     def is_met_at_once(self, node: Node) -> bool:
         """Whether the game of no moves answers the question."""
-        at_start = self.pattern.last in (None, Last.NONE) and self.pattern.turn in (None, 1)
+        last, turn = (self.start.last, self.start.turn) if self.start else (Last.NONE, 1)
+        at_start = self.pattern.last in (None, last) and self.pattern.turn in (None, turn)
         return at_start and self.backwards.is_set_up(node)
+
+
+def _is_about_players(term: Term) -> bool:
+    return all(part.operands or part.operator in ("players", "number") for part in term.parts()) and not any(
+        part.operator == "next" for part in term.parts()
+    )
 
 
 def _samples(completions: Completions, rules: Rules) -> Iterator[Board]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import colour_bounds
 from malpy.deduction.hidden_colours import share_out
 from malpy.model.board import COLOURS, Token
@@ -14,27 +15,39 @@ from malpy.search.colouring import FaceDownGame, without_repeats
 
 
 def game_from(set_up: Node, seating: Seating) -> Game:
-    shape, rules, seats = seating.backwards.geometry, seating.rules, seating.seats
-    *_, end = set_up.onwards()
-    colours, winner = _final_colours(shape.unpack(end.tokens & ~end.greys & ~shape.stones), end.won, seating)
-    moves = tuple(map(shape.move, set_up.moves()))
-    hidden = FaceDownGame(tuple(shape.unpack(set_up.tokens & ~shape.stones)), moves, end.won, colours)
-    start = Position(rules.layout.bare_board().put_all(hidden.first_colours(rules, seats, winner)), seats)
-    game = Game(rules, start, without_repeats(start, moves, rules) if rules.repetition else moves)
-    if not seating.pattern.matches(game.end):
-        raise AssertionError(f"the game found for {seating.pattern} ends in {game.end}")
-    return game
+    return witness(line_from(set_up, seating), seating)
 
 
-def _final_colours(
-    monkeys: list[Field], won: bool, seating: Seating
-) -> tuple[dict[Field, Token], Token | None]:
-    """Colours for the monkeys on the last board that agree with the pattern, and the winner."""
+def line_from(first: Node, seating: Seating) -> FaceDownGame:
+    """With colours for its last board that agree with the pattern."""
+    shape = seating.backwards.geometry
+    *_, end = first.onwards()
+    colours = _final_colours(shape.unpack(end.tokens & ~end.greys & ~shape.stones), end.won, seating)
+    monkeys = tuple(shape.unpack(first.tokens & ~first.greys & ~shape.stones))
+    return FaceDownGame(monkeys, tuple(map(shape.move, first.moves())), end.won, colours)
+
+
+def _final_colours(monkeys: list[Field], won: bool, seating: Seating) -> dict[Field, Token]:
     pattern, seats = seating.pattern, seating.seats
     shown = {field: token for field, token in pattern.board.items() if token in COLOURS}
     for winner in seats if won else (None,):
-        standing = share_out(len(monkeys), colour_bounds(pattern, seats, winner, seating.rules))
-        if standing is not None:
+        bounds = colour_bounds(pattern, seats, winner, seating.rules, seating.start)
+        if (standing := share_out(len(monkeys), bounds)) is not None:
             hidden = (Counter(standing) - Counter(shown.values())).elements()
-            return {field: shown.get(field) or next(hidden) for field in monkeys}, winner
+            return {field: shown.get(field) or next(hidden) for field in monkeys}
     raise AssertionError(f"counting allowed a total that no colouring of {pattern} has")
+
+
+def witness(line: FaceDownGame, seating: Seating) -> Game:
+    """The game in the model, which must end where the pattern and the evaluator agree."""
+    rules, seats, given = seating.rules, seating.seats, seating.start
+    first = given or Position(rules.layout.bare_board(), seats)
+    known = {field: token for field, token in first.board.items() if token in COLOURS}
+    colours = line.first_colours(rules, seats, line.winner(seats), known)
+    start = Position(first.board.put_all(colours), seats, first.turn, first.last)
+    moves = without_repeats(start, line.moves, rules) if rules.repetition else line.moves
+    game = Game(rules, start, moves, resumed=given is not None)
+    meets = seating.condition is None or holds(seating.condition, game.end, rules)
+    if not (meets and seating.pattern.matches(game.end)):
+        raise AssertionError(f"the game found for {seating} ends in {game.end}")
+    return game

@@ -1,6 +1,5 @@
 """The JSON output of `possible` and `find`."""
 
-from malpy.checker.certificate import FORMAT as ANSWER_FORMAT
 from malpy.reach.answer import Verdict
 from malpy.reach.goals.find import Goal
 from malpy.schemas.certificates import CERTIFICATE
@@ -17,8 +16,9 @@ from malpy.schemas.words import (
     FLAG,
     NULL,
     TEXT,
+    between,
     either,
-    exactly,
+    keyed,
     many,
     maybe,
     noted,
@@ -26,35 +26,45 @@ from malpy.schemas.words import (
     shape,
     where,
 )
+from malpy.support.formats import ANSWER
+
+_COLUMNS = noted("The other cells of a spreadsheet's row, by their headers.", keyed(TEXT, TEXT))
 
 _ANSWER = where(
     shape(
-        {"line": noted("Only under --batch.", COUNT)},
-        format=exactly(ANSWER_FORMAT),
+        {"line": noted("Only under --batch.", COUNT), "columns": _COLUMNS},
+        format=between(1, ANSWER.version),
         verdict=VERDICT,
-        position=POSITION,
+        position=noted("With no POSITION given, every field is open.", POSITION),
+        where=maybe(TEXT),
+        **{"from": noted("The start, with the words that were assumed.", maybe(POSITION))},
+        within=maybe(COUNT),
         rules=RULES,
         game=maybe(GAME),
         completed=noted("The position that the game ends in.", maybe(POSITION)),
         shortest=noted("True only when proved.", FLAG),
         lower_bound=maybe(COUNT),
         reasons=many(REASON),
-        certificate=maybe(CERTIFICATE),
+        certificate=noted("A no has one, unless it depends on `within`.", maybe(CERTIFICATE)),
+        nearest=many(shape(position=POSITION, change=TEXT), maxItems=10),
     ),
     "verdict",
     {
         Verdict.POSSIBLE: {"game": GAME, "certificate": NULL},
-        Verdict.IMPOSSIBLE: {"game": NULL, "certificate": {"type": "object"}, "reasons": {"minItems": 1}},
+        Verdict.IMPOSSIBLE: {"game": NULL, "reasons": {"minItems": 1}},
         Verdict.UNKNOWN: {"game": NULL, "certificate": NULL},
     },
 )
 
 
-POSSIBLE_OUTPUT = either(_ANSWER, noted("A bad line under --batch.", shape(line=COUNT, error=TEXT)))
+POSSIBLE_OUTPUT = either(
+    _ANSWER, noted("A bad line under --batch.", shape({"columns": _COLUMNS}, line=COUNT, error=TEXT))
+)
 
 
 FIND_OUTPUT = where(
     shape(
+        format=between(2, ANSWER.version),
         goal=one_of(Goal),
         verdict=VERDICT,
         players=PLAYERS,
@@ -64,6 +74,7 @@ FIND_OUTPUT = where(
         shortest=noted("True only when proved.", FLAG),
         lower_bound=maybe(COUNT),
         loop_start=maybe(COUNT),
+        certificate=noted("Of a no, or that the game's end is dead.", maybe(CERTIFICATE)),
         summary=TEXT,
     ),
     "verdict",

@@ -4,10 +4,11 @@ Bit n is the nth field in reading order. A `tokens` set includes the stones. Thi
 of the jump; the claim `bitboard_jumps_equal_the_models` ties it to the model.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field
 from malpy.model.layout import Layout, hexagon_layout
 from malpy.model.move import Escape, Jump, Move, Pass
@@ -67,6 +68,9 @@ class Geometry:
         self.stone = self.stones  # SHIM
         self.radius: Any = layout.radius  # SHIM
         self.everything = (1 << len(self.bit)) - 1
+        self._bare: list[str] = list(str(layout.bare_board()))
+        places = (place for place, sign in enumerate(self._bare) if sign != "/")
+        self._place_in_text = dict(zip(self.field, places, strict=True))
         lines = ([self.bit[field] for field in line] for line in layout.lines if len(line) > 1)
         self.lines = [(sum(cells), LineTable(cells, self.stones)) for cells in lines]
 
@@ -75,6 +79,16 @@ class Geometry:
 
     def unpack(self, fields_set: int) -> list[Field]:
         return [self.field[bit] for bit in bits(fields_set)]
+
+    def text(self, standing: Mapping[Token, int]) -> str:
+        """The board with each token on its set of fields, in the notation."""
+        signs = self._bare.copy()
+        for token, fields_set in standing.items():
+            while fields_set:
+                lowest = fields_set & -fields_set
+                signs[self._place_in_text[lowest]] = token
+                fields_set ^= lowest
+        return "".join(signs)
 
     def move(self, move: BitMove) -> Move:
         origin, landing, grey = move

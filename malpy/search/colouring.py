@@ -60,9 +60,17 @@ class FaceDownGame:
     def game(self, rules: Rules, players: int, *, winning_seat: int | None = None) -> Game:
         """With the usual draw. Unless another seat is named, a win goes to whoever made the last move."""
         seats = usual_seats(players)
-        winner = seats[((winning_seat or len(self.moves)) - 1) % players] if self.wins else None
+        winner = seats[winning_seat - 1] if self.wins and winning_seat else self.winner(seats)
         board = rules.layout.bare_board().put_all(self.first_colours(rules, seats, winner))
         return Game(rules, Position(board, seats), self.moves)
+
+    def winner(self, seats: Seats) -> Token | None:
+        """The seat that `colours` leave no monkey, or with no colours whoever made the last move."""
+        if not self.wins:
+            return None
+        if self.colours is None:
+            return seats[(len(self.moves) - 1) % len(seats)]
+        return next(colour for colour in seats if colour not in self.colours.values())
 
     def first_colours(
         self, rules: Rules, seats: Seats, winner: Token | None, known: Mapping[Field, Token] | None = None

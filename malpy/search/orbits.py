@@ -20,14 +20,14 @@ class _ByteImages(dict[int, int]):
 
 
 class Orbits:
-    """Under the symmetries that change no rule, and that map the fields of `keeping` onto each other.
+    """Under the symmetries that change no rule, and that map each set of fields in `kept` onto itself.
 
     The states must have no note.
     """
 
-    def __init__(self, space: StateSpace, keeping: Iterable[Field] = ()) -> None:
+    def __init__(self, space: StateSpace, *kept: Iterable[Field]) -> None:
         shape = space.shape
-        images = shape.layout.symmetries_keeping(space.rules.grey_targets, keeping)
+        images = shape.layout.symmetries_keeping(space.rules.grey_targets, *kept)
         size = space.won.bit_length()
         self._mask, self._offsets = (1 << size) - 1, range(0, size * len(images), size)
         of_field = [

@@ -57,9 +57,9 @@ class Trail:
         return Game(self.rules, self.history()[0].position, self.moves)
 
 
-def set_ups(rules: Rules, players: int) -> Iterator[Trail]:
-    """Every placement of the usual draw's monkeys."""
-    seats = usual_seats(players)
+def set_ups(rules: Rules, players: int, seats: Seats | None = None) -> Iterator[Trail]:
+    """Every placement, with the usual draw unless `seats` are given."""
+    seats = seats or usual_seats(players)
 
     def filled(board: Board, colours: Sequence[Token]) -> Iterator[Board]:
         if not colours:

@@ -5,7 +5,7 @@ monkeys a move is there if some colouring allows it. The claim `searched_moves_e
 all this to the model.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
 
@@ -25,13 +25,16 @@ Path = list[Packed]
 # A state is a stack of layers, each a set of fields: these five, and then one for each kind of monkey.
 # The note is no set, but room for a small number that a search wants to keep with the state.
 _TAKEN, _BANNED_ORIGIN, _BANNED_LANDING, _NOTE, _GREYS = range(5)
-_NOTE_BITS = 4
+_NOTE_BITS = 7
 
 
 class StateSpace:
-    """The states that can follow `origin`, which also says how many of each colour may lie face down."""
+    """The states that can follow `origin`, which also says how many of each colour may lie face down.
 
-    def __init__(self, origin: Position, rules: Rules) -> None:
+    No face-down monkey has one of the colours `told_apart`.
+    """
+
+    def __init__(self, origin: Position, rules: Rules, told_apart: Collection[Token] = ()) -> None:
         self.origin, self.rules, self.seats = origin, rules, origin.seats
         board = origin.board
         self.shape = shape = geometry(replace(rules.layout, stones=tuple(board.fields_of(Token.STONE))))
@@ -50,11 +53,12 @@ class StateSpace:
         self._ban_landing = (rules.bans_return and not rules.bans_jumper) << _BANNED_LANDING * self.width
         self._ban = self.everything * (self._ban_origin | self._ban_landing)
         self._grey_targets = shape.pack(rules.grey_targets)
-        self._room = {c: max(0, rules.troop(origin.players) - board.count(c)) for c in self.colours}
+        self.room = {c: max(0, rules.troop(origin.players) - board.count(c)) for c in self.colours}
+        self.room |= dict.fromkeys(told_apart, 0)
         self._outcomes: dict[tuple[int, ...], tuple[bool, bool]] = {}
         packed = self.pack(origin)
         if not self.can_go_on(packed):  # no colouring fits the troops: allow any, as on other odd boards
-            self._room = dict.fromkeys(self.colours, self.width)
+            self.room = dict.fromkeys(self.colours, self.width)
         self.winners = {moving.winner(each.board, self.seats) for each in colourings(origin, rules)}
         self.root = packed if None in self.winners and self.can_go_on(packed) else packed | self.won
 
@@ -90,6 +94,12 @@ class StateSpace:
             tokens |= dict.fromkeys(self.shape.unpack(state >> shift & self.everything), kind)
         return Board(self.shape.layout.outline, tokens)
 
+    def text(self, state: Packed) -> str:
+        """The same as `str` of the board, but quicker."""
+        return self.shape.text(
+            {kind: state >> shift & self.everything for kind, shift in self.shifts.items()}
+        )
+
     def position(self, state: Packed, turn: int = 1) -> Position:
         """A state keeps only the ban of the last move, so `last` is some move that gives this ban."""
         origin, landing = self._banned(state)
@@ -116,6 +126,9 @@ class StateSpace:
 
     def without_ban(self, state: Packed) -> Packed:
         return state & ~self._ban
+
+    def only_board(self, state: Packed) -> Packed:
+        return state & self._board
 
     def as_note(self, number: int) -> Packed:
         """To be added to a state. Moves ignore a state's note, and their results have none."""
@@ -180,7 +193,7 @@ class StateSpace:
 
     def hidden_bounds(self, state: Packed) -> dict[Token, tuple[int, int]]:
         """The fewest and the most face-down monkeys of each colour, if nobody has won."""
-        return {c: (int(c in self.seats and not self.of(c, state)), self._room[c]) for c in self.colours}
+        return {c: (int(c in self.seats and not self.of(c, state)), self.room[c]) for c in self.colours}
 
     def can_go_on(self, state: Packed) -> bool:
         """Whether some colouring leaves every player a monkey."""
@@ -191,28 +204,34 @@ class StateSpace:
         return any(
             not self.of(colour, lifted) and self._fits(lifted, bounds | {colour: (0, 0)})
             for colour in self.seats
-            if (self._room[colour] if face_down else self.shifts[colour] == escaped_shift)
+            if (self.room[colour] if face_down else self.shifts[colour] == escaped_shift)
         )
 
     def _fits(self, state: Packed, bounds: Bounds) -> bool:
         return share_out(self.of(Token.FACE_DOWN, state).bit_count(), bounds) is not None
 
-    def painted(self, state: Packed) -> Iterator[Packed]:
-        """Each colouring of the face-down monkeys in which nobody has won."""
-        hidden = self.of(Token.FACE_DOWN, state)
-        bounds = list(self.hidden_bounds(state).items())
+    def paint(self, state: Packed, hidden: int, colour: Token) -> Packed:
+        """The state with the face-down monkeys on these fields turned out to have that colour."""
+        return state ^ hidden << self.shifts[Token.FACE_DOWN] | hidden << self.shifts[colour]
 
-        def paint(state: Packed, left: int, done: int) -> Iterator[Packed]:
-            if done == len(bounds):
-                yield state
-                return
-            colour, (fewest, most) = bounds[done]
-            for count in range(fewest, min(most, left.bit_count()) + 1):
-                if share_out(left.bit_count() - count, dict(bounds[done + 1 :])) is not None:
-                    for chosen in map(sum, combinations(bits(left), count)):
-                        yield from paint(state | chosen << self.shifts[colour], left ^ chosen, done + 1)
+    def painted(
+        self, state: Packed, bounds: Bounds | None = None, colours: Collection[Token] = COLOURS
+    ) -> Iterator[Packed]:
+        """Each way to give face-down monkeys these colours, and leave the right number for the others.
 
-        return paint(state ^ hidden << self.shifts[Token.FACE_DOWN], hidden, 0)
+        `bounds` says how many of them may have each colour; by default, so that nobody has won.
+        """
+        bounds = self.hidden_bounds(state) if bounds is None else bounds
+        colour = next((each for each in bounds if each in colours), None)
+        if colour is None:
+            yield from [state] if self._fits(state, bounds) else []
+            return
+        hidden, (fewest, most) = self.of(Token.FACE_DOWN, state), bounds[colour]
+        rest = {other: bound for other, bound in bounds.items() if other is not colour}
+        for count in range(fewest, min(most, hidden.bit_count()) + 1):
+            if share_out(hidden.bit_count() - count, rest) is not None:
+                for chosen in map(sum, combinations(bits(hidden), count)):
+                    yield from self.painted(self.paint(state, chosen, colour), rest, colours)
 
     def bit_move(self, before: Packed, after: Packed) -> BitMove:
         monkeys, left = self.monkeys(before), self.monkeys(after)

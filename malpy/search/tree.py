@@ -36,8 +36,7 @@ class Tree(Generic[State]):
         return self.key(state) in self._parents
 
     def states(self) -> Iterator[State]:
-        """In the order in which they were met. Only a tree with no `key` keeps them all."""
-        assert self._key is None
+        """The keys, in the order in which they were met. For a tree whose keys are states too."""
         return cast("Iterator[State]", iter(self._parents))
 
     def __len__(self) -> int:

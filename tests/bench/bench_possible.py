@@ -36,9 +36,11 @@ def islands():
     """Every standard arrangement that is neither in the large component nor in a cut-off one."""
     from malpy.kernel.components import components, example  # the measured processes must not load it
 
-    shape, found = geometry(load_rules().layout), components(3, 12)
+    shape, found = geometry(load_rules().layout), components(load_rules().layout, 12)
     met = {
-        shape.pack(example(found, 3, n)) | shape.stones for n, size in enumerate(found.sizes) if size < CUT_OFF
+        shape.pack(example(found, shape.layout, n)) | shape.stones
+        for n, size in enumerate(found.sizes)
+        if size < CUT_OFF
     }
     waiting = list(met)
     for taken in waiting:

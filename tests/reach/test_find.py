@@ -9,14 +9,11 @@ from hypothesis import strategies as st
 from plain_search import dead_nodes, future, node, set_ups, small_rules, won_nodes
 
 from malpy import strategies
+from malpy.checker.answers import check
 from malpy.model.round import State, occurrence
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.reach.goals import targets
-from malpy.reach.goals.endings import from_the_end
 from malpy.reach.goals.find import Goal, find
-from malpy.reach.goals.forward_searches import Standing
-from malpy.search.states import StateSpace
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from support import MALPY, run
@@ -39,7 +36,7 @@ def assert_reaches(found):
 @pytest.mark.parametrize("goal", Goal)
 @pytest.mark.parametrize(("rules", "players"), [("standard", 2), ("standard", 5), ("wide", 3), ("tiny", 3)])
 def test_a_game_is_found(goal, rules, players):
-    assert_reaches(find(goal, rules, players=players, timeout=300))
+    assert_reaches(find(goal, rules, players=players, timeout=60))
 
 
 def test_the_dead_game_is_dead_in_the_model():
@@ -52,7 +49,7 @@ def test_the_dead_game_is_dead_in_the_model():
     [("stalemate", 2, 7), ("win", 2, 7), ("win", 3, 5), ("win", 4, 4), ("win", 5, 3), ("win", 6, 3)],
 )
 def test_the_shortest_games_are_proved(goal, players, moves):
-    found = find(goal, players=players, shortest=True, timeout=300)
+    found = find(goal, players=players, shortest=True, timeout=60)
     assert_reaches(found)
     assert (len(found.game.moves), found.shortest) == (moves, True)
 
@@ -90,6 +87,7 @@ def test_verdicts_and_minima_equal_a_plain_search(start):
                 continue
             found = find(goal, rules, shortest=True, timeout=60)
             assert found.verdict == ("impossible" if moves is None else "possible"), (goal, str(rules))
+            assert check(found.to_json()).valid, (goal, str(rules))
             if found.game:
                 assert_reaches(found)
                 assert (len(found.game.moves), found.shortest) == (moves, True), (goal, str(rules))
@@ -207,11 +205,9 @@ def test_ctrl_c_inside_the_solver_ends_quietly():
 
 
 @pytest.mark.parametrize("goal", [Goal.DEAD, Goal.STALEMATE])
-def test_a_search_from_the_end_finds_what_greys_on_start_fields_make_rare(goal):
-    rules, standing = load_rules(grey_fields="start"), Standing()
-    space = StateSpace.of_set_ups(rules, 2)
-    list(from_the_end(space, getattr(targets, goal)(space), standing))
-    game = standing.best.game(rules, 2)
+def test_proposals_find_what_greys_on_start_fields_make_rare(goal):
+    rules = load_rules(grey_fields="start")
+    game = find(goal, rules, budget=Budget(steps=3_000_000)).game
     if goal is Goal.DEAD:
         assert node(game.end, rules) in dead_nodes(future([game.end], rules, 1000))
     else:

@@ -11,7 +11,8 @@ from malpy.model.board import COLOURS, Board, Token
 from malpy.model.placement import all_draws
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.reach import decision, proof
+from malpy.reach import decision, refutation
+from malpy.reach.goals import forward_searches
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
 from malpy.search.playouts import playout, random_set_up
@@ -137,11 +138,12 @@ def test_running_out_of_time_is_unknown():
 
 def test_running_out_of_memory_is_unknown(monkeypatch):
     monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 100)
+    monkeypatch.setattr(forward_searches, "MOST_STATES", 100)
     assert possible(ISLAND).verdict == "unknown"
 
 
 def test_a_proof_too_large_to_check_is_unknown(monkeypatch):
-    monkeypatch.setattr(proof, "BOARDS_LIMIT", 9)
+    monkeypatch.setattr(refutation, "BOARDS_LIMIT", 9)
     assert possible("..../mmmxm/....../m.m@..m/....../mmm.m/....").verdict == "unknown"
 
 

@@ -1,18 +1,23 @@
 import re
 import textwrap
 from collections import Counter
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
+from malpy.deduction.notes import position_notes
+from malpy.model.position import Pattern
 from malpy.notation.batches import read_batch
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import DEFAULT_TIMEOUT, possible
+from malpy.reach.question import Question, with_players_of
 from malpy.support.arguments import as_seconds
 from malpy.support.errors import InputError
-from malpy.support.files import name_of, opened, remove, require_writable, write_text
+from malpy.support.files import located, name_of, opened, remove, require_writable, write_text
 from malpy.support.messages import message
 
 if TYPE_CHECKING:
@@ -24,6 +29,10 @@ _EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNO
 
 def configure(arguments: Arguments) -> None:
     arguments.add("position", nargs="?")
+    arguments.add("--where", metavar="CONDITION")
+    arguments.add("--from", dest="start", metavar="POSITION")
+    arguments.add("--within", type=int, metavar="N")
+    arguments.add("--nearest", action="store_true")
     arguments.add("--batch", metavar="FILE")
     arguments.add("--shortest", action="store_true")
     arguments.add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S")
@@ -33,13 +42,20 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
-    if (args.position is None) == (args.batch is None):
+    if args.position is not None and args.batch is not None:
         raise InputError(message("possible.one_source"))
+    if args.position is None and args.batch is None and args.where is None:
+        raise InputError(message("possible.nothing_asked"))
+    if args.start == "-" and "-" in (args.position, args.batch):
+        raise InputError(message("possible.one_pipe"))
     if args.batch is not None:
         return _run_batch(call)
     if args.save is not None:
         require_writable(args.save)
-    answer = possible(call.pattern(args.position), call.rules, timeout=args.timeout, shortest=args.shortest)
+    pattern = None if args.position is None else call.pattern(args.position)
+    options, may_build_table = _options(call, pattern), args.shortest or args.within is not None
+    with progress(call, message("possible.building")) if may_build_table else nullcontext() as report:
+        answer = possible(pattern, call.rules, **options, progress=report)
     if args.save is not None:
         if answer.game:
             write_text(args.save, answer.game.record)
@@ -49,8 +65,29 @@ def run(call: Call) -> Exit:
     return _EXITS[answer.verdict]
 
 
+def _options(call: Call, sought: Pattern | None) -> dict[str, Any]:
+    """For `possible`. A slip in them shows now, and what is assumed about the start is said."""
+    args, start = call.args, None
+    if args.start is not None:
+        with located("--from"):
+            start = with_players_of(sought, call.pattern(args.start))
+    Question.read(call.rules, None, args.where, start, args.within)
+    for note in position_notes(start, call.rules) if start else ():
+        call.warn(note)
+    asked = {"where": args.where, "start": start, "within": args.within}
+    return asked | {"timeout": as_seconds(args.timeout), "shortest": args.shortest, "nearest": args.nearest}
+
+
 def _show(call: Call, answer: Answer) -> None:
-    call.show_board(answer.position)
+    if answer.start:
+        call.say(message("possible.the_start"))
+        call.show_board(answer.start)
+    if call.args.position is not None:
+        if answer.start:
+            call.say(message("possible.the_target"))
+        call.show_board(answer.position)
+    if answer.where is not None:
+        call.say(message("possible.the_condition", where=" ".join(answer.where.split())))
     _show_verdict(call, answer, indent=0)
     if answer.game:
         if answer.position.open_fields:
@@ -58,8 +95,10 @@ def _show(call: Call, answer: Answer) -> None:
             call.show_board(answer.game.end)
         call.say(message("possible.the_game"))
         call.say(textwrap.indent(answer.game.record, "  "))
+    elif answer.verdict is Verdict.UNKNOWN:
+        call.say(message("possible.more_time"))
     else:
-        call.say(message("possible.how_to_check" if answer.certificate else "possible.more_time"))
+        call.say(message("possible.how_to_check" if answer.certificate else "possible.no_certificate"))
     call.show_rules()
 
 
@@ -67,7 +106,13 @@ def _show_verdict(call: Call, answer: Answer, indent: int) -> None:
     call.say(answer.summary(), indent)
     for reason in answer.reasons:
         call.show_reason(reason, indent + 2)
-    if answer.lower_bound is not None:
+    if call.args.nearest and answer.verdict is Verdict.IMPOSSIBLE:
+        call.say(message("possible.nearest" if answer.nearest else "possible.none_near"), indent)
+    for nearby in answer.nearest:
+        call.say(message("possible.nearby", position=nearby.position, change=nearby.change), indent + 2)
+    if answer.lower_bound and answer.verdict is Verdict.UNKNOWN:
+        call.say(message("possible.at_least", bound=answer.lower_bound), indent)
+    if answer.lower_bound is not None and answer.game:
         key = "possible.is_shortest" if answer.shortest else "possible.not_shortest"
         call.say(message(key, bound=answer.lower_bound), indent)
 
@@ -75,11 +120,11 @@ def _show_verdict(call: Call, answer: Answer, indent: int) -> None:
 def _run_batch(call: Call) -> Exit:
     from malpy.reach.batch import answers_to  # one position needs no process pool
 
-    args, rules, timeout = call.args, call.rules, as_seconds(call.args.timeout)
+    args, ask = call.args, partial(possible, **_options(call, None))
     tally = Counter(dict.fromkeys([*Verdict, "error"], 0))
     with opened(args.batch) as stream, progress(call, message("possible.batch_label")) as report:
-        total, lines = _lines_in(args.batch), read_batch(stream, name_of(args.batch))
-        with answers_to(lines, rules, timeout=timeout, shortest=args.shortest, jobs=args.jobs) as answers:
+        total, lines = _lines_in(args.batch), read_batch(stream, name_of(args.batch), call.warn)
+        with answers_to(lines, call.rules, ask, jobs=args.jobs) as answers:
             for each in answers:
                 if args.save is not None and not tally.total():
                     _clear(Path(args.save))
@@ -115,9 +160,14 @@ def _show_line(call: Call, each: "BatchAnswer") -> None:
     if call.args.save is not None and each.answer and each.answer.game:
         Path(call.args.save).mkdir(parents=True, exist_ok=True)
         write_text(Path(call.args.save) / f"line-{each.line}.txt", each.answer.game.record)
+    for note in each.notes:
+        call.warn(message("possible.batch_note", line=each.line, note=note))
     call.emit(each.to_json(call.lang))
     if each.answer:
         call.say(message("possible.batch_line", line=each.line, position=each.answer.position))
+        if each.columns:
+            cells = tuple(f"{name}: {cell}" for name, cell in each.columns)
+            call.say(message("possible.batch_columns", cells=cells), 2)
         _show_verdict(call, each.answer, indent=2)
     elif each.error:
         (call.warn if call.json else call.say)(each.error)

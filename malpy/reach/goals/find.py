@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
+from malpy.checker.certificate import Certificate, Closure, anywhere
+from malpy.model.position import usual_seats
 from malpy.model.round import occurrence
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
+from malpy.reach.asking import proof_of_death
 from malpy.reach.goals import targets
-from malpy.reach.goals.schedule import Aim, Hunt
+from malpy.reach.goals.hunt import Hunt
+from malpy.reach.refutation import fits_a_certificate
+from malpy.reach.seating import Seating
 from malpy.records.game import Game
-from malpy.smt.obligations import Ledger
 from malpy.support.arguments import as_choice, as_count, as_seconds
 from malpy.support.budget import Budget, Progress
+from malpy.support.formats import ANSWER
 from malpy.support.messages import Language, Message, message
 
 TIMEOUT = 30.0
@@ -26,9 +32,9 @@ class Goal(StrEnum):
     LOOP = "loop"
 
 
-_AIMS: dict[Goal, Aim] = {
+_AIMS: dict[Goal, targets.Aim | None] = {
     Goal.STALEMATE: targets.stalemate,
-    Goal.DEAD: targets.dead,
+    Goal.DEAD: targets.Dead,
     Goal.WIN: targets.win,
     Goal.LOOP: None,
 }
@@ -36,7 +42,10 @@ _AIMS: dict[Goal, Aim] = {
 
 @dataclass(frozen=True)
 class Found:
-    """No such game has fewer moves than `lower_bound`, which is None when there is no such game at all."""
+    """No such game has fewer moves than `lower_bound`, which is None when there is no such game at all.
+
+    `certificate` proves a no, or that a game's end is dead. Where that rests on a history there is none.
+    """
 
     goal: Goal
     rules: Rules
@@ -44,6 +53,7 @@ class Found:
     verdict: Verdict
     game: Game | None
     lower_bound: int | None
+    certificate: Certificate | None = None
 
     @property
     def shortest(self) -> bool:
@@ -72,10 +82,13 @@ class Found:
             said.append(
                 message("find.shortest" if self.shortest else "find.not_shortest", bound=self.lower_bound)
             )
+        if self.verdict is Verdict.IMPOSSIBLE:
+            said.append(message("possible.how_to_check" if self.certificate else "find.no_certificate"))
         return said
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
+            "format": ANSWER.version,
             "goal": self.goal,
             "verdict": self.verdict,
             "players": self.players,
@@ -85,6 +98,7 @@ class Found:
             "shortest": self.shortest,
             "lower_bound": self.lower_bound,
             "loop_start": self.loop_start,
+            "certificate": self.certificate and self.certificate.to_json(),
             "summary": self.summary().text(lang),
         }
 
@@ -117,10 +131,22 @@ def find(
     budget = budget or Budget(as_seconds(timeout), progress)
     wanted, rules = as_choice("goal", goal, list(Goal)), load_rules(rules)
     rules.require_players(as_count("players", players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1]))
-    hunt = Hunt(_AIMS[wanted], rules, players, Ledger())
-    hunt = hunt.shorten(budget) if shortest else hunt.run(budget)
-    if hunt.is_ruled_out:
-        return Found(wanted, rules, players, Verdict.IMPOSSIBLE, None, None)
-    game = hunt.found.game(rules, players) if hunt.found else None
+    seating = Seating(anywhere(rules, players), usual_seats(players), rules)
+    hunt = Hunt(seating, _AIMS[wanted], progress=budget.report).run(budget)
+    standing = hunt.shorten(budget).standing if shortest else hunt.standing
+    if standing.none_exists:
+        closures = standing.proof().closures if standing.proof else None
+        certificate = None if closures is None else _certificate(wanted, seating, closures)
+        return Found(wanted, rules, players, Verdict.IMPOSSIBLE, None, None, certificate)
+    game = standing.best.game(rules, players) if standing.best else None
+    certificate = proof_of_death(game.end, rules) if game and wanted is Goal.DEAD else None
     verdict = Verdict.POSSIBLE if game else Verdict.UNKNOWN
-    return Found(wanted, rules, players, verdict, game, hunt.standing.at_least)
+    return Found(wanted, rules, players, verdict, game, standing.at_least, certificate)
+
+
+def _certificate(goal: Goal, seating: Seating, closures: tuple[Closure, ...]) -> Certificate | None:
+    if not fits_a_certificate(closures):
+        return None
+    where = {Goal.STALEMATE: "stuck", Goal.WIN: "won"}.get(goal)
+    kind: Literal["dead", "loop"] | None = None if where else "dead" if goal is Goal.DEAD else "loop"
+    return Certificate(seating.pattern, seating.rules, (), closures, where, goal=kind)

@@ -9,7 +9,10 @@ from malpy.model.position import usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.reach.dead import is_dead
-from malpy.reach.goals.forward_searches import Search, Standing
+from malpy.reach.goals.fit import Fit
+from malpy.reach.goals.forward_searches import nearest_first
+from malpy.reach.goals.loops import any_loop
+from malpy.reach.standing import Search, Standing
 from malpy.search.breadth_first import breadth_first
 from malpy.search.colouring import FaceDownGame
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
@@ -19,19 +22,25 @@ _MOST_ROUNDS = 50_000  # each keeps its history, of about 5 kB
 _COST = 100  # of a round in the model, beside a state on bitboards
 
 
-def every_history(rules: Rules, players: int, standing: Standing) -> Search:
-    """Shortest first. The rule ends every round, so this ends too."""
+def every_history(fit: Fit, standing: Standing) -> Search:
+    """Shortest first. The rule ends every round, so this ends too; but its no has no certificate."""
+    rules, players, looping = fit.seating.rules, fit.seating.players, Standing()
+    yield from any_loop(fit, looping)
+    if looping.none_exists:  # nothing can recur, so the history makes no difference
+        yield from nearest_first(fit, standing)
+        return
     tree: Tree[Trail] = Tree(lambda trail: (trail.history()[0].position, trail.moves))
     in_doubt = False
     for depth, trail in breadth_first(set_ups(rules, players), Trail.following, tree):
         if not in_doubt:
-            standing.at_least = max(standing.at_least, depth)
+            standing.raise_bound(depth)
         dead = _offered_if_dead(trail, standing)
         if dead or len(tree) > _MOST_ROUNDS:
             return
         in_doubt |= dead is None
         yield _COST
-    standing.none_exists = not in_doubt and standing.best is None
+    if not in_doubt:
+        standing.rule_out(None)
 
 
 def random_histories(rules: Rules, players: int, standing: Standing) -> Search:

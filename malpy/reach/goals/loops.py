@@ -10,7 +10,10 @@ from itertools import count
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.move import Move
-from malpy.reach.goals.forward_searches import MOST_STATES, Search, Standing
+from malpy.reach.goals.fit import Fit
+from malpy.reach.goals.forward_searches import MOST_STATES
+from malpy.reach.goals.future import Future
+from malpy.reach.standing import Search, Standing
 from malpy.search.best_first import best_first
 from malpy.search.breadth_first import breadth_first
 from malpy.search.colouring import FaceDownGame, followed
@@ -22,8 +25,9 @@ from malpy.search.tree import Tree
 _SHORT = 4
 
 
-def any_loop(space: StateSpace, standing: Standing) -> Search:
+def any_loop(fit: Fit, standing: Standing) -> Search:
     """Tries each state for a short loop, deepest first. Once all are met, it looks for a long one."""
+    space = fit.space
     tree: Tree[Packed] = Tree()
     for _, state in best_first(space.set_ups(), space.successors, lambda _, depth: -depth, tree):
         for cycle in _cycles(space, state, _SHORT, every=False):
@@ -32,13 +36,13 @@ def any_loop(space: StateSpace, standing: Standing) -> Search:
         if len(tree) > MOST_STATES:
             return
         yield 50
-    if cycle := some_cycle(space, tree):
+    if cycle := _some_cycle(space, tree):
         standing.offer(_repeated(space, tree.path_to(cycle[0]), cycle))
     else:
-        standing.none_exists = True
+        standing.rule_out(Future(fit, tree).proof)
 
 
-def some_cycle(space: StateSpace, tree: Tree[Packed]) -> Path:
+def _some_cycle(space: StateSpace, tree: Tree[Packed]) -> Path:
     """A path back to its own first state, among the states of a search that has ended; empty if none."""
     try:
         TopologicalSorter({state: _within_a_level(space, state) for state in tree.states()}).prepare()
@@ -64,7 +68,7 @@ def shortest_loop(space: StateSpace, standing: Standing) -> Search:
     reached = breadth_first(space.set_ups(), space.successors, tree)
     layers: defaultdict[int, list[Packed]] = defaultdict(list)
     for total in count(players):
-        standing.at_least = total
+        standing.raise_bound(total)
         while total - players + 1 not in layers and (found := next(reached, None)):
             layers[found[0]].append(found[1])
             if len(tree) > MOST_STATES:

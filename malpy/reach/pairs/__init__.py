@@ -1,0 +1,1 @@
+"""Joins two positions: a given start, and a board with its colours."""
