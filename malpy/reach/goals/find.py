@@ -89,8 +89,8 @@ class Found:
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
             "format": ANSWER.version,
-            "goal": self.goal,
-            "verdict": self.verdict,
+            "goal": self.goal.value,
+            "verdict": self.verdict.value,
             "players": self.players,
             "rules": self.rules.to_json(),
             "game": self.game and self.game.to_json(),
