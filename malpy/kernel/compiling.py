@@ -13,6 +13,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from types import FrameType
 from typing import Any, TypeVar, cast
@@ -27,7 +28,9 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from malpy.kernel.sealed_files import SealedFiles
+from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.cache import source_digest
+from malpy.support.messages import message
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -41,6 +44,9 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _COMPILED = SealedFiles("compiled", most_bytes=64 * 2**20)
 # Read as the kernel is imported, so that it describes the code that runs even if the files change later.
 _SOURCE = source_digest("malpy.kernel")
+
+_SECONDS_TO_COMPILE = 4.0
+_budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def helper(function: _Function) -> _Function:
@@ -63,6 +69,16 @@ def entry(function: _Function) -> _Function:
     return cast(_Function, call)
 
 
+@contextmanager
+def compiling_within(budget: Budget) -> Iterator[None]:
+    """The compiler cannot be stopped half way. So inside this block it is not started if time is short."""
+    token = _budget.set(budget)
+    try:
+        yield
+    finally:
+        _budget.reset(token)
+
+
 class _Cache(NullCache):  # type: ignore[misc]
     """Keyed by all of the kernel's source and not by its place, so copies of one version share it."""
 
@@ -72,7 +88,11 @@ class _Cache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: object, context: Any) -> object:
         context.refresh()
         content = _COMPILED.load(self._name(signature, context.codegen()))
-        return None if content is None else CompileResult._rebuild(context, *pickle.loads(content))
+        if content is not None:
+            return CompileResult._rebuild(context, *pickle.loads(content))
+        if (budget := _budget.get()) and budget.left < _SECONDS_TO_COMPILE:
+            raise OutOfBudgetError(message("budget.out_of_time"))
+        return None
 
     def save_overload(self, signature: object, compiled: Any) -> None:
         _COMPILED.save(self._name(signature, compiled.codegen), dumps(compiled._reduce()))

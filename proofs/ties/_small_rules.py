@@ -1,7 +1,7 @@
 """Games so small that a plain search sees all of them, for the ties of the kernel."""
 
 from malpy import specification
-from malpy.model.rules import Rules
+from malpy.model.rules import Rules, named_rules
 
 # One has a gap, two stones and no symmetry. The other is symmetric, and has a start field to spare.
 _CROOKED = """
@@ -27,3 +27,9 @@ def small_rule_sets(rules: Rules) -> list[Rules]:
     crooked = rules.changed(board=_CROOKED, monkeys=2, greys=2, grey_fields=("a2", "b3"), repetition=0)
     symmetric = crooked.changed(board=_SYMMETRIC, greys=1, grey_fields=named[0])
     return [symmetric, crooked, *(crooked.changed(grey_fields=value) for value in named)]
+
+
+def rules_for_tables() -> list[Rules]:
+    """Boards with twelve symmetries, with two and with none, and no ban."""
+    tiny = named_rules("tiny").changed(undo_ban="off")
+    return [tiny, tiny.changed(board=_SYMMETRIC), tiny.changed(board=_CROOKED)]

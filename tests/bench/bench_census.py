@@ -1,4 +1,4 @@
-"""Time and peak memory of the standard census and of perft to depth 5, with and without compiling.
+"""Time and peak memory of the census, of perft to depth 5 and of solving `tiny`, with and without compiling.
 
 python tests/bench/bench_census.py      (needs a Unix)
 """
@@ -15,9 +15,7 @@ START = "..../.ryr./.y..y./.r.@.r./.y..y./.ryr./.... players=2"
 def measure(arguments, cache):
     began = time.perf_counter()
     command = [sys.executable, "-m", "malpy", *arguments]
-    process = subprocess.Popen(
-        command, env=os.environ | {"NUMBA_CACHE_DIR": cache}, stdout=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(command, env=os.environ | {"MALPY_CACHE": cache}, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{arguments[0]} failed")
@@ -25,7 +23,7 @@ def measure(arguments, cache):
 
 
 if __name__ == "__main__":
-    for arguments in (["census"], ["perft", START, "5"]):
+    for arguments in (["census"], ["perft", START, "5"], ["solve", "--rules", "tiny"]):
         with tempfile.TemporaryDirectory() as cache:
             for run in ("first run", "cached"):
                 wall, cpu, megabytes = measure(arguments, cache)

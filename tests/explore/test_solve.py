@@ -80,7 +80,8 @@ def test_a_timeout_exits_3_and_gives_no_list():
     ("argv", "said"),
     [
         ([FACE_DOWN, "--depth", "3"], "face down"),
-        ([START], "--depth"),
+        (["--depth", "3"], "needs a position"),
+        ([START + " players=3"], "two players"),
         ([START, "--depth", "0"], "depth"),
         ([START, "--depth", "101"], "100"),
         ([START.replace("r", "_"), "--depth", "1"], "_"),

@@ -1,0 +1,66 @@
+"""Exact values for two players, from the kernel's analysis of all that can follow.
+
+Each function raises `OutOfBudgetError` if that is too much. Importing this module loads Numba.
+"""
+
+from collections.abc import Sequence
+
+from malpy.explore.best_play.prover import voids_on_return
+from malpy.explore.best_play.solution import SetUpValue, Solution, Value
+from malpy.kernel.compiling import compiling_within
+from malpy.kernel.futures import Future
+from malpy.kernel.retrograde import WIN, Scores, before
+from malpy.model import moving
+from malpy.model.move import Move
+from malpy.model.position import Position
+from malpy.model.rules import Rules
+from malpy.support.budget import Budget
+
+
+def solved(position: Position, rules: Rules, budget: Budget, most_nodes: float) -> Solution:
+    """The model makes the first move, and each move of the main line."""
+    with compiling_within(budget):
+        future = Future(position, rules, void_on_return=voids_on_return(rules))
+        future.add(list(_following(position, rules).values()))
+        future.complete(budget, most_nodes)
+        scores = Scores(future, budget)
+
+    def scored_moves(now: Position) -> dict[Move, int]:
+        following = _following(now, rules)
+        return dict(zip(following, map(before, scores.of(list(following.values()))), strict=True))
+
+    firsts = scored_moves(position)
+    best = max(firsts.values())
+    value, in_moves = _value(best)
+    line, now = [], position
+    for _ in range(in_moves or 0):
+        moves = scored_moves(now)
+        line.append(max(moves, key=moves.__getitem__))
+        now = moving.after(now, line[-1])
+    wins = sorted(
+        ((move, WIN - score) for move, score in firsts.items() if score > 0), key=lambda win: win[1]
+    )
+    best_moves = tuple(move for move, score in firsts.items() if score == best)
+    return Solution(position, rules, None, tuple(wins), tuple(line), (), None, value, in_moves, best_moves)
+
+
+def values_of(
+    positions: Sequence[Position], rules: Rules, budget: Budget, most_nodes: float
+) -> list[SetUpValue]:
+    """For positions with the same stones."""
+    with compiling_within(budget):
+        future = Future(positions[0], rules)
+        future.add(positions)
+        future.complete(budget, most_nodes)
+        scores = Scores(future, budget).of(positions)
+    return [SetUpValue(each, *_value(score)) for each, score in zip(positions, scores, strict=True)]
+
+
+def _following(position: Position, rules: Rules) -> dict[Move, Position]:
+    return {move: moving.after(position, move) for move in moving.legal_moves(position, rules)}
+
+
+def _value(score: int) -> tuple[Value, int | None]:
+    if score == 0:
+        return Value.DRAW, None
+    return Value.WIN if score > 0 else Value.LOSS, WIN - abs(score)

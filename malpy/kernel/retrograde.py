@@ -1,0 +1,106 @@
+"""Who wins each node of a `Future` with best play, worked out backwards from the ends of the round.
+
+The nth sweep finds the wins and the losses in n moves. When a sweep finds none, all that is left is drawn:
+neither seat can force a win there, so play is stuck or endless.
+
+A score is for the seat to move: `WIN - n` for a win in n moves, `n - WIN` for a loss, and 0 for neither.
+A ban takes away one label, so a node needs only its best score, that score's label, and the best of the rest.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, PLACING, WON, Future, Graph
+from malpy.kernel.threads import run_all
+from malpy.model.position import Position
+from malpy.support.budget import Budget, require_memory
+from malpy.support.cores import cores
+
+WIN = 2**23 - 2
+
+_NO_MOVE = -WIN - 1
+_NODES_AT_A_TIME = 200_000
+
+
+class Scores:
+    """For a future that is complete."""
+
+    def __init__(self, future: Future, budget: Budget) -> None:
+        require_memory(8 * future.nodes)
+        self._future = future
+        self._words = words = np.zeros(future.nodes, np.int64)
+        words[LOST], words[WON] = _packed(-WIN, -WIN, NO_BAN), _packed(WIN, WIN, NO_BAN)
+        firsts, found = range(ENDS, len(words), _NODES_AT_A_TIME), [ENDS]
+
+        def sweep(first: int, kind: int, moves: int) -> Iterator[None]:
+            found.append(
+                _sweep(future.graph, words, first, min(len(words), first + _NODES_AT_A_TIME), kind, moves)
+            )
+            yield
+
+        _sweep(future.graph, words, 0, 0, 0, 0)  # compile here, where Ctrl-C is heard
+        moves = 0
+        while any(found):
+            found.clear()
+            moves += 1
+            budget.check()
+            # A placing node is half a move, so it is settled in the same sweep as the node before it.
+            for kind in (PLACING, 0):
+                run_all([sweep(first, kind, moves) for first in firsts], cores(), budget.check)
+
+    def of(self, positions: Sequence[Position]) -> list[int]:
+        """One that the future does not have gets 0. It leaves out the other moves where one wins at once."""
+        found = self._future.add(positions).tolist()
+        return [_score(int(self._words[node]), ban) if node < len(self._words) else 0 for node, ban in found]
+
+
+def _packed(best: int, second: int, label: int) -> int:
+    """One word, so that a thread never reads half of what another writes."""
+    return best << 40 | (second & 0xFFFFFF) << 16 | label
+
+
+def _score(word: int, ban: int) -> int:
+    if ban != NO_BAN and ban == word & 0xFFFF:
+        return ((word >> 16 & 0xFFFFFF) ^ 0x800000) - 0x800000
+    return word >> 40
+
+
+def before(score: int) -> int:
+    """The score of a move, from that of the position that it leads to."""
+    return (score > 0) - (score < 0) - score
+
+
+_packed_compiled, _score_compiled, _before_compiled = helper(_packed), helper(_score), helper(before)
+
+
+@entry
+def _sweep(graph: Graph, words: Array, first: int, end: int, kind: int, moves: int) -> int:
+    """Score these nodes by the wins and losses of up to so many moves. Gives how many have changed."""
+    changed = 0
+    for node in range(first, end):
+        if graph.kinds[node] & PLACING != kind or (words[node] >> 40 and words[node] >> 16 & 0xFFFFFF):
+            continue
+        best, second, best_label = _NO_MOVE, _NO_MOVE, NO_BAN
+        for edge in range(graph.first_edge[node], graph.first_edge[node + 1]):
+            target, label = graph.targets[edge], graph.labels[edge, 0]
+            score = _score_compiled(words[target], graph.labels[edge, 1])
+            if not graph.kinds[target] & PLACING:
+                score = _before_compiled(score)
+            if abs(score) < WIN - moves:  # a quicker win may yet be found
+                score = 0
+            if label == PASS:
+                second = score
+            elif label == best_label:
+                best = max(best, score)
+            elif score > best:
+                best, second, best_label = score, best, label
+            else:
+                second = max(second, score)
+        word = _packed_compiled(
+            0 if best == _NO_MOVE else best, 0 if second == _NO_MOVE else second, best_label
+        )
+        changed += word != words[node]
+        words[node] = word
+    return changed

@@ -1,0 +1,165 @@
+"""Unsigned words of 64, 128 or 256 bits for compiled code, which Numba lacks and LLVM has.
+
+In compiled code a wide word takes `& | ^ ~ == != <` and a test of truth, as an `int` does, so it is annotated
+as one. Code that uses them is compiled once for each width that it meets.
+"""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import (
+    NativeValue,
+    intrinsic,
+    lower_builtin,
+    models,
+    register_model,
+    type_callable,
+    typeof_impl,
+    unbox,
+)
+
+from malpy.kernel.compiling import Array
+
+WIDTHS = (64, 128, 256)
+
+_LIMB = ir.IntType(64)
+_SCATTER = 0x2545F4914F6CDD1D
+
+
+@dataclass(frozen=True)
+class _Wide:
+    data: bytes
+
+
+def wide(width: int, bits: int) -> int:
+    """A wide word to pass to compiled code. Python can do nothing else with it."""
+    return cast(int, _Wide(bits.to_bytes(width // 8, "little")))
+
+
+def wide_zeros(width: int, count: int) -> Array:
+    """An array for `load` and `store`. Its items are records, whose size tells the compiler the width."""
+    return np.zeros(count, [("limbs", np.uint64, (width // 64,))])
+
+
+def wide_array(width: int, words: list[int]) -> Array:
+    data = bytearray(b"".join(word.to_bytes(width // 8, "little") for word in words))
+    return np.frombuffer(data, wide_zeros(width, 0).dtype)
+
+
+class _WideType(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(name=f"wide{width}")
+
+
+class _WideModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: object, kind: _WideType) -> None:
+        super().__init__(manager, kind, ir.IntType(kind.width))
+
+
+def _unbox(kind: _WideType, boxed: object, context: Any) -> object:
+    data = context.pyapi.object_getattr_string(boxed, "data")
+    address = context.builder.bitcast(
+        context.pyapi.bytes_as_string(data), ir.IntType(kind.width).as_pointer()
+    )
+    word = context.builder.load(address, align=1)
+    context.pyapi.decref(data)
+    return NativeValue(word)
+
+
+register_model(_WideType)(_WideModel)
+typeof_impl.register(_Wide)(lambda word, _: _WideType(8 * len(word.data)))
+unbox(_WideType)(_unbox)
+
+
+def _define(operation: object, operands: int, emit: Callable[..., Any], result: object = None) -> None:
+    def result_for(one: object, other: object = None) -> object:
+        return (result or one) if isinstance(one, _WideType) and other in (None, one) else None
+
+    typer = (lambda one: result_for(one)) if operands == 1 else (lambda one, other: result_for(one, other))
+    type_callable(operation)(lambda _: typer)
+    lower_builtin(operation, *[_WideType] * operands)(lambda _, builder, __, words: emit(builder, *words))
+
+
+for _plain, _in_place, _emit in (
+    (operator.and_, operator.iand, ir.IRBuilder.and_),
+    (operator.or_, operator.ior, ir.IRBuilder.or_),
+    (operator.xor, operator.ixor, ir.IRBuilder.xor),
+):
+    _define(_plain, 2, _emit)
+    _define(_in_place, 2, _emit)
+_define(operator.invert, 1, ir.IRBuilder.not_)
+_define(operator.eq, 2, lambda builder, *words: builder.icmp_unsigned("==", *words), types.boolean)
+_define(operator.ne, 2, lambda builder, *words: builder.icmp_unsigned("!=", *words), types.boolean)
+_define(operator.lt, 2, lambda builder, *words: builder.icmp_unsigned("<", *words), types.boolean)
+_define(bool, 1, cgutils.is_true, types.boolean)
+_define(operator.not_, 1, cgutils.is_null, types.boolean)
+
+
+def _to_number(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def declare(context: object, word: object) -> object:
+        return numba.int64(word), lambda _, builder, __, words: builder.trunc(emit(builder, words[0]), _LIMB)
+
+    return cast(Callable[[int], int], intrinsic(declare))
+
+
+def _emit_hash(builder: Any, word: Any) -> object:
+    mixed = _LIMB(0)
+    for shift in range(0, word.type.width, 64):
+        limb = builder.trunc(builder.lshr(word, word.type(shift)), _LIMB)
+        mixed = builder.mul(builder.xor(mixed, limb), _LIMB(_SCATTER))
+        mixed = builder.xor(mixed, builder.lshr(mixed, _LIMB(32)))
+    return mixed
+
+
+size = _to_number(lambda builder, word: builder.ctpop(word))
+first_bit = _to_number(lambda builder, word: builder.cttz(word, cgutils.false_bit))
+hashed = _to_number(_emit_hash)
+
+
+def _declare_lowest(context: object, word: Any) -> object:
+    return word(word), lambda _, builder, __, words: builder.and_(words[0], builder.neg(words[0]))
+
+
+def _declare_rotated(context: object, word: Any, places: object) -> object:
+    def emit(context: object, builder: Any, signature: object, arguments: Any) -> object:
+        bits = arguments[0]
+        shape = ir.FunctionType(bits.type, [bits.type] * 3)
+        funnel = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fshl.i{word.width}")
+        return builder.call(funnel, [bits, bits, builder.zext(arguments[1], bits.type)])
+
+    return word(word, numba.int64), emit
+
+
+def _address(context: Any, builder: Any, array: Any, arguments: Any) -> object:
+    first = context.make_array(array)(context, builder, arguments[0]).data
+    return builder.gep(builder.bitcast(first, ir.IntType(8 * array.dtype.size).as_pointer()), [arguments[1]])
+
+
+def _declare_load(context: object, array: Any, index: object) -> object:
+    def emit(context: object, builder: Any, signature: object, arguments: object) -> object:
+        return builder.load(_address(context, builder, array, arguments), align=8)
+
+    return _WideType(8 * array.dtype.size)(array, numba.int64), emit
+
+
+def _declare_store(context: object, array: Any, index: object, word: object) -> object:
+    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
+        builder.store(arguments[2], _address(context, builder, array, arguments), align=8)
+        return context.get_dummy_value()
+
+    return types.none(array, numba.int64, _WideType(8 * array.dtype.size)), emit
+
+
+# Only the lowest of the bits that are set.
+lowest = cast(Callable[[int], int], intrinsic(_declare_lowest))
+# Each bit moved so many places up (or down, if negative). What leaves at one end comes in at the other.
+rotated = cast(Callable[[int, int], int], intrinsic(_declare_rotated))
+load = cast(Callable[[Array, int], int], intrinsic(_declare_load))
+store = cast(Callable[[Array, int, int], None], intrinsic(_declare_store))

@@ -1,0 +1,47 @@
+"""The kernel's values for best play, held against the model's moves."""
+
+import random
+
+from malpy.claims import Context, Outcome, guarantee, refuted, tested
+from malpy.model import moving
+from malpy.search.playouts import playout, random_set_up
+from malpy.support.budget import Budget
+from malpy.support.messages import message
+
+from ._small_rules import small_rule_sets
+
+_ROUNDS_A_RULE_SET = 6
+_MOST_MOVES = 12
+
+
+@guarantee(
+    "On small boards, the value that the kernel gives a position is that of its best move in the model.",
+    pl="Na małych planszach wartość, którą jądro obliczeniowe nadaje pozycji, jest wartością jej najlepszego "
+    "ruchu w modelu.",
+    rules=["jump", "escape", "grey-enters", "grey-stays", "box", "no-undo", "turn", "round-win"],
+    method="sampling",
+    cost=2,
+)
+def best_play_follows_the_models_moves(context: Context) -> Outcome:
+    from malpy.kernel.futures import Future
+    from malpy.kernel.retrograde import Scores, before
+
+    chance, samples = random.Random(0), 0
+    for rules in small_rule_sets(context.rules):
+        rounds = (random_set_up(rules, 2, chance) for _ in range(_ROUNDS_A_RULE_SET))
+        positions = [trail.position for start in rounds for trail in playout(start, chance, _MOST_MOVES)]
+        following = {
+            now: [moving.after(now, move) for move in moving.legal_moves(now, rules)]
+            for now in positions
+            if not moving.winner(now.board, now.seats)
+        }
+        future, budget = Future(positions[0], rules), Budget(context.seconds_left)
+        future.add([each for now, afters in following.items() for each in (now, *afters)])
+        future.complete(budget)
+        scores = Scores(future, budget)
+        for now, afters in following.items():
+            own, *after_moves = scores.of([now, *afters])
+            if own != max(map(before, after_moves), default=0):
+                return refuted(detail=message("kernel_claims.value_differs", position=now, rules=rules))
+            samples += 1
+    return tested(context.scope(players=(2,), samples=samples, note=message("kernel_claims.on_small_boards")))
