@@ -1,18 +1,22 @@
 """The two directions in which a shortest game is looked for, each with a bound that never overestimates."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from math import comb
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from malpy.checker.completions import COMPLETIONS_LIMIT
 from malpy.model.board import Token
-from malpy.model.field import fields_between
+from malpy.model.layout import Layout
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.reach.backwards import NOTHING, Node
 from malpy.reach.seating import Seating
-from malpy.search.bitboard import PASS, bits
+from malpy.search.bitboard import PASS, bits, geometry
+
+if TYPE_CHECKING:
+    from malpy.kernel.distances import DistanceTable
 
 # With more final boards than this, it is cheaper to leave the open fields to a search from the set-up.
 _FEW_COMPLETIONS = 2_000
@@ -47,13 +51,22 @@ def route_for(seating: Seating) -> Route | None:
     return FromTheEnd(seating) if completions <= max(set_ups, _FEW_COMPLETIONS) else FromTheStart(seating)
 
 
+@lru_cache(maxsize=64)
+def _in_line_with_the_start(layout: Layout) -> int:
+    """The fields that a jump may join to a start field: in one line with it, and not beside it."""
+    return geometry(layout).pack(
+        field
+        for line in layout.lines
+        for place, field in enumerate(line)
+        if any(start in layout.start_fields for start in (*line[: max(0, place - 1)], *line[place + 2 :]))
+    )
+
+
 class FromTheEnd:
-    def __init__(self, seating: Seating) -> None:
-        self.seating = seating
+    def __init__(self, seating: Seating, table: "DistanceTable | None" = None) -> None:
+        self.seating, self.table = seating, table
         self.back = back = seating.backwards
-        starts = seating.rules.start_fields
-        in_line = (f for f in back.rules.layout.fields if any(fields_between(f, start) for start in starts))
-        self.two_jumps_away = back.off_start & ~back.geometry.pack(in_line)
+        self.two_jumps_away = back.off_start & ~_in_line_with_the_start(back.rules.layout)
 
     def first(self) -> Iterator[Node]:
         for totals, boards in self.seating.completions():
@@ -71,6 +84,8 @@ class FromTheEnd:
     def moves_needed(self, node: Node) -> int:
         """Each escape is a move, and each monkey off the start fields has jumped there."""
         monkeys = node.tokens & ~node.greys
+        if self.table and not node.escapes:
+            return self.table.distance(self.back.geometry.unpack(monkeys & ~self.back.geometry.stones))
         jumps = (monkeys & self.back.off_start).bit_count() + (monkeys & self.two_jumps_away).bit_count()
         return node.escapes + jumps
 

@@ -1,53 +1,193 @@
-"""The shortest game, by A*; or the best found in the time, and a bound that no game beats."""
+"""The shortest game; or the best found in the time, and a bound that no game beats.
 
+The methods are tried from the cheapest to start: the table of distances if there is one, A* in plain Python,
+the compiled search, and building the table. Each raises the bound by what it has proved.
+"""
+
+import math
+from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from malpy.checker.completions import COMPLETIONS_LIMIT
 from malpy.reach.answer import Answer
 from malpy.reach.backwards import Node
 from malpy.reach.decision import BOARDS_IN_MEMORY
-from malpy.reach.routes import Route, route_for
+from malpy.reach.routes import FromTheEnd, Route, route_for
 from malpy.reach.seating import Seating
 from malpy.reach.witness import game_from
+from malpy.records.game import Game
 from malpy.search.best_first import Frontier
-from malpy.support.budget import Budget
+from malpy.support.budget import Budget, OutOfBudgetError
+from malpy.support.cores import cores
 
-# A weight above 1 finds good games quickly and proves nothing; the last pass proves.
+if TYPE_CHECKING:
+    from malpy.kernel.distances import DistanceTable, Numbering
+
+# A weight above 1 finds good games quickly and proves little; the last pass proves.
 _PASSES = ((3.0, 100_000), (2.0, 200_000), (1.5, 400_000), (1.0, BOARDS_IN_MEMORY))
+
+# Each method gets about as long as the next would take to start.
+_STEPS_IN_PYTHON = 600
+_STEPS_WITH_THE_TABLE = 20_000
+_STEPS_BEFORE_BUILDING = 200_000
+_SECONDS_TO_LOAD_THE_KERNEL = 1.0
+# The rest is for finding a good game, if the shortest has not been found.
+_SHARE_FOR_PROVING = 0.92
+# The rest is for searching without the table, if it has not been finished.
+_SHARE_FOR_BUILDING = 0.8
 
 
 def shortened(answer: Answer, seatings: list[Seating], budget: Budget, within: int | None = None) -> Answer:
     """Improve a "possible" answer over every player count that the position leaves open.
 
-    With `within`, it is enough to find a game of that many moves, or to show that there is none.
+    With `within`, it is enough to find a game of that many moves, or to show that there is none. A budget of
+    steps keeps to plain Python, where the result depends on neither the cache nor the cores.
     """
     assert answer.game is not None
-    game, bounds = answer.game, []
-    seatings = [seating for seating in seatings if seating.completions()]
-    for done, seating in enumerate(seatings):
-        share = budget.share(1 / (len(seatings) - done))
+    work = _Shortening(answer.game, seatings, within)
+    may_use_the_kernel = budget.steps_left == math.inf
+    for seating in work.unsettled() if may_use_the_kernel else ():
+        if (numbers := _numbering(seating)) and (table := numbers.saved_table()):
+            work.look_up(seating, table, budget)
+    for seating in work.unsettled():
+        steps = _STEPS_IN_PYTHON + min(_final_boards(seating), COMPLETIONS_LIMIT)
+        work.search(route_for(seating), budget.share(1 / 3).at_most(steps=steps))
+    if may_use_the_kernel and _for_the_kernel(work) and budget.left > _SECONDS_TO_LOAD_THE_KERNEL:
+        with suppress(OutOfBudgetError):
+            _use_the_kernel(work, budget.share(_SHARE_FOR_PROVING))
+    left = work.unsettled()
+    for done, seating in enumerate(left):
+        share, route = budget.share(1 / (len(left) - done)), route_for(seating)
         quick = share.share(1 / 3)  # the quick passes may not use up the time of the one that proves
-        bound = min(seating.backwards.placed - totals.monkeys for totals, _ in seating.completions())
-        route = route_for(seating)
-        for weight, boards in _PASSES if route else ():
-            to_beat = len(game.moves) if within is None else min(len(game.moves), within + 1)
-            if route is None or bound >= to_beat or (within is not None and len(game.moves) <= within):
-                break
-            arrival, proved = _a_star(route, weight, to_beat, share if weight == 1 else quick, boards)
-            bound = max(bound, proved)
+        for weight, boards in _PASSES:
+            work.search(route, share if weight == 1 else quick, weight, boards)
+    return replace(answer, game=work.game, lower_bound=min(len(work.game.moves), *work.bounds.values()))
+
+
+class _Shortening:
+    """The best game found so far, and for each seating a length that none of its games is shorter than."""
+
+    def __init__(self, game: Game, seatings: list[Seating], within: int | None) -> None:
+        self.game, self.within = game, within
+        # Seatings that ask for the same face-down boards and the same turn have games of the same lengths.
+        unlike: dict[object, Seating] = {}
+        for seating in seatings:
+            if totals := [totals for totals, _ in seating.completions()]:
+                unlike.setdefault((seating.backwards.placed, _period(seating), *totals), seating)
+        self.bounds = {seating: min(_escapes(seating)) for seating in unlike.values()}
+
+    @property
+    def to_beat(self) -> int:
+        """Only a game shorter than this is of use."""
+        if self.within is None:
+            return len(self.game.moves)
+        return 0 if len(self.game.moves) <= self.within else self.within + 1
+
+    def unsettled(self) -> list[Seating]:
+        return [seating for seating, bound in self.bounds.items() if bound < self.to_beat]
+
+    def search(
+        self, route: Route | None, budget: Budget, weight: float = 1, boards: int = BOARDS_IN_MEMORY
+    ) -> None:
+        if route and route.seating in self.unsettled():
+            arrival, proved = _a_star(route, weight, self.to_beat, budget, boards)
+            self.bounds[route.seating] = max(self.bounds[route.seating], proved)
             if arrival:
-                game = game_from(route.way(arrival), seating)
-        bounds.append(bound)
-    return replace(answer, game=game, lower_bound=min(len(game.moves), *bounds))
+                self.game = game_from(route.way(arrival), route.seating)
+
+    def look_up(self, seating: Seating, table: "DistanceTable", budget: Budget) -> None:
+        """The table leads A* straight to a game, unless the ban or the turn forces a detour."""
+        self.search(FromTheEnd(seating, table), budget.at_most(steps=_STEPS_WITH_THE_TABLE))
+
+
+def _period(seating: Seating) -> int:
+    """A given turn fixes the number of moves modulo this."""
+    return seating.players if seating.pattern.turn else 1
+
+
+def _residue(seating: Seating) -> int:
+    return (seating.pattern.turn or 1) - 1
+
+
+def _escapes(seating: Seating) -> list[int]:
+    return [seating.backwards.placed - totals.monkeys for totals, _ in seating.completions()]
+
+
+def _final_boards(seating: Seating) -> int:
+    return sum(boards.count for _, boards in seating.completions())
+
+
+def _use_the_kernel(work: _Shortening, budget: Budget) -> None:
+    from malpy.kernel.compiling import compiling_within
+    from malpy.kernel.distance_building import built_table
+
+    tables = {seating: _numbering(seating) for seating in work.unsettled()}
+    missing = {
+        seating: numbers for seating, numbers in tables.items() if numbers and not numbers.saved_table()
+    }
+    with compiling_within(budget):
+        if missing:
+            with suppress(OutOfBudgetError):
+                _deepen(work, budget.at_most(steps=_STEPS_BEFORE_BUILDING))
+        for seating, numbers in missing.items():
+            with suppress(OutOfBudgetError):
+                if seating in work.unsettled() and not budget.is_over:
+                    table = numbers.saved_table() or built_table(numbers, budget.share(_SHARE_FOR_BUILDING))
+                    work.look_up(seating, table, budget)
+        _deepen(work, budget)
+
+
+def _for_the_kernel(work: _Shortening) -> list[Seating]:
+    """The kernel searches back from each final board, so they must be few enough to list."""
+    return [seating for seating in work.unsettled() if _final_boards(seating) <= COMPLETIONS_LIMIT]
+
+
+def _numbering(seating: Seating) -> "Numbering | None":
+    """The table that would settle this seating, if there can be one."""
+    if any(_escapes(seating)) or _final_boards(seating) > COMPLETIONS_LIMIT:
+        return None
+
+    from malpy.kernel.distances import numbering
+
+    return numbering(seating.rules.layout, seating.backwards.placed)
+
+
+def _deepen(work: _Shortening, budget: Budget) -> None:
+    """Rule out one length after another, for all seatings in step, until a game has that length."""
+    from malpy.kernel.ways_back import LONGEST, End, WaysBack
+
+    ends: dict[Seating, list[Node]] = {}
+    searches: dict[Seating, WaysBack] = {}
+    for seating in (seatings := _for_the_kernel(work)):
+        shape, ends[seating], boards = seating.backwards.geometry, [], []
+        for node in FromTheEnd(seating).first():
+            budget.check(0)
+            monkeys = shape.unpack(node.tokens & ~node.greys & ~shape.stones)
+            boards.append(End(monkeys, shape.unpack(node.greys), node.move and shape.move(node.move)))
+            ends[seating].append(node)
+        searches[seating] = WaysBack(seating.rules, seating.backwards.placed, boards, _period(seating))
+    while seatings := [seating for seating in work.unsettled() if seating in seatings]:
+        seating = min(seatings, key=work.bounds.__getitem__)
+        if (length := work.bounds[seating]) > LONGEST:
+            return
+        budget.check(0)
+        if length % _period(seating) == _residue(seating) and (
+            way := searches[seating].within(length, cores(), budget)
+        ):
+            node = ends[seating][way.end]
+            for move in reversed(way.moves):
+                node = node.before(seating.backwards.geometry.bit_move(move))
+            work.game = game_from(node, seating)
+        else:
+            work.bounds[seating] += 1
 
 
 def _a_star(
     route: Route, weight: float, to_beat: int, budget: Budget, boards: int
 ) -> tuple[Node | None, int]:
     """A game shorter than `to_beat` if one is found, and a length that no game is shorter than."""
-    seating = route.seating
-    turn = seating.pattern.turn
-    period = seating.players if turn else 1
-    residue = turn - 1 if turn else 0
+    period, residue = _period(route.seating), _residue(route.seating)
     queue: Frontier[tuple[int, Node]] = Frontier(newest_first=True)
     met: dict[tuple[int, ...], list[Node]] = {}
     pushed = 0

@@ -1,0 +1,138 @@
+"""The table of distances: for each arrangement, the fewest jumps that lead to it from a set-up.
+
+It ignores the ban, so no game is shorter. This module finds and reads a table, and needs no compiler.
+
+The fields are split into an outer and an inner part, each of which every symmetry maps onto itself. An
+arrangement is turned so that its outer word is the least of its images. That word picks a row of the table,
+and the rank of the turned inner word picks a byte in the row.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from malpy.kernel.sealed_files import SealedFiles
+from malpy.model.drawing import drawing_of
+from malpy.model.field import Field, Symmetry
+from malpy.model.layout import Layout
+from malpy.support.cache import source_digest
+
+# Further than this, or never reached.
+FAR = 255
+# So many take two cores about a minute.
+MOST_ENTRIES = 250_000_000
+
+TABLES = SealedFiles("distances", most_bytes=2**30)
+
+_CHUNK = 11
+_WIDEST_PART = 2 * _CHUNK
+
+
+class Index(NamedTuple):
+    """An arrangement's code is its outer word, followed by its inner word."""
+
+    inner_width: int
+    turns: NDArray[Any]  # [outer word]: a bit for each symmetry that makes it least
+    row_start: NDArray[Any]  # [outer word]
+    images: NDArray[Any]  # [symmetry, low or high chunk, that chunk of an inner word]
+    rank: NDArray[Any]  # [inner word]: how many smaller ones have as many monkeys
+
+
+def entry_of(index: Index, code: int, symmetry: int) -> int:
+    """Plain Python here, and compiled too for building. `symmetry` must make the outer word least."""
+    inner = code & (1 << index.inner_width) - 1
+    turned = index.images[symmetry, 0, inner & (1 << _CHUNK) - 1] | index.images[symmetry, 1, inner >> _CHUNK]
+    entry: int = index.row_start[code >> index.inner_width] + index.rank[turned]
+    return entry
+
+
+class Numbering:
+    """Where each arrangement of so many monkeys lies in the table. Get one from `numbering`."""
+
+    def __init__(self, layout: Layout, monkeys: int, outer: Sequence[Field], inner: Sequence[Field]) -> None:
+        self.layout, self.monkeys = layout, monkeys
+        # Kept, so that a batch checks the seal only once, and builds a table only once if it cannot be saved.
+        self.table: DistanceTable | None = None
+        self.bit = {field: 1 << place for place, field in enumerate([*inner, *outer])}
+        symmetries, words = layout.symmetries_keeping(layout.start_fields), np.arange(1 << len(outer))
+        low, high = _chunk_images(outer, symmetries).transpose(1, 0, 2)
+        images = high[:, : 1 + (len(words) - 1 >> _CHUNK), None] | low[:, None, : len(words)]
+        images = images.reshape(len(symmetries), -1)
+        least = images.min(axis=0)
+        # For each row: its outer word, and the monkeys left for the inner part.
+        self.rows = np.flatnonzero(least == words)
+        self.shares = monkeys - np.bitwise_count(self.rows).astype(np.int64)
+        counts = np.bitwise_count(np.arange(1 << len(inner)))
+        self.inner_words = [np.flatnonzero(counts == share) for share in range(monkeys + 1)]
+        rank = np.zeros(len(counts), np.int32)
+        for alike in self.inner_words:
+            rank[alike] = np.arange(len(alike))
+        lengths = np.array([*map(len, self.inner_words), 0])[np.maximum(self.shares, -1)]
+        self.row_starts = np.concatenate([[0], np.cumsum(lengths)])
+        self.entries = int(self.row_starts[-1])
+        row_start = np.zeros(len(words), np.uint32)
+        row_start[self.rows] = self.row_starts[:-1]
+        turns = np.zeros(len(words), np.uint16)
+        for symmetry, image in enumerate(images):
+            turns |= (image == least).astype(np.uint16) << symmetry
+        self.index = Index(
+            inner_width=len(inner),
+            turns=turns,
+            row_start=row_start[least],
+            images=_chunk_images(inner, symmetries),
+            rank=rank,
+        )
+
+    @property
+    def name(self) -> str:
+        """Of the table's file. It changes with the board, and with any of the kernel's source."""
+        key = f"{source_digest('malpy.kernel')} {self.monkeys} {drawing_of(self.layout)}"
+        return hashlib.sha256(key.encode()).hexdigest()[:32]
+
+    def code(self, fields: Iterable[Field]) -> int:
+        return sum(self.bit[field] for field in fields)
+
+    def saved_table(self) -> "DistanceTable | None":
+        if self.table is None and (content := TABLES.load(self.name)) and len(content) == self.entries:
+            self.table = DistanceTable(self, content)
+        return self.table
+
+
+class DistanceTable(NamedTuple):
+    numbering: Numbering
+    distances: memoryview
+
+    def distance(self, monkeys: Iterable[Field]) -> int:
+        index, code = self.numbering.index, self.numbering.code(monkeys)
+        symmetry = int(index.turns[code >> index.inner_width]).bit_length() - 1
+        return self.distances[entry_of(index, code, symmetry)]
+
+
+@lru_cache(maxsize=2)
+def numbering(layout: Layout, monkeys: int) -> Numbering | None:
+    """None if the table would be too large."""
+    symmetries = layout.symmetries_keeping(layout.start_fields)
+    orbits = {tuple(sorted({each[field] for each in symmetries})) for field in layout.monkey_fields}
+    outer: list[Field] = []
+    inner: list[Field] = []
+    for orbit in sorted(sorted(orbits), key=len, reverse=True):
+        min(outer, inner, key=len).extend(orbit)
+    at_least = comb(len(layout.monkey_fields), monkeys) / len(symmetries)
+    if max(len(outer), len(inner)) > _WIDEST_PART or at_least > MOST_ENTRIES:
+        return None
+    found = Numbering(layout, monkeys, outer, inner)
+    return found if found.entries <= MOST_ENTRIES else None
+
+
+def _chunk_images(fields: Sequence[Field], symmetries: Sequence[Symmetry]) -> NDArray[Any]:
+    """`[symmetry, low or high chunk, that chunk of a word]` is the chunk's image."""
+    bit: Mapping[Field, int] = {field: 1 << place for place, field in enumerate(fields)}
+    moved = np.zeros((len(symmetries), _WIDEST_PART), np.int32)
+    moved[:, : len(fields)] = [[bit[each[field]] for field in fields] for each in symmetries]
+    chunks = np.arange(1 << _CHUNK, dtype=np.int32) >> np.arange(_CHUNK, dtype=np.int32)[:, None] & 1
+    return moved.reshape(-1, 2, _CHUNK) @ chunks
