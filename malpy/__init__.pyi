@@ -4,7 +4,10 @@ from .checker.answers import Check as Check
 from .checker.answers import check as check
 from .diagrams.draw import Diagram as Diagram
 from .diagrams.draw import draw as draw
-from .explore.best_play.solve import Solution as Solution
+from .explore.best_play.solution import SetUpValue as SetUpValue
+from .explore.best_play.solution import SetUpValues as SetUpValues
+from .explore.best_play.solution import Solution as Solution
+from .explore.best_play.solution import Value as Value
 from .explore.best_play.solve import solve as solve
 from .explore.census.exact import Census as Census
 from .explore.census.exact import census as census
@@ -41,6 +44,7 @@ from .page.server import serve as serve
 from .publish.site import Rulebook as Rulebook
 from .publish.site import docs as docs
 from .reach.answer import Answer as Answer
+from .reach.answer import Nearby as Nearby
 from .reach.answer import Verdict as Verdict
 from .reach.goals.find import Found as Found
 from .reach.goals.find import find as find
