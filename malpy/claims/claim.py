@@ -1,7 +1,7 @@
 """A claim, and the two decorators that make one from a function."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from malpy import specification
@@ -30,7 +30,10 @@ class Method(StrEnum):
 
 @dataclass(frozen=True)
 class Claim:
-    """`rules` has the ids of the rules that it rests on, and `needs` those of the claims."""
+    """`rules` has the ids of the rules that it rests on, and `needs` those of the claims.
+
+    `expect` is the answer that a finding must have. `condition` is how a claim without code was written.
+    """
 
     id: str
     kind: Kind
@@ -41,6 +44,8 @@ class Claim:
     needs: tuple[str, ...]
     cost: float
     check: Check
+    expect: bool | None = None
+    condition: str | None = None
 
     def sentence(self, lang: Language = "en") -> str:
         return printable(self.pl if lang == "pl" and self.pl else self.en)
@@ -56,6 +61,8 @@ class Claim:
             "rules": list(self.rules),
             "method": self.method,
             "needs": list(self.needs),
+            "condition": self.condition,
+            "expect": self.expect,
         }
 
 
@@ -84,9 +91,16 @@ def finding(
     method: str,
     needs: Iterable[str] = (),
     cost: float = 1.0,
+    expect: bool | None = None,
 ) -> Callable[[Check], Claim]:
-    """Declare a question. Yes is `witnessed`; no is `proved` or `exhausted`. Arguments as for `guarantee`."""
-    return _declare(Kind.FINDING, question, pl, rules, method, needs, cost)
+    """Declare a question. Yes is `witnessed`; no is `proved` or `exhausted`. Arguments as for `guarantee`.
+
+    With `expect`, the other answer fails the run, as a refuted guarantee does.
+    """
+    if not isinstance(expect, bool | None):
+        raise wrong_type("expect", "bool", expect)
+    declare = _declare(Kind.FINDING, question, pl, rules, method, needs, cost)
+    return lambda check: replace(declare(check), expect=expect)
 
 
 def _declare(

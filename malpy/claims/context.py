@@ -1,13 +1,15 @@
 """What a running claim is given."""
 
 import math
-import time
 from collections.abc import Iterable
+from dataclasses import replace
 
 from malpy.claims.outcome import Scope, Text
 from malpy.model.rules import Rules
+from malpy.records.game import Game
 from malpy.smt.obligations import Ledger
-from malpy.support.errors import UndecidedError
+from malpy.smt.radii import fits_every_radius
+from malpy.support.budget import Budget
 from malpy.support.messages import message
 
 
@@ -15,28 +17,31 @@ class Context:
     """The rules in force, the player counts that fit them, the time left, and the solver.
 
     Put every Z3 question through `solver.prove` or `solver.solve`, so that it is exported and cross-checked.
+    `leads` are games in which a tie has seen the model go wrong: the likeliest places for a counterexample.
     """
 
-    def __init__(self, rules: Rules, *, timeout: float = math.inf, keep_scripts: bool = False) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        timeout: float = math.inf,
+        keep_scripts: bool = False,
+        leads: Iterable[Game] = (),
+    ) -> None:
         self.rules = rules
         self.players = rules.player_counts
-        self.deadline = time.monotonic() + timeout
-        self.solver = Ledger(self.deadline, keep_scripts=keep_scripts)
+        self.budget = Budget(timeout)
+        self.solver = Ledger(self.budget, keep_scripts=keep_scripts)
         self.needs: list[str] = []
+        self.leads = tuple(leads)
 
     @property
     def seconds_left(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())
-
-    @property
-    def fits_every_radius(self) -> bool:
-        """A field's name means another place on a board of another size."""
-        return not isinstance(self.rules.start, tuple)
+        return self.budget.left
 
     def check_time(self) -> None:
         """End the claim as `unknown` if its time is up."""
-        if not self.seconds_left:
-            raise UndecidedError(message("claims.out_of_time"))
+        self.budget.check(0)
 
     def rely_on(self, *claim_ids: str) -> None:
         """As `needs` in the claim's declaration, for what turns out to be needed only as it runs."""
@@ -57,6 +62,14 @@ class Context:
         `every_radius` is narrowed to this board, with a note, where the rules mean nothing on another.
         """
         counts = self.players if players is None else tuple(sorted(set(players)))
-        if every_radius and not self.fits_every_radius:
-            every_radius, note = False, note or message("claims.listed_fields")
-        return Scope(None if every_radius else self.rules.radius, counts, depth, cases, samples, note)
+        radius = None if every_radius else self.rules.layout.radius
+        return self.narrowed(
+            Scope(radius, counts, depth, cases, samples, note, not every_radius and not radius)
+        )
+
+    def narrowed(self, scope: Scope) -> Scope:
+        if not scope.is_every_radius or fits_every_radius(self.rules):
+            return scope
+        radius = self.rules.layout.radius
+        why = message("claims.listed_fields" if radius else "claims.no_radius")
+        return replace(scope, radius=radius, is_drawn=radius is None, note=scope.note or why)

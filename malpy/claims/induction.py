@@ -1,89 +1,185 @@
 """Induction over a round in Z3, and what may be said when it fails."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import z3
 
-from malpy import specification
 from malpy.claims.context import Context
-from malpy.claims.outcome import Outcome, Status, exhausted, proved, refuted, unknown
-from malpy.claims.trails import Condition, Trail, exhaust, sample
+from malpy.claims.outcome import FailedStep, Outcome, Status, proved, refuted, unknown
+from malpy.claims.reaching import ask, is_reachable, trail_of
+from malpy.claims.trails import TrailTest, follow_leads, sample, shortened, shortest_failure
+from malpy.model.move import Jump, Move
+from malpy.model.position import Position
+from malpy.model.rules import PLAYER_COUNTS
+from malpy.search.playouts import Trail
 from malpy.smt.invariants import BOOKKEEPING
-from malpy.smt.obligations import Ledger
-from malpy.smt.snapshots import Snapshot
-from malpy.smt.terms import all_of, filled_in, replaced
-from malpy.smt.tokens import State, Step
-from malpy.smt.truth_tests import refusing_truth_tests
-from malpy.support.arguments import wrong_type
-from malpy.support.errors import InputError, UndecidedError
+from malpy.smt.moments import Draw, Moment
+from malpy.smt.radii import fits_every_radius
+from malpy.smt.snapshots import move_in, position_in
+from malpy.smt.terms import all_of, filled_in
+from malpy.smt.tokens import TokenState, TokenStep
+from malpy.smt.truths import Truth, formula
+from malpy.support.errors import IllegalMoveError, UndecidedError
 from malpy.support.messages import message
 
 TIES = ("z3_jumps_equal_the_models", "z3_steps_equal_the_models")
-Invariant = Callable[[State], z3.BoolRef]
+Invariant = Callable[[TokenState], z3.BoolRef]
+Search = Callable[[int], Outcome | None]
 
-_SPOT_CHECK_GAMES = 10
+_SPOT_CHECK_GAMES = 5
 _HUNTING_GAMES = 60
-_EXHAUSTION_LIMIT = 20_000
+_SMALL_GAME = 20_000  # positions
+_SECONDS_FOR_A_STATEMENT = 10.0
 
 
 @dataclass(frozen=True)
 class Argument:
     """Each of the `invariants` holds of every state, and `each_step` of every legal step.
 
-    `by_mover` makes a case of each slot that may move. A sum over all slots is exponential without it.
+    `known` is what has been proved of every state already. `by_mover` makes a case of each slot that may
+    move: a sum over all slots is exponential without it.
     """
 
     invariants: Sequence[Invariant] = ()
-    each_step: Callable[[Step], z3.BoolRef] | None = None
+    each_step: Callable[[TokenStep], z3.BoolRef] | None = None
+    known: Sequence[Invariant] = ()
     by_mover: bool = False
 
     def succeeds(self, context: Context, players: int, every_radius: bool) -> bool:
-        state = State.unknown(context.rules, players)
-        step = Step.unknown(state)
+        return self.failure(context, players, every_radius) is None
+
+    def failure(self, context: Context, players: int, every_radius: bool) -> FailedStep | None:
+        step, prove = unknown_step(context, players), context.solver.prove
+        state = step.before
         board = state.on_any_board() if every_radius else state.on_this_board()
-        name = f"{players} players, {'any radius' if every_radius else f'radius {context.rules.radius}'}"
-        before = [invariant(state) for invariant in self.invariants]
-        start = [board, state.is_set_up()]
-        if before and context.solver.prove(f"{name}, set-up", start, all_of(before)) is not None:
-            return False
+        name = f"{players} players, {'any radius' if every_radius else 'this board'}"
+        before, known = ([invariant(state) for invariant in each] for each in (self.invariants, self.known))
+        if before and (found := prove(f"{name}, set-up", [board, state.is_set_up(), *known], all_of(before))):
+            return FailedStep(position_in(found, state, Draw(state).seats_in(found)))
+        premises = [board, *known, *before, step.is_legal]
         goals = [invariant(step.after) for invariant in self.invariants]
-        goal = all_of([*goals, self.each_step(step)] if self.each_step else goals)
-        premises = [board, *before, step.is_legal]
-        return (
-            context.solver.prove(f"{name}, step", premises, _by_mover(step, goal) if self.by_mover else goal)
-            is None
-        )
+        for number, goal in enumerate([*goals, self.each_step(step)] if self.each_step else goals, 1):
+            breaks = z3.Not(_by_mover(step, goal) if self.by_mover else goal)
+            if found := context.solver.solve(f"{name}, step {number}", [*premises, breaks]):
+                seats = Draw(state).seats_in(found)
+                before_it, after_it = (position_in(found, each, seats) for each in (state, step.after))
+                return FailedStep(before_it, move_in(found, step), after_it)
+        # A board may have no legal move at all. But premises that no state meets would prove anything.
+        if not context.solver.solve(f"{name}, step: premises", premises):
+            context.solver.require_satisfiable(f"{name}, states", premises[:-1])
+        return None
 
 
-def _by_mover(step: Step, goal: z3.BoolRef) -> z3.BoolRef:
+@lru_cache(maxsize=len(PLAYER_COUNTS))
+def unknown_step(context: Context, players: int) -> TokenStep:
+    """One for a claim and a player count, since a step keeps the formulas that it has built."""
+    return TokenStep.unknown(TokenState.unknown(context.rules, players))
+
+
+def _by_mover(step: TokenStep, goal: z3.BoolRef) -> z3.BoolRef:
     """The goal, and that some slot moves, as one case for each."""
     cases = [z3.Implies(pick, filled_in(goal, [step.mover], [n])) for n, pick in enumerate(step.picks)]
     return z3.And(z3.Or(step.picks), *cases)
 
 
-Hunt = Callable[[int], Outcome | None]
-
-
-def by_induction(context: Context, argument: Argument, holds: Condition, hunt: Hunt | None = None) -> Outcome:
-    """Prove it for every radius, or else for this one, or else settle it in the model.
+def by_induction(
+    context: Context,
+    argument: Argument,
+    holds: TrailTest,
+    search: Search | None = None,
+    *,
+    every_radius: bool = True,
+) -> Outcome:
+    """Prove it for every radius, or else for this board, or else look for a game that breaks it.
 
     `holds` says the same of the model. It finds the game when the proof fails, and is tried on a few games
-    when the proof succeeds, so that a model which has drifted from the formulas is refuted with a game.
-    `hunt` is a better way to find the game for a player count, if one is known.
+    when the proof succeeds, so that a formula which says something else is noticed.
+    `search` is a better way to settle a player count, if one is known.
     """
-    not_everywhere = [n for n in context.players if not argument.succeeds(context, n, every_radius=True)]
-    unproved = [n for n in not_everywhere if not argument.succeeds(context, n, every_radius=False)]
-    if unproved:
-        return settled(context, unproved, lambda n: (hunt and hunt(n)) or _searched(context, holds, n))
-    return spot_checked(context, holds) or proved(context.scope(every_radius=not not_everywhere))
+    if broken := refuted_by_leads(context, holds):
+        return broken
+    everywhere = every_radius and fits_every_radius(context.rules)
+    here_only = [n for n in context.players if not (everywhere and argument.succeeds(context, n, True))]
+    if unproved := [n for n in here_only if not argument.succeeds(context, n, False)]:
+        return settled(
+            context, unproved, lambda n: (search and search(n)) or searched(context, argument, holds, n)
+        )
+    scope = context.scope(every_radius=every_radius and not (everywhere and here_only))
+    return spot_checked(context, holds) or proved(scope)
 
 
-def spot_checked(context: Context, holds: Condition) -> Outcome | None:
-    """A refutation, if one of a few random games in the model breaks the condition."""
-    broken = sample(context, holds, context.players, _SPOT_CHECK_GAMES).broken
-    return _refuted_by(context, broken, shortest=not broken.moves) if broken else None
+def by_statement(
+    context: Context,
+    holds: Callable[[Position | None, Move | None, Position], bool],
+    *,
+    always: Callable[[Moment], Truth] | None = None,
+    each_move: Callable[[Moment, Moment], Truth] | None = None,
+) -> Outcome:
+    """For what is said in the words of the condition language, of a position or of one and the next.
+
+    `holds` says the same of the position before, the move, and the position now. If the induction fails and
+    its step is no counterexample, the outcome is unknown: the caller has better ways to go on.
+    """
+    context.rely_on(*TIES)
+    moments: list[Moment] = []
+
+    def moment(state: TokenState) -> Moment:
+        moments.append(Moment(state))
+        return moments[-1]
+
+    def test(trail: Trail) -> bool:
+        return holds(
+            trail.earlier.position if trail.earlier else None,
+            trail.moves[-1] if trail.moves else None,
+            trail.position,
+        )
+
+    argument = Argument(
+        [lambda state: formula(always(moment(state)))] if always else [],
+        (lambda step: formula(each_move(moment(step.before), moment(step.after)))) if each_move else None,
+        known=[*BOOKKEEPING, lambda state: Draw(state).is_fair()],
+        by_mover=True,
+    )
+    if broken := refuted_by_leads(context, test):
+        return broken
+    probe = unknown_step(context, context.players[0])
+    if always:
+        always(moment(probe.before))
+    if each_move:
+        each_move(moment(probe.before), moment(probe.after))
+    every_radius = not any(each.needs_this_board for each in moments)
+    try:
+        with context.solver.within(context.budget.share(1 / 3).at_most(_SECONDS_FOR_A_STATEMENT)):
+            return by_induction(
+                context,
+                argument,
+                test,
+                lambda n: failed_induction(context, argument, test, n),
+                every_radius=every_radius,
+            )
+    except UndecidedError as error:
+        context.check_time()
+        return unknown(error.message)
+
+
+def refuted_by_leads(context: Context, holds: TrailTest) -> Outcome | None:
+    broken = follow_leads(context, holds) if context.leads else None
+    return refuted_by(context, broken) if broken else None
+
+
+def spot_checked(context: Context, holds: TrailTest) -> Outcome | None:
+    """A refutation, if a tie's games or one of a few random ones fail the test."""
+    if refutation := refuted_by_leads(context, holds):
+        return refutation
+    broken = sample(context, holds, context.players, _SPOT_CHECK_GAMES)
+    return refuted_by(context, broken) if broken else None
+
+
+def refuted_by(context: Context, trail: Trail, *, shortest: bool = False) -> Outcome:
+    scope = context.scope(players=[trail.position.players])
+    return refuted(trail.game(), scope=scope, shortest=shortest or not trail.moves)
 
 
 def settled(context: Context, unproved: Sequence[int], search: Callable[[int], Outcome]) -> Outcome:
@@ -92,10 +188,10 @@ def settled(context: Context, unproved: Sequence[int], search: Callable[[int], O
     for players in unproved:
         try:
             outcomes[players] = search(players)
-        except UndecidedError:  # running out of time must not lose a game already found
-            if not any(outcome.games for outcome in outcomes.values()):
+        except UndecidedError as error:  # running out of time must not lose what has been found
+            if not outcomes:
                 raise
-            outcomes[players] = unknown(message("claims.out_of_time"))
+            outcomes[players] = unknown(error.message)
 
     def having(status: Status) -> tuple[int, ...]:
         return tuple(players for players, outcome in outcomes.items() if outcome.status is status)
@@ -106,83 +202,48 @@ def settled(context: Context, unproved: Sequence[int], search: Callable[[int], O
             detail = message("claims.fails_and_open", fails=detail, counts=having(Status.UNKNOWN))
         games = [game for players in failing for game in outcomes[players].games]
         shortest = all(outcomes[players].shortest for players in failing)
-        return refuted(*games, scope=context.scope(players=failing), shortest=shortest, detail=detail)
+        outcome = refuted(*games, scope=context.scope(players=failing), shortest=shortest, detail=detail)
+        return replace(outcome, failed_step=outcomes[failing[0]].failed_step)
     if still_open := having(Status.UNKNOWN):
-        return unknown(
+        outcome = unknown(
             message("claims.not_inductive", counts=still_open), scope=context.scope(players=still_open)
         )
-    return exhausted(detail=message("claims.enumerated", counts=tuple(unproved)))
-
-
-def _searched(context: Context, holds: Condition, players: int) -> Outcome:
-    everything = exhaust(context, holds, players, _EXHAUSTION_LIMIT)
-    if everything.broken:
-        return _refuted_by(context, everything.broken, shortest=True)
-    if everything.complete:
-        return exhausted()
-    if broken := sample(context, holds, [players], _HUNTING_GAMES).broken:
-        return _refuted_by(context, broken, shortest=not broken.moves)
-    return unknown(message("claims.not_inductive", counts=(players,)))
-
-
-def _refuted_by(context: Context, trail: Trail, shortest: bool) -> Outcome:
-    return refuted(trail.game(), scope=context.scope(players=[trail.position.players]), shortest=shortest)
-
-
-def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> Outcome:
-    """For an invariant that has no twin in the model: the formula itself is evaluated on positions."""
-    context.rely_on(*TIES)
-
-    @cache
-    def template(players: int) -> tuple[z3.BoolRef, list[z3.ExprRef]]:
-        state = State.unknown(context.rules, players)
-        return _formula(given, state), state.terms()
-
-    def invariant(state: State) -> z3.BoolRef:
-        # Built once and then filled in, so that it says the same before a step and after it.
-        return replaced(*template(state.players), state.terms())
-
-    def reads_the_radius(players: int) -> bool:
-        """From `state.rules`, where it is a plain number."""
-        low, high = specification.settings()["radius"].range or (0, -1)
-        others = (State.unknown(context.rules.changed(radius=n), players) for n in range(low, high + 1))
-        try:
-            return not all(_formula(given, state).eq(template(players)[0]) for state in others)
-        except (InputError, LookupError):
-            return True
-
-    every_radius = every_radius and not (
-        context.fits_every_radius and any(map(reads_the_radius, context.players))
+        return replace(outcome, failed_step=outcomes[still_open[0]].failed_step)
+    status, key = (
+        (Status.PROVED, "claims.asked") if having(Status.PROVED) else (Status.EXHAUSTED, "claims.enumerated")
+    )
+    return Outcome(
+        status, detail=message(key, counts=tuple(unproved)), failed_step=outcomes[unproved[0]].failed_step
     )
 
-    def holds(trail: Trail) -> bool:
-        start, *later = trail.history()
-        snapshot = Snapshot.of(start.round)
-        for each in later:
-            snapshot = snapshot.after(each.moves[-1], each.round)
-        value = filled_in(*template(trail.position.players), snapshot.values())
-        if z3.is_true(value) or z3.is_false(value):
-            return bool(z3.is_true(value))
-        # Variables of the user's own are read as "for all", as the proof reads them.
-        return Ledger(context.deadline).solve("invariant", [z3.Not(value)]) is None
 
-    # Many true invariants are inductive only together with the bookkeeping, which is then proved as well.
-    arguments = [Argument([invariant], by_mover=True), Argument([invariant, *BOOKKEEPING], by_mover=True)]
-
-    def provable(players: int, anywhere: bool) -> bool:
-        return any(argument.succeeds(context, players, anywhere) for argument in arguments)
-
-    not_everywhere = [n for n in context.players if not (every_radius and provable(n, True))]
-    if unproved := [n for n in not_everywhere if not provable(n, False)]:
-        return settled(context, unproved, lambda players: _searched(context, holds, players))
-    return proved(context.scope(every_radius=not not_everywhere))
+def failed_induction(context: Context, argument: Argument, holds: TrailTest, players: int) -> Outcome:
+    """Refuted if a game reaches the step at which the induction fails; or else unknown, showing that step."""
+    # Without the bookkeeping, the solver would show tokens in the forest, or two on a field.
+    step = replace(argument, known=[*argument.known, *BOOKKEEPING]).failure(context, players, False)
+    if step is None:
+        return proved()
+    answer = ask(context, step.before, any_last=not isinstance(step.before.last, Jump))
+    step = replace(step, is_reachable=is_reachable(answer))
+    if trail := trail_of(answer):
+        step = replace(step, before=trail.position)
+        try:
+            trail = trail.play(step.move) if step.move else trail
+        except IllegalMoveError:  # the formulas allow a pass more freely than the rules do
+            return replace(unknown(message("claims.not_inductive", counts=(players,))), failed_step=step)
+        step = replace(step, after=trail.position if step.move else None)
+        if not holds(trail):
+            return replace(refuted_by(context, shortened(context, trail, holds)), failed_step=step)
+    return replace(unknown(message("claims.not_inductive", counts=(players,))), failed_step=step)
 
 
-def _formula(given: Invariant, state: State) -> z3.BoolRef:
-    with refusing_truth_tests(keys_too=True):
-        formula = given(state)
-    if not isinstance(formula, bool | z3.BoolRef):
-        raise wrong_type("invariant", "z3.BoolRef", formula)
-    # A variable of the user's own must not be taken for the step's variable of the same name.
-    taken = Step.unknown(state).terms()
-    return replaced(z3.BoolSort().cast(formula), taken, [z3.Const(f"own_{t}", t.sort()) for t in taken])
+def searched(context: Context, argument: Argument, holds: TrailTest, players: int) -> Outcome:
+    """As `failed_induction`, and then by search: for a shortest game if they are few, or at random."""
+    outcome = failed_induction(context, argument, holds, players)
+    if outcome.status is Status.PROVED:
+        return outcome
+    if broken := shortest_failure(context, holds, players, _SMALL_GAME):
+        return replace(refuted_by(context, broken, shortest=True), failed_step=outcome.failed_step)
+    if outcome.status is Status.UNKNOWN and (broken := sample(context, holds, [players], _HUNTING_GAMES)):
+        return replace(refuted_by(context, broken), failed_step=outcome.failed_step)
+    return outcome

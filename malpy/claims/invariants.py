@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, refuted, tested
-from malpy.claims.trails import Trail, sample
+from malpy.claims.trails import sample
 from malpy.model.position import Position
+from malpy.search.playouts import Trail
 from malpy.support.arguments import as_count
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -16,7 +17,7 @@ from malpy.support.messages import message
 if TYPE_CHECKING:
     import z3
 
-    from malpy.smt.tokens import State
+    from malpy.smt.tokens import TokenState
 
 _MOST_GAMES = 10**9
 
@@ -34,19 +35,20 @@ def holds_in_sampled_games(
         return bool(answer)
 
     games = as_count("games", games, 1, _MOST_GAMES)
-    if broken := sample(context, holds, context.players, games, seed).broken:
+    if broken := sample(context, holds, context.players, games, seed):
         scope = context.scope(players=[broken.position.players])
         return refuted(broken.game(), scope=scope, shortest=not broken.moves)
     return tested(context.scope(players=context.players[:games], samples=games))
 
 
 def holds_by_induction(
-    context: Context, invariant: Callable[[State], z3.BoolRef], *, every_radius: bool = False
+    context: Context, invariant: Callable[[TokenState], z3.BoolRef], *, every_radius: bool = False
 ) -> Outcome:
     """`proved` if the invariant is true of every set-up and every legal step keeps it true.
 
-    Otherwise `refuted` if a game that breaks it is found, and `unknown` if none is.
+    Otherwise it is asked whether a game can reach a state that breaks it. If that is not settled, the claim
+    is `unknown`, and shows the step at which the induction failed.
     """
-    from malpy.claims.induction import prove_invariant
+    from malpy.claims.own_invariants import prove_invariant
 
     return prove_invariant(context, invariant, every_radius)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from malpy.checker.certificate import Certificate
+from malpy.model.move import Move
+from malpy.model.position import Position
 from malpy.records.game import Game
 from malpy.support.arguments import as_choice, wrong_type
 from malpy.support.messages import Language, Message, message, printable
@@ -26,7 +29,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Scope:
-    """`radius` is None for every radius at once; `depth` is None for games of any length."""
+    """`radius` is None for every radius at once, unless the board `is_drawn`; `depth`, for any length."""
 
     radius: int | None
     players: tuple[int, ...]
@@ -34,11 +37,20 @@ class Scope:
     cases: int | None = None
     samples: int | None = None
     note: Text | None = None
+    is_drawn: bool = False
+
+    @property
+    def is_every_radius(self) -> bool:
+        return self.radius is None and not self.is_drawn
+
+    @property
+    def boards(self) -> Message:
+        if self.radius is None:
+            return message("claims.drawn_board" if self.is_drawn else "claims.every_radius")
+        return message("claims.radius", n=self.radius)
 
     def text(self, lang: Language = "en") -> str:
-        parts: list[Text] = [
-            message("claims.every_radius") if self.radius is None else message("claims.radius", n=self.radius)
-        ]
+        parts: list[Text] = [self.boards]
         if len(self.players) > 2 and self.players[-1] - self.players[0] == len(self.players) - 1:
             parts.append(message("claims.players", counts=f"{self.players[0]}–{self.players[-1]}"))
         elif self.players:
@@ -49,12 +61,27 @@ class Scope:
 
 
 @dataclass(frozen=True)
+class FailedStep:
+    """Where a proof broke down. `is_reachable` is what `possible` says of `before`; None is unknown."""
+
+    before: Position
+    move: Move | None = None
+    after: Position | None = None
+    is_reachable: bool | None = None
+
+    def to_json(self) -> dict[str, object]:
+        parts = {"before": self.before, "move": self.move, "after": self.after}
+        return {key: part and str(part) for key, part in parts.items()} | {"reachable": self.is_reachable}
+
+
+@dataclass(frozen=True)
 class Outcome:
     """Made by the functions below. Without a `scope`, it is the rules' board and every player count, or
     those of the games if there are any.
 
     `detail` is free text, and `by_hand` states any step of the argument that no machine checked.
     `games` has one game for each player count, where they differ; `game` is the first.
+    `leads` are more games that a refuted tie offers to the claims that need it.
     """
 
     status: Status
@@ -63,6 +90,9 @@ class Outcome:
     games: tuple[Game, ...] = ()
     shortest: bool = False
     by_hand: Text | None = None
+    failed_step: FailedStep | None = None
+    leads: tuple[Game, ...] = ()
+    certificate: Certificate | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "status", as_choice("status", self.status, list(Status)))
@@ -73,7 +103,7 @@ class Outcome:
         for name, text in (("detail", self.detail), ("by_hand", self.by_hand)):
             if not isinstance(text, Text | None):
                 raise wrong_type(name, "str, Message", text)
-        for game in self.games:
+        for game in (*self.games, *self.leads):
             if not isinstance(game, Game):
                 raise wrong_type("game", "Game", game)
         # A yes needs a game, and a refutation needs a game or other evidence.

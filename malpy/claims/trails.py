@@ -1,175 +1,93 @@
-"""Looks for a short game in the model that breaks a condition: by random play, and by trying everything."""
+"""Looks for a short game in the model that fails a test: by random play, and by trying everything."""
 
 import random
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 
 from malpy.claims.context import Context
-from malpy.model.board import Board, Token, bare_board
-from malpy.model.move import Escape, Move
-from malpy.model.placement import Placement, draw_leaders
-from malpy.model.position import Position, usual_seats
-from malpy.model.round import Round
-from malpy.model.rules import Rules
-from malpy.records.game import Game
+from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.search.breadth_first import breadth_first
+from malpy.search.playouts import Trail, playout, random_set_up, set_ups
+from malpy.search.shrinking import shrunk
+from malpy.search.tree import Tree
 from malpy.support.errors import IllegalMoveError
 
-_MOST_MOVES = 100
-_SHRINKING_POSITIONS = 1500
+TrailTest = Callable[[Trail], bool]
 
-
-@dataclass(frozen=True)
-class Trail:
-    """A round so far. `earlier` is the trail one move ago."""
-
-    round: Round
-    moves: tuple[Move, ...] = ()
-    earlier: "Trail | None" = None
-
-    @property
-    def position(self) -> Position:
-        return self.round.position
-
-    @property
-    def rules(self) -> Rules:
-        return self.round.rules
-
-    def history(self) -> list["Trail"]:
-        """From the set-up to now."""
-        trails = [self]
-        while trails[-1].earlier:
-            trails.append(trails[-1].earlier)
-        return trails[::-1]
-
-    def play(self, move: Move) -> "Trail":
-        return Trail(self.round.play(move), (*self.moves, move), self)
-
-    def game(self) -> Game:
-        return Game(self.rules, self.history()[0].position, self.moves)
-
-
-Condition = Callable[[Trail], bool]
-
-
-@dataclass(frozen=True)
-class TrailSearch:
-    """`broken` is a trail that breaks the condition, if one was met among the positions `visited`."""
-
-    broken: Trail | None
-    visited: int
-    complete: bool = False
-
-
-def random_set_up(rules: Rules, players: int, chance: random.Random) -> Trail:
-    """By the model's own deal and placement."""
-    placement = Placement.begin(rules, draw_leaders(players, chance.getrandbits(32)))
-    while not placement.is_complete:
-        placement = placement.place(chance.choice(placement.legal_steps()))
-    return Trail(Round.begin(placement))
-
-
-def playout(trail: Trail, chance: random.Random, most_moves: int = _MOST_MOVES) -> Iterator[Trail]:
-    """Random play, more or less keen on escapes, that sometimes puts off the win to reach late positions."""
-    keenness, spares_last = chance.choice((0.3, 0.7, 1.0)), chance.random() < 0.5
-    yield trail
-    for _ in range(most_moves):
-        moves, board = trail.round.legal_moves(), trail.position.board
-        if not moves:
-            return
-        escapes = [move for move in moves if isinstance(move, Escape)]
-        others = [move for move in moves if not isinstance(move, Escape)]
-        if spares_last and len(board.monkeys()) > trail.position.players:
-            last_ones = {field for field in board.monkeys() if board.count(board[field]) == 1}
-            escapes = [escape for escape in escapes if escape.origin not in last_ones]
-        wanted = escapes if escapes and chance.random() < keenness else others
-        trail = trail.play(chance.choice(wanted or moves))
-        yield trail
+_SHORT_CUT_POSITIONS = 1500
+_GAMES_FROM_A_LEAD = 5
 
 
 def sample(
-    context: Context, holds: Condition, players: Sequence[int], games: int, seed: int = 0
-) -> TrailSearch:
-    """Random games, with each player count in turn. The first to break the condition is shrunk."""
-    chance, visited = random.Random(seed), 0
-    for number in range(games):
-        for trail in playout(random_set_up(context.rules, players[number % len(players)], chance), chance):
-            context.check_time()
-            visited += 1
-            if not holds(trail):
-                return TrailSearch(_shrunk(context, trail, holds), visited)
-    return TrailSearch(None, visited)
+    context: Context, holds: TrailTest, players: Sequence[int], games: int, seed: int = 0
+) -> Trail | None:
+    """Random games, with each player count in turn. The first to fail the test is made shorter."""
+    chance = random.Random(seed)
+    starts = (random_set_up(context.rules, players[n % len(players)], chance) for n in range(games))
+    return _first_failure(context, holds, chain.from_iterable(playout(start, chance) for start in starts))
 
 
-def exhaust(context: Context, holds: Condition, players: int, limit: int) -> TrailSearch:
-    """Breadth first from every set-up, so a game found is a shortest. It gives up past `limit` positions."""
-    set_ups = list(islice(_set_ups(context.rules, players), limit + 1))
-    if len(set_ups) > limit:
-        return TrailSearch(None, 0)
-    return _breadth_first(context, set_ups, holds, limit)
+def follow_leads(context: Context, holds: TrailTest) -> Trail | None:
+    """The games in which the model went wrong, other moves that it takes there, and play from there on."""
+    chance = random.Random(0)
+    leads = [
+        Trail.of(game.rules, game.start, game.moves) for game in context.leads if game.rules == context.rules
+    ]
+    nearby = (each for lead in leads for before in lead.history()[-2:] for each in _accepted(before))
+    later = (each for lead in leads * _GAMES_FROM_A_LEAD for each in _while_it_plays(playout(lead, chance)))
+    return _first_failure(context, holds, chain(*(lead.history() for lead in leads), nearby, later))
 
 
-def _set_ups(rules: Rules, players: int) -> Iterator[Trail]:
-    seats = usual_seats(players)
-
-    def filled(board: Board, colours: Sequence[Token]) -> Iterator[Board]:
-        if not colours:
-            yield board
-            return
-        for chosen in combinations([f for f in rules.start_fields if f not in board], rules.troop(players)):
-            yield from filled(
-                Board(rules.radius, {**board, **dict.fromkeys(chosen, colours[0])}), colours[1:]
-            )
-
-    for board in filled(bare_board(rules.radius), rules.colours(seats)):
-        yield Trail(Round(rules, Position(board, seats)))
+def _accepted(trail: Trail) -> Iterator[Trail]:
+    """A faulty model may take moves that it does not list, so all are tried."""
+    fields = trail.rules.layout.fields
+    moves: list[Move] = [Pass(), *map(Escape, fields)]
+    moves += [kind(origin, target) for kind in (Jump, Escape) for origin in fields for target in fields]
+    for move in moves:
+        with suppress(IllegalMoveError, LookupError):
+            yield trail.play(move)
 
 
-def _breadth_first(context: Context, starts: list[Trail], holds: Condition, limit: int) -> TrailSearch:
-    seen, waiting, visited = {trail.position for trail in starts}, deque(starts), len(starts)
-    if broken := next((trail for trail in starts if not holds(trail)), None):
-        return TrailSearch(broken, visited)
-    while waiting:
-        if visited > limit or not context.seconds_left:
-            return TrailSearch(None, visited)
-        trail = waiting.popleft()
-        for following in map(trail.play, trail.round.legal_moves()):
-            visited += 1
-            if not holds(following):
-                return TrailSearch(following, visited)
-            if following.position not in seen:
-                seen.add(following.position)
-                waiting.append(following)
-    # With a limit on repetition, a path met later could go on where the first was cut off.
-    return TrailSearch(None, len(seen), complete=not context.rules.repetition)
+def _while_it_plays(trails: Iterator[Trail]) -> Iterator[Trail]:
+    """A faulty model may refuse, or fail on, a move that it lists."""
+    with suppress(IllegalMoveError, LookupError):
+        yield from trails
 
 
-def _shrunk(context: Context, trail: Trail, holds: Condition) -> Trail:
-    """Drop runs of moves while the condition still breaks, then look for a short cut to another breach."""
-    while context.seconds_left and (shorter := _without_a_run(context, trail, holds)):
-        trail = shorter
-    earlier = trail.history()[:-2]
-    for waypoint in dict.fromkeys([0, len(earlier) // 2, max(0, len(earlier) - 2)] if earlier else []):
-        cut = _breadth_first(context, [earlier[waypoint]], holds, _SHRINKING_POSITIONS).broken
-        if cut and len(cut.moves) < len(trail.moves):
-            trail = cut
-    return trail
-
-
-def _without_a_run(context: Context, trail: Trail, holds: Condition) -> Trail | None:
-    """Later moves that have become illegal are dropped too."""
-    history = trail.history()
-    for size in (16, 8, 4, 2, 1):
-        for first in range(len(trail.moves) - size + 1):
-            if not context.seconds_left:
-                return None
-            shorter = history[first]
-            for move in trail.moves[first + size :]:
-                try:
-                    shorter = shorter.play(move)
-                except IllegalMoveError:
-                    continue
-                if not holds(shorter):
-                    return shorter
+def _first_failure(context: Context, holds: TrailTest, trails: Iterable[Trail]) -> Trail | None:
+    for trail in trails:
+        context.check_time()
+        if not holds(trail):
+            return shortened(context, trail, holds)
     return None
+
+
+def shortest_failure(context: Context, holds: TrailTest, players: int, limit: int) -> Trail | None:
+    """Breadth first from every set-up, as far as `limit` positions."""
+    starts = list(islice(set_ups(context.rules, players), limit + 1))
+    return _nearest_failure(context, holds, starts, limit) if len(starts) <= limit else None
+
+
+def _nearest_failure(context: Context, holds: TrailTest, starts: list[Trail], limit: int) -> Trail | None:
+    # A test may look at the last move, so each move into a position counts, not only the first.
+    tree: Tree[Trail] = Tree(lambda trail: (trail.position, trail.earlier and trail.earlier.position))
+    for _, trail in islice(breadth_first(starts, Trail.following, tree), limit):
+        if not holds(trail):
+            return trail
+        if context.budget.is_over:
+            break
+    return None
+
+
+def shortened(context: Context, trail: Trail, holds: TrailTest) -> Trail:
+    """Drop runs of moves while the test still fails, then look for a short cut to another failure."""
+    # Whatever goes wrong on the way, the game that has been found must not be lost.
+    with suppress(Exception):
+        trail = shrunk(trail, lambda each: not holds(each), go_on=lambda: not context.budget.is_over)
+        earlier = trail.history()[:-2]
+        for waypoint in dict.fromkeys([0, len(earlier) // 2, max(0, len(earlier) - 2)] if earlier else []):
+            cut = _nearest_failure(context, holds, [earlier[waypoint]], _SHORT_CUT_POSITIONS)
+            if cut and len(cut.moves) < len(trail.moves):
+                trail = cut
+    return trail

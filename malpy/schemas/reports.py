@@ -1,6 +1,7 @@
 """The JSON output of `verify`."""
 
 from malpy.claims import Kind, Method, Status
+from malpy.schemas.certificates import CERTIFICATE
 from malpy.schemas.shared import (
     GAME,
     PLAYERS,
@@ -20,7 +21,7 @@ from malpy.schemas.words import (
     one_of,
     shape,
 )
-from malpy.verification.report import FORMAT as REPORT_FORMAT
+from malpy.support import formats
 
 _CLAIM = {
     "id": TEXT,
@@ -29,7 +30,26 @@ _CLAIM = {
     "rules": many(RULE),
     "method": one_of(Method),
     "needs": noted("The ids of the claims that it leans on.", many(TEXT)),
+    "condition": noted("How a claim without code was written.", maybe(TEXT)),
+    "expect": noted("The answer that a finding must have.", maybe(FLAG)),
 }
+_TEXTS = {
+    "scope": TEXT,
+    "detail": maybe(TEXT),
+    "by_hand": maybe(TEXT),
+    "caveat": noted(
+        "In a few words, whether the status rests on samples or on an argument by hand.", maybe(TEXT)
+    ),
+}
+_GIST = maybe(
+    shape(
+        status=one_of(Status),
+        answer=maybe(FLAG),
+        moves=maybe(COUNT),
+        players=many(PLAYERS),
+        every_radius=FLAG,
+    )
+)
 
 
 _CROSS_CHECK = maybe(shape(agreed=COUNT, disagreed=many(TEXT), unfinished=many(TEXT)))
@@ -38,30 +58,42 @@ _CROSS_CHECK = maybe(shape(agreed=COUNT, disagreed=many(TEXT), unfinished=many(T
 _CHECKED_CLAIM = shape(
     **_CLAIM,
     status=one_of(Status),
-    scope=TEXT,
-    radius=noted("Null for every radius at once.", maybe(COUNT)),
+    **_TEXTS,
+    radius=noted("Null for every radius at once, and for a drawn board.", maybe(COUNT)),
+    every_radius=FLAG,
     players=many(PLAYERS),
     depth=noted("Null for games of any length.", maybe(COUNT)),
     seconds=AMOUNT,
     game=maybe(GAME),
     games=many(GAME),
     shortest=FLAG,
-    detail=maybe(TEXT),
-    by_hand=maybe(TEXT),
+    rests_on=many(shape(id=TEXT, status=one_of(Status), scope=TEXT, by_hand=maybe(TEXT))),
+    cached=FLAG,
+    unexpected=FLAG,
+    failed_step=maybe(shape(before=TEXT, move=maybe(TEXT), after=maybe(TEXT), reachable=maybe(FLAG))),
+    certificate=maybe(CERTIFICATE),
+    texts=shape(en=shape(**_TEXTS), pl=shape(**_TEXTS)),
     obligations=COUNT,
     cross_check=_CROSS_CHECK,
 )
 
 
-VERIFY_OUTPUT = either(
-    shape(
-        format=exactly(REPORT_FORMAT),
-        rules=RULES,
-        holds=noted("Null if nothing is refuted but something is unknown.", maybe(FLAG)),
-        seconds=AMOUNT,
-        claims=many(_CHECKED_CLAIM),
-        supporting=many(_CHECKED_CLAIM),
-        cross_check=_CROSS_CHECK,
+_REPORT = {
+    "format": exactly(formats.REPORT.stamp),
+    "rules": RULES,
+    "holds": noted("Null if nothing fails but something is unknown.", maybe(FLAG)),
+    "seconds": AMOUNT,
+    "claims": many(_CHECKED_CLAIM),
+    "supporting": many(_CHECKED_CLAIM),
+    "cross_check": _CROSS_CHECK,
+    "differences": noted(
+        "From --baseline or --against, which `before` speaks of.",
+        maybe(many(shape(id=TEXT, before=_GIST, now=_GIST, answer_changed=FLAG))),
     ),
+}
+
+
+VERIFY_OUTPUT = either(
+    shape(**_REPORT, against=maybe(shape(**_REPORT, against=exactly(None)))),
     noted("Under --list.", shape(rules=RULES, claims=many(shape(**_CLAIM)))),
 )

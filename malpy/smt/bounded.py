@@ -2,8 +2,8 @@
 
 Any colouring can be set up, so colours come in only through the number of escapes: one may win once a
 whole troop can have left, and the round may go on while each player can still have a monkey. Repetition
-is left out, which can only add games. The claim `bounded_steps_equal_the_models` ties this to the model.
-Text is used because Z3 reads it many times faster than Python can build terms.
+is left out, which can only add games. The claim `bounded_steps_equal_the_models` proves it equal to the
+model. Text is used because Z3 reads it many times faster than Python can build terms.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,12 +11,10 @@ from enum import StrEnum
 from functools import cache
 from itertools import combinations
 
-from malpy.deduction.counting import greys_after
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, centre, fields
-from malpy.model.move import Jump
-from malpy.model.position import Position
-from malpy.model.rules import Rules, symmetries_keeping
+from malpy.deduction.counting import grey_counts
+from malpy.model.field import DIRECTIONS, Field, fields_ahead
+from malpy.model.layout import Layout
+from malpy.model.rules import Rules
 
 Formula = str
 
@@ -44,15 +42,13 @@ def _at_most_one(parts: Sequence[Formula]) -> Iterator[Formula]:
 
 
 @cache
-def _rows(radius: int) -> tuple[tuple[Field, tuple[Field, ...], Field], ...]:
+def _rows(layout: Layout) -> tuple[tuple[Field, tuple[Field, ...], Field], ...]:
     """Each origin, row and landing that a jump could have. The landing may lie in the forest."""
     found = []
-    for origin in fields(radius):
-        for direction in DIRECTIONS if origin != centre(radius) else ():
-            row = [origin.step(direction)]
-            while not row[-1].in_forest:
-                found.append((origin, tuple(row), row[-1].step(direction)))
-                row.append(row[-1].step(direction))
+    for origin in layout.monkey_fields:
+        for direction in DIRECTIONS:
+            ahead = tuple(fields_ahead(origin, direction))
+            found += [(origin, ahead[:n], end.step(direction)) for n, end in enumerate(ahead, 1)]
     return tuple(found)
 
 
@@ -65,7 +61,7 @@ class Unrolling:
     def __init__(self, rules: Rules, players: int) -> None:
         self.rules, self.players = rules, players
         self.placed = rules.monkeys_placed(players)
-        self.fields = fields(rules.radius)
+        self.fields = rules.layout.fields
         self.names: dict[str, None] = {}
 
     def var(self, kind: str, time: int, which: object = "") -> Formula:
@@ -92,7 +88,7 @@ class Unrolling:
         for field in self.fields:
             yield from (no(self.var(kind, 0, field)) for kind in ("grey", "left", "landed"))
             if field not in starts:
-                yield self._is(self.var("taken", 0, field), field == centre(self.rules.radius))
+                yield self._is(self.var("taken", 0, field), field in self.rules.layout.stones)
         for counter in ("escapes", "greys", "placed"):
             yield from (no(self.at_least(counter, 0, count)) for count in range(1, self.placed + 1))
         for seen, field in enumerate(starts, 1):
@@ -102,13 +98,13 @@ class Unrolling:
 
     def plausible_board(self) -> Iterator[Formula]:
         """State 0 is any board, reachable or not, with as many tokens as a round without a winner has."""
-        rules, stone = self.rules, centre(self.rules.radius)
+        rules = self.rules
         fewest = min(
-            self.placed - escapes + greys_after(escapes, False, self.players, rules)
+            self.placed - escapes + min(grey_counts(escapes, False, self.players, rules), default=0)
             for escapes in range(self.placed - self.players + 1)
         )
-        yield self.var("taken", 0, stone)
-        others = [field for field in self.fields if field != stone]
+        yield from (self.var("taken", 0, stone) for stone in rules.layout.stones)
+        others = rules.layout.monkey_fields
         for counter, needed in (("tokens", fewest), ("monkeys", self.players)):
             yield from (no(self.at_least(counter, 0, count)) for count in range(1, self.placed + 1))
             for seen, field in enumerate(others, 1):
@@ -120,22 +116,8 @@ class Unrolling:
 
     def first_move_up_to_symmetry(self) -> Iterator[Formula]:
         """Of fields that mirror each other, start fields and all, only one need make the first jump."""
-        kept = symmetries_keeping(self.rules.start_fields, self.rules.radius)
+        kept = self.rules.symmetries
         return (no(self.var("left", 1, f)) for f in self.fields if any(image[f] < f for image in kept))
-
-    def state_is(self, time: int, position: Position) -> Iterator[Formula]:
-        board, last = position.board, position.last
-        for field in self.fields:
-            yield self._is(self.var("taken", time, field), field in board)
-            yield self._is(self.var("grey", time, field), board.get(field) is Token.GREY)
-            if isinstance(last, Jump):  # without a landing there is no ban, whatever was left
-                yield self._is(self.var("left", time, field), field == last.origin)
-            yield self._is(self.var("landed", time, field), isinstance(last, Jump) and field == last.landing)
-        counts = {"escapes": self.placed - len(board.monkeys()), "greys": board.count(Token.GREY)}
-        for counter, total in counts.items():
-            yield from (
-                self._is(self.at_least(counter, time, n), n <= total) for n in range(1, self.placed + 1)
-            )
 
     @staticmethod
     def _is(part: Formula, truth: bool) -> Formula:
@@ -143,14 +125,14 @@ class Unrolling:
 
     def _offers(self, time: int) -> Iterator[tuple[Field, Field, Formula, Formula]]:
         """Each jump: its origin, its landing, when the board offers it, and when the ban bars it."""
-        for origin, row, landing in _rows(self.rules.radius):
+        for origin, row, landing in _rows(self.rules.layout):
             needs = [self.var("taken", time, field) for field in (origin, *row)]
             needs.append(
                 no(self.var("grey", time, origin) if landing.in_forest else self.var("taken", time, landing))
             )
-            if self.rules.undo_ban == "same-monkey":
+            if self.rules.bans_jumper:
                 banned = self.var("landed", time, origin)
-            elif self.rules.undo_ban == "exact" and not landing.in_forest:
+            elif self.rules.bans_return and not landing.in_forest:
                 banned = f"(and {self.var('landed', time, origin)} {self.var('left', time, landing)})"
             else:
                 banned = "false"
@@ -163,7 +145,7 @@ class Unrolling:
         )
 
     def _must_pass(self, time: int) -> Formula:
-        if self.rules.stuck != "pass":
+        if not self.rules.has_passing:
             return "false"
         return all_of([self._has_jump(time, despite_ban=False), no(self._has_jump(time, despite_ban=True))])
 
@@ -179,7 +161,6 @@ class Unrolling:
 
     def step(self, time: int) -> Iterator[Formula]:
         """State `time` follows the one before it by a legal move."""
-        escape, won = self.var("escape", time), self.var("won", time)
         yield no(self.var("won", time - 1))
         yield from self._choice(time)
         yield from self._grey(time)
@@ -191,9 +172,24 @@ class Unrolling:
             yield f"(= {self.var('taken', time, field)} (or (and {taken} (not {left})) {landed} {put}))"
             stays_or_comes = f"(or (and {grey} (not {left})) (and {landed} {moves_grey}) {put})"
             yield f"(= {self.var('grey', time, field)} {stays_or_comes})"
+        yield from self.winning(time)
+
+    def winning(self, time: int) -> Iterator[Formula]:
+        """The part of a step that counts the escapes, and says when one may win and when one must."""
+        escape, won = self.var("escape", time), self.var("won", time)
         yield from self._counted("escapes", time, escape)
         yield f"(=> {won} (and {escape} {self.at_least('escapes', time, self.rules.troop(self.players))}))"
         yield f"(=> {self.at_least('escapes', time, self.placed - self.players + 1)} {won})"
+
+    def helpers(self, time: int) -> Iterator[Formula]:
+        """The values that a legal move gives to those variables of `step` that only serve the formula."""
+        for number, (origin, landing, offered, banned) in enumerate(self._offers(time - 1)):
+            lands = self.var("escape", time) if landing.in_forest else self.var("landed", time, landing)
+            chosen = all_of([offered, no(banned), self.var("left", time, origin), lands])
+            yield f"(= {self.var('jump', time, number)} {chosen})"
+        greys = (all_of([self.var("left", time, f), self.var("grey", time - 1, f)]) for f in self.fields)
+        yield f"(= {self.var('moves_grey', time)} {any_of(greys)})"
+        yield f"(= {self.var('grey_comes', time)} {any_of(self.var('put', time, f) for f in self.fields)})"
 
     def _choice(self, time: int) -> Iterator[Formula]:
         """One legal jump, or else a pass."""
@@ -221,9 +217,9 @@ class Unrolling:
         allowed = []
         for field in self.fields:
             free = no(self.var("taken", time - 1, field))
-            if rules.grey_fields == "start" and field not in rules.start_fields:
+            if field not in rules.grey_targets:
                 free = "false"
-            elif rules.grey_fields != "not-vacated":
+            elif rules.grey_may_take_vacated:
                 free = any_of([free, self.var("left", time, field)])
             allowed.append(free)
             yield f"(=> {self.var('put', time, field)} {free})"

@@ -8,7 +8,7 @@ import z3
 from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.rules import Rules
-from malpy.smt.bounded import Ending, Formula, Unrolling
+from malpy.smt.bounded import Ending, Formula, Unrolling, all_of
 from malpy.smt.obligations import Ledger
 
 LOGIC = "QF_FD"
@@ -22,7 +22,7 @@ class BoundedGame:
 
 def terms(unrolling: Unrolling, formulas: Iterable[Formula]) -> list[z3.BoolRef]:
     """As one conjunction: handing Z3 thousands of terms one by one would take longer than solving them."""
-    return list(z3.parse_smt2_string(unrolling.script([f"(and true {' '.join(formulas)})"])))
+    return list(z3.parse_smt2_string(unrolling.script([all_of(formulas)])))
 
 
 def holds(model: z3.ModelRef, variable: Formula) -> bool:

@@ -2,47 +2,57 @@
 
 import z3
 
-from malpy.smt.leaps import Point
-from malpy.smt.tokens import State
+from malpy.smt.terms import all_of
+from malpy.smt.tokens import TokenState
 
 
-def stone_is_on_the_centre(state: State) -> z3.BoolRef:
-    return z3.And(state.stone.on_board, z3.Not(state.stone.grey), state.stone.at.is_at(Point(0, 0)))
+def stones_stay(state: TokenState) -> z3.BoolRef:
+    stones = zip(state.stones, state.rules.layout.stones, strict=True)
+    return all_of(z3.And(slot.on_board, z3.Not(slot.grey), slot.at.is_at(field)) for slot, field in stones)
 
 
-def tokens_are_on_the_board(state: State) -> z3.BoolRef:
-    return z3.And([z3.Implies(slot.on_board, slot.at.within(state.radius)) for slot in state.slots])
+def tokens_are_on_the_board(state: TokenState) -> z3.BoolRef:
+    return z3.And([z3.Implies(slot.on_board, state.is_field(slot.at)) for slot in state.slots])
 
 
-def tokens_stand_apart(state: State) -> z3.BoolRef:
+def tokens_stand_apart(state: TokenState) -> z3.BoolRef:
     pairs = [(slot, other) for n, slot in enumerate(state.slots) for other in state.slots[:n]]
     return z3.And([z3.Not(z3.And(a.on_board, b.on_board, a.at.is_at(b.at))) for a, b in pairs])
 
 
-def troops_add_up(state: State) -> z3.BoolRef:
+def troops_add_up(state: TokenState) -> z3.BoolRef:
     troop = state.rules.troop(state.players)
     return z3.And([state.standing(colour) + gone == troop for colour, gone in enumerate(state.escaped)])
 
 
-def greys_add_up(state: State) -> z3.BoolRef:
+def greys_add_up(state: TokenState) -> z3.BoolRef:
     box = z3.And(state.greys_in_box == state.rules.greys - state.brought, state.greys_in_box >= 0)
     return z3.And(state.greys == state.brought, state.brought <= state.escapes, box)
 
 
-def at_most_one_has_won(state: State) -> z3.BoolRef:
+def at_most_one_has_won(state: TokenState) -> z3.BoolRef:
     return state.winners <= 1
 
 
-def seats_take_turns(state: State) -> z3.BoolRef:
+def seats_take_turns(state: TokenState) -> z3.BoolRef:
     return z3.And(state.turn >= 1, state.turn <= state.players)
 
 
+def last_jump_shows(state: TokenState) -> z3.BoolRef:
+    """The monkey stands where it landed, and the field that it left is free."""
+    left_free = z3.And(state.is_field(state.last_origin), z3.Not(state.occupied(state.last_origin)))
+    landed = z3.Or([z3.And(slot.on_board, slot.at.is_at(state.last_landing)) for slot in state.monkeys])
+    return z3.Implies(state.jumped, z3.And(left_free, landed))
+
+
+# The claim `z3_steps_follow_the_rules_field_by_field` proves these, so a proof that needs it may assume them.
 BOOKKEEPING = (
-    stone_is_on_the_centre,
+    stones_stay,
     tokens_are_on_the_board,
     tokens_stand_apart,
     troops_add_up,
     greys_add_up,
     at_most_one_has_won,
     seats_take_turns,
+    last_jump_shows,
 )

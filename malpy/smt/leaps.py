@@ -3,7 +3,7 @@
 The claim `z3_jumps_equal_the_models` ties it to the model.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,54 +11,65 @@ import z3
 
 from malpy.model.field import DIRECTIONS, ROW_LETTERS, Direction, Field
 from malpy.model.rules import Rules
-from malpy.smt.terms import all_of, constant
+from malpy.smt.terms import all_of, any_of, constant
 
-_LONGEST_ON_ANY_BOARD = len(ROW_LETTERS) - 1
+_LONGEST_ON_A_HEXAGON = len(ROW_LETTERS) - 1
 
 
 def _term(value: z3.ArithRef | int) -> z3.ArithRef:
     return constant(value) if isinstance(value, int) else value
 
 
-class Point(NamedTuple):
+class Coordinates(NamedTuple):
     """A field or a step, in the model's axial coordinates. Each is a Z3 integer or a plain one."""
 
     r: z3.ArithRef | int
     q: z3.ArithRef | int
 
     @staticmethod
-    def named(name: str) -> "Point":
-        return Point(z3.Int(f"{name}_r"), z3.Int(f"{name}_q"))
+    def named(name: str) -> "Coordinates":
+        return Coordinates(z3.Int(f"{name}_r"), z3.Int(f"{name}_q"))
 
-    def is_at(self, other: "Point | Field | Direction") -> z3.BoolRef:
+    def is_at(self, other: "Coordinates | Field | Direction") -> z3.BoolRef:
         return all_of([_term(self.r) == _term(other[0]), _term(self.q) == _term(other[1])])
 
-    def ahead(self, direction: "Point | Direction", steps: z3.ArithRef | int) -> "Point":
-        return Point(self.r + steps * direction[0], self.q + steps * direction[1])
+    def ahead(self, direction: "Coordinates | Direction", steps: z3.ArithRef | int) -> "Coordinates":
+        return Coordinates(self.r + steps * direction[0], self.q + steps * direction[1])
 
     def within(self, radius: z3.ArithRef | int) -> z3.BoolRef:
         axes = (self.r, self.q, self.r + self.q)
         return z3.And([bound for axis in axes for bound in (-radius <= axis, axis <= radius)])
 
-    def unless(self, condition: z3.BoolRef, other: "Point") -> "Point":
-        return Point(z3.If(condition, other.r, self.r), z3.If(condition, other.q, self.q))
+    def is_among(self, fields: Iterable[Field]) -> z3.BoolRef:
+        """Neighbours in a row are taken together, as a range."""
+        runs: list[list[int]] = []
+        for field in sorted(fields):
+            if runs and runs[-1][0] == field.r and runs[-1][2] == field.q - 1:
+                runs[-1][2] = field.q
+            else:
+                runs.append([field.r, field.q, field.q])
+        r, q = _term(self.r), _term(self.q)
+        return any_of(all_of([r == row, q >= first, q <= last]) for row, first, last in runs)
+
+    def unless(self, condition: z3.BoolRef, other: "Coordinates") -> "Coordinates":
+        return Coordinates(z3.If(condition, other.r, self.r), z3.If(condition, other.q, self.q))
 
 
-Occupied = Callable[[Point], z3.BoolRef]
+Occupied = Callable[[Coordinates], z3.BoolRef]
 
 
 @dataclass(frozen=True)
 class Leap:
     """From `origin` over a row of `length` tokens to `landing`, which may lie in the forest."""
 
-    origin: Point
-    direction: Point
+    origin: Coordinates
+    direction: Coordinates
     length: z3.ArithRef
-    landing: Point
+    landing: Coordinates
 
     @staticmethod
     def named(name: str) -> "Leap":
-        origin, direction, landing = (Point.named(f"{name}_{part}") for part in ("from", "way", "to"))
+        origin, direction, landing = (Coordinates.named(f"{name}_{part}") for part in ("from", "way", "to"))
         return Leap(origin, direction, z3.Int(f"{name}_length"), landing)
 
     def is_offered(self, occupied: Occupied, longest: int) -> z3.BoolRef:
@@ -74,12 +85,14 @@ class Leap:
         ends = z3.Not(occupied(self.landing))
         return z3.And(z3.Or(straight), self.length >= 1, self.length <= longest, *row, ends)
 
-    def is_banned(self, jumped: z3.BoolRef, origin: Point, landing: Point, rules: Rules) -> z3.BoolRef:
+    def is_banned(
+        self, jumped: z3.BoolRef, origin: Coordinates, landing: Coordinates, rules: Rules
+    ) -> z3.BoolRef:
         """By a last move from `origin` to `landing`, if that `jumped` on the board."""
-        if rules.undo_ban == "off":
+        if not rules.bans_return:
             return z3.BoolVal(False)
         same_monkey = z3.And(jumped, self.origin.is_at(landing))
-        if rules.undo_ban == "same-monkey":
+        if rules.bans_jumper:
             return same_monkey
         return z3.And(same_monkey, self.landing.is_at(origin))
 
@@ -91,5 +104,7 @@ def any_occupancy() -> Occupied:
 
 
 def longest_row(rules: Rules) -> int:
-    """No row is longer: on the model's boards however full, nor on any board with these rules' tokens."""
-    return max(_LONGEST_ON_ANY_BOARD, *map(rules.monkeys_placed, rules.player_counts))
+    """No row is longer on a drawn board; nor on the model's hexagons however full, nor on a larger one."""
+    if rules.layout.radius is None:
+        return max(1, *(len(line) - 1 for line in rules.layout.lines))
+    return max(_LONGEST_ON_A_HEXAGON, *map(rules.monkeys_placed, rules.player_counts))

@@ -1,13 +1,15 @@
-"""Questions put to Z3: each within the deadline, counted, and kept as SMT-LIB when that is asked for."""
+"""Questions put to Z3: each within the budget, counted, and kept as SMT-LIB when that is asked for."""
 
 from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 Expected = Literal["sat", "unsat"]
 _LONGEST_TIMEOUT_MS = 2**31 - 1
+_MARGIN_MS = 20  # so that the budget is surely over when Z3 stops for lack of time
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,27 @@ class Obligation:
 
 
 class Ledger:
-    """`deadline` is a time on `time.monotonic()`."""
-
-    def __init__(self, deadline: float = math.inf, *, keep_scripts: bool = False) -> None:
-        self.deadline = deadline
+    def __init__(self, budget: Budget | None = None, *, keep_scripts: bool = False) -> None:
+        self.budget = budget or Budget()
         self.keep_scripts = keep_scripts
         self.obligations: list[Obligation] = []
+
+    @contextmanager
+    def within(self, budget: Budget) -> Iterator[None]:
+        """For these questions, a part of the whole budget."""
+        whole, self.budget = self.budget, budget
+        try:
+            yield
+        finally:
+            self.budget = whole
+
+    @property
+    def deadline(self) -> float:  # SHIM
+        return time.monotonic() + self.budget.left
+
+    @deadline.setter
+    def deadline(self, when: float) -> None:
+        self.budget = Budget(when - time.monotonic())
 
     def prove(
         self, name: str, premises: Iterable[z3.BoolRef], conclusion: z3.BoolRef, *, logic: str | None = None
@@ -65,14 +83,11 @@ class Ledger:
         formulas = list(formulas)
         solver = z3.SolverFor(logic) if logic else z3.SimpleSolver()
         solver.add(formulas)
-        left = self.deadline - time.monotonic()
-        if left <= 0:
-            raise UndecidedError(message("claims.out_of_time"))
-        solver.set(timeout=math.ceil(min(left * 1000, _LONGEST_TIMEOUT_MS)))
+        self.budget.check(0)
+        solver.set(timeout=math.ceil(min(self.budget.left * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))
         answer = solver.check()
         if answer == z3.unknown:
-            if time.monotonic() >= self.deadline:
-                raise UndecidedError(message("claims.out_of_time"))
+            self.budget.check(0)
             raise UndecidedError(message("claims.solver_gave_up", name=name, cause=solver.reason_unknown()))
         self.record(name, formulas, "sat" if answer == z3.sat else "unsat")
         from malpy.smt.terms import Example

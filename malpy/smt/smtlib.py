@@ -1,22 +1,18 @@
 """Writes an obligation as standard SMT-LIB, which any solver can read."""
 
-import re
 from collections.abc import Iterable
 
 import z3
 
+from malpy.support import formats
 from malpy.support.messages import printable
-
-FORMAT = "malpy-obligation 1"
-_COUNTING = re.compile(r"\(_ (at-most|at-least|pble|pbge|pbeq) ")
 
 
 def script(name: str, formulas: Iterable[z3.BoolRef], answer: str) -> str:
-    formulas = list(formulas)
-    body = _assertions(formulas)
-    if _COUNTING.search(body):
-        body = _assertions(_with_sums(formulas))
-    head = f"; {FORMAT}\n; {printable(name)}\n(set-logic ALL)\n(set-info :status {answer})\n"
+    body = _assertions(_standard([z3.BoolSort().cast(formula) for formula in formulas]))
+    head = (
+        f"; {formats.OBLIGATION.stamp}\n; {printable(name)}\n(set-logic ALL)\n(set-info :status {answer})\n"
+    )
     return f"{head}{body}(check-sat)\n"
 
 
@@ -26,21 +22,29 @@ def _assertions(formulas: list[z3.BoolRef]) -> str:
     return str(solver.to_smt2()).partition("(set-info :status unknown)\n")[2].removesuffix("(check-sat)\n")
 
 
-def _with_sums(formulas: list[z3.BoolRef]) -> list[z3.BoolRef]:
-    """Z3's counting constraints are not in the standard, so they are spelled out as sums."""
-    whole = z3.And(formulas)
-    pending, seen, counts = [whole], set(), []
+def _standard(formulas: list[z3.BoolRef]) -> list[z3.BoolRef]:
+    """The standard has no counting constraints, and no `and`, `or` or sum of fewer than two parts."""
+    pending, seen, changes = list(formulas), set(), []
     while pending:
         term = pending.pop()
         if term.get_id() in seen:
             continue
         seen.add(term.get_id())
-        if z3.is_app(term) and (total := _as_sum(term)) is not None:
-            counts.append((term, total))
+        if z3.is_app(term) and (plainer := _spelled_out(term)) is not None:
+            changes.append((term, plainer))
         else:
             pending += term.children()
-    # A sum may hold further counts, which the next pass finds.
-    return _with_sums(z3.substitute(whole, *counts).children()) if counts else formulas
+    # What was spelled out may hold more of the same, which the next pass finds.
+    return _standard([z3.substitute(formula, *changes) for formula in formulas]) if changes else formulas
+
+
+def _spelled_out(term: z3.ExprRef) -> z3.ExprRef | None:
+    kind, size = term.decl().kind(), term.num_args()
+    if size < 2 and kind == z3.Z3_OP_DISTINCT:
+        return z3.BoolVal(True)
+    if size < 2 and kind in (z3.Z3_OP_AND, z3.Z3_OP_OR, z3.Z3_OP_ADD, z3.Z3_OP_MUL):
+        return term.arg(0) if size else z3.BoolVal(kind == z3.Z3_OP_AND)
+    return _as_sum(term)
 
 
 def _as_sum(term: z3.ExprRef) -> z3.BoolRef | None:

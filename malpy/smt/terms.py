@@ -35,6 +35,10 @@ def any_of(formulas: Iterable[z3.BoolRef]) -> z3.BoolRef:
     return z3.BoolRef(z3.Z3_mk_or(parts[0].ctx_ref(), len(parts), _array(parts)), parts[0].ctx)
 
 
+def negated(formula: z3.BoolRef) -> z3.BoolRef:
+    return z3.BoolRef(z3.Z3_mk_not(formula.ctx_ref(), formula.ast), formula.ctx)
+
+
 def count(conditions: Iterable[z3.BoolRef]) -> z3.ArithRef:
     """How many of them are true."""
     parts = [z3.If(condition, constant(1), constant(0)) for condition in conditions] or [constant(0)]

@@ -1,8 +1,9 @@
-"""A round as Z3 formulas: a token is a pair of integer coordinates, and the board's radius is a variable.
+"""A round as Z3 formulas: a token is a pair of integer coordinates, and a hexagon's radius is a variable.
 
-A grey takes over the slot of the monkey whose escape brought it, so the number of slots never changes.
-Two things are left out, and both only allow more steps than the model does: repetition, and that a player
-may pass only when no other jump is left. The claim `z3_steps_equal_the_models` ties the rest to the model.
+A state stands for the position that has one token for each slot on the board. A grey takes over the slot of
+the monkey whose escape brought it, so the number of slots never changes. Two things are left out, and both
+only allow more steps than the model does: repetition, and that a player may pass only when no other jump is
+left. The claim `z3_steps_equal_the_models` proves the rest equal to the model.
 """
 
 from collections.abc import Callable
@@ -12,51 +13,54 @@ from functools import cached_property
 import z3
 
 from malpy.model.board import COLOURS
-from malpy.model.field import Field, centre, fields
+from malpy.model.field import Field
 from malpy.model.rules import Rules
-from malpy.smt.leaps import Leap, Point, longest_row
-from malpy.smt.terms import any_of, count, replaced
+from malpy.smt.leaps import Coordinates, Leap, Occupied, longest_row
+from malpy.smt.radii import greys_go_anywhere
+from malpy.smt.terms import all_of, any_of, count, replaced
 from malpy.support.arguments import as_count
-
-STONE = 0
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 
 @dataclass(frozen=True)
-class Slot:
-    """One token. `colour` is the owner's seat less one; the ownerless come next, and the stone has None."""
+class TokenSlot:
+    """One token. `colour` is the owner's seat less one; the ownerless come next, and a stone has None."""
 
-    at: Point
+    at: Coordinates
     on_board: z3.BoolRef
     grey: z3.BoolRef
     colour: int | None
 
 
 @dataclass(frozen=True)
-class State:
+class TokenState:
     """A moment of a round. `escaped` counts by colour; `brought`, the escapes that brought a grey."""
 
     rules: Rules
     players: int
     radius: z3.ArithRef
     field_count: z3.ArithRef
-    slots: tuple[Slot, ...]
+    slots: tuple[TokenSlot, ...]
     turn: z3.ArithRef
     jumped: z3.BoolRef
-    last_origin: Point
-    last_landing: Point
+    last_origin: Coordinates
+    last_landing: Coordinates
     greys_in_box: z3.ArithRef
     escaped: tuple[z3.ArithRef, ...]
     brought: z3.ArithRef
 
     @staticmethod
-    def unknown(rules: Rules, players: int) -> "State":
+    def unknown(rules: Rules, players: int) -> "TokenState":
         troop, placed = rules.troop(players), rules.monkeys_placed(players)
-        colours = [None, *(n // troop for n in range(placed))]
+        colours = [*(None for _ in rules.layout.stones), *(n // troop for n in range(placed))]
         slots = tuple(
-            Slot(Point.named(f"token{n}"), z3.Bool(f"token{n}_on"), z3.Bool(f"token{n}_grey"), colour)
+            TokenSlot(
+                Coordinates.named(f"token{n}"), z3.Bool(f"token{n}_on"), z3.Bool(f"token{n}_grey"), colour
+            )
             for n, colour in enumerate(colours)
         )
-        return State(
+        return TokenState(
             rules=rules,
             players=players,
             radius=z3.Int("radius"),
@@ -64,8 +68,8 @@ class State:
             slots=slots,
             turn=z3.Int("turn"),
             jumped=z3.Bool("last_jumped"),
-            last_origin=Point.named("last_from"),
-            last_landing=Point.named("last_to"),
+            last_origin=Coordinates.named("last_from"),
+            last_landing=Coordinates.named("last_to"),
             greys_in_box=z3.Int("greys_in_box"),
             escaped=tuple(z3.Int(f"escaped{colour}") for colour in range(placed // troop)),
             brought=z3.Int("brought"),
@@ -79,12 +83,22 @@ class State:
         return [self.radius, self.field_count, *slots, self.turn, *last, *counters]
 
     @property
-    def stone(self) -> Slot:
-        return self.slots[STONE]
+    def stones(self) -> tuple[TokenSlot, ...]:
+        return self.slots[: len(self.rules.layout.stones)]
 
     @property
-    def monkeys(self) -> tuple[Slot, ...]:
-        return self.slots[STONE + 1 :]
+    def stone(self) -> TokenSlot:
+        if len(self.stones) != 1:
+            raise InputError(message("claims.not_one_stone", n=len(self.stones)))
+        return self.stones[0]
+
+    @property
+    def monkeys(self) -> tuple[TokenSlot, ...]:
+        return self.slots[len(self.rules.layout.stones) :]
+
+    def is_field(self, point: Coordinates) -> z3.BoolRef:
+        layout = self.rules.layout
+        return point.is_among(layout.fields) if layout.radius is None else point.within(self.radius)
 
     @cached_property
     def greys(self) -> z3.ArithRef:
@@ -112,21 +126,23 @@ class State:
     def is_won(self) -> z3.BoolRef:
         return any_of([self.has_won(seat) for seat in range(1, self.players + 1)])
 
-    def occupied(self, point: Point | Field) -> z3.BoolRef:
+    def occupied(self, point: Coordinates | Field) -> z3.BoolRef:
         probe, formula = self._occupancy
         return replaced(formula, probe, point[:2])
 
     @cached_property
-    def _occupancy(self) -> tuple[Point, z3.BoolRef]:
+    def _occupancy(self) -> tuple[Coordinates, z3.BoolRef]:
         # Z3 substitutes many times faster than Python builds.
-        probe = Point.named("probe")
+        probe = Coordinates.named("probe")
         return probe, any_of([z3.And(slot.on_board, slot.at.is_at(probe)) for slot in self.slots])
 
     def _members(self, colour: int) -> list[z3.BoolRef]:
         return [z3.And(slot.on_board, z3.Not(slot.grey)) for slot in self.slots if slot.colour == colour]
 
     def on_this_board(self) -> z3.BoolRef:
-        return z3.And(self.radius == self.rules.radius, self.field_count == len(fields(self.rules.radius)))
+        """A drawn board counts as having the radius of the smallest hexagon around it."""
+        fields = self.rules.layout.fields
+        return z3.And(self.radius == max(field.distance for field in fields), self.field_count == len(fields))
 
     def on_any_board(self) -> z3.BoolRef:
         """Any radius that holds the start fields. The field count is not linear in it, so is left free."""
@@ -135,10 +151,13 @@ class State:
 
     def is_set_up(self) -> z3.BoolRef:
         """Any colouring of any of the start fields, which covers every placement, crazy or not."""
-        probe = Point.named("probe")
-        on_start = any_of([probe.is_at(field) for field in self.rules.start_fields])
+        probe = Coordinates.named("probe")
+        on_start = probe.is_among(self.rules.start_fields)
         return z3.And(
-            self.stone.at.is_at(centre(self.rules.radius)),
+            *(
+                slot.at.is_at(field)
+                for slot, field in zip(self.stones, self.rules.layout.stones, strict=True)
+            ),
             *(replaced(on_start, probe, slot.at) for slot in self.monkeys),
             *(z3.And(slot.on_board, z3.Not(slot.grey)) for slot in self.slots),
             *(
@@ -153,24 +172,78 @@ class State:
         )
 
 
+State = TokenState  # the name by which users' claims import it
+
+
 @dataclass(frozen=True)
-class Step:
+class Surroundings:
+    """All that the rules need to know in order to judge a monkey's move."""
+
+    rules: Rules
+    is_field: Callable[[Coordinates], z3.BoolRef]
+    occupied: Occupied
+    last: tuple[z3.BoolRef, Coordinates, Coordinates]
+    is_won: z3.BoolRef
+    mover_is_grey: z3.BoolRef
+    leaving_wins: z3.BoolRef
+    box_has_grey: z3.BoolRef
+    has_free_field: z3.BoolRef
+
+    def allow(self, leap: Leap, passes: z3.BoolRef, brings_grey: z3.BoolRef, grey: Coordinates) -> z3.BoolRef:
+        banned = leap.is_banned(*self.last, self.rules)
+        grey_comes = z3.And(
+            self.call_for_grey(leap, passes), self.box_has_grey, self.grey_has_room(leap.origin)
+        )
+        return z3.And(
+            z3.Not(self.is_won),
+            leap.is_offered(self.occupied, longest_row(self.rules)),
+            z3.Or(self.is_field(leap.landing), z3.Not(self.mover_is_grey)),
+            z3.If(passes, z3.And(banned, self.rules.has_passing), z3.Not(banned)),
+            brings_grey == grey_comes,
+            z3.Implies(brings_grey, z3.And(self._is_target(grey), self._is_free(grey, leap.origin))),
+        )
+
+    def call_for_grey(self, leap: Leap, passes: z3.BoolRef) -> z3.BoolRef:
+        wanted = True if self.rules.grey_after_win else z3.Not(self.leaving_wins)
+        return z3.And(z3.Not(passes), z3.Not(self.is_field(leap.landing)), wanted)
+
+    def grey_has_room(self, origin: Coordinates) -> z3.BoolRef:
+        if greys_go_anywhere(self.rules):
+            return z3.BoolVal(True) if self.rules.grey_may_take_vacated else self.has_free_field
+        return any_of(
+            self._is_free(Coordinates(field.r, field.q), origin) for field in self.rules.grey_targets
+        )
+
+    def _is_target(self, point: Coordinates) -> z3.BoolRef:
+        return (
+            self.is_field(point) if greys_go_anywhere(self.rules) else point.is_among(self.rules.grey_targets)
+        )
+
+    def _is_free(self, point: Coordinates, origin: Coordinates) -> z3.BoolRef:
+        free = z3.Not(self.occupied(point))
+        return z3.Or(free, point.is_at(origin)) if self.rules.grey_may_take_vacated else free
+
+
+@dataclass(frozen=True)
+class TokenStep:
     """A move from `before`: the slot `mover` leaps, and may bring a grey to `grey`.
 
     In a step that `passes`, the leap is not made: it is the banned jump that entitles the player to pass.
     """
 
-    before: State
+    before: TokenState
     mover: z3.ArithRef
     leap: Leap
     passes: z3.BoolRef
     brings_grey: z3.BoolRef
-    grey: Point
+    grey: Coordinates
 
     @staticmethod
-    def unknown(before: State) -> "Step":
+    def unknown(before: TokenState) -> "TokenStep":
         passes, brings_grey = z3.Bools("passes brings_grey")
-        return Step(before, z3.Int("mover"), Leap.named("leap"), passes, brings_grey, Point.named("grey"))
+        return TokenStep(
+            before, z3.Int("mover"), Leap.named("leap"), passes, brings_grey, Coordinates.named("grey")
+        )
 
     def terms(self) -> list[z3.ExprRef]:
         leap = [*self.leap.origin, *self.leap.direction, self.leap.length, *self.leap.landing]
@@ -186,9 +259,25 @@ class Step:
         return z3.And(z3.Not(self.passes), self._into_forest)
 
     @cached_property
+    def surroundings(self) -> Surroundings:
+        state = self.before
+        return Surroundings(
+            state.rules,
+            state.is_field,
+            state.occupied,
+            last=(state.jumped, state.last_origin, state.last_landing),
+            is_won=state.is_won,
+            mover_is_grey=any_of(
+                z3.And(pick, slot.grey) for pick, slot in zip(self.picks, state.slots, strict=True)
+            ),
+            leaving_wins=self._lifted.is_won,
+            box_has_grey=state.greys_in_box > 0,
+            has_free_field=count(slot.on_board for slot in state.slots) < state.field_count,
+        )
+
+    @cached_property
     def calls_for_grey(self) -> z3.BoolRef:
-        wanted = True if self.before.rules.grey_after_win else z3.Not(self.lifted.is_won)
-        return z3.And(self.escapes, wanted)
+        return self.surroundings.call_for_grey(self.leap, self.passes)
 
     @cached_property
     def is_offered(self) -> z3.BoolRef:
@@ -196,23 +285,16 @@ class Step:
 
     @cached_property
     def is_legal(self) -> z3.BoolRef:
-        state, leap, rules = self.before, self.leap, self.before.rules
-        picked = list(zip(self.picks, state.slots, strict=True))
-        banned = leap.is_banned(state.jumped, state.last_origin, state.last_landing, rules)
-        grey_comes = z3.And(self.calls_for_grey, state.greys_in_box > 0, self.grey_has_room())
-        return z3.And(
-            z3.Not(state.is_won),
-            any_of([z3.And(pick, slot.on_board, slot.at.is_at(leap.origin)) for pick, slot in picked]),
-            self.mover != STONE,
-            self.is_offered,
-            z3.Not(z3.And(self._into_forest, any_of([z3.And(pick, slot.grey) for pick, slot in picked]))),
-            z3.If(self.passes, z3.And(banned, rules.stuck == "pass"), z3.Not(banned)),
-            self.brings_grey == grey_comes,
-            z3.Implies(self.brings_grey, self._grey_may_enter(self.grey)),
+        monkeys = zip(self.picks[len(self.before.stones) :], self.before.monkeys, strict=True)
+        is_a_monkey = any_of(
+            z3.And(pick, slot.on_board, slot.at.is_at(self.leap.origin)) for pick, slot in monkeys
+        )
+        return all_of(
+            [is_a_monkey, self.surroundings.allow(self.leap, self.passes, self.brings_grey, self.grey)]
         )
 
     @cached_property
-    def after(self) -> State:
+    def after(self) -> TokenState:
         state, leap = self.before, self.leap
         jumps = z3.And(z3.Not(self.passes), z3.Not(self._into_forest))
         target = leap.landing.unless(self.escapes, self.grey)
@@ -220,7 +302,7 @@ class Step:
         for pick, slot in zip(self.picks, state.slots, strict=True):
             leaves = z3.And(pick, self.escapes)
             slots.append(
-                Slot(
+                TokenSlot(
                     at=slot.at.unless(z3.And(pick, z3.Or(jumps, self.brings_grey)), target),
                     on_board=z3.If(leaves, self.brings_grey, slot.on_board),
                     grey=z3.If(leaves, self.brings_grey, slot.grey),
@@ -241,10 +323,10 @@ class Step:
 
     @cached_property
     def _into_forest(self) -> z3.BoolRef:
-        return z3.Not(self.leap.landing.within(self.before.radius))
+        return z3.Not(self.before.is_field(self.leap.landing))
 
     @cached_property
-    def lifted(self) -> State:
+    def _lifted(self) -> TokenState:
         """The board with the mover taken off."""
         picked = zip(self.picks, self.before.slots, strict=True)
         slots = (replace(slot, on_board=z3.And(slot.on_board, z3.Not(pick))) for pick, slot in picked)
@@ -253,24 +335,3 @@ class Step:
     def _takes_out(self, colour: int) -> z3.BoolRef:
         picked = zip(self.picks, self.before.slots, strict=True)
         return z3.And(self.escapes, any_of([pick for pick, slot in picked if slot.colour == colour]))
-
-    def _grey_may_enter(self, point: Point) -> z3.BoolRef:
-        rules = self.before.rules
-        free = z3.And(point.within(self.before.radius), z3.Not(self.lifted.occupied(point)))
-        if rules.grey_fields == "not-vacated":
-            return z3.And(free, z3.Not(point.is_at(self.leap.origin)))
-        if rules.grey_fields == "start":
-            return z3.And(free, any_of([point.is_at(field) for field in rules.start_fields]))
-        return free
-
-    def grey_has_room(self) -> z3.BoolRef:
-        state = self.before
-        if state.rules.grey_fields == "not-vacated":
-            return count(slot.on_board for slot in state.slots) < state.field_count
-        if state.rules.grey_fields == "start":
-            return has_free_start(self.lifted.occupied, state.rules)
-        return z3.BoolVal(True)  # the field just left is free
-
-
-def has_free_start(occupied: Callable[[Point], z3.BoolRef], rules: Rules) -> z3.BoolRef:
-    return any_of([z3.Not(occupied(Point(field.r, field.q))) for field in rules.start_fields])

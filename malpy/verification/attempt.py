@@ -1,7 +1,7 @@
 """Runs one claim, in the process that was started for it."""
 
+import gc
 import pickle
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -15,6 +15,7 @@ from malpy.support.messages import message
 from malpy.verification.catalogue import Source, failure
 
 HOLDING = (Status.PROVED, Status.EXHAUSTED, Status.TESTED)
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _NOT_FOR = {Kind.GUARANTEE: (Status.WITNESSED,), Kind.FINDING: (Status.REFUTED, Status.TESTED)}
 
 
@@ -42,15 +43,21 @@ def _played_again(game: Game) -> Game:
 
 
 def attempt(
-    source: Source, claim_id: str, rules: Rules, timeout: float, keep_scripts: bool
+    source: Source,
+    claim_id: str,
+    rules: Rules,
+    timeout: float,
+    keep_scripts: bool,
+    leads: tuple[Game, ...] = (),
 ) -> Iterator[Attempt]:
+    # Proofs build many small objects that live on. Looking them over for garbage would double the time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with source.importable_neighbours():
         claim = next(claim for claim in source.load() if claim.id == claim_id)
-        began = time.monotonic()
-        context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
+        context = Context(rules, timeout=timeout, keep_scripts=keep_scripts, leads=leads)
         outcome = _outcome(claim, source, context)
     needs = tuple(map(str, context.needs))
-    yield Attempt(outcome, time.monotonic() - began, needs, tuple(context.solver.obligations))
+    yield Attempt(outcome, context.budget.spent, needs, tuple(context.solver.obligations))
 
 
 def _outcome(claim: Claim, source: Source, context: Context) -> Outcome:
@@ -79,7 +86,7 @@ def _checked(outcome: object, claim: Claim, context: Context) -> Outcome:
     if outcome.status in HOLDING:
         context.check_time()
     shown_for = [game.players for game in outcome.games] or None
-    outcome = replace(outcome, scope=outcome.scope or context.scope(players=shown_for))
+    outcome = replace(outcome, scope=context.narrowed(outcome.scope or context.scope(players=shown_for)))
     # What cannot be sent or shown must fail here, where it costs only this claim.
     pickle.dumps(outcome)
     for text in (outcome.detail, outcome.by_hand, outcome.scope and outcome.scope.text()):

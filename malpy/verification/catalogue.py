@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 from malpy.claims import Claim, Kind, Method
+from malpy.model.rules import Rules
 from malpy.support.errors import InputError, MalpyError, choices_hint
 from malpy.support.files import MIB, name_of, read_text
 from malpy.support.messages import Message, excerpt, message
@@ -66,13 +67,18 @@ class Entry:
     def built_in(self) -> bool:
         return self.source.text is None
 
+    @property
+    def is_tie(self) -> bool:
+        """A built-in claim about our own engines."""
+        return self.built_in and self.source.name.startswith(f"{_PROOFS}.ties.")
+
 
 def claims(*files: str | Path) -> tuple[Claim, ...]:
     """The built-in claims, guarantees first, and then those of the files."""
     return tuple(entry.claim for entry in catalogue(files).values())
 
 
-def catalogue(files: Iterable[str | Path] = ()) -> dict[str, Entry]:
+def catalogue(files: Iterable[str | Path] = (), rules: Rules | None = None) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for entry in (*_built_in(), *(entry for file in dict.fromkeys(files) for entry in _read(file))):
         if entry.claim.id in entries:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from malpy.smt.obligations import Obligation
+from malpy.support import formats
 from malpy.support.errors import InputError
-from malpy.support.files import describe, write_text
+from malpy.support.files import describe, remove, write_text
 from malpy.support.messages import message
 
 
@@ -27,15 +28,14 @@ def prepare(folder: Path) -> None:
 
 def export(folder: Path, claim_id: str, obligations: Sequence[Obligation]) -> None:
     """Files that an earlier run wrote for this claim go, lest they pass for part of this proof."""
-    from malpy.smt.smtlib import FORMAT
-
+    stamp = f"; {formats.OBLIGATION.stamp}".encode()
     named = zip(names(claim_id, obligations), obligations, strict=True)
     scripts = {folder / f"{name}.smt2": obligation.script for name, obligation in named}
     for path, script in scripts.items():
         write_text(path, script)
     for path in folder.glob(f"{_slug(claim_id)}.[0-9]*.smt2"):
-        if path not in scripts and path.is_file() and path.read_bytes().startswith(f"; {FORMAT}".encode()):
-            path.unlink()
+        if path not in scripts and path.is_file() and path.read_bytes().startswith(stamp):
+            remove(path)
 
 
 def _slug(text: str) -> str:

@@ -1,19 +1,21 @@
-"""A report as JUnit XML: a refuted claim is a failure, and an unknown one an error."""
+"""A report as JUnit XML: what fails the run is a failure, and an unknown claim is an error."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from malpy.claims import Status
 from malpy.claims.outcome import in_language
 from malpy.model.settings import spelled
+from malpy.specification import in_use
+from malpy.support import formats
 from malpy.support.messages import Language, message
-from malpy.verification.report import FORMAT, Report
+from malpy.verification.report import Report
 from malpy.verification.wording import evidence
 
 _TAGS = {Status.REFUTED: "failure", Status.UNKNOWN: "error", Status.SKIPPED: "skipped"}
 
 
 def junit(report: Report, lang: Language = "en") -> str:
-    statuses = [result.status for result in report.everything]
+    statuses = [Status.REFUTED if each.id in report.surprises else each.status for each in report.everything]
     totals = {
         "tests": str(len(statuses)),
         "failures": str(statuses.count(Status.REFUTED)),
@@ -24,15 +26,15 @@ def junit(report: Report, lang: Language = "en") -> str:
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", totals, name="malpy verify")
     properties = SubElement(suite, "properties")
-    for name, value in {"format": FORMAT, **report.rules.settings()}.items():
+    for name, value in {"format": formats.REPORT.stamp, **in_use(report.rules.settings())}.items():
         SubElement(properties, "property", name=name, value=spelled(value))
-    for result in report.everything:
+    for result, status in zip(report.everything, statuses, strict=True):
         group = f"malpy.{result.claim.kind}"
         case = SubElement(suite, "testcase", classname=group, name=result.id, time=f"{result.seconds:.3f}")
         headline = f"{message(f'verify.{result.status}').text(lang)}: {result.claim.sentence(lang)}"
         text = "\n".join([headline, result.scope.text(lang), *evidence(result, lang)])
-        if result.status in _TAGS:
-            SubElement(case, _TAGS[result.status], message=headline).text = text
+        if status in _TAGS:
+            SubElement(case, _TAGS[status], message=headline).text = text
         else:
             SubElement(case, "system-out").text = text
         if result.output:

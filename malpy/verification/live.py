@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from malpy.claims import Status
 from malpy.support.messages import Language, message, printable
-from malpy.verification.api import Progress
+from malpy.verification.running import RunProgress
 from malpy.verification.support import weighed
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _RECENT = 8
 
 
 @contextmanager
-def watching(lang: Language) -> Iterator[Callable[[Progress], None]]:
+def watching(lang: Language) -> Iterator[Callable[[RunProgress], None]]:
     if not sys.stderr.isatty():
         yield _line_by_line(lang)
         return
@@ -29,15 +29,15 @@ def watching(lang: Language) -> Iterator[Callable[[Progress], None]]:
         yield lambda progress: live.update(_table(progress, lang))
 
 
-def _count(progress: Progress, lang: Language) -> str:
+def _count(progress: RunProgress, lang: Language) -> str:
     key = "verify.cross_checked_of" if progress.cross_checking else "verify.done_of"
     return message(key, done=len(progress.done), total=progress.total).text(lang)
 
 
-def _line_by_line(lang: Language) -> Callable[[Progress], None]:
+def _line_by_line(lang: Language) -> Callable[[RunProgress], None]:
     shown = None
 
-    def show(progress: Progress) -> None:
+    def show(progress: RunProgress) -> None:
         nonlocal shown
         # No status here: it is not final until the claims that this one needs have ended.
         if progress.done and progress.done[-1] is not shown:
@@ -47,7 +47,7 @@ def _line_by_line(lang: Language) -> Callable[[Progress], None]:
     return show
 
 
-def _table(progress: Progress, lang: Language) -> "Table":
+def _table(progress: RunProgress, lang: Language) -> "Table":
     from rich.spinner import Spinner
     from rich.table import Table
     from rich.text import Text

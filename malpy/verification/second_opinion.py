@@ -1,11 +1,11 @@
 """Has cvc5 re-solve obligations from their SMT-LIB text."""
 
 import re
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 
 from malpy.smt.obligations import Obligation
+from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 from malpy.verification.export import names
@@ -22,11 +22,11 @@ def require_cvc5() -> None:
 
 def answers(scripts: Sequence[str], timeout: float) -> Iterator[tuple[int, str]]:
     """The index and answer of each script that cvc5 finishes."""
-    deadline = time.monotonic() + timeout
+    budget = Budget(timeout)
     open_scripts = dict(enumerate(scripts))
     for seconds in _SECONDS_PER_PASS:
         for index, script in list(open_scripts.items()):
-            left = min(seconds, deadline - time.monotonic())
+            left = min(seconds, budget.left)
             if left > 0 and (answer := _solved(script, left)) in ("sat", "unsat"):
                 del open_scripts[index]
                 yield index, answer

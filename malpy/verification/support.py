@@ -1,14 +1,22 @@
-"""A proof is worth only as much as the claims that it needs."""
+"""A status is only as strong as the weakest of the claims that it needs."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from malpy.claims import Status, unknown
+from malpy.claims import Kind, Status, unknown
 from malpy.support.messages import Message, message
 from malpy.verification.attempt import HOLDING
 from malpy.verification.report import Result
 
 _ESTABLISHED = (*HOLDING, Status.WITNESSED)
+
+
+def needed_by(claim_id: str, results: Mapping[str, Result]) -> list[str]:
+    """Its needs that were run, and theirs in turn, the nearest first."""
+    found = [claim_id]
+    for each in found:  # grows as it is read
+        found += [need for need in results[each].needs if need in results and need not in found]
+    return found[1:]
 
 
 def weighed(results: Mapping[str, Result]) -> dict[str, Result]:
@@ -20,9 +28,12 @@ def weighed(results: Mapping[str, Result]) -> dict[str, Result]:
             return False
         if claim_id not in settled:
             result = results[claim_id]
-            missing = tuple(need for need in result.needs if not established(need, (*asking, claim_id)))
-            why = message("verify.unsupported", needs=missing)
-            settled[claim_id] = doubted(result, why) if missing else result
+            if missing := tuple(need for need in result.needs if not established(need, (*asking, claim_id))):
+                settled[claim_id] = doubted(result, message("verify.unsupported", needs=missing))
+            else:
+                settled[claim_id] = _resting_on(
+                    result, [settled[need] for need in needed_by(claim_id, results)]
+                )
         return settled[claim_id].status in _ESTABLISHED
 
     for claim_id in results:
@@ -30,8 +41,28 @@ def weighed(results: Mapping[str, Result]) -> dict[str, Result]:
     return settled
 
 
+def _resting_on(result: Result, supports: list[Result]) -> Result:
+    """A game has been replayed in the model and rests on nothing more; that none is shorter does."""
+    outcome, scope = result.outcome, result.scope
+    if not (result.status in HOLDING or outcome.shortest):
+        return result
+    sampled = tuple(support.id for support in supports if support.status is Status.TESTED)
+    # A finding has no weaker status to fall back on, so its line names the samples instead.
+    if sampled and result.claim.kind is Kind.GUARANTEE and result.status in HOLDING:
+        outcome = replace(outcome, status=Status.TESTED)
+    tied_on = next((each.scope.boards for each in supports if not each.scope.is_every_radius), None)
+    if scope.is_every_radius and tied_on:
+        note, step = message("verify.tied_on", boards=tied_on), message("verify.other_radii", boards=tied_on)
+        scope = replace(
+            scope, note=message("verify.notes", one=scope.note, other=note) if scope.note else note
+        )
+        by_hand = message("verify.sentences", one=outcome.by_hand, other=step) if outcome.by_hand else step
+        result = replace(result, is_by_hand_only_elsewhere=not outcome.by_hand)
+        outcome = replace(outcome, scope=scope, by_hand=by_hand)
+    return replace(result, outcome=outcome, scope=scope, rests_on=tuple(supports))
+
+
 def doubted(result: Result, why: Message) -> Result:
-    """A game has been replayed in the model and needs nothing more; that none is shorter does."""
     if result.status in HOLDING:
         return replace(result, outcome=unknown(why))
     if result.outcome.shortest:  # the detail goes too, since it may speak of the minimum

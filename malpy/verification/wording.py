@@ -3,9 +3,11 @@
 import textwrap
 from collections.abc import Iterator
 
-from malpy.claims.outcome import in_language
+from malpy.claims.outcome import FailedStep, in_language
+from malpy.notation.rows import drawn
 from malpy.records.game import Game
 from malpy.support.messages import Language, Message, message
+from malpy.verification.comparing import Gist
 from malpy.verification.report import Result
 
 
@@ -27,8 +29,50 @@ def evidence(result: Result, lang: Language, *, records: bool = True) -> Iterato
         yield from in_language(outcome.detail, lang).splitlines()
     if outcome.by_hand:
         yield message("verify.by_hand", step=outcome.by_hand).text(lang)
+    if result.is_unexpected:
+        yield message(
+            "verify.expected", answer=message("verify.yes" if result.claim.expect else "verify.no")
+        ).text(lang)
+    if result.rests_on:
+        yield message("verify.rests_on", supports=tuple(map(_as_support, result.rests_on))).text(lang)
+    if outcome.failed_step:
+        yield from _drawn_step(outcome.failed_step, lang)
+    if outcome.certificate:
+        yield message("verify.has_certificate").text(lang)
     for game in outcome.games:
         key = "verify.shortest_game" if outcome.shortest else "verify.game"
         yield message(key, players=game.players, moves=_length(game)).text(lang)
         if records:
             yield from textwrap.indent(game.record, "  ").splitlines()
+
+
+def _as_support(result: Result) -> Message:
+    key = "verify.support_by_hand" if result.outcome.by_hand else "verify.support"
+    return message(key, id=result.id, status=message(f"verify.{result.status}"), boards=result.scope.boards)
+
+
+def _drawn_step(step: FailedStep, lang: Language) -> Iterator[str]:
+    yield message("verify.fails_at").text(lang)
+    yield from textwrap.indent(drawn(step.before), "  ").splitlines()
+    if step.move and step.after:
+        yield message("verify.fails_by", move=step.move).text(lang)
+        yield from textwrap.indent(drawn(step.after), "  ").splitlines()
+    reach = {True: "verify.reachable", False: "verify.unreachable", None: "verify.perhaps_reachable"}
+    yield message(reach[step.is_reachable]).text(lang)
+
+
+def told(gist: Gist | None, lang: Language) -> str:
+    """A result in a few words, to stand beside another."""
+    if gist is None:
+        return message("verify.not_run").text(lang)
+    said = [message(f"verify.{gist.status}")]
+    if gist.moves is not None:
+        said.append(message("verify.yes_in", moves=gist.moves))
+    elif gist.answer is not None:
+        said.append(message("verify.yes" if gist.answer else "verify.no"))
+    return ": ".join(part.text(lang).removesuffix(".") for part in said)
+
+
+def told_scope(gist: Gist, lang: Language) -> str:
+    players = message("claims.players", counts=gist.players).text(lang)
+    return f"{message('claims.every_radius').text(lang)}; {players}" if gist.every_radius else players

@@ -14,7 +14,8 @@ from malpy.model.placement import draw_leaders
 from malpy.model.position import Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules
-from malpy.notation.moves import read_steps
+from malpy.notation.cleaning import TextLine
+from malpy.notation.moves import steps_on
 from malpy.records.game import Game
 from malpy.strategies.steering import STYLES, Racing
 from malpy.support.errors import IllegalMoveError
@@ -185,7 +186,7 @@ class MatchMachine(RuleBasedStateMachine):
         return random.Random(f"{choice} {self.matches} {self.umpire.rounds} {self.umpire.turns}")
 
     def _read(self, step: str) -> Place | Move:
-        return next(read_steps(step, self.rule_set.radius))
+        return steps_on(TextLine(None, step), self.rule_set.layout)[0].action
 
     def _expect(self, what: str, found: object, due: object) -> None:
         if found != due:

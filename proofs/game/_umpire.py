@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-# A row, and half-fields east of the centre.
+# A row and a column. The fields of a row are two columns apart.
 Spot = tuple[int, int]
 
 _WAYS = ((0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1))
-_CENTRE = (0, 0)
 
 
 def _steps_out(spot: Spot) -> int:
@@ -23,26 +22,47 @@ class Umpire:
 
     def __init__(self, settings: Mapping[str, Any], circle: str) -> None:
         self.settings, self.circle = settings, circle
-        radius = settings["radius"]
-        self.rows = [
-            [(y, x) for x in range(abs(y) - 2 * radius, 2 * radius - abs(y) + 1, 2)]
-            for y in range(-radius, radius + 1)
-        ]
+        signs = self._drawn() if settings.get("board") else self._hexagon()
+        self.rows = [[spot for spot in sorted(signs) if spot[0] == y] for y in sorted({y for y, _ in signs})]
+        self.stones = [spot for spot, sign in signs.items() if sign == "@"]
         self.names = {
             spot: f"{chr(ord('a') + y)}{n}"
             for y, row in enumerate(self.rows)
             for n, spot in enumerate(row, 1)
         }
         self.spots = {name: spot for spot, name in self.names.items()}
-        self.starts = [spot for spot in self.names if self._is_start(spot)]
+        self.starts = [spot for spot in self.names if signs[spot] == "s" or self._is_start(spot)]
+        self.grey_spots = self._grey_spots()
+        self.longest = max(len(self.rows), *map(len, self.rows))
         self.troop = settings["monkeys"] or 12 // len(circle)
         self.starter = circle[0]
         self.rounds = 0
         self.bananas: Counter[str] = Counter()
         self._deal()
 
+    def _drawn(self) -> dict[Spot, str]:
+        lines = enumerate(self.settings["board"].splitlines())
+        return {(y, x): sign for y, line in lines for x, sign in enumerate(line) if sign in ".s@"}
+
+    def _hexagon(self) -> dict[Spot, str]:
+        """With the centre at (0, 0)."""
+        radius = self.settings["radius"]
+        return {
+            (y, x): "." if y or x else "@"
+            for y in range(-radius, radius + 1)
+            for x in range(abs(y) - 2 * radius, 2 * radius - abs(y) + 1, 2)
+        }
+
+    def _grey_spots(self) -> list[Spot]:
+        where = self.settings["grey_fields"]
+        if where == "rim":
+            return [(y, x) for y, x in self.names if any((y + a, x + b) not in self.names for a, b in _WAYS)]
+        if isinstance(where, str):
+            return {"any": [*self.names], "not-vacated": [*self.names], "start": self.starts}[where]
+        return [self.spots[name] for name in where]
+
     def _is_start(self, spot: Spot) -> bool:
-        start, away = self.settings["start"], _steps_out(spot)
+        start, away = self.settings["start"] or (), _steps_out(spot)
         if start == "star":
             return away == 1 or (away == 2 and spot not in [(2 * y, 2 * x) for y, x in _WAYS])
         if start in ("ring", "inner"):
@@ -61,7 +81,7 @@ class Umpire:
         ]
         spare = len(self.seats) == 5 and not self.settings["monkeys"]
         self.ownerless = [colour for colour in "rybgpw" * 2 if spare and colour not in self.seats]
-        self.board = {_CENTRE: "@"}
+        self.board = dict.fromkeys(self.stones, "@")
         self.greys = self.settings["greys"]
         self.forest = ""
         self.turns = 0
@@ -126,19 +146,19 @@ class Umpire:
         for origin in self.board:
             name, way_out = self.names[origin], False
             for down, east in _WAYS:
-                line = [(origin[0] + n * down, origin[1] + n * east) for n in range(1, len(self.rows) + 1)]
+                line = [(origin[0] + n * down, origin[1] + n * east) for n in range(1, self.longest + 1)]
                 gap = next(n for n, spot in enumerate(line) if spot not in self.board)
                 way_out |= gap > 0 and line[gap] not in self.names
                 for n, spot in enumerate(line[: gap + 3]):
                     if spot in self.names and n == gap > 0:
                         yield f"{name}-{self.names[spot]}", self._bar(origin, self.names[spot])
-                    elif spot in self.names and origin != _CENTRE:
+                    elif spot in self.names and origin not in self.stones:
                         yield f"{name}-{self.names[spot]}", "jump"
-            broken = self._bar(origin, "out") if way_out or origin == _CENTRE else "escape"
+            broken = self._bar(origin, "out") if way_out or origin in self.stones else "escape"
             yield from [(f"{name}-out", broken)] if broken else self._escapes(origin)
 
     def _bar(self, origin: Spot, target: str) -> str | None:
-        if origin == _CENTRE:
+        if origin in self.stones:
             return "stone"
         if self.board[origin] == "x" and target == "out":
             return "grey-stays"
@@ -153,9 +173,8 @@ class Umpire:
         colour = self.board[origin]
         wins = colour in self.seats and self.forest.count(colour) == self.troop - 1
         called = self.settings["grey_after_win"] or not wins
-        spots = self.starts if self.settings["grey_fields"] == "start" else self.names
         taken = self.board.keys() - ([] if self.settings["grey_fields"] == "not-vacated" else [origin])
-        allowed = set(spots) - taken if called and self.greys else set()
+        allowed = set(self.grey_spots) - taken if called and self.greys else set()
         broken = "box" if called and not self.greys else "grey-enters"
         yield f"{self.names[origin]}-out", broken if allowed else None
         for spot, name in self.names.items():

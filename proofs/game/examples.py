@@ -82,8 +82,10 @@ def the_examples_hold(context: Context) -> Outcome:
 
 
 @guarantee(
-    "Every value of every setting changes the result of some record.",
-    pl="Każda wartość każdego ustawienia zmienia wynik jakiegoś zapisu.",
+    "Each named value of every setting, and at least one number or list where it takes those, changes the "
+    "result of some record.",
+    pl="Każda nazwana wartość każdego ustawienia, a z liczb i list co najmniej jedna, zmienia wynik jakiegoś "
+    "zapisu.",
     rules=dict.fromkeys(setting.rule for setting in specification.settings().values()),
     method="examples",
     cost=0.1,

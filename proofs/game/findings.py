@@ -1,26 +1,29 @@
 """Questions that a designer asks. Each yes has a game, and each no has a proof."""
 
-import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from malpy.claims import Claim, Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
 from malpy.deduction.counting import allowed_totals
-from malpy.model.board import bare_board
 from malpy.model.position import Pattern, usual_seats
 from malpy.reach.goals import targets
 from malpy.reach.goals.find import loop_start
 from malpy.reach.goals.schedule import Aim, Hunt
 from malpy.records.game import Game
+from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
 
 SEARCHED = ["searched_moves_equal_the_models", "the_rules_respect_the_symmetries"]
 SOLVED = [*SEARCHED, "bounded_steps_equal_the_models"]
+COUNTED = "counting_rules_out_no_real_position"
 MOVING = ["placement", "turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo"]
 WINNING = [*MOVING, "troops", "round-win"]
 
 # A yes is an answer without its minimum, so proving that gets a limit: longer if few lengths are left.
 _SECONDS_FOR_A_MINIMUM = 15.0
 _NEARLY_PROVED = 4
+_SECONDS_FOR_A_LOOP = 10.0
+_MOST_LAPS = 1000
 
 
 def _hunt(
@@ -33,12 +36,12 @@ def _hunt(
     longest: int | None = None,
 ) -> Hunt:
     """`share` is of the time left. A little is kept back, to report what was found."""
-    deadline = time.monotonic() + 0.9 * share * context.seconds_left
-    hunt = Hunt(aim, context.rules, players, context.solver, longest=longest).run(deadline)
+    budget = context.budget.share(0.9 * share)
+    hunt = Hunt(aim, context.rules, players, context.solver, longest=longest).run(budget)
     if shortest and hunt.found:
-        hunt.shorten(min(deadline, time.monotonic() + _SECONDS_FOR_A_MINIMUM))
+        hunt.shorten(budget.at_most(_SECONDS_FOR_A_MINIMUM))
         if len(hunt.found.moves) - hunt.standing.at_least <= _NEARLY_PROVED:
-            hunt.shorten(min(deadline, time.monotonic() + 4 * _SECONDS_FOR_A_MINIMUM))
+            hunt.shorten(budget.at_most(4 * _SECONDS_FOR_A_MINIMUM))
     return hunt
 
 
@@ -70,6 +73,8 @@ def _no(context: Context, hunts: list[Hunt], players: Iterable[int] | None = Non
     if open_counts := tuple(hunt.players for hunt in hunts if not hunt.is_ruled_out):
         return unknown(message("findings.undecided", players=open_counts))
     conclude = proved if any(hunt.standing.by_solver for hunt in hunts) else exhausted
+    if conclude is proved:  # the solver rules out the boards with too few tokens by counting
+        context.rely_on(COUNTED)
     scope, by_hand = context.scope(players=players), message("findings.face_down")
     if len(scope.players) > len(hunts) and not context.rules.monkeys:
         by_hand = message("findings.two_for_all", face_down=by_hand)
@@ -137,18 +142,22 @@ def a_round_can_go_on_for_ever(context: Context) -> Outcome:
 
 
 def _repetition_ends_every_round(context: Context) -> Outcome:
-    """Each move uses up one of the occurrences that the positions have left between them."""
-    import z3
+    """The tie proves that the model counts each position that it leaves, and plays no move past the limit.
 
-    earlier, limit = z3.Int("earlier_occurrences"), context.rules.repetition
-    others = z3.Int("occurrences_left_to_other_positions")
-    before, after = others + limit - earlier, others + limit - (earlier + 1)
-    goes_on = [earlier >= 0, others >= 0, earlier + 1 < limit]
-    if (
-        context.solver.prove("a move uses up an occurrence", goes_on, z3.And(after >= 0, after < before))
-        is not None
-    ):
-        return unknown(message("findings.undecided", players=context.players))
+    A loop of the same game without the limit is also played round and round, to see the model stop it.
+    """
+    rules, limit = context.rules, context.rules.repetition
+    context.rely_on("z3_steps_equal_the_models")
+    unlimited = rules.changed(repetition=0)
+    hunt = Hunt(None, unlimited, context.players[0], context.solver).run(
+        context.budget.at_most(_SECONDS_FOR_A_LOOP)
+    )
+    if hunt.found and limit <= _MOST_LAPS:
+        game = hunt.found.game(unlimited, hunt.players)
+        moves = (*game.moves, *game.moves[loop_start(game) :] * limit)
+        with suppress(IllegalMoveError):
+            detail = message("findings.not_voided", times=limit)
+            return witnessed(Game(rules, game.start, moves), detail=detail)
     return proved(context.scope(every_radius=True), by_hand=message("findings.finitely_many", times=limit))
 
 
@@ -163,7 +172,7 @@ def the_last_grey_can_be_needed(context: Context) -> Outcome:
     rules = context.rules
     if not rules.greys:
         return skipped(message("findings.no_greys"))
-    board = bare_board(rules.radius)
+    board = rules.layout.bare_board()
     anything = Pattern(board, open_fields=frozenset(board.free_fields()))
     totals = {players: allowed_totals(anything, usual_seats(players), rules) for players in context.players}
     most = {players: max(total.greys for total in each) for players, each in totals.items()}
@@ -174,6 +183,7 @@ def the_last_grey_can_be_needed(context: Context) -> Outcome:
             return _answer(context, hunts)
     if hunts:
         return _no(context, hunts)
+    context.rely_on(COUNTED)
     detail = message("findings.most_greys", most=max(most.values()), greys=rules.greys)
     return exhausted(context.scope(cases=sum(map(len, totals.values()))), detail=detail)
 

@@ -7,18 +7,19 @@ import z3
 
 from malpy.claims import Context, Outcome, guarantee, proved, skipped, unknown
 from malpy.claims.induction import TIES, Argument, by_induction, spot_checked
-from malpy.claims.trails import Condition, Trail
+from malpy.claims.trails import TrailTest
 from malpy.model import jumping, moving
 from malpy.model.field import fields_between
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Position
-from malpy.smt.leaps import Leap, Occupied, Point, any_occupancy, longest_row
-from malpy.smt.tokens import Step
+from malpy.search.playouts import Trail
+from malpy.smt.leaps import Coordinates, Leap, Occupied, any_occupancy, longest_row
+from malpy.smt.tokens import TokenStep
 from malpy.support.messages import message
 
 
 def _for_every_arrangement(
-    context: Context, premises: list[z3.BoolRef], conclusion: z3.BoolRef, holds: Condition
+    context: Context, premises: list[z3.BoolRef], conclusion: z3.BoolRef, holds: TrailTest
 ) -> Outcome:
     if context.solver.prove("any arrangement", premises, conclusion) is not None:
         return spot_checked(context, holds) or unknown(message("guarantees.not_reached"))
@@ -30,7 +31,7 @@ def _for_every_arrangement(
     pl="Skok kończy się w jednym miejscu, a dwa różne skoki małpy nigdy w tym samym.",
     rules=["jump"],
     method="solver",
-    needs=TIES[:1],
+    needs=TIES,
 )
 def a_jump_has_one_landing(context: Context) -> Outcome:
     occupied, longest = any_occupancy(), longest_row(context.rules)
@@ -55,16 +56,14 @@ def a_jump_has_one_landing(context: Context) -> Outcome:
     needs=TIES,
 )
 def a_jump_can_be_reversed(context: Context) -> Outcome:
-    occupied, longest, radius = any_occupancy(), longest_row(context.rules), z3.Int("radius")
+    occupied, longest = any_occupancy(), longest_row(context.rules)
     there = Leap.named("leap")
-    back = Leap(there.landing, Point(-there.direction.r, -there.direction.q), there.length, there.origin)
-    premises = [
-        there.is_offered(occupied, longest),
-        there.origin.within(radius),
-        there.landing.within(radius),
-    ]
+    back = Leap(
+        there.landing, Coordinates(-there.direction.r, -there.direction.q), there.length, there.origin
+    )
+    premises = [there.is_offered(occupied, longest)]
 
-    def occupied_after(point: Point) -> z3.BoolRef:
+    def occupied_after(point: Coordinates) -> z3.BoolRef:
         return z3.Or(point.is_at(there.landing), z3.And(occupied(point), z3.Not(point.is_at(there.origin))))
 
     def holds(trail: Trail) -> bool:
@@ -84,9 +83,12 @@ def a_jump_can_be_reversed(context: Context) -> Outcome:
 )
 def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
     rules = context.rules
-    if rules.undo_ban == "same-monkey":
+    if rules.bans_jumper:
         return skipped(message("guarantees.same_monkey"))
-    occupied, last = any_occupancy(), (z3.Bool("jumped"), Point.named("last_from"), Point.named("last_to"))
+    occupied, last = (
+        any_occupancy(),
+        (z3.Bool("jumped"), Coordinates.named("last_from"), Coordinates.named("last_to")),
+    )
     one, other = Leap.named("one"), Leap.named("other")
     premises = [leap.is_offered(occupied, longest_row(rules)) for leap in (one, other)]
     premises.append(z3.Not(z3.And(one.origin.is_at(other.origin), one.direction.is_at(other.direction))))
@@ -116,7 +118,7 @@ def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
         made = z3.And(occupied(leap.origin), leap.is_offered(occupied, longest_row(context.rules)))
         return z3.Implies(made, occupied(leap.landing.ahead(leap.direction, -2)))
 
-    def each_step(step: Step) -> z3.BoolRef:
+    def each_step(step: TokenStep) -> z3.BoolRef:
         # All that is used of a class: it has a field if and only if it has the one two steps behind.
         behind = step.leap.landing.ahead(step.leap.direction, -2)
         is_a_class = in_class(*step.leap.landing) == in_class(*behind)
@@ -135,8 +137,12 @@ def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
             return True
         return classes(trail.position) <= classes(trail.earlier.position)
 
-    field, way, remainders = Point.named("field"), Point.named("way"), Point.named("remainder")
-    here, behind = (remainders.is_at(Point(p.r % 2, p.q % 2)) for p in (field, field.ahead(way, -2)))
+    field, way, remainders = (
+        Coordinates.named("field"),
+        Coordinates.named("way"),
+        Coordinates.named("remainder"),
+    )
+    here, behind = (remainders.is_at(Coordinates(p.r % 2, p.q % 2)) for p in (field, field.ahead(way, -2)))
     lemmas = {
         "two steps keep the class": here == behind,
         "a token stands behind the landing": token_behind(Leap.named("leap"), any_occupancy()),

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from malpy import specification
-from malpy.claims import Context, Outcome, Scope, guarantee, tested
+from malpy.claims import Context, Outcome, guarantee, tested
 from malpy.model.move import Pass
 from malpy.model.round import State
 from malpy.model.rules import PLAYER_COUNTS, Rules
@@ -24,6 +24,8 @@ _CORNERS: tuple[dict[str, object], ...] = (
     {"crazy": True, "bananas": 3, "greys": 2, "grey_fields": "not-vacated", "monkeys": None, "start": "ring"},
     {"radius": 2, "start": "inner", "monkeys": 1, "bananas": 11},
     {"radius": 4, "start": "star", "grey_fields": "start", "grey_after_win": True, "bananas": 1},
+    {"board": " s . s .\n. @ . . s\n s   s @\n  . . s", "monkeys": 2, "grey_fields": "rim"},
+    {"board": " s s s\ns s   s\n . s .", "monkeys": 3, "grey_fields": ("a1", "c2"), "stuck": "pass"},
 )
 
 
@@ -44,13 +46,13 @@ def _watch(
     refutation = hunt.refutation(run_machines)
     met = {str(key): hunt.tally[key] for key in (State.WON, State.STUCK, State.REPEATED, "champions")}
     players = tuple(count for count in PLAYER_COUNTS if hunt.tally[count])
-    scope = Scope(context.rules.radius, players, samples=hunt.tally["steps"], note=note)
+    scope = context.scope(players=players, samples=hunt.tally["steps"], note=note)
     return refutation or tested(scope, detail=message("model_claims.met", passes=hunt.tally[Pass], **met))
 
 
 @guarantee(
-    "At every step of a match the model agrees with a second, independent statement of the rules.",
-    pl="W każdym kroku gry model zgadza się z drugim, niezależnym sformułowaniem zasad.",
+    "At every step of sampled matches the model agrees with a second, independent statement of the rules.",
+    pl="W każdym kroku losowych gier model zgadza się z drugim, niezależnym sformułowaniem zasad.",
     rules=_WATCHED,
     method="sampling",
     cost=3,
@@ -62,8 +64,8 @@ def whole_matches_follow_the_rules(context: Context) -> Outcome:
 
 
 @guarantee(
-    "The model agrees with that second statement under the other values of the settings too.",
-    pl="Model zgadza się z tym drugim sformułowaniem także przy innych wartościach ustawień.",
+    "The model agrees with that second statement under a sample of other settings and boards too.",
+    pl="Model zgadza się z tym drugim sformułowaniem także na próbce innych ustawień i plansz.",
     rules=_WATCHED,
     method="sampling",
     cost=4,

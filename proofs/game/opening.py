@@ -3,13 +3,14 @@
 import z3
 
 from malpy.claims import Context, Outcome, guarantee, proved, refuted, unknown
-from malpy.claims.induction import TIES, settled
+from malpy.claims.induction import TIES, refuted_by_leads, settled
 from malpy.model import moving
-from malpy.model.board import Board, bare_board
-from malpy.model.field import DIRECTIONS, Field, centre
+from malpy.model.field import DIRECTIONS, Field
 from malpy.model.position import Position, usual_seats
 from malpy.records.game import Game
+from malpy.search.playouts import Trail
 from malpy.smt.leaps import Leap, any_occupancy, longest_row
+from malpy.smt.truths import is_true_in
 from malpy.support.messages import message
 
 
@@ -21,20 +22,25 @@ from malpy.support.messages import message
     needs=TIES,
 )
 def every_set_up_has_a_first_move(context: Context) -> Outcome:
-    if not _a_neighbour_offers_a_jump(context):
-        return unknown(message("guarantees.not_reached"))
+    def holds(trail: Trail) -> bool:
+        return bool(trail.moves or trail.round.legal_moves())
+
+    if broken := refuted_by_leads(context, holds):
+        return broken
     lonely = {players: _set_up_without_neighbours(context, players) for players in context.players}
 
     def stuck(players: int) -> Outcome:
         rules, seats = context.rules, usual_seats(players)
         monkeys = zip(lonely[players], rules.colours(seats) * rules.troop(players), strict=True)
-        start = Position(Board(rules.radius, {**bare_board(rules.radius), **dict(monkeys)}), seats)
+        start = Position(rules.layout.bare_board().put_all(dict(monkeys)), seats)
         if moving.legal_moves(start, rules):
             return unknown(message("guarantees.not_reached"))
         return refuted(Game(rules, start, ()), shortest=True)
 
     if unproved := [players for players, fields in lonely.items() if fields]:
         return settled(context, unproved, stuck)
+    if not _a_neighbour_offers_a_jump(context):
+        return unknown(message("guarantees.not_reached"))
     return proved(context.scope(every_radius=True), by_hand=message("guarantees.opening_by_hand"))
 
 
@@ -56,12 +62,12 @@ def _a_neighbour_offers_a_jump(context: Context) -> bool:
 
 
 def _set_up_without_neighbours(context: Context, players: int) -> list[Field]:
-    """Start fields for all the monkeys with none next to another or to the stone; empty if there are none."""
+    """Start fields for all the monkeys with none next to another or to a stone; empty if there are none."""
     rules = context.rules
     taken = {field: z3.Bool(f"taken_{field}") for field in rules.start_fields}
-    tokens = {**taken, centre(rules.radius): z3.BoolVal(True)}
+    tokens = {**taken, **dict.fromkeys(rules.layout.stones, z3.BoolVal(True))}
     pairs = [(field, field.step(way)) for field in taken for way in DIRECTIONS if field.step(way) in tokens]
     touching = z3.Or([z3.BoolVal(False), *(z3.And(tokens[one], tokens[other]) for one, other in pairs)])
     placed = z3.PbEq([(flag, 1) for flag in taken.values()], rules.monkeys_placed(players))
     found = context.solver.prove(f"{players} players, two tokens touch", [placed], touching, logic="QF_FD")
-    return [] if found is None else [field for field, flag in taken.items() if z3.is_true(found[flag])]
+    return [] if found is None else [field for field, flag in taken.items() if is_true_in(found, flag)]

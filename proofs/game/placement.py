@@ -39,7 +39,7 @@ def _fault(placement: Placement) -> Message | None:
         colours = COLOURS if len(seats) == 5 and rules.monkeys is None else seats
         due = Counter(colours * (rules.monkeys or 12 // len(seats)))
         standing = Counter(placement.board[f] for f in rules.start_fields if f in placement.board)
-        if standing != due or len(placement.board) != due.total() + 1:
+        if standing != due or len(placement.board) != due.total() + len(rules.layout.stones):
             return message("model_claims.wrong_set_up", board=placement.board)
         return None
     free = {field for field in rules.start_fields if field not in placement.board}

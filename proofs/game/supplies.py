@@ -6,21 +6,18 @@ import z3
 
 from malpy.claims import Context, Outcome, guarantee, proved, refuted, unknown
 from malpy.claims.induction import TIES, Argument, by_induction, settled
-from malpy.claims.trails import Trail
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.field import centre
 from malpy.model.move import Escape
 from malpy.model.position import Seats, usual_seats
-from malpy.model.round import Round
 from malpy.model.rules import BANANAS_IN_BOX, Rules
 from malpy.records.game import Game
+from malpy.search.playouts import Trail
 from malpy.search.quick_escapes import race
 from malpy.smt import invariants
-from malpy.smt.leaps import Leap, Point, longest_row
+from malpy.smt.leaps import Coordinates, Leap, longest_row
 from malpy.smt.matches import Score
-from malpy.smt.terms import any_of
-from malpy.smt.tokens import State, Step
+from malpy.smt.tokens import TokenState, TokenStep
 from malpy.support.messages import message
 
 
@@ -33,10 +30,10 @@ from malpy.support.messages import message
     cost=3,
 )
 def the_box_never_lacks_a_grey(context: Context) -> Outcome:
-    def one_grey_an_escape_at_most(state: State) -> z3.BoolRef:
+    def one_grey_an_escape_at_most(state: TokenState) -> z3.BoolRef:
         return state.greys_in_box >= context.rules.greys - state.escapes
 
-    def each_step(step: Step) -> z3.BoolRef:
+    def each_step(step: TokenStep) -> z3.BoolRef:
         return z3.Implies(step.calls_for_grey, step.before.greys_in_box > 0)
 
     argument = Argument([invariants.troops_add_up, one_grey_an_escape_at_most], each_step, by_mover=True)
@@ -63,11 +60,8 @@ def _out_of_greys(context: Context, players: int) -> Outcome | None:
         found = race(rules, players, escapes, enough=fewest, check_time=context.check_time)
         if found is None:
             return None
-        game = found.coloured(seats, [*_all_but(rules, seats, seats), *seats])
-        trail = Trail(Round(rules, game.start))
-        for move in game.moves:
-            trail = trail.play(move)
-        if not _grey_was_there(trail):
+        game = found.coloured(rules, seats, [*_all_but(rules, seats, seats), *seats])
+        if not _grey_was_there(Trail.of(rules, game.start, game.moves)):
             return refuted(game, shortest=len(game.moves) == fewest)
     return None
 
@@ -76,12 +70,16 @@ def _fewest_moves(context: Context, players: int, escapes: int) -> int:
     """An escape takes a move; and one move more is needed if no set-up offers an escape."""
     rules, leap = context.rules, Leap.named("leap")
 
-    def may_be_taken(point: Point) -> z3.BoolRef:
-        return any_of(point.is_at(field) for field in (*rules.start_fields, centre(rules.radius)))
+    def may_be_taken(point: Coordinates) -> z3.BoolRef:
+        return point.is_among([*rules.start_fields, *rules.layout.stones])
 
     # Whichever start fields are taken, a row that runs to the edge does so with all of them taken.
     offered = leap.is_offered(may_be_taken, longest_row(rules))
-    opening = [may_be_taken(leap.origin), offered, z3.Not(leap.landing.within(rules.radius))]
+    opening = [
+        leap.origin.is_among(rules.start_fields),
+        offered,
+        z3.Not(leap.landing.is_among(rules.layout.fields)),
+    ]
     return escapes + (context.solver.solve(f"{players} players, opening escape", opening) is None)
 
 
@@ -128,7 +126,9 @@ def _out_of_bananas(context: Context, players: int) -> Outcome:
     for winner in islice(cycle(usual_seats(players)), BANANAS_IN_BOX + 1):
         seats = rounds[-1].match.next_seats() if rounds else usual_seats(players)
         winners = (winner,) * troop
-        rounds.append(found.coloured(seats, [*winners, *_all_but(rules, seats, winners)], tuple(rounds)))
+        rounds.append(
+            found.coloured(rules, seats, [*winners, *_all_but(rules, seats, winners)], tuple(rounds))
+        )
     if rounds[-2].match.bananas_in_box() or not rounds[-1].match.winner:
         return unknown(message("claims.not_inductive", counts=(players,)))
     return refuted(rounds[-1])

@@ -1,25 +1,25 @@
 """Turning or mirroring the board changes nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 import z3
 
-from malpy.claims import Context, Outcome, guarantee, proved, skipped, unknown
+from malpy.claims import Context, Outcome, exhausted, guarantee, proved, unknown
 from malpy.claims.induction import TIES, spot_checked
-from malpy.claims.trails import Trail
 from malpy.model import moving
 from malpy.model.board import Board
-from malpy.model.field import Field, symmetries
+from malpy.model.field import Field, Symmetry
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
-from malpy.model.rules import Rules
-from malpy.smt.leaps import Point, any_occupancy, longest_row
+from malpy.search.playouts import Trail
+from malpy.smt.circuits import FALSE, some, term
+from malpy.smt.field_step import FieldBits, FieldStep
+from malpy.smt.leaps import Coordinates, any_occupancy, longest_row
+from malpy.smt.radii import fits_every_radius, greys_go_anywhere
 from malpy.smt.terms import replaced
-from malpy.smt.tokens import State, Step, has_free_start
+from malpy.smt.tokens import TokenState, TokenStep
 from malpy.support.messages import message
-
-Symmetry = Mapping[Field, Field]
 
 
 @guarantee(
@@ -32,30 +32,41 @@ Symmetry = Mapping[Field, Field]
 )
 def the_rules_respect_the_symmetries(context: Context) -> Outcome:
     rules = context.rules
-    group = _respected(rules)
+    group = list(rules.layout.symmetries_keeping(rules.grey_targets))
     if len(group) == 1:
-        return skipped(message("guarantees.no_symmetry"))
-    generators = _generators(group)
+        return exhausted(context.scope(cases=1), detail=message("guarantees.no_symmetry"))
 
     def holds(trail: Trail) -> bool:
         symmetry, position = group[1 + len(trail.moves) % (len(group) - 1)], trail.position
         moves = {_turned_move(move, symmetry) for move in moving.legal_moves(position, rules)}
         return moves == set(moving.legal_moves(_turned_position(position, symmetry), rules))
 
-    steps = [Step.unknown(State.unknown(rules, players)) for players in context.players]
-    proof_holds = all(_commutes(context, step, each) for step in steps for each in generators)
     if broken := spot_checked(context, holds):
         return broken
-    if not proof_holds:
+    if not all(_commutes_on_this_board(context, number, each) for number, each in enumerate(group[1:], 2)):
         return unknown(message("guarantees.not_reached"))
+    if not (fits_every_radius(rules) and greys_go_anywhere(rules)):
+        return proved(context.scope(cases=len(group)))
+    generators = _generators(group)
+    steps = [TokenStep.unknown(TokenState.unknown(rules, players)) for players in context.players]
+    if not all(_commutes(context, step, each) for step in steps for each in generators):
+        return proved(context.scope(cases=len(group)))
     by_hand = message("guarantees.symmetry_by_hand", n=len(generators), all=len(group))
     return proved(context.scope(every_radius=True), by_hand=by_hand)
 
 
-def _respected(rules: Rules) -> list[Symmetry]:
-    """All twelve, unless greys enter on the start fields: then those that map these to themselves."""
-    kept = set(rules.start_fields) if rules.grey_fields == "start" else set()
-    return [each for each in symmetries(rules.radius) if {each[field] for field in kept} == kept]
+def _commutes_on_this_board(context: Context, number: int, symmetry: Symmetry) -> bool:
+    """A move is legal just if its image is legal in the position's image."""
+    step = FieldStep.unknown(context.rules)
+
+    def turned(bits: FieldBits) -> FieldBits:
+        return {symmetry[field]: bit for field, bit in bits.items()}
+
+    parts = ("taken", "grey", "last_origin", "last_landing", "leaving_wins")
+    twin = replace(step, **{name: turned(getattr(step, name)) for name in parts})  # type: ignore[arg-type]
+    images = {_turned_move(move, symmetry): bit for move, bit in step.legal.items()}
+    differs = some(images.get(move, FALSE) ^ twin.legal.get(move, FALSE) for move in {**images, **twin.legal})
+    return context.solver.solve(f"symmetry {number}, this board", [term(differs)]) is None
 
 
 def _generators(group: list[Symmetry]) -> list[Symmetry]:
@@ -70,15 +81,19 @@ def _generators(group: list[Symmetry]) -> list[Symmetry]:
     return chosen
 
 
-def _commutes(context: Context, step: Step, symmetry: Symmetry) -> bool:
+def _commutes(context: Context, step: TokenStep, symmetry: Symmetry) -> bool:
     """The step's image is legal in the state's image, and leads to the image of where the step leads."""
-    radius = step.before.rules.radius
-    down, right = symmetry[Field(1, 0, radius)], symmetry[Field(0, 1, radius)]
+    outline = step.before.rules.layout.outline
+    down, right = symmetry[Field(1, 0, outline)], symmetry[Field(0, 1, outline)]
 
-    def image(point: Point) -> Point:
-        return Point(0, 0).ahead(Point(down.r, down.q), point.r).ahead(Point(right.r, right.q), point.q)
+    def image(point: Coordinates) -> Coordinates:
+        return (
+            Coordinates(0, 0)
+            .ahead(Coordinates(down.r, down.q), point.r)
+            .ahead(Coordinates(right.r, right.q), point.q)
+        )
 
-    def turned(state: State) -> State:
+    def turned(state: TokenState) -> TokenState:
         slots = tuple(replace(slot, at=image(slot.at)) for slot in state.slots)
         last_origin, last_landing = image(state.last_origin), image(state.last_landing)
         return replace(state, slots=slots, last_origin=last_origin, last_landing=last_landing)
@@ -94,10 +109,6 @@ def _commutes(context: Context, step: Step, symmetry: Symmetry) -> bool:
     name = f"{step.before.players} players, axes to {down[:2]} and {right[:2]}"
     # With the row's formula taken for an unknown truth, the solver has far less to do.
     known = [step.is_offered, twin.is_offered], [z3.Bool("offered")] * 2
-    if step.before.rules.grey_fields == "start":  # and likewise with whether a start field is free
-        if not _room_commutes(context, name, step, twin, image):
-            return False
-        known = [*known[0], step.grey_has_room(), twin.grey_has_room()], known[1] + [z3.Bool("room")] * 2
     premises = [step.before.on_any_board(), replaced(step.is_legal, *known)]
     return (
         _rows_commute(context, name, step, twin, image)
@@ -106,28 +117,15 @@ def _commutes(context: Context, step: Step, symmetry: Symmetry) -> bool:
 
 
 def _rows_commute(
-    context: Context, name: str, step: Step, twin: Step, image: Callable[[Point], Point]
+    context: Context, name: str, step: TokenStep, twin: TokenStep, image: Callable[[Coordinates], Coordinates]
 ) -> bool:
     """Taken fields map to taken fields; and so, whatever is taken, an offered leap maps to an offered one."""
-    field, occupied, longest = Point.named("field"), any_occupancy(), longest_row(context.rules)
+    field, occupied, longest = Coordinates.named("field"), any_occupancy(), longest_row(context.rules)
     taken_differs = step.before.occupied(field) != twin.before.occupied(image(field))
     offered = step.leap.is_offered(lambda point: occupied(image(point)), longest)
     return (
         context.solver.solve(f"{name}, fields", [taken_differs]) is None
         and context.solver.prove(f"{name}, rows", [offered], twin.leap.is_offered(occupied, longest)) is None
-    )
-
-
-def _room_commutes(
-    context: Context, name: str, step: Step, twin: Step, image: Callable[[Point], Point]
-) -> bool:
-    """The same with the mover lifted; and so, whatever is taken, a start field is free in both or neither."""
-    field, occupied, rules = Point.named("field"), any_occupancy(), step.before.rules
-    taken_differs = step.lifted.occupied(field) != twin.lifted.occupied(image(field))
-    room = has_free_start(lambda point: occupied(image(point)), rules)
-    return (
-        context.solver.solve(f"{name}, lifted", [taken_differs]) is None
-        and context.solver.solve(f"{name}, room", [room != has_free_start(occupied, rules)]) is None
     )
 
 
@@ -140,7 +138,7 @@ def _turned_move(move: Move, symmetry: Symmetry) -> Move:
 
 
 def _turned_position(position: Position, symmetry: Symmetry) -> Position:
-    board = Board(position.board.radius, {symmetry[field]: token for field, token in position.board.items()})
+    board = Board(position.board.outline, {symmetry[field]: token for field, token in position.board.items()})
     last = position.last
     if isinstance(last, Jump):
         last = Jump(symmetry[last.origin], symmetry[last.landing])

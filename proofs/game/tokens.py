@@ -4,13 +4,12 @@ import z3
 
 from malpy.claims import Context, Outcome, guarantee
 from malpy.claims.induction import TIES, Argument, by_induction
-from malpy.claims.trails import Trail
 from malpy.model.board import Token
-from malpy.model.field import centre
 from malpy.model.move import Escape, Jump
+from malpy.search.playouts import Trail
 from malpy.smt import invariants
 from malpy.smt.terms import count
-from malpy.smt.tokens import Slot, State, Step
+from malpy.smt.tokens import TokenSlot, TokenState, TokenStep
 
 
 def _greys_brought(trail: Trail) -> int:
@@ -25,9 +24,9 @@ def _greys_brought(trail: Trail) -> int:
     needs=TIES,
 )
 def greys_never_leave(context: Context) -> Outcome:
-    def each_step(step: Step) -> z3.BoolRef:
-        def is_grey_on_board(slot: Slot) -> z3.BoolRef:
-            return z3.And(slot.on_board, slot.grey, slot.at.within(step.before.radius))
+    def each_step(step: TokenStep) -> z3.BoolRef:
+        def is_grey_on_board(slot: TokenSlot) -> z3.BoolRef:
+            return z3.And(slot.on_board, slot.grey, step.before.is_field(slot.at))
 
         slots = zip(step.before.slots, step.after.slots, strict=True)
         return z3.And([z3.Implies(is_grey_on_board(old), is_grey_on_board(new)) for old, new in slots])
@@ -47,17 +46,17 @@ def greys_never_leave(context: Context) -> Outcome:
 
 
 @guarantee(
-    "The stone never moves from the centre.",
-    pl="Kamień nigdy nie rusza się ze środka planszy.",
+    "A stone never moves.",
+    pl="Kamień nigdy nie rusza się z miejsca.",
     rules=["stone", "any-monkey"],
     method="induction",
     needs=TIES,
 )
 def the_stone_never_moves(context: Context) -> Outcome:
     def holds(trail: Trail) -> bool:
-        return trail.position.board.fields_of(Token.STONE) == [centre(context.rules.radius)]
+        return trail.position.board.fields_of(Token.STONE) == list(context.rules.layout.stones)
 
-    return by_induction(context, Argument([invariants.stone_is_on_the_centre]), holds)
+    return by_induction(context, Argument([invariants.stones_stay]), holds)
 
 
 @guarantee(
@@ -72,7 +71,8 @@ def no_two_tokens_share_a_field(context: Context) -> Outcome:
     def holds(trail: Trail) -> bool:
         # The model's board has room for one token a field, so look at where each one is put.
         if not trail.earlier:
-            return len(trail.position.board) == context.rules.monkeys_placed(trail.position.players) + 1
+            placed = context.rules.monkeys_placed(trail.position.players)
+            return len(trail.position.board) == placed + len(context.rules.layout.stones)
         move, board = trail.moves[-1], trail.earlier.position.board
         if isinstance(move, Escape):
             return move.grey == move.origin or move.grey not in board
@@ -92,7 +92,7 @@ def no_two_tokens_share_a_field(context: Context) -> Outcome:
 def monkeys_are_conserved(context: Context) -> Outcome:
     rules = context.rules
 
-    def total_adds_up(state: State) -> z3.BoolRef:
+    def total_adds_up(state: TokenState) -> z3.BoolRef:
         on_board = count(slot.on_board for slot in state.monkeys)
         return on_board == rules.monkeys_placed(state.players) - state.escapes + state.brought
 
@@ -100,7 +100,7 @@ def monkeys_are_conserved(context: Context) -> Outcome:
         board, players, gone = trail.position.board, trail.position.players, trail.round.escaped
         totals = {board.count(colour) + gone.count(colour) for colour in rules.colours(trail.position.seats)}
         expected = rules.monkeys_placed(players) - len(gone) + _greys_brought(trail)
-        return totals == {rules.troop(players)} and len(board) - 1 == expected
+        return totals == {rules.troop(players)} and len(board) - len(rules.layout.stones) == expected
 
     return by_induction(context, Argument([invariants.troops_add_up, total_adds_up], by_mover=True), holds)
 

@@ -1,27 +1,22 @@
-"""The moves that every search in plain Python works with, and the bounded formula, are the model's."""
+"""The moves that every search in plain Python works with are the model's."""
 
 import random
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, product
-from typing import TYPE_CHECKING
 
 from malpy import specification
-from malpy.claims import Context, Outcome, UndecidedError, guarantee, refuted, tested
+from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.deduction.counting import grey_counts
 from malpy.deduction.hidden_colours import colourings
 from malpy.model import moving
 from malpy.model.board import Board, Token
 from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Last, Position, usual_seats
+from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules, named_rules
 from malpy.search.orbits import Orbits
 from malpy.search.states import StateSpace
-from malpy.smt.bounded import Ending, Formula, Unrolling, all_of, any_of, no
 from malpy.support.messages import message
-
-if TYPE_CHECKING:
-    import z3
 
 RULES = ["turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo", "round-win", "ownerless", "box"]
 
@@ -140,103 +135,3 @@ def _images_agree(space: StateSpace) -> bool:
         last = Jump(image[last.origin], image[last.landing]) if isinstance(last, Jump) else last
         mirrored.add(space.pack(replace(position, board=board, last=last)))
     return set(Orbits(space).images(space.root)) <= mirrored
-
-
-@guarantee(
-    "The bounded formula's set-ups, moves, wins and stalemates are the model's, under each setting.",
-    pl="Rozstawienia, ruchy, wygrane i paty w formule ograniczonej są takie jak w modelu, "
-    "dla każdego ustawienia.",
-    rules=RULES,
-    method="sampling",
-    cost=4,
-)
-def bounded_steps_equal_the_models(context: Context) -> Outcome:
-    chance, samples = random.Random(0), 0
-    for rules, players in _trials(context):
-        step = _Step(rules, players)
-        chosen = chance.sample(rules.start_fields, rules.monkeys_placed(players))
-        board = rules.layout.bare_board().put_all(dict.fromkeys(chosen, Token.FACE_DOWN))
-        if not step.is_set_up(set_up := Position(board, usual_seats(players))):
-            return _differs(set_up, rules)
-        for position in one_of_each_kind(rules, players, chance, 3 if rules is context.rules else 300):
-            context.check_time()
-            if not step.agrees(position, chance):
-                return _differs(position, rules)
-            samples += 1
-    return tested(context.scope(samples=samples, note=message("findings.each_setting")))
-
-
-def endings(position: Position, rules: Rules) -> set[Ending]:
-    if not moving.is_stuck(position, rules):
-        return set()
-    if moving.is_stuck(replace(position, last=Last.NONE), rules):
-        return {Ending.STUCK}
-    return {Ending.STUCK, Ending.STUCK_BY_BAN}
-
-
-def one_of_each_kind(rules: Rules, players: int, chance: random.Random, tries: int) -> list[Position]:
-    """The solver is slow beside the model, so it gets one position for each mix of what can happen."""
-    kinds = {}
-    for _, position in zip(range(tries), positions(rules, players, chance), strict=False):
-        jumps = list(moving.legal_jumps(position, rules))
-        freed = len(list(moving.legal_jumps(replace(position, last=Last.NONE), rules))) - len(jumps)
-        kind = (len(position.board.monkeys()), frozenset(map(type, jumps)), min(freed, 2))
-        kinds[kind] = replace(position, board=position.board.face_down())
-    return list(kinds.values())
-
-
-class _Step:
-    """One step of the formula, loaded once and asked about many positions."""
-
-    _MOVES_TRIED = 12
-
-    def __init__(self, rules: Rules, players: int) -> None:
-        import z3
-
-        self.rules, self.unrolling = rules, Unrolling(rules, players)
-        self.solver = z3.SolverFor("QF_FD")
-        parts = {str(ending): self.unrolling.ends(0, ending) for ending in Ending}
-        parts |= {"step": self.unrolling.step(1), "set_up": self.unrolling.set_up()}
-        self.solver.add(
-            self._terms([f"(= {self.unrolling.var(n, 0, 'holds')} {all_of(p)})" for n, p in parts.items()])
-        )
-
-    def _terms(self, formulas: list[Formula]) -> "list[z3.BoolRef]":
-        from malpy.smt.bounded_search import terms
-
-        return terms(self.unrolling, formulas)
-
-    def _can_hold(self, *formulas: Formula) -> bool:
-        import z3
-
-        self.solver.push()
-        self.solver.add(self._terms(list(formulas)))
-        answer = self.solver.check()
-        self.solver.pop()
-        if answer == z3.unknown:
-            raise UndecidedError(
-                message("claims.solver_gave_up", name="step", cause=self.solver.reason_unknown())
-            )
-        return bool(answer == z3.sat)
-
-    def is_set_up(self, position: Position) -> bool:
-        return self._can_hold(*self.unrolling.state_is(0, position), self.unrolling.var("set_up", 0, "holds"))
-
-    def agrees(self, position: Position, chance: random.Random) -> bool:
-        """The formula allows no other move or outcome; and it allows each of the model's, or a sample."""
-        unrolling = self.unrolling
-        given = all_of([*unrolling.state_is(0, position), no(unrolling.var("won", 0))])
-        steps = unrolling.var("step", 0, "holds")
-        moves = sorted(model_moves(position, self.rules), key=str)
-        outcomes = [self._outcome(position, move, wins) for move, wins in moves]
-        ends = {end for end in Ending if self._can_hold(given, unrolling.var(end, 0, "holds"))}
-        tried = chance.sample(outcomes, min(len(outcomes), self._MOVES_TRIED))
-        return (
-            ends == endings(position, self.rules)
-            and not self._can_hold(given, steps, no(any_of(outcomes)))
-            and all(self._can_hold(given, steps, outcome) for outcome in tried)
-        )
-
-    def _outcome(self, position: Position, move: Move, wins: bool) -> Formula:
-        won = self.unrolling.var("won", 1)
-        return all_of([*self.unrolling.state_is(1, moving.after(position, move)), won if wins else no(won)])

@@ -1,42 +1,11 @@
 """The tie of the Z3 jump to the model's."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
-from typing import NamedTuple
-
 import z3
 
-from malpy import specification
 from malpy.claims import Context, Outcome, guarantee, proved, refuted
-from malpy.claims.induction import spot_checked
-from malpy.model import jumping
-from malpy.model.board import Board
-from malpy.model.field import DIRECTIONS, Direction, Field, fields
-from malpy.model.position import Position, usual_seats
-from malpy.smt.leaps import Leap, any_occupancy, longest_row
-from malpy.smt.obligations import Ledger
-from malpy.smt.terms import all_of
-from malpy.support.messages import Message, message
-from malpy.verification.forking import every_path
-
-_Shape = tuple[tuple[tuple[Direction, bool], ...], Direction | None]
-
-
-class _Path(NamedTuple):
-    """One way that the model's jump can go."""
-
-    origin: Field
-    direction: Direction
-    taken: Mapping[Field, bool]
-    landing: Field | None
-
-    def shape(self) -> _Shape:
-        """The same, as seen from the origin."""
-        looks = tuple((self._offset(field), taken) for field, taken in self.taken.items())
-        return looks, self.landing and self._offset(self.landing)
-
-    def _offset(self, field: Field) -> Direction:
-        return Direction(field.r - self.origin.r, field.q - self.origin.q)
+from malpy.model.field import DIRECTIONS, Direction
+from malpy.smt.radii import fits_every_radius, radii
+from malpy.support.messages import message
 
 
 @guarantee(
@@ -47,73 +16,36 @@ class _Path(NamedTuple):
     cost=3,
 )
 def z3_jumps_equal_the_models(context: Context) -> Outcome:
-    occupied, leap = any_occupancy(), Leap.named("leap")
-    offered = leap.is_offered(occupied, longest_row(context.rules))
+    """Both land on the first point that is not taken, unless that is the very next."""
+    from malpy.claims.model_faults import Comparison
+    from malpy.smt.model_step import ModelStep
 
-    def agrees(shape: _Shape) -> z3.BoolRef:
-        looks, landing = shape
-        seen = all_of(occupied(leap.origin.ahead(offset, 1)) == taken for offset, taken in looks)
-        if landing is None:
-            return z3.Implies(seen, z3.Not(offered))
-        length = Field(*landing, 0).distance - 1
-        lands = z3.And(leap.landing.is_at(leap.origin.ahead(landing, 1)), leap.length == length)
-        return z3.Implies(seen, offered == lands)
-
-    smallest, largest = specification.settings()["radius"].range or (context.rules.radius,) * 2
-    radii = sorted(range(smallest, largest + 1), key=lambda radius: radius != context.rules.radius)
-    cases = 0
-    for number, direction in enumerate(DIRECTIONS, 1):
-        paths = [path for radius in radii for path in _paths(context, radius, direction)]
-        cases += len(paths)
-        # Paths that differ only in their origin are proved together, from an origin left open.
-        shapes = {path.shape(): path for path in reversed(paths)}
-        agreement = [(agrees(shape), path) for shape, path in shapes.items()]
-        goal = all_of(formula for formula, _ in agreement)
-        found = context.solver.prove(f"direction {number} of 6", [leap.direction.is_at(direction)], goal)
-        if found is not None:
-            scratch = Ledger(context.deadline)
-            simplest_first = sorted(agreement, key=lambda pair: len(pair[1].taken))
-            heading = leap.direction.is_at(direction)
-            wrong = (p for f, p in simplest_first if scratch.solve("path", [heading, z3.Not(f)]) is not None)
-            return _refuted_by(context, next(wrong))
-    note = message("ties.radii", low=smallest, high=largest)
-    return proved(context.scope(every_radius=True, cases=cases, note=note))
-
-
-def _paths(context: Context, radius: int, direction: Direction) -> Iterator[_Path]:
-    def landing(origin: Field, board: Board) -> Field | None:
-        context.check_time()
-        return jumping.landing(Position(board, usual_seats(2)), origin, direction)
-
-    for origin in fields(radius):
-        for taken, found in every_path(origin.radius, partial(landing, origin), given=origin):
-            yield _Path(origin, direction, taken, found)
-
-
-def _refuted_by(context: Context, wrong: _Path) -> Outcome:
-    """With a game to a position in which the model's jump goes that way, if a few random ones get there."""
-    looks, landing = wrong.shape()
-
-    def goes_wrong(position: Position, origin: Field) -> bool:
-        same_row = all(position.is_occupied(origin.step(offset)) == taken for offset, taken in looks)
-        return same_row and jumping.landing(position, origin, wrong.direction) == (
-            landing and origin.step(landing)
-        )
-
-    shown = spot_checked(
-        context, lambda trail: not any(goes_wrong(trail.position, f) for f in trail.position.board)
+    rules, by_hand = context.rules, None
+    for number, direction in enumerate(DIRECTIONS):
+        if not _formula_lands_past_the_row(context, direction, f"direction {number + 1} of 6"):
+            return refuted(detail=message("ties.formula_lands", way=message(f"ties.direction{number}")))
+    others = (
+        [rules.changed(radius=n) for n in radii() if n != rules.radius] if fits_every_radius(rules) else []
     )
-    return refuted(*(shown.games if shown else ()), detail=_evidence(wrong))
+    for each in (rules, *others):
+        model = ModelStep(each, context.check_time)
+        comparison = Comparison(context, model)
+        if failure := comparison.failure(model.landings(), f"{len(each.layout.fields)} fields"):
+            return failure
+        by_hand = by_hand or comparison.by_hand
+    cases = sum(len(each.layout.fields) * len(DIRECTIONS) for each in (rules, *others))
+    note = message("ties.radii", low=radii()[0], high=radii()[-1]) if others else None
+    return proved(context.scope(every_radius=True, cases=cases, note=note), by_hand=by_hand)
 
 
-def _evidence(path: _Path) -> Message:
-    looked_at = {field: taken for field, taken in path.taken.items() if not field.in_forest}
-    return message(
-        "ties.jump_differs",
-        radius=path.origin.radius,
-        origin=path.origin,
-        way=message(f"ties.direction{DIRECTIONS.index(path.direction)}"),
-        taken=tuple(field for field, taken in looked_at.items() if taken),
-        free=tuple(field for field, taken in looked_at.items() if not taken) or "–",
-        landing=path.landing or message("ties.no_jump"),
-    )
+def _formula_lands_past_the_row(context: Context, direction: Direction, name: str) -> bool:
+    from malpy.smt.leaps import Leap, any_occupancy, longest_row
+
+    occupied, leap, longest = any_occupancy(), Leap.named("leap"), longest_row(context.rules)
+    ahead = [leap.origin.ahead(direction, steps) for steps in range(1, longest + 2)]
+    offered, cases = leap.is_offered(occupied, longest), []
+    for length, end in enumerate(ahead):
+        row_is_so_long = z3.And(*map(occupied, ahead[:length]), z3.Not(occupied(end)))
+        lands = z3.And(length > 0, leap.length == length, leap.landing.is_at(end))
+        cases.append(z3.Implies(row_is_so_long, offered == lands))
+    return context.solver.prove(name, [leap.direction.is_at(direction)], z3.And(cases)) is None

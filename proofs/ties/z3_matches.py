@@ -6,8 +6,6 @@ from itertools import product
 import z3
 
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
-from malpy.model.board import Board, bare_board
-from malpy.model.field import fields
 from malpy.model.match import Match
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
@@ -17,7 +15,8 @@ from malpy.smt.terms import constant, filled_in
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
 
-_MOST_SCORES = 100
+_MOST_SCORES = 1000
+_SAMPLES = 100
 _MOST_WINS = 12
 
 
@@ -28,7 +27,11 @@ _MOST_WINS = 12
     method="enumeration",
 )
 def z3_matches_equal_the_models(context: Context) -> Outcome:
-    rules, chance = context.rules, random.Random(0)
+    # The score does not depend on the board, and on this one a stuck round is easily made.
+    rules, chance = (
+        context.rules.changed(radius=3, start="inner", monkeys=1, grey_fields="any"),
+        random.Random(0),
+    )
     cases, complete = 0, rules.bananas <= _MOST_WINS
     for players in context.players:
         score, winner = Score.unknown(rules, players), z3.Int("winner")
@@ -38,7 +41,7 @@ def z3_matches_equal_the_models(context: Context) -> Outcome:
         if len(counts) ** players <= _MOST_SCORES:
             scores = list(product(counts, repeat=players))
         else:
-            scores, complete = [tuple(chance.choices(counts, k=players)) for _ in range(_MOST_SCORES)], False
+            scores, complete = [tuple(chance.choices(counts, k=players)) for _ in range(_SAMPLES)], False
         for wins, player in product(scores, range(players)):
             context.check_time()
             before, won = _match(rules, wins, None), _match(rules, wins, player)
@@ -60,9 +63,10 @@ def z3_matches_equal_the_models(context: Context) -> Outcome:
 def _match(rules: Rules, wins: tuple[int, ...], winner: int | None) -> Match:
     """At the end of a round that this player won, or that is stuck: one monkey each, far apart."""
     seats = usual_seats(len(wins))
-    corners = [f for f in fields(rules.radius) if f.distance == rules.radius and 0 in (f.r, f.q, f.r + f.q)]
+    layout = rules.layout
+    corners = [f for f in layout.fields if f.distance == layout.radius and 0 in (f.r, f.q, f.r + f.q)]
     left = {corners[player]: colour for player, colour in enumerate(seats) if player != winner}
-    position = Position(Board(rules.radius, {**bare_board(rules.radius), **left}), seats)
+    position = Position(layout.bare_board().put_all(left), seats)
     earlier = tuple(colour for colour, won in zip(seats, wins, strict=True) for _ in range(won))
     return Match(rules, Round(rules, position), len(earlier) + 1, earlier)
 

@@ -1,4 +1,3 @@
-import time
 
 import pytest
 import z3
@@ -6,6 +5,7 @@ import z3
 from malpy.smt.obligations import Ledger
 from malpy.smt.smtlib import script
 from malpy.smt.terms import all_of, any_of, constant, filled_in
+from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 
 X, Y = z3.Ints("x y")
@@ -32,14 +32,14 @@ def test_contradictory_premises_prove_nothing():
 
 def test_a_deadline_that_has_passed_decides_nothing():
     with pytest.raises(UndecidedError, match="time ran out"):
-        Ledger(time.monotonic() - 1).solve("late", [X > 0])
+        Ledger(Budget(0)).solve("late", [X > 0])
 
 
 def test_the_solver_is_stopped_at_the_deadline():
     holes = [[z3.Bool(f"in{pigeon}_{hole}") for hole in range(14)] for pigeon in range(15)]
     apart = [z3.Not(z3.And(a[n], b[n])) for n in range(14) for i, a in enumerate(holes) for b in holes[:i]]
     with pytest.raises(UndecidedError, match="time ran out"):
-        Ledger(time.monotonic() + 0.2).solve("pigeons", [*map(z3.Or, holes), *apart])
+        Ledger(Budget(0.2)).solve("pigeons", [*map(z3.Or, holes), *apart])
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from support import MALPY, ROOT, run
 HEAD = """\
 import os, time
 from malpy.claims import *
-from malpy.claims.trails import random_set_up
+from malpy.search.playouts import random_set_up
 from malpy.model.rules import named_rules
 import random
 

@@ -1,0 +1,162 @@
+"""Settles a user's invariant over the Z3 state: by induction, or else by asking what a game can reach."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+
+import z3
+
+from malpy.claims.breaches import way_to_a_breach
+from malpy.claims.context import Context
+from malpy.claims.induction import TIES, Argument, Invariant, by_induction, refuted_by, searched
+from malpy.claims.outcome import Outcome, Status, exhausted, proved
+from malpy.claims.reaching import trail_of
+from malpy.claims.trails import shortened
+from malpy.model.rules import Rules
+from malpy.search.breadth_first import breadth_first
+from malpy.search.playouts import Trail, set_ups
+from malpy.search.tree import Tree
+from malpy.smt.invariants import BOOKKEEPING
+from malpy.smt.obligations import Ledger
+from malpy.smt.radii import fits_every_radius, radii
+from malpy.smt.snapshots import Snapshot
+from malpy.smt.terms import all_of, any_of, constant, filled_in, replaced
+from malpy.smt.tokens import TokenState, TokenStep
+from malpy.smt.truth_tests import refusing_truth_tests
+from malpy.support.arguments import wrong_type
+from malpy.support.errors import InputError, UndecidedError
+
+_EXHAUSTION_LIMIT = 5_000
+
+
+def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> Outcome:
+    context.rely_on(*TIES)
+    own = _OwnInvariant(context, given)
+    argument = Argument([own.formula], known=BOOKKEEPING, by_mover=True)
+    every_radius = every_radius and not (fits_every_radius(context.rules) and own.reads_the_radius())
+
+    def search(players: int) -> Outcome:
+        outcome = searched(context, argument, own.holds, players)
+        if outcome.status is not Status.UNKNOWN:
+            return outcome
+        share = context.budget.share(1 / sum(count >= players for count in context.players))
+        try:
+            with context.solver.within(share):
+                found = own.enumerated(players) or own.asked(players)
+        except UndecidedError:
+            found = None
+        return replace(found, failed_step=outcome.failed_step) if found else outcome
+
+    return by_induction(context, argument, own.holds, search, every_radius=every_radius)
+
+
+class _OwnInvariant:
+    """It has no twin in the model, so the formula itself is evaluated on positions."""
+
+    def __init__(self, context: Context, given: Invariant) -> None:
+        self._context, self._given = context, given
+        self._template: Callable[[int], tuple[z3.BoolRef, list[z3.ExprRef]]] = cache(self._built)
+
+    def _built(self, players: int, rules: Rules | None = None) -> tuple[z3.BoolRef, list[z3.ExprRef]]:
+        state = TokenState.unknown(rules or self._context.rules, players)
+        with refusing_truth_tests(keys_too=True):
+            formula = self._given(state)
+        if not isinstance(formula, bool | z3.BoolRef):
+            raise wrong_type("invariant", "z3.BoolRef", formula)
+        # A variable of the user's own must not be taken for the step's variable of the same name.
+        taken = TokenStep.unknown(state).terms()
+        own = [z3.Const(f"own_{term}", term.sort()) for term in taken]
+        return replaced(z3.BoolSort().cast(formula), taken, own), state.terms()
+
+    def formula(self, state: TokenState) -> z3.BoolRef:
+        """Built once and then filled in, so that it says the same before a step and after it."""
+        return replaced(*self._template(state.players), state.terms())
+
+    def reads_the_radius(self) -> bool:
+        """From `state.rules`, where it is a plain number."""
+        others = [self._context.rules.changed(radius=radius) for radius in radii()]
+        try:
+            counts = self._context.players
+            return not all(
+                self._built(n, rules)[0].eq(self._template(n)[0]) for n in counts for rules in others
+            )
+        except (InputError, LookupError):
+            return True
+
+    def _is_true_of(self, snapshot: Snapshot) -> bool:
+        value = filled_in(*self._template(snapshot.round.position.players), snapshot.values())
+        if z3.is_true(value) or z3.is_false(value):
+            return bool(z3.is_true(value))
+        # Variables of the user's own are read as "for all", as the proof reads them.
+        return Ledger(self._context.budget).solve("invariant", [z3.Not(value)]) is None
+
+    def holds(self, trail: Trail) -> bool:
+        return self._is_true_of(_snapshot(trail))
+
+    def _holds_however_dealt(self, trail: Trail) -> bool:
+        """Any monkey of a colour may have had any of that colour's slots."""
+        state = TokenState.unknown(trail.rules, trail.position.players)
+        values = dict(zip(map(z3.ExprRef.get_id, state.terms()), _snapshot(trail).values(), strict=True))
+        parts: list[tuple[z3.ExprRef, ...]] = [(*slot.at, slot.on_board, slot.grey) for slot in state.slots]
+        in_slots = {term.get_id() for part in parts for term in part}
+        same = [
+            term == constant(values[term.get_id()]) for term in state.terms() if term.get_id() not in in_slots
+        ]
+        sources = [z3.Int(f"dealt_from{n}") for n in range(len(parts))]
+        for n, (slot, part) in enumerate(zip(state.slots, parts, strict=True)):
+            mates = [
+                m for m, other in enumerate(state.slots) if m == n or other.colour == slot.colour is not None
+            ]
+            copies = (
+                [a == constant(values[b.get_id()]) for a, b in zip(part, parts[m], strict=True)]
+                for m in mates
+            )
+            same.append(
+                any_of(all_of([sources[n] == m, *copy]) for m, copy in zip(mates, copies, strict=True))
+            )
+        broken = [*same, z3.Distinct(sources), z3.Not(self.formula(state))]
+        return Ledger(self._context.budget).solve("invariant", broken) is None
+
+    def enumerated(self, players: int) -> Outcome | None:
+        """Every state of a small game, with every way of dealing its monkeys out to slots."""
+        context = self._context
+        dealt = (
+            (t, each) for t in set_ups(context.rules, players) for each in Snapshot.of(t.round).exchanges()
+        )
+        # With a limit on repetition, a path met later could go on where the first was cut off.
+        if (
+            context.rules.repetition
+            or len(starts := list(islice(dealt, _EXHAUSTION_LIMIT + 1))) > _EXHAUSTION_LIMIT
+        ):
+            return None
+
+        def following(pair: tuple[Trail, Snapshot]) -> Iterator[tuple[Trail, Snapshot]]:
+            return ((trail, pair[1].after(trail.moves[-1], trail.round)) for trail in pair[0].following())
+
+        tree: Tree[tuple[Trail, Snapshot]] = Tree(lambda pair: (pair[0].position, *pair[1].values()))
+        for _, (trail, snapshot) in breadth_first(starts, following, tree):
+            context.solver.budget.check(0)
+            if len(tree) > _EXHAUSTION_LIMIT:
+                return None
+            if not self._is_true_of(snapshot):
+                return refuted_by(context, trail, shortest=True)
+        return exhausted()
+
+    def asked(self, players: int) -> Outcome | None:
+        context = self._context
+        if (answer := way_to_a_breach(context, self.formula, players)) is None:
+            return proved()
+        if (trail := trail_of(answer)) is None:
+            return None
+        if not self.holds(trail):
+            return refuted_by(context, shortened(context, trail, self.holds))
+        return None if self._holds_however_dealt(trail) else refuted_by(context, trail)
+
+
+def _snapshot(trail: Trail) -> Snapshot:
+    start, *later = trail.history()
+    snapshot = Snapshot.of(start.round)
+    for each in later:
+        snapshot = snapshot.after(each.moves[-1], each.round)
+    return snapshot

@@ -1,0 +1,32 @@
+"""Asks `possible` for a game to a position that a solver has come up with."""
+
+from dataclasses import replace
+
+from malpy.claims.context import Context
+from malpy.model.position import Position
+from malpy.reach.answer import Answer, Verdict
+from malpy.reach.possible import possible
+from malpy.search.playouts import Trail
+from malpy.support.errors import MalpyError
+
+_SECONDS_FOR_A_POSITION = 5.0
+
+
+def ask(context: Context, position: Position, *, any_last: bool = False) -> Answer:
+    """With `any_last`, the position may have been reached by any move."""
+    context.check_time()
+    pattern = replace(position.pattern(), seats_given=True, last=None if any_last else position.last)
+    try:
+        return possible(
+            pattern, context.rules, timeout=min(_SECONDS_FOR_A_POSITION, context.seconds_left + 0.01)
+        )
+    except (MalpyError, AssertionError, LookupError):  # a faulty model may not play the game that was found
+        return Answer(Verdict.UNKNOWN, pattern, context.rules)
+
+
+def trail_of(answer: Answer) -> Trail | None:
+    return Trail.of(answer.rules, answer.game.start, answer.game.moves) if answer.game else None
+
+
+def is_reachable(answer: Answer) -> bool | None:
+    return None if answer.verdict is Verdict.UNKNOWN else answer.verdict is Verdict.POSSIBLE

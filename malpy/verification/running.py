@@ -1,0 +1,179 @@
+"""Runs each claim in a worker of its own, so that one that hangs or dies costs only itself."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from malpy.claims import Context, Kind, Status, unknown
+from malpy.model.rules import Rules
+from malpy.records.game import Game
+from malpy.smt.obligations import Obligation
+from malpy.support.budget import Budget
+from malpy.support.messages import message
+from malpy.support.workers import Worker
+from malpy.verification import second_opinion
+from malpy.verification.attempt import Attempt, attempt
+from malpy.verification.catalogue import Entry
+from malpy.verification.report import Result
+from malpy.verification.support import doubted, needed_by
+from malpy.verification.tie_cache import TieCache
+
+# A claim's worker also has to start, and to hand over what it found as its time ran out.
+_GRACE_SECONDS = 5.0
+_POLL_SECONDS = 0.01
+
+
+@dataclass(frozen=True)
+class RunProgress:
+    """`done` has the results so far, before their needs are counted. cvc5 is at work if `cross_checking`."""
+
+    total: int
+    running: tuple[str, ...]
+    done: tuple[Result, ...]
+    cross_checking: bool = False
+
+
+class _Errand:
+    """Work for one claim. What it yields is kept even if it then dies, or is stopped."""
+
+    def __init__(self, claim_id: str, work: Callable[[], Iterator[object]], seconds: float) -> None:
+        self.id, self.budget, self.worker = claim_id, Budget(seconds), Worker(capture=True)
+        self.job = self.worker.submit(work)
+        self.values: list[Any] = []
+        self.has_died, self.output = False, ""
+
+    def has_ended(self) -> bool:
+        is_done = self.job.wait(0)
+        if not (is_done or self.budget.is_over):
+            return False
+        self.worker.stop()
+        self.has_died, self.output = is_done, self.worker.output
+        if is_done and not self.job.is_lost:
+            try:
+                self.job.result()
+            except Exception as error:
+                self.output += "".join(getattr(error, "__notes__", [str(error)]))
+        with suppress(Exception):  # a value may hold a class that only its own process knew
+            self.values.extend(self.job.yielded())
+        return True
+
+
+@dataclass
+class ClaimRunner:
+    rules: Rules
+    entries: Mapping[str, Entry]
+    timeout: float
+    jobs: int
+    keep_scripts: bool
+    cache: TieCache
+    progress: Callable[[RunProgress], None]
+    results: dict[str, Result] = field(default_factory=dict)
+    obligations: dict[str, tuple[Obligation, ...]] = field(default_factory=dict)
+    _waiting: deque[tuple[str, Callable[[], Iterator[object]]]] = field(default_factory=deque)
+    _running: list[_Errand] = field(default_factory=list)
+    _planned: set[str] = field(default_factory=set)
+    _done: list[Result] = field(default_factory=list)
+    _cross_checking: bool = False
+
+    def run(self, asked: list[str]) -> None:
+        self._plan(asked)
+        self._work(self._take_result)
+        # Where a tie has caught the model going wrong, the claims that need it may break there too.
+        for claim_id in self._dearest_first(self.results):
+            result = self.results[claim_id]
+            needed = [self.results[need] for need in needed_by(claim_id, self.results)]
+            leads = tuple(
+                game for need in needed if need.status is Status.REFUTED for game in need.outcome.leads
+            )
+            may_break = result.claim.kind is Kind.GUARANTEE and not self.entries[claim_id].is_tie
+            if leads and may_break and not result.game:
+                self._done.remove(result)
+                self._waiting.append((claim_id, self._attempt(claim_id, leads)))
+        self._work(self._take_result)
+
+    def cross_check(self) -> None:
+        self._planned = {claim_id for claim_id, obligations in self.obligations.items() if obligations}
+        self._done, self._cross_checking = [], True
+        for claim_id in self._dearest_first(self._planned):
+            scripts = [obligation.script for obligation in self.obligations[claim_id]]
+            self._waiting.append((claim_id, partial(second_opinion.answers, scripts, self.timeout)))
+        self._work(self._take_opinion)
+
+    def _work(self, take: Callable[[_Errand], None]) -> None:
+        """`take` may add more work. However this ends, no worker is left."""
+        try:
+            while self._waiting or self._running:
+                while self._waiting and len(self._running) < self.jobs:
+                    self._running.append(_Errand(*self._waiting.popleft(), self.timeout + _GRACE_SECONDS))
+                    self._tell()
+                self._running[0].job.wait(_POLL_SECONDS)
+                for errand in [errand for errand in self._running if errand.has_ended()]:
+                    self._running.remove(errand)
+                    take(errand)
+        finally:
+            for errand in self._running:
+                errand.worker.stop()
+
+    def _dearest_first(self, claim_ids: Iterable[str]) -> list[str]:
+        return sorted(claim_ids, key=lambda claim_id: (-self.entries[claim_id].claim.cost, claim_id))
+
+    def _attempt(self, claim_id: str, leads: tuple[Game, ...] = ()) -> Callable[[], Iterator[object]]:
+        source = self.entries[claim_id].source
+        return partial(attempt, source, claim_id, self.rules, self.timeout, self.keep_scripts, leads)
+
+    def _plan(self, claim_ids: Iterable[str]) -> None:
+        pending, fresh = list(claim_ids), set()
+        while pending:
+            claim_id = pending.pop()
+            if claim_id in self.entries and claim_id not in self._planned:
+                self._planned.add(claim_id)
+                fresh.add(claim_id)
+                pending += self.entries[claim_id].claim.needs
+        for claim_id in self._dearest_first(fresh):
+            entry = self.entries[claim_id]
+            if entry.is_tie and (saved := self.cache.read(entry.claim)):
+                self._finish(saved)
+            else:
+                self._waiting.append((claim_id, self._attempt(claim_id)))
+
+    def _take_result(self, errand: _Errand) -> None:
+        entry, seconds = self.entries[errand.id], errand.budget.spent
+        if errand.values:
+            made = errand.values[0].replayed()
+        elif errand.has_died:
+            code = errand.worker.exit_code if errand.job.is_lost else 1
+            made = Attempt(unknown(message("verify.died", code=code)), seconds)
+        else:
+            made = Attempt(unknown(message("budget.out_of_time")), seconds)
+        self.obligations[errand.id] = made.obligations
+        scope = made.outcome.scope or Context(self.rules).scope()
+        needs = tuple(dict.fromkeys((*entry.claim.needs, *made.needs)))
+        result = Result(
+            entry.claim, made.outcome, scope, made.seconds, needs, len(made.obligations), None, errand.output
+        )
+        if entry.is_tie:
+            self.cache.write(result)
+        self._finish(result)
+
+    def _take_opinion(self, errand: _Errand) -> None:
+        check = second_opinion.compared(errand.id, self.obligations[errand.id], dict(errand.values))
+        result = replace(self.results[errand.id], cross_check=check)
+        self._finish(
+            doubted(result, message("verify.solvers_differ", names=check.disagreed))
+            if check.disagreed
+            else result
+        )
+
+    def _finish(self, result: Result) -> None:
+        self.results[result.id] = result
+        self._done.append(result)
+        self._tell()
+        if not self._cross_checking:
+            self._plan(result.needs)
+
+    def _tell(self) -> None:
+        running = tuple(errand.id for errand in self._running)
+        self.progress(RunProgress(len(self._planned), running, (*self._done,), self._cross_checking))
