@@ -11,8 +11,11 @@ from dataclasses import dataclass, replace
 import z3
 
 from malpy.checker.certificate import anywhere
+from malpy.checker.closure import check_certificate
 from malpy.claims.context import Context
 from malpy.claims.induction import Invariant
+from malpy.claims.reaching import CHECKED
+from malpy.conditions.reading import read_condition
 from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.position import Position
@@ -23,8 +26,6 @@ from malpy.smt.snapshots import position_in
 from malpy.smt.terms import all_of, any_of
 from malpy.smt.tokens import TokenState
 
-# What a no from `possible` rests on, once its certificate has been checked.
-_CHECKED = ("moves_are_taken_back_as_the_model_makes_them", "counting_rules_out_no_real_position")
 _MILLISECONDS_TO_GENERALISE = 1000
 
 
@@ -38,14 +39,11 @@ class _Fact:
 
 def way_to_a_breach(context: Context, invariant: Invariant, players: int) -> Answer | None:
     """The first answer that is not a no. None if every state that breaks it is out of reach."""
-    from malpy.checker.closure import check_certificate
-    from malpy.conditions.reading import read_condition
-
     rules, budget = context.rules, context.solver.budget
     state = TokenState.unknown(rules, players)
     in_order = [state.on_this_board(), *(each(state) for each in BOOKKEEPING)]
     left = [*in_order, z3.Not(invariant(state))]
-    context.rely_on(*_CHECKED)
+    context.rely_on(*CHECKED)
     while found := context.solver.solve(f"{players} players, a breach within reach", left):
         position = position_in(found, state)
         facts = _enough(list(_facts(position, state)), [*in_order, invariant(state)])

@@ -100,6 +100,8 @@ def by_induction(
     """
     if broken := refuted_by_leads(context, holds):
         return broken
+    if argument.invariants or argument.known:  # these begin with what the placement leaves
+        context.rely_on("placement_always_completes")
     everywhere = every_radius and fits_every_radius(context.rules)
     here_only = [n for n in context.players if not (everywhere and argument.succeeds(context, n, True))]
     if unproved := [n for n in here_only if not argument.succeeds(context, n, False)]:
@@ -182,6 +184,18 @@ def refuted_by(context: Context, trail: Trail, *, shortest: bool = False) -> Out
     return refuted(trail.game(), scope=scope, shortest=shortest or not trail.moves)
 
 
+def _ending_in_its_step(outcome: Outcome) -> Outcome:
+    """A game's last move is a better example of a failed step than any that the solver made up."""
+    assert outcome.game
+    *earlier, end = outcome.game.positions()
+    step = (
+        FailedStep(earlier[-1], outcome.game.moves[-1], end, True)
+        if earlier
+        else FailedStep(end, is_reachable=True)
+    )
+    return replace(outcome, failed_step=step)
+
+
 def settled(context: Context, unproved: Sequence[int], search: Callable[[int], Outcome]) -> Outcome:
     """One outcome from a search for each of the player counts whose induction failed."""
     outcomes: dict[int, Outcome] = {}
@@ -203,7 +217,7 @@ def settled(context: Context, unproved: Sequence[int], search: Callable[[int], O
         games = [game for players in failing for game in outcomes[players].games]
         shortest = all(outcomes[players].shortest for players in failing)
         outcome = refuted(*games, scope=context.scope(players=failing), shortest=shortest, detail=detail)
-        return replace(outcome, failed_step=outcomes[failing[0]].failed_step)
+        return _ending_in_its_step(outcome)
     if still_open := having(Status.UNKNOWN):
         outcome = unknown(
             message("claims.not_inductive", counts=still_open), scope=context.scope(players=still_open)
@@ -233,7 +247,7 @@ def failed_induction(context: Context, argument: Argument, holds: TrailTest, pla
             return replace(unknown(message("claims.not_inductive", counts=(players,))), failed_step=step)
         step = replace(step, after=trail.position if step.move else None)
         if not holds(trail):
-            return replace(refuted_by(context, shortened(context, trail, holds)), failed_step=step)
+            return refuted_by(context, shortened(context, trail, holds))
     return replace(unknown(message("claims.not_inductive", counts=(players,))), failed_step=step)
 
 
@@ -243,7 +257,7 @@ def searched(context: Context, argument: Argument, holds: TrailTest, players: in
     if outcome.status is Status.PROVED:
         return outcome
     if broken := shortest_failure(context, holds, players, _SMALL_GAME):
-        return replace(refuted_by(context, broken, shortest=True), failed_step=outcome.failed_step)
+        return refuted_by(context, broken, shortest=True)
     if outcome.status is Status.UNKNOWN and (broken := sample(context, holds, [players], _HUNTING_GAMES)):
-        return replace(refuted_by(context, broken), failed_step=outcome.failed_step)
+        return refuted_by(context, broken)
     return outcome

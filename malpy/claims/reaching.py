@@ -9,6 +9,13 @@ from malpy.reach.possible import possible
 from malpy.search.playouts import Trail
 from malpy.support.errors import MalpyError
 
+# What a no from `possible` rests on, once its certificate has been checked.
+CHECKED = (
+    "the_checkers_jumps_equal_the_models",
+    "moves_are_taken_back_as_the_model_makes_them",
+    "counting_rules_out_no_real_position",
+    "conditions_mean_the_same_to_z3",
+)
 _SECONDS_FOR_A_POSITION = 5.0
 
 

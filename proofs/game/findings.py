@@ -3,12 +3,17 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from malpy.checker.certificate import anywhere
 from malpy.claims import Claim, Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
+from malpy.claims.reaching import CHECKED
 from malpy.deduction.counting import allowed_totals
 from malpy.model.position import Pattern, usual_seats
+from malpy.model.rules import Rules
 from malpy.reach.goals import targets
 from malpy.reach.goals.find import loop_start
-from malpy.reach.goals.schedule import Aim, Hunt
+from malpy.reach.goals.hunt import Hunt
+from malpy.reach.goals.targets import Aim
+from malpy.reach.seating import Seating
 from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
@@ -26,9 +31,13 @@ _SECONDS_FOR_A_LOOP = 10.0
 _MOST_LAPS = 1000
 
 
+def _seating(rules: Rules, players: int) -> Seating:
+    return Seating(anywhere(rules), usual_seats(players), rules)
+
+
 def _hunt(
     context: Context,
-    aim: Aim,
+    aim: Aim | None,
     players: int,
     *,
     share: float = 1,
@@ -37,7 +46,7 @@ def _hunt(
 ) -> Hunt:
     """`share` is of the time left. A little is kept back, to report what was found."""
     budget = context.budget.share(0.9 * share)
-    hunt = Hunt(aim, context.rules, players, context.solver, longest=longest).run(budget)
+    hunt = Hunt(_seating(context.rules, players), aim, ledger=context.solver, longest=longest).run(budget)
     if shortest and hunt.found:
         hunt.shorten(budget.at_most(_SECONDS_FOR_A_MINIMUM))
         if len(hunt.found.moves) - hunt.standing.at_least <= _NEARLY_PROVED:
@@ -45,7 +54,7 @@ def _hunt(
     return hunt
 
 
-def _hunt_each_count(context: Context, aim: Aim, *, shortest: bool = False) -> list[Hunt]:
+def _hunt_each_count(context: Context, aim: Aim | None, *, shortest: bool = False) -> list[Hunt]:
     """Until one finds a game. With the same monkeys on the board, more players have no game that two lack."""
     counts = context.players if context.rules.monkeys else context.players[:1]
     hunts: list[Hunt] = []
@@ -73,8 +82,8 @@ def _no(context: Context, hunts: list[Hunt], players: Iterable[int] | None = Non
     if open_counts := tuple(hunt.players for hunt in hunts if not hunt.is_ruled_out):
         return unknown(message("findings.undecided", players=open_counts))
     conclude = proved if any(hunt.standing.by_solver for hunt in hunts) else exhausted
-    if conclude is proved:  # the solver rules out the boards with too few tokens by counting
-        context.rely_on(COUNTED)
+    if conclude is proved:  # the solver is told what counting and the checker's formula say
+        context.rely_on(*CHECKED)
     scope, by_hand = context.scope(players=players), message("findings.face_down")
     if len(scope.players) > len(hunts) and not context.rules.monkeys:
         by_hand = message("findings.two_for_all", face_down=by_hand)
@@ -108,7 +117,7 @@ def a_round_can_get_stuck(context: Context) -> Outcome:
     needs=SOLVED,
 )
 def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
-    return _answer(context, _hunt_each_count(context, targets.stalemate_by_ban))
+    return _answer(context, _hunt_each_count(context, targets.StalemateByBan))
 
 
 @finding(
@@ -119,7 +128,7 @@ def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
     needs=SEARCHED,
 )
 def a_round_can_become_dead(context: Context) -> Outcome:
-    return _answer(context, _hunt_each_count(context, targets.dead))
+    return _answer(context, _hunt_each_count(context, targets.Dead))
 
 
 @finding(
@@ -149,7 +158,7 @@ def _repetition_ends_every_round(context: Context) -> Outcome:
     rules, limit = context.rules, context.rules.repetition
     context.rely_on("z3_steps_equal_the_models")
     unlimited = rules.changed(repetition=0)
-    hunt = Hunt(None, unlimited, context.players[0], context.solver).run(
+    hunt = Hunt(_seating(unlimited, context.players[0]), None).run(
         context.budget.at_most(_SECONDS_FOR_A_LOOP)
     )
     if hunt.found and limit <= _MOST_LAPS:

@@ -19,7 +19,7 @@ from malpy.support.messages import message
     pl="W każdym rozstawieniu istnieje dozwolony pierwszy ruch.",
     rules=["placement", "turn", "jump"],
     method="solver",
-    needs=TIES,
+    needs=[*TIES, "placement_always_completes"],
 )
 def every_set_up_has_a_first_move(context: Context) -> Outcome:
     def holds(trail: Trail) -> bool:

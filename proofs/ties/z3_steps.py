@@ -64,7 +64,6 @@ def _model_follows_the_rules(context: Context, rules: Rules) -> Outcome:
     pl="Krok w Z3 utrzymuje porządek wśród żetonów i robi z każdym polem to, co mówią zasady.",
     rules=_RULES,
     method="solver",
-    needs=["placement_always_completes"],
     cost=8,
 )
 def z3_steps_follow_the_rules_field_by_field(context: Context) -> Outcome:

@@ -1,23 +1,25 @@
 import pytest
 from plain_search import small_rules
 
+from malpy.checker.certificate import anywhere
+from malpy.model.position import usual_seats
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.reach.goals import targets
-from malpy.reach.goals.forward_searches import Standing, exhaustively
+from malpy.reach.goals.forward_searches import nearest_first
+from malpy.reach.seating import Seating
+from malpy.reach.standing import Standing
 from malpy.search.colouring import FaceDownGame
-from malpy.search.states import StateSpace
 from malpy.smt.bounded import Ending
 from malpy.smt.bounded_search import BoundedSearch
 from malpy.smt.obligations import Ledger
 
 
-@pytest.mark.parametrize("aim", [targets.win, targets.stalemate, targets.stalemate_by_ban])
+@pytest.mark.parametrize("aim", [targets.win, targets.stalemate, targets.StalemateByBan])
 @pytest.mark.parametrize("rules", small_rules(), ids=str)
 def test_the_solver_and_breadth_first_search_agree_on_the_minimum(rules, aim):
-    space, standing = StateSpace.of_set_ups(rules, 2), Standing()
-    target = aim(space)
-    list(exhaustively(space, target, standing))
+    target, standing = aim(Seating(anywhere(rules), usual_seats(2), rules)), Standing()
+    list(nearest_first(target, standing))
     solver = BoundedSearch(rules, 2, target.ending, Ledger())
     assert solver.is_ruled_out() == standing.none_exists
     if standing.best:

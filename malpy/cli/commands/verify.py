@@ -201,7 +201,7 @@ def _show_result(call: Call, result: Result, width: int) -> None:
     )
     for line in evidence(result, lang, records=in_full):
         _wrapped(call, line, margin)
-    if result.game and result.status is Status.REFUTED and not result.outcome.leads:
+    if result.game and result.status is Status.REFUTED and not result.outcome.failed_step:
         call.say()
         call.show_board(result.game.end)
 
