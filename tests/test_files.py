@@ -1,7 +1,11 @@
+import errno
+import shutil
+
 import pytest
 
 from malpy.support.errors import InputError
-from malpy.support.files import write_text, writing
+from malpy.support.files import describe, is_closed_pipe, read_text, remove, write_text, writing
+from malpy.support.inputs_guard import guarding_inputs
 
 
 def test_a_write_that_breaks_off_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -30,3 +34,26 @@ def test_a_write_keeps_the_files_mode_and_a_link_to_it(tmp_path):
 def test_a_place_that_cannot_be_written_is_named(tmp_path, name, said):
     with pytest.raises(InputError, match=f"Cannot write .*{said}"):
         write_text(tmp_path / name, "")
+
+
+def test_a_file_that_was_read_is_not_removed_during_that_run(tmp_path):
+    path = tmp_path / "game.txt"
+    path.write_text("old")
+    with guarding_inputs():
+        read_text(path, 100)
+        with pytest.raises(InputError, match="also an input"):
+            remove(path)
+    remove(path)
+    assert not path.exists()
+
+
+def test_the_cause_of_a_failed_copy_is_a_sentence():
+    error = shutil.Error([("a", "b", f"[Errno {errno.ENOSPC}] No space left on device")])
+    assert describe(error).text() == "The disk is full."
+
+
+@pytest.mark.parametrize(("platform", "is_closed"), [("win32", True), ("linux", False)])
+def test_only_on_windows_is_an_invalid_argument_a_closed_pipe(monkeypatch, platform, is_closed):
+    monkeypatch.setattr("sys.platform", platform)
+    assert is_closed_pipe(OSError(errno.EINVAL, "Invalid argument")) is is_closed
+    assert not is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", "what?.txt"))

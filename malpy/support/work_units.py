@@ -15,7 +15,6 @@ from malpy.support.arguments import as_jobs
 _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
 
-Progress = Callable[[int, int | None], None]
 SEED_LIMIT = 2**64 - 1
 _AHEAD_PER_WORKER = 16  # enough that one slow piece does not leave the other workers idle
 

@@ -36,15 +36,11 @@ PLAYS = {
     "the-vacated-field-takes-no-grey": ("grey_fields=not-vacated",),
     "the-winning-escape-brings-a-grey": ("grey_after_win=true",),
 }
-# Each costs a few seconds, so the default run takes about one for each rule.
+# Each costs a few seconds, so the default run takes only a few.
 QUICK = {
-    "a-grey-may-escape",
     "a-stuck-player-always-passes",
-    "no-escape-over-the-stone",
     "only-your-own-monkeys",
     "the-ban-outlives-an-escape",
-    "the-box-never-runs-out",
-    "the-mover-wins",
     "the-ownerless-colour-can-win",
     "the-stone-blocks-a-row",
 }

@@ -88,6 +88,8 @@ def _show_mismatch(call: Call, mismatch: Mismatch) -> None:
         call.say(message("conform.arises", start=mismatch.game.start, moves=moves))
     else:
         call.say(message("conform.is_a_set_up"))
+        if not call.rules.is_assumed:  # wrong from the start, as an engine that knows only hexagons is
+            call.say(message("conform.board_is_drawn"))
 
 
 def _listed(moves: Sequence[str]) -> Message | str:
