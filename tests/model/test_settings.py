@@ -3,7 +3,7 @@ import re
 import pytest
 
 from malpy import specification
-from malpy.model.field import field_named
+from malpy.model.field import hexagon
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
 from malpy.notation.wording import rule_text
@@ -146,8 +146,8 @@ def test_rules_are_written_from_the_nearest_named_set(rules, text):
         (lambda: named_rules("tiney"), ["tiney", "tiny", "wide"]),
         (lambda: named_rules("tiny").require_players(4), ["4", "8", "6"]),
         (lambda: STANDARD.require_players(7), ["7", "2 to 6"]),
-        (lambda: field_named("B6", 3), ["B6", "b1", "b5"]),
-        (lambda: field_named("h1", 3), ["h1", "g"]),
+        (lambda: hexagon(3).field_named("B6"), ["B6", "b1", "b5"]),
+        (lambda: hexagon(3).field_named("h1"), ["h1", "g"]),
     ],
 )
 def test_a_bad_value_is_refused_with_its_cause(call, words):

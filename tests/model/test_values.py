@@ -17,7 +17,7 @@ from malpy import specification
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.enforcement import ENFORCERS, enforces
-from malpy.model.field import DIRECTIONS, field_named, fields, symmetries
+from malpy.model.field import DIRECTIONS, hexagon
 from malpy.model.history import History
 from malpy.model.move import Pass
 from malpy.model.rules import named_rules
@@ -69,7 +69,7 @@ def test_playing_leaves_the_old_values_as_they_were():
 
 def test_a_board_cannot_be_changed_in_place():
     board = position(START).board
-    corner = field_named("a1", 3)
+    corner = hexagon(3).field_named("a1")
     with pytest.raises(TypeError):
         board[corner] = Token.GREY
     assert board.put(corner, Token.GREY).lift(corner) == board != board.put(corner, Token.GREY)
@@ -87,7 +87,7 @@ def test_a_history_tells_apart_more_things_than_it_has_buckets():
 
 
 def test_the_forest_is_called_out():
-    assert str(field_named("d7", 3).step(DIRECTIONS[0])) == "out"
+    assert str(hexagon(3).field_named("d7").step(DIRECTIONS[0])) == "out"
 
 
 def test_a_round_counts_repetitions_in_another_process_too():
@@ -149,7 +149,7 @@ def test_the_twelve_symmetries_keep_neighbours_together(radius):
     def apart(one, other):
         return max(abs(one.r - other.r), abs(one.q - other.q), abs(one.r + one.q - other.r - other.q))
 
-    found, board = symmetries(radius), fields(radius)
+    found, board = hexagon(radius).symmetries, hexagon(radius).fields
     assert len({tuple(symmetry.values()) for symmetry in found}) == len(found) == 12
     assert tuple(found[0].values()) == board
     for symmetry in found:
