@@ -80,7 +80,8 @@ def read_pattern(text: str, layout: Layout | int | None, note: Note | None = Non
     if plain := _as_we_write_it(text, as_layout(layout)):
         return plain
     notes: list[Message] = []
-    lines = with_addresses_read(without_output(content_lines(text), keep_records=False), notes.append)
+    lines = without_output(content_lines(text), as_layout(layout), notes.append, keep_records=False)
+    lines = with_addresses_read(lines, notes.append)
     pattern = pattern_from(with_labels_joined(lines), Words(as_layout(layout)), notes.append)
     if note:
         for said in notes:

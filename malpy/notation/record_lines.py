@@ -36,7 +36,7 @@ def record_lines(text: str, layout: Layout, note: Note) -> Iterator[TextLine]:
     """Without comments, our own output, and what precedes the first header."""
     lines = content_lines(text)
     if may_hold_a_result(text):
-        lines = without_output(lines, keep_records=True)
+        lines = without_output(lines, layout, note, keep_records=True)
     else:
         lines = without_stray_sentences(lines)
     if "?" in text:

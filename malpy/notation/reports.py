@@ -6,13 +6,17 @@ Its sentences are known from the message catalogues, so a new message needs no c
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 
-from malpy.notation.cleaning import TextLine, content
+from malpy.model.layout import Layout
+from malpy.notation.cleaning import Note, TextLine, content
 from malpy.notation.mentions import topic_of
-from malpy.notation.moves import MENTION
+from malpy.notation.moves import MENTION, told_steps
+from malpy.notation.phrases import with_plain_words
 from malpy.notation.words import WORD
+from malpy.support.errors import InputError
 from malpy.support.messages import FOLDER, catalogue
 
 HEADER = "malpy-record"
@@ -85,16 +89,17 @@ def is_sentence(text: str) -> bool:
     return text.endswith("?") or len(re.findall(r"[^\W\d_]{2,}", text[:200])) >= 3
 
 
-def without_output(lines: Iterable[TextLine], *, keep_records: bool) -> Iterator[TextLine]:
+def without_output(
+    lines: Iterable[TextLine], layout: Layout, note: Note, *, keep_records: bool
+) -> Iterator[TextLine]:
     """Of a result only its first drawing counts, and with `keep_records` the records that it quotes."""
     since_footer: list[TextLine] = []
     after_moves = False
     for line in lines:
         if is_footer(line.text):
-            for kept in _kept_of_result(since_footer, line, keep_records, after_moves):
-                after_moves = after_moves or (keep_records and _has_moves(kept))
-                yield kept
-            since_footer = []
+            result = _Result(line, layout, note, keep_records, after_moves)
+            yield from result.kept(since_footer)
+            since_footer, after_moves = [], result.after_moves
         else:
             since_footer.append(line)
     yield from without_stray_sentences(since_footer)
@@ -123,38 +128,67 @@ def _is_stray_sentence(text: str) -> bool:
     )
 
 
-def _kept_of_result(
-    lines: Sequence[TextLine], footer: TextLine, keep_records: bool, after_moves: bool
-) -> Iterator[TextLine]:
-    """`lines` may begin with the user's own text. Ours follows a drawing, from its first sentence on."""
-    drawing: list[TextLine] = []
-    drawn = ours = quoting = indented = False
-    for line in lines:
-        text = line.text
-        if not ours and (_DRAWN_ROW.fullmatch(text) or (drawing and not WORD.sub("", text).strip())):
-            drawing.append(line)
-            drawn, indented = True, _margin(line) > _margin(footer)
-            continue
-        letters = _FEW_LETTERS if drawing or ours else _MANY_LETTERS
-        said = _is_prompt_or_error(text) or (_has_words(text) and _is_our_sentence(text, letters))
-        if not (said and after_moves):  # after moves, our drawing only shows where they led
-            yield from drawing
-        drawing = []
-        if text.startswith(HEADER) and (ours or keep_records):
-            quoting, ours = True, not keep_records
-        if said:
-            ours = drawn
-        elif not ours or _is_added(line, footer, indented, quoting):
-            after_moves = after_moves or (keep_records and _has_moves(line))
-            yield line
-    yield from drawing
+@dataclass
+class _Result:
+    """The lines above a footer, which may begin with the user's own text.
 
+    Ours follow a drawing, from the first sentence beneath it. A quoted record ends them until the next one.
+    """
 
-def _is_added(line: TextLine, footer: TextLine, indented: bool, quoting: bool) -> bool:
-    """Whether a line among ours is the user's. Our lists are indented, unless the pasting undid that."""
-    if _margin(line) > _margin(footer) or not topic_of(line.text):
-        return False
-    return indented or (_has_words(line.text) and not quoting)
+    footer: TextLine
+    layout: Layout
+    note: Note
+    keep_records: bool
+    after_moves: bool
+    is_drawn: bool = False
+    is_ours: bool = False
+    is_quoting: bool = False
+    is_indented: bool = False
+
+    def kept(self, lines: Sequence[TextLine]) -> Iterator[TextLine]:
+        drawing: list[TextLine] = []
+        for line in lines:
+            text = line.text
+            if not self.is_ours and (_DRAWN_ROW.fullmatch(text) or (drawing and not WORD.sub("", text).strip())):
+                drawing.append(line)
+                self.is_drawn, self.is_indented = True, _margin(line) > _margin(self.footer)
+                continue
+            is_said = self._is_said(line, is_expected=bool(drawing) or self.is_ours)
+            if not (is_said and self.after_moves):  # after moves, our drawing only shows where they led
+                yield from drawing
+            drawing = []
+            if text.startswith(HEADER) and (self.is_ours or self.keep_records):
+                self.is_quoting, self.is_ours = True, not self.keep_records
+            if is_said:
+                self.is_ours = self.is_drawn
+            elif not self.is_ours or self._is_added(line):
+                self.after_moves = self.after_moves or (self.keep_records and _has_moves(line))
+                yield line
+        yield from drawing
+
+    def _is_said(self, line: TextLine, *, is_expected: bool) -> bool:
+        text, letters = line.text, _FEW_LETTERS if is_expected else _MANY_LETTERS
+        if _is_prompt_or_error(text) or (_has_words(text) and _is_our_sentence(text, letters)):
+            return True
+        if not (is_expected and text.endswith((".", ":")) and self._is_unreadable_sentence(line)):
+            return False
+        # Another version of malpy may have worded it, so it is not refused; but nor is it surely ours.
+        if _margin(line) <= _margin(self.footer):
+            self.note(line.skipped())
+        return True
+
+    def _is_unreadable_sentence(self, line: TextLine) -> bool:
+        gives_words = with_plain_words(line.text) != line.text
+        try:
+            return is_sentence(line.text) and not gives_words and not told_steps(line, self.layout)
+        except InputError:
+            return False
+
+    def _is_added(self, line: TextLine) -> bool:
+        """Whether a line among ours is the user's. Our lists are indented, unless the pasting undid that."""
+        if _margin(line) > _margin(self.footer) or not topic_of(line.text):
+            return False
+        return self.is_indented or (_has_words(line.text) and not self.is_quoting)
 
 
 def _margin(line: TextLine) -> int:

@@ -275,3 +275,10 @@ def test_a_turn_among_the_moves_is_compared_with_the_game():
     assert replay(f"{opening}Turn 2\nf4-f1\nTurn 3\nf2-out+a1\nYellow to move").warnings == ()
     result = replay(f"{opening}Red to move\nf4-f1\nPlayer 2 to move.")
     assert [note.key for note in result.warnings] == ["replay.other_mover", "replay.other_turn"]
+
+
+def test_output_that_an_earlier_version_worded_is_skipped_and_named():
+    printed = run("moves", f"{START} players=2").out.replace("has 24 legal jumps", "may choose from these")
+    notes = []
+    assert as_pattern(printed, RULES, notes.append) == position(START).pattern()
+    assert [note.key for note in notes] == ["notation.skipped"]
