@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from malpy.model.field import DIRECTIONS, Field, Outline, hexagon
+from malpy.model.field import DIRECTIONS, Field, Outline
 
 FIELD_WIDTH = 52
 ROW_HEIGHT = 45
@@ -46,9 +46,7 @@ def _half_hull(ordered: list[complex]) -> list[complex]:
 
 
 @lru_cache(maxsize=64)
-def frame(outline: Outline | int | None) -> Viewport:
-    if not isinstance(outline, Outline):  # SHIM
-        outline = hexagon(outline or 3)
+def frame(outline: Outline) -> Viewport:
     corners = forest_corners(outline)
     xs, ys = [round(at.real) for at in corners], [round(at.imag) for at in corners]
     width = max(max(xs) - min(xs) + 2 * FOREST_ROUNDING, _NARROWEST)

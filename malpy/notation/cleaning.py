@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from malpy.notation.mentions import topic_of
-from malpy.notation.vocabulary import without_diacritics as without_diacritics  # SHIM
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, excerpt, message
 

@@ -164,8 +164,8 @@ def read_step(text: str, layout: Layout) -> RecordedStep:
     return steps[0]
 
 
-def read_move(text: str, layout: Layout | int | None) -> Move:
-    step = read_step(text, as_layout(layout))
+def read_move(text: str, layout: Layout) -> Move:
+    step = read_step(text, layout)
     if step.shown or isinstance(step.action, Place):
         raise InputError(message("notation.shown_here", given=excerpt(text), move=step.action))
     return step.action

@@ -12,7 +12,7 @@ from malpy.model.position import Pattern, usual_seats
 from malpy.notation.addresses import with_addresses_read
 from malpy.notation.cleaning import Note, TextLine, content_lines
 from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
-from malpy.notation.moves import STEP, as_layout, begins_with_a_step
+from malpy.notation.moves import STEP, begins_with_a_step
 from malpy.notation.phrases import with_labels_joined, with_plain_words
 from malpy.notation.reports import HEADER, is_sentence, without_output
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
@@ -73,16 +73,16 @@ def _board_on(text: str) -> str:
     return re.sub(r"[(\[][ ,;]*+[)\]]", "", _CAPTION.sub("", text)).strip(" ,;")
 
 
-def read_pattern(text: str, layout: Layout | int | None, note: Note | None = None) -> Pattern:
+def read_pattern(text: str, layout: Layout, note: Note | None = None) -> Pattern:
     """`note` is told of each line that was skipped, and of anything that was assumed."""
     if len(text) > POSITION_LIMIT:
         raise too_large(POSITION_LIMIT)
-    if plain := _as_we_write_it(text, as_layout(layout)):
+    if plain := _as_we_write_it(text, layout):
         return plain
     notes: list[Message] = []
-    lines = without_output(content_lines(text), as_layout(layout), notes.append, keep_records=False)
+    lines = without_output(content_lines(text), layout, notes.append, keep_records=False)
     lines = with_addresses_read(lines, notes.append)
-    pattern = pattern_from(with_labels_joined(lines), Words(as_layout(layout)), notes.append)
+    pattern = pattern_from(with_labels_joined(lines), Words(layout), notes.append)
     if note:
         for said in notes:
             note(said)

@@ -149,7 +149,9 @@ class _Result:
         drawing: list[TextLine] = []
         for line in lines:
             text = line.text
-            if not self.is_ours and (_DRAWN_ROW.fullmatch(text) or (drawing and not WORD.sub("", text).strip())):
+            if not self.is_ours and (
+                _DRAWN_ROW.fullmatch(text) or (drawing and not WORD.sub("", text).strip())
+            ):
                 drawing.append(line)
                 self.is_drawn, self.is_indented = True, _margin(line) > _margin(self.footer)
                 continue

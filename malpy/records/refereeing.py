@@ -26,6 +26,7 @@ class Refusal:
     line: int
     step: Place | Move | None
     reasons: tuple[Reason, ...]
+    shown: Token | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,9 @@ def referee(record: Record, progress: Callable[[int, int], None] | None = None) 
             try:
                 match = play_step(match, step)
             except IllegalMoveError as error:
-                return Ruling(match, Refusal(step.line, step.action, (error.reason,)), tuple(notes))
+                return Ruling(
+                    match, Refusal(step.line, step.action, (error.reason,), step.shown), tuple(notes)
+                )
             done += 1
             if progress:
                 progress(done, total)

@@ -47,6 +47,7 @@ class Replay:
     dead: bool | None
     _match: Match | None = field(repr=False)
     _record: Record = field(repr=False)
+    _shown: Token | None = field(repr=False)
 
     @property
     def moves(self) -> int:
@@ -125,11 +126,16 @@ class Replay:
         known = self.known
         return board_svg(known, self.rules, barred=barred, colours=self.colours) if known else None
 
+    def _move_as_written(self) -> str | None:
+        return str(RecordedStep(self.move, shown=self._shown)) if self.move else None
+
     def sentences(self) -> Iterator[Message]:
         yield message("replay.moves_read", count=self.moves)
         if not self.legal:
             yield message(
-                "replay.bad_move" if self.move else "replay.bad_round", line=self.line, move=self.move
+                "replay.bad_move" if self.move else "replay.bad_round",
+                line=self.line,
+                move=self._move_as_written(),
             )
         elif match := self._match:
             yield message("replay.legal")
@@ -158,7 +164,7 @@ class Replay:
             "dead": self.dead,
             "rules": self.rules.to_json(),
             "line": self.line,
-            "move": self.move and str(self.move),
+            "move": self._move_as_written(),
             "reasons": [reason.to_json(lang) for reason in self.reasons],
         }
 
@@ -228,6 +234,7 @@ def replay(
         dead=dead,
         _match=match,
         _record=record,
+        _shown=refusal.shown if refusal else None,
     )
 
 

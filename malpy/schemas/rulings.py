@@ -29,6 +29,7 @@ from malpy.schemas.words import (
     where,
 )
 
+_TABLE_STEP = matching("m@[a-m][0-9]+|[a-m][0-9]+-out=[rybgpw]([+][a-m][0-9]+)?")
 _RULE_TEXT = shape(id=RULE, title=TEXT, text=TEXT)
 
 
@@ -72,7 +73,7 @@ REPLAY_OUTPUT = where(
         dead=DEAD,
         rules=RULES,
         line=noted("Of the first bad step.", maybe(COUNT)),
-        move=either(MOVE, PLACE, matching("m@[a-m][0-9]+"), NULL),
+        move=either(MOVE, PLACE, _TABLE_STEP, NULL),
         reasons=many(REASON),
     ),
     "legal",

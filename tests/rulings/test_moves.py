@@ -136,3 +136,42 @@ def test_it_says_when_hidden_colours_may_have_won_the_round():
 @pytest.mark.parametrize(("last", "rules"), [("out", ["escape"]), ("pass", ["turn"]), ("none", [])])
 def test_a_last_move_that_cannot_have_been_is_noted(last, rules):
     assert [fault.rule for fault in moves(f"{START} last={last}").faults] == rules
+
+
+@pytest.mark.parametrize(
+    "text", ["stone: d4", "grey: a1 a2", START.replace("y", "r"), "yellow: b2 b3", "blue: b2; players=3"]
+)
+def test_there_is_no_winner_where_no_game_could_have_had_one(text):
+    data, replayed = run("moves", text, "--json").json, run("replay", "-", "--json", stdin=text).json
+    assert (data["state"], data["winner"], data["moves"]) == ("stuck", None, [])
+    assert (replayed["result"]["winner"], sum(replayed["result"]["bananas"].values())) == (None, 0)
+    assert "no round ends like this" in run("moves", text).out
+    assert "no round ends like this" in run("moves", text, "b2-b4").out
+
+
+@pytest.mark.parametrize("text", [f"@{START[1:]}", f"{START} last=b2-b5"])
+@pytest.mark.parametrize(
+    "call",
+    [("moves",), ("draw",), ("perft", 1), ("solve", "--depth", 1), ("graph", "--max-nodes", 2)],
+    ids=str,
+)
+def test_every_command_notes_a_board_that_no_game_reaches(text, call):
+    assert "Note: no game reaches this board." in run(call[0], text, *call[1:]).err
+
+
+def test_the_draw_is_named_where_another_would_change_the_answer():
+    five = "x..x/..ybg/.g..p./...@.y./.b..w./.wp../.... players=5"
+    for command in ("moves", "replay"):
+        said = run(command, five).err
+        assert "seats=rybgp, in which white is ownerless" in said
+        assert "one with another draw may, such as seats=ybgpw" in said
+    chosen = run("moves", f"{five} seats=ybgpw", "--json")
+    assert (chosen.err, chosen.json["state"]) == ("", "playing")
+
+
+def test_on_a_drawn_board_a_gap_is_a_way_out_and_a_grey_may_find_no_field():
+    rules = "board=s_s___s_s/_._._._. monkeys=2 grey_fields=a1"
+    assert moves("rymm/....", rules, move="a1-out+a1").legal
+    assert moves("rymm/....", rules, move="a3-out").legal
+    result = moves("mmm./....", rules)  # no grey came, and yet nobody has won
+    assert (result.state, result.faults) == ("playing", ())

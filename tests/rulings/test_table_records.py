@@ -90,8 +90,8 @@ def test_in_the_crazy_variant_a_colour_that_comes_out_settles_a_hand():
     [
         (table("b2-b5 b3-out=r+a1"), "cannot be red: seat 2 placed it"),
         (table("b2-b5 b3-out=g+a1"), "not in play with 2 players"),
-        (table("b2-b5 b3-out=b+a1", 3, "standard crazy=true"), "had no unknown monkey of that colour"),
-        (table("f4-f1 f2-out=y+a1 f1-f4 b2-b5 b3-out=y+a2", 6, "standard crazy=true"), "cannot be yellow"),
+        (table("b2-b5 b3-out=b+a1", 3, "standard crazy=true"), "had none of that colour"),
+        (table("b2-b5 b3-out=r+a1 c5-out=r+a2", 3, "standard crazy=true"), "are accounted for"),
         ("\n\n" + "xm../xxxx./xxxx../...@.../....../.r.r./....\na2-out=r", "would then have ended earlier"),
     ],
 )
@@ -99,6 +99,7 @@ def test_a_colour_that_cannot_be_right_is_an_illegal_step(record, said):
     ran = run("replay", "-", "--json", stdin=record)
     assert (ran.code, ran.json["line"], ran.json["reasons"][0]["rule"]) == (1, 4, "face-down")
     assert said in ran.json["reasons"][0]["text"]
+    assert record.endswith(ran.json["move"])
 
 
 def test_a_wrong_jump_is_blamed_before_its_colour():

@@ -1,6 +1,7 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.deduction.notes import position_notes
+from malpy.deduction.counting import assume
+from malpy.deduction.notes import board_notes, position_notes
 from malpy.diagrams.draw import draw
 from malpy.notation.given import as_move
 from malpy.support.files import write_text
@@ -33,9 +34,12 @@ def run(call: Call) -> Exit:
         lang=call.lang,
         title=args.title,
     )
-    if args.jumps or move is not None:  # only then is anything ruled on
-        for note in position_notes(pattern, call.rules):
-            call.warn(note)
+    if args.jumps or move is not None:
+        notes = position_notes(pattern, call.rules)
+    else:  # nothing is ruled on, so nothing is assumed
+        notes = board_notes(pattern, assume(pattern, call.rules).seats, call.rules)
+    for note in notes:
+        call.warn(note)
     for barred, reason in diagram.barred:
         if barred == move:
             call.warn(message("draw.crossed_out", move=move, cause=reason.message, rule=reason.rule))

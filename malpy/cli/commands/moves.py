@@ -3,7 +3,6 @@ import textwrap
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
-from malpy.deduction.notes import position_notes
 from malpy.model.move import Pass
 from malpy.rulings.moves import Moves, moves
 from malpy.support.errors import InputError
@@ -19,10 +18,7 @@ def run(call: Call) -> Exit:
     move = call.args.move
     if move and re.match(r"\w+=\w", move):
         raise InputError(message("cli.extra", given=excerpt(move)))
-    pattern = call.pattern(call.args.position)
-    result = moves(pattern, call.rules, move=move and typed(move))
-    for note in position_notes(pattern, call.rules):
-        call.warn(note)
+    result = moves(call.position(call.args.position), call.rules, move=move and typed(move))
     if call.rules.repetition:
         call.warn(message("moves.no_history"))
     call.emit(result.to_json(call.lang))
