@@ -35,6 +35,20 @@ def test_the_deduction_is_exact(rules, players):
     assert set(told) == {None}
 
 
+@pytest.mark.parametrize("times", [2, 3])
+def test_the_deduction_is_exact_on_a_board_so_small_that_monkeys_often_change_places(monkeypatch, times):
+    heed, doubts = FaceDownRound._heeding_repetition, []
+
+    def counting_doubts(self):
+        doubts.append(heed(self).may_be_repeated)
+        return heed(self)
+
+    monkeypatch.setattr(FaceDownRound, "_heeding_repetition", counting_doubts)
+    rules = f"board=s_s_s_s_s_s_. monkeys=3 greys=0 undo_ban=off crazy=true repetition={times}"
+    assert set(found(rules, 2, rounds=20)) == {None}
+    assert any(doubts)
+
+
 def test_a_deduction_that_forgets_a_shown_colour_is_caught(monkeypatch):
     monkeypatch.setattr(FaceDownRound, "knowing", lambda self, field, colour: replace(self))
     assert any(found("tiny start=inner monkeys=3 crazy=true", 2, rounds=6))
