@@ -7,7 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from malpy.diagrams.arrows import arrows_svg, ban_svg, barred_svg, entering_greys_svg
-from malpy.diagrams.description import caption, describe, moment_of, usual_title
+from malpy.diagrams.description import caption, describe, turn_and_ban, usual_title
 from malpy.diagrams.geometry import FOREST_ROUNDING, forest_corners, frame, point, token_point, xy
 from malpy.diagrams.theme import STYLE, paint
 from malpy.diagrams.tokens import doubts_svg, stamped, tokens_svg
@@ -45,7 +45,7 @@ def board_svg(
     can have. `title` names the picture for a screen reader, which is also told where everything stands.
     """
     pattern = position.pattern() if isinstance(position, Position) else position
-    moment = moment_of(pattern, rules, turn=turn, ban=ban)
+    shown = turn_and_ban(pattern, rules, turn=turn, ban=ban)
     if face_down:
         pattern = replace(pattern, board=pattern.board.face_down())
     known = {field: each[0] for field, each in (colours or {}).items() if len(each) == 1}
@@ -54,7 +54,7 @@ def board_svg(
     outline = pattern.board.outline
     arrows, barred, marked = tuple(arrows), tuple(barred), sorted(set(highlight))
     starts = rules.start_fields if start_fields else ()
-    words = describe(pattern, moment, doubts, start=starts, arrows=arrows, barred=barred, marked=marked)
+    words = describe(pattern, shown, doubts, start=starts, arrows=arrows, barred=barred, marked=marked)
     box = frame(outline)
     return "".join(
         [
@@ -64,7 +64,7 @@ def board_svg(
             'stroke-linecap="round" stroke-linejoin="round">',
             f"<title>{escape(printable(title or usual_title(rules).text(lang)))}</title>",
             f"<desc>{escape(' '.join(said.text(lang) for said in words))}</desc><style>{STYLE}</style>",
-            _forest(outline, tuple(said.text(lang) for said in caption(moment, rules))),
+            _forest(outline, tuple(said.text(lang) for said in caption(shown, rules))),
             _fields(outline),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
             _outlined(marked, f'{paint("marked")} stroke-width="3"'),
@@ -73,7 +73,7 @@ def board_svg(
             _names(outline),
             _tokens(pattern, lang),
             doubts_svg({token_point(field): each for field, each in doubts.items()}, lang),
-            ban_svg(moment.ban),
+            ban_svg(shown.ban),
             entering_greys_svg(pattern, arrows + barred),
             "</svg>",
         ]

@@ -13,46 +13,46 @@ from malpy.model.rules import Rules
 from malpy.support.messages import Message, message
 
 
-class Moment(NamedTuple):
+class TurnAndBan(NamedTuple):
     """The seat to move, and the jump or the monkey that is banned."""
 
     turn: int | None
     ban: Jump | Field | None
 
 
-def moment_of(pattern: Pattern, rules: Rules, *, turn: bool, ban: bool) -> Moment:
+def turn_and_ban(pattern: Pattern, rules: Rules, *, turn: bool, ban: bool) -> TurnAndBan:
     position = Position(pattern.board, pattern.seats or (), 1, pattern.last or Last.NONE)
     is_over = not pattern.open_fields and moving.winner(position.board, position.seats)
-    return Moment(
+    return TurnAndBan(
         pattern.turn if turn and not is_over else None, jumping.ban(position, rules) if ban else None
     )
 
 
-def caption(moment: Moment, rules: Rules) -> Iterator[Message]:
+def caption(shown: TurnAndBan, rules: Rules) -> Iterator[Message]:
     yield message("diagram.assumed" if rules.is_assumed else "diagram.drawn")
-    if moment.turn:
-        yield message("diagram.turn_caption", seat=moment.turn)
-    if moment.ban:
-        key = "diagram.jump_caption" if isinstance(moment.ban, Jump) else "diagram.monkey_caption"
-        yield message(key, banned=str(moment.ban))
+    if shown.turn:
+        yield message("diagram.turn_caption", seat=shown.turn)
+    if shown.ban:
+        key = "diagram.jump_caption" if isinstance(shown.ban, Jump) else "diagram.monkey_caption"
+        yield message(key, banned=str(shown.ban))
 
 
 def describe(
-    pattern: Pattern, moment: Moment, doubts: Mapping[Field, Sequence[Token]], **marks: Sequence[object]
+    pattern: Pattern, shown: TurnAndBan, doubts: Mapping[Field, Sequence[Token]], **marks: Sequence[object]
 ) -> Iterator[Message]:
     """`marks` are the further lists of fields and moves, by their messages' names."""
     lists = {token.name.lower(): pattern.board.fields_of(token) for token in Token}
     yield from _lists({**lists, "open": sorted(pattern.open_fields)})
     for field, colours in doubts.items():
         yield message("diagram.doubt", field=str(field), colours=tuple(map(sign_name, colours)))
-    if moment.turn and pattern.seats and moment.turn <= len(pattern.seats):
-        colour = pattern.seats[moment.turn - 1].label
-        yield message("diagram.turn_of", seat=moment.turn, players=len(pattern.seats), colour=colour)
-    elif moment.turn:
-        yield message("diagram.turn", seat=moment.turn)
-    if moment.ban:
-        key = "diagram.jump_banned" if isinstance(moment.ban, Jump) else "diagram.monkey_banned"
-        yield message(key, banned=str(moment.ban))
+    if shown.turn and pattern.seats and shown.turn <= len(pattern.seats):
+        colour = pattern.seats[shown.turn - 1].label
+        yield message("diagram.turn_of", seat=shown.turn, players=len(pattern.seats), colour=colour)
+    elif shown.turn:
+        yield message("diagram.turn", seat=shown.turn)
+    if shown.ban:
+        key = "diagram.jump_banned" if isinstance(shown.ban, Jump) else "diagram.monkey_banned"
+        yield message(key, banned=str(shown.ban))
     yield from _lists(marks)
 
 

@@ -22,7 +22,7 @@ KindedLine = tuple[LineKind, TextLine]
 
 
 @dataclass
-class Draft:
+class RoundDraft:
     """`opener` is the round's `round` line, if it has one. `opening` has its other lines before any step.
 
     `interlude` has the lines since its last step. What comes next shows whether they are remarks between

@@ -16,7 +16,7 @@ from malpy.notation.directives import (
     round_line,
     rules_named,
 )
-from malpy.notation.drafts import Draft, KindedLine
+from malpy.notation.drafts import KindedLine, RoundDraft
 from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.mentions import topic_of
 from malpy.notation.moves import MENTION, begins_like_a_step, steps_on, told_steps
@@ -61,7 +61,7 @@ def read_records(
     if has_more_moves(text, MOVES_LIMIT):
         raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
     rules, totals = rules or named_rules(), Counter[str]()
-    reader, headers = _Reader(rules, fixed or {}, totals), text.lower().count(HEADER)
+    reader, headers = _RecordReader(rules, fixed or {}, totals), text.lower().count(HEADER)
     if headers > ROUNDS_LIMIT:
         raise InputError(message("notation.too_many_rounds", limit=ROUNDS_LIMIT))
     for line in record_lines(text, rules.layout, reader.note):
@@ -69,7 +69,7 @@ def read_records(
             headers -= 1
             if not reader.is_blank:
                 yield from reader.finish(before_header=True)
-                reader = _Reader(rules, fixed or {}, totals)
+                reader = _RecordReader(rules, fixed or {}, totals)
         if reader.error is None:
             reader.read(line)
         elif headers <= 0:
@@ -78,7 +78,7 @@ def read_records(
 
 
 @dataclass
-class _Reader:
+class _RecordReader:
     """Reads up to the next header. A new board with moves, new rules or "Round 1" begin another record.
 
     `totals` counts for the whole text, to which the limits apply.
@@ -91,7 +91,7 @@ class _Reader:
     error: InputError | None = None
     rounds: list[RecordedRound] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
-    draft: Draft | None = None
+    draft: RoundDraft | None = None
     headers: set[str] = field(default_factory=set)
     previous: LineKind | None = None
     size: int = 0  # of this round's text, its steps aside
@@ -181,12 +181,12 @@ class _Reader:
         else:
             _read_words_of_round_line(text, draft.words)
 
-    def _begin_round(self, line: TextLine, opener: RoundLine | None, opening: list[KindedLine]) -> Draft:
+    def _begin_round(self, line: TextLine, opener: RoundLine | None, opening: list[KindedLine]) -> RoundDraft:
         self._end_round()
         self.totals["rounds"] += 1
         if self.totals["rounds"] > ROUNDS_LIMIT:
             raise InputError(message("notation.too_many_rounds", limit=ROUNDS_LIMIT))
-        self.draft = Draft(Words(self.rules.layout), self.note, line.number or 1, opener)
+        self.draft = RoundDraft(Words(self.rules.layout), self.note, line.number or 1, opener)
         self.previous, self.size = None, 0
         for kind, each in opening:
             self.draft.add_line(kind, each)
@@ -258,7 +258,7 @@ class _Reader:
         if self.totals["placed"] > MOVES_LIMIT or self.totals["moved"] > MOVES_LIMIT:
             raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
 
-    def _pass_over_preface(self, draft: Draft) -> None:
+    def _pass_over_preface(self, draft: RoundDraft) -> None:
         """A heading, a board or words just above a header introduce the record that follows."""
         preface = [line for _, line in draft.take_board() or draft.take_words()]
         if self.rounds and draft.is_empty and draft.opener and draft.opener.is_heading:

@@ -24,8 +24,9 @@ HEADER = "malpy-record"
 # These word the page, the book and the diagrams. People copy them to mean what they say.
 _NOT_PRINTED = ("page", "book", "scene", "example", "extension", "theme", "diagram", "tokens", "counts")
 _LIKELIEST = ("cli", "moves", "possible", "replay", "notation", "illegal", "faults")
-# How many letters of fixed wording make a line ours: among our other lines, and anywhere.
+# How many letters of fixed wording make a line ours: among our other lines, above a drawing, and anywhere.
 _FEW_LETTERS = 4
+_SOME_LETTERS = 7
 _MANY_LETTERS = 20
 _DRAWN_ROW = re.compile(r"[a-m](?: +[.@xmrybgpw_])+")
 _PROMPT = re.compile(r"\S.{0,80}[$>%] \S*malpy(?:\.exe)? [a-z-]")
@@ -97,7 +98,7 @@ def without_output(
     after_moves = False
     for line in lines:
         if is_footer(line.text):
-            result = _Result(line, layout, note, keep_records, after_moves)
+            result = _PastedResult(line, layout, note, keep_records, after_moves)
             yield from result.kept(since_footer)
             since_footer, after_moves = [], result.after_moves
         else:
@@ -129,7 +130,7 @@ def _is_stray_sentence(text: str) -> bool:
 
 
 @dataclass
-class _Result:
+class _PastedResult:
     """The lines above a footer, which may begin with the user's own text.
 
     Ours follow a drawing, from the first sentence beneath it. A quoted record ends them until the next one.
@@ -169,22 +170,26 @@ class _Result:
         yield from drawing
 
     def _is_said(self, line: TextLine, *, is_expected: bool) -> bool:
-        text, letters = line.text, _FEW_LETTERS if is_expected else _MANY_LETTERS
-        if _is_prompt_or_error(text) or (_has_words(text) and _is_our_sentence(text, letters)):
+        text, is_flush = line.text, _margin(line) <= _margin(self.footer)
+        if _is_prompt_or_error(text) or (_has_words(text) and _is_our_sentence(text, _MANY_LETTERS)):
             return True
-        if not (is_expected and text.endswith((".", ":")) and self._is_unreadable_sentence(line)):
+        if not _has_words(text) or (is_flush and self._is_readable(line)):
             return False
+        if not is_expected:
+            return not (self.is_drawn or self.after_moves) and _is_our_sentence(text, _SOME_LETTERS)
+        if _is_our_sentence(text, _FEW_LETTERS):
+            return True
         # Another version of malpy may have worded it, so it is not refused; but nor is it surely ours.
-        if _margin(line) <= _margin(self.footer):
+        may_be_ours = text.endswith((".", ":")) and is_sentence(text)
+        if may_be_ours and is_flush:
             self.note(line.skipped())
-        return True
+        return may_be_ours
 
-    def _is_unreadable_sentence(self, line: TextLine) -> bool:
-        gives_words = with_plain_words(line.text) != line.text
+    def _is_readable(self, line: TextLine) -> bool:
         try:
-            return is_sentence(line.text) and not gives_words and not told_steps(line, self.layout)
+            return with_plain_words(line.text) != line.text or bool(told_steps(line, self.layout))
         except InputError:
-            return False
+            return True
 
     def _is_added(self, line: TextLine) -> bool:
         """Whether a line among ours is the user's. Our lists are indented, unless the pasting undid that."""

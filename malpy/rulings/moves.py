@@ -16,6 +16,7 @@ from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_position, as_shown_move
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
+from malpy.rulings.deadness import deadness
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Language, Message, message
 
@@ -76,7 +77,7 @@ class Moves:
             "jumps": [str(jump) for jump in self.jumps],
             "moves": None if self.moves is None else [str(move) for move in self.moves],
             "barred": [{"jump": str(jump), **reason.to_json(lang)} for jump, reason in self.barred],
-            "dead": self.dead,
+            **deadness(self.dead, self.position, self.rules),
         }
         if self.move is not None:
             reasons = [self.refusal.to_json(lang)] if self.refusal else []

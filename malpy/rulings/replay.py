@@ -28,6 +28,7 @@ from malpy.records.face_down import face_down
 from malpy.records.record import Record, RecordedStep
 from malpy.records.refereeing import Ruling, referee
 from malpy.records.steps import next_steps
+from malpy.rulings.deadness import deadness
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, Reason
 from malpy.support.files import located, read_text
@@ -161,7 +162,7 @@ class Replay:
             },
             "moves": self.moves,
             "colours": {str(field): "".join(colours) for field, colours in self.colours.items()},
-            "dead": self.dead,
+            **deadness(self.dead, self.position, self.rules),
             "rules": self.rules.to_json(),
             "line": self.line,
             "move": self._move_as_written(),

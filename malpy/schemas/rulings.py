@@ -1,5 +1,6 @@
 """The JSON output of `rules`, `moves`, `replay` and `draw`."""
 
+from malpy.schemas.certificates import CERTIFICATE
 from malpy.schemas.shared import (
     COLOUR,
     DEAD,
@@ -30,6 +31,7 @@ from malpy.schemas.words import (
 )
 
 _TABLE_STEP = matching("m@[a-m][0-9]+|[a-m][0-9]+-out=[rybgpw]([+][a-m][0-9]+)?")
+_PROOF = noted("That the round is dead, for `malpy check`.", maybe(CERTIFICATE))
 _RULE_TEXT = shape(id=RULE, title=TEXT, text=TEXT)
 
 
@@ -51,6 +53,7 @@ MOVES_OUTPUT = {
         moves=noted("Null if unknown colours decide.", maybe(many(MOVE))),
         barred=many(shape(jump=JUMP, rule=RULE, text=TEXT)),
         dead=DEAD,
+        certificate=_PROOF,
     ),
     "dependentRequired": {"move": ["legal", "reasons"]},
 }
@@ -71,6 +74,7 @@ REPLAY_OUTPUT = where(
             },
         ),
         dead=DEAD,
+        certificate=_PROOF,
         rules=RULES,
         line=noted("Of the first bad step.", maybe(COUNT)),
         move=either(MOVE, PLACE, _TABLE_STEP, NULL),

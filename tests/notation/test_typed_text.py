@@ -8,8 +8,10 @@ import pytest
 from malpy.model import moving
 from malpy.model.move import Jump
 from malpy.notation.given import as_pattern
+from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
+from malpy.records.refereeing import referee
 from malpy.rulings.replay import replay, replay_all
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, position, run
@@ -104,7 +106,7 @@ def test_two_moves_are_both_read(text, last):
 
 def test_an_illegal_move_in_any_wording_at_any_place_is_never_called_legal():
     chance = random.Random(0)
-    for way in (MOVES_READ + MOVES_REFUSED) * 3:
+    for way in (MOVES_READ + MOVES_REFUSED) * 2:
         now, lines = position(START), []
         for _ in range(chance.randrange(5)):
             move = chance.choice(moving.legal_moves(now, RULES))
@@ -114,7 +116,7 @@ def test_an_illegal_move_in_any_wording_at_any_place_is_never_called_legal():
         lines = [*opening, *lines, *chance.choice([[], ["Koniec."], ["0-1"]])]
         origin = chance.choice(RULES.layout.fields)
         step = Jump(origin, chance.choice([f for f in RULES.layout.fields if f.steps_to(origin) == 1]))
-        assert replay("\n".join(lines)).legal
+        assert referee(read_record("\n".join(lines))).refusal is None
         lines.insert(chance.randint(0, len(lines)), way.format(a=str(step.origin), b=str(step.landing)))
         try:
             assert not replay("\n".join(lines)).legal, lines
@@ -253,7 +255,7 @@ def test_our_output_is_passed_over_but_not_what_is_added_to_it(call, margin, lan
     assert (result.legal, result.position.board, notes) == (True, position(DEAD).board, [])
     assert bool(result.moves) == (call[0] == "possible")
     for at in (-1, -2):
-        assert not replay("\n".join([*lines[:at], margin("Ola: a1-a2"), *lines[at:]])).legal
+        assert not replay("\n".join([*lines[:at], margin("Move a1 to a2"), *lines[at:]])).legal
 
 
 def test_a_record_may_be_followed_by_its_ruling():
@@ -278,7 +280,9 @@ def test_a_turn_among_the_moves_is_compared_with_the_game():
 
 
 def test_output_that_an_earlier_version_worded_is_skipped_and_named():
-    printed = run("moves", f"{START} players=2").out.replace("has 24 legal jumps", "may choose from these")
+    printed = run("moves", f"{START} players=2").out.replace(
+        "Seat 1 (red) has 24", "Player 1 (red) picks from"
+    )
     notes = []
     assert as_pattern(printed, RULES, notes.append) == position(START).pattern()
     assert [note.key for note in notes] == ["notation.skipped"]

@@ -175,3 +175,9 @@ def test_on_a_drawn_board_a_gap_is_a_way_out_and_a_grey_may_find_no_field():
     assert moves("rymm/....", rules, move="a3-out").legal
     result = moves("mmm./....", rules)  # no grey came, and yet nobody has won
     assert (result.state, result.faults) == ("playing", ())
+
+
+@pytest.mark.parametrize("command", ["moves", "replay"])
+def test_a_dead_round_comes_with_a_certificate_that_checks(command):
+    checked = run("check", "-", stdin=run(command, DEAD, "--json").out)
+    assert (checked.code, "Valid" in checked.out) == (0, True)

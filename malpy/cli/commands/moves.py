@@ -21,7 +21,8 @@ def run(call: Call) -> Exit:
     result = moves(call.position(call.args.position), call.rules, move=move and typed(move))
     if call.rules.repetition:
         call.warn(message("moves.no_history"))
-    call.emit(result.to_json(call.lang))
+    if call.json:  # only then is a dead round's certificate worth making
+        call.emit(result.to_json(call.lang))
     call.show_board(result.position)
     if result.move is None:
         _show_jumps(call, result)

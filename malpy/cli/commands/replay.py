@@ -97,7 +97,8 @@ def _save(call: Call, results: Sequence[Replay | None]) -> None:
 def _show(call: Call, result: Replay) -> None:
     for warning in result.warnings:
         call.warn(warning)
-    call.emit(result.to_json(call.lang))
+    if call.json:  # only then is a dead round's certificate worth making
+        call.emit(result.to_json(call.lang))
     if result.known:
         call.show_board(result.known)
     for sentence in result.sentences():
