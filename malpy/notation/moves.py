@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Outline
-from malpy.model.layout import Layout, hexagon_layout
+from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.notation.cleaning import TextLine, content_lines, skip
 from malpy.notation.told_moves import after_last_move, as_notation, before_move, remark_after_move
@@ -40,14 +40,6 @@ _NUMBER = re.compile(r"[0-9]++[ .,;:)]++")
 _BETWEEN_STEPS = re.compile(r"(?:[ ,;]++|[0-9]++ ?[.)]++(?= *+[a-z]))*+")
 _LIKE_A_STEP = re.compile(rf"{FIELD}|[a-z] ?@ ?{FIELD}|pass?\b(?! [a-z]{{2}})|pass pass")
 _BAD_STEP = re.compile(rf"[^ ]++(?: {_ARROW} [^ ]++)?")
-
-
-def as_layout(given: Layout | int | None) -> Layout:  # SHIM
-    return given if isinstance(given, Layout) else hexagon_layout(given or 3, "ring")
-
-
-def read_steps(text: str, layout: Layout | int | None) -> object:  # SHIM
-    return (step.action for step in steps_on(TextLine(None, text), as_layout(layout)))
 
 
 def begins_like_a_step(text: str) -> bool:

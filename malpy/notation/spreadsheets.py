@@ -15,7 +15,9 @@ from malpy.notation.words import WORD
 from malpy.support.messages import Message, excerpt, message
 
 _DELIMITERS = "\t;,|"
-_BOARD = re.compile(r"[^/]*/[^/]*[._@·…][^/]*/.*|.*[?&]position=.*", re.DOTALL)
+_ROW = "[._@·…xmorybgpw ]"
+# A whole row between slashes, a board of two rows, or the page's address. Other rows may have slips.
+_BOARD = re.compile(rf"/{_ROW}{{2,}}+/|^{_ROW}{{2,}}+/{_ROW}{{2,}}+(?!\S)|[?&]position=", re.IGNORECASE)
 _BOARD_COLUMN = re.compile(r"(?:\w+ )?(?:positions?|boards?|patterns?|pozycj[ae]|plansz[ae]|uklad|wzorzec)")
 _LIKE_A_WORD = re.compile(r"players|gracz[ey]|turn|tura|last|ostatni|seats")
 _MOST_TITLES = 20
@@ -69,7 +71,7 @@ def _named_header(text: str) -> _Header | None:
 
 
 def _is_board(cell: str) -> bool:
-    return bool(_BOARD.fullmatch(cell))
+    return bool(_BOARD.search(cell))
 
 
 def _delimiter_of(text: str) -> str | None:

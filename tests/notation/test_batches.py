@@ -57,6 +57,11 @@ def test_other_shapes_of_a_table(text, words, columns, skipped):
     assert (rows, len(notes)) == ([(START + words, columns)], skipped)
 
 
+def test_a_board_is_found_whatever_stands_on_it():
+    full = "xxxx/MMMMM/mmmmmm/mmm@mmm/______/_____/____"
+    assert read(f"12/03/2026,{full},b/w")[0] == [(full.lower(), {"1": "12/03/2026", "3": "b/w"})]
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [

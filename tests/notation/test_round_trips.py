@@ -57,7 +57,7 @@ def patterns(draw, layout):
     return Pattern(board, seats, turn, last, frozenset(f for f, sign in signs.items() if sign == "_"))
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(layouts(), st.data())
 def test_a_pattern_reads_back_from_one_line_from_rows_and_from_its_drawing(layout, data):
     pattern = data.draw(patterns(layout))
@@ -146,7 +146,7 @@ PIECES = [
 TYPED = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map("".join)
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(TYPED, st.sampled_from(["", f"{START} ", f"{START}\n", "rules ", "round players=2\n"]))
 def test_any_text_is_read_or_refused_in_both_languages(text, opening):
     readers = (

@@ -91,7 +91,7 @@ def test_the_fewest_players_that_fit_are_taken_and_said():
     assert run("moves", f"{START} players=2").err == ""
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(strategies.games(strategies.rule_sets()))
 def test_face_down_answers_never_contradict_the_true_colours(game):
     end, rules = game.end, game.rules

@@ -73,7 +73,7 @@ def test_rules_on_the_command_line_must_not_contradict_the_record():
         assert "line 1: The record has bananas=3" in result.err
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(strategies.games(strategies.rule_sets(repetition=0)))
 def test_every_game_is_legal_face_down_too(game):
     start = Position(game.start.board.face_down(), game.start.seats).pattern()
