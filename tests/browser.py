@@ -60,12 +60,19 @@ def launch_chromium(playwright):
     return playwright.chromium.launch(executable_path=on_path(*PROGRAMS), args=FLAGS)
 
 
+@contextmanager
 def launch_firefox(playwright):
     """An ordinary Firefox, not Playwright's own build, so it is driven over WebDriver BiDi."""
     program = on_path("firefox-esr", "firefox") or pytest.skip("there is no Firefox on PATH")
-    return playwright.firefox.launch(
-        channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX_OFFLINE
-    )
+    options = {"channel": "moz-firefox", "executable_path": program, "firefox_user_prefs": FIREFOX_OFFLINE}
+    with playwright.firefox.launch(**options) as browser:
+        try:
+            browser.new_context().close()
+        except Exception as error:
+            if "unknown command" in str(error):
+                pytest.skip(f"this Playwright needs a newer Firefox; try playwright==1.58: {error}")
+            raise
+        yield browser
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""`malpy serve` as a real process, on a free port of the loopback interface."""
+"""The page's routes in this process, or `malpy serve` as a real one on a free loopback port."""
 
 import json
 import subprocess
@@ -6,10 +6,27 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from malpy.notation.rule_files import load_rules
+from malpy.page.app import Site
+from malpy.page.routes import Routes
 from support import MALPY
 
 # On the board of radius 6, a search for this takes many seconds.
 SLOW = "monkeys: b2 c1 c3 d9 g1 g4 g8 h4 i3 j6 k1 k7"
+
+
+class HereAndNow:
+    def ask(self, work, budget, abandoned):
+        return work()
+
+
+def client(*, host="127.0.0.1", lang=None, timeout=60, searches=None, **settings):
+    site = Site(host, Routes(load_rules(**settings), lang, timeout, HereAndNow(), searches or HereAndNow()))
+    return site.app().test_client()
+
+
+def post(route, position, via=None, **more):
+    return (via or client()).post(f"/api/{route}", json={"position": position, **more})
 
 
 @contextmanager

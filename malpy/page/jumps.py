@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from malpy.deduction.hidden_colours import FaceDownRound, colourings
-from malpy.deduction.notes import position_notes
+from malpy.deduction.face_down_round import FaceDownRound
+from malpy.deduction.hidden_colours import colourings
 from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
 from malpy.model.board import Token
 from malpy.model.field import Field
@@ -12,20 +12,18 @@ from malpy.model.moving import grey_fields
 from malpy.model.position import Pattern, Position
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import as_position
+from malpy.page.notes import assumptions, position_from, warnings
 from malpy.page.reasons import reason_json
 from malpy.page.table import spot
 from malpy.rulings.moves import Moves, moves
-from malpy.support.errors import InputError, Reason
+from malpy.support.errors import Reason
 from malpy.support.messages import Language, Message, message
 
 
 def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
-    if pattern.open_fields:
-        raise InputError(message("page.open_fields"))
-    found = moves(as_position(pattern, rules), rules)
-    warnings = _warnings(pattern, found)
+    found = moves(position_from(pattern, rules), rules)
     playing = found.state is State.PLAYING
+    warned = warnings(pattern, rules, draw_decides=bool(found.dead) or not playing)
     over = found.summary() if not playing else None
     return {
         "position": str(pattern),
@@ -33,10 +31,10 @@ def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
         "state": found.state,
         "winner": found.winner,
         "dead": found.dead,
-        "outcome": "doubtful" if warnings else "dead" if found.dead else found.state,
+        "outcome": "doubtful" if warned else "dead" if found.dead else found.state,
         "headline": _headline(found).text(lang),
         "summary": found.summary().text(lang),
-        "warnings": [warning.text(lang) for warning in warnings],
+        "warnings": [warning.text(lang) for warning in warned],
         "notes": [note.text(lang) for note in _notes(pattern, found)],
         "may_pass": playing and not found.jumps,
         "idle": idle_json(found.position, found.jumps, found.barred, over, lang),
@@ -102,7 +100,7 @@ def _reading_order(jump: Jump | Escape) -> tuple[object, ...]:
 
 def _headline(found: Moves) -> Message:
     if found.winner:
-        return message("page.won_by", colour=found.winner.label)
+        return message("page.winner", colour=found.winner.label)
     if FaceDownRound.resume(found.rules, found.position).is_no_ending:
         return message("page.no_winner")
     if found.state is not State.PLAYING:
@@ -112,32 +110,11 @@ def _headline(found: Moves) -> Message:
     return message("page.dead") if found.dead else message("page.jump_count", count=len(found.jumps))
 
 
-def _warnings(pattern: Pattern, found: Moves) -> list[Message]:
-    """The command's notes. What was merely assumed is in the small print, unless an ending may rest on it."""
-    small_print = {"cli.assumed_players"}
-    if found.state is State.PLAYING and not found.dead:
-        small_print |= {"moves.assumed_draw", "moves.assumed_ownerless"}
-    return [note for note in position_notes(pattern, found.rules) if note.key not in small_print]
-
-
 def _notes(pattern: Pattern, found: Moves) -> list[Message]:
     notes = []
     if found.state is State.PLAYING:
         notes.append(message({True: "moves.dead", False: "page.alive", None: "page.maybe_dead"}[found.dead]))
     return [*notes, *assumptions(pattern, found.position)]
-
-
-def assumptions(pattern: Pattern, position: Position) -> list[Message]:
-    """One sentence on the words that were left out, if any was."""
-    order = tuple(colour.label for colour in position.seats)
-    words = [
-        (pattern.seats, message("page.player_count", count=position.players)),
-        (pattern.seats_given or None, message("page.assumed_draw", order=order)),
-        (pattern.turn, message("page.assumed_turn")),
-        (pattern.last, message("page.assumed_last")),
-    ]
-    assumed = tuple(said for given, said in words if given is None)
-    return [message("page.assumed", assumed=assumed)] if assumed else []
 
 
 def _placed(pattern: Pattern, jump: Jump | Escape) -> dict[str, object]:

@@ -21,7 +21,7 @@ from malpy.support.messages import LANGUAGES, Language, excerpt, message
 HOST, PORT, TIMEOUT = "127.0.0.1", 8000, 10.0
 # Workers, seconds before one is given up to a waiting question, and what to have loaded by the first one.
 # Listing jumps always ends soon by itself.
-_JUMP_POOL, _SEARCH_POOL = (2, 10.0, "malpy.page.jumps"), (4, 2.0, "malpy.page.verdicts")
+_JUMP_POOL, _SEARCH_POOL = (2, 10.0, "malpy.page.rounds"), (4, 2.0, "malpy.page.verdicts")
 # Both pools may be full, and there is still a thread to draw the board.
 _THREADS = 2 * MOST_QUESTIONS + 4
 
@@ -56,6 +56,7 @@ def serve(
     from waitress.server import create_server
 
     from malpy.page.app import REQUEST_LIMIT, Site
+    from malpy.page.routes import Routes
 
     rules, timeout = load_rules(rules), as_seconds(timeout)
     lang = None if lang is None else as_choice("lang", lang, LANGUAGES)
@@ -66,7 +67,7 @@ def serve(
         stack.callback(wasyncore.close_all, channels)
         pools = [stack.enter_context(closing(Pool(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
         server = create_server(
-            Site(rules, host, lang, timeout, *pools).app(),
+            Site(host, Routes(rules, lang, timeout, *pools)).app(),
             map=channels,
             sockets=[listener],
             threads=_THREADS,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from malpy.diagrams.board import board_svg
 from malpy.model.move import Jump
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
@@ -39,3 +40,19 @@ def _words(pattern: Pattern) -> Iterator[Message]:
     if last := pattern.last:
         told = last if isinstance(last, Jump) else message(f"page.last_{last}")
         yield message("page.last_move", move=told)
+
+
+def nearest_json(pattern: Pattern, rules: Rules, lang: Language, timeout: float) -> dict[str, object]:
+    """Asked apart from the verdict, which should not wait for it."""
+    answer = possible(pattern, rules, nearest=True, timeout=timeout)
+    return {
+        "summary": message("page.nearest_found" if answer.nearest else "page.nearest_none").text(lang),
+        "nearest": [
+            {
+                "position": str(near.position),
+                "change": near.change.text(lang),
+                "svg": board_svg(near.position, rules, highlight=near.fields, lang=lang),
+            }
+            for near in answer.nearest
+        ],
+    }

@@ -31,11 +31,11 @@ def reworded(pattern: Pattern, name: str, value: str, rules: Rules) -> Pattern:
     players = words.players or (pattern.players if name == "seats" else None)
     if players is None:
         return replace(pattern, seats=None, seats_given=False)
-    given = words.seats if name == "seats" else pattern.seats if pattern.seats_given else None
+    kept = pattern.seats if name == "players" and pattern.seats_given else None
     return replace(
         pattern,
-        seats=_resized(given or (), players),
-        seats_given=given is not None,
+        seats=words.seats or _resized(kept or (), players),
+        seats_given=bool(words.seats or kept),
         turn=pattern.turn if (pattern.turn or 1) <= players else None,
     )
 
@@ -50,7 +50,7 @@ def words_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
     """While the draw is unknown, only the first seat has a list."""
     given = {"players": pattern.players, "turn": pattern.turn, "last": pattern.last}
     offered = {
-        "players": player_counts(rules),
+        "players": _player_counts(rules),
         "turn": _turns(pattern, rules),
         "last": _lasts(pattern, rules),
     }
@@ -58,12 +58,20 @@ def words_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
     draw = "".join(seats) if pattern.seats_given else None
     lists = [{**_UNKNOWN, **_draws(seats, 0)}, *(_draws(seats, n) for n in range(1, len(seats)) if draw)]
     return {
-        "words": {name: choice(given[name], _UNKNOWN | offered[name], lang) for name in WORDS},
+        "words": {name: _choice(given[name], _UNKNOWN | offered[name], lang) for name in WORDS},
         "seats": _seat_lists(draw, lists, lang),
     }
 
 
-def choice(given: object, offered: dict[str, Message], lang: Language) -> dict[str, object]:
+def seating_json(seats: Seats, rules: Rules, lang: Language) -> dict[str, object]:
+    """For a round that is about to begin, where nothing can be left unknown."""
+    return {
+        "words": {"players": _choice(len(seats), _player_counts(rules), lang)},
+        "seats": _seat_lists("".join(seats), [_draws(seats, n) for n in range(len(seats))], lang),
+    }
+
+
+def _choice(given: object, offered: dict[str, Message], lang: Language) -> dict[str, object]:
     """What was pasted stays on the list, even if it is not on offer."""
     value = "" if given is None else str(given)
     labels = {key: said.text(lang) for key, said in offered.items()}
@@ -71,7 +79,7 @@ def choice(given: object, offered: dict[str, Message], lang: Language) -> dict[s
     return {"value": value, "options": list(labels.items())}
 
 
-def player_counts(rules: Rules) -> dict[str, Message]:
+def _player_counts(rules: Rules) -> dict[str, Message]:
     return {str(count): message("page.player_count", count=count) for count in rules.player_counts}
 
 
@@ -80,7 +88,7 @@ def _seat_lists(draw: str | None, lists: list[dict[str, Message]], lang: Languag
         message("page.word_seat", seat=n) if n > 1 else message("page.word_opener") for n in range(1, 7)
     ]
     return [
-        {"label": label.text(lang), **choice(draw, offered, lang)}
+        {"label": label.text(lang), **_choice(draw, offered, lang)}
         for label, offered in zip(labels, lists, strict=False)
     ]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from drawn_boards import DRAWN
+from serving import client, post
 
-from malpy.notation.rule_files import load_rules
 from malpy.page import app
-from malpy.page.app import REQUEST_LIMIT, Site
+from malpy.page.app import REQUEST_LIMIT
 from malpy.page.pool import NoAnswerError
 from malpy.support.messages import catalogue, message
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run
@@ -17,23 +17,9 @@ from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run
 PARITY = "..../m..../...m../mm.@.mm/....m./mmmmm/.... players=2"
 
 
-class HereAndNow:
-    def ask(self, work, budget, abandoned):
-        return work()
-
-
 class Busy:
     def ask(self, work, budget, abandoned):
         raise NoAnswerError(message("page.busy"))
-
-
-def client(*, host="127.0.0.1", lang=None, timeout=60, searches=None, **settings):
-    site = Site(load_rules(**settings), host, lang, timeout, HereAndNow(), searches or HereAndNow())
-    return site.app().test_client()
-
-
-def post(route, position, via=None, **more):
-    return (via or client()).post(f"/api/{route}", json={"position": position, **more})
 
 
 def marked(answer):

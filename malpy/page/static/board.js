@@ -10,6 +10,7 @@ let column = null; // where a walk up or down began, so that it does not drift s
 export function showBoard(table, tap) {
   $("picture").innerHTML = table.svg;
   $("board").style.setProperty("--field", `${table.field_width}%`);
+  $("board").style.setProperty("--across", 100 / table.field_width);
   $("board").style.setProperty("--shape", table.shape);
   onTap = tap;
   // A loaded record may bring a board of its own.

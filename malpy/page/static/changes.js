@@ -5,11 +5,12 @@
 //   first, empty the table to begin with, and the one to show in place of a bad address
 //   show(view)   draws the server's description of a table
 //   ask(view)    asks what else there is to know about it
-//   refuse(cause, text)  says that the address could not be read
+//   refuse(cause, text)      says that the address could not be read
+//   paste(text, complaints)  takes a table as text
 
 import { followHistory, keepTable, table } from "./address.js";
 import { $, given } from "./dom.js";
-import { complain, showOutage } from "./notices.js";
+import { clearNotices, complain, showOutage } from "./notices.js";
 import { forgetAnswers } from "./question.js";
 import { post } from "./server.js";
 
@@ -17,6 +18,7 @@ const MOST_SEEN = 200;
 
 const seen = new Map(); // lets Undo work while the server does not answer
 let modes; // by their keys
+let onLeave;
 let shown = null; // the mode, and the view that is on show
 let queue = Promise.resolve();
 let unfinished = 0;
@@ -25,7 +27,9 @@ let visit = new AbortController(); // back, forward and an outage end it, and dr
 // An address names its mode only where it holds a table of each kind, and the record is not the one on show.
 const modeOf = ({ mode, record }) => (record !== null && mode !== "position" && modes.record) || modes.position;
 
-export function begin(modesByKey) {
+// `beforeLeaving` is called whenever the address leads to another table.
+export function begin(modesByKey, beforeLeaving) {
+  onLeave = beforeLeaving;
   modes = modesByKey;
   window.onpopstate = followAddress;
   followAddress();
@@ -38,7 +42,7 @@ export function change(request, options = {}) {
   const { signal } = visit;
   unfinished += 1;
   forgetAnswers();
-  complain("");
+  clearNotices();
   queue = queue.then(async () => {
     const mode = modes[options.mode] ?? modeOf(table);
     const from = shown?.mode === mode ? shown.view[mode.key] : table[mode.key] || mode.first;
@@ -53,6 +57,12 @@ export function change(request, options = {}) {
   return queue;
 }
 
+export function switchMode(key) {
+  if (modes[key] === modeOf(table)) return;
+  keepTable({ mode: key, [key]: table[key] ?? modes[key].first }, "pushState");
+  followAddress();
+}
+
 export function askAgain() {
   if (!unfinished && shown) shown.mode.ask(shown.view);
 }
@@ -62,13 +72,18 @@ function show(mode, view, entry) {
   shown = { mode, view };
   seen.set(`${mode.key} ${view[mode.key]}`, view);
   if (seen.size > MOST_SEEN) seen.delete(seen.keys().next().value);
-  document.body.dataset.mode = mode.key;
+  showMode(mode);
   $("board").hidden = false;
   mode.show(view);
   if (!entry) return;
   const kept = { ...table, [mode.key]: view[mode.key], mode: null };
   if (modeOf(kept) !== mode) kept.mode = mode.key;
   keepTable(kept, isNew ? entry : "replaceState");
+}
+
+function showMode({ key }) {
+  document.body.dataset.mode = key;
+  for (const tab of $("modes").children) tab.setAttribute("aria-pressed", tab.value === key);
 }
 
 function fail({ error, refused }, complaints, retry) {
@@ -86,17 +101,18 @@ function endVisit() {
 async function followAddress() {
   endVisit();
   followHistory();
-  document.dispatchEvent(new Event("leave"));
+  onLeave();
   const mode = modeOf(table);
   const text = table[mode.key] || mode.first;
   const view = seen.get(`${mode.key} ${text}`);
   if (view) {
-    complain("");
+    clearNotices();
     forgetAnswers();
     show(mode, view, "replaceState");
     return askAgain();
   }
   shown = null;
+  showMode(mode);
   const failure = await change({}, { entry: "replaceState", retry: followAddress });
   if (!failure || shown || unfinished) return;
   $("board").hidden = true;

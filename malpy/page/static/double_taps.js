@@ -16,7 +16,7 @@ export function dropDoubleTaps() {
       event.stopPropagation();
       last.time = time;
     } else {
-      last = target.closest("button") ? tap : null;
+      last = target.closest("button, a") ? tap : null;
     }
   };
   document.addEventListener("click", guard, { capture: true });

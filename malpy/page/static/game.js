@@ -2,8 +2,12 @@
 
 import { $, save } from "./dom.js";
 
+const onShow = new WeakMap();
+
 // Fills `place` with its own copy of the stepper, or empties it if the answer has no game.
 export function showGame(place, { game, steps }, putOnBoard) {
+  if (onShow.get(place) === game) return; // the reader keeps their step
+  onShow.set(place, game);
   place.replaceChildren(...(game ? [$("game-template").content.cloneNode(true)] : []));
   if (!game) return;
   const part = (name) => place.querySelector(`.${name}`);

@@ -14,7 +14,6 @@ export class Jumps {
   #picked = null; // the field of the token about to jump
   #escape = null; // an escape that waits for its colour, or for its grey
 
-  // `send(move)` resolves to null if the move was made.
   constructor(send) {
     this.#send = send;
     $("pass").onclick = () => this.#play("pass");
@@ -34,6 +33,12 @@ export class Jumps {
   forget() {
     this.#listed = NOTHING;
     this.#draw();
+  }
+
+  // A monkey that a quick hand has picked for the next move stays picked.
+  boardChanged() {
+    if (this.#escape) this.cancel();
+    this.forget();
   }
 
   cancel() {
@@ -74,11 +79,10 @@ export class Jumps {
     this.#choose(this.#listed.jumps.find((jump) => jump.move === move) ?? { move });
   }
 
-  // An escape stays open until the server has taken it, so that a refused grey can be put elsewhere.
-  async #play(move) {
+  // An escape stays open until the board changes, so that a refused grey can be put elsewhere.
+  #play(move) {
     if (!this.#escape) this.cancel();
-    const escape = this.#escape;
-    if (!(await this.#send(move)) && escape && escape === this.#escape) this.cancel();
+    this.#send(move);
   }
 
   #choose(jump) {
@@ -127,6 +131,7 @@ export class Jumps {
     const targets = escape ? (escape.greys ?? []) : [...places, ...offered.map((jump) => jump.landing)];
     markFields(this.#picked, targets, overview ? jumps.map((jump) => jump.origin) : []);
     this.#drawWayOut(offered.find((jump) => jump.prompt));
+    $("fields").toggleAttribute("data-repeats", !this.wantsTaps); // a second tap takes a token off
     $("must-pass").hidden = !mustPass;
     $("escape").hidden = !escape;
     $("escape-prompt").textContent = escape?.prompt ?? "";

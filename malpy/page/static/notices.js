@@ -13,4 +13,8 @@ export function showOutage(text, retry) {
   $("outage").hidden = false;
 }
 
-document.addEventListener("answered", () => ($("outage").hidden = true));
+// Each new attempt begins with this, so what is on show is always about the last one.
+export function clearNotices() {
+  complain("");
+  $("outage").hidden = true;
+}

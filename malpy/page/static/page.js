@@ -1,14 +1,19 @@
 // Puts the page together.
 
 import { reload } from "./address.js";
-import { askAgain, begin } from "./changes.js";
+import { askAgain, begin, switchMode } from "./changes.js";
 import { $ } from "./dom.js";
 import { dropDoubleTaps } from "./double_taps.js";
 import { keepFolds, reveal } from "./folds.js";
+import { takeText } from "./pasting.js";
 import { positionMode } from "./position.js";
+import { roundMode } from "./round.js";
 import { dropJump, edit, jumps } from "./table.js";
 import { onWord } from "./words.js";
 
+const modes = { position: positionMode, record: roundMode };
+
+for (const tab of $("modes").children) tab.onclick = () => switchMode(tab.value);
 $("other-rules").hidden = !history.state?.otherRules;
 $("undo").onclick = () => history.back();
 $("picture").onclick = ({ target }) => void (target.closest(".mb-forest") && jumps.tapForest());
@@ -26,13 +31,10 @@ $("headlines").onclick = (event) => {
   reveal(document.querySelector(event.target.hash));
 };
 
-document.addEventListener("leave", dropJump);
 document.onkeydown = ({ key }) => void (key === "Escape" && jumps.cancel());
-document.onpaste = ({ target, clipboardData }) => {
-  if (!target.closest?.("textarea, input[type=text]")) positionMode.paste(clipboardData.getData("text"));
-};
 
 dropDoubleTaps();
 onWord(edit);
 keepFolds(askAgain);
-begin({ position: positionMode });
+takeText(modes);
+begin(modes, dropJump);

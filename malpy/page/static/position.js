@@ -1,10 +1,12 @@
 // The mode in which a position is tapped in, and asked about.
 
-import { choices, keepChoices, openPasted } from "./address.js";
+import { choices, keepChoices } from "./address.js";
+import { askCondition, refuseCondition } from "./condition.js";
 import { $, given, save } from "./dom.js";
-import { edit, jumps, moves, putOnBoard, showTable } from "./table.js";
 import { complain } from "./notices.js";
+import { edit, jumps, moves, putOnBoard, showTable } from "./table.js";
 import { possible } from "./verdict.js";
+import { winners } from "./winners.js";
 import { showWords } from "./words.js";
 
 const SETTLING_MS = 250; // no search for a board that is still being tapped in
@@ -22,6 +24,7 @@ export const positionMode = {
   show(view) {
     showTable(view, (field) => (jumps.wantsTaps ? jumps.tap(field) : edit({ field, sign: tool() })));
     showTool();
+    $("moves").classList.remove("idle");
     $("text").value = view.position;
     $("fill").textContent = view.fill.label;
     $("fill").onclick = () => edit({ fill: view.fill.how });
@@ -32,23 +35,23 @@ export const positionMode = {
     showWords(view);
     moves.ask({ position });
     possible.ask({ position }, SETTLING_MS);
+    winners.askIfOpen({ position }, SETTLING_MS);
+    askCondition(position, SETTLING_MS);
   },
 
   refuse(cause, text) {
-    for (const question of [moves, possible]) question.refuse(cause);
+    for (const question of [moves, possible, winners]) question.refuse(cause);
+    refuseCondition(cause);
     $("text").value = text;
   },
 
-  paste(text, complaints) {
-    if (!openPasted(text)) putOnBoard(text, complaints);
-  },
+  paste: putOnBoard,
 };
 
 function showTool() {
   const jumping = tool() === "jump";
   $("hint-put").hidden = jumping;
   $("hint-jump").hidden = !jumping;
-  $("fields").toggleAttribute("data-repeats", !jumping); // a second tap takes the token off
   jumps.showOnBoard(jumping);
 }
 
@@ -63,10 +66,6 @@ $("palette").onchange = () => {
 $("reset").onclick = () => edit({ fill: "first" });
 $("clear").onclick = () => edit({ fill: "empty" });
 $("save-picture").onclick = () => save("malpy-board.svg", "image/svg+xml", $("picture").innerHTML);
-$("paste").onsubmit = (event) => {
-  event.preventDefault();
-  positionMode.paste($("text").value, $("text-error"));
-};
 
 $("fields").onkeydown = (event) => {
   const sign = ["Delete", "Backspace"].includes(event.key) ? "." : event.key.toLowerCase();

@@ -1,6 +1,7 @@
 // One question about the table. Its answer is on show only while it is about what lies there.
 
 import { $, given } from "./dom.js";
+import { clearNotices } from "./notices.js";
 import { post } from "./server.js";
 
 const all = [];
@@ -10,24 +11,41 @@ export function forgetAnswers() {
 }
 
 // `name` is the route, and begins the ids of the card's parts. `show(answer)` fills in the details, and
-// returns the outcome.
+// returns the outcome. `showRefusal(failure)` may add to the reason why the question was refused.
 export class Question {
   #name;
   #show;
+  #showRefusal;
   #body;
+  #pending = null; // the question that is on its way
   #known = {};
   #asking = new AbortController();
 
-  constructor(name, show) {
+  constructor(name, show, showRefusal) {
     this.#name = name;
     this.#show = show;
-    this.#part("again").onclick = () => all.forEach((question) => question.#retry());
+    this.#showRefusal = showRefusal;
+    this.#part("again").onclick = () => {
+      clearNotices();
+      for (const question of all) question.#retry();
+    };
     all.push(this);
   }
 
   forget() {
     this.#asking.abort();
     this.#tell("waiting", given.waiting, given.waiting);
+  }
+
+  // There is nothing to ask, or nobody is looking.
+  rest() {
+    this.#asking.abort();
+    this.#tell("none", "", "");
+  }
+
+  askIfOpen(body, delay) {
+    if ($(this.#name).open) this.ask(body, delay);
+    else this.rest();
   }
 
   refuse(cause) {
@@ -44,15 +62,19 @@ export class Question {
   async ask(body, delay = 0) {
     const key = JSON.stringify(body);
     if (key === this.#known.key) return this.settle(this.#known.answer);
+    if (key === this.#pending && !this.#asking.signal.aborted) return;
     this.forget();
     this.#body = body;
+    this.#pending = key;
     this.#asking = new AbortController();
     const { signal } = this.#asking;
     await new Promise((resolve) => setTimeout(resolve, delay));
     const answer = await post(this.#name, body, signal, given.searchSeconds);
     if (signal.aborted) return;
+    this.#pending = null;
     if (answer.refused) {
       this.refuse(answer.error);
+      this.#showRefusal?.(answer);
     } else if ("error" in answer) {
       this.#tell("unknown", given.unknown, answer.error);
     } else {

@@ -9,7 +9,7 @@ import { showRules } from "./rules.js";
 
 export const jumps = new Jumps((move) => {
   jumps.forget();
-  return change({ move });
+  change({ move });
 });
 export const moves = new Question("moves", (answer) => jumps.show(answer));
 
@@ -17,7 +17,7 @@ export function showTable(view, tap) {
   showBoard(view, tap);
   showRules(view.rules_in_words);
   $("remarks").replaceChildren(...paragraphs(view.remarks));
-  jumps.forget();
+  jumps.boardChanged();
 }
 
 export function dropJump() {

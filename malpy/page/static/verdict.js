@@ -2,6 +2,7 @@
 
 import { $, paragraphs, reasonItem } from "./dom.js";
 import { showGame } from "./game.js";
+import { nearest } from "./nearest.js";
 import { Question } from "./question.js";
 import { putOnBoard } from "./table.js";
 
@@ -12,5 +13,7 @@ export const possible = new Question("possible", (answer) => {
   $("reason").hidden = !answer.svg;
   $("game").hidden = !answer.game;
   showGame($("game-steps"), answer, putOnBoard);
+  $("nearest").hidden = answer.verdict !== "impossible";
+  if (!$("nearest").hidden && $("possible").open) nearest.askIfOpen({ position: answer.position });
   return answer.verdict;
 });

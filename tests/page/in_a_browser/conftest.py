@@ -21,10 +21,17 @@ def url(driver):
         yield address
 
 
+@pytest.fixture(scope="package")
+def phone(chromium):
+    """One page for nearly all tests, as opening one takes longer than most of them do."""
+    with watched_page(chromium, viewport=PHONE) as page:
+        yield page
+
+
 @pytest.fixture
-def reader(chromium, url):
-    """On a phone, which is where most can go wrong."""
+def reader(phone, url):
     from .reader import Reader
 
-    with watched_page(chromium, viewport=PHONE) as page:
-        yield Reader(page, url)
+    yield Reader(phone, url)
+    phone.unroute_all(behavior="ignoreErrors")
+    phone.goto(f"{url}icon.svg")  # so that the next visit begins a history of its own

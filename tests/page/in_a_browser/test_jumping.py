@@ -31,6 +31,12 @@ def test_a_double_tap_on_an_escape_drops_no_grey_on_the_field_that_scrolls_under
     reader.sees_position(MAY_ESCAPE)
 
 
+def test_a_double_tap_on_the_greys_field_puts_no_token_on_it(reader):
+    reader.visit(MAY_ESCAPE).press("d6-out")
+    reader.double_tap(reader.field("g4"), 300)
+    reader.sees_position(AFTER_ESCAPE)
+
+
 def test_an_escape_is_tapped_out_and_outlasts_a_grey_on_a_taken_field(reader):
     reader.visit(MAY_ESCAPE, tool="jump")
     reader.field("d6").click()

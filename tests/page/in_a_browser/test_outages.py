@@ -2,16 +2,26 @@
 
 from urllib.parse import urlsplit
 
+import pytest
+from browser import PHONE, watched_page
 from serving import served
 
 from support import FACE_DOWN, START
 
-from .reader import expect
+from .reader import Reader, expect
 
 ONE_MORE = "m" + FACE_DOWN[1:]
 
 
-def test_a_late_answer_is_never_shown_for_a_newer_board(reader):
+@pytest.fixture
+def tampered(chromium, url):
+    """A reader with a page of their own, since a script or a clock put into a page stays there."""
+    with watched_page(chromium, viewport=PHONE) as page:
+        yield Reader(page, url)
+
+
+def test_a_late_answer_is_never_shown_for_a_newer_board(tampered):
+    reader = tampered
     # The first search's answer is held back, and arrives although the page has called it off.
     reader.page.add_init_script("""
         const fetchNow = fetch;
@@ -44,8 +54,8 @@ def test_an_old_verdict_goes_at_the_tap_and_a_failure_is_unknown(reader):
     expect(reader("#possible-headline")).to_have_text("Impossible")
 
 
-def test_a_request_that_hangs_is_given_up_and_a_retry_clears_the_message(reader):
-    page, hanging = reader.page, []
+def test_a_request_that_hangs_is_given_up_and_a_retry_clears_the_message(tampered):
+    reader, page, hanging = tampered, tampered.page, []
     page.clock.install()
     reader.visit(FACE_DOWN).sees_headlines("24 jumps", "Possible")
     page.route("**/api/board*", lambda route: hanging.append(route), times=1)
@@ -93,5 +103,5 @@ def test_after_a_restart_under_other_rules_the_page_names_them_before_it_rules(r
     with served("--set", "undo_ban=off", "--port", urlsplit(reader.url).port):
         reader.page.evaluate("document.getElementById('clear')?.click()")
         expect(reader("#other-rules")).to_be_visible()
-        expect(reader("#rules-line")).to_contain_text("undo ban")
+        expect(reader("#rules-line")).to_contain_text("Changed rules")
         reader.sees_position(START)

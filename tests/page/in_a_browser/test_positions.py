@@ -47,7 +47,7 @@ def test_quick_taps_are_all_kept_and_one_more_leaves_the_rest_open(reader):
 
 def test_any_colour_can_open_and_the_players_outlast_a_new_round_and_clear(reader):
     page = reader.visit(DEAD).page
-    page.get_by_label("Who started").select_option(label="yellow")
+    page.get_by_label("Opener").select_option(label="yellow")
     expect(reader("#moves-summary")).to_contain_text("yellow")
     page.get_by_label("Players").select_option("3")
     page.get_by_label("Seat 3").select_option(label="red")

@@ -1,0 +1,69 @@
+// The mode in which the page follows a real round, played face down.
+
+import { colours } from "./colours.js";
+import { $, element, save } from "./dom.js";
+import { edit, jumps, moves, putOnBoard, showTable } from "./table.js";
+import { winners } from "./winners.js";
+import { showWords } from "./words.js";
+
+const MOST_BYTES = 64 * 1024; // the server refuses this much already, so more need not be read
+
+export const roundMode = {
+  route: "round",
+  key: "record",
+  first: "",
+  empty: "",
+
+  show(view) {
+    showTable(view, (field) => (view.placing ? edit({ place: field }) : jumps.tap(field)));
+    jumps.showOnBoard(true);
+    $("round-status").textContent = view.may_pass ? "" : view.summary;
+    $("scores").replaceChildren(...view.scores.map(score));
+    $("next-round").hidden = !view.has_next_round;
+    $("moves").classList.toggle("idle", !view.jumps.length);
+    $("record").value = view.record;
+    $("save-round").onclick = () => save("malpy-record.txt", "text/plain", view.record);
+    $("examine").hidden = view.placing || !view.position;
+    $("examine").onclick = () => putOnBoard(view.position);
+  },
+
+  ask(view) {
+    const { record } = view;
+    showWords(view);
+    moves.settle(view);
+    colours.askIfOpen({ record });
+    winners.askIfOpen({ record });
+  },
+
+  refuse(cause, text) {
+    for (const question of [moves, colours, winners]) question.refuse(cause);
+    $("record").value = text;
+  },
+
+  paste(record, complaints) {
+    begin({ record }, complaints);
+  },
+};
+
+// A spoiler that was asked for in one round is not thereby asked for in the next.
+async function begin(request, complaints) {
+  $("colours").open = $("winners").open = false;
+  if (!(await edit(request, { mode: roundMode.key, complaints }))) scrollTo(0, 0);
+}
+
+function score({ icon, name, escaped, bananas }) {
+  const item = element("li", { innerHTML: icon });
+  item.append(element("b", {}, name), element("span", {}, escaped), element("span", {}, bananas));
+  return item;
+}
+
+$("next-round").onclick = () => begin({ begin: "round" });
+$("new-match").onclick = () => begin({ begin: "match" });
+$("load-round").onclick = () => $("record-file").click();
+$("record-file").onchange = async ({ target }) => {
+  const [file] = target.files;
+  if (!file) return;
+  const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
+  target.value = ""; // so that the same file can be chosen again, once it is mended
+  begin({ record: "", file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) }, $("record-error"));
+};

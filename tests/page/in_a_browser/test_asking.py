@@ -1,0 +1,44 @@
+"""Who can still win, the nearest possible boards, and a condition."""
+
+from support import DEAD, FACE_DOWN, START
+
+from .reader import expect
+
+
+def test_a_possible_board_is_one_tap_from_an_impossible_one(reader):
+    reader.visit(f"x{FACE_DOWN[1:]} players=2")
+    reader("#nearest-list button").first.click()
+    expect(reader("#possible-headline")).to_have_text("Possible")
+    expect(reader("#board")).to_be_in_viewport()
+    expect(reader("#nearest")).to_be_hidden()
+
+
+def test_who_can_still_win_follows_the_board_and_shows_how(reader):
+    reader.visit(DEAD).unfold("winners")
+    expect(reader("#winners-list b")).to_have_text(["red cannot win", "yellow cannot win"])
+    reader.paste(START)
+    expect(reader("#winners-list b")).to_have_text(["red can win", "yellow can win"])
+    reader.press(reader.button("Show how").last)
+    expect(reader("#condition .step-caption")).to_contain_text("Move 1 of")
+    assert [reader.address(name) for name in ("where", "scope")] == ["won(yellow)", "from"]
+    reader.sees_position(START)
+    assert reader.fits_the_screen()
+
+
+def test_an_example_is_answered_a_slip_is_marked_and_both_outlast_a_reload(reader):
+    reader.visit(START).unfold("condition")
+    reader.press(reader("#examples button").first)
+    expect(reader("#condition")).to_have_attribute("data-outcome", "possible")
+    reader("#where").fill("count(red) == 1 and <b>gery</b> in rim")
+    reader("#where").press("Enter")
+    expect(reader("#slip")).to_have_text("count(red) == 1 and <b>gery</b> in rim")
+    reader("#where").fill("count(red) == 1 and gery in rim")
+    reader("#where").press("Enter")
+    expect(reader("#slip mark")).to_have_text("gery")
+    reader.page.reload()
+    expect(reader("#slip mark")).to_have_text("gery")
+    expect(reader("#condition-summary")).to_contain_text("grey")
+    reader("#where").fill("players == 2 and count(blue) == 1")
+    reader.press("Ask")
+    expect(reader("#condition")).to_have_attribute("data-outcome", "impossible")
+    expect(reader("#slip")).to_be_hidden()

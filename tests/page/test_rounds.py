@@ -1,0 +1,135 @@
+"""Following a real round through the routes."""
+
+import base64
+import random
+import re
+
+import pytest
+from drawn_boards import DRAWN
+from serving import client
+
+from malpy import replay
+from malpy.model.match import Match
+from malpy.model.move import Escape, Place
+from malpy.model.round import State
+from malpy.notation.rule_files import load_rules
+from malpy.page.following import ADDRESS_LIMIT
+from support import FACE_DOWN
+
+PLACED = "round players=2 seats=yr\nm@b2 m@b3 m@b4 m@c2 m@c5 m@d2 m@d6 m@e2 m@e5 m@f2 m@f3 m@f4\n"
+SMALL = {"radius": 2, "start": "ring", "monkeys": 2}
+HIDE = str.maketrans("rybgpw", "m" * 6)
+
+
+def follow(record="", via=None, route="round", **change):
+    return (via or client()).post(f"/api/{route}", json={"record": record, **change}).json
+
+
+def tap_in(step, match, view, site):
+    """Makes the step only through what the view offers."""
+    if isinstance(step, Place):
+        assert str(step.field) in view["places"]
+        return follow(view["record"], site, place=str(step.field))
+    if not isinstance(step, Escape):
+        assert str(step) in [jump["move"] for jump in view["jumps"]]
+        return follow(view["record"], site, move=str(step))
+    escape = next(jump for jump in view["jumps"] if jump["move"] == f"{step.origin}-out")
+    shown = next(each for each in escape["colours"] if each["move"][-1] == match.position.board[step.origin])
+    assert str(step.grey) in shown["greys"] if step.grey else not shown["greys"]
+    return follow(view["record"], site, move=shown["move"] + (f"+{step.grey}" if step.grey else ""))
+
+
+@pytest.mark.parametrize(
+    ("settings", "seats"),
+    [
+        (SMALL, "yr"),
+        ({**SMALL, "crazy": True, "next_starter": "rotate"}, "byr"),
+        ({"bananas": 1}, "wgybp"),
+        ({**DRAWN["small"].to_json(), "bananas": 1}, "ry"),
+    ],
+)
+def test_a_match_tapped_in_face_down_ends_as_it_does_with_its_colours(settings, seats):
+    site, chance = client(**settings), random.Random(1)
+    view = follow("", site, word="seats", value=seats)
+    match = Match.begin(load_rules(**settings), replay(view["record"]).position.seats)
+    assert "".join(match.seats) == seats
+    for _ in range(400):
+        if match.champion():
+            break
+        if match.state is not State.PLAYING:
+            assert (view["winner"], view["has_next_round"]) == (match.winner, True)
+            match, view = match.next_round(), follow(view["record"], site, begin="round")
+        steps = match.legal_steps()
+        step = chance.choice([each for each in steps if isinstance(each, Escape)] or steps)
+        view, match = tap_in(step, match, view, site), match.play(step)
+        assert view["position"].split()[0] == str(match.position.pattern()).split()[0].translate(HIDE)
+    assert (view["champion"], view["has_next_round"]) == (match.champion(), False) != (None, False)
+    assert replay(view["record"]).bananas == match.bananas()
+
+
+def test_the_view_is_the_same_whoever_placed_which_monkey():
+    one, other = (follow(text + "b2-b5") for text in (PLACED, PLACED.replace("m@b3 m@b4", "m@b4 m@b3")))
+    assert one.pop("record") != other.pop("record")
+    for jump in one["jumps"] + other["jumps"]:
+        jump["colours"] = [colour["name"] for colour in jump.get("colours", ())]
+    assert ["yellow", "red"] in [jump["colours"] for jump in one["jumps"]]
+    assert one == other
+
+
+def test_colours_are_told_when_asked_for():
+    assert follow(PLACED + "b2-b5", route="colours")["colours"]["b5"] == "y"
+    crazy = follow(PLACED, client(crazy=True), route="colours")
+    assert set(crazy["colours"].values()) == {"ry"}
+    assert crazy["lines"][0].endswith("red or yellow")
+
+
+def test_a_colour_that_cannot_be_right_is_refused_with_the_reason():
+    assert "cannot be yellow" in follow(PLACED + "b2-b5", move="b3-out=y")["error"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1250"])
+def test_a_file_loads_however_it_was_saved(encoding):
+    data = f"# Żółty zaczął\n{PLACED}".replace("\n", "\r\n").encode(encoding)
+    assert follow(file=base64.b64encode(data).decode())["position"].startswith(FACE_DOWN)
+
+
+def test_an_illegal_record_is_refused_at_its_line():
+    assert re.match(r"Line 3: b2-b3 is illegal.* b3 is taken", follow(PLACED + "b2-b3")["error"])
+
+
+def test_a_record_keeps_its_own_rules_and_says_so():
+    record = follow("", client(**DRAWN["pond"].to_json()))["record"]
+    view = follow(record, place="b2")
+    assert (len(view["fields"]), view["position"]) == (len(DRAWN["pond"].layout.fields), None)
+    assert "your board" in view["rules_in_words"]["line"]
+    assert "other rules" in view["remarks"][0]
+    assert follow(view["record"], begin="match")["remarks"] == []
+
+
+def test_a_new_match_keeps_the_players():
+    assert follow(PLACED, begin="match")["record"].endswith("round players=2 seats=yr\n")
+
+
+@pytest.mark.parametrize(
+    ("record", "change"),
+    [
+        ("", {"place": "a1"}),
+        ("", {"place": "b2 m@b3"}),
+        ("", {"move": "b2-b5"}),
+        ("", {"move": ""}),
+        ("", {"begin": "round"}),
+        ("", {"begin": "again"}),
+        ("", {"word": "seats", "value": "rb"}),
+        ("", {"word": "turn", "value": "1"}),
+        ("", {"file": "not Base64"}),
+        ("", {"file": ""}),
+        (PLACED, {"word": "players", "value": "3"}),
+        (PLACED, {"place": "b2"}),
+        (PLACED, {"move": 1}),
+        (PLACED + "b2-b5 f4-f1 b5-b2 f1-f4\n" * (ADDRESS_LIMIT // 24), {}),
+    ],
+    ids=lambda given: str(given)[-30:],
+)
+def test_a_bad_change_gets_a_reason(record, change):
+    response = client().post("/api/round", json={"record": record, **change})
+    assert (response.status_code, list(response.json)) == (400, ["error"])
