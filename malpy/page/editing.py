@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import OPEN
 from malpy.model.board import COLOURS, Token
 from malpy.model.position import Pattern, usual_seats
