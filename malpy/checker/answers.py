@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from malpy.checker.reading import Saved, decoded, saved_values
-from malpy.checker.verdicts import CheckedAnswer, check_answer
+from malpy.checker.verdicts import CheckedAnswer, answers_in, check_answer
 from malpy.support.arguments import as_jobs, as_seconds, wrong_type
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
@@ -61,7 +61,7 @@ def check(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Check:
-    """Recheck what `possible` or `find` answered, or a ruling that a position is dead.
+    """Recheck answers of `possible` and `find`, rulings that a position is dead, and certificates.
 
     Give its JSON as data, text or a file, with one answer or many. `timeout` is for each answer, and
     `progress` is told how many characters have been checked.
@@ -72,7 +72,7 @@ def check(
     elif isinstance(answers, str):
         found = list(findings(iter([answers]), timeout, jobs, progress))
     elif isinstance(answers, Mapping):
-        found = list(_with_an_answer(iter([_finding(1, dict(answers), Budget(as_seconds(timeout)))])))
+        found = list(_with_an_answer(_examined(1, dict(answers), as_seconds(timeout))))
     else:
         raise wrong_type("answers", "str, Path, dict", answers)
     checked = tuple(each for each in found if isinstance(each, CheckedAnswer))
@@ -161,16 +161,20 @@ def _checked(
     results: list[Finding | InputError] = []
     for line, text in piece:
         try:
-            results.append(_finding(line, json.loads(text), Budget(timeout, progress)))
+            results += _examined(line, json.loads(text), timeout, progress)
         except InputError as error:
             return 0, [*results, error]
     return _size(piece), results
 
 
-def _finding(line: int, answer: object, budget: Budget) -> Finding:
+def _examined(
+    line: int, value: object, timeout: float, progress: Progress | None = None
+) -> Iterator[Finding]:
     place = message("input.line", line=line)
-    if isinstance(answer, dict) and "error" in answer:
-        said = message("check.error_line", error=excerpt(str(answer["error"]), 200))
-        return InputError(said).at(place).message
+    if isinstance(value, dict) and "error" in value:
+        said = message("check.error_line", error=excerpt(str(value["error"]), 200))
+        yield InputError(said).at(place).message
+        return
     with located(place):
-        return check_answer(line, answer, budget)
+        for answer in answers_in(value):
+            yield check_answer(line, answer, Budget(timeout, progress))

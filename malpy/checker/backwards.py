@@ -156,11 +156,16 @@ class Unreachable:
     def _require_unreachable(self, arrival: Link, turn: int) -> None:
         """No game may get to the board before, in a way that lets the move be made."""
         mover, (before, origin, landing, grey) = self.mover, arrival
-        for turn_before in (ANY_TURN, turn and (turn - 2) % len(self.seats) + 1):
+
+        def is_listed(turn_before: int) -> bool:
             excepted = self.listing.boards.get(turn_before, {}).get(before)
-            if excepted is not None and not any(
+            return excepted is not None and not any(
                 mover.permits(before, mover.ban_of(last), origin, landing) for last in excepted
-            ):
-                return
+            )
+
+        players = len(self.seats)
+        turns = range(1, players + 1) if turn == ANY_TURN else [(turn - 2) % players + 1]
+        if is_listed(ANY_TURN) or all(map(is_listed, turns)):
+            return
         if not self._is_shut_out(before):
             raise invalid("not_listed", board=self.grid.board(before), move=mover.move(origin, landing, grey))

@@ -54,11 +54,15 @@ class GridMover:
         taken = board & grid.fields | grid.stones
         found = 0
         for step, edge in zip(grid.steps, grid.edges, strict=True):
-            row_starts = taken & edge
-            while row_starts:
-                behind = shifted(row_starts, -step) & grid.fields
-                found |= behind
-                row_starts = behind & taken
+            found |= self._behind_rows(taken & edge, step, taken)
+        return found
+
+    def _behind_rows(self, row_starts: int, step: int, taken: int) -> int:
+        """The fields behind these tokens, and further back for as long as each row is unbroken."""
+        found = 0
+        while row_starts:
+            behind = shifted(row_starts, -step) & self.grid.fields
+            found, row_starts = found | behind, behind & taken
         return found
 
     def ban_after(self, origin: int, landing: int) -> int:
@@ -69,17 +73,20 @@ class GridMover:
     def is_banned(self, ban: int, origin: int, landing: int) -> bool:
         return ban in (origin, origin | landing << 1)
 
+    def ban_for_a_pass(self, board: int) -> int:
+        """The bans that it takes to bar every jump and escape, laid over each other."""
+        if not (self.rules.has_passing and self.rules.bans_return):
+            return NO_BAN
+        leavers = self.exits(board) & self.grid.monkeys(board)
+        # A ban on one jump bars no escape, so an escape then sets a bit that no ban has.
+        needed = leavers if self.rules.bans_jumper else leavers << 2
+        for _, origin, landing, _ in self.jumps(board):
+            needed |= self.ban_after(landing, origin)
+        return needed
+
     def may_pass(self, board: int, ban: int) -> bool:
         """Whether there is a jump or an escape, and the ban bars every one."""
-        if not self.rules.has_passing or ban == NO_BAN:
-            return False
-        # Of the monkeys that could move but for the ban, these are the ones that it leaves free.
-        leavers = self.exits(board) & self.grid.monkeys(board)
-        if leavers not in (0, ban):
-            return False
-        if any(not self.is_banned(ban, origin, landing) for _, origin, landing, _ in self.jumps(board)):
-            return False
-        return leavers != 0 or any(True for _ in self.jumps(board))
+        return ban != NO_BAN and ban == self.ban_for_a_pass(board)
 
     def grey_places(self, lifted: int, origin: int, wins: bool) -> int:
         """Where the grey may go once the monkey has left `origin`. Empty when no grey comes."""
@@ -119,8 +126,10 @@ class GridMover:
         # A jump is taken back by the jump the other way.
         for before, landing, origin, _ in self.jumps(board):
             yield before, origin, landing, 0
-            if self.rules.has_passing and self.may_pass(board, self.ban_after(origin, landing)):
-                yield board, 0, 0, 0
+        if ban := self.ban_for_a_pass(board):
+            for _, landing, origin, _ in self.jumps(board):
+                if ban == self.ban_after(origin, landing):
+                    yield board, 0, 0, 0
 
     def _escapes_to(self, lifted: int, grey: int, won: bool) -> Iterator[Link]:
         grid, palette = self.grid, self.palette

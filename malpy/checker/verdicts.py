@@ -1,6 +1,7 @@
 """Rechecks one answer against its own question and rules, and notes which of its parts that confirms."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -79,6 +80,31 @@ class CheckedAnswer:
             "unconfirmed": list(self.unconfirmed),
             "text": self.summary().text(lang),
         }
+
+
+def answers_in(value: object) -> list[object]:
+    """A certificate stands for the no that it proves, and a report of `verify` for its certificates."""
+    if not isinstance(value, dict):
+        return [value]
+    if formats.REPORT.is_kind_of(value.get("format")):
+        formats.REPORT.read(value["format"])
+        claims = value["claims"] if isinstance(value.get("claims"), list) else []
+        found = [
+            claim["certificate"] for claim in claims if isinstance(claim, dict) and claim.get("certificate")
+        ]
+        if not found:
+            raise InputError(message("check.report_has_none"))
+        return list(map(_as_answer, found))
+    return [_as_answer(value) if "closures" in value and "verdict" not in value else value]
+
+
+def _as_answer(certificate: object) -> object:
+    if not isinstance(certificate, dict):
+        return certificate
+    question = {key: value for key, value in certificate.items() if key in _QUESTION}
+    if counted := re.search(r"players=([2-6])", str(certificate.get("position"))):
+        question["players"] = int(counted[1])  # which a goal needs
+    return question | {"verdict": "impossible", "certificate": certificate}
 
 
 def check_answer(line: int, answer: object, budget: Budget) -> CheckedAnswer:

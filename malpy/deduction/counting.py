@@ -213,7 +213,7 @@ def _set_up_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
             yield Reason("placement", message("faults.off_start", fields=strays))
 
 
-def _last_move_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
+def last_move_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
     """A last jump or pass that the board or the rules contradict."""
     last = pattern.last
     if last is Last.PASS and not (rules.has_passing and rules.bans_return):
@@ -239,7 +239,7 @@ def faults(pattern: Pattern, seats: Seats, rules: Rules, start: Position | None 
         *_escape_faults(pattern, seats, rules),
         *_region_faults(pattern, rules),
         *_set_up_faults(pattern, rules),
-        *_last_move_faults(pattern, rules),
+        *last_move_faults(pattern, rules),
     ]
     if not found and not allowed_totals(pattern, seats, rules):
         found.append(Reason("grey-enters", message("faults.no_completion", players=len(seats))))
@@ -253,7 +253,7 @@ def _faults_after(start: Position, pattern: Pattern, rules: Rules) -> list[Reaso
         return [Reason("leaders", said)]
     found = [*piece_faults(pattern, start.seats, rules), *_region_faults(pattern, rules, start)]
     if pattern.last != start.last:  # nobody asks whether the start's own last move could be made
-        found += _last_move_faults(pattern, rules)
+        found += last_move_faults(pattern, rules)
     if not found and not allowed_totals(pattern, start.seats, rules, start):
         found.append(_why_no_total(start, pattern, rules))
     return found
