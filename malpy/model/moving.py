@@ -9,7 +9,7 @@ from malpy.model.jumping import bar, is_grey_leaving, jumps_from, offered_jumps
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last, Position, Seats
 from malpy.model.rules import Rules
-from malpy.support.errors import IllegalMoveError
+from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Message, message
 
 
@@ -58,6 +58,7 @@ def may_pass(position: Position, rules: Rules) -> bool:
 
 
 def legal_moves(position: Position, rules: Rules) -> list[Move]:
+    """Every move that `refusal` lets pass. They are listed from the rows, since trying each would be slow."""
     moves: list[Move] = []
     for jump in legal_jumps(position, rules):
         greys = grey_fields(position, jump.origin, rules) if isinstance(jump, Escape) else []
@@ -92,30 +93,35 @@ def after(position: Position, move: Move) -> Position:
 
 def play(position: Position, move: Move, rules: Rules) -> Position:
     """The position after the move, or `IllegalMoveError` with the rule that it breaks."""
-    if won_by := winner(position.board, position.seats):
-        raise IllegalMoveError("round-win", message("illegal.after_win", colour=won_by.label))
-    if isinstance(move, Pass):
-        if not may_pass(position, rules):
-            key = "illegal.pass_not_forced" if rules.has_passing else "illegal.no_passing"
-            raise IllegalMoveError("turn", message(key))
-    else:
-        _check_jump(position, move if isinstance(move, Jump) else Escape(move.origin), rules)
-    if isinstance(move, Escape):
-        _check_grey(position, move, rules)
+    if reason := refusal(position, move, rules):
+        raise IllegalMoveError(reason.rule, reason.message)
     return after(position, move)
 
 
-def _check_jump(position: Position, jump: Jump | Escape, rules: Rules) -> None:
+def refusal(position: Position, move: Move, rules: Rules) -> Reason | None:
+    """Why the move is illegal. A move is legal just if there is no such reason."""
+    if won_by := winner(position.board, position.seats):
+        return Reason("round-win", message("illegal.after_win", colour=won_by.label))
+    if isinstance(move, Jump):
+        return _jump_refusal(position, move, rules)
+    if isinstance(move, Escape):
+        return _jump_refusal(position, Escape(move.origin), rules) or _grey_refusal(position, move, rules)
+    if not may_pass(position, rules):
+        key = "illegal.pass_not_forced" if rules.has_passing else "illegal.no_passing"
+        return Reason("turn", message(key))
+    return None
+
+
+def _jump_refusal(position: Position, jump: Jump | Escape, rules: Rules) -> Reason | None:
     if not position.is_occupied(jump.origin):
-        raise IllegalMoveError("jump", message("illegal.no_monkey", field=jump.origin))
+        return Reason("jump", message("illegal.no_monkey", field=jump.origin))
     if position.board[jump.origin] is Token.STONE:
-        raise IllegalMoveError("stone", message("illegal.stone_moves"))
+        return Reason("stone", message("illegal.stone_moves"))
     if jump not in jumps_from(position, jump.origin):
         if isinstance(jump, Escape):
-            raise IllegalMoveError("escape", message("illegal.no_way_out", field=jump.origin))
-        raise IllegalMoveError("jump", _why_no_jump(position, jump))
-    if reason := bar(position, jump, rules):
-        raise IllegalMoveError(reason.rule, reason.message)
+            return Reason("escape", message("illegal.no_way_out", field=jump.origin))
+        return Reason("jump", _why_no_jump(position, jump))
+    return bar(position, jump, rules)
 
 
 def _why_no_jump(position: Position, jump: Jump) -> Message:
@@ -129,20 +135,20 @@ def _why_no_jump(position: Position, jump: Jump) -> Message:
     return message("illegal.step")
 
 
-def _check_grey(position: Position, escape: Escape, rules: Rules) -> None:
+def _grey_refusal(position: Position, escape: Escape, rules: Rules) -> Reason | None:
     allowed = grey_fields(position, escape.origin, rules)
     if escape.grey in allowed or (escape.grey is None and not allowed):
-        return
+        return None
     if escape.grey is None:
         key = "illegal.grey_missing"
     elif not calls_for_grey(position, escape.origin, rules):
         key = "illegal.grey_after_win"
     elif greys_in_box(position.board, rules) == 0:
-        raise IllegalMoveError("box", message("illegal.box_empty", greys=rules.greys))
+        return Reason("box", message("illegal.box_empty", greys=rules.greys))
     elif escape.grey in position.board.lift(escape.origin):
         key = "illegal.grey_on_token"
     elif escape.grey in rules.grey_targets:
         key = "illegal.grey_on_vacated"
     else:
         key = "illegal.grey_off_start" if rules.grey_fields == "start" else "illegal.grey_off_targets"
-    raise IllegalMoveError("grey-enters", message(key, field=escape.grey, escape=Escape(escape.origin)))
+    return Reason("grey-enters", message(key, field=escape.grey, escape=Escape(escape.origin)))
