@@ -38,7 +38,11 @@ def could_arise(position: FieldPosition) -> Bit:
             for number in grey_counts(escapes, won, players, rules)
         ]
         fits += [some(totals), ~position.lasts[Last.OUT] | ~monkeys.at_least(placed)]
-        fits.append(~position.lasts[Last.NONE] | monkeys.at_least(placed))
+        # The second part follows from the first, but not so that a solver would see it.
+        whole = (
+            ~position.is_owned(colour) | n.at_least(rules.troop(players)) for colour, n in counts.items()
+        )
+        fits.append(~position.lasts[Last.NONE] | every([monkeys.at_least(placed), *whole]))
         needs.append(~position.has_players(players) | every(fits))
     off_start = some(position.taken[field] for field in fields if field not in rules.start_fields)
     step = position.step
@@ -56,9 +60,9 @@ def could_arise(position: FieldPosition) -> Bit:
 
 
 def stages(position: FieldPosition) -> list[Bit]:
-    """The set-up, the first few greys, and later."""
+    """The first few greys, more of them, and the set-up. With a grey, hardly a position is out of reach."""
     greys = position.count(Token.GREY)
-    return [position.lasts[Last.NONE], greys.at_least(1) & ~greys.at_least(4), greys.at_least(4)]
+    return [greys.at_least(1) & ~greys.at_least(4), greys.at_least(4), position.lasts[Last.NONE]]
 
 
 def situations(position: FieldPosition, move: FieldMove) -> list[Bit]:

@@ -17,7 +17,7 @@ from malpy.support.messages import message
 )
 def z3_jumps_equal_the_models(context: Context) -> Outcome:
     """Both land on the first point that is not taken, unless that is the very next."""
-    from malpy.claims.model_faults import Comparison
+    from malpy.claims.comparison import ModelComparison
     from malpy.smt.model_step import ModelStep
 
     rules, by_hand = context.rules, None
@@ -29,7 +29,7 @@ def z3_jumps_equal_the_models(context: Context) -> Outcome:
     )
     for each in (rules, *others):
         model = ModelStep(each, context.check_time)
-        comparison = Comparison(context, model)
+        comparison = ModelComparison(context, model)
         if failure := comparison.failure(model.landings(), f"{len(each.layout.fields)} fields"):
             return failure
         by_hand = by_hand or comparison.by_hand

@@ -44,11 +44,11 @@ def z3_steps_equal_the_models(context: Context) -> Outcome:
 
 
 def _model_follows_the_rules(context: Context, rules: Rules) -> Outcome:
-    from malpy.claims.model_faults import Comparison
+    from malpy.claims.comparison import ModelComparison
     from malpy.smt.model_step import MOST_OCCURRENCES, ModelStep
 
     model = ModelStep(rules, context.check_time)
-    comparison = Comparison(context, model)
+    comparison = ModelComparison(context, model)
     name = "the model" if rules == context.rules else f"the model, {rules.undo_ban}, {rules.grey_fields}"
     if failure := comparison.failure(model.cases(), name) or comparison.failure_of_following():
         return failure

@@ -1,7 +1,8 @@
 """Seeded rare faults in the model's step, each an early return under three conditions.
 
 A fault is drawn from a moment of a real game, and kept only if the model then does something else there. So
-every one of them changes a reachable move. To run some: `python tests/mutation/planting.py FIRST LAST [RULES]`.
+every one of them changes a reachable move.
+To run some: `python tests/mutation/planting.py FIRST LAST [RULES]`.
 """
 
 import ast
@@ -80,7 +81,9 @@ def source_with(function, code):
     first_line = function.__code__.co_firstlineno
     body = next(n for n in nodes if min(each.lineno for each in (n, *n.decorator_list)) == first_line).body
     lines, indent = text.splitlines(), " " * body[0].col_offset
-    lines[body[0].lineno - 1 : body[0].lineno - 1] = [indent + line for line in (*_IMPORTS, *code.splitlines())]
+    lines[body[0].lineno - 1 : body[0].lineno - 1] = [
+        indent + line for line in (*_IMPORTS, *code.splitlines())
+    ]
     return "\n".join(lines) + "\n"
 
 
@@ -124,7 +127,9 @@ def _conditions(function, now, move, chance):
         found += [f"str({position}.last) == '{now.last}'"]
         found += [f"{position}.seats[{position}.turn - 1] is Token.{now.seats[now.turn - 1].name}"]
         if isinstance(now.last, Jump):
-            found += [f"isinstance({position}.last, Jump) and str({position}.last.landing) == '{now.last.landing}'"]
+            found += [
+                f"isinstance({position}.last, Jump) and str({position}.last.landing) == '{now.last.landing}'"
+            ]
     return chance.sample(sorted(set(chance.sample(found, len(found))[:6])), 3)
 
 
