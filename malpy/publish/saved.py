@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from malpy.claims import Status
+from malpy.claims import Scope, Status
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
@@ -15,22 +15,31 @@ from malpy.publish.examples.specified import Expected
 from malpy.support import formats
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, located, read_text
-from malpy.support.messages import excerpt, message
+from malpy.support.messages import LANGUAGES, Language, excerpt, message
 
 SAVED_LIMIT = 16 * MIB
 
 _Value = TypeVar("_Value")
 
 
-@dataclass(frozen=True)
-class ClaimRun:
-    """What a report says of one claim. Its texts are in the language of that run."""
+class RunTexts(NamedTuple):
+    """A run's prose in one language. `caveat` says in a few words what no machine has proved."""
 
-    sentence: str
-    status: Status
     scope: str
     detail: str | None
     by_hand: str | None
+    caveat: str | None
+
+
+@dataclass(frozen=True)
+class ClaimRun:
+    """What a report says of one claim. `rests_on` has the ids of the claims that its status leans on."""
+
+    sentence: str
+    condition: str | None
+    status: Status
+    texts: Mapping[Language, RunTexts]
+    rests_on: tuple[str, ...]
     shortest: bool
     games: tuple[Scene, ...]
 
@@ -59,9 +68,36 @@ def _claim_run(data: Mapping[str, Any], rules: Rules) -> ClaimRun:
         games = tuple(Scene(read_record(_a(str, game["record"]), rules)) for game in data["games"])
         for game in games:
             Expected().require_of(game)
-    detail, by_hand = (data[key] and _a(str, data[key]) for key in ("detail", "by_hand"))
-    sentence, scope, status = _a(str, data["sentence"]), _a(str, data["scope"]), Status(data["status"])
-    return ClaimRun(sentence, status, scope, detail, by_hand, _a(bool, data["shortest"]), games)
+    return ClaimRun(
+        sentence=_a(str, data["sentence"]),
+        condition=_optional_text(data, "condition"),
+        status=Status(data["status"]),
+        texts={
+            lang: _texts(data["texts"][lang]) if "texts" in data else _texts_of_one_language(data, lang)
+            for lang in LANGUAGES
+        },
+        rests_on=tuple(_a(str, support["id"]) for support in _a(list, data.get("rests_on", []))),
+        shortest=_a(bool, data["shortest"]),
+        games=games,
+    )
+
+
+def _texts(data: Mapping[str, Any]) -> RunTexts:
+    return RunTexts(_a(str, data["scope"]), *(_optional_text(data, key) for key in RunTexts._fields[1:]))
+
+
+def _texts_of_one_language(data: Mapping[str, Any], lang: Language) -> RunTexts:
+    """An early report has its prose in one language. For the other, the scope is told from its numbers."""
+    radius, depth = (data[key] and _a(int, data[key]) for key in ("radius", "depth"))
+    scope = Scope(radius, tuple(_a(int, players) for players in data["players"]), depth)
+    if _a(str, data["scope"]).startswith(scope.boards.text(lang)):
+        return _texts(data)
+    see_there = message("saved.in_another_language").text(lang)
+    return RunTexts(f"{scope.text(lang)}; {see_there}", None, data["by_hand"] and see_there, None)
+
+
+def _optional_text(data: Mapping[str, Any], key: str) -> str | None:
+    return None if data.get(key) is None else _a(str, data[key])
 
 
 def read_census(text: str, rules: Rules) -> Counts:
@@ -105,7 +141,7 @@ def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Mapping[st
     except json.JSONDecodeError as error:
         said = message("saved.not_json", line=error.lineno, column=error.colno, command=command)
         raise InputError(said) from None
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(message(f"saved.not_from_{command}")) from None
 
 

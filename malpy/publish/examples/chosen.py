@@ -4,6 +4,7 @@ Those in `spec/` speak of the standard rules, down to their captions, so other r
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 
 from malpy import specification
@@ -17,6 +18,7 @@ from malpy.publish.examples.specified import specified
 Source = Callable[[Rules], Iterator[Scene]]
 
 _TRIES = 60
+_FEW_FIELDS = 30
 
 # A source may be accepted under one setting and refused under another: the model says which.
 RULE_SOURCES: Mapping[str, tuple[Source, ...]] = {
@@ -72,7 +74,10 @@ def has_nothing_to_show(rule_id: str, rules: Rules) -> bool:
 
 def can_arise(scene: Scene) -> bool:
     """False if it begins at a position that no game reaches, as one that was put together may."""
-    return not any(why_ruled_out(start, scene.rules) for start in scene.starts())
+    starts = scene.starts()
+    if len(scene.rules.layout.fields) > _FEW_FIELDS:  # there a detour fixes the turn, but is dear to find
+        starts = [replace(start, turn=None) for start in starts]
+    return not any(why_ruled_out(start, scene.rules) for start in starts)
 
 
 def tried(source: Source, rules: Rules) -> Iterator[Scene]:

@@ -5,14 +5,15 @@ from functools import lru_cache
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.answer import Answer, Verdict
+from malpy.reach.asking import answer
 from malpy.reach.goals.find import Found, Goal, find
-from malpy.reach.possible import possible
+from malpy.reach.question import Question
 from malpy.support.budget import Budget
 from malpy.support.errors import Reason
 
 # What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
 _STEPS_A_SECOND = 100_000
-_A_GLANCE = 0.02  # seconds; a proof that a position is impossible is usually quick
+_A_GLANCE = 0.005  # seconds; a proof that a position is impossible is usually that quick
 
 
 def steps_in(seconds: float) -> int:
@@ -27,10 +28,10 @@ def game_ending(goal: Goal, rules: Rules, seconds: float) -> Found:
 @lru_cache(maxsize=1024)
 def asked(pattern: Pattern, rules: Rules, seconds: float) -> Answer:
     """Whether a game reaches the pattern."""
-    return possible(pattern, rules, timeout=seconds)
+    return answer(Question(rules, pattern), Budget(steps=steps_in(seconds)))
 
 
-def why_ruled_out(pattern: Pattern, rules: Rules) -> Reason | None:
+def why_ruled_out(pattern: Pattern, rules: Rules, seconds: float = _A_GLANCE) -> Reason | None:
     """Why no game reaches the pattern, if a short search proves that."""
-    answer = asked(pattern, rules, _A_GLANCE)
-    return answer.reasons[0] if answer.verdict is Verdict.IMPOSSIBLE else None
+    found = asked(pattern, rules, seconds)
+    return found.reasons[0] if found.verdict is Verdict.IMPOSSIBLE else None

@@ -36,7 +36,10 @@ def claim_named(name: str, edition: Edition) -> Claim:
 def run_of(claim: Claim, edition: Edition) -> ClaimRun | None:
     """A run of a claim that has since been reworded says nothing about it."""
     run = edition.runs.get(claim.id)
-    return run if run and run.sentence in map(claim.sentence, LANGUAGES) else None
+    is_the_same = (
+        run and run.sentence in map(claim.sentence, LANGUAGES) and run.condition in (None, claim.condition)
+    )
+    return run if is_the_same else None
 
 
 def status(claim: Claim, edition: Edition) -> nodes.inline:
@@ -49,8 +52,15 @@ def status(claim: Claim, edition: Edition) -> nodes.inline:
     return span(said, style=f"status {run.status}")
 
 
+def caveat(claim: Claim, edition: Edition) -> list[Content]:
+    """It goes wherever the status does, so that a proof never looks stronger than what it rests on."""
+    run = run_of(claim, edition)
+    words = run and run.texts[edition.lang].caveat
+    return [" ", span(verbatim(printable(words)), style="caveat")] if words else []
+
+
 def mention(claim: Claim, edition: Edition) -> list[Content]:
-    return [status(claim, edition), " ", _linked(claim, edition)]
+    return [status(claim, edition), " ", _linked(claim, edition), *caveat(claim, edition)]
 
 
 def _linked(claim: Claim, edition: Edition) -> nodes.Node:
@@ -116,7 +126,10 @@ class ClaimDirective(ClaimsDirective):
 
 
 def _described(claim: Claim, edition: Edition) -> Iterator[nodes.Node]:
-    yield paragraph(status(claim, edition), " ", strong(verbatim(claim.sentence(edition.lang))))
+    sentence = claim.sentence(edition.lang)
+    yield paragraph(status(claim, edition), " ", strong(verbatim(sentence)), *caveat(claim, edition))
+    if claim.condition and (condition := printable(" ".join(claim.condition.split()))) not in sentence:
+        yield paragraph(f"{edition.say('extension.condition')} ", code(condition), style="condition")
     about: list[Content] = [code(claim.id), f" · {edition.say(f'extension.method_{claim.method}')}"]
     for number, rule_id in enumerate(each for each in claim.rules if not why_idle(each, edition.rules)):
         about += [
@@ -128,13 +141,29 @@ def _described(claim: Claim, edition: Edition) -> Iterator[nodes.Node]:
         yield from _evidence(run, edition)
 
 
+def _supports(run: ClaimRun, edition: Edition) -> Iterator[nodes.Node]:
+    """Each claim that the status leans on, with its own status and the boards that it was shown for."""
+    entries = []
+    for name in run.rests_on:
+        words: list[Content] = [link("claim", name, code(printable(name)))]
+        if support := edition.runs.get(name):
+            texts = support.texts[edition.lang]
+            badge = span(edition.say(f"verify.{support.status}"), style=f"status {support.status}")
+            words = [badge, " ", *words, verbatim(printable(f" · {texts.scope} {texts.caveat or ''}"))]
+        entries.append([paragraph(*words)])
+    if entries:
+        yield folded(edition.say("extension.supports", count=len(entries)), bullets(entries, "mentions"))
+
+
 def _evidence(run: ClaimRun, edition: Edition) -> Iterator[nodes.Node]:
+    texts = run.texts[edition.lang]
     if run.status is not Status.SKIPPED:
-        yield paragraph(verbatim(edition.say("extension.scope", scope=run.scope)), style="aside")
-    for line in (run.detail or "").splitlines():
+        yield paragraph(verbatim(edition.say("extension.scope", scope=texts.scope)), style="aside")
+    for line in (texts.detail or "").splitlines():
         yield paragraph(verbatim(printable(line)))
-    if run.by_hand:
-        yield paragraph(verbatim(edition.say("verify.by_hand", step=run.by_hand)))
+    if texts.by_hand:
+        yield paragraph(verbatim(edition.say("verify.by_hand", step=texts.by_hand)))
+    yield from _supports(run, edition)
     for game in run.games:
         key = "extension.shortest_game" if run.shortest else "extension.game"
         summary = edition.say(key, players=game.record.rounds[0].players, moves=game.moves)

@@ -103,7 +103,7 @@ def configured(app: Sphinx) -> Edition:
         rules=rules,
         lang=as_choice("malpy_language", spoken, LANGUAGES),
         timeout=timeout,
-        claims=catalogue(claim_files),
+        claims=catalogue(claim_files, rules),
         runs=from_file(read_report, report, rules) if report else {},
         census=from_file(read_census, census, rules) if census else None,
         files=tuple(each for each in (*claim_files, report, census) if each),

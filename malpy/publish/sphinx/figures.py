@@ -31,6 +31,7 @@ from malpy.support.errors import Reason
 from malpy.support.messages import Message, message
 
 STEPS_LIMIT = 500
+_SHARE_FOR_A_NOTE = 0.025  # of the timeout, since every figure is looked at
 _CONTROLS = ("first", "previous", "next", "last", "slider")
 
 
@@ -52,7 +53,7 @@ def refusal(sentences: str, rule_id: str, edition: Edition) -> nodes.paragraph:
 
 def unreachable(pattern: Pattern, rules: Rules, edition: Edition) -> Iterator[nodes.Node]:
     """A note for the reader, if a short search proves that no game reaches the pattern."""
-    if reason := why_ruled_out(pattern, rules):
+    if reason := why_ruled_out(pattern, rules, edition.timeout * _SHARE_FOR_A_NOTE):
         yield impossible(reason, edition)
 
 

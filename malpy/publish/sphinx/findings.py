@@ -155,4 +155,4 @@ def _by_greys(census: Counts, edition: Edition) -> Iterator[nodes.Node]:
 
 
 def _number(count: int | None, edition: Edition) -> str:
-    return edition.say("verify.unknown") if count is None else fill("{n:,}", {"n": count}, edition.lang)
+    return edition.say("counts.unknown") if count is None else fill("{n:,}", {"n": count}, edition.lang)

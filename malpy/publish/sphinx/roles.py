@@ -10,7 +10,7 @@ from malpy import specification
 from malpy.model.settings import setting_named
 from malpy.notation.wording import rule_text
 from malpy.publish.naming import own_name
-from malpy.publish.sphinx.claims import claim_named, status
+from malpy.publish.sphinx.claims import caveat, claim_named, status
 from malpy.publish.sphinx.domain import domain_of
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import code, link, span, verbatim
@@ -60,6 +60,11 @@ def _claim(name: str, edition: Edition) -> nodes.Element:
     return link("claim", claim.id, verbatim(claim.sentence(edition.lang)))
 
 
+def _status(name: str, edition: Edition) -> nodes.Element:
+    claim = claim_named(name, edition)
+    return span(status(claim, edition), *caveat(claim, edition))
+
+
 def _text(name: str, edition: Edition) -> nodes.Element:
     as_choice("text", name, [*specification.rules(), *specification.readings()])
     if name in specification.rules():
@@ -83,7 +88,7 @@ ROLES = {
     "setting": _Role(_setting),
     "reading": _Role(_reading),
     "claim": _Role(_claim),
-    "status": _Role(lambda name, edition: status(claim_named(name, edition), edition)),
+    "status": _Role(_status),
     "text": _Role(_text),
     "says": _Role(lambda name, edition: span(setting_sentence(name, edition))),
     "value": _Role(_value),

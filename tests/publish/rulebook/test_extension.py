@@ -309,13 +309,30 @@ def test_a_status_comes_from_a_run_under_the_same_rules(build, report):
 
 def test_a_refuted_claim_is_put_first_and_in_sight(build, report):
     claim = next(claim for claim in reversed(claims()) if claim.kind == "guarantee" and claim.rules)
-    refuted = report["claims"][0] | claim.to_json() | {"status": "refuted", "games": [], "detail": MARKUP}
+    refuted = report["claims"][0] | claim.to_json() | {"status": "refuted", "games": []}
+    refuted["texts"] = {lang: {"scope": "", "detail": MARKUP} for lang in ("en", "pl")}
     page = f".. malpy:claims::\n\n.. malpy:rule:: {claim.rules[0]}"
     built = with_report(build, report | {"claims": [refuted], "supporting": []}, page)
     assert re.findall(r'id="claim-([\w-]+)"', built.page())[0] == claim.id.replace("_", "-")
     assert '<details class="malpy-folded" open="open">' in built.page()
     assert MARKUP in built.text()
     assert "<script>alert" not in built.page()
+
+
+def test_a_status_names_what_it_rests_on_in_the_pages_language(build, report):
+    run = report["claims"][0]
+    tie = run | {"id": "a_tie", "status": "tested", "games": []}
+    texts = run["texts"] | {"pl": run["texts"]["pl"] | {"caveat": "(opiera się na próbkach)"}}
+    leaning = report | {
+        "claims": [run | {"texts": texts, "rests_on": [{"id": "a_tie"}]}],
+        "supporting": [tie],
+    }
+    page = f".. malpy:claim:: {CLAIM}\n\n:malpy:status:`{CLAIM}`"
+    conf = {"malpy_rules": "tiny", "malpy_report": "run.json", "language": "pl"}
+    shown = build(page, {"run.json": json.dumps(leaning)}, **conf).text()
+    assert shown.count("(opiera się na próbkach)") == 2
+    assert re.search(r"opiera się na 1 innej tezie\s*sprawdzona na próbkach a_tie · promień 2", shown)
+    assert "players" not in shown.split("Zapis")[0]
 
 
 def test_a_run_of_a_reworded_claim_is_not_shown(build, report):

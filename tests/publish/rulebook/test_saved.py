@@ -36,6 +36,15 @@ def test_a_format_1_report():
     assert runs["the_box_never_lacks_a_grey"].games
 
 
+def test_a_report_in_english_alone_leaves_no_english_in_a_polish_book():
+    texts = read_report(REPORT, load_rules("tiny", greys=1))["the_box_never_lacks_a_grey"].texts
+    assert texts["en"][:2] == ("radius 2; 2, 3 players", "It fails for 2 and 3 players.")
+    assert texts["pl"][:2] == (
+        "promień 2; 2 lub 3 graczy; szczegóły są w raporcie, który jest po angielsku",
+        None,
+    )
+
+
 @pytest.mark.parametrize(("read", "command"), [(read_census, "census"), (read_report, "verify")])
 def test_a_later_format_is_named_whatever_else_has_changed(read, command):
     with pytest.raises(InputError, match="99"):
