@@ -10,7 +10,6 @@ from enum import IntEnum
 from functools import cached_property
 
 from malpy import specification
-from malpy.deduction.notes import position_notes
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
@@ -71,6 +70,8 @@ class Call:
 
     def noted_pattern(self, argument: str) -> Pattern:
         """One with no open field. What will be assumed about it is said, and so is anything odd."""
+        from malpy.deduction.notes import position_notes  # most commands start quicker without it
+
         pattern = self.pattern(argument)
         as_position(pattern, self.rules)  # refuses open fields
         for note in position_notes(pattern, self.rules):

@@ -96,7 +96,7 @@ class Unfolding:
         self.graph.add_node(node)
 
     def _expand(self, state: Packed) -> Iterator[Packed]:
-        """Hands the next states to the search, which numbers the new ones, and then draws the edges."""
+        """Hands the new states to the search, which has them numbered, and then draws the edges."""
         space = self.space
         node = self._expanding = 0 if self._expanding is None else self._expanding + 1
         if node >= len(self.states):  # it was met past the limit
@@ -110,8 +110,11 @@ class Unfolding:
             self.stuck.append(node)
         else:
             if self.complete:
-                yield from following
-                targets = map(self.numbers.get, map(self.key, following))
+                keys = list(map(self.key, following))
+                yield from (
+                    each for each, key in zip(following, keys, strict=True) if key not in self.numbers
+                )
+                targets = map(self.numbers.get, keys)
                 self.graph.add_edges_from([(node, target) for target in targets if target is not None])
             if not self.complete:
                 self.open.append(node)
