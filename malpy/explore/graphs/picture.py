@@ -151,6 +151,7 @@ class _Picture:
             lang=self.lang,
             title=str(pattern),
             turn=False,
+            ban=False,  # the caption and the arrow show it
         )
         caption = " · ".join(map(self._text, notes))
         dashes = ' stroke-dasharray="7 5"' if cut else ""
