@@ -27,7 +27,7 @@ EXAMPLES = (
     ExampleCondition("last_monkey", "count(red) == 1 and grey in rim", "any"),
     ExampleCondition("stuck_early", "stuck and escapes == 0", "any"),
     ExampleCondition("three_leavers", "count(leavers) >= 3", "from"),
-    ExampleCondition("red_ahead", "escaped(red) > escaped(yellow)", "board"),
+    ExampleCondition("red_ready", "count(red & leavers) >= 1", "board"),
 )
 
 # The words of the language, in groups. The catalogue says what each group means.

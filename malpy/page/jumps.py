@@ -23,7 +23,7 @@ from malpy.support.messages import Language, Message, message
 def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
     found = moves(position_from(pattern, rules), rules)
     playing = found.state is State.PLAYING
-    warned = warnings(pattern, rules, draw_decides=bool(found.dead) or not playing)
+    warned = warnings(pattern, found.position.players, rules, draw_decides=bool(found.dead) or not playing)
     over = found.summary() if not playing else None
     return {
         "position": str(pattern),
@@ -74,17 +74,19 @@ def idle_json(
     over: Message | None,
     lang: Language,
 ) -> dict[str, object]:
-    """What to say on a tap at each field from which no jump is legal. `over` is how the round has ended."""
+    """What to say on a tap at a token with no legal jump, or at an empty field. `over` tells the ending."""
     bars = {jump.origin: reason.message for jump, reason in barred}
 
     def idle(field: Field) -> dict[str, object]:
-        token = position.board.get(field)
-        key = {None: "illegal.no_monkey", Token.STONE: "illegal.stone_moves"}.get(token, "page.no_jump")
-        said = bars.get(field) or over or message(key, field=field)
-        return {"text": said.text(lang), "monkey": token not in (None, Token.STONE)}
+        is_monkey = position.board[field] is not Token.STONE
+        usual = message("page.no_jump", field=field) if is_monkey else message("illegal.stone_moves")
+        return {"text": (bars.get(field) or over or usual).text(lang), "monkey": is_monkey}
 
     jumpers = {jump.origin for jump in jumps}
-    return {str(field): idle(field) for field in position.board.outline.fields if field not in jumpers}
+    return {
+        **{str(field): idle(field) for field in position.board if field not in jumpers},
+        "empty": {"text": (over or message("page.no_monkey")).text(lang), "monkey": False},
+    }
 
 
 def grey_prompt(origin: Field, greys: Sequence[Field], lang: Language) -> dict[str, object]:

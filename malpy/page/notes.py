@@ -1,8 +1,10 @@
 """What an answer about the reader's position must add: what is odd about it, and what was assumed."""
 
+from dataclasses import replace
+
 from malpy.deduction.notes import position_notes
 from malpy.model.board import Token
-from malpy.model.position import Pattern, Position
+from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
 from malpy.notation.given import as_position
 from malpy.support.errors import InputError
@@ -16,12 +18,11 @@ def position_from(pattern: Pattern, rules: Rules) -> Position:
     return as_position(pattern, rules)
 
 
-def warnings(pattern: Pattern, rules: Rules, *, draw_decides: bool) -> list[Message]:
+def warnings(pattern: Pattern, players: int, rules: Rules, *, draw_decides: bool) -> list[Message]:
     """The notes that the commands give, but for those that `assumptions` is enough to cover."""
-    covered = {"cli.assumed_players"}
-    if not draw_decides:
-        covered |= {"moves.assumed_draw", "moves.assumed_ownerless"}
-    return [note for note in position_notes(pattern, rules) if note.key not in covered]
+    counted = replace(pattern, seats=pattern.seats or usual_seats(players))
+    covered = () if draw_decides else ("moves.assumed_draw", "moves.assumed_ownerless")
+    return [note for note in position_notes(counted, rules) if note.key not in covered]
 
 
 def assumptions(pattern: Pattern, position: Position) -> list[Message]:
@@ -40,8 +41,9 @@ def assumptions(pattern: Pattern, position: Position) -> list[Message]:
 def start_notes_json(start: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
     """For an answer about play that begins at this position."""
     position = position_from(start, rules)
+    warned = warnings(start, position.players, rules, draw_decides=True)
     return {
-        "warnings": [warning.text(lang) for warning in warnings(start, rules, draw_decides=True)],
+        "warnings": [warning.text(lang) for warning in warned],
         "notes": [note.text(lang) for note in (*colouring_notes(position), *assumptions(start, position))],
     }
 

@@ -29,6 +29,7 @@ def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Languag
     ruling, table = replay(record), replace(match.position, board=match.position.board.face_down())
     remarks = [*ruling.warnings, *([message("page.own_rules")] if record.rules != rules else [])]
     is_over = ruling.state is not State.PLAYING
+    is_won_unseen = ruling.state is State.WON and not ruling.winner  # so nobody can be given the banana
     shown = Pattern(table.board) if ruling.placing or is_over else table.pattern()
     headline, summary = _told(match, ruling)
     return {
@@ -45,7 +46,7 @@ def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Languag
         "headline": headline.text(lang),
         "summary": summary.text(lang),
         "scores": _scores(record, match, lang),
-        "has_next_round": is_over and not ruling.champion,
+        "has_next_round": is_over and not ruling.champion and not is_won_unseen,
         "remarks": [remark.text(lang) for remark in remarks],
         "warnings": [],
         "notes": [],

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import lru_cache
 
 from malpy import specification
 from malpy.model.rules import Rules, named_rules
@@ -16,6 +17,7 @@ def fingerprint(rules: Rules) -> str:
     return hashlib.sha256(json.dumps(rules.to_json()).encode()).hexdigest()[:16]
 
 
+@lru_cache(maxsize=16)  # it goes with the answer to every tap
 def rules_json(rules: Rules, lang: Language) -> dict[str, object]:
     """One line that is always on show, and a sentence for each setting, the changed ones first."""
     settings, changed = specification.settings(), rules.differences(named_rules())

@@ -20,13 +20,14 @@ def spot(field: Field) -> dict[str, float]:
 
 def board_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
     box = frame(rules.layout.outline)
+    names = {sign: sign_name(sign).text(lang) for sign in set(map(pattern.sign, rules.layout.fields))}
     return {
         "position": str(pattern),
         "svg": board_svg(pattern, rules, start_fields=True, lang=lang),
         "shape": round(box.width / box.height, 3),
         "field_width": round(100 * FIELD_WIDTH / box.width, 2),
         "fields": [
-            {"name": str(field), "holds": sign_name(pattern.sign(field)).text(lang), **spot(field)}
+            {"name": str(field), "holds": names[pattern.sign(field)], **spot(field)}
             for field in rules.layout.fields
         ],
         "rules_in_words": rules_json(rules, lang),

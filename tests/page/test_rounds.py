@@ -14,7 +14,7 @@ from malpy.model.move import Escape, Place
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.page.following import ADDRESS_LIMIT
-from support import FACE_DOWN
+from support import DEAD, FACE_DOWN, STUCK_BY_BAN
 
 PLACED = "round players=2 seats=yr\nm@b2 m@b3 m@b4 m@c2 m@c5 m@d2 m@d6 m@e2 m@e5 m@f2 m@f3 m@f4\n"
 SMALL = {"radius": 2, "start": "ring", "monkeys": 2}
@@ -104,6 +104,25 @@ def test_a_record_keeps_its_own_rules_and_says_so():
     assert "your board" in view["rules_in_words"]["line"]
     assert "other rules" in view["remarks"][0]
     assert follow(view["record"], begin="match")["remarks"] == []
+
+
+@pytest.mark.parametrize(
+    ("start", "settings", "headline", "may_pass", "has_next_round"),
+    [
+        (STUCK_BY_BAN, {}, "Stuck", False, True),
+        (STUCK_BY_BAN, {"stuck": "pass"}, "Must pass: red", True, False),
+        (DEAD, {}, "Dead round", False, False),
+        (PLACED + "b2-b5 f4-f1 b5-b2 f1-f4 b2-b5", {"repetition": 2}, "Round void", False, True),
+        ("xxxx/xxx../mmmm../...@.../....../...../.... players=2", {}, "Round won", False, False),
+    ],
+)
+def test_each_way_in_which_play_stops_is_named(start, settings, headline, may_pass, has_next_round):
+    view = follow(start, client(**settings))
+    assert (view["headline"], view["may_pass"], view["has_next_round"]) == (
+        headline,
+        may_pass,
+        has_next_round,
+    )
 
 
 def test_a_new_match_keeps_the_players():

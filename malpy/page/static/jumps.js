@@ -67,7 +67,7 @@ export class Jumps {
     if (this.#escape) return this.#play(`${this.#escape.move}+${field}`);
     const canJump = this.#listed.jumps.some((jump) => jump.origin === field);
     if (this.#picked && field !== this.#picked && !canJump) return this.#play(`${this.#picked}-${field}`);
-    const idle = this.#listed.idle[field];
+    const idle = canJump ? null : (this.#listed.idle[field] ?? this.#listed.idle.empty);
     this.#picked = field === this.#picked || idle?.monkey === false ? null : field;
     complain(idle?.text ?? "");
     this.#draw();

@@ -58,7 +58,7 @@ def test_every_move_that_fails_gets_its_own_reason(reader):
         (["b5", "b2"], "undo the last move, b2-b5"),
         (["c2", "g4"], "straight jump"),
         (["c2", "c3"], "a step"),
-        (["a1"], "no monkey on a1"),
+        (["a1"], "is empty"),
         (["d4"], "stone"),
     ]:
         reader.tap(*taps)
