@@ -244,7 +244,9 @@ def test_every_printed_command_has_the_books_rules_and_language(built, name, lan
     )
 
 
-@pytest.mark.parametrize("only", ["a_round_can_go_on_for_ever", pytest.param((), marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "only", ["every_rule_has_a_claim_and_an_example", pytest.param((), marks=pytest.mark.slow)]
+)
 def test_every_printed_command_runs(built, only, tmp_path, monkeypatch):
     folder = built("bare", "en")
     monkeypatch.chdir(tmp_path)

@@ -17,12 +17,14 @@ from sphinx.errors import ConfigError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from malpy import specification
+from malpy.claims import Scope, witnessed
 from malpy.notation.rule_files import load_rules
 from malpy.publish.examples import findings
 from malpy.publish.sphinx import DIRECTIVES
 from malpy.publish.sphinx.roles import ROLES
-from malpy.verification.api import verify
+from malpy.reach.goals.find import find
 from malpy.verification.catalogue import claims
+from malpy.verification.report import Report, Result
 from support import ROOT, START
 
 CLAIM = "a_round_can_go_on_for_ever"
@@ -289,7 +291,10 @@ def test_other_formats_get_boards_in_letters(build, builder, page):
 
 @pytest.fixture(scope="module")
 def report():
-    return verify("tiny", only=CLAIM, jobs=1).to_json()
+    """Put together here, since a real run would begin with the ties."""
+    found, claim = find("loop", "tiny"), next(claim for claim in claims() if claim.id == CLAIM)
+    result = Result(claim, witnessed(found.game), Scope(2, (2,)), seconds=0)
+    return Report(found.rules, (result,), (), seconds=0).to_json()
 
 
 def with_report(build, report, page=f".. malpy:claim:: {CLAIM}", rules="tiny"):
