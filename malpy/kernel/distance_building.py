@@ -102,7 +102,8 @@ def _begun(numbers: Numbering) -> memoryview:
     """No step done, and only the set-ups reached."""
     draft = np.full(_BYTES_FOR_THE_STEP + numbers.entries, FAR, np.uint8)
     draft[:_BYTES_FOR_THE_STEP] = 0
-    outer, inner = divmod(numbers.code(numbers.layout.start_fields), 1 << numbers.index.inner_width)
+    start = sum(numbers.bit[field] for field in numbers.layout.start_fields)
+    outer, inner = divmod(start, 1 << numbers.index.inner_width)
     on_start = [np.flatnonzero(words & ~inner == 0) for words in numbers.inner_words]
     for row in np.flatnonzero((numbers.rows & ~outer == 0) & (numbers.shares >= 0)):
         draft[_BYTES_FOR_THE_STEP + numbers.row_starts[row] + on_start[numbers.shares[row]]] = 0

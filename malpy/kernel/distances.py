@@ -8,10 +8,10 @@ and the rank of the turned inner word picks a byte in the row.
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import comb
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,22 +94,26 @@ class Numbering:
         key = f"{source_digest('malpy.kernel')} {self.monkeys} {drawing_of(self.layout)}"
         return hashlib.sha256(key.encode()).hexdigest()[:32]
 
-    def code(self, fields: Iterable[Field]) -> int:
-        return sum(self.bit[field] for field in fields)
-
     def saved_table(self) -> "DistanceTable | None":
         if self.table is None and (content := TABLES.load(self.name)) and len(content) == self.entries:
             self.table = DistanceTable(self, content)
         return self.table
 
 
-class DistanceTable(NamedTuple):
-    numbering: Numbering
-    distances: memoryview
+class DistanceTable:
+    def __init__(self, numbers: Numbering, distances: memoryview) -> None:
+        self.distances = distances
+        # Python reads a memoryview several times as fast as an array.
+        self._index = Index(numbers.index.inner_width, *(cast(Any, part.data) for part in numbers.index[1:]))
+        self._bits = [numbers.bit.get(field, 0) for field in numbers.layout.fields]
 
-    def distance(self, monkeys: Iterable[Field]) -> int:
-        index, code = self.numbering.index, self.numbering.code(monkeys)
-        symmetry = int(index.turns[code >> index.inner_width]).bit_length() - 1
+    def distance(self, taken: int) -> int:
+        """Bit n of `taken` is the nth field in reading order. The stones may be among them or not."""
+        index, code = self._index, 0
+        while taken:
+            last = taken.bit_length() - 1
+            code, taken = code | self._bits[last], taken ^ 1 << last
+        symmetry = index.turns[code >> index.inner_width].bit_length() - 1
         return self.distances[entry_of(index, code, symmetry)]
 
 

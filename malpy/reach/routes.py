@@ -83,9 +83,9 @@ class FromTheEnd:
 
     def moves_needed(self, node: Node) -> int:
         """Each escape is a move, and each monkey off the start fields has jumped there."""
-        monkeys = node.tokens & ~node.greys
         if self.table and not node.escapes:
-            return self.table.distance(self.back.geometry.unpack(monkeys & ~self.back.geometry.stones))
+            return self.table.distance(node.tokens)
+        monkeys = node.tokens & ~node.greys
         jumps = (monkeys & self.back.off_start).bit_count() + (monkeys & self.two_jumps_away).bit_count()
         return node.escapes + jumps
 

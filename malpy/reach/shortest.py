@@ -36,6 +36,7 @@ _SECONDS_TO_LOAD_THE_KERNEL = 1.0
 _SHARE_FOR_PROVING = 0.92
 # The rest is for searching without the table, if it has not been finished.
 _SHARE_FOR_BUILDING = 0.8
+_BEYOND_ANY_TABLE = 255
 
 
 def shortened(answer: Answer, seatings: list[Seating], budget: Budget, within: int | None = None) -> Answer:
@@ -46,14 +47,11 @@ def shortened(answer: Answer, seatings: list[Seating], budget: Budget, within: i
     """
     assert answer.game is not None
     work = _Shortening(answer.game, seatings, within)
-    may_use_the_kernel = budget.steps_left == math.inf
-    for seating in work.unsettled() if may_use_the_kernel else ():
-        if (numbers := _numbering(seating)) and (table := numbers.saved_table()):
-            work.look_up(seating, table, budget)
+    _use_saved_tables(work, budget)
     for seating in work.unsettled():
         steps = _STEPS_IN_PYTHON + min(_final_boards(seating), COMPLETIONS_LIMIT)
         work.search(route_for(seating), budget.share(1 / 3).at_most(steps=steps))
-    if may_use_the_kernel and _for_the_kernel(work) and budget.left > _SECONDS_TO_LOAD_THE_KERNEL:
+    if budget.steps_left == math.inf and _for_the_kernel(work) and budget.left > _SECONDS_TO_LOAD_THE_KERNEL:
         with suppress(OutOfBudgetError):
             _use_the_kernel(work, budget.share(_SHARE_FOR_PROVING))
     left = work.unsettled()
@@ -62,13 +60,20 @@ def shortened(answer: Answer, seatings: list[Seating], budget: Budget, within: i
         quick = share.share(1 / 3)  # the quick passes may not use up the time of the one that proves
         for weight, boards in _PASSES:
             work.search(route, share if weight == 1 else quick, weight, boards)
-    return replace(answer, game=work.game, lower_bound=min(len(work.game.moves), *work.bounds.values()))
+    return replace(answer, game=work.game, lower_bound=min(work.length, *work.bounds.values()))
+
+
+def looked_up(seatings: list[Seating], budget: Budget) -> Game | None:
+    """A shortest game, if a table of distances that has been built gives one. That takes no other search."""
+    work = _Shortening(None, seatings, None)
+    _use_saved_tables(work, budget)
+    return None if work.unsettled() else work.game
 
 
 class _Shortening:
     """The best game found so far, and for each seating a length that none of its games is shorter than."""
 
-    def __init__(self, game: Game, seatings: list[Seating], within: int | None) -> None:
+    def __init__(self, game: Game | None, seatings: list[Seating], within: int | None) -> None:
         self.game, self.within = game, within
         # Seatings that ask for the same face-down boards and the same turn have games of the same lengths.
         unlike: dict[object, Seating] = {}
@@ -78,11 +83,15 @@ class _Shortening:
         self.bounds = {seating: min(_escapes(seating)) for seating in unlike.values()}
 
     @property
+    def length(self) -> int:
+        return len(self.game.moves) if self.game else _BEYOND_ANY_TABLE
+
+    @property
     def to_beat(self) -> int:
         """Only a game shorter than this is of use."""
         if self.within is None:
-            return len(self.game.moves)
-        return 0 if len(self.game.moves) <= self.within else self.within + 1
+            return self.length
+        return 0 if self.length <= self.within else self.within + 1
 
     def unsettled(self) -> list[Seating]:
         return [seating for seating, bound in self.bounds.items() if bound < self.to_beat]
@@ -116,6 +125,12 @@ def _escapes(seating: Seating) -> list[int]:
 
 def _final_boards(seating: Seating) -> int:
     return sum(boards.count for _, boards in seating.completions())
+
+
+def _use_saved_tables(work: _Shortening, budget: Budget) -> None:
+    for seating in work.unsettled() if budget.steps_left == math.inf else ():
+        if (numbers := _numbering(seating)) and (table := numbers.saved_table()):
+            work.look_up(seating, table, budget)
 
 
 def _use_the_kernel(work: _Shortening, budget: Budget) -> None:

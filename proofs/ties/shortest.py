@@ -10,6 +10,7 @@ from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.reach.routes import FromTheEnd, FromTheStart
 from malpy.reach.seating import Seating
+from malpy.search.bitboard import geometry
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, random_set_up
 from malpy.search.states import StateSpace
@@ -95,7 +96,7 @@ def the_table_of_distances_equals_plain_search(context: Context) -> Outcome:
         assert numbers
         table = built_table(numbers, Budget(context.seconds_left))
         for board, length in _lengths(rules, escapes=False).items():
-            if table.distance(board.monkeys()) != length:
+            if table.distance(geometry(rules.layout).pack(board)) != length:
                 return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))
             cases += 1
     return exhausted(context.scope(players=(2,), cases=cases, note=message("kernel_claims.on_tables")))

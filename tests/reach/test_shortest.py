@@ -204,3 +204,12 @@ def test_a_plain_question_and_an_easy_shortest_game_load_no_compiler():
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "numba" not in loaded.split()
+
+
+def test_a_table_that_is_there_gives_a_shortest_game_by_itself(own_cache):
+    rules = load_rules("tiny")
+    found = possible("mm./..../..@m./m.../... players=2 turn=2", rules, shortest=True)
+    seatings = [Seating(found.position, SEATS, rules)]
+    assert shortest.looked_up(seatings, Budget()) is None
+    built_table(numbering(rules.layout, 4), Budget())
+    assert len(shortest.looked_up(seatings, Budget()).moves) == found.lower_bound

@@ -7,11 +7,10 @@ from itertools import takewhile
 from typing import overload
 
 from malpy.deduction.counting import grey_counts
-from malpy.deduction.hidden_colours import FaceDownRound
+from malpy.deduction.face_down_round import FaceDownRound
 from malpy.explore.best_play.bounded import Deepening, forced_wins
 from malpy.explore.best_play.prover import DEEPEST
-from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Value
-from malpy.explore.best_play.solution import Solution as Solution  # SHIM
+from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Solution, Value
 from malpy.model.board import Token
 from malpy.model.position import Position
 from malpy.model.round import Round, State
