@@ -9,7 +9,7 @@ from malpy.notation.cleaning import Note, TextLine
 from malpy.notation.directives import RoundLine
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
 from malpy.notation.phrases import with_plain_words
-from malpy.notation.positions import LineKind, pattern_from, stray_rows
+from malpy.notation.typed_positions import LineKind, pattern_from, stray_rows
 from malpy.notation.words import NAMES, WORD, Words
 from malpy.records.record import RecordedRound, RecordedStep
 from malpy.support.errors import InputError

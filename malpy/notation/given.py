@@ -9,7 +9,6 @@ from malpy.model.move import Move, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note
-from malpy.notation.moves import read_move, read_step
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError
@@ -43,6 +42,8 @@ def as_position(given: PositionLike, rules: Rules, note: Note | None = None) -> 
 
 
 def as_move(given: str | Move, rules: Rules) -> Move:
+    from malpy.notation.moves import read_move  # slow to import, and most runs are given no move
+
     if not isinstance(given, str | Move):
         raise wrong_type("move", "str, Move", given)
     if origin := getattr(given, "origin", None):
@@ -52,6 +53,8 @@ def as_move(given: str | Move, rules: Rules) -> Move:
 
 def as_shown_move(given: str | Move, rules: Rules) -> tuple[Move, Token | None]:
     """With the colour that an escape such as `b3-out=r` shows."""
+    from malpy.notation.moves import read_step
+
     if isinstance(given, str) and not isinstance((step := read_step(given, rules.layout)).action, Place):
         return step.action, step.shown
     return as_move(given, rules), None

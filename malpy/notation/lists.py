@@ -7,10 +7,9 @@ from itertools import dropwhile
 from malpy.model.board import Token
 from malpy.model.layout import Layout
 from malpy.notation.cleaning import TextLine
-from malpy.notation.moves import FIELD
 from malpy.notation.reports import is_sentence
 from malpy.notation.rows import Signs
-from malpy.notation.vocabulary import without_diacritics
+from malpy.notation.vocabulary import FIELD, without_diacritics
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
 

@@ -9,19 +9,18 @@ from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.notation.cleaning import TextLine, content_lines, skip
 from malpy.notation.told_moves import after_last_move, as_notation, before_move, remark_after_move
-from malpy.notation.vocabulary import COLOUR, colour_in, without_diacritics
-from malpy.records.record import RecordedStep
+from malpy.notation.vocabulary import COLOUR, FIELD, colour_in, without_diacritics
+from malpy.records.recorded_step import RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import excerpt, message
 
 MOVE_LIMIT = 64 * KIB
 
-FIELD = r"[a-z][0-9]{1,9}(?![0-9])"
 _ARROW = r"(?:-{1,2}>|=>|--|[-→⟶➔➜>])"
 _GREY = r"(?:gr[ea]y|siw[aąe])"
 # A colour before a colon is not the monkey's, but the label of the next move.
-_SHOWN = rf"\ *+=\ *+(?:{COLOUR}|[a-z]\b)|\ *+\(\ *+(?:{COLOUR}|[a-z])\ *+\)|[\ ,:]++{COLOUR}(?!\ *:)"
+_SHOWN = rf"\ *+=\ *+[a-z]++|\ *+\(\ *+[a-z]\ *+\)|(?:\ *+\(|[\ ,:]++){COLOUR}\)?+(?!\ *:)"
 STEP = re.compile(
     rf"""(?:
         (?P<colour>[a-z])\ *@\ *(?P<placed>{FIELD})

@@ -11,8 +11,9 @@ from malpy.notation.directives import names_rules
 from malpy.notation.mentions import topic_of
 from malpy.notation.moves import MENTION, begins_with_a_step, told_steps
 from malpy.notation.phrases import with_labels_joined
-from malpy.notation.positions import POSITION_LIMIT, LineKind, kind_of
+from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.reports import HEADER, may_hold_a_result, without_output, without_stray_sentences
+from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.support.errors import InputError
 
 # Where moves begin on a line that begins with a position or its words.

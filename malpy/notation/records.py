@@ -21,10 +21,11 @@ from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.mentions import topic_of
 from malpy.notation.moves import MENTION, begins_like_a_step, steps_on, told_steps
 from malpy.notation.phrases import with_plain_words
-from malpy.notation.positions import POSITION_LIMIT, LineKind, kind_of
+from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.record_lines import FIRST_MOVE, has_more_moves, record_lines
 from malpy.notation.reports import HEADER
 from malpy.notation.rows import is_title
+from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.notation.words import WORD, Words
 from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.specification import SettingValue

@@ -1,4 +1,4 @@
-"""Colours, numbers and players as people write them, in English and Polish.
+"""Fields, colours, numbers and players as people write them, in English and Polish.
 
 The patterns are for text in lower case, without diacritics or apostrophes: "Yellow's" is "yellows".
 """
@@ -48,6 +48,7 @@ def _adjectives(stems: list[tuple[str, str]]) -> str:
     return rf"(?:(?:{english})s?|(?:{polish}){_ADJECTIVE_ENDING})\b"
 
 
+FIELD = r"[a-z][0-9]{1,9}(?![0-9])"
 COLOUR = _adjectives(list(_COLOUR_STEMS.values()))
 NUMBER = rf"(?:[0-9]{{1,2}}(?![0-9])|{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
 ORDINAL = rf"(?:[0-9](?:st|nd|rd|th)\b|{_adjectives(list(_ORDINAL_STEMS.values()))})"

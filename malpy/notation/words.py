@@ -1,18 +1,21 @@
 """Reads the words of a position: players, turn, last and seats."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from malpy import specification
-from malpy.model.board import COLOURS, Token
+from malpy.model.board import COLOURS, Board, Token
+from malpy.model.field import Field
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump
-from malpy.model.position import Last, Seats, usual_seats
+from malpy.model.position import Last, Pattern, Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.model.settings import checked
 from malpy.notation.cleaning import Note
-from malpy.notation.moves import FIELD, STEP, read_move
+from malpy.notation.vocabulary import FIELD
 from malpy.support.errors import InputError, choices_hint
+from malpy.support.files import located
 from malpy.support.messages import excerpt, message
 
 NAMES = ("players", "turn", "last", "seats")
@@ -95,6 +98,21 @@ class Words:
             note(message("notation.mover_assumed", colour=self.mover.label, turn=turn))
         self.turn, self.mover = turn, None
 
+    def pattern(self, signs: Mapping[Field, str]) -> Pattern:
+        """These words with a board, given by the sign on each field that is not empty."""
+        layout = self.layout
+        stones = {field for field, sign in signs.items() if sign == Token.STONE}
+        if stones <= set(layout.stones):
+            # Stones go where they belong if all are left out. If some are given, others go only on `_`.
+            vacant = ("_",) if stones else ("_", None)
+            signs = dict(signs) | {
+                field: Token.STONE for field in layout.stones if signs.get(field) in vacant
+            }
+        board = Board(layout.outline, {field: Token(sign) for field, sign in signs.items() if sign != "_"})
+        seats = self.seats or (usual_seats(self.players) if self.players else None)
+        open_fields = frozenset(signs.keys() - board.keys())
+        return Pattern(board, seats, self.turn, self.last, open_fields, seats_given=bool(self.seats))
+
     def _value(self, name: str, text: str) -> object:
         if name == "players" and text in map(str, PLAYER_COUNTS):
             return int(text)
@@ -109,6 +127,11 @@ class Words:
     def _last(self, text: str) -> Jump | Last | None:
         if text in tuple(Last):
             return Last(text)
+        if plain := re.fullmatch("([a-m][1-9])-([a-m][1-9])", text):
+            with located(text):
+                return Jump(*map(self.layout.field_named, plain.groups()))
+        from malpy.notation.moves import STEP, read_move  # slow to import, and rarely needed here
+
         if not STEP.fullmatch(text):
             return Last.OUT if text == "las" else None
         move = read_move(text, self.layout)

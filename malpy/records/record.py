@@ -2,33 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from malpy.model.board import Token
-from malpy.model.move import Escape, Move, Place
+from malpy.model.move import Place
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
+from malpy.records.recorded_step import RecordedStep
 from malpy.support.formats import RECORD
 from malpy.support.messages import Message
 
+__all__ = ["Record", "RecordedRound", "RecordedStep"]
+
 _STEPS_A_LINE = 12
-
-
-class RecordedStep(NamedTuple):
-    """`shown` is the colour that an escaping monkey turned out to have.
-
-    `mover` is who the text says made the step, by colour or by seat.
-    """
-
-    action: Place | Move
-    line: int = 0
-    shown: Token | None = None
-    mover: Token | int | None = None
-
-    def __str__(self) -> str:
-        if self.shown and isinstance(self.action, Escape):
-            return str(self.action).replace("-out", f"-out={self.shown}")
-        return str(self.action)
 
 
 @dataclass(frozen=True)

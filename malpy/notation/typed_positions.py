@@ -1,0 +1,196 @@
+"""Finds the position in a piece of text, in whichever form it was typed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from itertools import groupby
+from typing import NamedTuple
+
+from malpy.model.layout import Layout
+from malpy.model.position import Pattern
+from malpy.notation.addresses import with_addresses_read
+from malpy.notation.cleaning import Note, TextLine, content_lines
+from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
+from malpy.notation.moves import STEP, begins_with_a_step
+from malpy.notation.phrases import with_labels_joined, with_plain_words
+from malpy.notation.reports import HEADER, is_sentence, without_output
+from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
+from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
+from malpy.support.errors import InputError
+from malpy.support.messages import Message, excerpt, message
+
+_CAPTION = re.compile(r"^(?:[^/:]{0,60}: |[0-9]+[.)] )")
+_TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
+_WORD_AND_STOP = re.compile(rf"{WORD.pattern}(?:\.(?= |$))?")
+_LINKS = re.compile(r"\b(?:and|i|with|for|dla|game|gra|its|it is|the|a)\b|[^\w#]")
+
+
+class LineKind(Enum):
+    BOARD = auto()
+    ROW = auto()
+    LIST = auto()
+    WORDS = auto()
+    PROSE = auto()
+
+
+class _Part(NamedTuple):
+    """A line without its words, and whether it had any."""
+
+    kind: LineKind
+    line: TextLine
+    gave_words: bool
+
+
+def _without_words(text: str) -> str:
+    if "#" in text or not ("=" in text or ":" in text):
+        return text
+    return _WORD_AND_STOP.sub("", text).strip(" ,;")
+
+
+def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> LineKind:
+    """For a line whose phrases have been made plain words."""
+    if "#" in text:
+        return LineKind.PROSE
+    rest = _without_words(text)
+    if split_rows(_board_on(rest), layout):
+        return LineKind.BOARD
+    if looks_like_a_row(rest, layout):
+        return LineKind.ROW
+    if rest != text and not _LINKS.sub("", rest):
+        return LineKind.WORDS
+    if looks_like_a_list(rest) or (previous is LineKind.LIST and continues_a_list(rest)):
+        return LineKind.LIST
+    return LineKind.PROSE
+
+
+def _board_on(text: str) -> str:
+    """Without its caption, and without the brackets that its words stood in."""
+    return re.sub(r"[(\[][ ,;]*+[)\]]", "", _CAPTION.sub("", text)).strip(" ,;")
+
+
+def read_typed(text: str, layout: Layout, note: Note | None) -> Pattern:
+    notes: list[Message] = []
+    lines = without_output(content_lines(text), layout, notes.append, keep_records=False)
+    lines = with_addresses_read(lines, notes.append)
+    pattern = pattern_from(with_labels_joined(lines), Words(layout), notes.append)
+    if note:
+        for said in notes:
+            note(said)
+    return pattern
+
+
+def pattern_from(lines: Iterable[TextLine], words: Words, note: Note) -> Pattern:
+    """The one position in these lines. Any other line is refused if it names something, and else skipped."""
+    parts: list[_Part] = []
+    for line in lines:
+        text = with_plain_words(line.text)
+        kind = kind_of(text, words.layout, parts[-1].kind if parts else None)
+        try:
+            gave_words = _take_words(text, kind, words)
+        except InputError as error:
+            raise line.blame(error) from None
+        parts.append(_Part(kind, line._replace(text=_without_words(text)), gave_words))
+    words.settle_turn(note)
+    first = None
+    read: set[tuple[int | None, str]] = set()
+    for board_lines, signs in _boards(parts, words.layout):
+        pattern = words.pattern(signs)
+        first = first or pattern
+        if pattern != first:
+            raise board_lines[0].blame(message("notation.several_boards"))
+        read |= {(line.number, line.raw) for line in board_lines}
+    if first is None:
+        raise InputError(message("notation.no_board"))
+    for kind, line, gave_words in parts:
+        if kind is not LineKind.WORDS and (line.number, line.raw) not in read:
+            line.require_no_meaning()
+            if not gave_words:
+                note(line.skipped())
+    return first
+
+
+def _take_words(text: str, kind: LineKind, words: Words) -> bool:
+    """Whether the line had any."""
+    if text.startswith(HEADER):
+        raise InputError(message("notation.record_here"))
+    if "#" in text:
+        return False
+    if kind is LineKind.PROSE and (step := begins_with_a_step(text)):
+        raise InputError(message("notation.moves_in_position", given=step))
+    aside = kind is LineKind.PROSE and is_sentence(_without_words(text))
+    found = [(name, value) for name, value in WORD.findall(text) if name in NAMES or not aside]
+    for name, value in found:
+        words.add(name, value)
+    if aside and len(found) < len(WORD.findall(text)):
+        TextLine(None, text).require_no_meaning(WORD.sub(_unless_ours, text))
+    if kind is LineKind.PROSE and ends_in_a_setting(text) and not might_be_a_list(text):
+        raise InputError(message("notation.loose_setting", given=excerpt(text)))
+    return bool(found)
+
+
+def _unless_ours(word: re.Match[str]) -> str:
+    return "" if word[1] in NAMES else word[0]
+
+
+def stray_rows(layout: Layout) -> int:
+    """So few lines may look like rows by chance."""
+    return min(2, len(layout.rows) - 1)
+
+
+def _boards(parts: list[_Part], layout: Layout) -> Iterator[tuple[list[TextLine], Signs]]:
+    """Every board in the text, with its lines. A broken one is an error, even beside a whole one."""
+    height, stray = len(layout.rows), stray_rows(layout)
+    runs = list(_runs_of_rows(parts, layout))
+    listed = [part.line for part in parts if part.kind is LineKind.LIST]
+    if all(len(run) <= stray for run in runs):
+        listed = _lines_of_the_list(parts)
+    drawn_rows = [n for n, part in enumerate(parts) if part.kind is LineKind.ROW]
+    if drawn_rows and all(len(run) < height for run in runs):
+        span = [part.line for part in parts[drawn_rows[0] : drawn_rows[-1] + 1]]
+        if len(span) == height:  # a row too mangled to look like one lies between rows that do
+            runs = [span]
+    for run in [run for run in runs if len(run) > stray] or ([] if listed else runs):
+        yield run, read_rows(run, layout)
+    if listed and (signs := read_lists(listed, layout)):
+        yield listed, signs
+
+
+def _lines_of_the_list(parts: list[_Part]) -> list[TextLine]:
+    """Where there is no other board: everything but words, from the list's first line to its last."""
+    found = [
+        n
+        for n, (kind, line, _) in enumerate(parts)
+        if kind is LineKind.LIST or (might_be_a_list(line.text) and "#" not in line.text)
+    ]
+    span = parts[found[0] : found[-1] + 1] if found else []
+    return [line for kind, line, _ in span if kind is not LineKind.WORDS and not line.text.startswith("#")]
+
+
+def _runs_of_rows(parts: list[_Part], layout: Layout) -> Iterator[list[TextLine]]:
+    """Rows that belong together: a whole board on one line, or lines that follow each other."""
+    height = len(layout.rows)
+    parts = [part for part in parts if not part.line.text.startswith("#")]
+    for is_board, group in groupby(parts, lambda part: part.kind in (LineKind.BOARD, LineKind.ROW)):
+        run: list[TextLine] = []
+        for kind, line, _ in group if is_board else ():
+            rows = _rows_on(line, layout) if kind is LineKind.BOARD else [line]
+            if len(rows) >= height > 1:
+                yield rows
+            else:
+                run += rows
+        if len(run) == height + 1 and is_title(run[0].text, layout):
+            del run[0]
+        if run:
+            yield run
+
+
+def _rows_on(line: TextLine, layout: Layout) -> list[TextLine]:
+    if caption := _CAPTION.match(line.text):
+        line.require_no_meaning(caption[0])
+    text = _board_on(line.text)
+    last_row = text.rpartition("/")[2]
+    if stray := _TEXT.search(last_row):
+        given = last_row[stray.start() :].strip()
+        key = "notation.moves_in_position" if STEP.match(given) else "notation.stray_text"
+        raise line.blame(message(key, given=excerpt(given)))
+    return [line._replace(text=row) for row in split_rows(text, layout)]

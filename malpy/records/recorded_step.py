@@ -1,0 +1,23 @@
+"""One step of a record."""
+
+from typing import NamedTuple
+
+from malpy.model.board import Token
+from malpy.model.move import Escape, Move, Place
+
+
+class RecordedStep(NamedTuple):
+    """`shown` is the colour that an escaping monkey turned out to have.
+
+    `mover` is who the text says made the step, by colour or by seat.
+    """
+
+    action: Place | Move
+    line: int = 0
+    shown: Token | None = None
+    mover: Token | int | None = None
+
+    def __str__(self) -> str:
+        if self.shown and isinstance(self.action, Escape):
+            return str(self.action).replace("-out", f"-out={self.shown}")
+        return str(self.action)
