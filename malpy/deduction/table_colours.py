@@ -31,14 +31,15 @@ def turned_over(stage: Round, field: Field, colour: Token) -> Round:
         stage = stage.ending_in(GOES_ON)
     possible = possible_colours(stage)[field]
     if colour not in possible:
-        facts = {"field": field, "colour": _monkey(colour), "possible": tuple(map(_monkey, possible))}
+        facts = {"field": field, "colour": as_monkey(colour), "possible": tuple(map(as_monkey, possible))}
         said = message("colours.cannot_be", **facts, cause=_why_not(stage, field, colour))
         raise IllegalMoveError("face-down", said)
     is_hidden = stage.position.board[field] is Token.FACE_DOWN
     return stage.knowing(field, colour) if is_hidden and isinstance(stage, FaceDownRound) else stage
 
 
-def _monkey(colour: Token) -> Message:
+def as_monkey(colour: Token) -> Message:
+    """The colour's name as said of a monkey, which in Polish differs from that said of a player."""
     return message(f"diagram.one_{colour.name.lower()}")
 
 

@@ -115,7 +115,8 @@ class RoundDraft:
 
     def _read_words(self, line: TextLine, *, among_steps: bool = False) -> None:
         """For a line that is no part of a board."""
-        text, found = with_plain_words(line.text), _words_in(line)
+        text = with_plain_words(line.text)
+        found = [] if "#" in text else WORD.findall(text)
         line.require_no_meaning(WORD.sub("", text) if found else text)
         for name, value in found:
             if among_steps and name == "last":

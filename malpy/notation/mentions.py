@@ -9,45 +9,49 @@ from functools import lru_cache
 from typing import Literal
 
 from malpy.notation.vocabulary import (
-    COLOUR,
-    NUMBER,
-    ORDINAL,
     PLAYERS,
     RESULT,
-    SEAT,
+    seat_pattern,
+    with_stand_ins,
     without_diacritics,
 )
 
 Topic = Literal["field", "players", "turn", "last", "seats"]
 
+# The patterns are for text with stand-ins, which keeps them short and quick to compile.
+_NUMBER = r"[0-9]{1,2}(?![0-9])"
+_ORDINAL = r"2nd\b"
+_COLOUR = r"red\b"
+_SEAT = seat_pattern(_NUMBER, _ORDINAL)
+
 _ARROW = r" ?(?:[-→>=x]++|to|na|do) ?"
 _FIELD = (
     r"(?<![a-z])[a-m][0-9]{1,2}(?![0-9])"
     rf"|[a-z][0-9]++{_ARROW}(?:[a-z][0-9]|out\b|las\b)"  # a move, though off the board or glued to a word
-    rf"|\b[b-g] ?[-_.]? ?{NUMBER}\b|\ba {NUMBER}{_ARROW}(?:[a-g] |out\b|las\b)"  # "f 4", "f four"
+    rf"|\b[b-g] ?[-_.]? ?{_NUMBER}\b|\ba {_NUMBER}{_ARROW}(?:[a-g] |out\b|las\b)"  # "f 4", "f four"
     rf"|\b[0-9][a-m]{_ARROW}(?:[0-9][a-m]|out|las)\b"  # "4f-3f"
-    rf"|\b(?:be|ce|de|ef|gie) {NUMBER}\b"  # as the letters are said in Polish
+    rf"|\b(?:be|ce|de|ef|gie) {_NUMBER}\b"  # as the letters are said in Polish
     rf"|\b(?:row|rz[ae]d\w*) [a-m]\b|\b[a-z]@[a-z]\b"
 )
 _CLOCK_OR_DATE = r"\b[0-9]++(?:(?::[0-9]{2})++|([-./])[0-9]++\1[0-9]++)"
-_ANY_NUMBER = rf"\b(?:{NUMBER}(?:\b|x)|i{{2,3}}\b|iv\b|vi\b|pair\b|couple\b|dozen\b|par[ay]\b)"
+_ANY_NUMBER = rf"\b(?:{_NUMBER}(?:\b|x)|i{{2,3}}\b|iv\b|vi\b|pair\b|couple\b|dozen\b|par[ay]\b)"
 _COMPANY = (
-    rf"\b{NUMBER}[ -]?(?:(?:\w+ )?(?:player|person|kids|children|friends|seats|colou?rs|troops|teams"
+    rf"\b{_NUMBER}[ -]?(?:(?:\w+ )?(?:player|person|kids|children|friends|seats|colou?rs|troops|teams"
     r"|dzieci|kolor\w*|miejsc\w*|zawodni\w+|graj\w+)\b|osob|os\b|p\b|pl\b|ppl\b|handed|way\b|some\b|of us\b)"
-    rf"|\b(?:for|dla|na|we?|nas|were|are|with|(?:game|table|group) of) {NUMBER} *(?:$|[,;!?)]|\.(?![0-9]))"
-    r"|\b(?:dwoj|troj|czwor|piecior|szescior)(?:e|o|ga|ke)\b|\b(?:piatke|szostke)\b"
-    rf"|\b(?:player count|n_?players|num_?players|osob\w*)\W*+{NUMBER}"
+    rf"|\b(?:for|dla|na|we?|nas|were|are|with|(?:game|table|group) of) {_NUMBER} *(?:$|[,;!?)]|\.(?![0-9]))"
+    rf"|\b(?:player count|n_?players|num_?players|osob\w*)\W*+{_NUMBER}"
 )
-_SOMEBODY = rf"(?:{COLOUR}|{SEAT})"
+_PARTY = r"\b(?:(?:dwoj|troj|czwor|piecior|szescior)(?:e|o|ga|ke)|piatke|szostke)\b"  # "we troje"
+_SOMEBODY = rf"(?:{_COLOUR}|{_SEAT})"
 _TURN = (
-    rf"\b(?:turn|tur[aeyz]e?|kolej(?:k[aei])?)\b\W*+(?:\w+ ){{0,3}}(?:{NUMBER}\b|{ORDINAL}|{_SOMEBODY})"
-    rf"|\b(?:{ORDINAL}|{_SOMEBODY}|(?!whose|this|\w*ss)\w+s|my|your|her|our|their|[0-9]\.?) "
+    rf"\b(?:turn|tur[aeyz]e?|kolej(?:k[aei])?)\b\W*+(?:\w+ ){{0,3}}(?:{_NUMBER}\b|{_ORDINAL}|{_SOMEBODY})"
+    rf"|\b(?:{_ORDINAL}|{_SOMEBODY}|(?!whose|this|\w*ss)\w+s|my|your|her|our|their|[0-9]\.?) "
     r"(?:\w+ )?(?:turn|tura)\b"
     rf"|\b(?:{_SOMEBODY}|my|your|moj|twoj) (?:move|go|ruch)\b|^\w+s (?:move|go)\W*+$"
     r"|\b(?!how|where|what|time|ready|fun|easy|hard|way)\w+ (?:is )?"
     r"(?:to|on) (?:move|play|jump|go)\W*+(?:$|and\b|now\b|next\b)"
     r"|\b(?:to move|to play|turn|tura|kolej(?:ka)?|next player)\W*[:=] *\w"
-    rf"|\b(?:player|mover|on move|ruch|gracz) ?[:=] ?{NUMBER}\b|\b(?:now|teraz|kolej na) {ORDINAL}\W*+$"
+    rf"|\b(?:player|mover|on move|ruch|gracz) ?[:=] ?{_NUMBER}\b|\b(?:now|teraz|kolej na) {_ORDINAL}\W*+$"
     rf"|\b{_SOMEBODY} (?:has the (?:move|turn)|(?:must|has to|musi) \w+)"
     r"|\b(?:na ruchu|ma ruch|ruch ma|(?:moves|plays|goes|is) (?:next|now))\b"
     r"|\b(?:kolej(?:ka)?|tura) \w|\b(?:moja|twoja|jej|jego) (?:kolej|tura)"
@@ -55,14 +59,14 @@ _TURN = (
     r"|next|now|up|rusza|gra|zaczyna|teraz|ruch|kolej)\b"
     rf"|\b(?:next|now|move|mover|ruch|teraz|nastepn\w+|rusza|zaczyna|gra)\W++(?:\w+ )?{_SOMEBODY}"
 )
-_INTRODUCTION = rf"{SEAT} ?(?:[:=(-]|is\b|to\b(?! (?:move|play|go|jump)))"  # "Player 1: Ola"
+_INTRODUCTION = rf"{_SEAT} ?(?:[:=(-]|is\b|to\b(?! (?:move|play|go|jump)))"  # "Player 1: Ola"
 _LAST = (
     r"\b(?:last|previous) (?:move|jump)\b\W*+\w|\b(?:ostatni|poprzedni)m? (?:ruch|skok)\w*+\W*+\w"
     r"|\b(?:just (?:escaped|passed)|wlasnie (?:uciek|spas)|nobody has moved|nikt sie (?:jeszcze )?nie rusz)"
     r"|\b(?:previous player|poprzedni gracz|passes|pasuje|spasowala?)\b|(?:: |\w )pass(?:ed)?\W*+$"
     r"|\blast\W*+(?:out|none|pass)\b"
 )
-_SEATS = rf"\b(?:seats|miejsca)\W++(?:[rybgpw]\W*+){{2,6}}$|\b(?:seats|miejsca)\W++{COLOUR}"
+_SEATS = rf"\b(?:seats|miejsca)\W++(?:[rybgpw]\W*+){{2,6}}$|\b(?:seats|miejsca)\W++{_COLOUR}"
 _PLAY = (
     r"\b(?:jump\w*|escap\w+|pass(?:e[sd])?|out|undo\w*|back|mistake|wrong|cancel\w*|skip\w*|ignore|round|grey|gray"
     r"|sko[ck]\w*|skacz\w*|przesk\w+|ucie\w+|s?pas(?:uj\w+|owal\w*)?|las\w?|cof\w+|pomylk\w|blad|siw\w+"
@@ -73,11 +77,12 @@ _PLAY = (
 @lru_cache(maxsize=256)
 def topic_of(text: str) -> Topic | None:
     """What a cleaned line names that could change an answer."""
-    text = without_diacritics(text)
+    typed = without_diacritics(text)
+    text = with_stand_ins(typed)
     if re.search(_FIELD, text):
         return "field"
     text = re.sub(_CLOCK_OR_DATE, " ", text)
-    if _names_a_count(text):
+    if _names_a_count(text) or re.search(_PARTY, typed):
         return "players"
     if re.search(_TURN, text) or _names_a_seat(text):
         return "turn"
@@ -93,7 +98,7 @@ def _names_a_count(text: str) -> bool:
         return False
     from difflib import get_close_matches
 
-    words = re.findall("[a-z]{4,12}", re.sub(SEAT, "", text))[:100]
+    words = re.findall("[a-z]{4,12}", re.sub(_SEAT, "", text))[:100]
     misspelt = (word for word in words if not re.fullmatch("play(?:s|ed|er)|gracza?", word))
     return any(re.fullmatch(PLAYERS, word) for word in words) or any(
         get_close_matches(word, ("players", "graczy"), cutoff=0.8) for word in misspelt
@@ -101,7 +106,7 @@ def _names_a_count(text: str) -> bool:
 
 
 def _names_a_seat(text: str) -> bool:
-    return bool(re.search(rf"\b{SEAT}", re.sub(_INTRODUCTION, "", text))) and not is_result(text)
+    return bool(re.search(rf"\b{_SEAT}", re.sub(_INTRODUCTION, "", text))) and not is_result(text)
 
 
 def is_result(text: str) -> bool:

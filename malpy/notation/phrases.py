@@ -74,6 +74,10 @@ _END = (
     r"|i|teraz|gra\w*|partia|turn|tura|last|ostatni|seats|players)\b)))"
 )
 _PHRASE = rf"\b(?:{'|'.join(f'(?P<{name}>{phrase})' for name, phrase in _PHRASES.items())}){_END}"
+_IN_EVERY_PHRASE = (
+    r"play|person|people|seat|turn|move|jump|last|previous|next|now|starts|begins|after|to go|of us| for "
+    r"|gra|osob|uczest|miejsc|tur[ae]|kolej|ruch|rusz|ostat|poprz|teraz|zaczy|\b(?:dla|we?|nas|po) "
+)
 _RANGE = rf"\b{NUMBER} ?(?:-|/|to|do|and|i|czy) ?$"
 _PLAIN_WORD = re.compile(
     r"\b(?:players|turn|last|seats)=(?:[0-9]++|[a-z][0-9]\S*+|none|out|pass|[rybgpw]++\b)"
@@ -86,6 +90,8 @@ def with_plain_words(text: str) -> str:
     if "#" in text or not _NO_SIGN.search(_PLAIN_WORD.sub("", text)):
         return text
     plain = without_diacritics(text)
+    if not re.search(_IN_EVERY_PHRASE, plain):  # the phrases take a tenth of a second to compile
+        return text
     phrases = list(re.finditer(_PHRASE, plain))
     if not phrases or re.search(HEDGE, re.sub(_PHRASE, ",", plain)):
         return text

@@ -54,11 +54,17 @@ NUMBER = rf"(?:[0-9]{{1,2}}(?![0-9])|{'|'.join(sorted(_VALUES, key=len, reverse=
 ORDINAL = rf"(?:[0-9](?:st|nd|rd|th)\b|{_adjectives(list(_ORDINAL_STEMS.values()))})"
 ONE_PLAYER = r"(?:players?|seat|gracz(?:a|owi)?|miejsce)"
 PLAYERS = r"(?:players|gracz(?:y|e|ach|ami|om)|people|persons|osob(?:y|ach|ami)?|uczestni(?:cy|kow))"
-SEAT = (
-    rf"(?:(?:player|seat|gracz(?:a|owi)?|miejsce) ?(?:no\.? |nr\.? |number |numer )?"
-    rf"(?:{ORDINAL}|{NUMBER}s?\b)"
-    rf"|(?:{ORDINAL} {ONE_PLAYER}|[0-9]\.? gracza?|p[1-6]s?)\b)"
-)
+
+
+def seat_pattern(number: str, ordinal: str) -> str:
+    return (
+        rf"(?:(?:player|seat|gracz(?:a|owi)?|miejsce) ?(?:no\.? |nr\.? |number |numer )?"
+        rf"(?:{ordinal}|{number}s?\b)"
+        rf"|(?:{ordinal} {ONE_PLAYER}|[0-9]\.? gracza?|p[1-6]s?)\b)"
+    )
+
+
+SEAT = seat_pattern(NUMBER, ORDINAL)
 RESULT = (
     r"\b(?:w[io]ns?|winner|winning|victory|loses|lost|resign\w*|gave up|gives up|draw"
     r"|wygr\w+|zwyci\w+|przegr\w+|podda\w+|remis)\b"
@@ -93,3 +99,9 @@ def number_in(text: str) -> int | None:
     if ordinal:
         return next(value for value, stems in _ORDINAL_STEMS.items() if ordinal.startswith(stems))
     return int(digits) if digits else _VALUES[cardinal]
+
+
+def with_stand_ins(text: str) -> str:
+    """Each colour as "red", each place in order as "2nd", and each number in words as digits."""
+    text = re.sub(rf"\b(?:({COLOUR})|{ORDINAL})", lambda found: "red" if found[1] else "2nd", text)
+    return re.sub(r"\b([a-z]+?)(?=s?\b|osobow)", lambda found: str(_VALUES.get(found[1], found[1])), text)

@@ -9,8 +9,7 @@ from types import MappingProxyType
 from malpy.deduction.counting import piece_faults
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
-from malpy.deduction.table_colours import possible_colours
-from malpy.diagrams.description import sign_name
+from malpy.deduction.table_colours import as_monkey, possible_colours
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.match import Match
@@ -182,7 +181,7 @@ def _open_colours(match: Match) -> Iterator[Message]:
         groups[colours].append(each)
     for colours, fields in groups.items():
         if 1 < len(colours) < len(match.rules.colours(match.seats)):
-            yield message("colours.open", fields=tuple(fields), colours=tuple(map(sign_name, colours)))
+            yield message("colours.open", fields=tuple(fields), colours=tuple(map(as_monkey, colours)))
 
 
 def _round_sentence(match: Match) -> Message:

@@ -69,6 +69,8 @@ def test_the_whole_answer_of_possible_is_a_record(lang):
         (f"round players=3\n{START} players=2\nround", 2, "players is given twice"),
         (START.replace("/", "\n").replace(".r.@.r.", "1234567"), 4, "“1” on d1"),
         (f"title\n{START.replace('.', '_', 1)}", 2, "“_” on a1"),
+        (f"{START}\nb2-b5\ngreys=3", 3, "Use --set greys=3"),
+        (f"plyers=2\n{PLACEMENT}", 1, "Did you mean players?"),
         (f"title\n{PLAYED}", 2, "Moves need a position"),
         (f"malpy-record 99\n{START}", 1, "Upgrade malpy"),
         (f"rules wid\n{START}", 1, "Did you mean wide?"),
