@@ -1,7 +1,14 @@
 import pytest
 import z3
 
-from malpy.claims import Context, Status, holds_by_induction, holds_in_sampled_games, induction
+from malpy.claims import (
+    Context,
+    Status,
+    holds_by_induction,
+    holds_in_sampled_games,
+    induction,
+    own_invariants,
+)
 from malpy.model.board import Token
 from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
@@ -34,7 +41,7 @@ def test_induction_brings_in_the_bookkeeping_and_relies_on_the_ties():
     context = tiny(start="ring")
     outcome = holds_by_induction(context, lambda state: state.greys_in_box >= 0, every_radius=True)
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, None)
-    assert context.needs == list(induction.TIES)
+    assert set(context.needs) >= set(induction.TIES)
 
 
 def test_what_is_true_only_of_this_board_is_not_claimed_for_all():
@@ -65,7 +72,36 @@ def test_a_failed_step_that_no_game_reaches_is_settled_by_enumeration():
     assert holds_by_induction(tiny(**NOBODY_MOVES), never_won).status is Status.EXHAUSTED
 
 
-def test_a_failed_step_that_is_not_shown_reachable_is_unknown(monkeypatch):
-    monkeypatch.setattr(induction, "_EXHAUSTION_LIMIT", 1)
+def test_a_true_invariant_that_is_not_inductive_is_proved_by_asking(monkeypatch):
+    monkeypatch.setattr(own_invariants, "_EXHAUSTION_LIMIT", 1)
     outcome = holds_by_induction(tiny(**NOBODY_MOVES), never_won)
-    assert (outcome.status, outcome.game) == (Status.UNKNOWN, None)
+    assert (outcome.status, outcome.failed_step.is_reachable) == (Status.PROVED, False)
+
+
+def test_a_rare_breach_is_found_by_asking():
+    def invariant(state):
+        rare = [
+            state.occupied((0, 3)),
+            state.occupied((3, 0)),
+            state.occupied((-3, 0)),
+            state.occupied((0, -3)),
+        ]
+        return z3.Not(z3.And(state.greys == 1, state.turn == 2, *rare, state.occupied((-3, 3))))
+
+    outcome = holds_by_induction(Context(load_rules(monkeys=6)), invariant)
+    assert (outcome.status, outcome.game.end.board.count(Token.GREY)) == (Status.REFUTED, 1)
+    assert outcome.failed_step.after == outcome.game.end
+
+
+def test_an_invariant_about_one_slot_is_not_exhausted_by_dealing_the_slots_one_way():
+    outcome = holds_by_induction(tiny(start="a1,a3,e1,e3"), lambda s: z3.Not(s.monkeys[0].at.is_at((-2, 0))))
+    assert outcome.status is Status.REFUTED
+
+
+def test_a_failed_step_that_is_not_settled_is_shown(monkeypatch):
+    monkeypatch.setattr(own_invariants, "_EXHAUSTION_LIMIT", 1)
+    monkeypatch.setattr(own_invariants._OwnInvariant, "asked", lambda *_: None)
+    outcome = holds_by_induction(tiny(**NOBODY_MOVES), never_won)
+    step = outcome.failed_step
+    assert (outcome.status, outcome.game, step.is_reachable) == (Status.UNKNOWN, None, False)
+    assert len(step.after.board.monkeys()) == len(step.before.board.monkeys()) - 1

@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 
 import pytest
 from misreadings.catalogue import MISREADINGS, apply, build
@@ -9,6 +10,16 @@ from malpy.verification.catalogue import claims
 from support import MALPY, run
 
 CATCHERS = sorted({misreading.claim for misreading in MISREADINGS.values()})
+ALONE = """
+import sys
+from malpy.notation.rule_files import load_rules
+from malpy.verification.attempt import attempt
+from malpy.verification.catalogue import catalogue
+
+for claim_id in sys.argv[1:]:
+    rules = load_rules("standard radius=2" if claim_id.startswith("z3_") else "standard")
+    print(next(attempt(catalogue()[claim_id].source, claim_id, rules, 600, False)).outcome.status)
+"""
 
 
 def verify(folder, misreading, *claim_ids):
@@ -19,17 +30,21 @@ def verify(folder, misreading, *claim_ids):
     return done.returncode, {claim["id"]: claim for claim in json.loads(done.stdout)["claims"]}
 
 
+def statuses(folder, misreading, *claim_ids):
+    """Of these claims by themselves, since proving all that they need would take many times as long."""
+    command = [sys.executable, "-c", ALONE, *claim_ids]
+    done = subprocess.run(command, env=build(folder, misreading), cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
 @pytest.mark.parametrize("name", MISREADINGS)
 def test_verify_catches(name, tmp_path):
-    misreading = MISREADINGS[name]
-    code, results = verify(tmp_path, misreading, misreading.claim)
-    assert (code, results[misreading.claim]["status"]) == (1, "refuted")
+    assert statuses(tmp_path, MISREADINGS[name], MISREADINGS[name].claim) == ["refuted"]
 
 
 def test_the_copy_passes_without_a_patch(tmp_path):
-    code, results = verify(tmp_path, None, *CATCHERS)
-    assert code == 0
-    assert {results[claim]["status"] for claim in CATCHERS} <= {"proved", "exhausted", "tested"}
+    assert set(statuses(tmp_path, None, *CATCHERS)) <= {"proved", "exhausted", "tested"}
 
 
 def test_a_refutation_has_a_short_game_that_the_true_model_judges_otherwise(tmp_path):

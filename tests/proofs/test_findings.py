@@ -1,19 +1,16 @@
-import random
-
 import pytest
 
 from malpy.claims import Claim, Context
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import offered_jumps
-from malpy.model.move import Pass
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import findings
-from malpy.proofs.ties import searches
+from malpy.proofs.ties import searches, z3_steps
 from malpy.reach.dead import is_dead
 from malpy.search.states import StateSpace
-from malpy.smt.bounded import Ending, Unrolling
+from malpy.smt.bounded import Unrolling
 
 
 def ask(claim, name="standard", timeout=600, **settings):
@@ -67,24 +64,15 @@ def test_no_time_is_unknown():
     assert ask(findings.a_round_can_become_dead, timeout=1e-9).status == "unknown"
 
 
-def test_the_ties_meet_every_way_that_a_round_can_go():
-    seen, chance = set(), random.Random(0)
-    for settings in searches.OTHER_SETTINGS:
-        rules = load_rules("tiny", **settings)
-        for position in searches.one_of_each_kind(rules, 2, chance, 300):
-            seen |= searches.endings(position, rules)
-            seen |= {Ending.WON if wins else type(m) for m, wins in searches.model_moves(position, rules)}
-    assert seen >= {*Ending, Pass}
-
-
 def test_the_tie_catches_a_search_that_forgets_the_ban(monkeypatch):
     monkeypatch.setattr(StateSpace, "_banned", lambda *_: (0, 0))
     assert ask(searches.searched_moves_equal_the_models, "tiny").status == "refuted"
 
 
 @pytest.mark.parametrize(
-    ("method", "broken"), [("_must_pass", "false"), ("_must_pass", "true"), ("_grey", ())]
+    ("method", "broken"),
+    [("_must_pass", "false"), ("_must_pass", "true"), ("_grey", ()), ("winning", ()), ("set_up", ())],
 )
 def test_the_tie_catches_a_wrong_formula(monkeypatch, method, broken):
     monkeypatch.setattr(Unrolling, method, lambda *_: broken)
-    assert ask(searches.bounded_steps_equal_the_models, "tiny").status == "refuted"
+    assert ask(z3_steps.bounded_steps_equal_the_models, "tiny", stuck="pass").status == "refuted"

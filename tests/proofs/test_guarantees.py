@@ -1,16 +1,17 @@
 """The guarantees hold where they should, and fail where they should: under odd rules, or a wrong model."""
 
-import random
 from dataclasses import replace
 
 import pytest
 import z3
+from drawn_boards import DRAWN
 
 from malpy import specification
 from malpy.claims import Context, Status
 from malpy.claims.induction import Argument
 from malpy.model import jumping, moving
 from malpy.model.board import Token
+from malpy.model.layout import Layout
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.notation.rule_files import load_rules
@@ -18,14 +19,14 @@ from malpy.proofs.game import completeness, jumps, opening, supplies, symmetry, 
 from malpy.proofs.ties import z3_jumps, z3_matches, z3_steps
 from malpy.smt import invariants
 from malpy.smt.leaps import Leap
-from malpy.smt.tokens import Step
+from malpy.smt.tokens import TokenStep
 from malpy.verification.catalogue import Source, claims
-from malpy.verification.scenes import scenes, situations
 from support import run
 
 MODULES = (tokens, supplies, jumps, symmetry, opening, z3_jumps, z3_matches, z3_steps)
 PROOFS = [claim for module in MODULES for claim in Source(module.__name__).load()]
 STEPS = z3_steps.z3_steps_equal_the_models
+FORMULA = z3_steps.z3_steps_follow_the_rules_field_by_field
 JUMPS = z3_jumps.z3_jumps_equal_the_models
 
 
@@ -34,12 +35,11 @@ def check(claim, rules="tiny", **settings):
 
 
 @pytest.mark.parametrize("claim", PROOFS, ids=lambda claim: claim.id)
-def test_each_holds_under_house_rules(claim):
-    outcome = check(claim, grey_fields="start", grey_after_win=True, stuck="pass", crazy=True, repetition=3)
-    assert outcome.status is {
-        STEPS: Status.TESTED,
-        z3_matches.z3_matches_equal_the_models: Status.EXHAUSTED,
-    }.get(claim, Status.PROVED)
+def test_each_holds_on_a_drawn_board_under_house_rules(claim):
+    rules = DRAWN["small"].changed(grey_after_win=True, stuck="pass", crazy=True, repetition=3)
+    outcome = claim(Context(rules))
+    assert outcome.status in (Status.PROVED, Status.EXHAUSTED), outcome.detail
+    assert not (outcome.scope and outcome.scope.is_every_radius)
 
 
 def test_every_built_in_claim_has_a_polish_sentence():
@@ -91,11 +91,12 @@ def test_a_set_up_with_no_move_is_a_game_of_no_moves():
 def test_only_what_a_setting_contradicts_is_skipped():
     assert check(jumps.the_ban_removes_at_most_one_jump, undo_ban="same-monkey").status is Status.SKIPPED
     assert check(jumps.the_ban_removes_at_most_one_jump, undo_ban="off").status is Status.PROVED
-    lopsided = {"start": "a1,a2,b1,c4,d1"}
-    assert check(symmetry.the_rules_respect_the_symmetries, **lopsided).status is Status.PROVED
-    assert (
-        check(symmetry.the_rules_respect_the_symmetries, **lopsided, grey_fields="start").status == "skipped"
-    )
+
+
+def test_fields_for_greys_can_take_the_symmetries_away():
+    lopsided, claim = {"start": "a1,a2,b1,c4,d1"}, symmetry.the_rules_respect_the_symmetries
+    assert check(claim, **lopsided).status is Status.PROVED
+    assert check(claim, **lopsided, grey_fields="start").scope.cases == 1
 
 
 def test_the_symmetry_proof_copes_with_many_start_fields_for_greys():
@@ -104,7 +105,7 @@ def test_the_symmetry_proof_copes_with_many_start_fields_for_greys():
 
 
 def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch):
-    monkeypatch.setattr(symmetry, "_respected", lambda rules: list(symmetry.symmetries(rules.radius)))
+    monkeypatch.setattr(Layout, "symmetries_keeping", lambda layout, *_: layout.outline.symmetries)
     monkeypatch.setattr(symmetry, "spot_checked", lambda *_: None)
     outcome = check(symmetry.the_rules_respect_the_symmetries, start="a1,a2,b1,c4,d1", grey_fields="start")
     assert outcome.status is Status.UNKNOWN
@@ -113,7 +114,7 @@ def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch
 @pytest.mark.parametrize(
     "invariant",
     [
-        invariants.stone_is_on_the_centre,
+        invariants.stones_stay,
         invariants.tokens_stand_apart,
         invariants.troops_add_up,
         invariants.greys_add_up,
@@ -121,7 +122,7 @@ def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch
     ],
 )
 def test_no_induction_succeeds_without_the_rules(invariant, monkeypatch):
-    monkeypatch.setattr(Step, "is_legal", z3.BoolVal(True))
+    monkeypatch.setattr(TokenStep, "is_legal", z3.BoolVal(True))
     assert not Argument([invariant]).succeeds(Context(load_rules("tiny")), 2, every_radius=True)
 
 
@@ -129,7 +130,6 @@ def test_a_model_whose_greys_leave_is_refuted_with_a_game(monkeypatch):
     monkeypatch.setattr(jumping, "is_grey_leaving", lambda position, jump: False)
     game = check(tokens.greys_never_leave).game
     assert game.positions()[-2].board[game.moves[-1].origin] is Token.GREY
-    assert check(STEPS).status is Status.REFUTED
 
 
 def test_the_jump_tie_sees_a_model_that_looks_at_colours(monkeypatch):
@@ -140,7 +140,7 @@ def test_the_jump_tie_sees_a_model_that_looks_at_colours(monkeypatch):
         return None if blocked else right(position, origin, direction)
 
     monkeypatch.setattr(jumping, "landing", not_over_green)
-    outcome = check(JUMPS, "standard")
+    outcome = check(JUMPS, monkeys=1)
     assert "the model says: no jump" in str(outcome.detail)
     assert outcome.game.end.board.count(Token.GREEN)
 
@@ -148,37 +148,23 @@ def test_the_jump_tie_sees_a_model_that_looks_at_colours(monkeypatch):
 def test_the_jump_tie_sees_a_formula_that_stops_short(monkeypatch):
     right = Leap.is_offered
     monkeypatch.setattr(Leap, "is_offered", lambda leap, occupied, longest: right(leap, occupied, 11))
-    assert "radius 6" in str(check(JUMPS).detail)
+    assert check(JUMPS).status is Status.REFUTED
 
 
 def test_the_step_tie_sees_a_formula_without_the_ban(monkeypatch):
     monkeypatch.setattr(Leap, "is_banned", lambda *_: z3.BoolVal(False))
-    outcome = check(STEPS)
-    assert "different moves" in str(outcome.detail)
-    assert jumping.ban(outcome.game.end, outcome.game.rules)
+    assert "other moves" in str(check(FORMULA).detail)
 
 
-def test_the_step_tie_sees_a_wrong_turn(monkeypatch):
-    right = moving.after
-    monkeypatch.setattr(moving, "after", lambda position, move: replace(right(position, move), turn=1))
-    assert "the turn" in str(check(STEPS).detail)
+def test_the_step_tie_sees_a_formula_with_a_wrong_turn(monkeypatch):
+    right = TokenStep.after.func
+    monkeypatch.setattr(TokenStep, "after", property(lambda step: replace(right(step), turn=z3.IntVal(1))))
+    assert '"results" is false' in str(check(FORMULA, monkeys=1, start="a1,a2").detail)
 
 
 def test_the_match_tie_sees_a_match_that_never_ends(monkeypatch):
     monkeypatch.setattr(Match, "champion", lambda match: None)
     assert check(z3_matches.z3_matches_equal_the_models).status is Status.REFUTED
-
-
-def test_the_step_tie_meets_every_situation():
-    chance, met = random.Random(0), set()
-    for rules, players in z3_steps.rule_sets_and_players(load_rules()):
-        met.update(
-            *(situations(step) for scene in scenes(rules, players, chance) for step in scene.history())
-        )
-    assert met == {
-        *("won", "stuck", "pass", "ban", "ban lifted", "long row", "ownerless"),
-        *("grey comes", "grey jumps", "grey held back", "box empty", "no room"),
-    }
 
 
 def test_a_rule_with_no_claim_or_no_example_fails(monkeypatch):

@@ -69,3 +69,15 @@ def test_terms_keep_truths_and_numbers_apart():
     assert z3.is_true(filled_in(z3.And(A, X == 1), [A, X], [True, 1]))
     assert z3.is_true(all_of([]))
     assert z3.is_false(any_of([]))
+
+
+def test_a_script_has_no_operator_with_too_few_parts():
+    cvc5 = pytest.importorskip("cvc5")
+    formula = z3.And([z3.Or([A]), z3.And([]), z3.Sum([X]) > 0, z3.Distinct([X]), z3.Not(z3.Or([]))])
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("strict-parsing", "true")
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script("few", [z3.And([formula])], "sat"), "few")
+    while not (command := parser.nextCommand()).isNull():
+        answer = command.invoke(solver, parser.getSymbolManager())
+    assert answer.strip() == "sat"

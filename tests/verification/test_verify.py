@@ -10,9 +10,10 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 import z3
+from drawn_boards import DRAWN
 
 from malpy.support.errors import InputError
-from malpy.verification import api, second_opinion
+from malpy.verification import running, second_opinion
 from malpy.verification.api import verify
 from support import MALPY, ROOT, run
 
@@ -142,7 +143,7 @@ def test_the_table_speaks_polish_and_cannot_steer_the_terminal(tmp_path):
     assert (english.code, polish.code) == (0, 0)
     assert "Argued by hand: obvious" in english.out
     assert "\x1b" not in english.out
-    assert "dowiedziona" in polish.out
+    assert "udowodniona" in polish.out
     assert "Zachodzi." in polish.out
 
 
@@ -155,14 +156,14 @@ def test_a_long_report_ends_with_a_line_for_each_claim_and_its_answer(tmp_path):
 
 
 def test_a_claim_that_hangs_is_unknown(tmp_path, monkeypatch):
-    monkeypatch.setattr(api, "_GRACE_SECONDS", 0.2)
+    monkeypatch.setattr(running, "_GRACE_SECONDS", 0.2)
     path = written(tmp_path, "@claim()\ndef hangs(context): time.sleep(1000)")
     done = run("verify", "--claims", path, "--timeout", "0.1")
     assert (done.code, "The time ran out." in done.out) == (3, True)
 
 
 def test_a_proof_that_comes_late_is_unknown():
-    done = run("verify", "--only", "the_box_never_lacks_a_banana", "--timeout", "0.0001", "--json")
+    done = run("verify", "--only", "the_box_never_lacks_a_banana", "--timeout", "0.0001", "--json", "--fresh")
     assert (done.code, [claim["status"] for claim in done.json["claims"]]) == (3, ["unknown"])
 
 
@@ -285,3 +286,11 @@ def test_pytest_runs_the_selected_claims():
 @pytest.mark.parametrize("rules", ["standard", "wide", "tiny"])
 def test_everything_holds_under_the_named_rule_sets(rules):
     assert [result.id for result in verify(rules) if result.status in ("refuted", "unknown")] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DRAWN)
+def test_nothing_is_unknown_on_a_drawn_board(name):
+    report = verify(DRAWN[name])
+    assert [result.id for result in report if result.status == "unknown"] == []
+    assert not any(result.scope.is_every_radius for result in report)

@@ -13,8 +13,16 @@ from typing import Any, cast
 
 from malpy.smt.circuits import FALSE, TRUE, Bit, some
 from malpy.smt.following.expressions import UNSET, Closure, Frame, Names
-from malpy.smt.following.operations import MAPPINGS, MISSING, Activation, Doubt, kind_of, member_of
-from malpy.smt.following.sources import Definition, definition_of, is_generator, names_set_in
+from malpy.smt.following.operations import (
+    MAPPINGS,
+    MISSING,
+    Activation,
+    Doubt,
+    changes_to,
+    kind_of,
+    member_of,
+)
+from malpy.smt.following.sources import Definition, definition_of, is_generator, names_read_in, names_set_in
 from malpy.smt.following.statements import Statements
 from malpy.smt.following.values import (
     BoundMethod,
@@ -287,9 +295,21 @@ class Follower(Statements):
         self.frame, self.file, self.line = outer
         frame.is_over = True
         self.here = some(bit for bit, _ in frame.returns) if self.activation.trying else before
-        if frame.yielded and self._is_changeable(tuple(bound.values())):
-            self.doubt()  # its body would run later, and might by then see other values
+        if frame.yielded:
+            self._note_what_it_reads(frame.yielded, definition, frame.outer, bound)
         return frame.yielded or choice(frame.returns)
+
+    def _note_what_it_reads(
+        self, iterator: Items, body: Definition, outer: Frame | None, given: Names
+    ) -> None:
+        """Python runs a generator's body later, when what it reads may have changed."""
+        sources: list[tuple[Callable[[str], Any], str]] = [(given.get, name) for name in given]
+        sources += [(outer.look_up, name) for name in names_read_in(body) - given.keys()] if outer else []
+        for look_up, name in sources:
+            value = look_up(name)
+            iterator.read.append((look_up, name, value, changes_to(value)))
+            if isinstance(value, Instance | tuple) and self._is_changeable(value):
+                self.doubt()
 
     def _bound(
         self, definition: Definition, defaults: Names, arguments: tuple[Any, ...], keywords: Names

@@ -12,10 +12,16 @@ from malpy.smt.circuits import FALSE, TRUE, Bit, every, several, some
 from malpy.smt.following.expressions import OPERATORS, UNSET, Expressions, Names, merged_names
 from malpy.smt.following.library import split
 from malpy.smt.following.operations import Raising, changes_to, kind_of
-from malpy.smt.following.sources import can_leave_function, method_name, scratch_names
-from malpy.smt.following.values import Instance, Opaque, Table, is_plain, options_of, picked
+from malpy.smt.following.sources import (
+    can_leave_function,
+    method_name,
+    names_read_in,
+    names_set_in,
+    scratch_names,
+)
+from malpy.smt.following.values import Choice, Instance, Opaque, Options, Table, is_plain, options_of, picked
 
-_MOST_TURNS = 300  # of a `while` loop
+_MOST_TURNS = 150  # of a `while` loop
 Branches = list[tuple[Bit, Names]]
 
 
@@ -198,6 +204,21 @@ class Statements(Expressions):
         exits.continued = []
 
     def run_while(self, node: ast.While) -> None:
+        # A counter that is a choice would never run out, since its spent options are not dropped.
+        for name in sorted(names_read_in(node.test) & names_set_in(node)):
+            if isinstance(value := self.frame.look_up(name), Choice) and value.is_of_plain_values:
+                return self._while_for_each(node, name, value.options)
+        return self._while(node)
+
+    def _while_for_each(self, node: ast.While, name: str, options: Options) -> None:
+        before, names, ends = self.here, self.frame.names, Branches()
+        for bit, option in options:
+            self.here, self.frame.names = before & bit, names | {name: option}
+            self.run_while(node)
+            self._leave(ends)
+        self._meet(ends)
+
+    def _while(self, node: ast.While) -> None:
         before, exits, ended = self.here, _Exits(), Branches()
         for _ in range(_MOST_TURNS):
             if self.here is FALSE:
