@@ -7,7 +7,7 @@ from typing import NamedTuple
 from malpy.deduction.counting import first_totals, grey_counts
 from malpy.deduction.regions import regions
 from malpy.model.board import Board, Token
-from malpy.model.move import Jump, Move
+from malpy.model.move import Jump
 from malpy.model.position import Last, Position
 from malpy.model.rules import Rules
 from malpy.search.bitboard import PASS, BitMove, bits, geometry
@@ -139,12 +139,6 @@ class Backwards:
         if any(origin != jumper for origin, _ in jumps):
             return False
         return not self.geometry.exits(node.tokens) & ~node.greys & ~jumper
-
-    def move(self, move: BitMove) -> Move:  # SHIM
-        return self.geometry.move(move)
-
-    def packed(self, move: Move) -> BitMove:  # SHIM
-        return self.geometry.bit_move(move)
 
     def last(self, move: BitMove) -> Jump | Last:
         made = self.geometry.move(move)

@@ -37,8 +37,7 @@ def race(seating: Seating, turn: int = 1, players: int = 1, known: Sequence[Node
     openings = None if seating.start else Openings(seating.backwards, turn, players)
     runs = [_slices(seating, search, openings, known) for search in searches]
     runs += [openings.grow()] if openings else []
-    # On the usual board a long first search is nearly always listing an island, which rivals would repeat.
-    head_start = 80 if seating.rules.layout.radius == 3 and not known else 2
+    head_start = 2 if known else head_start_of(seating) // (_COST * _BOARDS_A_SLICE)
     work = 0
     for slices in count():
         for run in runs if slices >= head_start else runs[:1]:
@@ -49,6 +48,14 @@ def race(seating: Seating, turn: int = 1, players: int = 1, known: Sequence[Node
         if sum(len(search.met) for search in searches) > BOARDS_IN_MEMORY:
             break
     return None
+
+
+def head_start_of(seating: Seating) -> int:
+    """The work that the first search may do before any rival begins.
+
+    On the usual board a long search is nearly always listing an island, which rivals would only repeat.
+    """
+    return _COST * _BOARDS_A_SLICE * (80 if seating.rules.layout.radius == 3 else 2)
 
 
 def _slices(

@@ -1,11 +1,11 @@
 """How far a board looks from a set-up. This steers the search, and never affects a verdict."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from malpy.reach.backwards import Backwards, Node
-from malpy.search.bitboard import bits
+from malpy.search.bitboard import Geometry, bits
 
 _ESCAPE_COST = 4
 _RIM_PULL = 2
@@ -57,21 +57,23 @@ class DistanceGuess:
             steps += min(ways, default=0)
         return self._step_outwards * steps
 
-    def loneliness(self, tokens: int, company: int) -> int:
-        """Each token's squared distances to its nearest few; a token on its own cannot move."""
-        total = 0
-        for token in bits(tokens):
-            for steps, disc in enumerate(self._discs[token]):
-                lacking = company - (tokens & disc).bit_count()
-                if lacking <= 0:
-                    break
-                total += lacking * (2 * steps + 1)
-        return _LONELINESS_COST * total
 
-    @cached_property
-    def _discs(self) -> dict[int, list[int]]:
-        """For each field, the others within one step, within two, and so on."""
-        return {bit: list(accumulate(self._shape.rings_around(bit)[1:])) for bit in self._shape.field}
+def loneliness(shape: Geometry, tokens: int, company: int, *, ignoring: int = 0) -> int:
+    """Each token's squared distances to its nearest few; a token on its own cannot move."""
+    total, discs = 0, _discs(shape)
+    for token in bits(tokens & ~ignoring) if company else ():
+        for steps, disc in enumerate(discs[token]):
+            lacking = company - (tokens & disc).bit_count()
+            if lacking <= 0:
+                break
+            total += lacking * (2 * steps + 1)
+    return _LONELINESS_COST * total
+
+
+@lru_cache(maxsize=64)
+def _discs(shape: Geometry) -> dict[int, list[int]]:
+    """For each field, the others within one step, within two, and so on."""
+    return {bit: list(accumulate(shape.rings_around(bit)[1:])) for bit in shape.field}
 
 
 def _steps(rings: list[int], tokens: int) -> int:

@@ -21,7 +21,9 @@ _CLOSED_SETS_NAMED = 3
 
 def proof_from(search: BackwardSearch, seating: Seating) -> Proof:
     closure = _closure(search, (seating.players,))
-    return Proof((closure,), tuple(_reasons(search, seating)), tuple(_fields_at_stake(search)))
+    return Proof(
+        (closure,), tuple(_reasons(search, seating)), tuple(_fields_at_stake(search)), search.players > 1
+    )
 
 
 def _closure(search: BackwardSearch, players: tuple[int, ...]) -> Closure:

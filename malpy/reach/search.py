@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from malpy.reach.backwards import NOTHING, Backwards, Demand, Node
 from malpy.reach.closed_fields import ClosedFields
-from malpy.reach.estimate import Tuning, estimate_for
+from malpy.reach.estimate import Tuning, estimate_for, loneliness
 from malpy.reach.openings import Openings
 from malpy.search.best_first import Frontier
 
@@ -94,7 +94,7 @@ class BackwardSearch:
         if node.escapes:
             priority += self._estimate.escape_missing(node)
         if self.tuning.company:
-            priority += self._estimate.loneliness(node.tokens, self.tuning.company)
+            priority += loneliness(self.backwards.geometry, node.tokens, self.tuning.company)
         self._frontier.push(priority, (node, estimate, first))
 
     def _is_cut_off(self, node: Node) -> bool:

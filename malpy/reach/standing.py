@@ -20,6 +20,7 @@ class Proof:
     closures: tuple[Closure, ...]
     reasons: tuple[Reason, ...]
     highlight: tuple[Field, ...] = ()
+    is_for_one_turn: bool = False
 
 
 @dataclass

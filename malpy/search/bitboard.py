@@ -6,11 +6,11 @@ of the jump; the claim `bitboard_jumps_equal_the_models` ties it to the model.
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field
-from malpy.model.layout import Layout, hexagon_layout
+from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass
 
 # A move as one-bit sets (origin, landing, grey), with 0 for what it does not have.
@@ -65,8 +65,6 @@ class Geometry:
         self.bit = {field: 1 << index for index, field in enumerate(layout.fields)}
         self.field = {bit: field for field, bit in self.bit.items()}
         self.stones = self.pack(layout.stones)
-        self.stone = self.stones  # SHIM
-        self.radius: Any = layout.radius  # SHIM
         self.everything = (1 << len(self.bit)) - 1
         self._bare: list[str] = list(str(layout.bare_board()))
         places = (place for place, sign in enumerate(self._bare) if sign != "/")
@@ -156,5 +154,5 @@ class Geometry:
 
 
 @lru_cache(maxsize=64)
-def geometry(layout: Layout | Any) -> Geometry:  # SHIM: a radius
-    return geometry(hexagon_layout(layout, "ring")) if isinstance(layout, int) else Geometry(layout)
+def geometry(layout: Layout) -> Geometry:
+    return Geometry(layout)

@@ -18,10 +18,6 @@ _ESCAPE, _NO_EXIT = 16, 3
 HOPELESS = 1 << 30
 
 
-def Allowance(states: int) -> Budget:  # SHIM  # noqa: N802
-    return Budget(steps=states)
-
-
 @dataclass(frozen=True)
 class Prospect:
     """What a search for a win found.

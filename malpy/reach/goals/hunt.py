@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from math import inf
 
-from malpy.reach.decision import decide
+from malpy.reach.decision import head_start_of
 from malpy.reach.goals.fit import Fit
 from malpy.reach.goals.forward_searches import (
     in_beams,
@@ -19,11 +19,8 @@ from malpy.reach.goals.lessons import Lessons
 from malpy.reach.goals.loops import any_loop, shortest_loop
 from malpy.reach.goals.targets import Aim
 from malpy.reach.pairs.journey import reaching
-from malpy.reach.proof import proof_from
-from malpy.reach.search import BackwardSearch
 from malpy.reach.seating import Seating
 from malpy.reach.standing import Proof, Search, Standing
-from malpy.reach.witness import line_from
 from malpy.search.colouring import FaceDownGame
 from malpy.smt.bounded import Ending
 from malpy.smt.obligations import Ledger
@@ -71,7 +68,7 @@ class Hunt:
         standing, spent = self.standing, self._spent
         if self._aim is Fit and self.seating.is_plain:
             spent[self._backwards()] = 0
-            spent[self._later(nearest_first)] = 5 * _A_LONG_LOOK
+            spent[self._later(nearest_first)] = head_start_of(self.seating) + _A_LOOK
             return
         fit = self.fit
         if self._aim is None:
@@ -79,7 +76,7 @@ class Hunt:
         elif self.seating.start:
             spent[likeliest_first(fit, standing)] = 0
             spent[with_fewer_colours(fit, standing)] = _A_LOOK
-            onward = self._proposals() if fit.candidates else self._pattern_from_start()
+            onward = self._proposals() if fit.candidates else self._backwards()
             spent[onward] = _A_LONG_LOOK if fit.needs_win else _A_LOOK
         else:
             spent[in_beams(fit, standing)] = 0
@@ -100,24 +97,11 @@ class Hunt:
         yield from search(self.fit, self.standing)
 
     def _backwards(self) -> Search:
-        seating, standing, shared = self.seating, self.standing, self._lessons.shared(self.seating)
-        deciding = decide(seating)
-        while not shared:
-            try:
-                yield next(deciding)
-            except StopIteration as stop:
-                outcome = stop.value
-                if isinstance(outcome, BackwardSearch) and outcome.players == 1:
-                    shared.append(proof_from(outcome, seating))
-                elif isinstance(outcome, BackwardSearch):
-                    return standing.rule_out(partial(proof_from, outcome, seating))
-                else:
-                    return standing.offer(line_from(outcome, seating)) if outcome else None
-        standing.rule_out(lambda: shared[0])
-
-    def _pattern_from_start(self) -> Search:
-        outcome = yield from reaching(self.seating)
+        """For a pattern with no condition. Another seating's proof may settle it."""
+        shared = self._lessons.shared(self.seating)
+        outcome = shared[0] if shared else (yield from reaching(self.seating))
         if isinstance(outcome, Proof):
+            shared += [] if outcome.is_for_one_turn else [outcome]
             self.standing.rule_out(lambda: outcome)
         elif outcome:
             self.standing.offer(outcome)

@@ -96,7 +96,7 @@ class Proposals:
         end = Pattern(pattern.board.face_down(), turn=pattern.turn, last=pattern.last)
         line = " ".join([str(end.board), *(["won"] if won else []), *end.words()])
         proof = replace(proof, closures=(replace(proof.closures[0], ends=(line,)),))
-        if pattern.turn:
+        if pattern.turn:  # another number of players has other turns
             self._exclude(proof)
         else:
             self.lessons.shared(self.seating).append(proof)

@@ -1,11 +1,14 @@
 """Brings a position's tokens together in the middle of the board, where each has many jumps."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from malpy.model.field import Field
+from malpy.reach.estimate import TUNINGS, Tuning, loneliness
 from malpy.search.best_first import best_first
 from malpy.search.bitboard import Geometry, bits
 from malpy.search.states import Packed, Path, StateSpace
@@ -14,52 +17,113 @@ from malpy.search.tree import Tree
 _PATIENCE = 4_000  # arrangements met since the last improvement
 _MOST_HUBS = 12
 _ESCAPES_TRIED = 6
+_EXITS_KEPT = 200
+_SET_UPS_TRIED = 6
+_PULL_OF_COMPANY = 2
 
 
-def ways_to_hubs(space: StateSpace, is_enough: Callable[[Packed], bool]) -> Iterator[Path]:
-    """Paths from the root to the tightest arrangement that jumps can make.
+class Gathering(NamedTuple):
+    """`path` leads to the tightest arrangement that was found. `is_loose`: a token was left on its own.
 
-    Where jumps alone lead nowhere, more paths follow that leave by an escape after which `is_enough` holds.
+    Where jumps lead to only a few arrangements, `exits` are paths that end in an escape from one of them.
     """
-    waiting = [[space.root & ~space.won]]
+
+    path: Path
+    is_loose: bool
+    exits: tuple[Path, ...] = ()
+    cost: int = 0
+
+
+def likely_set_ups(space: StateSpace) -> list[Packed]:
+    """The tightest one, and a few more in case its monkeys cannot move."""
+    starts, placed = list(bits(space.shape.pack(space.rules.start_fields))), len(space.origin.board.monkeys())
+    chance = random.Random(0)
+    orders = [sorted(starts, key=_weights(space.shape).__getitem__)]
+    orders += (chance.sample(starts, placed) for _ in range(_SET_UPS_TRIED))
+    return list(dict.fromkeys(space.face_down(sum(order[:placed])) for order in orders))
+
+
+def ways_to_hubs(
+    space: StateSpace, roots: Iterable[Packed], is_enough: Callable[[Packed], bool]
+) -> Iterator[Path | int]:
+    """Paths from a root to a hub, the likeliest first. A number is the work done since the last one.
+
+    An escape is made on the way only where jumps lead nowhere, and only if `is_enough` holds after it.
+    """
+    waiting, loose = [[root] for root in roots], []
     for way in islice(waiting, _MOST_HUBS):
+        gathering = _gathering(space, way[-1])
+        yield gathering.cost
+        if gathering.is_loose:
+            loose.append(way + gathering.path[1:])
+        else:
+            yield way + gathering.path[1:]
+        exits = (path for path in gathering.exits if is_enough(path[-1]))
+        waiting += (way + path[1:] for path in islice(exits, _ESCAPES_TRIED))
+    yield from loose
+
+
+@lru_cache(maxsize=256)
+def _gathering(space: StateSpace, root: Packed) -> Gathering:
+    """Each tuning goes on from where the last one ended. The later ones go and fetch stranded tokens."""
+    path, cost = [root], 0
+    for tuning in (*TUNINGS[:3], *TUNINGS[1:3]):
         tree: Tree[Packed] = Tree(lambda state: state & space.everything)
-        met: list[Packed] = []
-        hub, is_shut_in = _gathered(space, way[-1], tree, met)
-        yield way + tree.path_to(hub)[1:]
-        escapes = (
-            (len(space.shape.jumps(after & space.everything)), state, after)
-            for state in (met if is_shut_in else ())
-            for origin in bits(space.leavers(state))
-            for after in space.escapes(state, origin)
-            if after < space.won
-        )
-        best = (each for each in sorted(islice(escapes, _PATIENCE), reverse=True) if is_enough(each[2]))
-        waiting += (
-            [*way, *tree.path_to(state)[1:], after] for _, state, after in islice(best, _ESCAPES_TRIED)
-        )
+        hub, met, is_shut_in = _tightest(space, path[-1], tuning, tree)
+        is_loose = loneliness(space.shape, hub & space.everything, 1, ignoring=space.stones) > 0
+        cost += 5 * len(tree)
+        if is_shut_in:
+            exits = tuple([*path, *tree.path_to(state)[1:], after] for state, after in _exits(space, met))
+            return Gathering(path + tree.path_to(hub)[1:], is_loose, exits, cost)
+        path += tree.path_to(hub)[1:]
+        if not is_loose:
+            break
+    return Gathering(path, is_loose, cost=cost)
 
 
-def _gathered(space: StateSpace, root: Packed, tree: Tree[Packed], met: list[Packed]) -> tuple[Packed, bool]:
-    """The tightest state found, and whether the search ran out of states on the way to a tighter one."""
-    weight, chance = _weights(space.shape), random.Random(0)
-    tokens = root & space.everything & ~space.stones
-    tightest = sum(
-        sorted(weight[bit] for bit in bits(space.everything & ~space.stones))[: tokens.bit_count()]
-    )
+def _tightest(
+    space: StateSpace, root: Packed, tuning: Tuning, tree: Tree[Packed]
+) -> tuple[Packed, list[Packed], bool]:
+    """The tightest state found, all that were met, and whether there are no more."""
+    shape, weight, movable = space.shape, _weights(space.shape), space.everything & ~space.stones
+    ideal = sum(sorted(weight[bit] for bit in bits(movable))[: (root & movable).bit_count()])
     spreads: dict[Packed, int] = {}
-    best, since = root, 0
+    tried: Counter[tuple[int, int]] = Counter()
+    best, since, before = root, 0, root
+
+    def following(state: Packed) -> list[Packed]:
+        nonlocal before
+        before = state
+        return space.jumps(state)
 
     def rank(state: Packed, _: int) -> float:
-        return spreads[state] + 3 * chance.random()
+        """On a plateau, prefer the fields that have been tried least."""
+        tried[landing := (spreads[state], state & ~before & movable)] += 1
+        lonely = loneliness(shape, state & space.everything, tuning.company, ignoring=space.stones)
+        return spreads[state] + tuning.repeat_cost * tried[landing] + _PULL_OF_COMPANY * lonely
 
-    for _, state in best_first([root], space.jumps, rank, tree):
-        met.append(state)
-        spreads[state] = sum(weight[bit] for bit in bits(state & space.everything & ~space.stones))
+    for _, state in best_first([root], following, rank, tree, newest_first=True):
+        moved = weight[state & ~before & movable] - weight[before & ~state & movable]
+        spreads[state] = (
+            spreads[before] + moved if spreads else sum(map(weight.__getitem__, bits(root & movable)))
+        )
         best, since = (state, 0) if spreads[state] < spreads[best] else (best, since + 1)
-        if spreads[best] == tightest or since > _PATIENCE:
-            return best, False
-    return best, True
+        if spreads[best] == ideal or since > _PATIENCE:
+            return best, list(spreads), False
+    return best, list(spreads), True
+
+
+def _exits(space: StateSpace, states: list[Packed]) -> list[tuple[Packed, Packed]]:
+    """Escapes that do not win, as the states before and after. Those that leave the most jumps come first."""
+    escapes = (
+        (state, after)
+        for state in states
+        for origin in bits(space.leavers(state))
+        for after in space.escapes(state, origin)
+        if after < space.won
+    )
+    some = islice(escapes, _PATIENCE)
+    return sorted(some, key=lambda each: -len(space.shape.jumps(each[1] & space.everything)))[:_EXITS_KEPT]
 
 
 @lru_cache(maxsize=64)
@@ -71,4 +135,4 @@ def _weights(shape: Geometry) -> dict[int, int]:
         return down * down + down * right + right * right
 
     middle = min(shape.bit, key=lambda field: sum(squared(field, other) for other in shape.bit))
-    return {bit: squared(field, middle) for field, bit in shape.bit.items()}
+    return {0: 0} | {bit: squared(field, middle) for field, bit in shape.bit.items()}

@@ -1,7 +1,7 @@
 """A way from the start to a pattern, or a proof that there is none.
 
-Scattered tokens are hard to aim at, and easy to bring together. So a way from a given start leads through
-a hub: the start's tokens gather there, are sorted, and go on as a search backwards from the pattern says.
+Scattered tokens are hard to aim at, and easy to bring together. So a way may lead through a hub: the
+start's tokens gather there, are sorted, and go on as a search backwards from the pattern says.
 """
 
 from collections import Counter
@@ -16,8 +16,8 @@ from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field
 from malpy.model.position import Last, Position
 from malpy.reach.backwards import Node
-from malpy.reach.decision import decide, race
-from malpy.reach.pairs.hubs import ways_to_hubs
+from malpy.reach.decision import decide, head_start_of, race
+from malpy.reach.pairs.hubs import likely_set_ups, ways_to_hubs
 from malpy.reach.pairs.sorting import sorted_at_hub
 from malpy.reach.proof import proof_from
 from malpy.reach.search import BackwardSearch
@@ -25,7 +25,7 @@ from malpy.reach.seating import Seating
 from malpy.reach.standing import Proof
 from malpy.reach.witness import line_from
 from malpy.search.colouring import FaceDownGame, followed
-from malpy.search.states import Path, StateSpace
+from malpy.search.states import Packed, Path, StateSpace
 
 _Result = TypeVar("_Result")
 Reaching = Generator[int, None, FaceDownGame | Proof | None]
@@ -53,15 +53,30 @@ def _at_most(work: float, search: Generator[int, None, _Result]) -> Generator[in
 
 
 def _from_set_ups(seating: Seating) -> Reaching:
-    outcome = yield from decide(seating)
-    if isinstance(outcome, BackwardSearch):
-        return proof_from(outcome, seating)
-    return outcome and line_from(outcome, seating)
+    """Straight back to a set-up, which is the shorter way; and if that takes long, through a hub as well."""
+    straight, round_about = decide(seating), _through_a_hub(seating)
+    lead: float = head_start_of(seating)
+    while True:
+        is_straight = lead > 0
+        try:
+            cost = next(straight if is_straight else round_about)
+        except StopIteration as stop:
+            if isinstance(stop.value, BackwardSearch):
+                return proof_from(stop.value, seating)
+            if isinstance(stop.value, Node):
+                return line_from(stop.value, seating)
+            if isinstance(stop.value, FaceDownGame):
+                return stop.value
+            if is_straight:
+                return None
+            lead = inf
+        else:
+            lead += -cost if is_straight else cost
+            yield cost
 
 
 def _from_start(seating: Seating, start: Position) -> Reaching:
-    may_move = False in start_endings(start, seating.rules) and seating.pattern.last is not Last.NONE
-    if may_move and (line := (yield from _through_a_hub(seating, start))):
+    if False in start_endings(start, seating.rules) and (line := (yield from _through_a_hub(seating))):
         return line
     # The turn is left to the searches forwards. Face down, a way back to the start proves nothing.
     any_turn = replace(seating, pattern=replace(seating.pattern, turn=None))
@@ -69,23 +84,34 @@ def _from_start(seating: Seating, start: Position) -> Reaching:
     return proof_from(outcome, any_turn) if isinstance(outcome, BackwardSearch) else None
 
 
-def _through_a_hub(seating: Seating, start: Position) -> Generator[int, None, FaceDownGame | None]:
-    pattern, rules = seating.pattern, seating.rules
-    space = StateSpace(_with_colours_settled(start, seating), rules)
+def _through_a_hub(seating: Seating) -> Generator[int, None, FaceDownGame | None]:
+    pattern, rules, start = seating.pattern, seating.rules, seating.start
+    if pattern.last is Last.NONE:
+        return None
+    space = StateSpace(_with_colours_settled(start, seating), rules) if start else seating.backwards.forwards
 
-    def is_enough(state: int) -> bool:
-        return bool(allowed_totals(pattern, seating.seats, rules, space.position(state)))
+    def is_enough(state: Packed) -> bool:
+        return bool(allowed_totals(pattern, seating.seats, rules, _position(space, state, seating)))
 
-    for path in ways_to_hubs(space, is_enough):
-        yield 1_000
-        hub = replace(space.position(path[-1]), last=Last.NONE)
-        onward = replace(seating, pattern=replace(pattern, turn=None), start=hub)
+    for path in ways_to_hubs(space, [space.root] if start else likely_set_ups(space), is_enough):
+        if isinstance(path, int):
+            yield path
+            continue
+        onward = replace(
+            seating, pattern=replace(pattern, turn=None), start=_position(space, path[-1], seating)
+        )
         outcome = yield from _at_most(_PATIENCE_AT_A_HUB, race(onward))
+        if isinstance(outcome, BackwardSearch) and not outcome.closed_fields.home:
+            break  # the pattern is cut off, so another hub would do no better
         if isinstance(outcome, Node) and (
             line := (yield from _joined(space, path, outcome, onward, seating))
         ):
             return line
     return None
+
+
+def _position(space: StateSpace, state: Packed, seating: Seating) -> Position:
+    return Position(space.board(state), seating.seats)
 
 
 def _with_colours_settled(start: Position, seating: Seating) -> Position:
@@ -122,9 +148,14 @@ def _joined(
     if sorting is None:
         return None
     between = [*(space.bit_move(*step) for step in pairwise(path)), *sorting]
-    moves, monkeys = (*map(space.shape.move, between), *line.moves), tuple(start.board.monkeys())
+    moves, monkeys = (
+        (*map(space.shape.move, between), *line.moves),
+        tuple(space.shape.unpack(space.monkeys(path[0]))),
+    )
+    if not is_coloured:
+        return FaceDownGame(monkeys, moves, line.wins, line.colours)
     at_end = {field: start.board[began] for field, began in followed(monkeys, moves)[0].items()}
-    return FaceDownGame(monkeys, moves, line.wins, at_end if is_coloured else line.colours)
+    return FaceDownGame(monkeys, moves, line.wins, at_end)
 
 
 def _colours_needed(line: FaceDownGame, onward: Seating) -> dict[Field, Token]:
