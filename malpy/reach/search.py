@@ -92,7 +92,7 @@ class BackwardSearch:
         self._landings[landing] += 1
         priority = estimate + self.tuning.repeat_cost * self._landings[landing]
         if node.escapes:
-            priority += self._estimate.escape_missing(node)
+            priority += self._estimate.escape_missing(node, self.tuning)
         if self.tuning.company:
             priority += loneliness(self.backwards.geometry, node.tokens, self.tuning.company)
         self._frontier.push(priority, (node, estimate, first))

@@ -71,7 +71,7 @@ def _gathering(space: StateSpace, root: Packed) -> Gathering:
         tree: Tree[Packed] = Tree(lambda state: state & space.everything)
         hub, met, is_shut_in = _tightest(space, path[-1], tuning, tree)
         is_loose = loneliness(space.shape, hub & space.everything, 1, ignoring=space.stones) > 0
-        cost += 5 * len(tree)
+        cost += len(tree)
         if is_shut_in:
             exits = tuple([*path, *tree.path_to(state)[1:], after] for state, after in _exits(space, met))
             return Gathering(path + tree.path_to(hub)[1:], is_loose, exits, cost)

@@ -71,7 +71,7 @@ def _from_set_ups(seating: Seating) -> Reaching:
                 return None
             lead = inf
         else:
-            lead += -cost if is_straight else cost
+            lead += -cost if is_straight else cost / 3
             yield cost
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Mapping
 from functools import lru_cache
 from itertools import islice
-from operator import itemgetter, ne
+from operator import eq, itemgetter, ne
 from typing import Any, NamedTuple
 
 from malpy.model.board import Token
@@ -16,7 +16,7 @@ from malpy.search.bitboard import PASS, BitMove, bits
 from malpy.search.states import Packed, StateSpace
 from malpy.search.tree import Tree
 
-_LONGEST_LOOPS = (3, 4, 5)
+_LONGEST_LOOPS = (4, 5)
 _LOOPS_OF_A_LENGTH = 3_000
 _MOST_ORDERS = 60_000
 
@@ -48,8 +48,8 @@ def sorted_at_hub(
         return sum(map(ne, map(order.tokens.__getitem__, places), due))
 
     def is_done(order: _Order) -> bool:
-        in_time = ((moves or 0) - order.moves) % period == 0
-        return in_time and back.meets(order.loop[-1], back.demand(then)) and not misplaced(order)
+        is_sorted = all(map(eq, map(order.tokens.__getitem__, places), due))
+        return is_sorted and ((moves or 0) - order.moves) % period == 0 and back.meets(order.loop[-1], back.demand(then))
 
     for longest in _LONGEST_LOOPS:
 
@@ -60,7 +60,7 @@ def sorted_at_hub(
                 if back.meets(order.loop[-1], demand)
             ]
 
-        tree: Tree[_Order] = Tree(lambda order: (order.tokens, order.moves % period, order.loop[-1]))
+        tree: Tree[_Order] = Tree(lambda order: (order.tokens, order.moves % period, is_done(order)))
         met = best_first([first], following, lambda order, _: 8 * misplaced(order) + order.moves, tree)
         for number, (_, order) in enumerate(islice(met, _MOST_ORDERS)):
             if is_done(order):
