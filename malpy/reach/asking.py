@@ -15,7 +15,7 @@ from malpy.reach.goals.lessons import Lessons
 from malpy.reach.question import Question, start_fault
 from malpy.reach.refutation import refutation
 from malpy.reach.seating import Seating
-from malpy.reach.shortest import shortened
+from malpy.reach.shortest import looked_up, shortened
 from malpy.reach.standing import Proof
 from malpy.reach.witness import witness
 from malpy.support.budget import Budget
@@ -31,6 +31,9 @@ def answer(question: Question, budget: Budget, *, shortest: bool = False) -> Ans
     counted = {s: broken for s in every if (broken := faults(s.pattern, s.seats, s.rules, s.start))}
     seatings = [seating for seating in every if seating not in counted and seating.has_the_players()]
     is_plain, within = question.condition is None and question.start is None, question.within
+    if is_plain and shortest and (game := looked_up(seatings, budget)):
+        proved = replace(Answer.to(question, Verdict.POSSIBLE), game=game, lower_bound=len(game.moves))
+        return _held_to_limit(proved, shortest)
     hunts = _Hunts(seatings)
     # A no that holds for any length has a certificate, so that is looked for first.
     hunts.find(budget if within is None or is_plain else budget.share(1 / 3))

@@ -11,9 +11,12 @@ from malpy.support.budget import Budget
 
 # A state costs time in proportion to the number of lines on the board.
 _STATES_TIMES_LINES = 105_000
+_COST_OF_LOOKING_BACK = 5
 
 
-def is_dead(position: Position, rules: Rules, earlier: History | None = None) -> bool | None:
+def is_dead(
+    position: Position, rules: Rules, earlier: History | None = None, budget: Budget | None = None
+) -> bool | None:
     """Moves go on, but nobody can ever win. None: a short search cannot tell, or hidden colours decide.
 
     `earlier` is the round's history, which under `repetition` can void a line that would win. With none,
@@ -22,7 +25,7 @@ def is_dead(position: Position, rules: Rules, earlier: History | None = None) ->
     space = StateSpace(position, rules)
     if not space.successors(space.root):
         return False
-    budget = Budget(steps=_STATES_TIMES_LINES // len(rules.layout.lines))
+    budget = (budget or Budget()).at_most(steps=_STATES_TIMES_LINES // len(rules.layout.lines))
     prospect = seek_win(space, space.root, budget)
     if prospect.hopeless:
         return True if space.winners == {None} else None
@@ -41,6 +44,7 @@ def _is_dead_after(earlier: History, space: StateSpace, budget: Budget) -> bool 
 
     def following(state: Packed) -> list[Packed]:
         turn = space.note(state)
+        budget.spend(_COST_OF_LOOKING_BACK)
         times = earlier.count(occurrence(space.position(state, turn), rules)) + 1
         if times >= rules.repetition:
             return []

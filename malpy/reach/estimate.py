@@ -41,7 +41,9 @@ class DistanceGuess:
             self._around_targets = shape.rings_around(backwards.grey_targets)
             self._around_each = {bit: shape.rings_around(bit) for bit in bits(backwards.grey_targets)}
             steps = shape.steps_from(backwards.grey_targets)
-            self._detour = {bit: steps[bit] ** 2 - self.weight[bit] for bit in bits(shape.everything & ~shape.stones)}
+            self._detour = {
+                bit: steps[bit] ** 2 - self.weight[bit] for bit in bits(shape.everything & ~shape.stones)
+            }
             self.escape_cost = _ESCAPE_COMES_FIRST
 
     def distance(self, tokens: int, escapes: int) -> int:

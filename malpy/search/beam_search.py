@@ -1,5 +1,6 @@
 """Beam search. It finds short ways quickly, but it drops states, so its end proves nothing."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from heapq import nsmallest
 from operator import itemgetter
@@ -20,14 +21,15 @@ def beam_search(
 
     With `lane`, states compete only with those of their own lane, and each lane has the full width.
     """
-    found: Iterable[tuple[State | None, State]] = ((None, root) for root in roots)
+    found: Iterable[tuple[State | None, Iterable[State]]] = [(None, roots)]
     depth = 0
     while True:
-        lanes: dict[Hashable, dict[Hashable, tuple[float, State, State | None]]] = {}
-        for parent, state in found:
-            rivals = lanes.setdefault(lane and lane(state), {})
-            if (key := tree.key(state)) not in rivals and state not in tree:
-                rivals[key] = (rank(state), state, parent)
+        lanes: defaultdict[Hashable, dict[Hashable, tuple[float, State, State | None]]] = defaultdict(dict)
+        for parent, states in found:
+            for key, state in tree.unmet(states):
+                rivals = lanes[lane and lane(state)]
+                if key not in rivals:
+                    rivals[key] = (rank(state), state, parent)
         layer = []
         for rivals in lanes.values():
             for _, state, parent in nsmallest(width, rivals.values(), key=itemgetter(0)):
@@ -36,5 +38,5 @@ def beam_search(
                 yield depth, state
         if not layer:
             return
-        found = ((parent, state) for parent in layer for state in following(parent))
+        found = ((parent, following(parent)) for parent in layer)
         depth += 1

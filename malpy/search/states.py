@@ -52,6 +52,7 @@ class StateSpace:
         self._ban_origin = rules.bans_return << _BANNED_ORIGIN * self.width
         self._ban_landing = (rules.bans_return and not rules.bans_jumper) << _BANNED_LANDING * self.width
         self._ban = self.everything * (self._ban_origin | self._ban_landing)
+        self._all_but_ban = 2 * self.won - 1 ^ self._ban
         self._grey_targets = shape.pack(rules.grey_targets)
         self.room = {c: max(0, rules.troop(origin.players) - board.count(c)) for c in self.colours}
         self.room |= dict.fromkeys(told_apart, 0)
@@ -125,7 +126,7 @@ class StateSpace:
         return landing and landing * self._ban_origin | origin * self._ban_landing
 
     def without_ban(self, state: Packed) -> Packed:
-        return state & ~self._ban
+        return state & self._all_but_ban
 
     def only_board(self, state: Packed) -> Packed:
         return state & self._board

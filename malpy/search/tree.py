@@ -32,6 +32,12 @@ class Tree(Generic[State]):
             path.append(parent)
         return path[::-1]
 
+    def unmet(self, states: Iterable[State]) -> Iterator[tuple[Hashable, State]]:
+        """Those of the states that are new, each with its key."""
+        key, met = self._key, self._parents
+        keyed = ((key(state), state) for state in states) if key else ((state, state) for state in states)
+        return (each for each in keyed if each[0] not in met)
+
     def __contains__(self, state: State) -> bool:
         return self.key(state) in self._parents
 

@@ -9,13 +9,14 @@ from malpy.search.best_first import best_first
 from malpy.search.bitboard import Geometry
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Following, Tree
-from malpy.support.budget import Budget
+from malpy.support.budget import Budget, OutOfBudgetError
 
-Effort = Callable[[Packed], float]
+Effort = Callable[[Packed], int]
 
 # Efforts, in steps towards the rim.
 _ESCAPE, _NO_EXIT = 16, 3
 HOPELESS = 1 << 30
+_DEPTH_BITS = 24
 
 
 @dataclass(frozen=True)
@@ -48,19 +49,22 @@ def seek_win(
     Each state that is looked at costs the budget a step. `following` may allow fewer moves than the space.
     """
 
-    def counted(state: Packed) -> list[Packed]:
+    def counted(state: Packed) -> Iterable[Packed]:
+        budget.check(0)
         found = list((following or space.successors)(state))
         budget.spend(len(found))
         return found
 
     tree: Tree[Packed] = Tree()
-    some_win = False
-    for _, state in greedily(space, [root], counted, effort_to_win(space, root), tree):
-        some_win |= state >= space.won
-        if state >= space.won and not (sure and space.can_go_on(state)):
-            return Prospect(tree.path_to(state), some_win=True)
-        if budget.is_over:
-            return Prospect(some_win=some_win)
+    some_win, won = False, space.won
+    try:
+        for _, state in greedily(space, [root], counted, effort_to_win(space, root), tree):
+            if state >= won:
+                some_win = True
+                if not (sure and space.can_go_on(state)):
+                    return Prospect(tree.path_to(state), some_win=True)
+    except OutOfBudgetError:
+        return Prospect(some_win=some_win)
     return Prospect(exhausted=True, some_win=some_win)
 
 
@@ -73,12 +77,14 @@ def greedily(
 ) -> Iterable[tuple[int, Packed]]:
     """Best first. The ban makes many states of one board, and all but the first wait until the end."""
     boards: set[Packed] = set()
+    won, without_ban, size = space.won, space.without_ban, space.won.bit_length()
 
-    def rank(state: Packed, depth: int) -> tuple[float, int, int]:
-        if state >= space.won or (board := space.without_ban(state)) in boards:
-            return HOPELESS, depth, state
+    def rank(state: Packed, depth: int) -> int:
+        """By effort, then depth, then the state itself: as one number, which is quick to compare."""
+        if state >= won or (board := without_ban(state)) in boards:
+            return (HOPELESS << _DEPTH_BITS | depth) << size | state
         boards.add(board)
-        return effort(state), depth, state
+        return (effort(state) << _DEPTH_BITS | depth) << size | state
 
     return best_first(roots, following, rank, tree)
 
@@ -96,9 +102,10 @@ def effort_to_win(space: StateSpace, root: Packed, winners: Sequence[Token] = ()
     def effort(state: Packed) -> int:
         exits = shape.exits(state & everything)
         least = HOPELESS
-        for troop in [space.monkeys(state)] if face_down else [state >> s & everything for s in shifts]:
+        for troop in (space.monkeys(state),) if face_down else [state >> s & everything for s in shifts]:
             cost = troop.bit_count() * _ESCAPE + (troop * copies & depths).bit_count()
-            least = min(least, cost if troop & exits else cost + _NO_EXIT)
+            cost += 0 if troop & exits else _NO_EXIT
+            least = min(least, cost)
         return least
 
     return effort

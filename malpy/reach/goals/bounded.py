@@ -14,10 +14,12 @@ from malpy.search.colouring import FaceDownGame
 from malpy.smt.moves import SymbolicMove
 from malpy.smt.positions import SymbolicPosition, unknown_fields
 from malpy.smt.truths import Truth, alike, at_most, every, formula, implies, negated, some
-from malpy.support.budget import Budget, OutOfBudgetError
+from malpy.support.budget import Budget
+from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
 _LONGEST_TIMEOUT_MS = 2**31 - 1
+_MARGIN_MS = 50  # so that our clock, and not the solver's, ends the wait
 
 
 class ColouredUnrolling:
@@ -53,10 +55,12 @@ class ColouredUnrolling:
         asked = z3.FreshBool("asked")
         meets = translated(condition, end) if condition else True
         self._require(implies(asked, every([*_fits(end, self.seating.pattern), meets])))
-        self._solver.set(timeout=ceil(min(budget.left * 1000 + 1, _LONGEST_TIMEOUT_MS)))
+        self._solver.set(timeout=ceil(min(budget.left * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))
         answer = self._solver.check(asked)
         if answer == z3.unknown:
-            raise OutOfBudgetError(message("budget.out_of_time"))
+            budget.check(0)
+            cause = self._solver.reason_unknown()
+            raise UndecidedError(message("claims.solver_gave_up", name=f"{length} moves", cause=cause))
         if answer == z3.unsat:
             return None
         model = self._solver.model()

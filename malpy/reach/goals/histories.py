@@ -4,6 +4,7 @@ That depends on all the positions that came before, so these searches play whole
 """
 
 import random
+from collections.abc import Generator
 
 from malpy.model.position import usual_seats
 from malpy.model.round import State
@@ -17,9 +18,11 @@ from malpy.search.breadth_first import breadth_first
 from malpy.search.colouring import FaceDownGame
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
 from malpy.search.tree import Tree
+from malpy.support.budget import Budget
 
 _MOST_ROUNDS = 50_000  # each keeps its history, of about 5 kB
-_COST = 100  # of a round in the model, beside a state on bitboards
+_MORE_THAN_ENOUGH = 10**9
+_COST = 200  # of a round in the model, beside a state on bitboards
 
 
 def every_history(fit: Fit, standing: Standing) -> Search:
@@ -34,11 +37,10 @@ def every_history(fit: Fit, standing: Standing) -> Search:
     for depth, trail in breadth_first(set_ups(rules, players), Trail.following, tree):
         if not in_doubt:
             standing.raise_bound(depth)
-        dead = _offered_if_dead(trail, standing)
+        dead = yield from _offered_if_dead(trail, standing)
         if dead or len(tree) > _MOST_ROUNDS:
             return
         in_doubt |= dead is None
-        yield _COST
     if not in_doubt:
         standing.rule_out(None)
 
@@ -47,14 +49,14 @@ def random_histories(rules: Rules, players: int, standing: Standing) -> Search:
     chance = random.Random(0)
     while standing.best is None:
         for trail in playout(random_set_up(rules, players, chance, usual_seats(players)), chance):
-            _offered_if_dead(trail, standing)
-            yield _COST
+            yield from _offered_if_dead(trail, standing)
 
 
-def _offered_if_dead(trail: Trail, standing: Standing) -> bool | None:
-    now = trail.round
-    dead = now.state is State.PLAYING and is_dead(now.position, now.rules, now.earlier)
+def _offered_if_dead(trail: Trail, standing: Standing) -> Generator[int, None, bool | None]:
+    now, meter = trail.round, Budget(steps=_MORE_THAN_ENOUGH)
+    dead = now.state is State.PLAYING and is_dead(now.position, now.rules, now.earlier, meter)
     if dead:
         set_up = tuple(trail.history()[0].position.board.monkeys())
         standing.offer(FaceDownGame(set_up, trail.moves, colours=now.position.board))
+    yield _COST + _MORE_THAN_ENOUGH - int(meter.steps_left)
     return dead

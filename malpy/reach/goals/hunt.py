@@ -1,6 +1,6 @@
 """One hunt for a game, for one seating: which search runs when, within a budget."""
 
-import time
+import re
 from collections.abc import Callable
 from functools import cached_property
 from math import inf
@@ -30,7 +30,6 @@ from malpy.support.errors import UndecidedError
 # Work is counted in states and not in seconds, so that the same call finds the same game.
 _BEFORE_THE_SOLVER = 300_000
 _TO_SHORTEN_A_LOOP = 150_000
-_LATE = 0.05  # seconds: the solver's clock and ours may differ by this
 _A_GLANCE, _A_LOOK, _A_LONG_LOOK = 2_000, 20_000, 100_000
 
 
@@ -76,8 +75,8 @@ class Hunt:
         elif self.seating.start:
             spent[likeliest_first(fit, standing)] = 0
             spent[with_fewer_colours(fit, standing)] = _A_LOOK
-            onward = self._proposals() if fit.candidates else self._backwards()
-            spent[onward] = _A_LONG_LOOK if fit.needs_win else _A_LOOK
+            onward = self._proposals() if fit.candidates else _favoured(self._backwards())
+            spent[onward] = _A_LONG_LOOK if fit.needs_win else _A_GLANCE if fit.candidates else _A_LOOK // 2
         else:
             spent[in_beams(fit, standing)] = 0
             if fit.heeds_history:
@@ -109,8 +108,7 @@ class Hunt:
     def _proposals(self) -> Search:
         from malpy.reach.goals.proposals import Proposals  # only now, since it loads the solver
 
-        for cost in Proposals(self.fit, self.standing, self._lessons).search():
-            yield cost // 4  # it settles most conditions, so it gets most of the time
+        yield from _favoured(Proposals(self.fit, self.standing, self._lessons).search())
 
     @property
     def found(self) -> FaceDownGame | None:
@@ -192,22 +190,20 @@ class Hunt:
         # The solver's work is not counted in steps, so a budget of steps alone cannot hold it.
         if self.is_over or budget.is_over or budget.left == inf:
             return
-        standing, ledger = self.standing, self._ledger
-        own_deadline, ledger.deadline = ledger.deadline, time.monotonic() + budget.left
+        standing = self.standing
         try:
-            game_of = self._solver(budget)
-            while not self.is_over:
-                if game := game_of(standing.at_least):
-                    standing.offer(game)
-                else:
-                    standing.at_least += 1
-                    standing.by_solver = True
-        except UndecidedError:
+            with self._ledger.within(budget):
+                game_of = self._solver(budget)
+                while not self.is_over:
+                    if game := game_of(standing.at_least):
+                        standing.offer(game)
+                    else:
+                        standing.at_least += 1
+                        standing.by_solver = True
+        except UndecidedError as error:
             # What was proved so far stands. Z3 takes Ctrl-C for itself, and only says that it gave up.
-            if budget.left > _LATE:
+            if not budget.is_over and re.search("interrupt|cancel", str(error)):
                 raise KeyboardInterrupt from None
-        finally:
-            ledger.deadline = own_deadline
 
     def _solver(self, budget: Budget) -> Callable[[int], FaceDownGame | None]:
         from malpy.reach.goals.bounded import ColouredUnrolling
@@ -226,3 +222,8 @@ class Hunt:
             return FaceDownGame(found.set_up, found.moves, ending is Ending.WON) if found else None
 
         return game_of
+
+
+def _favoured(search: Search) -> Search:
+    """For one that settles most questions of its kind: charged less, it gets most of the time."""
+    return (cost // 4 for cost in search)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
 
@@ -22,30 +21,61 @@ from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 
-_SHORT = 4
+_SHORT = 3
+
+
+class _MovesOfALoop:
+    """Jumps and passes, since no escape is ever undone. It counts the states that it makes."""
+
+    def __init__(self, space: StateSpace) -> None:
+        self._space, self._made = space, 0
+
+    def following(self, state: Packed) -> list[Packed]:
+        space = self._space
+        if state >= space.won:
+            return []
+        found = space.jumps(state) or [s for s in space.successors(state) if s == space.without_ban(state)]
+        self._made += len(found)
+        return found
+
+    def cycles(self, home: Packed, longest: int, *, every: bool) -> Iterator[Path]:
+        space = self._space
+        if space.ban(home) is None and space.rules.bans_return and not space.rules.has_passing:
+            return iter(())  # only an escape would lift the ban again
+        taken = home & space.everything
+
+        def fields_to_fill(state: Packed) -> int:
+            return (taken & ~state).bit_count()
+
+        return loops_through(home, self.following, longest, every=every, moves_needed=fields_to_fill)
+
+    def work(self) -> int:
+        """Since this was last asked."""
+        made, self._made = self._made, 0
+        return 2 + made // 2
 
 
 def any_loop(fit: Fit, standing: Standing) -> Search:
     """Tries each state for a short loop, deepest first. Once all are met, it looks for a long one."""
-    space = fit.space
+    space, moves = fit.space, _MovesOfALoop(fit.space)
     tree: Tree[Packed] = Tree()
     for _, state in best_first(space.set_ups(), space.successors, lambda _, depth: -depth, tree):
-        for cycle in _cycles(space, state, _SHORT, every=False):
+        for cycle in moves.cycles(state, _SHORT, every=False):
             standing.offer(_repeated(space, tree.path_to(state), cycle))
             return
         if len(tree) > MOST_STATES:
             return
-        yield 50
-    if cycle := _some_cycle(space, tree):
+        yield moves.work()
+    if cycle := _some_cycle(moves, tree):
         standing.offer(_repeated(space, tree.path_to(cycle[0]), cycle))
     else:
         standing.rule_out(Future(fit, tree).proof)
 
 
-def _some_cycle(space: StateSpace, tree: Tree[Packed]) -> Path:
+def _some_cycle(moves: _MovesOfALoop, tree: Tree[Packed]) -> Path:
     """A path back to its own first state, among the states of a search that has ended; empty if none."""
     try:
-        TopologicalSorter({state: _within_a_level(space, state) for state in tree.states()}).prepare()
+        TopologicalSorter({state: moves.following(state) for state in tree.states()}).prepare()
     except CycleError as error:
         return list(reversed(error.args[1]))
     return []
@@ -63,7 +93,7 @@ def _repeated(space: StateSpace, way_in: Path, round_trip: Path) -> FaceDownGame
 
 def shortest_loop(space: StateSpace, standing: Standing) -> Search:
     """Every way in, followed by every cycle of a whole number of turns round the table, shortest first."""
-    players = len(space.seats)
+    players, moves = len(space.seats), _MovesOfALoop(space)
     tree = Tree(Orbits(space).least)
     reached = breadth_first(space.set_ups(), space.successors, tree)
     layers: defaultdict[int, list[Packed]] = defaultdict(list)
@@ -76,34 +106,15 @@ def shortest_loop(space: StateSpace, standing: Standing) -> Search:
             yield 5
         for entry in range(total % players, total - players + 1, players):
             for state in layers.get(entry, ()):
-                for cycle in _cycles(space, state, total - entry, every=True):
+                for cycle in moves.cycles(state, total - entry, every=True):
                     is_new = len(cycle) > total - entry
                     if is_new and (colours := _unchanged_by(space, state, space.moves(cycle))):
                         game = FaceDownGame.along(space, tree.path_to(state) + cycle[1:])
                         standing.offer(replace(game, colours=colours))
                         return
                     yield 10
-                yield 10 * len(space.jumps(state)) ** min(2, total - entry - 2) + 1
+                yield moves.work()
         yield 1
-
-
-def _cycles(space: StateSpace, home: Packed, longest: int, *, every: bool) -> Iterator[Path]:
-    rules = space.rules
-    if space.ban(home) is None and rules.bans_return and not rules.has_passing:
-        return iter(())  # only an escape would lift the ban, and no escape is ever undone
-
-    def fields_to_fill(state: Packed) -> int:
-        return (home & ~state & space.everything).bit_count()
-
-    following = partial(_within_a_level, space)
-    return loops_through(home, following, longest, every=every, moves_needed=fields_to_fill)
-
-
-def _within_a_level(space: StateSpace, state: Packed) -> list[Packed]:
-    """The states after a jump or a pass. An escape is never part of a loop."""
-    if state >= space.won:
-        return []
-    return space.jumps(state) or [s for s in space.successors(state) if s == space.without_ban(state)]
 
 
 def _unchanged_by(space: StateSpace, state: Packed, cycle: tuple[Move, ...]) -> Mapping[Field, Token] | None:

@@ -87,6 +87,3 @@ class Dead(Fit):
         # The jump back is always there, and under a ban it is no move.
         fewest = 2 if space.rules.bans_return and not space.rules.has_passing else 1
         return lambda state: mobility(space, state, fewest if state != space.without_ban(state) else 1)
-
-
-stalemate_by_ban, dead = StalemateByBan, Dead  # SHIM

@@ -49,7 +49,11 @@ def sorted_at_hub(
 
     def is_done(order: _Order) -> bool:
         is_sorted = all(map(eq, map(order.tokens.__getitem__, places), due))
-        return is_sorted and ((moves or 0) - order.moves) % period == 0 and back.meets(order.loop[-1], back.demand(then))
+        return (
+            is_sorted
+            and ((moves or 0) - order.moves) % period == 0
+            and back.meets(order.loop[-1], back.demand(then))
+        )
 
     for longest in _LONGEST_LOOPS:
 
