@@ -77,7 +77,7 @@ class Examination:
         enclosure.check(wanted, self._tick)
         if least := [(sign, fewest) for sign, fewest in closure.least if fewest > self._fewest(sign, seats)]:
             left = self._remaining(seats)
-            if position := left.propose(self.budget, left.has_fewer(least)):
+            if position := left.counterexample(self.budget, left.has_fewer(least)):
                 raise invalid("below_least", position=position)
 
     def _fewest(self, sign: str, seats: Seats) -> int:
@@ -116,8 +116,8 @@ class Examination:
         if failure:
             left = self._remaining(seats)
             for unreachable in sets:
-                left.exclude_all(unreachable, self.budget)
-            if position := left.propose(self.budget):
+                left.exclude_all(unreachable)
+            if position := left.counterexample(self.budget):
                 raise invalid("position_left", position=position)
 
     def _listed(self, players: int) -> list[Listing]:

@@ -7,7 +7,7 @@ exclude. A search asks it for positions until there is none; the checker rebuild
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 
 import z3
 
@@ -15,63 +15,56 @@ from malpy.checker.backwards import Listing, Unreachable
 from malpy.checker.certificate import Closure
 from malpy.checker.entries import ANY_TURN
 from malpy.checker.grid import DIGITS, HIDDEN, WHOLE_DIGIT, grid_of
+from malpy.checker.mover import GridMover
+from malpy.checker.tallies import CountingVocabulary, Numbers
 from malpy.conditions.condition import Condition
-from malpy.conditions.translation import translated
-from malpy.deduction.counting import allowed_totals, colour_bounds, faults
+from malpy.conditions.translation import said_of
+from malpy.deduction.counting import allowed_totals, colour_bounds, faults, first_totals
 from malpy.deduction.regions import regions
-from malpy.model.board import Token
+from malpy.model.board import COLOURS, Token
+from malpy.model.layout import Layout
 from malpy.model.move import Jump
 from malpy.model.moving import winner
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rules import Rules
 from malpy.smt.moves import SymbolicMove
 from malpy.smt.positions import SymbolicPosition, unknown_fields
-from malpy.smt.truths import (
-    Truth,
-    alike,
-    at_most,
-    both,
-    either,
-    every,
-    formula,
-    implies,
-    negated,
-    some,
-)
+from malpy.smt.truths import Truth, alike, at_most, both, either, every, formula, implies, negated, some
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import message
 
 _LONGEST_TIMEOUT_MS = 2**31 - 1
+_HITS_BEFORE_ALL = 20  # listed boards that are struck off one by one, before all of their closure is
 
 
-class Counted:
-    """How many of some truths hold. Each comparison is built once, when it is first needed."""
+class FormulaBase:
+    """The parts of the formula that are the same for every question, each built when it is first needed."""
 
-    def __init__(self, truths: Iterable[Truth]) -> None:
-        counted = list(truths)
-        self.at_most = cache(lambda most: at_most(counted, most))
-
-    def equals(self, number: int) -> Truth:
-        return both(self.at_most(number), negated(self.at_most(number - 1)))
-
-
-class Frame:
-    """The parts of the formula that are the same for every question."""
-
-    def __init__(self, rules: Rules, seats: Seats) -> None:
+    def __init__(self, rules: Rules, seats: Seats, most_tokens: int) -> None:
         self.state = state = SymbolicPosition.unknown(rules, seats)
-        self.monkeys = Counted(state.monkeys.values())
-        self.taken = Counted(map(state.taken, state.fields))
-        self.counts = {kind: Counted(where.values()) for kind, where in state.tokens.items()}
-        self.is_well_formed, self.is_set_up = state.is_well_formed(), state.is_set_up()
-        before = _renamed(state, "before")
-        parts = (unknown_fields(f"before_move_{part}", state.fields) for part in ("from", "to", "grey"))
-        move = SymbolicMove(before, *parts)
-        self.follows_a_move = both(before.is_well_formed(), move.is_legal, _same(move.after, state))
-        self.follows_a_jump = before.last_jump_fits()
+        self.numbers = Numbers(state, most_tokens)
+        self.is_well_formed = both(state.is_well_formed(), self.numbers.definition)
+
+    @cached_property
+    def next_move(self) -> SymbolicMove:
+        return SymbolicMove.unknown(self.state)
+
+    @cached_property
+    def last_jump_fits(self) -> Truth:
+        return self.state.last_jump_fits()
+
+    @cached_property
+    def last_move(self) -> SymbolicMove:
+        parts = (unknown_fields(f"before_move_{part}", self.state.fields) for part in ("from", "to", "grey"))
+        return SymbolicMove(_renamed(self.state, "before"), *parts)
+
+    @cached_property
+    def follows_last_move(self) -> Truth:
+        move = self.last_move
+        return both(move.before.is_well_formed(), move.is_legal, _same(move.after, self.state))
 
 
-_frame = lru_cache(maxsize=32)(Frame)
+_base = lru_cache(maxsize=32)(FormulaBase)
 
 
 def _renamed(state: SymbolicPosition, name: str) -> SymbolicPosition:
@@ -95,6 +88,8 @@ def _same(one: SymbolicPosition, other: SymbolicPosition) -> Truth:
 
 
 class Remaining:
+    """The costly parts, the move before and the listed boards, are added only once a solution breaks them."""
+
     def __init__(
         self,
         pattern: Pattern,
@@ -105,45 +100,53 @@ class Remaining:
     ) -> None:
         self.pattern, self.condition = pattern, condition
         self.seats, self.rules, self.start = seats, rules, start
-        self._frame = _frame(rules, seats)
-        self.state = self._frame.state
-        self.solver = z3.SolverFor("QF_FD")
-        self.require(self._frame.is_well_formed, *self._counts(), self._has_a_past(), *self._fits(pattern))
-        if condition:
-            self.require(translated(condition, self.state))
+        self._first = first = first_totals(len(seats), rules, start)
+        self._base = base = _base(rules, seats, first.monkeys + first.greys)
+        self.state, self._numbers = base.state, base.numbers
+        self._reads_last = bool(pattern.last or (condition and condition.reads_ban))
+        self._has_past = False
+        self._hits: dict[Unreachable, int] = {}
+        self._solver = z3.SolverFor("QF_FD")
+        self._require(base.is_well_formed, *self._counts(), *self._fits(pattern), *self._meets_condition())
+        if self._reads_last:
+            self._require(either(self._is_start, self._last_move_fits()))
 
-    def require(self, *truths: Truth) -> None:
-        for truth in truths:
-            term = formula(truth)
-            z3.Z3_solver_assert(term.ctx_ref(), self.solver.solver, term.ast)  # far quicker than `add`
+    def _require(self, *truths: Truth) -> None:
+        for term in map(formula, truths):
+            z3.Z3_solver_assert(term.ctx_ref(), self._solver.solver, term.ast)  # far quicker than `add`
 
     def _counts(self) -> Iterator[Truth]:
-        frame, state, asked = self._frame, self.state, (self.pattern, self.seats, self.rules, self.start)
+        numbers, state, asked = self._numbers, self.state, (self.pattern, self.seats, self.rules, self.start)
         yield not faults(*asked)
         yield some(
             both(
-                frame.monkeys.equals(totals.monkeys),
-                frame.counts[Token.GREY].equals(totals.greys),
-                frame.taken.equals(totals.monkeys + totals.greys),
+                numbers.monkeys.equals(totals.monkeys),
+                numbers.of[Token.GREY].equals(totals.greys),
+                numbers.tokens.equals(totals.monkeys + totals.greys),
                 state.is_won if totals.won else negated(state.is_won),
             )
             for totals in allowed_totals(*asked)
         )
-        for colour, (_, most) in colour_bounds(
-            self.pattern, self.seats, None, self.rules, self.start
-        ).items():
-            yield frame.counts[colour].at_most(most)
+        bounds = colour_bounds(self.pattern, self.seats, None, self.rules, self.start)
+        yield from (numbers.of[colour].at_most(most) for colour, (_, most) in bounds.items())
+        # The round ends with its first winner, so only a start can have two.
+        yield either(
+            self.start is not None and self._is_start,
+            at_most((numbers.of[c].at_most(0) for c in self.seats), 1),
+        )
         for fields, most in regions(self.rules.layout, self.start):
             yield at_most((state.monkeys[field] for field in sorted(fields)), most)
 
-    def _has_a_past(self) -> Truth:
-        frame, start = self._frame, self.start
-        # Only a start can have a last jump that its board does not show, and a pass may follow from that.
-        odd_ban = start is not None and isinstance(start.last, Jump)
-        moved = both(frame.follows_a_move, either(odd_ban, frame.follows_a_jump))
-        if start is None:
-            return either(moved, frame.is_set_up)
-        return either(moved, every(self._fits(start.pattern())))
+    def _meets_condition(self) -> list[Truth]:
+        if self.condition is None:
+            return []
+        facts: list[Truth] = []
+        now, following = CountingVocabulary(self.state, self._numbers, facts), None
+        if self.condition.reads_next:
+            move = self._base.next_move
+            facts.append(move.is_legal)
+            following = CountingVocabulary(move.after, self._numbers, facts, move)
+        return [said_of(self.condition, now, following), *facts]
 
     def _fits(self, pattern: Pattern) -> Iterator[Truth]:
         state, last = self.state, pattern.last
@@ -158,85 +161,149 @@ class Remaining:
         if last and (isinstance(last, Last) or {last.origin, last.landing} <= set(state.fields)):
             yield state.last_is(last)
 
+    @cached_property
+    def _starts(self) -> Pattern:
+        """Every start fits it, and has the first totals."""
+        if self.start:
+            return self.start.pattern()
+        return Pattern(self.rules.layout.bare_board(), None, 1, Last.NONE, frozenset(self.rules.start_fields))
+
+    @cached_property
+    def _is_start(self) -> Truth:
+        return both(*self._fits(self._starts), self._numbers.monkeys.equals(self._first.monkeys))
+
+    def _last_move_fits(self) -> Truth:
+        state, has_escaped = self.state, self._numbers.monkeys.at_most(self._first.monkeys - 1)
+        return both(
+            self._base.last_jump_fits,
+            negated(state.lasts[Last.NONE]),
+            implies(state.lasts[Last.PASS], self.rules.has_passing),
+            implies(state.lasts[Last.OUT], has_escaped),
+            implies(state.is_won, state.lasts[Last.OUT]),
+        )
+
+    def _require_a_past(self) -> None:
+        base, self._has_past = self._base, True
+        # Only a start can have a last jump that its board does not show, and a pass may follow from that.
+        has_odd_ban = self.start is not None and isinstance(self.start.last, Jump)
+        ban_is_real = has_odd_ban or not self.rules.has_passing or base.last_move.before.last_jump_fits()
+        self._require(
+            either(self._is_start, both(base.follows_last_move, ban_is_real, self._last_move_fits()))
+        )
+
+    @cached_property
+    def _mover(self) -> GridMover:
+        return GridMover(self.rules, self.seats, "".join(COLOURS), self.start)
+
+    def _lacks_a_past(self, position: Position, won: bool) -> bool:
+        mover = self._mover
+        starts = self._starts if self._reads_last else replace(self._starts, last=None)
+        if starts.matches(position) and len(position.board.monkeys()) == self._first.monkeys:
+            return False
+        arrivals = mover.arrivals(mover.grid.number(position.board), won)
+        return not any(not self._reads_last or mover.last(*link[1:3]) == position.last for link in arrivals)
+
     def exclude(self, closure: Closure) -> None:
         """Leave out what a set closed backwards asserts. Whether it is closed is not checked here."""
-        listing = Listing([closure], grid_of(self.rules.layout))
-        self.exclude_all(Unreachable(listing, self.rules, self.seats, self.start))
+        self.exclude_all(
+            Unreachable(_listing(closure, self.rules.layout), self.rules, self.seats, self.start)
+        )
 
-    def exclude_all(self, unreachable: Unreachable, budget: Budget | None = None) -> None:
-        frame, state, grid, first = self._frame, self.state, unreachable.grid, unreachable.starts.totals
+    def exclude_all(self, unreachable: Unreachable) -> None:
+        numbers, state, grid, first = self._numbers, self.state, unreachable.grid, self._first
 
         def has_token_outside(inside: int) -> Truth:
             return some(state.taken(field) for field in state.fields if not grid.place[field] & inside)
 
         for inside in unreachable.never_within:
-            self.require(either(has_token_outside(inside), frame.monkeys.at_most(first.monkeys - 1)))
+            self._require(either(has_token_outside(inside), numbers.monkeys.at_most(first.monkeys - 1)))
         for inside in unreachable.never_outside:
-            self.require(
-                implies(frame.counts[Token.GREY].at_most(first.greys), negated(has_token_outside(inside)))
+            self._require(
+                implies(numbers.of[Token.GREY].at_most(first.greys), negated(has_token_outside(inside)))
             )
-        unlike = self._unlike(unreachable.mover.palette.shown)
-
-        def differences(board: int, won: bool, turn: int) -> list[Truth]:
-            if budget:
-                budget.check()
-            found = [digits.get(board >> shift & WHOLE_DIGIT, True) for shift, digits in unlike]
-            other_turn = turn != ANY_TURN and (turn > len(self.seats) or negated(state.turns[turn - 1]))
-            return [*found, other_turn, negated(state.is_won) if won else state.is_won]
-
-        for turn, boards in unreachable.listing.boards.items():
-            for board, excepted in boards.items():
-                lasts = map(state.last_is, sorted(excepted, key=str))
-                self.require(either(*differences(board, False, turn), *lasts))
         for end in unreachable.listing.ends:
             other_last = end.last is not None and negated(state.last_is(end.last))
-            self.require(either(*differences(end.board, end.won, end.turn), other_last))
+            self._strike(unreachable, end.board, end.won, end.turn, other_last)
+        self._hits[unreachable] = 0
 
-    def _unlike(self, shown: tuple[Token, ...]) -> list[tuple[int, dict[int, Truth]]]:
-        """For each field, where its digit is in a board, and for each digit that the field lacks it."""
-        state, grid, found = self.state, grid_of(self.rules.layout), []
-        for field in state.fields:
-            digits = {DIGITS[token]: negated(state.holds(field, token)) for token in (*shown, Token.GREY)}
-            digits[0] = state.taken(field)
-            digits[HIDDEN] = either(negated(state.monkeys[field]), *(state.holds(field, c) for c in shown))
-            found.append((grid.place[field].bit_length() - 1, digits))
-        return found
+    def _strike(self, unreachable: Unreachable, board: int, won: bool, turn: int, *unless: Truth) -> None:
+        state, unlike = self.state, _unlike(self.state, unreachable.mover.palette.shown)
+        differences = [digits.get(board >> shift & WHOLE_DIGIT, True) for shift, digits in unlike]
+        other_turn = turn != ANY_TURN and (turn > len(self.seats) or negated(state.turns[turn - 1]))
+        self._require(
+            either(*differences, other_turn, negated(state.is_won) if won else state.is_won, *unless)
+        )
+
+    def _strike_if_listed(self, position: Position, budget: Budget) -> bool:
+        for unreachable, hits in self._hits.items():
+            listed, board = unreachable.listing.boards, unreachable.mover.palette.number(position.board)
+            for turn in (ANY_TURN, position.turn):
+                if position.last in listed.get(turn, {}).get(board, [position.last]):
+                    continue
+                self._hits[unreachable] += 1
+                everything = ((turn, board) for turn, boards in listed.items() for board in boards)
+                for at, each in everything if hits == _HITS_BEFORE_ALL else [(turn, board)]:
+                    budget.check(0)
+                    excepted = map(self.state.last_is, sorted(listed[at][each], key=str))
+                    self._strike(unreachable, each, False, at, *excepted)
+                return True
+        return False
 
     def has_fewer(self, least: Iterable[tuple[str, int]]) -> Truth:
         """Whether the board has fewer monkeys of some sign than `least` says."""
-        counts = {Token.FACE_DOWN: self._frame.monkeys, **self._frame.counts}
-        none = Counted(())
-        return some(counts.get(Token(sign), none).at_most(fewest - 1) for sign, fewest in least)
+        numbers = {Token.FACE_DOWN: self._numbers.monkeys, **self._numbers.of}
+        counted = ((numbers.get(Token(sign)), fewest) for sign, fewest in least)
+        return some(number.at_most(fewest - 1) if number else fewest > 0 for number, fewest in counted)
 
-    def propose(
-        self, budget: Budget, also: Condition | Truth | None = None, avoiding: Iterable[Position] = ()
-    ) -> Position | None:
-        """A position that is left, if there is one. `also` and `avoiding` hold for this call only."""
-        extra = [negated(self.state.equals(position)) for position in avoiding]
-        if also is not None:
-            extra.append(translated(also, self.state) if isinstance(also, Condition) else also)
-        switch = z3.FreshBool("asked")
-        self.require(implies(switch, every(extra)))
+    def propose(self, budget: Budget, also: Truth = True) -> Position | None:
+        """A position that is left, if there is one. `also` holds for this call only."""
+        switches = [] if also is True else [z3.FreshBool("asked")]
+        self._require(*(implies(switch, also) for switch in switches))
+        while position := self._solved(budget, switches):
+            won = winner(position.board, self.seats) is not None
+            if not self._has_past and self._lacks_a_past(position, won):
+                self._require_a_past()
+            elif won or not self._strike_if_listed(position, budget):
+                break
+        return position
+
+    def counterexample(self, budget: Budget, also: Truth = True) -> Position | None:
+        """As `propose`, but a position is given only if the whole formula allows it."""
+        if self.propose(budget, also) is None:
+            return None
+        if not self._has_past:
+            self._require_a_past()
+        return self.propose(budget, also)
+
+    def _solved(self, budget: Budget, switches: list[z3.BoolRef]) -> Position | None:
         budget.check()
-        self.solver.set(timeout=math.ceil(min(budget.left * 1000, _LONGEST_TIMEOUT_MS)))
-        answer = self.solver.check(switch)
-        if answer == z3.unknown:
-            raise OutOfBudgetError(message("budget.out_of_time"))
-        return self.state.position_in(self.solver.model()) if answer == z3.sat else None
+        self._solver.set(timeout=math.ceil(min(budget.left * 1000, _LONGEST_TIMEOUT_MS)))
+        answer = self._solver.check(*switches)
+        if answer != z3.unknown:
+            return self.state.position_in(self._solver.model()) if answer == z3.sat else None
+        if "keyboard" in self._solver.reason_unknown():  # Z3 takes Ctrl-C for itself
+            raise KeyboardInterrupt
+        raise OutOfBudgetError(message("budget.out_of_time"))
 
     def sought(self, position: Position) -> Pattern:
         """The position with only the words that the question reads."""
-        pattern, condition = self.pattern, self.condition
-        turn = position.turn if pattern.turn or (condition and condition.reads_turn) else None
-        last = position.last if pattern.last or (condition and condition.reads_ban) else None
+        reads_turn = self.pattern.turn or (self.condition and self.condition.reads_turn)
+        turn, last = position.turn if reads_turn else None, position.last if self._reads_last else None
         return Pattern(position.board, self.seats, turn, last, seats_given=True)
 
-    def end(self, position: Position, colours: str = "") -> str:
-        """The line of `Closure.ends` for a position that no game reaches."""
-        sought, board = self.sought(position), position.board
-        hidden = {field: Token.FACE_DOWN for field in board.monkeys() if board[field] not in colours}
-        words = [str(board.put_all(hidden)), "won" if winner(board, self.seats) else ""]
-        words += [
-            f"{word}={value}" for word, value in (("turn", sought.turn), ("last", sought.last)) if value
-        ]
-        return " ".join(filter(None, words))
+
+@lru_cache(maxsize=8)
+def _listing(closure: Closure, layout: Layout) -> Listing:
+    return Listing([closure], grid_of(layout))
+
+
+@lru_cache(maxsize=32)
+def _unlike(state: SymbolicPosition, shown: tuple[Token, ...]) -> list[tuple[int, dict[int, Truth]]]:
+    """For each field, where its digit is in a board, and for each digit that the field lacks it."""
+    grid, found = grid_of(state.rules.layout), []
+    for field in state.fields:
+        digits = {DIGITS[token]: negated(state.holds(field, token)) for token in (*shown, Token.GREY)}
+        digits[0] = state.taken(field)
+        digits[HIDDEN] = either(negated(state.monkeys[field]), *(state.holds(field, c) for c in shown))
+        found.append((grid.place[field].bit_length() - 1, digits))
+    return found
