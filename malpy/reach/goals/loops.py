@@ -8,7 +8,7 @@ from itertools import count
 
 from malpy.model.board import Token
 from malpy.model.field import Field
-from malpy.model.move import Move
+from malpy.model.move import Jump, Move
 from malpy.reach.goals.fit import Fit
 from malpy.reach.goals.forward_searches import MOST_STATES
 from malpy.reach.goals.future import Future
@@ -42,12 +42,15 @@ class _MovesOfALoop:
         space = self._space
         if space.ban(home) is None and space.rules.bans_return and not space.rules.has_passing:
             return iter(())  # only an escape would lift the ban again
-        taken = home & space.everything
+        taken, last_moves = home & space.everything, 0
+        if isinstance(ban := space.ban(home), Jump):  # it names the last jump, and so the board before it
+            taken, last_moves = taken ^ space.shape.pack([ban.origin, ban.landing]), 1
 
-        def fields_to_fill(state: Packed) -> int:
-            return (taken & ~state).bit_count()
+        def moves_needed(state: Packed) -> int:
+            """A jump fills one field."""
+            return (taken & ~state).bit_count() + last_moves
 
-        return loops_through(home, self.following, longest, every=every, moves_needed=fields_to_fill)
+        return loops_through(home, self.following, longest, every=every, moves_needed=moves_needed)
 
     def work(self) -> int:
         """Since this was last asked."""
