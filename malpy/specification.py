@@ -110,6 +110,11 @@ def folder() -> Path:
     return Path(import_module("malpy.spec").__path__[0])
 
 
+def claims_text() -> str:
+    """The game's own claims, in the form in which a user states theirs."""
+    return (folder() / "claims.toml").read_text(encoding="utf-8")
+
+
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads((folder() / f"{name}.toml").read_text(encoding="utf-8"))
 

@@ -54,7 +54,9 @@ def implies(premise: Truth, conclusion: Truth) -> Truth:
 
 
 def alike(one: Truth, other: Truth) -> Truth:
-    return both(implies(one, other), implies(other, one))
+    if isinstance(one, bool) or isinstance(other, bool):
+        return both(implies(one, other), implies(other, one))
+    return one.eq(other) or z3.BoolRef(z3.Z3_mk_eq(one.ctx_ref(), one.ast, other.ast), one.ctx)
 
 
 def sum_at_most(weighted: Iterable[tuple[Truth, int]], most: int) -> Truth:

@@ -44,3 +44,5 @@ GRAPH = Format("graph", 1)
 OBLIGATION = Format("obligation", 1)
 
 RULEBOOK = Format("rulebook", 1)
+
+CLAIMS = Format("claims", 1)

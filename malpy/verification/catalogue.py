@@ -1,7 +1,8 @@
-"""Finds claims without running them: the built-in ones in `proofs/`, and those in a user's file."""
+"""Finds claims without running them: our own in `spec/` and `proofs/`, and those in a user's file."""
 
 import ast
 import pkgutil
+import re
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,24 +14,39 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from malpy import specification
 from malpy.claims import Claim, Kind, Method
+from malpy.claims.stated import read_claims
 from malpy.model.rules import Rules
 from malpy.support.errors import InputError, MalpyError, choices_hint
 from malpy.support.files import MIB, name_of, read_text
 from malpy.support.messages import Message, excerpt, message
 
 _PROOFS = "malpy.proofs"
+_SPECIFIED = "spec/claims.toml"
 _FILE_LIMIT = MIB
+_FIRST_TABLE = re.compile(r"(?:\s|#.*|```.*)*+\[")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A built-in module's name; or a user's path, with the text that was read from it."""
+    """A built-in module's or file's name; or a user's path, with the text that was read from it."""
 
     name: str
     text: str | None = None
 
-    def load(self) -> list[Claim]:
+    @property
+    def is_toml(self) -> bool:
+        """By its suffix; with no known one, by whether it begins with a table as only TOML does."""
+        suffix = Path(self.name).suffix.lower()
+        return suffix == ".toml" or (suffix != ".py" and bool(_FIRST_TABLE.match(self.text or "")))
+
+    def load(self, rules: Rules | None = None) -> list[Claim]:
+        """With `rules`, a slip in a condition is found now, and not when its claim runs."""
+        if self.is_toml:
+            return read_claims(
+                specification.claims_text() if self.text is None else self.text, self.name, rules
+            )
         with self.watched():
             module = import_module(self.name) if self.text is None else _executed(self.name, self.text)
         found = dict.fromkeys(value for value in vars(module).values() if isinstance(value, Claim))
@@ -40,7 +56,7 @@ class Source:
 
     def watched(self) -> AbstractContextManager[None]:
         """A user's code may not test a Z3 term for truth, wherever it builds its formulas."""
-        if self.text is None:
+        if self.text is None or self.is_toml:
             return nullcontext()
         from malpy.smt.truth_tests import refusing_truth_tests
 
@@ -80,7 +96,7 @@ def claims(*files: str | Path) -> tuple[Claim, ...]:
 
 def catalogue(files: Iterable[str | Path] = (), rules: Rules | None = None) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
-    for entry in (*_built_in(), *(entry for file in dict.fromkeys(files) for entry in _read(file))):
+    for entry in (*_built_in(), *(entry for file in dict.fromkeys(files) for entry in _read(file, rules))):
         if entry.claim.id in entries:
             said = message("verify.id_taken", id=entry.claim.id, other=entries[entry.claim.id].source.name)
             raise InputError(said).at(entry.source.name)
@@ -117,7 +133,7 @@ def _built_in() -> tuple[Entry, ...]:
         for module in pkgutil.iter_modules(import_module(f"{_PROOFS}.{folder}").__path__)
         if not module.name.startswith("_")
     ]
-    entries = [Entry(claim, source) for source in sources for claim in source.load()]
+    entries = [Entry(claim, source) for source in (Source(_SPECIFIED), *sources) for claim in source.load()]
     return tuple(sorted(entries, key=lambda entry: _rank(entry.claim)))
 
 
@@ -126,12 +142,14 @@ def _rank(claim: Claim) -> int:
     return len(Method) if claim.kind is Kind.FINDING else list(Method).index(claim.method)
 
 
-def _read(file: str | Path) -> list[Entry]:
+def _read(file: str | Path, rules: Rules | None) -> list[Entry]:
     source = Source(str(file), read_text(file, _FILE_LIMIT))
     try:
         with source.importable_neighbours(), redirect_stdout(sys.stderr):
-            found = source.load()
+            found = source.load(rules)
     except (Exception, SystemExit) as error:
+        if source.is_toml:  # its errors name their place already
+            raise
         raise InputError(failure(error, source.name)) from None
     if not found:
         raise InputError(message("verify.no_claims")).at(name_of(file))

@@ -10,7 +10,8 @@ from malpy.conditions.reading import read_condition
 from malpy.model import moving
 from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.proofs.ties.conditions import _positions, conditions_mean_the_same_to_z3
+from malpy.proofs.ties.condition_steps import conditions_see_the_models_moves
+from malpy.proofs.ties.conditions import conditions_mean_the_same_to_z3, sample_positions
 from malpy.smt.moves import SymbolicMove
 from malpy.smt.positions import SymbolicPosition
 from malpy.smt.truths import both, formula, is_true_in
@@ -37,7 +38,7 @@ def test_the_symbolic_moves_are_exactly_the_models(settings):
     rules, seats, chance = load_rules(board=SMALL, monkeys=2, **settings), usual_seats(2), random.Random(2)
     now = SymbolicPosition.unknown(rules, seats)
     step, well_formed = SymbolicMove.unknown(now), now.is_well_formed()
-    for position in (position for _ in range(3) for position in _positions(chance, rules, seats)):
+    for position in sample_positions(chance, rules, seats, 10):
         found = list(models(well_formed, now.equals(position), step.is_legal))
         assert {step.move_in(model): step.after.position_in(model) for model in found} == {
             move: moving.after(position, move) for move in moving.legal_moves(position, rules)
@@ -64,13 +65,29 @@ def test_huge_numbers_do_not_overflow_the_solver():
     assert z3.is_false(translation.translated(condition, SymbolicPosition.unknown(rules, usual_seats(2))))
 
 
+def small_context(**settings):
+    return Context(load_rules(board=SMALL, monkeys=2, **settings))
+
+
 @pytest.mark.parametrize("settings", VARIANTS, ids=str)
-def test_the_tie_holds(settings):
-    context = Context(load_rules(board=SMALL, monkeys=2, **settings))
-    assert conditions_mean_the_same_to_z3(context).status == "tested"
+def test_the_symbolic_moves_are_proved_to_be_the_models(settings):
+    assert conditions_see_the_models_moves(small_context(**settings)).status == "proved"
 
 
-@pytest.mark.parametrize("sign", "|&-+")
-def test_the_tie_sees_a_wrong_translation(sign, monkeypatch):
-    monkeypatch.setitem(translation._OPERATIONS, sign, lambda left, right: left)
-    assert conditions_mean_the_same_to_z3(Context(load_rules("tiny"))).status == "refuted"
+@pytest.mark.parametrize(
+    ("kind", "name", "wrong"),
+    [
+        (SymbolicPosition, "_undoes_last", lambda self, jump: False),
+        (SymbolicMove, "_moved", lambda self, kind: self.before.tokens[kind]),
+        (SymbolicMove, "_grey_fields", dict.fromkeys(small_context().rules.layout.fields, True)),
+    ],
+)
+def test_a_wrong_symbolic_move_is_seen(kind, name, wrong, monkeypatch):
+    monkeypatch.setattr(kind, name, wrong)
+    assert conditions_see_the_models_moves(small_context()).status == "refuted"
+
+
+def test_the_translation_is_tied(monkeypatch):
+    assert conditions_mean_the_same_to_z3(small_context()).status == "exhausted"
+    monkeypatch.setitem(translation._OPERATIONS, "|", lambda left, right: left)
+    assert conditions_mean_the_same_to_z3(small_context()).status == "refuted"

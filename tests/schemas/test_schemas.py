@@ -3,16 +3,15 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from malpy.cli.dispatch import COMMANDS
 from malpy.schemas import NAMES, schema
-from support import DEAD, FACE_DOWN, MALPY, START, STUCK_BY_BAN, run
+from support import DEAD, FACE_DOWN, MALPY, ROOT, START, STUCK_BY_BAN, run
 
-ENGINE = [sys.executable, Path(__file__).parent / "engines" / "model_engine.py"]
+ENGINE = [sys.executable, ROOT / "tests/interop/engines/model_engine.py"]
 TINY = ("--rules", "tiny")
 SMALL = ".../.ry./.r@y./..../..."
 WON = "..../.wyb./.g..p./.r.@.y./.b..g./.rpw./.... players=6\nf4-f1 f2-out+d1 d2-out"

@@ -1,0 +1,114 @@
+"""`eventually`: every round meets the condition sooner or later.
+
+It fails if play can keep out of the condition from the set-up on, until the round ends or a position recurs.
+"""
+
+from collections.abc import Iterable
+from itertools import chain, cycle
+
+from malpy.claims.context import Context
+from malpy.claims.outcome import Outcome, exhausted, refuted, unknown
+from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
+from malpy.conditions.condition import Condition
+from malpy.conditions.translation import translated
+from malpy.model.move import Move
+from malpy.model.position import Position, Seats
+from malpy.model.round import State, occurrence
+from malpy.search.best_first import best_first
+from malpy.search.playouts import Trail, random_set_up, set_ups
+from malpy.search.states import Packed, Path
+from malpy.search.tree import Tree
+from malpy.smt.positions import SymbolicPosition
+from malpy.smt.truths import both, formula
+from malpy.support.messages import message
+from malpy.support.work_units import seeded
+
+_RANDOM_SET_UPS = 200
+
+
+def is_met_eventually(context: Context, condition: Condition) -> Outcome:
+    cases, open_counts = 0, set()
+    for seats in all_seatings(context, condition):
+        if (first := _unmet_set_up(context, condition, seats)) is None:
+            continue
+        search = _Avoidance(context, Rounds(first, context.rules, condition))
+        chance = seeded(0, *seats)
+        # Every set-up comes in the end, but on a large board the first thousands are all much alike.
+        varied = (random_set_up(context.rules, len(seats), chance, seats) for _ in range(_RANDOM_SET_UPS))
+        others = (trail.position for trail in chain(varied, set_ups(context.rules, len(seats), seats)))
+        if trail := search.run(chain([first], others)):
+            game, ended = trail.game(), trail.round.state is not State.PLAYING
+            detail = message("stated.ends_unmet" if ended else "stated.loops_unmet")
+            return refuted(game, scope=context.scope(players=[game.players]), detail=detail)
+        cases += len(search.tree)
+        if len(search.tree) > MOST_STATES:
+            open_counts.add(len(seats))
+    if open_counts:
+        return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
+    context.rely_on(*SEARCH_TIES)
+    return exhausted(context.scope(cases=cases))
+
+
+def _unmet_set_up(context: Context, condition: Condition, seats: Seats) -> Position | None:
+    now = SymbolicPosition.unknown(context.rules, seats)
+    is_set_up = formula(both(now.is_well_formed(), now.is_set_up()))
+    name = f"seats {''.join(seats)}, every set-up meets it"
+    found = context.solver.prove(name, [is_set_up], translated(condition, now), logic="QF_FD")
+    return None if found is None else now.position_in(found)
+
+
+class _Avoidance:
+    """Looks for play that never meets the condition."""
+
+    def __init__(self, context: Context, rounds: Rounds) -> None:
+        self.context, self.rounds = context, rounds
+        self.tree: Tree[Packed] = Tree()
+        self.graph = UnmetGraph()
+        self._next_look = 64
+
+    def run(self, starts: Iterable[Position]) -> Trail | None:
+        """None if there is no such play, or if `MOST_STATES` were met."""
+        for start in starts:
+            if trail := self._search_from(self.rounds.state_of(start)):
+                return trail
+            if len(self.tree) > MOST_STATES:
+                break
+        return self._looping()
+
+    def _search_from(self, root: Packed) -> Trail | None:
+        def strayed(state: Packed, _: int) -> int:
+            """Keeping near the set-up closes a loop soonest."""
+            return ((state ^ root) & self.rounds.space.everything).bit_count()
+
+        for _, state in best_first([root], self._following, strayed, self.tree):
+            self.context.check_time()
+            if not self.rounds.meets(state):
+                self.graph.following[state] = self.rounds.following(state)
+                if not self.graph.following[state]:
+                    return self._played(self.tree.path_to(state), [])
+            if len(self.graph.following) > self._next_look:
+                self._next_look *= 2
+                if trail := self._looping():
+                    return trail
+            if len(self.tree) > MOST_STATES:
+                break
+        return None
+
+    def _following(self, state: Packed) -> list[Packed]:
+        return self.graph.following.get(state, [])
+
+    def _looping(self) -> Trail | None:
+        loop = self.graph.loop()
+        return self._played(self.tree.path_to(loop[0]), loop) if loop else None
+
+    def _played(self, path: Path, loop: Path) -> Trail:
+        """Along the path, and then round the loop until the turn has come round too."""
+        space, rules = self.rounds.space, self.context.rules
+        moves: Iterable[Move] = chain(space.moves(path), cycle(space.moves(loop)))
+        trail, seen = Trail.of(rules, space.position(path[0])), set()
+        for move in moves:
+            if (here := occurrence(trail.position, rules)) in seen:
+                break
+            seen.add(here)
+            trail = trail.play(move)
+        return trail

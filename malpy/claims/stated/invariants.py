@@ -1,0 +1,81 @@
+"""`always`, `never`, `each_move` and `ever`: claims that one position, or one move, can settle."""
+
+from dataclasses import replace
+
+from malpy.claims.context import Context
+from malpy.claims.induction import by_statement
+from malpy.claims.outcome import Outcome, Status, refuted, witnessed
+from malpy.claims.stated.questions import TRANSLATION_TIE, ask, without_a_game
+from malpy.claims.stated.unmet import SEARCH_TIES
+from malpy.conditions.condition import Condition
+from malpy.conditions.evaluation import holds, holds_across, move_meeting
+from malpy.conditions.reading import read_condition
+from malpy.conditions.translation import said_of
+from malpy.model.move import Move
+from malpy.model.position import Position
+from malpy.reach.answer import Answer
+from malpy.support.messages import message
+
+# A game is an answer without its minimum, so proving that gets only so long.
+_SECONDS_FOR_A_MINIMUM = 60.0
+
+
+def holds_throughout(context: Context, form: str, condition: Condition, shortest: bool) -> Outcome:
+    """Induction may prove it for every radius. What induction cannot settle is decided as a question."""
+    rules = context.rules
+    if form == "never":
+        condition = read_condition(f"not ({condition})", rules)
+    induced = _by_induction(context, condition, of_moves=form == "each_move")
+    if induced.status is Status.PROVED or (induced.status is Status.REFUTED and not shortest):
+        return induced
+    # `next` makes the question ask for a move, which a claim about each move needs even if it never says so.
+    breach = f"not ({condition})" + " and next(players) == players" * (form == "each_move")
+    found = _answered(context, breach, shortest)
+    if (game := found.game) is None:
+        decided = without_a_game(context, found)
+        return decided if decided.status is Status.PROVED else induced
+    if form == "each_move":
+        last = move_meeting(read_condition(breach, rules, allow_next=True), game.end, rules)
+        assert last
+        game = replace(game, moves=(*game.moves, last))
+    return refuted(game, shortest=bool(found.shortest))
+
+
+def can_arise(context: Context, condition: Condition, shortest: bool) -> Outcome:
+    found = _answered(context, condition.text, shortest)
+    if game := found.game:
+        unproved = message("find.not_shortest", bound=found.lower_bound or 0)
+        scope = context.scope(players=[game.players], depth=len(game.moves))
+        return witnessed(
+            game,
+            scope=scope,
+            shortest=bool(found.shortest),
+            detail=unproved if shortest and not found.shortest else None,
+        )
+    if (decided := without_a_game(context, found)).status is Status.PROVED:
+        return decided
+    induced = _by_induction(context, read_condition(f"not ({condition})", context.rules), of_moves=False)
+    return witnessed(*induced.games) if induced.status is Status.REFUTED else induced
+
+
+def _answered(context: Context, where: str, shortest: bool) -> Answer:
+    found = ask(context, where)
+    if not (shortest and found.game):
+        return found
+    share = min(0.8, _SECONDS_FOR_A_MINIMUM / max(context.seconds_left, 1))
+    shortened = ask(context, where, share=share, shortest=True)
+    if shortened.shortest:
+        context.rely_on(*SEARCH_TIES, "bounded_steps_equal_the_models")
+    return shortened if shortened.game else found
+
+
+def _by_induction(context: Context, condition: Condition, *, of_moves: bool) -> Outcome:
+    def is_kept(before: Position | None, _: Move | None, position: Position) -> bool:
+        if of_moves:
+            return before is None or holds_across(condition, before, position, context.rules)
+        return holds(condition, position, context.rules)
+
+    context.rely_on(TRANSLATION_TIE)
+    if of_moves:
+        return by_statement(context, is_kept, each_move=lambda now, then: said_of(condition, now, then))
+    return by_statement(context, is_kept, always=lambda now: said_of(condition, now))

@@ -1,0 +1,49 @@
+"""Puts a claim's questions to the one question of `possible`, and has every no checked."""
+
+from dataclasses import replace
+
+from malpy.checker.closure import check_certificate
+from malpy.claims.context import Context
+from malpy.claims.outcome import Outcome, proved, unknown
+from malpy.claims.reaching import CHECKED
+from malpy.conditions.reading import read_condition
+from malpy.model.position import Position
+from malpy.reach.answer import Answer, Verdict
+from malpy.reach.asking import answer
+from malpy.reach.question import Question
+from malpy.support.messages import message
+
+TRANSLATION_TIE = "conditions_mean_the_same_to_z3"
+
+
+def ask(
+    context: Context,
+    where: str,
+    *,
+    start: Position | None = None,
+    players: int | None = None,
+    share: float = 0.8,
+    shortest: bool = False,
+) -> Answer:
+    """`share` is of the time left. A no that is given back has passed the checker."""
+    if players is None and context.players != context.rules.player_counts:
+        (players,) = context.players
+    condition = read_condition(where, context.rules, allow_next=True)
+    question = Question(context.rules, condition=condition, start=start, players=players)
+    found = answer(question, context.budget.share(share), shortest=shortest)
+    if found.verdict is not Verdict.IMPOSSIBLE:
+        return found
+    if found.certificate is None:
+        return replace(found, verdict=Verdict.UNKNOWN)
+    check_certificate(found.certificate, condition, context.budget)
+    context.rely_on(*CHECKED)
+    return found
+
+
+def without_a_game(context: Context, found: Answer) -> Outcome:
+    """Proved if the answer is no, and else unknown."""
+    if found.verdict is not Verdict.IMPOSSIBLE:
+        return unknown(message("stated.undecided"))
+    return replace(
+        proved(context.scope(), detail=message("stated.by_certificate")), certificate=found.certificate
+    )
