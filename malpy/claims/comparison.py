@@ -14,7 +14,7 @@ from malpy.model.move import Pass
 from malpy.search.playouts import playout, random_set_up
 from malpy.smt import plausible
 from malpy.smt.circuits import TRUE, Bit, term
-from malpy.smt.model_step import Case, Difference, ModelStep
+from malpy.smt.model_step import Difference, ModelStep, ProofCase
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import Message, message
 
@@ -29,11 +29,13 @@ class ModelComparison:
         self._context, self._model = context, model
         self.by_hand: Message | None = None
 
-    def failure(self, cases: list[Case], name: str) -> Outcome | None:
+    def failure(self, cases: list[ProofCase], name: str) -> Outcome | None:
         """None if the model differs in no case, and all of its source that can be reached was followed."""
         context, model = self._context, self._model
         context.solver.require_satisfiable(name, [term(model.position.is_well_formed)])
-        doubts = {Case(f"line {d.line}", {Difference.CRASHES: bit}): d for d, bit in model.doubts.items()}
+        doubts = {
+            ProofCase(f"line {d.line}", {Difference.CRASHES: bit}): d for d, bit in model.doubts.items()
+        }
         if not (failed := [case for case in (*cases, *doubts) if self._shows(case, name, TRUE)]):
             return None
         self.by_hand = message("ties.counts_fit")
@@ -58,11 +60,11 @@ class ModelComparison:
             message("ties.not_followed", places=places) if places else message("ties.not_confirmed")
         )
 
-    def _shows(self, case: Case, name: str, where: Bit) -> bool:
+    def _shows(self, case: ProofCase, name: str, where: Bit) -> bool:
         formulas = [term(self._model.position.is_well_formed), term(where & case.differs)]
         return self._context.solver.solve(f"{name}, {case.name}", formulas) is not None
 
-    def _from_first_plausible(self, cases: list[Case], name: str, budget: Budget) -> list[Case]:
+    def _from_first_plausible(self, cases: list[ProofCase], name: str, budget: Budget) -> list[ProofCase]:
         """Those at the start are dropped that are proved to show only where the counts do not fit."""
         could_arise, left = plausible.could_arise(self._model.position), deque(cases)
         with suppress(OutOfBudgetError), self._context.solver.within(budget):

@@ -21,7 +21,7 @@ from malpy.model.round import Round, occurrence
 from malpy.search.playouts import playout, random_set_up
 from malpy.smt import plausible
 from malpy.smt.circuits import FALSE, TRUE, Bit, constant, evaluated, every, some, term
-from malpy.smt.model_step import Case, Difference, ModelStep
+from malpy.smt.model_step import Difference, ModelStep, ProofCase
 from malpy.smt.obligations import Ledger
 from malpy.smt.truths import is_true_in
 from malpy.support.budget import Budget, OutOfBudgetError
@@ -34,7 +34,7 @@ _SECONDS_FOR_LEADS = 10.0
 
 
 class FaultHunt:
-    def __init__(self, context: Context, model: ModelStep, cases: Sequence[Case]) -> None:
+    def __init__(self, context: Context, model: ModelStep, cases: Sequence[ProofCase]) -> None:
         self._context, self._model, self._cases = context, model, cases
         self._solver, self._chance = Ledger(), random.Random(0)
         self._could_arise = plausible.could_arise(model.position)
@@ -63,7 +63,7 @@ class FaultHunt:
         return self._found
 
     def _where(self, kinds: Sequence[Difference]) -> list[Bit]:
-        """Case by case, since the solver is quick only with one at a time."""
+        """ProofCase by case, since the solver is quick only with one at a time."""
         bits = (some(case.differences.get(kind, FALSE) for kind in kinds) for case in self._cases)
         return [bit for bit in bits if bit is not FALSE]
 

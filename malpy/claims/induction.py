@@ -29,7 +29,7 @@ Invariant = Callable[[TokenState], z3.BoolRef]
 Search = Callable[[int], Outcome | None]
 
 _SPOT_CHECK_GAMES = 5
-_HUNTING_GAMES = 60
+_HUNTING_GAMES = 20
 _SMALL_GAME = 20_000  # positions
 _SECONDS_FOR_A_STATEMENT = 10.0
 

@@ -1,9 +1,9 @@
 """Settles a user's invariant over the Z3 state: by induction, or else by asking what a game can reach."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 
 import z3
 
@@ -28,6 +28,7 @@ from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, UndecidedError
 
 _EXHAUSTION_LIMIT = 5_000
+_SNAPSHOTS_KEPT = 20_000
 
 
 def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> Outcome:
@@ -56,6 +57,7 @@ class _OwnInvariant:
 
     def __init__(self, context: Context, given: Invariant) -> None:
         self._context, self._given = context, given
+        self._snapshots: dict[int, tuple[Trail, Snapshot]] = {}
         self._template: Callable[[int], tuple[z3.BoolRef, list[z3.ExprRef]]] = cache(self._built)
 
     def _built(self, players: int, rules: Rules | None = None) -> tuple[z3.BoolRef, list[z3.ExprRef]]:
@@ -91,13 +93,30 @@ class _OwnInvariant:
         # Variables of the user's own are read as "for all", as the proof reads them.
         return Ledger(self._context.budget).solve("invariant", [z3.Not(value)]) is None
 
+    def _snapshot(self, trail: Trail) -> Snapshot:
+        """Games are met move by move, so the snapshot of the trail one move ago is usually at hand."""
+        if len(self._snapshots) > _SNAPSHOTS_KEPT:
+            self._snapshots.clear()
+        unseen: list[Trail] = []
+        earlier: Trail | None = trail
+        while earlier and id(earlier) not in self._snapshots:
+            unseen.append(earlier)
+            earlier = earlier.earlier
+        for each in reversed(unseen):
+            before = self._snapshots[id(each.earlier)][1] if each.earlier else None
+            self._snapshots[id(each)] = (
+                each,
+                before.after(each.moves[-1], each.round) if before else Snapshot.of(each.round),
+            )
+        return self._snapshots[id(trail)][1]
+
     def holds(self, trail: Trail) -> bool:
-        return self._is_true_of(_snapshot(trail))
+        return self._is_true_of(self._snapshot(trail))
 
     def _holds_however_dealt(self, trail: Trail) -> bool:
         """Any monkey of a colour may have had any of that colour's slots."""
         state = TokenState.unknown(trail.rules, trail.position.players)
-        values = dict(zip(map(z3.ExprRef.get_id, state.terms()), _snapshot(trail).values(), strict=True))
+        values = dict(zip(map(z3.ExprRef.get_id, state.terms()), self._snapshot(trail).values(), strict=True))
         parts: list[tuple[z3.ExprRef, ...]] = [(*slot.at, slot.on_board, slot.grey) for slot in state.slots]
         in_slots = {term.get_id() for part in parts for term in part}
         same = [
@@ -120,16 +139,14 @@ class _OwnInvariant:
 
     def enumerated(self, players: int) -> Outcome | None:
         """Every state of a small game, with every way of dealing its monkeys out to slots."""
-        context = self._context
-        dealt = (
-            (t, each) for t in set_ups(context.rules, players) for each in Snapshot.of(t.round).exchanges()
-        )
+        context, rules = self._context, self._context.rules
         # With a limit on repetition, a path met later could go on where the first was cut off.
         if (
-            context.rules.repetition
-            or len(starts := list(islice(dealt, _EXHAUSTION_LIMIT + 1))) > _EXHAUSTION_LIMIT
+            rules.repetition
+            or math.perm(len(rules.start_fields), rules.monkeys_placed(players)) > _EXHAUSTION_LIMIT
         ):
             return None
+        starts = ((t, each) for t in set_ups(rules, players) for each in Snapshot.of(t.round).exchanges())
 
         def following(pair: tuple[Trail, Snapshot]) -> Iterator[tuple[Trail, Snapshot]]:
             return ((trail, pair[1].after(trail.moves[-1], trail.round)) for trail in pair[0].following())
@@ -152,11 +169,3 @@ class _OwnInvariant:
         if not self.holds(trail):
             return refuted_by(context, shortened(context, trail, self.holds))
         return None if self._holds_however_dealt(trail) else refuted_by(context, trail)
-
-
-def _snapshot(trail: Trail) -> Snapshot:
-    start, *later = trail.history()
-    snapshot = Snapshot.of(start.round)
-    for each in later:
-        snapshot = snapshot.after(each.moves[-1], each.round)
-    return snapshot

@@ -1,5 +1,6 @@
 """Looks for a short game in the model that fails a test: by random play, and by trying everything."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from itertools import chain, islice
 
 from malpy.claims.context import Context
 from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.rules import Rules
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
 from malpy.search.shrinking import shrunk
@@ -65,8 +67,14 @@ def _first_failure(context: Context, holds: TrailTest, trails: Iterable[Trail]) 
 
 def shortest_failure(context: Context, holds: TrailTest, players: int, limit: int) -> Trail | None:
     """Breadth first from every set-up, as far as `limit` positions."""
-    starts = list(islice(set_ups(context.rules, players), limit + 1))
-    return _nearest_failure(context, holds, starts, limit) if len(starts) <= limit else None
+    if count_set_ups(context.rules, players) > limit:
+        return None
+    return _nearest_failure(context, holds, list(set_ups(context.rules, players)), limit)
+
+
+def count_set_ups(rules: Rules, players: int) -> int:
+    placed, troop = rules.monkeys_placed(players), rules.troop(players)
+    return int(math.perm(len(rules.start_fields), placed) // math.factorial(troop) ** (placed // troop))
 
 
 def _nearest_failure(context: Context, holds: TrailTest, starts: list[Trail], limit: int) -> Trail | None:

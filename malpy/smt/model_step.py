@@ -42,16 +42,16 @@ class Difference(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class ProofCase:
     """A part of the proof, small enough for the solver: for each kind of difference, where it shows."""
 
     name: str
     differences: Mapping[Difference, Bit]
 
     @staticmethod
-    def of(name: str, differences: Iterable[tuple[Difference, Bit]]) -> "Case":
+    def of(name: str, differences: Iterable[tuple[Difference, Bit]]) -> "ProofCase":
         found = list(differences)
-        return Case(name, {kind: some(bit for of, bit in found if of is kind) for kind in Difference})
+        return ProofCase(name, {kind: some(bit for of, bit in found if of is kind) for kind in Difference})
 
     @property
     def differs(self) -> Bit:
@@ -128,11 +128,11 @@ class ModelStep:
             chosen.append(one_of("move", 4)[0 if isinstance(move, Jump) else 1 if target else 2])
         return true_inputs(chosen)
 
-    def landings(self) -> list[Case]:
+    def landings(self) -> list[ProofCase]:
         """Of the single jump, from a field that is taken."""
         rows = enumerate(self.rules.layout.rows, 1)
         return [
-            Case.of(f"row {n}", (each for origin in row for each in self._landings(origin)))
+            ProofCase.of(f"row {n}", (each for origin in row for each in self._landings(origin)))
             for n, row in rows
         ]
 
@@ -143,12 +143,12 @@ class ModelStep:
             due = choice(landing_options(taken, origin, direction))
             yield Difference.LANDING, taken[origin] & (found.fails | _unlike(found.value, due))
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> list[ProofCase]:
         """The end of the round and the pass; then one origin at a time, with all its targets at once."""
         wrongly_listed = self._wrongly_listed()
         whole = [*self._of_position(), *self._of_pass(), (Difference.LISTS, wrongly_listed.pop(None))]
-        return [Case.of("the end and the pass", whole)] + [
-            Case.of(f"from {origin}", [*self._of_moves_from(origin), (Difference.LISTS, listed)])
+        return [ProofCase.of("the end and the pass", whole)] + [
+            ProofCase.of(f"from {origin}", [*self._of_moves_from(origin), (Difference.LISTS, listed)])
             for origin, listed in wrongly_listed.items()
             if origin
         ]

@@ -49,7 +49,7 @@ class Gist:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class ClaimContrast:
     """One claim here and there. None means that it was not run."""
 
     id: str
@@ -88,11 +88,11 @@ class Baseline:
             load_rules(**report["rules"]), {str(claim["id"]): Gist.from_json(claim) for claim in claims}
         )
 
-    def contrasts(self, here: "Baseline", *, left_out: Iterable[str] = ()) -> Iterator[Contrast]:
+    def contrasts(self, here: "Baseline", *, left_out: Iterable[str] = ()) -> Iterator[ClaimContrast]:
         """A claim that this run was not asked for is `left_out`, and so is no difference."""
         for claim_id in dict.fromkeys([*here.gists, *self.gists]):
             if claim_id in here.gists or claim_id not in left_out:
-                yield Contrast(claim_id, self.gists.get(claim_id), here.gists.get(claim_id))
+                yield ClaimContrast(claim_id, self.gists.get(claim_id), here.gists.get(claim_id))
 
 
 def read_baseline(file: str | Path) -> Baseline:

@@ -10,7 +10,7 @@ from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.messages import LANGUAGES, Language, Message, message
-from malpy.verification.comparing import Contrast
+from malpy.verification.comparing import ClaimContrast
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Report:
     supporting: tuple[Result, ...]
     seconds: float
     compared_with: Rules | None = None
-    contrasts: tuple[Contrast, ...] = ()
+    contrasts: tuple[ClaimContrast, ...] = ()
     against: "Report | None" = None
 
     @property

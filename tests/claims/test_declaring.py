@@ -34,6 +34,6 @@ def test_an_outcome_without_its_evidence_cannot_be_made(make):
 
 
 def test_a_scope_reads_in_both_languages():
-    assert Context(named_rules("tiny")).scope(depth=7).text() == "radius 2; 2, 3 players; up to 7 moves"
+    assert Context(named_rules("tiny")).scope(depth=7).text() == "radius 2; 2 or 3 players; up to 7 moves"
     assert Scope(None, (2, 3, 4), cases=22).text("pl") == "każdy promień; 2–4 graczy; 22 przypadki"
-    assert Scope(3, (2, 4, 6)).text() == "radius 3; 2, 4, 6 players"
+    assert Scope(3, (2, 4, 6)).text() == "radius 3; 2, 4 or 6 players"

@@ -12,7 +12,7 @@ from malpy.support.files import require_writable, write_text
 from malpy.support.messages import Language, message, printable
 from malpy.verification.api import DEFAULT_TIMEOUT, chosen, verify
 from malpy.verification.catalogue import catalogue
-from malpy.verification.comparing import Contrast
+from malpy.verification.comparing import ClaimContrast
 from malpy.verification.junit import junit
 from malpy.verification.live import watching
 from malpy.verification.report import Report, Result
@@ -112,7 +112,7 @@ def _show_differences(call: Call, report: Report, saved_under: Rules) -> None:
             call.say()
 
 
-def _both_sides(contrast: Contrast, lang: Language) -> tuple[str, str]:
+def _both_sides(contrast: ClaimContrast, lang: Language) -> tuple[str, str]:
     """The other side and ours, with their scopes where nothing else tells them apart."""
     there, here = told(contrast.there, lang), told(contrast.here, lang)
     if contrast.there and contrast.here and contrast.differs and there == here:

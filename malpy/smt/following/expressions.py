@@ -73,13 +73,13 @@ class _Merged:
 
 
 @dataclass(eq=False)
-class Frame:
+class CallFrame:
     """A function being followed. Names that are not its own are those of `outer`, or else the module's."""
 
     names: Names
     module: Mapping[str, Any]
     file: str
-    outer: "Frame | None" = None
+    outer: "CallFrame | None" = None
     returns: Options = field(default_factory=list)
     yielded: Items | None = None
     is_over: bool = False
@@ -94,18 +94,18 @@ class Frame:
 
 
 @dataclass(eq=False)
-class Closure(Symbolic):
+class NestedFunction(Symbolic):
     """A function that the code being followed has defined."""
 
     definition: Definition
-    frame: Frame
+    frame: CallFrame
     defaults: Names
 
 
 class Expressions(Library):
     """`value_of_name` follows an `ast.Name`, and so on. A kind of node without a method is a doubt."""
 
-    frame: Frame
+    frame: CallFrame
 
     def assign(self, target: ast.expr, value: Any) -> None:
         raise NotImplementedError
@@ -232,7 +232,7 @@ class Expressions(Library):
     def _comprehension(self, kind: type, element: ast.expr, clauses: list[ast.comprehension]) -> Any:
         found, frame = Items(kind, []), self.frame
         source = self.value(clauses[0].iter)
-        self.frame = Frame({}, frame.module, frame.file, frame)
+        self.frame = CallFrame({}, frame.module, frame.file, frame)
         self._loop(found, element, clauses, source, TRUE)
         # `:=` in a comprehension sets a variable of the function around it, which is not followed.
         for name in names_set_by_walrus(element, *clauses):
@@ -295,7 +295,9 @@ class Expressions(Library):
             *zip(positional, given.defaults[::-1], strict=False),
             *zip(given.kwonlyargs, given.kw_defaults, strict=True),
         ]
-        return Closure(node, self.frame, {name.arg: self.value(value) for name, value in pairs if value})
+        return NestedFunction(
+            node, self.frame, {name.arg: self.value(value) for name, value in pairs if value}
+        )
 
     def value_of_call(self, node: ast.Call) -> Any:
         function, arguments = self.value(node.func), self._display(tuple, node.args)

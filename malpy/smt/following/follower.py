@@ -12,7 +12,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any, cast
 
 from malpy.smt.circuits import FALSE, TRUE, Bit, some
-from malpy.smt.following.expressions import UNSET, Closure, Frame, Names
+from malpy.smt.following.expressions import UNSET, CallFrame, Names, NestedFunction
 from malpy.smt.following.operations import (
     MAPPINGS,
     MISSING,
@@ -113,6 +113,8 @@ class Follower(Statements):
             return self.natively(getattr, value, name)
         kind = kind_of(value)
         member = member_of(kind, name)
+        if isinstance(member, cached_property) and is_plain(value) and kind.__module__ in self._trusted:
+            return getattr(value, name)
         if isinstance(member, property | cached_property):
             return self.call(member.fget if isinstance(member, property) else member.func, value)
         if isinstance(member, FunctionType):
@@ -146,8 +148,8 @@ class Follower(Statements):
             return self.call(function.__func__, function.__self__, *arguments, **keywords)
         if isinstance(function, partial):
             return self.call(function.func, *function.args, *arguments, **(function.keywords | keywords))
-        if isinstance(function, Closure):
-            frame = Frame({}, function.frame.module, function.frame.file, function.frame)
+        if isinstance(function, NestedFunction):
+            frame = CallFrame({}, function.frame.module, function.frame.file, function.frame)
             return self._enter(function.definition, frame, function.defaults, arguments, keywords)
         module = getattr(function, "__module__", None)
         if module in self._wording:
@@ -234,7 +236,7 @@ class Follower(Statements):
             return self._is_changeable(value.receiver)
         if isinstance(value, Instance) and value.owner is None:
             return self._is_changeable(tuple(value.attributes.values()))
-        return value.owner is self.activation or isinstance(value, Closure)
+        return value.owner is self.activation or isinstance(value, NestedFunction)
 
     def _handed_over(self, value: Any, maker: Activation) -> Any:
         """Each caller gets a new list or iterator of its own. One that others can reach stays read-only."""
@@ -261,7 +263,7 @@ class Follower(Statements):
         if (definition := definition_of(code)) is None:
             return self.doubt()
         cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-        frame = Frame(
+        frame = CallFrame(
             {name: cell.cell_contents for name, cell in cells}, function.__globals__, code.co_filename
         )
         positional = code.co_varnames[: code.co_argcount][::-1]
@@ -271,7 +273,7 @@ class Follower(Statements):
     def _enter(
         self,
         definition: Definition,
-        frame: Frame,
+        frame: CallFrame,
         defaults: Names,
         arguments: tuple[Any, ...],
         keywords: Names,
@@ -300,7 +302,7 @@ class Follower(Statements):
         return frame.yielded or choice(frame.returns)
 
     def _note_what_it_reads(
-        self, iterator: Items, body: Definition, outer: Frame | None, given: Names
+        self, iterator: Items, body: Definition, outer: CallFrame | None, given: Names
     ) -> None:
         """Python runs a generator's body later, when what it reads may have changed."""
         sources: list[tuple[Callable[[str], Any], str]] = [(given.get, name) for name in given]
