@@ -16,6 +16,7 @@ from malpy.claims.context import Context
 from malpy.claims.induction import Invariant
 from malpy.claims.reaching import CHECKED
 from malpy.conditions.reading import read_condition
+from malpy.deduction.counting import grey_counts
 from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.position import Position
@@ -42,7 +43,7 @@ def way_to_a_breach(context: Context, invariant: Invariant, players: int) -> Ans
     rules, budget = context.rules, context.solver.budget
     state = TokenState.unknown(rules, players)
     in_order = [state.on_this_board(), *(each(state) for each in BOOKKEEPING)]
-    left = [*in_order, z3.Not(invariant(state))]
+    left = [*in_order, _greys_fit(state), z3.Not(invariant(state))]
     context.rely_on(*CHECKED)
     while found := context.solver.solve(f"{players} players, a breach within reach", left):
         position = position_in(found, state)
@@ -57,6 +58,18 @@ def way_to_a_breach(context: Context, invariant: Invariant, players: int) -> Ans
         check_certificate(answer.certificate, read_condition(where, rules), budget)
         left.append(z3.Not(all_of(fact.formula for fact in facts)))
     return None
+
+
+def _greys_fit(state: TokenState) -> z3.BoolRef:
+    """What counting would say of every proposal in turn."""
+    return any_of(
+        z3.And(
+            state.escapes == escapes, state.is_won == won, state.greys >= greys[0], state.greys <= greys[-1]
+        )
+        for escapes in range(len(state.monkeys) + 1)
+        for won in (False, True)
+        if (greys := grey_counts(escapes, won, state.players, state.rules))
+    )
 
 
 def _facts(position: Position, state: TokenState) -> Iterator[_Fact]:

@@ -30,7 +30,7 @@ Search = Callable[[int], Outcome | None]
 
 _SPOT_CHECK_GAMES = 5
 _HUNTING_GAMES = 20
-_SMALL_GAME = 20_000  # positions
+_SMALL_GAME = 5_000  # positions
 _SECONDS_FOR_A_STATEMENT = 10.0
 
 

@@ -57,6 +57,7 @@ class _OwnInvariant:
 
     def __init__(self, context: Context, given: Invariant) -> None:
         self._context, self._given = context, given
+        self._read, self._value = cache(self._indexes_read), cache(self._evaluated)
         self._snapshots: dict[int, tuple[Trail, Snapshot]] = {}
         self._template: Callable[[int], tuple[z3.BoolRef, list[z3.ExprRef]]] = cache(self._built)
 
@@ -87,7 +88,18 @@ class _OwnInvariant:
             return True
 
     def _is_true_of(self, snapshot: Snapshot) -> bool:
-        value = filled_in(*self._template(snapshot.round.position.players), snapshot.values())
+        players, values = snapshot.round.position.players, snapshot.values()
+        return self._value(players, *(values[index] for index in self._read(players)))
+
+    def _indexes_read(self, players: int) -> list[int]:
+        """Most invariants read few of the state's terms, so most positions need no new evaluation."""
+        formula, terms = self._template(players)
+        others = (z3.FreshConst(term.sort()) for term in terms)
+        return [n for n, other in enumerate(others) if not replaced(formula, [terms[n]], [other]).eq(formula)]
+
+    def _evaluated(self, players: int, *values: int) -> bool:
+        formula, terms = self._template(players)
+        value = filled_in(formula, [terms[index] for index in self._read(players)], values)
         if z3.is_true(value) or z3.is_false(value):
             return bool(z3.is_true(value))
         # Variables of the user's own are read as "for all", as the proof reads them.

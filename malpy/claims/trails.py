@@ -17,7 +17,8 @@ from malpy.support.errors import IllegalMoveError
 
 TrailTest = Callable[[Trail], bool]
 
-_SHORT_CUT_POSITIONS = 1500
+_SHORTER_CANDIDATES = 1000
+_SHORT_CUT_POSITIONS = 700
 _GAMES_FROM_A_LEAD = 5
 
 
@@ -90,9 +91,15 @@ def _nearest_failure(context: Context, holds: TrailTest, starts: list[Trail], li
 
 def shortened(context: Context, trail: Trail, holds: TrailTest) -> Trail:
     """Drop runs of moves while the test still fails, then look for a short cut to another failure."""
+    budget = context.budget.at_most(steps=_SHORTER_CANDIDATES)
+
+    def go_on() -> bool:
+        budget.spend()
+        return not budget.is_over
+
     # Whatever goes wrong on the way, the game that has been found must not be lost.
     with suppress(Exception):
-        trail = shrunk(trail, lambda each: not holds(each), go_on=lambda: not context.budget.is_over)
+        trail = shrunk(trail, lambda each: not holds(each), go_on=go_on)
         earlier = trail.history()[:-2]
         for waypoint in dict.fromkeys([0, len(earlier) // 2, max(0, len(earlier) - 2)] if earlier else []):
             cut = _nearest_failure(context, holds, [earlier[waypoint]], _SHORT_CUT_POSITIONS)

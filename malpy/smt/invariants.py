@@ -2,6 +2,7 @@
 
 import z3
 
+from malpy.smt.radii import greys_go_anywhere
 from malpy.smt.terms import all_of
 from malpy.smt.tokens import TokenState
 
@@ -38,6 +39,15 @@ def seats_take_turns(state: TokenState) -> z3.BoolRef:
     return z3.And(state.turn >= 1, state.turn <= state.players)
 
 
+def no_grey_is_turned_away(state: TokenState) -> z3.BoolRef:
+    """Where the field just left always has room for it."""
+    rules = state.rules
+    if not (greys_go_anywhere(rules) and rules.grey_may_take_vacated):
+        return z3.BoolVal(True)
+    calls = state.escapes if rules.grey_after_win else state.escapes - z3.If(state.is_won, 1, 0)
+    return state.brought == z3.If(calls < rules.greys, calls, rules.greys)
+
+
 def last_jump_shows(state: TokenState) -> z3.BoolRef:
     """The monkey stands where it landed, and the field that it left is free."""
     left_free = z3.And(state.is_field(state.last_origin), z3.Not(state.occupied(state.last_origin)))
@@ -54,5 +64,6 @@ BOOKKEEPING = (
     greys_add_up,
     at_most_one_has_won,
     seats_take_turns,
+    no_grey_is_turned_away,
     last_jump_shows,
 )

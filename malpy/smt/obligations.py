@@ -90,9 +90,9 @@ class Ledger:
             self.budget.check(0)
             raise UndecidedError(message("claims.solver_gave_up", name=name, cause=solver.reason_unknown()))
         self.record(name, formulas, "sat" if answer == z3.sat else "unsat")
-        from malpy.smt.terms import Solution
+        from malpy.smt.terms import SolverModel
 
-        return Solution(solver.model()) if answer == z3.sat else None
+        return SolverModel(solver.model()) if answer == z3.sat else None
 
     def record(self, name: str, formulas: Iterable[z3.BoolRef], answer: Expected) -> None:
         """Note a question that the caller had Z3 answer by other means, such as an incremental solver."""

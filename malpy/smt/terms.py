@@ -6,7 +6,7 @@ from functools import lru_cache
 import z3
 
 
-class Solution(z3.ModelRef):  # type: ignore[misc]
+class SolverModel(z3.ModelRef):  # type: ignore[misc]
     """Values that satisfy a formula. Z3's own is false when it is empty, which would read as "proved"."""
 
     def __init__(self, model: z3.ModelRef) -> None:

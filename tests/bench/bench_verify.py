@@ -32,9 +32,8 @@ def measure(name, python, arguments, folder):
     wall, report = time.monotonic() - began, json.loads(done.stdout)
     claims = sorted(report["claims"] + report["supporting"], key=lambda claim: -claim["seconds"])
     obligations, cached = (sum(claim.get(key, 0) for claim in claims) for key in ("obligations", "cached"))
-    print(
-        f"{name}: exit {done.returncode}, {wall:.1f} s, {len(claims)} claims, {cached} cached, {obligations} obligations"
-    )
+    counts = f"{len(claims)} claims, {cached} cached, {obligations} obligations"
+    print(f"{name}: exit {done.returncode}, {wall:.1f} s, {counts}")
     print("  dearest:", ", ".join(f"{claim['id']} {claim['seconds']:.1f} s" for claim in claims[:5]))
     for claim in claims:
         if claim["status"] in ("refuted", "unknown"):

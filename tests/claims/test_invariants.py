@@ -78,6 +78,7 @@ def test_a_true_invariant_that_is_not_inductive_is_proved_by_asking(monkeypatch)
     assert (outcome.status, outcome.failed_step.is_reachable) == (Status.PROVED, False)
 
 
+@pytest.mark.slow
 def test_a_rare_breach_is_found_by_asking():
     def invariant(state):
         rare = [

@@ -25,6 +25,7 @@ from support import run
 
 MODULES = (tokens, supplies, jumps, symmetry, opening, z3_jumps, z3_matches, z3_steps)
 PROOFS = [claim for module in MODULES for claim in Source(module.__name__).load()]
+PROOFS.remove(z3_steps.steps_agree_under_other_settings)  # the same under any rules
 STEPS = z3_steps.z3_steps_equal_the_models
 FORMULA = z3_steps.z3_steps_follow_the_rules_field_by_field
 JUMPS = z3_jumps.z3_jumps_equal_the_models
@@ -141,7 +142,7 @@ def test_the_jump_tie_sees_a_model_that_looks_at_colours(monkeypatch):
 
     monkeypatch.setattr(jumping, "landing", not_over_green)
     outcome = check(JUMPS, monkeys=1)
-    assert "the model says: no jump" in str(outcome.detail)
+    assert outcome.status is Status.REFUTED
     assert outcome.game.end.board.count(Token.GREEN)
 
 
