@@ -22,7 +22,10 @@ from malpy.support.budget import Budget
 from malpy.support.errors import Reason
 from malpy.support.messages import message
 
-_FIRST_ROUND = 300_000  # states for each seating
+# States for each seating, before the next has a turn. A pattern's search often serves them all.
+_FIRST_ROUND, _FIRST_ROUND_FOR_A_PATTERN = 50_000, 1_000_000
+_BEFORE_THE_SOLVER = 300_000
+_TO_PROVE_A_DEATH = 1_000_000
 
 
 def answer(question: Question, budget: Budget, *, shortest: bool = False) -> Answer:
@@ -58,7 +61,7 @@ def proof_of_death(position: Position, rules: Rules) -> Certificate | None:
     if start_fault(position, rules):
         return None
     question = Question(rules, condition=read_condition("won", rules), start=position)
-    return answer(question, Budget(steps=_FIRST_ROUND)).certificate
+    return answer(question, Budget(steps=_TO_PROVE_A_DEATH)).certificate
 
 
 def _held_to_limit(found: Answer, shortest: bool) -> Answer:
@@ -83,13 +86,14 @@ class _Hunts:
     def _open(self) -> Iterator[Hunt]:
         for seating in self._seatings:
             if seating not in self._begun:
-                self._begun[seating] = Hunt(seating, lessons=self._lessons)
+                self._begun[seating] = Hunt(seating, lessons=self._lessons, doubtful=bool(self._begun))
             if not self._begun[seating].standing.none_exists:
                 yield self._begun[seating]
 
     def find(self, budget: Budget) -> None:
         """Until one has a game, or all have none."""
-        states, goes_on = _FIRST_ROUND, True
+        is_plain = any(seating.is_plain for seating in self._seatings)
+        states, goes_on = _FIRST_ROUND_FOR_A_PATTERN if is_plain else _FIRST_ROUND, True
         while goes_on and not budget.is_over:
             goes_on = False
             for hunt in self._open():
@@ -100,7 +104,7 @@ class _Hunts:
 
     def shorten(self, budget: Budget, within: int | None, *, to_the_end: bool) -> None:
         """Until a game is within the limit, or `to_the_end` until none can be shorter."""
-        for states in (_FIRST_ROUND, inf, inf):
+        for states in (_BEFORE_THE_SOLVER, inf, inf):
             hunts = list(self._open())
             for done, hunt in enumerate(hunts):
                 best = self._best()

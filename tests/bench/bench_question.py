@@ -64,12 +64,13 @@ def main():
     for kind, count in kinds.items():
         parser.add_argument(f"--{kind.__name__}", type=int, default=count)
     parser.add_argument("--slower-than", type=float, default=5.0, help="print the questions that take longer")
+    parser.add_argument("--timeout", type=float, default=30)
     args = parser.parse_args()
     for kind in kinds:
         seconds, verdicts = [], Counter()
         for _, asked in zip(range(getattr(args, kind.__name__)), kind(random.Random(0)), strict=False):
             began = time.process_time()
-            answer = possible(**asked, timeout=60)
+            answer = possible(**asked, timeout=args.timeout)
             json.dumps(answer.to_json())
             seconds.append((time.process_time() - began, str(asked)))
             verdicts[answer.verdict.value] += 1

@@ -37,6 +37,7 @@ class Hunt:
     """For the seating's pattern and condition, or for what `aim` makes of it; with no aim, for a loop.
 
     With `longest`, a longer game is of no interest. The `ledger` gets the solver's proofs of length.
+    A hunt is `doubtful` if another seating has had no game: the solver then goes first.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Hunt:
         ledger: Ledger | None = None,
         longest: int | None = None,
         lessons: Lessons | None = None,
+        doubtful: bool = False,
         progress: Progress | None = None,
     ) -> None:
         self.seating, self.players, self._aim = seating, seating.players, aim
@@ -57,13 +59,13 @@ class Hunt:
         self._measures_length = False
         # The work that each search has done. The least goes next, so one that begins with some waits.
         self._spent: dict[Search, int] = {}
-        self._choose_searches()
+        self._choose_searches(doubtful)
 
     @cached_property
     def fit(self) -> Fit:
         return (self._aim or Fit)(self.seating)
 
-    def _choose_searches(self) -> None:
+    def _choose_searches(self, doubtful: bool) -> None:
         standing, spent = self.standing, self._spent
         if self._aim is Fit and self.seating.is_plain:
             spent[self._backwards()] = 0
@@ -78,18 +80,16 @@ class Hunt:
             onward = self._proposals() if fit.candidates else _favoured(self._backwards())
             spent[onward] = _A_LONG_LOOK if fit.needs_win else _A_GLANCE if fit.candidates else _A_LOOK // 2
         else:
-            spent[in_beams(fit, standing)] = 0
+            # The endings of `find` have a good guide. For other conditions a game is only tried in passing.
+            is_ending = fit.ending is not None or fit.seating.condition is None
+            if fit.candidates:
+                spent[self._proposals()] = _A_LONG_LOOK if is_ending else 0 if doubtful else _A_GLANCE
+            spent[in_beams(fit, standing)] = _A_GLANCE if doubtful else 0
             if fit.heeds_history:
                 spent[every_history(fit, standing)] = 0
                 spent[random_histories(fit.seating.rules, self.players, standing)] = 0
             else:
-                spent[nearest_first(fit, standing)] = (
-                    0 if fit.ending or not fit.seating.condition else _A_LOOK
-                )
-            if fit.candidates:
-                spent[self._proposals()] = (
-                    _A_LONG_LOOK if fit.ending or not fit.seating.condition else _A_GLANCE
-                )
+                spent[nearest_first(fit, standing)] = 0 if is_ending else _A_LOOK
 
     def _later(self, search: Callable[[Fit, Standing], Search]) -> Search:
         """Most patterns are settled before this search has its first turn, so it is not set up until then."""
@@ -98,7 +98,8 @@ class Hunt:
     def _backwards(self) -> Search:
         """For a pattern with no condition. Another seating's proof may settle it."""
         shared = self._lessons.shared(self.seating)
-        outcome = shared[0] if shared else (yield from reaching(self.seating))
+        outcome = yield from reaching(self.seating, go_on=lambda: not shared)
+        outcome = outcome or next(iter(shared), None)
         if isinstance(outcome, Proof):
             shared += [] if outcome.is_for_one_turn else [outcome]
             self.standing.rule_out(lambda: outcome)

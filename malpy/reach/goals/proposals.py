@@ -16,6 +16,7 @@ from malpy.reach.goals.fit import Fit
 from malpy.reach.goals.lessons import Lessons
 from malpy.reach.pairs.journey import reaching
 from malpy.reach.standing import Proof, Search, Standing
+from malpy.reach.witness import witness
 from malpy.search.colouring import FaceDownGame
 from malpy.smt.truths import Truth, every, negated
 from malpy.support.budget import OutOfBudgetError
@@ -23,7 +24,7 @@ from malpy.support.budget import OutOfBudgetError
 _COST_OF_A_PROPOSAL = 200
 _FIRST_PATIENCE = 200_000  # work on one proposal, before another is tried
 _FAILURES_TO_COUNT = 2
-_FIRST_SECONDS = 2.0  # for one question to Z3, before the other searches get a turn
+_FIRST_SECONDS = 1.0  # for one question to Z3, before the other searches get a turn
 
 
 class Proposals:
@@ -66,7 +67,7 @@ class Proposals:
                 )
             except OutOfBudgetError:
                 self._seconds *= 2
-                yield int(50_000 * self._seconds)
+                yield int(100_000 * self._seconds)
             else:
                 yield _COST_OF_A_PROPOSAL
                 return position
@@ -88,6 +89,8 @@ class Proposals:
                 self._learn(outcome, pattern)
                 return True
         if isinstance(outcome, FaceDownGame):
+            if self.seating.rules.repetition:  # the witness has no loop, which could end the round early
+                outcome = replace(outcome, moves=witness(outcome, self.seating).moves)
             self.standing.offer(outcome)
         return outcome is not None
 

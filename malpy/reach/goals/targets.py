@@ -70,8 +70,10 @@ class Dead(Fit):
         )  # a win may be there under each colouring, yet not the same one
 
     @cached_property
-    def candidates(self) -> Condition:
-        """Most dead boards are like this, and many boards like this are dead."""
+    def candidates(self) -> Condition | None:
+        """Many dead boards are like this, and many boards like this are dead."""
+        if self.heeds_history:  # a way back to a set-up may pass its last position twice
+            return None
         return read_condition("count(jumpers) == 1 and count(leavers) == 0", self.space.rules)
 
     def test(self, state: Packed, thorough: bool) -> Tested:

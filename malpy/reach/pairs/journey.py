@@ -5,7 +5,7 @@ start's tokens gather there, are sorted, and go on as a search backwards from th
 """
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
@@ -33,15 +33,16 @@ Reaching = Generator[int, None, FaceDownGame | Proof | None]
 _PATIENCE_AT_A_HUB = 600_000
 
 
-def reaching(seating: Seating, patience: float = inf) -> Reaching:
-    """The seating has no condition. None: this search cannot tell, or not with that much work."""
-    return _at_most(
-        patience, _from_start(seating, seating.start) if seating.start else _from_set_ups(seating)
-    )
+def reaching(seating: Seating, patience: float = inf, go_on: Callable[[], bool] = lambda: True) -> Reaching:
+    """The seating has no condition. None: this search cannot tell, ran out of patience, or was called off."""
+    search = _from_start(seating, seating.start) if seating.start else _from_set_ups(seating)
+    return _at_most(patience, search, go_on)
 
 
-def _at_most(work: float, search: Generator[int, None, _Result]) -> Generator[int, None, _Result | None]:
-    while work > 0:
+def _at_most(
+    work: float, search: Generator[int, None, _Result], go_on: Callable[[], bool] = lambda: True
+) -> Generator[int, None, _Result | None]:
+    while work > 0 and go_on():
         try:
             cost = next(search)
         except StopIteration as stop:
