@@ -13,7 +13,6 @@ from malpy.support import formats
 from malpy.support.errors import InputError, MalpyError
 from malpy.support.messages import excerpt, message
 
-FORMAT = 1  # SHIM
 BOARDS_LIMIT = 500_000
 CLOSED_SETS_LIMIT = 2_000
 

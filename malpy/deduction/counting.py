@@ -59,10 +59,6 @@ def _greys_after_calls(calls: int, in_the_way: int, greys: int, box: int, target
     return range(fewest, most + 1)
 
 
-def greys_after(escapes: int, won: bool, players: int, rules: Rules) -> int:  # SHIM
-    return grey_counts(escapes, won, players, rules)[-1]
-
-
 def colour_bounds(
     pattern: Pattern, seats: Seats, winner: Token | None, rules: Rules, start: Position | None = None
 ) -> Mapping[Token, tuple[int, int]]:

@@ -4,11 +4,14 @@ import random
 from collections import Counter
 
 import pytest
+from drawn_boards import DRAWN
 
-from malpy.deduction.counting import Totals, allowed_totals, faults, greys_after, monkey_range
-from malpy.model.board import Token, bare_board
+from malpy.deduction.counting import Totals, allowed_totals, every_draw, faults, grey_counts, monkey_range
+from malpy.model.board import Token
 from malpy.model.position import Last, Pattern, usual_seats
 from malpy.model.rules import named_rules
+from malpy.notation.given import as_pattern, as_position
+from support import FACE_DOWN, START
 
 STANDARD = named_rules()
 GAMES = [
@@ -26,7 +29,7 @@ GAMES = [
 
 def inventories(rules, seats):
     """Each (monkeys, greys, won) that some order of escapes leaves."""
-    room = len(bare_board(rules.radius).free_fields())
+    room = len(rules.layout.bare_board().free_fields())
     found = {(tuple(sorted(rules.colours(seats) * rules.troop(len(seats)))), 0, False)}
     waiting = list(found)
     while waiting:
@@ -50,7 +53,7 @@ def spoilt(chance, rules, seats, inventory):
     tokens += chance.choice([[], [], [Token.GREY], [chance.choice(seats)], [Token.WHITE], [Token.FACE_DOWN]])
     hiding = chance.choice([0, 0.3, 1])
     tokens = [Token.FACE_DOWN if token.can_escape and chance.random() < hiding else token for token in tokens]
-    board = bare_board(rules.radius)
+    board = rules.layout.bare_board()
     for field, token in zip(board.free_fields(), tokens, strict=False):
         board = board.put(field, token)
     unseen = frozenset(board.free_fields()[: chance.choice([0, 0, 1, 2, 4])])
@@ -77,7 +80,7 @@ def test_counting_allows_exactly_the_totals_that_escapes_can_leave(rules, player
     rules, seats, chance = rules.changed(stuck="pass"), usual_seats(players), random.Random(players)
     every, placed, verdicts = inventories(rules, seats), rules.monkeys_placed(players), Counter()
     for monkeys, greys, won in every:
-        assert greys_after(placed - len(monkeys), won, players, rules) == greys
+        assert list(grey_counts(placed - len(monkeys), won, players, rules)) == [greys]
     for _ in range(300):
         pattern = spoilt(chance, rules, seats, chance.choice(every))
         due = sorted(set(totals_that_fit(pattern, every, placed)), reverse=True)
@@ -88,3 +91,56 @@ def test_counting_allows_exactly_the_totals_that_escapes_can_leave(rules, player
             assert bool(found) != bool(due), pattern
         verdicts[bool(due)] += 1
     assert min(verdicts[True], verdicts[False]) > 30
+
+
+@pytest.mark.parametrize(
+    ("settings", "counts"),
+    [
+        ({"grey_fields": "rim"}, [3]),  # twelve tokens cannot cover eighteen fields
+        ({"grey_fields": "a1,a2"}, [0, 1, 2, 3]),
+        ({"grey_fields": "a1,a2", "greys": 2}, [0, 1, 2]),
+        ({"grey_fields": "a1,a2,a3,a4,b1,b2,b3,b4,b5,c1"}, [1, 2, 3]),
+    ],
+)
+def test_a_grey_can_be_turned_away_only_while_the_tokens_can_cover_its_fields(settings, counts):
+    assert list(grey_counts(3, False, 2, STANDARD.changed(**settings))) == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "draws"),
+    [
+        (f"{FACE_DOWN} players=5", (), ["rybgp"]),
+        (f"{FACE_DOWN} players=5", (Token.RED,), ["rybgp", "ybgpw"]),
+        (f"{START} players=5", (), ["rybgp", "rbgpw", "ybgpw"]),
+        (f"{START} players=5 seats=rybgp", (), ["rybgp"]),
+        (f"{START} turn=4", (), ["rybg", "rybgp", "rbgpw", "ybgpw", "rybgpw"]),
+    ],
+)
+def test_draws_differ_only_in_which_of_the_colours_that_matter_have_an_owner(text, named, draws):
+    assert ["".join(seats) for seats in every_draw(as_pattern(text, STANDARD), STANDARD, named)] == draws
+
+
+def test_no_monkey_crosses_between_islands():
+    rules = DRAWN["two islands"].changed(board="s . .   s . . s", monkeys=1)
+    (fault,) = faults(as_pattern("m.m.... players=2", rules), usual_seats(2), rules)
+    assert fault.text().endswith("at most 1, not 2.")
+    assert faults(as_pattern("..m...m players=2", rules), usual_seats(2), rules) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("x.../.ry../.y..y./.r.@.r./.y..y./.ryr./....", None),
+        ("xx../.ry../.y..y./.r.@.r./.y..y./.ry../....", None),
+        (START, "monkeys_return"),
+        ("x.../.rr../.y..y./.r.@.r./.y..y./.ryr./....", "colour_returns"),
+        ("..../.ry../.y..y./.r.@.r./.y..y./.ry../....", "greys_leave"),
+        ("xxx./.ry../.y..y./.r.@.r./.y..y./.ry../....", "greys_since"),
+        ("x.../.ry../.y..y./.r.@.r./.y..y./.ryr./.... last=none", "not_the_start"),
+        ("x.../.ry../.y..y./.r.@.r./.y..y./.ryr./.... players=3", "other_seats"),
+    ],
+)
+def test_counting_from_a_start(text, fault):
+    start = as_position("x.../.ry../.y..y./.r.@.r./.y..y./.ryr./.... players=2 last=out", STANDARD)
+    found = faults(as_pattern(text, STANDARD), start.seats, STANDARD, start)
+    assert [reason.message.key for reason in found] == ([f"faults.{fault}"] if fault else [])

@@ -1,0 +1,189 @@
+"""What `check` says of each kind of answer, and of each part of one."""
+
+import io
+import json
+
+import pytest
+
+from malpy.checker import answers, reading
+from malpy.checker.answers import check
+from malpy.checker.certificate import sealed
+from malpy.reach.goals.find import find
+from malpy.reach.possible import possible
+from malpy.support.errors import InputError
+from support import DATA, DEAD, START, run
+
+SAMPLES = DATA / "formats"
+OLD = list(map(json.loads, (SAMPLES / "answers-1.jsonl").read_text().splitlines()))
+NEW = list(map(json.loads, (SAMPLES / "answers-2.jsonl").read_text().splitlines()))
+LONG_GAME = OLD[4]
+RED_CANNOT_WIN, NEVER, APART, NOT_WITHIN, NO_LOOP, NONE_DEAD, IS_DEAD, WITHIN = NEW
+VOIDED = "tiny start=c2,d3 monkeys=1 repetition=2"
+
+
+def verdict_on(data):
+    (result,) = check(data).answers
+    return result.valid, result.why.key.removeprefix("check.")
+
+
+def swapped(data, **changes):
+    """In the answer and in its certificate alike, with a digest to match."""
+    return data | changes | {"certificate": sealed(data["certificate"] | changes)}
+
+
+def test_answers_stored_in_format_2_stay_valid():
+    result = check(SAMPLES / "answers-2.jsonl")
+    assert [answer.valid for answer in result.answers] == [True, True, True, None, True, True, True, True]
+
+
+def test_an_old_certificate_for_the_usual_draw_is_reported_as_such():
+    result = run("check", SAMPLES / "answers-1-usual-draw.jsonl")
+    assert (result.code, "usual draw" in result.out, "seats=ybgpw" in result.out) == (3, True, True)
+    old = json.loads((SAMPLES / "answers-1-usual-draw.jsonl").read_text())
+    assert verdict_on(swapped(old, position=old["position"] + " seats=rybgp"))[0] is True
+
+
+def test_what_was_not_confirmed_is_named():
+    boastful = LONG_GAME | {"shortest": True, "lower_bound": 16, "nearest": [{}], "note": "x"}
+    result = run("check", "-", "--json", stdin=json.dumps(boastful))
+    (said,) = result.json["answers"]
+    assert (result.code, said["confirmed"]) == (0, ["verdict", "game", "completed"])
+    assert said["unconfirmed"] == ["shortest", "lower_bound", "nearest", "note"]
+    assert "Not confirmed: shortest, lower_bound" in run("check", "-", stdin=json.dumps(boastful)).out
+    assert check(OLD[0]).answers[0].unconfirmed == ("reasons",)
+
+
+def test_a_bound_is_confirmed_by_counting_or_refuted_by_the_game():
+    assert "lower_bound" in check(LONG_GAME | {"lower_bound": 6}).answers[0].confirmed
+    assert verdict_on(LONG_GAME | {"lower_bound": 17}) == (False, "bound_too_high")
+    assert "shortest" in check(possible(START, shortest=True).to_json()).answers[0].confirmed
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        (NOT_WITHIN, "only_within"),
+        (NO_LOOP | {"certificate": None}, "no_certificate"),
+        (IS_DEAD | {"certificate": None}, "no_certificate"),
+    ],
+)
+def test_a_verdict_that_rests_on_something_unconfirmed_exits_3(data, why):
+    assert verdict_on(data) == (None, why)
+    assert run("check", "-", stdin=json.dumps(data)).code == 3
+
+
+@pytest.mark.parametrize(
+    ("data", "changes", "resealed_fault"),
+    [
+        (RED_CANNOT_WIN, {"where": "count(red) == 1"}, "reaches_wanted"),
+        (RED_CANNOT_WIN, {"from": f"{START} players=2 turn=1 last=none"}, "misses_start"),
+        (NEVER, {"where": "players == 2 and escapes == 0"}, "position_left"),
+        (APART, {"from": APART["position"] + " players=2 turn=1 last=none"}, "lists_start"),
+    ],
+)
+def test_a_swapped_condition_or_start_is_rejected(data, changes, resealed_fault):
+    assert verdict_on(data | changes) == (False, f"other_{next(iter(changes))}")
+    assert verdict_on(swapped(data, **changes)) == (False, resealed_fault)
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ({"where": "a2 in grey"}, "condition_fails"),
+        ({"within": 0}, "too_long"),
+        ({"from": f"{START} players=2 turn=2"}, "starts_elsewhere"),
+        ({"from": f"{START} players=2 seats=yr"}, "starts_elsewhere"),
+        ({"from": f"{DEAD} players=2"}, "starts_elsewhere"),
+    ],
+)
+def test_a_yes_is_held_to_its_question(changes, fault):
+    assert verdict_on(WITHIN | changes) == (False, fault)
+
+
+def test_a_game_from_a_start_is_no_game_from_a_set_up():
+    resumed = possible(start=f"{DEAD} players=2", where="turn == 2").to_json()
+    assert (verdict_on(resumed)[0], verdict_on(resumed | {"from": None})) == (True, (False, "illegal_game"))
+
+
+def test_a_set_closed_forwards_may_leave_out_only_what_is_not_wanted():
+    (closure,) = RED_CANNOT_WIN["certificate"]["closures"]
+    cut = sealed(RED_CANNOT_WIN["certificate"] | {"closures": [closure | {"boards": [], "least": {"m": 3}}]})
+    assert verdict_on(RED_CANNOT_WIN | {"certificate": cut}) == (False, "below_least")
+
+
+@pytest.mark.parametrize("goal", ["win", "stalemate", "loop", "dead"])
+def test_a_game_of_find_must_end_as_was_asked(goal):
+    found = find(goal, VOIDED).to_json()
+    assert verdict_on(found)[0] is True
+    for other in {"win", "stalemate", "loop", "dead"} - {goal}:
+        assert verdict_on(found | {"goal": other, "certificate": None})[0] is False
+
+
+@pytest.mark.parametrize(("goal", "fault"), [("loop", "has_loop"), ("dead", "may_be_dead")])
+def test_a_set_with_a_loop_or_a_dead_board_does_not_rule_them_out(goal, fault):
+    rules = find("loop", "tiny start=a1,c2 monkeys=1 greys=0 undo_ban=off").rules
+    listed = ["m../..../.m@../..../...", "m../..../..@m./..../..."]
+    closure = NO_LOOP["certificate"]["closures"][0] | {"boards": listed, "colours": ""}
+    forged = swapped(NO_LOOP, goal=goal, rules=rules.to_json())
+    forged["certificate"] = sealed(forged["certificate"] | {"closures": [closure]})
+    assert verdict_on(forged) == (False, fault)
+
+
+def test_a_dead_position_cannot_be_swapped_for_a_live_one():
+    assert verdict_on(IS_DEAD | {"position": f"{START} players=2"}) == (False, "other_from")
+
+
+def test_a_certificate_is_checked_alone_or_in_a_report():
+    certificates = [each["certificate"] for each in (RED_CANNOT_WIN, NO_LOOP, OLD[3])]
+    assert [check(each).valid for each in certificates] == [True] * 3
+    report = {"format": "malpy-verify 1", "claims": [{"certificate": each} for each in (None, *certificates)]}
+    assert [answer.valid for answer in check(report).answers] == [True] * 3
+    with pytest.raises(InputError, match="no certificate"):
+        check(report | {"claims": []})
+
+
+def test_running_out_of_time_confirms_nothing():
+    assert check(NEVER, timeout=1e-6).answers[0].why.key == "check.out_of_time"
+
+
+FEW = [OLD[0], OLD[3], OLD[0] | {"reasons": [{"text": "żółć"}]}]
+LAYOUTS = {
+    "lines": "# answers\n```json\n" + "\n".join(json.dumps(a, ensure_ascii=False) for a in FEW) + "\n```",
+    "one line": json.dumps(FEW, ensure_ascii=False),
+    "indented": json.dumps(FEW, indent=2).replace("\n", "\r\n"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("encoding", "chunk"), [("utf-8", 7), ("utf-16", 101), ("cp1250", 4096)])
+def test_answers_are_found_wherever_the_chunks_are_cut(layout, encoding, chunk, monkeypatch):
+    monkeypatch.setattr(reading, "_CHUNK", chunk)
+    text = LAYOUTS[layout]
+    found = [
+        each
+        for some in reading.saved_values(reading.decoded(io.BytesIO(text.encode(encoding))))
+        for each in some
+    ]
+    assert [json.loads(each.text) for each in found] == FEW
+    assert all(text.splitlines()[each.line - 1].lstrip(" [").startswith("{") for each in found)
+
+
+def test_each_answer_is_limited_and_the_file_is_not(monkeypatch):
+    line = json.dumps(OLD[0]) + "\n"
+    monkeypatch.setattr(reading, "ANSWER_LIMIT", 2048)
+    assert len(check(line * 5).answers) == 5
+    with pytest.raises(InputError, match=r"line 2: .*2 KiB"):
+        check(line + json.dumps(OLD[0] | {"note": "x" * 2048}))
+
+
+def test_a_list_that_is_cut_short_is_refused():
+    with pytest.raises(InputError, match="never closed"):
+        check(json.dumps(FEW)[:-1])
+
+
+def test_workers_give_the_same_findings_in_order(monkeypatch):
+    monkeypatch.setattr(answers, "_WORTH_A_WORKER", 100)
+    text, told = "\n".join(map(json.dumps, [*OLD, OLD[0] | {"position": START}])), []
+    together = check(text, jobs=2, progress=lambda done, total: told.append(done))
+    assert together == check(text, jobs=1)
+    assert (together.valid, told[-1]) == (False, len(text) + 1)
