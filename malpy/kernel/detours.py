@@ -19,9 +19,9 @@ vacant start field, one of a few fields near it must be marked. The same goes fo
 
 from typing import NamedTuple
 
-from malpy.kernel.compiling import helper
+from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.grid import Fields, Grid, in_reach, onwards
-from malpy.kernel.wide_words import lowest, rotated, size
+from malpy.kernel.wide_words import load, lowest, rotated, size
 
 
 class SetUps(NamedTuple):
@@ -75,6 +75,19 @@ def useful_marks(grid: Grid, set_ups: SetUps, monkeys: Fields, tokens: Fields, s
     if slack == 1:
         return common
     return grid.fields if apart <= slack else grid.nothing
+
+
+@entry
+def first_ruled_out(grid: Grid, set_ups: SetUps, monkeys: Array, tokens: Array, moves: Array) -> int:
+    """The first board that the bounds put beyond its number of moves, or -1. A claim calls this."""
+    for board in range(len(moves)):
+        own, taken = load(monkeys, board), load(tokens, board)
+        slack = moves[board] - moves_needed(set_ups, own)
+        if slack < 0 or (slack == 0 and not may_need_no_detour(grid, set_ups, own, taken)):
+            return board
+        if slack > 0 and not useful_marks(grid, set_ups, own, taken, slack):
+            return board
+    return -1
 
 
 @helper

@@ -1,7 +1,9 @@
 """Games so small that a plain search sees all of them, for the ties of the kernel."""
 
 from malpy import specification
+from malpy.claims import Scope
 from malpy.model.rules import Rules, named_rules
+from malpy.support.messages import message
 
 # One has a gap, two stones and no symmetry. The other is symmetric, and has a start field to spare.
 _CROOKED = """
@@ -33,3 +35,9 @@ def rules_for_tables() -> list[Rules]:
     """Boards with twelve symmetries, with two and with none, and no ban."""
     tiny = named_rules("tiny").changed(undo_ban="off")
     return [tiny, tiny.changed(board=_SYMMETRIC), tiny.changed(board=_CROOKED)]
+
+
+def small_scope(*, samples: int | None = None, cases: int | None = None) -> Scope:
+    """For a claim that was run on these boards, and not on that of the rules in force."""
+    note = message("kernel_claims.on_small_boards")
+    return Scope(None, (2,), cases=cases, samples=samples, note=note, is_drawn=True)

@@ -8,7 +8,7 @@ from malpy.search.playouts import playout, random_set_up
 from malpy.support.budget import Budget
 from malpy.support.messages import message
 
-from ._small_rules import small_rule_sets
+from ._small_rules import small_rule_sets, small_scope
 
 _ROUNDS_A_RULE_SET = 6
 _MOST_MOVES = 12
@@ -44,4 +44,4 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
             if own != max(map(before, after_moves), default=0):
                 return refuted(detail=message("kernel_claims.value_differs", position=now, rules=rules))
             samples += 1
-    return tested(context.scope(players=(2,), samples=samples, note=message("kernel_claims.on_small_boards")))
+    return tested(small_scope(samples=samples))

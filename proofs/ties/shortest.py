@@ -1,30 +1,32 @@
 """The lower bounds behind "shortest". One that overestimated would make a game that is not shortest pass."""
 
 import random
+from contextlib import suppress
 
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
-from malpy.model import moving
 from malpy.model.board import Board, Token
-from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Pattern, Position
+from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.routes import FromTheEnd, FromTheStart
 from malpy.reach.seating import Seating
-from malpy.search.bitboard import geometry
+from malpy.search.bitboard import bits, geometry
 from malpy.search.breadth_first import breadth_first
-from malpy.search.playouts import Trail, random_set_up
-from malpy.search.states import StateSpace
+from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import message
 
-from ._small_rules import rules_for_tables, small_rule_sets
+from ._small_rules import rules_for_tables, small_rule_sets, small_scope
 
-_GAMES = 40
+_GAMES = 1500
+_GAMES_SEARCHED = 20
 _MOST_MOVES = 12
 _BOARDS_A_RULE_SET = 25
 _STEPS_A_SEARCH = 100_000
 _MOVING = ["jump", "escape", "grey-enters", "grey-stays", "box", "no-undo", "placement"]
+
+# A state, and the number of moves in which a game got there.
+_Reached = tuple[Packed, int]
 
 
 @guarantee(
@@ -33,27 +35,25 @@ _MOVING = ["jump", "escape", "grey-enters", "grey-stays", "box", "no-undo", "pla
     "rozgrywki, którą naprawdę rozegrano.",
     rules=_MOVING,
     method="sampling",
+    needs=["searched_moves_equal_the_models"],
     cost=3,
 )
 def lower_bounds_never_overestimate(context: Context) -> Outcome:
     rules, chance, samples = context.rules, random.Random(0), 0
-    for number in range(_GAMES):
-        context.check_time()
-        game = _thrifty_game(rules, context.players[number % len(context.players)], chance)
-        end, length = game.position, len(game.moves)
-        seating = Seating(Pattern(end.board, end.seats), end.seats, rules)
-        backwards, forwards = FromTheEnd(seating), FromTheStart(seating)
-        for made, trail in enumerate(game.history()):
-            node = seating.backwards.node(trail.position.board)
-            if backwards.moves_needed(node) > made or forwards.moves_needed(node) > length - made:
-                return refuted(game.game(), detail=message("kernel_claims.bound_too_high", moves=made))
-        try:
-            shortest = _compiled_length(end.board, rules, seating.backwards.placed, length)
-        except OutOfBudgetError:
-            continue
-        if shortest is None:
-            return refuted(game.game(), detail=message("kernel_claims.bound_too_high", moves=length))
-        samples += 1
+    # Only the number of monkeys matters to a game that is played face down.
+    counts = list({rules.monkeys_placed(players): players for players in reversed(context.players)}.values())
+    for players in counts:
+        space, games = StateSpace.of_set_ups(rules, players), []
+        for _ in range(_GAMES // len(counts)):
+            context.check_time()
+            games.append(_thrifty_game(space, chance))
+        reached = [(state, made) for game in games for made, state in enumerate(game)]
+        searched = (_missed_by_a_search(space, game) for game in games[: _GAMES_SEARCHED // len(counts)])
+        if missed := _ruled_out_by_the_kernel(space, reached) or next(filter(None, searched), None):
+            return refuted(
+                detail=message("kernel_claims.bound_too_high", board=space.board(missed[0]), moves=missed[1])
+            )
+        samples += len(reached)
     return tested(context.scope(samples=samples))
 
 
@@ -74,7 +74,7 @@ def compiled_shortest_games_equal_plain_search(context: Context) -> Outcome:
             if _compiled_length(board, rules, rules.monkeys_placed(2), lengths[board]) != lengths[board]:
                 return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))
             samples += 1
-    return tested(context.scope(players=(2,), samples=samples, note=message("kernel_claims.on_small_boards")))
+    return tested(small_scope(samples=samples))
 
 
 @guarantee(
@@ -99,7 +99,7 @@ def the_table_of_distances_equals_plain_search(context: Context) -> Outcome:
             if table.distance(geometry(rules.layout).pack(board)) != length:
                 return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))
             cases += 1
-    return exhausted(context.scope(players=(2,), cases=cases, note=message("kernel_claims.on_tables")))
+    return exhausted(small_scope(cases=cases))
 
 
 def _lengths(rules: Rules, *, escapes: bool) -> dict[Board, int]:
@@ -124,26 +124,56 @@ def _compiled_length(board: Board, rules: Rules, placed: int, most: int) -> int 
     return None
 
 
-def _thrifty_game(rules: Rules, players: int, chance: random.Random) -> Trail:
-    """A game with few detours and no winner. Only on such a one can a bound come close to the length."""
-    trail, wasteful = random_set_up(rules, players, chance), chance.choice((0.0, 0.1, 0.3))
-    for _ in range(chance.randint(2, _MOST_MOVES)):
-        moves = trail.round.legal_moves()
-        thrifty = [move for move in moves if _is_thrifty(move, trail.position, rules)]
-        # An escape is listed once for each field of its grey, which would leave the jumps little chance.
-        jumps = [move for move in thrifty if isinstance(move, Jump)] if chance.random() < 0.5 else []
-        if moves:
-            after = trail.play(
-                chance.choice(moves if chance.random() < wasteful else jumps or thrifty or moves)
-            )
-            trail = trail if moving.winner(after.position.board, after.position.seats) else after
-    return trail
+def _ruled_out_by_the_kernel(space: StateSpace, reached: list[_Reached]) -> _Reached | None:
+    import numpy as np
 
+    from malpy.kernel.detours import SetUps, first_ruled_out
+    from malpy.kernel.grid import Places
+    from malpy.kernel.wide_words import wide_array
 
-def _is_thrifty(move: Move, position: Position, rules: Rules) -> bool:
-    """Whether it takes a monkey off the start fields."""
-    if not isinstance(move, Jump | Escape) or position.board[move.origin] is Token.GREY:
-        return False
-    return move.origin in rules.start_fields and (
-        isinstance(move, Escape) or move.landing not in rules.start_fields
+    places, start, placed = (
+        Places(space.rules.layout),
+        space.rules.start_fields,
+        len(space.origin.board.monkeys()),
     )
+    monkeys, tokens = (
+        wide_array(places.width, [places.bits(space.shape.unpack(part(state))) for state, _ in reached])
+        for part in (space.monkeys, lambda state: state & space.everything)
+    )
+    set_ups = SetUps(places.compiled(start), placed, len(start) - placed)
+    first = first_ruled_out(places.grid, set_ups, monkeys, tokens, np.array([made for _, made in reached]))
+    return reached[first] if first >= 0 else None
+
+
+def _missed_by_a_search(space: StateSpace, game: Path) -> _Reached | None:
+    """By the bounds of A* from either end, or by the compiled search as a whole."""
+    end, length = space.board(game[-1]), len(game) - 1
+    seating = Seating(Pattern(end, space.seats), space.seats, space.rules)
+    backwards, forwards = FromTheEnd(seating), FromTheStart(seating)
+    for made, state in enumerate(game):
+        node = seating.backwards.node(space.board(state))
+        if backwards.moves_needed(node) > made:
+            return state, made
+        if made + forwards.moves_needed(node) > length:
+            return game[-1], length
+    with suppress(OutOfBudgetError):
+        if _compiled_length(end, space.rules, seating.backwards.placed, length) is None:
+            return game[-1], length
+    return None
+
+
+def _thrifty_game(space: StateSpace, chance: random.Random) -> Path:
+    """A game with few detours and no winner. Only on such a one can a bound come close to the length."""
+    start, placed = space.rules.start_fields, len(space.origin.board.monkeys())
+    game, on_start = [space.set_up(chance.sample(start, placed))], space.shape.pack(start)
+    wasteful, escaping = chance.choice((0.1, 0.2, 0.3)), chance.choice((0.0, 0.3, 0.6))
+    for _ in range(_MOST_MOVES):
+        now = game[-1]
+        leavers = list(bits(space.leavers(now))) if chance.random() < escaping else []
+        following = space.escapes(now, chance.choice(leavers)) if leavers else space.jumps(now)
+        following = [each for each in following if each < space.won]
+        at_home = (space.monkeys(now) & on_start).bit_count()
+        thrifty = [each for each in following if (space.monkeys(each) & on_start).bit_count() < at_home]
+        if following:
+            game.append(chance.choice(thrifty if thrifty and chance.random() > wasteful else following))
+    return game

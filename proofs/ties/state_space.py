@@ -13,7 +13,7 @@ from malpy.search.states import StateSpace
 from malpy.search.tree import Tree
 from malpy.support.messages import message
 
-from ._small_rules import small_rule_sets
+from ._small_rules import small_rule_sets, small_scope
 
 # The components of this many arrangements are searched in a moment.
 _MOST_ARRANGEMENTS = 9_000_000
@@ -71,8 +71,7 @@ def the_census_equals_plain_enumeration(context: Context) -> Outcome:
         for counted in counts:
             if {stage: pair for stage, pair in zip(stages(rules), counted, strict=True) if pair[0]} != due:
                 return refuted(detail=message("kernel_claims.census_differs", rules=rules))
-    note = message("kernel_claims.on_small_boards")
-    return tested(context.scope(players=(PLAYERS,), samples=len(small), note=note))
+    return tested(small_scope(samples=len(small)))
 
 
 def _enumerated(rules: Rules) -> dict[Totals, tuple[int, int]]:

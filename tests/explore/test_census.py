@@ -75,6 +75,7 @@ def tiny_boards():
     return reached_in_the_model(load_rules("tiny"))
 
 
+@pytest.mark.slow
 def test_on_tiny_the_census_networkx_and_possible_agree(tiny_boards):
     rules, result = load_rules("tiny"), census("tiny")
     assert (result.possible, result.stalemates) == tally(tiny_boards, rules)

@@ -16,7 +16,9 @@ SMALL = [
 ]
 
 
-@pytest.mark.parametrize(("monkeys", "largest"), [(5, 137_610), (6, 1_084_712), (7, 5_957_646)])
+@pytest.mark.parametrize(
+    ("monkeys", "largest"), [(5, 137_610), (6, 1_084_712), pytest.param(7, 5_957_646, marks=pytest.mark.slow)]
+)
 def test_the_largest_components_of_the_standard_board(monkeys, largest):
     found = components(STANDARD, monkeys)
     start = example(found, STANDARD, found.sizes.argmax())
