@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from malpy.deduction.counting import grey_counts
-from malpy.deduction.face_down_round import FaceDownRound as FaceDownRound  # SHIM
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import Field

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from malpy.notation.cleaning import Note, TextLine, content_lines
 from malpy.support.messages import excerpt, message
 
-_ADDRESS = re.compile(r"""(?<!\S)[^\s?]*+\?((?:[^\s&]*+&)*?(?:position|record)=[^\s#"'>]*+)\S*+""", re.I)
+_ADDRESS = r"""(?i)(?<!\S)[^\s?]*+\?((?:[^\s&]*+&)*?(?:position|record)=[^\s#"'>]*+)\S*+"""
 
 
 def with_addresses_read(lines: Iterable[TextLine], note: Note) -> Iterator[TextLine]:
     """Nothing is fetched: the address itself holds the text."""
     for line in lines:
-        if "?" not in line.text or not (found := _ADDRESS.search(line.raw)):
+        if "?" not in line.text or not (found := re.search(_ADDRESS, line.raw)):
             yield line
             continue
         from urllib.parse import parse_qsl

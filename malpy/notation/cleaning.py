@@ -23,15 +23,15 @@ _REPLACEMENTS = {
     **dict.fromkeys(_ODD_SPACES, " "),
     **dict.fromkeys(_LINE_ENDS, "\n"),
 }
-_DASH = re.compile("[\u2010-\u2015\u2212]")
-_CYRILLIC_ROW = re.compile("[\u0430\u0432\u0441\u0435](?=[0-9])")
+_DASH = "[\u2010-\u2015\u2212]"
+_CYRILLIC_ROW = "[\u0430\u0432\u0441\u0435](?=[0-9])"
 _AS_LATIN = {"\u0430": "a", "\u0432": "b", "\u0441": "c", "\u0435": "e"}
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+")
 _QUOTE = re.compile("[\"'`„“”‚‘’«»]+")
 _MARGIN = re.compile(r"(?:[>*-] )+")
 _WIDE_GAP = re.compile("    +")
 _NOTHING = re.compile(rf"""(?:[\n ,;>"']++|{COMMENT})*+""")
-_COMMAND = re.compile(r"malpy(?:\.exe)? [a-z-]")
+_COMMAND = r"malpy(?:\.exe)? [a-z-]"
 
 
 class TextLine(NamedTuple):
@@ -77,8 +77,8 @@ def content(line: str) -> str:
     """A tidy line in lower case, without its comment, quotes, bullet, or a spreadsheet's empty cells."""
     line = line.strip(" ,;>")
     if not line.isascii():
-        line = _DASH.sub("-", unicodedata.normalize("NFKC", line)).lower()
-        line = _CYRILLIC_ROW.sub(lambda found: _AS_LATIN[found[0]], line)
+        line = re.sub(_DASH, "-", unicodedata.normalize("NFKC", line)).lower()
+        line = re.sub(_CYRILLIC_ROW, lambda found: _AS_LATIN[found[0]], line)
     if "#" in line:
         line = _without_comment(line.lower())
     if is_fence(line) or (line.startswith("$ ") and _is_command(line.lower())):
@@ -90,7 +90,7 @@ def content(line: str) -> str:
 
 def _is_command(line: str) -> bool:
     """A shell's prompt comes along with pasted output."""
-    return bool(_COMMAND.search(line)) or not topic_of(line)
+    return bool(re.search(_COMMAND, line)) or not topic_of(line)
 
 
 def _without_comment(line: str) -> str:

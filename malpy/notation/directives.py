@@ -25,7 +25,7 @@ _HEADING = (
     r"\b(?: (?:of|z) [0-9]++|/[0-9]++)?(?= *+(?:$|[^\w ]|\w++ *+=))"
 )
 _RULES = re.compile(r"rules:? ++(?:([^ =]++)(?! *+=))?")
-_MANGLED_HEADER = re.compile(r"malpy[\W_]*+record\W*+[0-9]++")
+_MANGLED_HEADER = r"malpy[\W_]*+record\W*+[0-9]++"
 
 
 class RoundLine(NamedTuple):
@@ -64,7 +64,7 @@ def rules_named(text: str) -> Rules:
 
 def is_mangled_directive(text: str) -> bool:
     words, named = text.split(), specification.rule_sets()
-    if any(name not in NAMES for name, _ in WORD.findall(text)) or _MANGLED_HEADER.fullmatch(text):
+    if any(name not in NAMES for name, _ in WORD.findall(text)) or re.fullmatch(_MANGLED_HEADER, text):
         return True
     if (len(words) == 2 and words[1] in named) or re.match(r"round\W*+(?:players|seats)", text):
         return True

@@ -15,8 +15,8 @@ from malpy.records.record import RecordedRound, RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
 
-_LIKE_A_SLIP = re.compile(r"[^ ]*[\w@]|.*\S[-@>]\S.*")  # one word, or something with a move's signs
-_SCORE = re.compile(r"[0-9]++ ?[-:] ?[0-9]++\.?|[0-9]++\.?")
+_LIKE_A_SLIP = r"[^ ]*[\w@]|.*\S[-@>]\S.*"  # one word, or something with a move's signs
+_SCORE = r"[0-9]++ ?[-:] ?[0-9]++\.?|[0-9]++\.?"
 
 KindedLine = tuple[LineKind, TextLine]
 
@@ -147,6 +147,6 @@ def _words_in(line: TextLine) -> list[tuple[str, str]]:
 
 
 def _may_stand_for_a_move(text: str) -> bool:
-    if text.startswith("#") or text.endswith(":") or _SCORE.fullmatch(text):
+    if text.startswith("#") or text.endswith(":") or re.fullmatch(_SCORE, text):
         return False
-    return tells_of_play(text) or bool(_LIKE_A_SLIP.fullmatch(text))
+    return tells_of_play(text) or bool(re.fullmatch(_LIKE_A_SLIP, text))

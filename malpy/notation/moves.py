@@ -50,6 +50,12 @@ def begins_with_a_step(text: str) -> str | None:
     return found[0] if found else None
 
 
+def lone_step(line: TextLine, layout: Layout) -> RecordedStep | None:
+    """A shortcut for a line that is one step and no more, as most lines of a long record are."""
+    found = STEP.fullmatch(line.text)
+    return _step(found, line, layout) if found else None
+
+
 def steps_on(line: TextLine, layout: Layout) -> list[RecordedStep]:
     """The steps on a line that must hold nothing else."""
     text, steps = without_diacritics(line.text), []
@@ -145,8 +151,8 @@ def read_step(text: str, layout: Layout) -> RecordedStep:
     """One move, with the colour shown if it is an escape that gives one."""
     if len(text) > MOVE_LIMIT:
         raise too_large(MOVE_LIMIT)
-    if (plain := STEP.fullmatch(text)) and not plain["placed"]:
-        return _step(plain, TextLine(None, text), layout)
+    if (lone := lone_step(TextLine(None, text), layout)) and not isinstance(lone.action, Place):
+        return lone
     steps = [step for line in content_lines(text) for step in steps_on(line, layout)]
     if len(steps) > 1:
         raise InputError(message("notation.one_move", given=excerpt(text), found=len(steps)))

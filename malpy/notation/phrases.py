@@ -125,6 +125,8 @@ def _word_said(found: re.Match[str]) -> str:
 def word_labelled(text: str) -> str | None:
     """Which word a label such as "Liczba graczy:" stands for, above its value or its column."""
     label = without_diacritics(text).rstrip(": ")
+    if not re.search(_IN_EVERY_PHRASE, label):
+        return None
     return next((name for name, ways in _LABELS.items() if re.fullmatch(ways, label)), None)
 
 

@@ -19,7 +19,7 @@ from malpy.notation.directives import (
 from malpy.notation.drafts import KindedLine, RoundDraft
 from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.mentions import topic_of
-from malpy.notation.moves import MENTION, begins_like_a_step, steps_on, told_steps
+from malpy.notation.moves import MENTION, begins_like_a_step, lone_step, steps_on, told_steps
 from malpy.notation.phrases import with_plain_words
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.record_lines import FIRST_MOVE, has_more_moves, record_lines
@@ -123,7 +123,9 @@ class _RecordReader:
     def _read(self, line: TextLine) -> None:
         text = line.text
         wraps = self.previous is LineKind.LIST and continues_a_list(text)
-        if begins_like_a_step(text) and not wraps:
+        if not wraps and (lone := lone_step(line, self.rules.layout)):
+            self._add_steps([lone], line)
+        elif not wraps and begins_like_a_step(text):
             self._add_steps(steps_on(line, self.rules.layout), line)
         elif text.startswith(HEADER):
             self.headers.add(HEADER)
@@ -254,10 +256,12 @@ class _RecordReader:
             raise InputError(message("notation.moves_first"))
         (draft or self._begin_round(line, None, [])).add_steps(steps)
         self.previous = None
+        totals = self.totals
         for step in steps:
-            self.totals["placed" if type(step.action) is Place else "moved"] += 1
-        if self.totals["placed"] > MOVES_LIMIT or self.totals["moved"] > MOVES_LIMIT:
-            raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
+            kind = "placed" if type(step.action) is Place else "moved"
+            totals[kind] = count = totals[kind] + 1
+            if count > MOVES_LIMIT:
+                raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
 
     def _pass_over_preface(self, draft: RoundDraft) -> None:
         """A heading, a board or words just above a header introduce the record that follows."""

@@ -28,8 +28,8 @@ _LIKELIEST = ("cli", "moves", "possible", "replay", "notation", "illegal", "faul
 _FEW_LETTERS = 4
 _SOME_LETTERS = 7
 _MANY_LETTERS = 20
-_DRAWN_ROW = re.compile(r"[a-m](?: +[.@xmrybgpw_])+")
-_PROMPT = re.compile(r"\S.{0,80}[$>%] \S*malpy(?:\.exe)? [a-z-]")
+_DRAWN_ROW = r"[a-m](?: +[.@xmrybgpw_])+"
+_PROMPT = r"\S.{0,80}[$>%] \S*malpy(?:\.exe)? [a-z-]"
 
 _Wording = tuple[str, ...]  # the fixed parts of a message, before, between and after its facts
 
@@ -74,7 +74,7 @@ def _is_our_sentence(text: str, letters: int) -> bool:
 def _is_prompt_or_error(text: str) -> bool:
     """An error is some places and then a sentence of ours; "malpy:" alone may begin a Polish list."""
     if not text.startswith("malpy: "):
-        return bool(_PROMPT.match(text))
+        return bool(re.match(_PROMPT, text))
     causes = (text[place.end() :] for place in re.finditer(": ", text[:300]))
     return any(_is_our_sentence(cause, _MANY_LETTERS) for cause in causes)
 
@@ -151,7 +151,7 @@ class _PastedResult:
         for line in lines:
             text = line.text
             if not self.is_ours and (
-                _DRAWN_ROW.fullmatch(text) or (drawing and not WORD.sub("", text).strip())
+                re.fullmatch(_DRAWN_ROW, text) or (drawing and not WORD.sub("", text).strip())
             ):
                 drawing.append(line)
                 self.is_drawn, self.is_indented = True, _margin(line) > _margin(self.footer)

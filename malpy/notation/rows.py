@@ -20,7 +20,7 @@ _LOOKALIKES = str.maketrans({"o": "m", "·": ".", "•": ".", "∙": ".", "⋅":
 _SIGNS = frozenset({*Token, ".", "_"})
 _ROW_LETTER = re.compile(r"^([a-m]) ?[:)|]")
 _SIDE_NOTE = re.compile(r"(?<=\S) {3}(?:\(|<-|←|[a-z][a-z0-9]{0,20}[ac-fh-lnqs-v0-9]).*")
-_FIELD_KEY = re.compile(r"\b([a-m])1 ?(?:\.{2,3}|-|to|do) ?\1[0-9]++\W*+$")  # "a1 … a4", beside row a
+_FIELD_KEY = r"\b([a-m])1 ?(?:\.{2,3}|-|to|do) ?\1[0-9]++\W*+$"  # "a1 … a4", beside row a
 _SEPARATORS = re.compile(r"[ ,;|\\]+")
 _LONGEST_ROW = 20
 
@@ -69,7 +69,7 @@ def read_rows(lines: Sequence[TextLine], layout: Layout) -> Signs:
     signs = {}
     for line, text, letter, row in zip(lines, texts, ROW_LETTERS, needed, strict=False):
         if remark := _SIDE_NOTE.search(line.text.strip()):
-            line.require_no_meaning(_FIELD_KEY.sub("", remark[0]))
+            line.require_no_meaning(re.sub(_FIELD_KEY, "", remark[0]))
         if lettered and not text.startswith(letter):
             raise line.blame(message("notation.row_letter", row=letter))
         text = text[1:] if lettered else text

@@ -19,10 +19,10 @@ from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, excerpt, message
 
-_CAPTION = re.compile(r"^(?:[^/:]{0,60}: |[0-9]+[.)] )")
-_TEXT = re.compile(r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}")  # has a letter that is no sign
-_WORD_AND_STOP = re.compile(rf"{WORD.pattern}(?:\.(?= |$))?")
-_LINKS = re.compile(r"\b(?:and|i|with|for|dla|game|gra|its|it is|the|a)\b|[^\w#]")
+_CAPTION = r"^(?:[^/:]{0,60}: |[0-9]+[.)] )"
+_TEXT = r" (?=[^ ]{0,20}[ac-fh-lnqs-v0-9])[^ ]{2}"  # has a letter that is no sign
+_WORD_AND_STOP = rf"{WORD.pattern}(?:\.(?= |$))?"
+_LINKS = r"\b(?:and|i|with|for|dla|game|gra|its|it is|the|a)\b|[^\w#]"
 
 
 class LineKind(Enum):
@@ -44,7 +44,7 @@ class _Part(NamedTuple):
 def _without_words(text: str) -> str:
     if "#" in text or not ("=" in text or ":" in text):
         return text
-    return _WORD_AND_STOP.sub("", text).strip(" ,;")
+    return re.sub(_WORD_AND_STOP, "", text).strip(" ,;")
 
 
 def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> LineKind:
@@ -56,7 +56,7 @@ def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> Line
         return LineKind.BOARD
     if looks_like_a_row(rest, layout):
         return LineKind.ROW
-    if rest != text and not _LINKS.sub("", rest):
+    if rest != text and not re.sub(_LINKS, "", rest):
         return LineKind.WORDS
     if looks_like_a_list(rest) or (previous is LineKind.LIST and continues_a_list(rest)):
         return LineKind.LIST
@@ -65,7 +65,7 @@ def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> Line
 
 def _board_on(text: str) -> str:
     """Without its caption, and without the brackets that its words stood in."""
-    return re.sub(r"[(\[][ ,;]*+[)\]]", "", _CAPTION.sub("", text)).strip(" ,;")
+    return re.sub(r"[(\[][ ,;]*+[)\]]", "", re.sub(_CAPTION, "", text)).strip(" ,;")
 
 
 def read_typed(text: str, layout: Layout, note: Note | None) -> Pattern:
@@ -185,11 +185,11 @@ def _runs_of_rows(parts: list[_Part], layout: Layout) -> Iterator[list[TextLine]
 
 
 def _rows_on(line: TextLine, layout: Layout) -> list[TextLine]:
-    if caption := _CAPTION.match(line.text):
+    if caption := re.match(_CAPTION, line.text):
         line.require_no_meaning(caption[0])
     text = _board_on(line.text)
     last_row = text.rpartition("/")[2]
-    if stray := _TEXT.search(last_row):
+    if stray := re.search(_TEXT, last_row):
         given = last_row[stray.start() :].strip()
         key = "notation.moves_in_position" if STEP.match(given) else "notation.stray_text"
         raise line.blame(message(key, given=excerpt(given)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.hidden_colours import colourings
 from malpy.deduction.notes import plain_faults
-from malpy.deduction.table_colours import turned_over
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import bar, offered_jumps
@@ -111,6 +110,8 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
 
 
 def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Token) -> Moves:
+    from malpy.deduction.table_colours import turned_over  # a colour is rarely shown
+
     try:
         turned_over(now, escape.origin, shown)
     except IllegalMoveError as error:
