@@ -78,7 +78,7 @@ class _Avoidance:
     def _search_from(self, root: Packed) -> Trail | None:
         def strayed(state: Packed, _: int) -> int:
             """Keeping near the set-up closes a loop soonest."""
-            return ((state ^ root) & self.rounds.space.everything).bit_count()
+            return self.rounds.space.without_ban(state ^ root).bit_count()
 
         for _, state in best_first([root], self._following, strayed, self.tree):
             self.context.check_time()

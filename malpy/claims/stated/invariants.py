@@ -13,7 +13,7 @@ from malpy.conditions.reading import read_condition
 from malpy.conditions.translation import said_of
 from malpy.model.move import Move
 from malpy.model.position import Position
-from malpy.reach.answer import Answer
+from malpy.reach.answer import Answer, Verdict
 from malpy.support.messages import message
 
 # A game is an answer without its minimum, so proving that gets only so long.
@@ -59,14 +59,14 @@ def can_arise(context: Context, condition: Condition, shortest: bool) -> Outcome
 
 
 def _answered(context: Context, where: str, shortest: bool) -> Answer:
-    found = ask(context, where)
-    if not (shortest and found.game):
-        return found
-    share = min(0.8, _SECONDS_FOR_A_MINIMUM / max(context.seconds_left, 1))
-    shortened = ask(context, where, share=share, shortest=True)
-    if shortened.shortest:
-        context.rely_on(*SEARCH_TIES, "bounded_steps_equal_the_models")
-    return shortened if shortened.game else found
+    if shortest:
+        share = min(0.5, _SECONDS_FOR_A_MINIMUM / max(context.seconds_left, 1))
+        found = ask(context, where, share=share, shortest=True)
+        if found.shortest:
+            context.rely_on(*SEARCH_TIES, "bounded_steps_equal_the_models")
+        if found.verdict is not Verdict.UNKNOWN:
+            return found
+    return ask(context, where)
 
 
 def _by_induction(context: Context, condition: Condition, *, of_moves: bool) -> Outcome:
