@@ -23,7 +23,7 @@ from malpy.support.errors import IllegalMoveError
 
 # These work out the layout and the settings, and never see a position.
 _TRUSTED = ("malpy.model.field", "malpy.model.layout", "malpy.model.rules", "malpy.specification")
-_WORDING = ("malpy.support.messages",)
+_WORDING = ("malpy.support.messages", "logging")
 MOST_OCCURRENCES = 100
 
 

@@ -1,5 +1,6 @@
 """Writes an obligation as standard SMT-LIB, which any solver can read."""
 
+import re
 from collections.abc import Iterable
 
 import z3
@@ -7,9 +8,14 @@ import z3
 from malpy.support import formats
 from malpy.support.messages import printable
 
+_OF_SEVERAL = ("and", "or", "distinct", "+", "*")
+_COUNTING = ("at-most", "at-least", "pble", "pbge", "pbeq")
+
 
 def script(name: str, formulas: Iterable[z3.BoolRef], answer: str) -> str:
-    body = _assertions(_standard([z3.BoolSort().cast(formula) for formula in formulas]))
+    formulas = [z3.BoolSort().cast(formula) for formula in formulas]
+    if not _is_standard(body := _assertions(formulas)):
+        body = _assertions(_standard(formulas))
     head = (
         f"; {formats.OBLIGATION.stamp}\n; {printable(name)}\n(set-logic ALL)\n(set-info :status {answer})\n"
     )
@@ -20,6 +26,24 @@ def _assertions(formulas: list[z3.BoolRef]) -> str:
     solver = z3.Solver()
     solver.add(formulas)
     return str(solver.to_smt2()).partition("(set-info :status unknown)\n")[2].removesuffix("(check-sat)\n")
+
+
+def _is_standard(text: str) -> bool:
+    """Read off the text, which is many times quicker than walking Z3's terms."""
+    open_lists: list[list[str]] = [[]]
+    for word in re.findall(r'\|[^|]*\||"[^"]*"|[()]|[^\s()]+', text):
+        if word == "(":
+            open_lists.append([])
+        elif word == ")" and len(open_lists) > 1:
+            closed = open_lists.pop()
+            if closed and closed[0] in _OF_SEVERAL and len(closed) < 3:
+                return False
+            open_lists[-1].append("")
+        elif word in _COUNTING or (word in _OF_SEVERAL and open_lists[-1]):
+            return False
+        else:
+            open_lists[-1].append(word)
+    return True
 
 
 def _standard(formulas: list[z3.BoolRef]) -> list[z3.BoolRef]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _WATCHED = [rule for rule in specification.rules() if rule not in ("face-down", "leaders")]
 
-# Each value of each setting is among these, in company that makes it matter soon. The rest is drawn.
+# Values of the settings, in company that makes them matter soon. The rest is drawn.
 _CORNERS: tuple[dict[str, object], ...] = (
     {},
     {"radius": 2, "monkeys": 3, "stuck": "pass", "undo_ban": "same-monkey", "next_starter": "winner"},
@@ -27,6 +27,17 @@ _CORNERS: tuple[dict[str, object], ...] = (
     {"board": " s . s .\n. @ . . s\n s   s @\n  . . s", "monkeys": 2, "grey_fields": "rim"},
     {"board": " s s s\ns s   s\n . s .", "monkeys": 3, "grey_fields": ("a1", "c2"), "stuck": "pass"},
 )
+
+
+def _corners() -> list[dict[str, object]]:
+    """Those above, and one more for each named value in `spec/` that they lack."""
+    named: list[tuple[str, object]] = [
+        (name, value)
+        for name, setting in specification.settings().items()
+        for value in setting.named_values
+        if value != setting.default and not any(corner.get(name) == value for corner in _CORNERS)
+    ]
+    return [*_CORNERS, *({name: value} for name, value in named)]
 
 
 def _watch(
@@ -73,4 +84,6 @@ def whole_matches_follow_the_rules(context: Context) -> Outcome:
 def whole_matches_follow_every_setting(context: Context) -> Outcome:
     from malpy.strategies import rule_sets
 
-    return _watch(context, [rule_sets(**fixed) for fixed in _CORNERS], 3, message("model_claims.drawn_rules"))
+    return _watch(
+        context, [rule_sets(**fixed) for fixed in _corners()], 3, message("model_claims.drawn_rules")
+    )

@@ -1,14 +1,16 @@
 """The tie of the Z3 match to the model's."""
 
 import random
+from functools import lru_cache
 from itertools import product
 
 import z3
 
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
+from malpy.model.history import History
 from malpy.model.match import Match
 from malpy.model.position import Position, usual_seats
-from malpy.model.round import Round
+from malpy.model.round import Round, occurrence
 from malpy.model.rules import Rules
 from malpy.smt.matches import Score
 from malpy.smt.terms import constant, filled_in
@@ -27,11 +29,7 @@ _MOST_WINS = 12
     method="enumeration",
 )
 def z3_matches_equal_the_models(context: Context) -> Outcome:
-    # The score does not depend on the board, and on this one a stuck round is easily made.
-    rules, chance = (
-        context.rules.changed(radius=3, start="inner", monkeys=1, grey_fields="any"),
-        random.Random(0),
-    )
+    rules, chance = context.rules, random.Random(0)
     cases, complete = 0, rules.bananas <= _MOST_WINS
     for players in context.players:
         score, winner = Score.unknown(rules, players), z3.Int("winner")
@@ -61,14 +59,20 @@ def z3_matches_equal_the_models(context: Context) -> Outcome:
 
 
 def _match(rules: Rules, wins: tuple[int, ...], winner: int | None) -> Match:
-    """At the end of a round that this player won, or that is stuck: one monkey each, far apart."""
+    """At the end of a round that this player won, or that is void."""
     seats = usual_seats(len(wins))
-    layout = rules.layout
-    corners = [f for f in layout.fields if f.distance == layout.radius and 0 in (f.r, f.q, f.r + f.q)]
-    left = {corners[player]: colour for player, colour in enumerate(seats) if player != winner}
-    position = Position(layout.bare_board().put_all(left), seats)
+    left = {rules.start_fields[player]: colour for player, colour in enumerate(seats) if player != winner}
+    position = Position(rules.layout.bare_board().put_all(left), seats)
+    # Not every board has a stuck position, but any position can have been repeated.
+    repeating = _with_repetition(rules)
+    ended = Round(repeating, position, earlier=History().add(occurrence(position, repeating)))
     earlier = tuple(colour for colour, won in zip(seats, wins, strict=True) for _ in range(won))
-    return Match(rules, Round(rules, position), len(earlier) + 1, earlier)
+    return Match(rules, ended, len(earlier) + 1, earlier)
+
+
+@lru_cache(maxsize=1)
+def _with_repetition(rules: Rules) -> Rules:
+    return rules.changed(repetition=2)
 
 
 def _is_over(match: Match) -> bool:

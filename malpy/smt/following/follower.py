@@ -8,6 +8,7 @@ from copy import copy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property, partial
+from itertools import chain
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, cast
 
@@ -45,7 +46,7 @@ from malpy.smt.following.values import (
 _DEEPEST = 40  # calls within calls
 _WITHOUT_EFFECTS = (abs, ascii, bin, chr, divmod, float, format, hex, int, issubclass, ord, pow, range, round)
 _LIBRARIES = ("math", "cmath", "enum")
-_FINITE_ITERATORS = ("chain", "combinations", "islice", "pairwise", "permutations", "product")
+_FINITE_ITERATORS = ("combinations", "islice", "pairwise", "permutations", "product")
 _IMMUTABLE = (str, bytes, int, float, tuple, frozenset, range)
 _READING = (
     "copy",
@@ -170,7 +171,13 @@ class Follower(Statements):
         if isinstance(function, FunctionType):
             own = {dataclasses.replace: self._replaced, Mapping.get: self._get, Mapping.keys: self._keys}
             return (lambda _, value: value) if function is cast else own.get(function)  # type: ignore[call-overload]
-        return self.from_keys if function == dict.fromkeys else self.builtin(function)
+        others: list[tuple[object, Callable[..., Any]]] = [
+            (dict.fromkeys, self.from_keys),
+            (chain, lambda *sources: self.chained(sources)),
+            (chain.from_iterable, self.chained),
+            (print, lambda *_, **__: None),
+        ]
+        return next((own for known, own in others if function == known), None) or self.builtin(function)
 
     def _if_it_fits(self, own: Callable[..., Any], arguments: tuple[Any, ...], keywords: Names) -> Any:
         """Our versions lack the rarer arguments of Python's."""

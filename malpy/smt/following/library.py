@@ -258,6 +258,13 @@ class Library(Operations):
             return source
         return self.merged(self.table(source), more) if more else self.table(source)
 
+    def chained(self, sources: Any) -> Any:
+        outer = self.items(sources)
+        parts = [(bit, self.under(bit, self.items, source)) for bit, source in outer.entries]
+        reached = [(bit, items) for bit, items in parts if isinstance(items, Items)]
+        entries = [(outer_bit & bit, value) for outer_bit, items in reached for bit, value in items.entries]
+        return self.made(Iterator, entries, outer.ordered and all(items.ordered for _, items in reached))
+
     def from_keys(self, keys: Any, value: Any = None) -> Any:
         items = self.items(keys)
         return self.table(Items(list, [(bit, (key, value)) for bit, key in items.entries], items.ordered))
