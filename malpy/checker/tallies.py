@@ -42,6 +42,7 @@ class Unary:
     """How many of the truths hold, given that it is at most `most`. Bit n says that it is more than n."""
 
     def __init__(self, name: str, truths: list[Truth], most: int) -> None:
+        self.truths = truths
         self.bits = [z3.Bool(f"{name}_above_{n}") for n in range(min(most, len(truths)))]
         self.definition = both(*map(implies, self.bits[1:], self.bits), adds_up(truths, self.bits))
         self.tally = Tally(tuple((bit, 1) for bit in self.bits))
@@ -141,6 +142,7 @@ class CountingVocabulary(Vocabulary):
         self.position, self.numbers, self.facts, self.move = position, numbers, facts, move
         self.everything: Kinds = frozenset([None, *position.tokens])
         self._parts: dict[tuple[frozenset[Field], Kinds], Tally] = {}
+        self.made: list[Unary] = []
         self._others: list[tuple[Members, Tally]] = []
         super().__init__(position)
 
@@ -210,6 +212,7 @@ class CountingVocabulary(Vocabulary):
     def _new(self, truths: list[Truth], most: int) -> Unary:
         number = Unary(f"count{len(self.facts)}", [truth for truth in truths if truth is not False], most)
         self.facts.append(number.definition)
+        self.made.append(number)
         return number
 
     def _count_by_kind(self, wanted: Mapping[Field, Kinds]) -> Tally:

@@ -1,7 +1,9 @@
 """What `check` says of each kind of answer, and of each part of one."""
 
+import copy
 import io
 import json
+import random
 
 import pytest
 
@@ -187,3 +189,29 @@ def test_workers_give_the_same_findings_in_order(monkeypatch):
     together = check(text, jobs=2, progress=lambda done, total: told.append(done))
     assert together == check(text, jobs=1)
     assert (together.valid, told[-1]) == (False, len(text) + 1)
+
+
+ODD = [None, True, 0, 7, -1, "", "m", "none", "a1", "won", [], [""], [[]], [2], {}, {"m": 1}, {"": 1}]
+
+
+@pytest.mark.parametrize("original", NEW, ids=range(len(NEW)))
+def test_an_odd_value_in_any_place_raises_only_our_errors(original):
+    chance, outcomes = random.Random(0), set()
+    for _ in range(25):
+        spoiled = holder = copy.deepcopy(original)
+        key = chance.choice([*holder, *["certificate"] * len(holder) * bool(original["certificate"])])
+        while isinstance(holder[key], dict | list) and holder[key] and chance.random() < 0.85:
+            holder = holder[key]
+            key = chance.choice(
+                [*holder, *["closures"] * 9 * ("closures" in holder)]
+                if isinstance(holder, dict)
+                else range(len(holder))
+            )
+        holder[key] = chance.choice(ODD)
+        if isinstance(spoiled["certificate"], dict):
+            spoiled["certificate"] = sealed(spoiled["certificate"])
+        try:
+            outcomes.add(check(spoiled).valid)
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes & {False, "refused"}

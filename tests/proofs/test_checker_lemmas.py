@@ -8,11 +8,13 @@ from drawn_boards import DRAWN
 
 from malpy.checker.mover import GridMover
 from malpy.checker.palette import Palette
+from malpy.checker.tallies import CountingVocabulary
 from malpy.claims import Context
 from malpy.deduction import counting
 from malpy.model.rules import named_rules
 from malpy.proofs.ties import checker as ties
 from malpy.proofs.ties import counting as counting_tie
+from malpy.proofs.ties.formula import the_formulas_counts_are_the_true_counts
 
 SMALL = DRAWN["small"].changed(stuck="pass")
 JUMPS, BACK = ties.the_checkers_jumps_equal_the_models, ties.moves_are_taken_back_as_the_model_makes_them
@@ -47,7 +49,8 @@ FAULTS = {
     "an escape from one field, with one grey": (
         BACK,
         "if places & grey if grey else not places:",
-        f"if (places & grey if grey else not places) and not (origin == {LAST} and won and palette.count(lifted, 15) == 1):",
+        "if (places & grey if grey else not places) and not "
+        f"(origin == {LAST} and won and palette.count(lifted, 15) == 1):",
     ),
     "a grey turned away": (BACK, "if not fewest <= palette", "if not most <= palette"),
     "the last of a troop": (
@@ -131,3 +134,24 @@ def test_a_planted_fault_in_counting_is_refuted(old, new, monkeypatch, tmp_path)
     for name in ("allowed_totals", "faults", "grey_counts", "last_move_faults", "Totals"):
         monkeypatch.setattr(counting_tie, name, counting.faults.__globals__[name])
     assert COUNTING(Context(SMALL)).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "more <= -1)]\n        self.facts += [implies(around",
+            "more <= -2)]\n        self.facts += [implies(around",
+        ),
+        ("Tally(((left, -1), ", "Tally(((left, 0), "),
+        ("super().leavers, self, self._monkeys)", "super().leavers, self, frozenset([Token.RED]))"),
+    ],
+)
+def test_a_planted_fault_in_the_formulas_counts_is_refuted(old, new, monkeypatch, tmp_path):
+    source = inspect.getsource(inspect.getmodule(CountingVocabulary))
+    assert source.count(old) == 1
+    (copy := tmp_path / "changed.py").write_text(source.replace(old, new), encoding="utf-8")
+    monkeypatch.setattr(
+        "malpy.checker.tallies.CountingVocabulary", runpy.run_path(str(copy))["CountingVocabulary"]
+    )
+    assert the_formulas_counts_are_the_true_counts(Context(SMALL)).status == "refuted"
