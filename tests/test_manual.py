@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+import malpy
 from support import ROOT
 
 BLOCK = re.compile(r"^((?:<!--[^\n]*-->\n+)*)(`{3,})(\S*)[^\n]*\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
@@ -84,3 +85,8 @@ def test_the_readme_links_every_page():
     assert [
         page for page in PAGES[1:] if page.name != "index.md" and f"({page.relative_to(ROOT)})" not in readme
     ] == []
+
+
+def test_the_readmes_board_is_what_malpy_draws():
+    drawn = malpy.draw("x.../...rr/.y..y./.r.@.r./.y..y./.ryr./.... players=2 last=out", move="f4-f1")
+    assert (ROOT / "docs" / "board.svg").read_text(encoding="utf-8").strip() == drawn.svg.strip()
