@@ -2,9 +2,8 @@
 
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from enum import StrEnum
-from typing import Any
 
-from malpy.model.field import Field, Outline, centre, hexagon
+from malpy.model.field import Field, Outline
 from malpy.support.messages import Message, message
 
 
@@ -38,8 +37,8 @@ class Board(Mapping[Field, Token]):
 
     __slots__ = ("_outline", "_tokens")
 
-    def __init__(self, outline: Outline | int | None, tokens: Mapping[Field, Token]) -> None:
-        self._outline = outline if isinstance(outline, Outline) else hexagon(outline or 0)  # SHIM
+    def __init__(self, outline: Outline, tokens: Mapping[Field, Token]) -> None:
+        self._outline = outline
         self._tokens = dict(tokens)
 
     @property
@@ -109,7 +108,3 @@ class Board(Mapping[Field, Token]):
 
     def __repr__(self) -> str:
         return f"<Board {self}>"
-
-
-def bare_board(radius: Any) -> Board:  # SHIM
-    return Board(radius, {centre(radius): Token.STONE})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
@@ -28,19 +28,12 @@ DIRECTIONS = (
 )
 
 
-class _Field(NamedTuple):
+class Field(NamedTuple):
+    """`r` rows below the middle of the outline and `q` steps east. Sorts in reading order."""
+
     r: int
     q: int
     outline: "Outline"
-
-
-class Field(_Field):
-    """`r` rows below the middle of the outline and `q` steps east. Sorts in reading order."""
-
-    __slots__ = ()
-
-    def __new__(cls, r: int, q: int, outline: Any) -> "Field":  # SHIM
-        return tuple.__new__(cls, (r, q, hexagon(outline) if type(outline) is int else outline))
 
     def step(self, direction: Direction) -> "Field":
         return Field(self.r + direction.down, self.q + direction.right, self.outline)
@@ -161,12 +154,10 @@ def _shared_outline(points: frozenset[Point]) -> Outline:
     return Outline(points)
 
 
+@cache
 def hexagon(radius: int) -> Outline:
     span = range(-radius, radius + 1)
     return outline_of((r, q) for r in span for q in span if _steps(r, q) <= radius)
-
-
-hexagon = cache(hexagon)  # SHIM
 
 
 def _steps(down: int, right: int) -> int:
@@ -188,24 +179,3 @@ def fields_between(origin: Field, target: Field) -> tuple[Field, ...] | None:
         if target in ahead:
             return ahead[: ahead.index(target)]
     return None
-
-
-# SHIM: the functions of a radius below go once nothing calls them.
-def centre(radius: Any) -> Field:
-    return Field(0, 0, hexagon(radius))
-
-
-def rows(radius: Any) -> tuple[tuple[Field, ...], ...]:
-    return hexagon(radius).rows
-
-
-def fields(radius: Any) -> tuple[Field, ...]:
-    return hexagon(radius).fields
-
-
-def field_named(name: str, radius: Any) -> Field:
-    return hexagon(radius).field_named(name)
-
-
-def symmetries(radius: Any) -> tuple[Symmetry, ...]:
-    return hexagon(radius).symmetries

@@ -1,6 +1,6 @@
 """A rule set: a value for every setting, and what follows from them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Literal
@@ -177,7 +177,3 @@ def named_rules(name: str = "standard") -> Rules:
     values: dict[str, Any] = {key: setting.default for key, setting in specification.settings().items()}
     values.update(rule_sets[name])
     return Rules(**values, name=name)
-
-
-def symmetries_keeping(kept: Iterable[Field], radius: Any) -> list[Symmetry]:  # SHIM
-    return list(hexagon_layout(radius, "ring").symmetries_keeping(kept))
