@@ -1,6 +1,7 @@
 """Puts the model's cases to the solver, and says what came of them."""
 
 import random
+import time
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
@@ -28,6 +29,9 @@ class ModelComparison:
     def __init__(self, context: Context, model: ModelStep) -> None:
         self._context, self._model = context, model
         self.by_hand: Message | None = None
+        # Which of Z3's two solvers is quicker depends on how the model is written. Each case gets the one
+        # that has lately been.
+        self._seconds: dict[str | None, float] = {None: 0.0, "QF_FD": 0.6}
 
     def failure(self, cases: list[ProofCase], name: str) -> Outcome | None:
         """None if the model differs in no case, and all of its source that can be reached was followed."""
@@ -62,7 +66,10 @@ class ModelComparison:
 
     def _shows(self, case: ProofCase, name: str, where: Bit) -> bool:
         formulas = [term(self._model.position.is_well_formed), term(where & case.differs)]
-        return self._context.solver.solve(f"{name}, {case.name}", formulas) is not None
+        logic, began = min(self._seconds, key=self._seconds.__getitem__), time.process_time()
+        found = self._context.solver.solve(f"{name}, {case.name}", formulas, logic=logic)
+        self._seconds[logic] = (self._seconds[logic] + time.process_time() - began) / 2
+        return found is not None
 
     def _from_first_plausible(self, cases: list[ProofCase], name: str, budget: Budget) -> list[ProofCase]:
         """Those at the start are dropped that are proved to show only where the counts do not fit."""

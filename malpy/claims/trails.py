@@ -39,7 +39,11 @@ def follow_leads(context: Context, holds: TrailTest) -> Trail | None:
     ]
     nearby = (each for lead in leads for before in lead.history()[-2:] for each in _accepted(before))
     later = (each for lead in leads * _GAMES_FROM_A_LEAD for each in _while_it_plays(playout(lead, chance)))
-    return _first_failure(context, holds, chain(*(lead.history() for lead in leads), nearby, later))
+    # A lead ends with the move at fault, which shortening might swap for another.
+    failing = next((lead for lead in leads if not holds(lead)), None)
+    return failing or _first_failure(
+        context, holds, chain(*(lead.history() for lead in leads), nearby, later)
+    )
 
 
 def _accepted(trail: Trail) -> Iterator[Trail]:

@@ -102,6 +102,7 @@ class BitCount:
     """How many of the bits are true."""
 
     def __init__(self, bits: Iterable[Bit] = ()) -> None:
+        self._bits: list[Bit] = []
         self._at_least = [TRUE]
         for bit in bits:
             self.add(bit)
@@ -110,6 +111,9 @@ class BitCount:
         if bit is not FALSE:
             before = [*self._at_least, FALSE]
             self._at_least = [TRUE, *(before[n] | (before[n - 1] & bit) for n in range(1, len(before)))]
+            # Put together as `any` is, so that "the count is not 0" and "there is one" are the same circuit.
+            self._bits.append(bit)
+            self._at_least[1] = some(self._bits)
 
     def at_least(self, number: int) -> Bit:
         # Each implies the one before anyway, but a solver takes long to find that out.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -44,14 +43,6 @@ class Ledger:
             yield
         finally:
             self.budget = whole
-
-    @property
-    def deadline(self) -> float:  # SHIM
-        return time.monotonic() + self.budget.left
-
-    @deadline.setter
-    def deadline(self, when: float) -> None:
-        self.budget = Budget(when - time.monotonic())
 
     def prove(
         self, name: str, premises: Iterable[z3.BoolRef], conclusion: z3.BoolRef, *, logic: str | None = None

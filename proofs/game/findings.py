@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from malpy.checker.certificate import anywhere
-from malpy.claims import Claim, Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
+from malpy.claims import Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
 from malpy.claims.reaching import CHECKED
 from malpy.deduction.counting import allowed_totals
 from malpy.model.position import Pattern, usual_seats
@@ -195,30 +195,6 @@ def the_last_grey_can_be_needed(context: Context) -> Outcome:
     context.rely_on(COUNTED)
     detail = message("findings.most_greys", most=max(most.values()), greys=rules.greys)
     return exhausted(context.scope(cases=sum(map(len, totals.values()))), detail=detail)
-
-
-def _shortest_win(players: int) -> Claim:
-    def check(context: Context) -> Outcome:
-        if players not in context.players:
-            return skipped(message("findings.do_not_fit", players=players))
-        hunts = [_hunt(context, targets.win, players, shortest=True)]
-        return _answer(context, hunts, minimum=True) if hunts[0].found else _no(context, hunts, [players])
-
-    check.__name__ = f"the_shortest_win_of_{players}_players"
-    return finding(
-        f"Can one of {players} players win a round, and how soon?",
-        pl=f"Czy jeden z {players} graczy może wygrać partię i jak szybko?",
-        rules=[*WINNING, "ownerless"] if players == 5 else WINNING,
-        method="bounded",
-        needs=SOLVED,
-    )(check)
-
-
-the_shortest_win_of_2_players = _shortest_win(2)
-the_shortest_win_of_3_players = _shortest_win(3)
-the_shortest_win_of_4_players = _shortest_win(4)
-the_shortest_win_of_5_players = _shortest_win(5)
-the_shortest_win_of_6_players = _shortest_win(6)
 
 
 @finding(

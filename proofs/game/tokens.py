@@ -9,54 +9,11 @@ from malpy.model.move import Escape, Jump
 from malpy.search.playouts import Trail
 from malpy.smt import invariants
 from malpy.smt.terms import count
-from malpy.smt.tokens import TokenSlot, TokenState, TokenStep
+from malpy.smt.tokens import TokenState
 
 
 def _greys_brought(trail: Trail) -> int:
     return sum(isinstance(move, Escape) and move.grey is not None for move in trail.moves)
-
-
-@guarantee(
-    "Greys never leave the board.",
-    pl="Siwe nigdy nie opuszczają planszy.",
-    rules=["grey-stays", "escape"],
-    method="induction",
-    needs=TIES,
-)
-def greys_never_leave(context: Context) -> Outcome:
-    def each_step(step: TokenStep) -> z3.BoolRef:
-        def is_grey_on_board(slot: TokenSlot) -> z3.BoolRef:
-            return z3.And(slot.on_board, slot.grey, step.before.is_field(slot.at))
-
-        slots = zip(step.before.slots, step.after.slots, strict=True)
-        return z3.And([z3.Implies(is_grey_on_board(old), is_grey_on_board(new)) for old, new in slots])
-
-    def holds(trail: Trail) -> bool:
-        move = trail.moves[-1] if trail.moves else None
-        if (
-            trail.earlier
-            and isinstance(move, Escape)
-            and trail.earlier.position.board[move.origin] is Token.GREY
-        ):
-            return False
-        greys = [field for field in trail.position.board.fields_of(Token.GREY) if not field.in_forest]
-        return len(greys) >= (trail.earlier.position.board.count(Token.GREY) if trail.earlier else 0)
-
-    return by_induction(context, Argument(each_step=each_step, by_mover=True), holds)
-
-
-@guarantee(
-    "A stone never moves.",
-    pl="Kamień nigdy nie rusza się z miejsca.",
-    rules=["stone", "any-monkey"],
-    method="induction",
-    needs=TIES,
-)
-def the_stone_never_moves(context: Context) -> Outcome:
-    def holds(trail: Trail) -> bool:
-        return trail.position.board.fields_of(Token.STONE) == list(context.rules.layout.stones)
-
-    return by_induction(context, Argument([invariants.stones_stay]), holds)
 
 
 @guarantee(

@@ -103,7 +103,7 @@ def test_a_status_given_as_text_needs_its_evidence_too():
             Outcome(status)
 
 
-@pytest.mark.parametrize("claim", [opening.every_set_up_has_a_first_move, tokens.the_stone_never_moves])
+@pytest.mark.parametrize("claim", [opening.every_set_up_has_a_first_move, tokens.monkeys_are_conserved])
 def test_listed_start_fields_give_this_radius_only(claim):
     outcome = claim(Context(load_rules("standard radius=2 monkeys=1 start=b2,d3")))
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, 2)

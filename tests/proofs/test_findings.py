@@ -1,6 +1,6 @@
 import pytest
 
-from malpy.claims import Claim, Context
+from malpy.claims import Context
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import offered_jumps
@@ -11,6 +11,7 @@ from malpy.proofs.ties import searches, z3_steps
 from malpy.reach.dead import is_dead
 from malpy.search.states import StateSpace
 from malpy.smt.bounded import Unrolling
+from malpy.verification.catalogue import catalogue, claims
 
 
 def ask(claim, name="standard", timeout=600, **settings):
@@ -33,7 +34,7 @@ def test_each_game_shows_what_its_finding_says():
 
 
 def test_every_finding_is_decided_on_tiny():
-    outcomes = {claim.id: ask(claim, "tiny") for claim in vars(findings).values() if isinstance(claim, Claim)}
+    outcomes = {claim.id: ask(claim, "tiny") for claim in claims() if claim.kind == "finding"}
     noes = {name for name, outcome in outcomes.items() if outcome.status in ("proved", "exhausted")}
     assert noes == {"the_last_grey_can_be_needed", "a_player_can_win_without_moving"}
     assert not any(outcome.status == "unknown" for outcome in outcomes.values())
@@ -52,7 +53,7 @@ def test_every_finding_is_decided_on_tiny():
         (findings.the_last_grey_can_be_needed, {"greys": 11}, "exhausted"),
         (findings.the_last_grey_can_be_needed, {"greys": 11, "grey_after_win": True}, "witnessed"),
         (findings.the_last_grey_can_be_needed, {"greys": 0}, "skipped"),
-        (findings.the_shortest_win_of_2_players, {"monkeys": 1, "start": "b2,f4"}, "exhausted"),
+        (catalogue()["the_shortest_win_of_2_players"].claim, {"monkeys": 1, "start": "b2,f4"}, "exhausted"),
     ],
     ids=lambda value: getattr(value, "id", str(value)),
 )

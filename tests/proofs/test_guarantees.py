@@ -20,7 +20,7 @@ from malpy.proofs.ties import z3_jumps, z3_matches, z3_steps
 from malpy.smt import invariants
 from malpy.smt.leaps import Leap
 from malpy.smt.tokens import TokenStep
-from malpy.verification.catalogue import Source, claims
+from malpy.verification.catalogue import Source, catalogue, claims
 from support import run
 
 MODULES = (tokens, supplies, jumps, symmetry, opening, z3_jumps, z3_matches, z3_steps)
@@ -129,7 +129,7 @@ def test_no_induction_succeeds_without_the_rules(invariant, monkeypatch):
 
 def test_a_model_whose_greys_leave_is_refuted_with_a_game(monkeypatch):
     monkeypatch.setattr(jumping, "is_grey_leaving", lambda position, jump: False)
-    game = check(tokens.greys_never_leave).game
+    game = check(catalogue()["greys_never_leave"].claim).game
     assert game.positions()[-2].board[game.moves[-1].origin] is Token.GREY
 
 

@@ -9,12 +9,13 @@ from mutation.planting import SITES, planted, rare_fault, source_with, tie_with
 
 from malpy.claims import Context, Status
 from malpy.model import jumping, moving
-from malpy.model.board import Token
+from malpy.model.board import Board, Token
 from malpy.model.round import Round
 from malpy.notation.rule_files import load_rules
-from malpy.proofs.game import findings, tokens
+from malpy.proofs.game import findings
 from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
+from malpy.verification.catalogue import catalogue
 from support import MALPY
 
 SMALL = load_rules(board=" s s .\ns @ s s\n . s .", monkeys=2)
@@ -48,7 +49,7 @@ def test_the_guarantee_that_a_fault_breaks_is_refuted_by_the_ties_games():
     code = GREY_LEAVES.format(3)
     leads = assert_is_shown(jumping.is_grey_leaving, code, SMALL).leads
     with planted(jumping.is_grey_leaving, code):
-        game = tokens.greys_never_leave(Context(SMALL, leads=leads)).game
+        game = catalogue()["greys_never_leave"].claim(Context(SMALL, leads=leads)).game
         assert game.positions()[-2].board[game.moves[-1].origin] is Token.GREY
     with pytest.raises(IllegalMoveError):
         Game(SMALL, game.start, game.moves)
@@ -70,6 +71,7 @@ def test_verify_only_one_guarantee_exits_1_with_the_game(tmp_path):
 HARMLESS = [
     (moving.winner, "for token in board.values():\n    if token is Token.FACE_DOWN:\n        return None"),
     (moving.greys_in_box, "return max(0, rules.greys - sum(1 for _, t in board.items() if t == Token.GREY))"),
+    (Board.count, "n = 0\nfor each in self.values():\n    n += each is token\nreturn n"),
     (jumping.bar, "if isinstance(jump, Jump) and str(position.last) in ('none', 'out'):\n    return None"),
     (moving.after, "if position.turn == position.players and move == Pass():\n"
      "    return Position(position.board, position.seats, 1, Last.PASS)"),

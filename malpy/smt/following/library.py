@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from malpy.smt.circuits import FALSE, TRUE, Bit, BitCount, constant, every, several, some
+from malpy.smt.circuits import FALSE, TRUE, Bit, constant, every, several, some
 from malpy.smt.following.operations import MISSING, SETS, Operations, kind_of
 from malpy.smt.following.values import (
     NO_VALUE,
@@ -18,7 +18,8 @@ from malpy.smt.following.values import (
     Options,
     Table,
     boolean,
-    choice,
+    counted,
+    counts_of,
     is_plain,
     options_of,
     picked,
@@ -48,6 +49,11 @@ class Library(Operations):
     def binary(self, apply: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
         if is_plain(left) and is_plain(right):
             return self.natively(apply, left, right)
+        if apply is operator.add and (ours := counts_of(left)):
+            if theirs := counts_of(right):
+                return counted([*ours[0], *theirs[0]], ours[1] + theirs[1])
+            if isinstance(right, Choice) and right.options and all(type(v) is bool for _, v in right.options):
+                return counted([*ours[0], self.truth(right)], ours[1])
         kinds = {kind_of(option) for side in (left, right) for _, option in options_of(side)}
         if apply is operator.add and kinds in ({list}, {tuple}):
             first, second = self.items(left), self.items(right)
@@ -111,7 +117,7 @@ class Library(Operations):
             return Opaque(is_inert=True)
         if not hasattr(kind_of(value), "__len__"):
             return self.fail(TypeError)
-        return choice(BitCount(bit for bit, _ in self.items(value).entries).options())
+        return counted(bit for bit, _ in self.items(value).entries)
 
     def builtin_bool(self, value: Any = False) -> Any:
         return boolean(self.truth(value))
@@ -169,8 +175,8 @@ class Library(Operations):
     def builtin_sum(self, source: Any, start: Any = 0) -> Any:
         items = self.items(source)
         if all(type(v) in (int, bool) and v in (0, 1) for _, e in items.entries for _, v in options_of(e)):
-            ones = BitCount(bit & self.truth(value) for bit, value in items.entries)
-            return self.binary(operator.add, start, choice(ones.options()))
+            ones = counted(bit & self.truth(value) for bit, value in items.entries)
+            return self.binary(operator.add, start, ones)
         for bit, value in (
             items.entries if type(start) is int else self.in_order(Items(list, items.entries, items.ordered))
         ):
@@ -237,7 +243,7 @@ class Library(Operations):
     def builtin_zip(self, *sources: Any, strict: Any = False) -> Any:
         columns = [self.places(self.in_order(source)) for source in sources]
         if strict is not False:
-            lengths = [choice(BitCount(bit for bit, _ in column).options()) for column in columns]
+            lengths = [counted(bit for bit, _ in column) for column in columns]
             self.fail(ValueError, self.truth(strict) & some(~self.equal(n, lengths[0]) for n in lengths[1:]))
         rows = zip(*columns, strict=False)
         return self.made(Iterator, [(every(b for b, _ in row), tuple(v for _, v in row)) for row in rows])
@@ -289,10 +295,10 @@ class Library(Operations):
     def items_count(self, items: Any, wanted: Any) -> Any:
         entries = self.items(items).entries
 
-        def counted(one: Any) -> Any:
-            return choice(BitCount(bit & self.equal(value, one) for bit, value in entries).options())
+        def of_one(one: Any) -> Any:
+            return counted(bit & self.equal(value, one) for bit, value in entries)
 
-        return self.for_each(wanted, counted)
+        return self.for_each(wanted, of_one)
 
     def items_index(self, items: Any, wanted: Any) -> Any:
         rows = self.numbered(self.in_order(items))

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
-from malpy.smt.circuits import FALSE, TRUE, Bit, every, some
+from malpy.smt.circuits import FALSE, TRUE, Bit, BitCount, every, some
 
 Options = list[tuple[Bit, Any]]
 MOST_OPTIONS = 20_000
@@ -22,9 +22,13 @@ class Symbolic:
 
 @dataclass(eq=False)
 class Choice(Symbolic):
-    """The value whose bit is true. Wherever the choice is used, exactly one is."""
+    """The value whose bit is true. Wherever the choice is used, exactly one is.
+
+    If it is a number of true bits plus a constant, `counts` has those.
+    """
 
     options: Options
+    counts: tuple[tuple[Bit, ...], int] | None = None
 
     @cached_property
     def is_of_plain_values(self) -> bool:
@@ -116,6 +120,12 @@ def choice(options: Iterable[tuple[Bit, Any]]) -> Any:
     options = [option for option in options if option[0] is not FALSE]
     if options and all(value is options[0][1] for _, value in options):
         return options[0][1]
+    if (
+        len(options) == 2
+        and options[0][0] is ~options[1][0]
+        and (count := _counted_if(*options[0], options[1][1]))
+    ):
+        return count
     grouped: dict[object, tuple[list[Bit], Any]] = {}
     for outer, given in options:
         for inner, value in options_of(given):
@@ -124,6 +134,29 @@ def choice(options: Iterable[tuple[Bit, Any]]) -> Any:
     if len(grouped) == 1:
         return next(iter(grouped.values()))[1]
     return Choice([(some(bits), value) for bits, value in grouped.values()])
+
+
+def counted(bits: Iterable[Bit], plus: int = 0) -> Any:
+    """How many of the bits are true. However the code counts, the circuit is then the same."""
+    listed = [bit for bit in bits if bit is not FALSE]
+    unknown, plus = tuple(bit for bit in listed if bit is not TRUE), plus + listed.count(TRUE)
+    options = [(bit, number + plus) for bit, number in BitCount(unknown).options() if bit is not FALSE]
+    return Choice(options, (unknown, plus)) if unknown else plus
+
+
+def counts_of(value: Any) -> tuple[tuple[Bit, ...], int] | None:
+    return ((), value) if type(value) is int else value.counts if isinstance(value, Choice) else None
+
+
+def _counted_if(condition: Bit, then: Any, otherwise: Any) -> Choice | None:
+    """For `if condition: count += 1`, or `count += test`."""
+    if not ((more := counts_of(then)) and (fewer := counts_of(otherwise))):
+        return None
+    if more == (fewer[0], fewer[1] + 1):
+        return cast(Choice, counted([*fewer[0], condition], fewer[1]))
+    if more[0] and (more[0][:-1], more[1]) == fewer and (bit := condition & more[0][-1]) is not FALSE:
+        return cast(Choice, counted([*fewer[0], bit], fewer[1]))
+    return None
 
 
 def picked(condition: Bit, then: Any, otherwise: Any) -> Any:
