@@ -19,19 +19,19 @@ MOST_CASES = 2000
 Colouring = tuple[Token, ...]
 
 
-class RoundEnding(NamedTuple):
+class EndingClue(NamedTuple):
     winner: Token | None = None
     is_repeated: bool = False
 
 
-GOES_ON = RoundEnding()
+GOES_ON = EndingClue()
 
 
 class Case(NamedTuple):
     """`fixed` has each monkey's colour, or None where this case leaves it open."""
 
     fixed: tuple[Token | None, ...]
-    ending: RoundEnding = GOES_ON
+    ending: EndingClue = GOES_ON
 
     def with_colour(self, monkey: int, colour: Token) -> "Case":
         return self._replace(fixed=(*self.fixed[:monkey], colour, *self.fixed[monkey + 1 :]))
@@ -55,11 +55,11 @@ class Clues:
         """With those of these cases that some colouring meets."""
         return replace(self, cases=tuple(case for case in cases if self.colouring(case) is not None))
 
-    def ending_in(self, endings: Callable[[RoundEnding], bool]) -> "Clues":
+    def ending_in(self, endings: Callable[[EndingClue], bool]) -> "Clues":
         return replace(self, cases=tuple(case for case in self.cases if endings(case.ending)))
 
     @property
-    def endings(self) -> frozenset[RoundEnding]:
+    def endings(self) -> frozenset[EndingClue]:
         return frozenset(case.ending for case in self.cases)
 
     def knowing(self, monkey: int, colour: Token) -> "Clues":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from malpy.deduction.clues import GOES_ON, Case, Clues, RoundEnding
+from malpy.deduction.clues import GOES_ON, Case, Clues, EndingClue
 from malpy.deduction.counting import faults, grey_counts
 from malpy.deduction.sightings import Monkeys, Sightings
 from malpy.model import moving
@@ -19,7 +19,7 @@ from malpy.model.rules import Rules
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
 
-_REPEATED = RoundEnding(is_repeated=True)
+_REPEATED = EndingClue(is_repeated=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +48,7 @@ class FaceDownRound(Round):
             board.count(Token.GREY) in grey_counts(escapes, won, len(seats), rules) for won in (False, True)
         ]
         winners = seats if greys_fit[True] else ()
-        won = clues.keeping(Case((None,) * len(hidden), RoundEnding(winner)) for winner in winners).cases
+        won = clues.keeping(Case((None,) * len(hidden), EndingClue(winner)) for winner in winners).cases
         if won and faults(Pattern(board), seats, rules):
             won = ()
         going_on = [Case((None,) * len(hidden))] if greys_fit[False] or not won else []
@@ -110,7 +110,7 @@ class FaceDownRound(Round):
         tokens = {field: colour for field, colour in zip(self.hidden, colouring, strict=False) if field}
         return replace(self.position, board=self.position.board.put_all(tokens))
 
-    def ending_in(self, ending: RoundEnding) -> Self:
+    def ending_in(self, ending: EndingClue) -> Self:
         """The round, given that this is how it stands."""
         if not self.clues.cases or self.clues.endings == {ending}:
             return self
@@ -187,7 +187,7 @@ class FaceDownRound(Round):
                 fitting = self.knowing(origin, winner).clues.cases if winner else self.clues.cases
             else:
                 fitting = self.clues.cases if winner in (None, token) else ()
-            if cases := after.keeping(case._replace(ending=RoundEnding(winner)) for case in fitting).cases:
+            if cases := after.keeping(case._replace(ending=EndingClue(winner)) for case in fitting).cases:
                 yield self.coloured(Case(after.colouring(cases[0]) or ())), list(cases)
 
     def _clues_without(self, origin: Field) -> Clues:

@@ -38,7 +38,7 @@ def cases(rules: Rules, is_true: Callable[[str], bool]) -> Iterator[str]:
         yield pinned_number(number)
     for one, sign, other in product(_NUMBERS, "+-", _NUMBERS):
         yield pinned_number(f"{one} {sign} {other}")
-    for sign, other in product(("==", "!=", "<", "<=", ">", ">="), range(4)):
+    for sign, other in product(("==", "!=", "<", "<=", ">", ">="), "0123"):
         yield f"count(red) {sign} {other}"
     for one, word, other in product(
         ("a1 in red", "not a1 in red"), ("and", "or", "implies"), ("turn == 2", "turn == 1")

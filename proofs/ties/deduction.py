@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import product
 
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
-from malpy.deduction.clues import RoundEnding
+from malpy.deduction.clues import EndingClue
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.table_colours import possible_colours
 from malpy.model import moving
@@ -78,7 +78,7 @@ def _knowledge(truths: list[Match]) -> tuple[object, object]:
         for field in boards[0].monkeys()
     }
     stages = [truth.stage for truth in truths if isinstance(truth.stage, Round)]
-    return colours, {RoundEnding(stage.winner, stage.is_repeated()) for stage in stages}
+    return colours, {EndingClue(stage.winner, stage.is_repeated()) for stage in stages}
 
 
 def _deduced(table: Match) -> tuple[object, object]:
@@ -86,7 +86,7 @@ def _deduced(table: Match) -> tuple[object, object]:
     assert not isinstance(stage, Placement)
     if isinstance(stage, FaceDownRound):
         return possible_colours(stage), stage.clues.endings
-    return possible_colours(stage), {RoundEnding(stage.winner, stage.is_repeated())}
+    return possible_colours(stage), {EndingClue(stage.winner, stage.is_repeated())}
 
 
 def _eager_move(truth: Match, chance: random.Random) -> Move:

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from malpy.diagrams.draw import draw
-from malpy.model.field import field_named
+from malpy.model.field import hexagon
 from malpy.notation.given import as_move
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
@@ -50,7 +50,9 @@ def test_a_game_is_drawn_as_it_ends_under_its_own_rules():
     assert diagram._repr_svg_() == diagram.svg == str(diagram)
 
 
-@pytest.mark.parametrize("given", ["a1, G4", ["a1", "g4"], [field_named("a1", 3), "g4"], ["g4,a1", "a1"]])
+@pytest.mark.parametrize(
+    "given", ["a1, G4", ["a1", "g4"], [hexagon(3).field_named("a1"), "g4"], ["g4,a1", "a1"]]
+)
 def test_highlights_may_be_given_in_any_form(given):
     assert described(draw(START, highlight=given).svg).endswith("Highlighted fields: a1, g4.")
 

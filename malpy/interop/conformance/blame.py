@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from malpy.interop.conformance.interview import Exchange, Interview
-from malpy.interop.conformance.tally import SharedTraits, Tally
-from malpy.interop.vectors.protocol import EngineQuestion, Listing, MoveEffect, exact_move, refusal
+from malpy.interop.conformance.tally import JumpTally, SharedTraits
+from malpy.interop.vectors.protocol import EngineQuestion, MoveEffect, MoveListing, exact_move, refusal
 from malpy.interop.vectors.traits import Trait, clues
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
@@ -39,7 +39,7 @@ class Blame:
         self._interview = interview
         self._rules = interview.rules
         # Jumps and escapes are also counted apart, for a mistake that needs an escape and one thing more.
-        self._tallies = defaultdict[tuple[Fault, type | None], Tally](Tally)
+        self._tallies = defaultdict[tuple[Fault, type | None], JumpTally](JumpTally)
         for exchange in interview.exchanges:
             for fault, jump, mistake in _chances(exchange, self._rules):
                 found = clues(exchange.question.position, jump, self._rules)
@@ -48,7 +48,7 @@ class Blame:
 
     def reason(self, exchange: Exchange) -> Reason:
         question, expected, got = exchange.question, exchange.expected, exchange.got
-        if isinstance(expected, Listing) and isinstance(got, Listing):
+        if isinstance(expected, MoveListing) and isinstance(got, MoveListing):
             return self._for_listing(exchange, expected, got)
         assert question.move is not None
         if isinstance(expected, MoveEffect) and isinstance(got, MoveEffect):
@@ -59,7 +59,7 @@ class Blame:
             return Reason("turn", message("conform.must_pass"))
         return self._by_trait(Fault.REFUSED, question.position, question.move)
 
-    def _for_listing(self, exchange: Exchange, expected: Listing, got: Listing) -> Reason:
+    def _for_listing(self, exchange: Exchange, expected: MoveListing, got: MoveListing) -> Reason:
         question = exchange.question
         extra = sorted(set(got.moves) - set(expected.moves))[:_TEXTS_JUDGED]
         refusals = [_why_not(question.position, text, self._rules) for text in extra]
@@ -81,7 +81,7 @@ class Blame:
         twice = next(text for text, times in Counter(got.moves).items() if times > 1)
         return Reason("escape" if "out" in twice else "jump", message("conform.twice", move=twice))
 
-    def _other_winner(self, question: EngineQuestion, jump: Jump | Escape, got: Listing) -> Reason | None:
+    def _other_winner(self, question: EngineQuestion, jump: Jump | Escape, got: MoveListing) -> Reason | None:
         """The greys depend on whether the escape wins, so ask the engine who it thinks has won."""
         position = question.position
         move = exact_move(next(text for text in got.moves if _jump_of(text) == str(jump)), self._rules)
@@ -130,7 +130,7 @@ def _chances(exchange: Exchange, rules: Rules) -> Iterator[tuple[Fault, Jump | E
     move, expected, got = exchange.question.move, exchange.expected, exchange.got
     if isinstance(expected, MoveEffect) and isinstance(move, Jump | Escape):
         yield Fault.REFUSED, Escape(move.origin) if isinstance(move, Escape) else move, got is None
-    if isinstance(expected, Listing) and isinstance(got, Listing):
+    if isinstance(expected, MoveListing) and isinstance(got, MoveListing):
         ours, theirs = _by_jump(expected), _by_jump(got)
         for jump in moving.legal_jumps(exchange.question.position, rules):
             yield Fault.OMITTED, jump, str(jump) not in theirs
@@ -138,7 +138,7 @@ def _chances(exchange: Exchange, rules: Rules) -> Iterator[tuple[Fault, Jump | E
                 yield Fault.GREYS, jump, theirs[str(jump)] != ours[str(jump)]
 
 
-def _by_jump(listing: Listing) -> dict[str, set[str]]:
+def _by_jump(listing: MoveListing) -> dict[str, set[str]]:
     grouped: dict[str, set[str]] = {}
     for text in listing.moves:
         grouped.setdefault(_jump_of(text), set()).add(text)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from malpy.interop.vectors.protocol import (
     Answer,
     EngineQuestion,
-    Listing,
+    MoveListing,
     exact_move,
     one_for_each_jump,
     reply_for,
@@ -53,7 +53,7 @@ class Mismatch:
         return self._surplus(self.got, self.expected)
 
     def _surplus(self, one: Answer, other: Answer) -> tuple[str, ...]:
-        if isinstance(one, Listing) and isinstance(other, Listing):
+        if isinstance(one, MoveListing) and isinstance(other, MoveListing):
             return tuple(Counter(one.moves) - Counter(other.moves))
         return (str(self.move),) if other is None else ()
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from malpy.interop.conformance.blame import Blame
 from malpy.interop.conformance.interview import Exchange, Interview
-from malpy.interop.vectors.games import Moment, set_up
+from malpy.interop.vectors.games import GameMoment, set_up
 from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump, refusal
 from malpy.interop.vectors.temptations import temptations
 from malpy.model import moving
@@ -43,7 +43,7 @@ def simplest(found: Exchange, interview: Interview, blame: Blame) -> Exchange:
 
     def fails(trail: Trail) -> bool:
         nonlocal found
-        moment = Moment(trail.history()[0].position, trail.moves, trail.position)
+        moment = GameMoment(trail.history()[0].position, trail.moves, trail.position)
         if moment.position in tried or complexity(EngineQuestion(moment)) >= complexity(found.question):
             return False
         tried.add(moment.position)
@@ -60,7 +60,7 @@ def simplest(found: Exchange, interview: Interview, blame: Blame) -> Exchange:
     return found
 
 
-def _like(question: EngineQuestion, moment: Moment, rules: Rules) -> Iterator[EngineQuestion]:
+def _like(question: EngineQuestion, moment: GameMoment, rules: Rules) -> Iterator[EngineQuestion]:
     """Questions about another position that may show the same mistake."""
     move, position = question.move, moment.position
     if move is None:

@@ -18,14 +18,14 @@ class SharedTraits(NamedTuple):
     chances: int
 
 
-class Tally:
+class JumpTally:
     """Of all the chances to make one kind of mistake, how many were taken, in all and by trait."""
 
     def __init__(self) -> None:
         self.chances = Counter[Trait | None]()
         self.mistakes = Counter[Trait | None]()
         self._cases = Counter[tuple[tuple[Trait, ...], bool]]()
-        self._narrowed: dict[Trait, Tally] = {}
+        self._narrowed: dict[Trait, JumpTally] = {}
 
     def add(self, found: Sequence[Trait], *, mistake: bool, times: int = 1) -> None:
         self._narrowed.clear()
@@ -64,9 +64,9 @@ class Tally:
             if mistakes >= _NEARLY_ALL * max(chances, single.mistakes):
                 yield SharedTraits((*single.traits, trait), mistakes, chances)
 
-    def _within(self, trait: Trait) -> "Tally":
+    def _within(self, trait: Trait) -> "JumpTally":
         if trait not in self._narrowed:
-            self._narrowed[trait] = narrowed = Tally()
+            self._narrowed[trait] = narrowed = JumpTally()
             for (found, mistake), times in self._cases.items():
                 if trait in found:
                     narrowed.add(found, mistake=mistake, times=times)

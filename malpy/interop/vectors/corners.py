@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from malpy.interop.vectors.games import Moment
+from malpy.interop.vectors.games import GameMoment
 from malpy.interop.vectors.protocol import EngineQuestion, refusal
 from malpy.interop.vectors.temptations import temptations
 from malpy.interop.vectors.traits import Trait, traits
@@ -28,7 +28,7 @@ class CornerCase:
     corners: frozenset[str]
 
 
-def examples(pool: Iterable[Moment], rules: Rules, dice: Dice) -> Iterator[CornerCase]:
+def examples(pool: Iterable[GameMoment], rules: Rules, dice: Dice) -> Iterator[CornerCase]:
     """For each position that shows something new: its moves, then those that show it."""
     shown = Counter[tuple[int, Trait]]()
     for moment in pool:
@@ -61,7 +61,7 @@ def _barring(position: Position, rules: Rules) -> set[str]:
     return {reason.rule for jump in offered_jumps(position) if (reason := bar(position, jump, rules))}
 
 
-def _candidates(moment: Moment, rules: Rules, dice: Dice) -> Iterator[tuple[Move, list[Trait]]]:
+def _candidates(moment: GameMoment, rules: Rules, dice: Dice) -> Iterator[tuple[Move, list[Trait]]]:
     position = moment.position
     for jump in moving.legal_jumps(position, rules):
         found = traits(position, jump, rules)
@@ -78,7 +78,7 @@ def _candidates(moment: Moment, rules: Rules, dice: Dice) -> Iterator[tuple[Move
             yield move, [Trait(name), *(Trait(state, 1) for state in situation if move == Pass())]
 
 
-def _takes_back_the_jump_before_an_escape(moment: Moment, jump: Jump | Escape) -> bool:
+def _takes_back_the_jump_before_an_escape(moment: GameMoment, jump: Jump | Escape) -> bool:
     return (
         moment.position.last is Last.OUT
         and isinstance(jump, Jump)
@@ -99,7 +99,7 @@ def _rules_of(found: Iterable[Trait]) -> set[str]:
     return {trait.rule for trait in found if trait.name != "landing-at-the-edge"}
 
 
-def _listing(moment: Moment, rules: Rules) -> CornerCase:
+def _listing(moment: GameMoment, rules: Rules) -> CornerCase:
     position = moment.position
     states = _states(position, rules)
     if states == ["won"]:
@@ -117,7 +117,7 @@ def _listing(moment: Moment, rules: Rules) -> CornerCase:
     return CornerCase(EngineQuestion(moment), frozenset(tags), frozenset(corners))
 
 
-def _play(moment: Moment, move: Move, names: set[str], rules: Rules) -> CornerCase:
+def _play(moment: GameMoment, move: Move, names: set[str], rules: Rules) -> CornerCase:
     position = moment.position
     if refused := refusal(position, move, rules):
         return CornerCase(EngineQuestion(moment, move), frozenset({refused.rule}), frozenset(names))

@@ -26,19 +26,19 @@ _STALEMATE_ATTEMPTS = 8
 
 
 @dataclass(frozen=True)
-class Moment:
+class GameMoment:
     """A position, and the play that led to it."""
 
     start: Position
     moves: tuple[Move, ...]
     position: Position
 
-    def then(self, move: Move) -> "Moment":
-        return Moment(self.start, (*self.moves, move), moving.after(self.position, move))
+    def then(self, move: Move) -> "GameMoment":
+        return GameMoment(self.start, (*self.moves, move), moving.after(self.position, move))
 
 
-def moments(game: Game) -> list[Moment]:
-    return [Moment(game.start, game.moves[:n], position) for n, position in enumerate(game.positions())]
+def moments(game: Game) -> list[GameMoment]:
+    return [GameMoment(game.start, game.moves[:n], position) for n, position in enumerate(game.positions())]
 
 
 def set_up(rules: Rules, seats: Seats, colours: Iterable[tuple[Field, Token]]) -> Position:
@@ -173,7 +173,7 @@ def looping_round(rules: Rules, dice: Dice) -> Game | None:
     return None
 
 
-def with_the_ban_lifted(moment: Moment, rules: Rules) -> Game | None:
+def with_the_ban_lifted(moment: GameMoment, rules: Rules) -> Game | None:
     """The game continued by an escape after which the last jump can be taken back, if there is one."""
     last = moment.position.last
     if not isinstance(last, Jump):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from malpy.interop.vectors.games import Moment
+from malpy.interop.vectors.games import GameMoment
 from malpy.model import moving
 from malpy.model.move import Escape, Move
 from malpy.model.position import Position
@@ -28,13 +28,13 @@ class MoveEffect(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class MoveListing:
     """Moves as text, sorted. One that is given twice stays twice."""
 
     moves: tuple[str, ...]
 
 
-Answer = Listing | MoveEffect | None  # None: illegal
+Answer = MoveListing | MoveEffect | None  # None: illegal
 
 
 def spelled_out(position: Position) -> str:
@@ -47,7 +47,7 @@ def spelled_out(position: Position) -> str:
 class EngineQuestion:
     """Which moves are legal; or, given `move`, what it does."""
 
-    moment: Moment
+    moment: GameMoment
     move: Move | None = None
 
     @property
@@ -62,7 +62,7 @@ class EngineQuestion:
     def answer(self, rules: Rules) -> Answer:
         """The model's."""
         if self.move is None:
-            return Listing(tuple(sorted(map(str, moving.legal_moves(self.position, rules)))))
+            return MoveListing(tuple(sorted(map(str, moving.legal_moves(self.position, rules)))))
         try:
             after = moving.play(self.position, self.move, rules)
         except IllegalMoveError:
@@ -77,7 +77,7 @@ class EngineQuestion:
             moves = reply.get("moves")
             if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
                 raise _malformed(reply, "moves")
-            return Listing(tuple(sorted(moves)))
+            return MoveListing(tuple(sorted(moves)))
         if reply.get("illegal") is True:
             return None
         board, turn, last, winner = (reply.get(key, ...) for key in MoveEffect._fields)
@@ -105,7 +105,7 @@ def quoted(data: Mapping[str, object]) -> str:
 def reply_for(answer: Answer) -> dict[str, object]:
     if answer is None:
         return {"illegal": True}
-    return {"moves": list(answer.moves)} if isinstance(answer, Listing) else answer._asdict()
+    return {"moves": list(answer.moves)} if isinstance(answer, MoveListing) else answer._asdict()
 
 
 def exact_move(text: str, rules: Rules) -> Move | None:

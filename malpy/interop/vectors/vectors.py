@@ -11,7 +11,7 @@ from types import MappingProxyType
 from malpy import specification
 from malpy.interop.vectors import games, match_vectors
 from malpy.interop.vectors.corners import CornerCase, examples
-from malpy.interop.vectors.games import Moment
+from malpy.interop.vectors.games import GameMoment
 from malpy.interop.vectors.match_vectors import Draft
 from malpy.interop.vectors.protocol import EngineQuestion, refusal, reply_for, spelled_out
 from malpy.model.rules import Rules
@@ -145,7 +145,7 @@ def material(rules: Rules, seed: int) -> Material:
     return Material(races, tuple(rounds), tuple(examples(_pool(rounds), rules, dice)))
 
 
-def _pool(rounds: Iterable[Game]) -> list[Moment]:
+def _pool(rounds: Iterable[Game]) -> list[GameMoment]:
     """Each position once, the simplest first."""
     found = [moment for game in rounds for moment in games.moments(game)]
     found.sort(key=lambda moment: (moment.position.players, len(moment.moves)))
