@@ -106,7 +106,7 @@ class Remaining:
         self._reads_last = bool(pattern.last or (condition and condition.reads_ban))
         self._has_past = False
         self._hits: dict[Unreachable, int] = {}
-        self._solver = z3.SolverFor("QF_FD")
+        self._solver = z3.SimpleSolver()  # several times quicker here than the one for finite domains
         self._require(base.is_well_formed, *self._counts(), *self._fits(pattern), *self._meets_condition())
         if self._reads_last:
             self._require(either(self._is_start, self._last_move_fits()))
