@@ -5,6 +5,7 @@ import pytest
 from malpy.claims import Context, Status
 from malpy.kernel import (
     components,
+    detours,
     distance_building,
     distances,
     escapes,
@@ -48,6 +49,10 @@ def one_more(right):
     return lambda *arguments: right(*arguments) + 1
 
 
+def no_start_field_to_spare(right):
+    return lambda start, placed, spare: right(start, placed, 0)
+
+
 def no_grey_on_vacated(right):
     return lambda **facts: right(**facts | {"grey_on_vacated": False})
 
@@ -74,7 +79,7 @@ def no_ban(right):
         (state_space.the_census_equals_plain_enumeration, escapes, "field_flags", greys_anywhere),
         (shortest.lower_bounds_never_overestimate, FromTheEnd, "moves_needed", one_more),
         (shortest.lower_bounds_never_overestimate, FromTheStart, "moves_needed", one_more),
-        (shortest.lower_bounds_never_overestimate, ways_back, "_Game", no_grey_on_vacated),
+        (shortest.lower_bounds_never_overestimate, detours, "SetUps", no_start_field_to_spare),
         (shortest.compiled_shortest_games_equal_plain_search, ways_back, "_Game", no_grey_on_vacated),
         (shortest.the_table_of_distances_equals_plain_search, distance_building, "_table", one_way_missing),
         (best_play.best_play_follows_the_models_moves, futures, "_Game", no_ban),
