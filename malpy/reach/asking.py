@@ -104,8 +104,10 @@ class _Hunts:
 
     def shorten(self, budget: Budget, within: int | None, *, to_the_end: bool) -> None:
         """Until a game is within the limit, or `to_the_end` until none can be shorter."""
-        for states in (_BEFORE_THE_SOLVER, inf, inf):
-            hunts = list(self._open())
+        # Before the solver spends long on one seating, another may turn out to have a much shorter game.
+        first = [_BEFORE_THE_SOLVER] if len(self._rivals()) > 1 else []
+        for states in (*first, inf, inf):
+            hunts = self._rivals()
             for done, hunt in enumerate(hunts):
                 best = self._best()
                 length = len(best.standing.best.moves) if best and best.standing.best else inf
@@ -116,12 +118,17 @@ class _Hunts:
                 share = budget.share(1 / (len(hunts) - done))
                 (hunt.shorten if to_the_end else hunt.run)(share, states)
 
+    def _rivals(self) -> list[Hunt]:
+        """The hunts that may have the shortest game."""
+        hunts = list(self._open())
+        return [h for h in hunts if not any(other.seating.has_every_game_of(h.seating) for other in hunts)]
+
     def _best(self) -> Hunt | None:
         lengths = {hunt: len(line.moves) for hunt in self._begun.values() if (line := hunt.standing.best)}
         return min(lengths, key=lengths.__getitem__, default=None)
 
     def lower_bound(self) -> int:
-        return min(hunt.standing.at_least for hunt in self._open())
+        return min(hunt.standing.at_least for hunt in self._rivals())
 
     def proofs(self) -> Mapping[Seating, Proof]:
         """Empty unless every seating has one."""

@@ -10,7 +10,7 @@ from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
 from malpy.conditions.condition import Condition, Term
 from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import Totals, allowed_totals
-from malpy.model.board import Board
+from malpy.model.board import COLOURS, Board
 from malpy.model.field import Field
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rules import Rules
@@ -59,6 +59,15 @@ class Seating:
         position = Position(self.rules.layout.bare_board(), self.seats)
         parts = filter(_is_about_players, self._conjuncts())
         return all(holds(Condition("", term), position, self.rules) for term in parts)
+
+    def has_every_game_of(self, other: "Seating") -> bool:
+        """Fewer players with the same monkeys have every game of more, as long as nobody wins it."""
+        pattern, condition, placed = self.pattern, self.condition, self.rules.monkeys_placed
+        if self.players >= other.players or placed(self.players) != placed(other.players) or not condition:
+            return False
+        tells_seats = condition.colours or condition.uses("turn", "players", "next") or pattern.turn
+        is_face_down = not any(token in COLOURS for token in pattern.board.values())
+        return is_face_down and not tells_seats and any(term.operator == "stuck" for term in self.needs)
 
     def _conjuncts(self) -> Iterator[Term]:
         waiting = [self.condition.term] if self.condition else []

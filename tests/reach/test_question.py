@@ -8,9 +8,11 @@ import sys
 import pytest
 
 from malpy.checker.answers import check
+from malpy.conditions.reading import read_condition
 from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
+from malpy.reach.question import Question
 from malpy.rulings.replay import replay
 from malpy.search.playouts import playout, random_set_up
 from malpy.support.errors import InputError
@@ -105,6 +107,13 @@ def test_within_is_exact(options, fewest):
     too_soon = possible(**options, within=fewest - 1)
     assert (too_soon.verdict, too_soon.certificate, too_soon.lower_bound) == ("impossible", None, fewest)
     assert check(too_soon.to_json()).valid is None
+
+
+def test_the_fewest_players_bound_a_stalemate_for_all_but_not_a_win():
+    rules = load_rules()
+    for where, covered in [("stuck", True), ("count(jumpers) == 0", False), ("stuck and turn == 3", False)]:
+        two, *more = Question(rules, condition=read_condition(where, rules)).seatings()
+        assert {two.has_every_game_of(each) for each in more} == {covered}
 
 
 def test_a_no_that_holds_for_any_length_keeps_its_certificate():
