@@ -66,7 +66,8 @@ class Closure:
 
     `colours` has the signs that its boards tell apart; every other monkey is written `m`. `ends` are final
     positions whose every way in starts in the set. A set closed forwards leaves out the boards with fewer
-    monkeys of a sign than `least` says, where `m` counts them all.
+    monkeys of a sign than `least` says, where `m` counts them all. One closed under `jumps_only` shows
+    that a colour never gets out.
     """
 
     players: tuple[int, ...]
@@ -76,6 +77,11 @@ class Closure:
     colours: str = ""
     forwards: bool = False
     least: tuple[tuple[str, int], ...] = ()
+    jumps_only: bool = False
+
+    @property
+    def direction(self) -> str:
+        return "jumps" if self.jumps_only else "forwards" if self.forwards else "backwards"
 
     def to_json(self, version: int) -> dict[str, object]:
         data: dict[str, object] = {
@@ -84,7 +90,7 @@ class Closure:
             "boards": list(self.boards),
         }
         if version > 1:
-            data |= {"direction": "forwards" if self.forwards else "backwards", "colours": self.colours}
+            data |= {"direction": self.direction, "colours": self.colours}
             data |= {"ends": list(self.ends), "least": dict(self.least)}
         return data
 
@@ -96,7 +102,8 @@ class Closure:
         if version == 1:
             return Closure(players, closed, boards)
         ends, colours, least = items(data, "ends", str), part(data, "colours", str), part(data, "least", dict)
-        forwards = data.get("direction") == "forwards"
+        jumps_only = data.get("direction") == "jumps"
+        forwards = jumps_only or data.get("direction") == "forwards"
         sound = {
             "direction": forwards or data.get("direction") == "backwards",
             "colours": set(colours) <= set(COLOURS),
@@ -106,7 +113,7 @@ class Closure:
         for key, is_sound in sound.items():
             if not is_sound:
                 raise invalid("bad_part", part=key)
-        return Closure(players, closed, boards, ends, colours, forwards, tuple(least.items()))
+        return Closure(players, closed, boards, ends, colours, forwards, tuple(least.items()), jumps_only)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from malpy.checker.certificate import Certificate, Closure, InvalidError, invali
 from malpy.checker.forwards import Enclosure
 from malpy.checker.goals import Situations
 from malpy.checker.grid import grid_of
+from malpy.checker.shut_in import check_shut_in
 from malpy.checker.wanted import Wanted
 from malpy.conditions.condition import Condition
 from malpy.deduction.counting import allowed_totals, every_draw, faults
@@ -69,6 +70,9 @@ class Examination:
             raise failure
 
     def _rule_out_forwards(self, closure: Closure, seats: Seats) -> None:
+        if closure.jumps_only:
+            check_shut_in(closure, self.condition, self.rules, self.start, self._tick)
+            return
         enclosure = Enclosure(closure, self.rules, seats, self.start)
         if self.certificate.goal:
             self._rule_out_goal(enclosure)

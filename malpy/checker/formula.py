@@ -34,6 +34,7 @@ from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import message
 
 _LONGEST_TIMEOUT_MS = 2**31 - 1
+_EARLY = 0.1  # seconds
 _HITS_BEFORE_ALL = 20  # listed boards that are struck off one by one, before all of their closure is
 
 
@@ -281,7 +282,10 @@ class Remaining:
         answer = self._solver.check(*switches)
         if answer != z3.unknown:
             return self.state.position_in(self._solver.model()) if answer == z3.sat else None
-        if "keyboard" in self._solver.reason_unknown():  # Z3 takes Ctrl-C for itself
+        # Z3 takes Ctrl-C for itself, and then reports what it does when its time is up.
+        if budget.left > _EARLY and any(
+            word in self._solver.reason_unknown() for word in ("cancel", "keyboard")
+        ):
             raise KeyboardInterrupt
         raise OutOfBudgetError(message("budget.out_of_time"))
 

@@ -32,7 +32,7 @@ class Wanted:
         self.pattern, self.condition, self.mover = pattern, condition, mover
         self.seats, self.budget = seats, budget
         grid, rules = mover.grid, mover.rules
-        needs = set(_conjuncts(condition.term)) if condition else set()
+        needs = {term.operator for term in conjuncts(condition)}
         self._needs_stuck = "stuck" in needs
         totals = allowed_totals(pattern, seats, rules, start)
         self._totals = {each for each in totals if each.won or "won" not in needs}
@@ -103,8 +103,9 @@ class Wanted:
                     yield shown.put_all(dict(zip(hidden, colours, strict=True)))
 
 
-def _conjuncts(term: Term) -> Iterator[str]:
-    """The operators of the parts that must all hold."""
-    yield term.operator
-    for operand in term.operands if term.operator == "and" else ():
-        yield from _conjuncts(operand)
+def conjuncts(condition: Condition | None) -> list[Term]:
+    """The parts that must all hold."""
+    found = [condition.term] if condition else []
+    for term in found:
+        found += term.operands if term.operator == "and" else ()
+    return found

@@ -24,7 +24,7 @@ from malpy.schemas.words import (
 
 _CLOSURE = {"players": many(PLAYERS), "closed_fields": many(many(FIELD)), "boards": many(TEXT)}
 _CLOSURE_2 = _CLOSURE | {
-    "direction": one_of(["backwards", "forwards"]),
+    "direction": one_of(["backwards", "forwards", "jumps"]),
     "colours": matching("[rybgpw]*"),
     "ends": many(TEXT),
     "least": keyed(matching("[mrybgpw]"), COUNT),

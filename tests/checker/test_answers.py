@@ -9,7 +9,9 @@ import pytest
 
 from malpy.checker import answers, reading
 from malpy.checker.answers import check
-from malpy.checker.certificate import sealed
+from malpy.checker.certificate import Certificate, Closure, anywhere, sealed
+from malpy.model.rules import named_rules
+from malpy.notation.given import as_position
 from malpy.reach.goals.find import find
 from malpy.reach.possible import possible
 from malpy.support.errors import InputError
@@ -215,3 +217,24 @@ def test_an_odd_value_in_any_place_raises_only_our_errors(original):
         except InputError:
             outcomes.add("refused")
     assert outcomes & {False, "refused"}
+
+
+@pytest.mark.parametrize(
+    ("start", "boards", "where", "valid"),
+    [
+        ("@.y.r..", ["@.m.r.."], "won", True),
+        ("@.y.r..", ["@.m.r.."], "stuck", False),
+        ("@y..r..", ["@m..r.."], "won(red) and turn == 1", True),
+        ("@y..r..", ["@m..r.."], "won", False),
+        ("@y..r..", ["@m..r.."], "won(yellow)", False),
+        ("@y..r.y", ["@m..r.m"], "won(red)", False),  # the round goes on after yellow's first escape
+        ("@r..y..", ["@r..m.."], "won(red)", False),
+        ("@..yr..", ["@..mr.."], "won(red)", False),
+        ("@.y.r..", ["@m..r.."], "won(red)", False),
+    ],
+)
+def test_a_set_closed_under_jumps_rules_out_only_the_win_of_those_shut_in(start, boards, where, valid):
+    rules = named_rules().changed(board="@ s s s s . .", monkeys=2)
+    closure = Closure((2,), (), tuple(boards), colours="r", forwards=True, jumps_only=True)
+    certificate = Certificate(anywhere(rules), rules, (), (closure,), where, as_position(start, rules))
+    assert check(certificate.to_json()).valid is valid
