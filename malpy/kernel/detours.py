@@ -20,7 +20,7 @@ vacant start field, one of a few fields near it must be marked. The same goes fo
 from typing import NamedTuple
 
 from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.grid import Fields, Grid, in_reach, onwards
+from malpy.kernel.grid import Fields, WordGrid, in_reach, onwards
 from malpy.kernel.wide_words import load, lowest, rotated, size
 
 
@@ -37,7 +37,7 @@ def moves_needed(set_ups: SetUps, monkeys: Fields) -> int:
 
 
 @helper
-def may_need_no_detour(grid: Grid, set_ups: SetUps, monkeys: Fields, tokens: Fields) -> bool:
+def may_need_no_detour(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens: Fields) -> bool:
     """False only if every way back has a detour. Start fields are filled, and no token is ever taken away."""
     strays, vacant = monkeys & ~set_ups.start, set_ups.start & ~monkeys
     if strays & ~in_reach(grid, vacant, tokens | set_ups.start):
@@ -53,7 +53,7 @@ def may_need_no_detour(grid: Grid, set_ups: SetUps, monkeys: Fields, tokens: Fie
 
 
 @helper
-def useful_marks(grid: Grid, set_ups: SetUps, monkeys: Fields, tokens: Fields, slack: int) -> Fields:
+def useful_marks(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens: Fields, slack: int) -> Fields:
     """The fields that the next detour may mark, given some slack. None at all if that is too little."""
     strays, vacant = monkeys & ~set_ups.start, set_ups.start & ~monkeys
     usable, sources = tokens | set_ups.start, _sources(grid, set_ups, monkeys)
@@ -78,7 +78,7 @@ def useful_marks(grid: Grid, set_ups: SetUps, monkeys: Fields, tokens: Fields, s
 
 
 @entry
-def first_ruled_out(grid: Grid, set_ups: SetUps, monkeys: Array, tokens: Array, moves: Array) -> int:
+def first_ruled_out(grid: WordGrid, set_ups: SetUps, monkeys: Array, tokens: Array, moves: Array) -> int:
     """The first board that the bounds put beyond its number of moves, or -1. A claim calls this."""
     for board in range(len(moves)):
         own, taken = load(monkeys, board), load(tokens, board)
@@ -91,14 +91,14 @@ def first_ruled_out(grid: Grid, set_ups: SetUps, monkeys: Array, tokens: Array, 
 
 
 @helper
-def _sources(grid: Grid, set_ups: SetUps, monkeys: Fields) -> Fields:
+def _sources(grid: WordGrid, set_ups: SetUps, monkeys: Fields) -> Fields:
     """Where a vacant start field can be filled from: the strays, and the forest if any have escaped."""
     strays = monkeys & ~set_ups.start
     return strays | ~grid.fields if size(monkeys) < set_ups.placed else strays
 
 
 @helper
-def _marks_that_help(grid: Grid, field: Fields, usable: Fields, ends: Fields) -> Fields:
+def _marks_that_help(grid: WordGrid, field: Fields, usable: Fields, ends: Fields) -> Fields:
     """The fields that a jump can join to this one, and each gap that alone cuts it off from an end."""
     found = grid.nothing
     for way in grid.ways:

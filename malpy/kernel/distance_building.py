@@ -12,7 +12,7 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper, lowest_bit, widened
 from malpy.kernel.distances import FAR, TABLES, DistanceTable, Index, Numbering, entry_of
-from malpy.kernel.grid import Grid, Places, list_jumps, single
+from malpy.kernel.grid import Places, WordGrid, list_jumps, single
 from malpy.kernel.layout import WAYS
 from malpy.kernel.threads import run_all
 from malpy.support.budget import Budget, require_memory
@@ -26,7 +26,7 @@ _entry_of = helper(entry_of)
 
 
 class _Table(NamedTuple):
-    grid: Grid
+    grid: WordGrid
     place_of: Array  # [bit of a code]
     bit_of: Array  # [place]
     lookup: Index

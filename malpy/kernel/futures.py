@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper, widened
-from malpy.kernel.grid import Fields, Grid, Places, list_jumps, single, ways_out
+from malpy.kernel.grid import Fields, Places, WordGrid, list_jumps, single, ways_out
 from malpy.kernel.layout import WAYS, require_indexable
 from malpy.kernel.wide_words import (
     first_bit,
@@ -51,8 +51,8 @@ _NODES, _EDGES, _EXPANDED, _VOID_NODE, _VOID_BAN = range(5)
 _Board = tuple[Fields, Fields, Fields]
 
 
-class _Game(NamedTuple):
-    grid: Grid
+class _RulesAhead(NamedTuple):
+    grid: WordGrid
     images: Array  # [symmetry, place]
     for_greys: Fields
     grey_on_vacated: bool
@@ -63,7 +63,7 @@ class _Game(NamedTuple):
     seat_flip: int  # what a move changes in the kind
 
 
-class Graph(NamedTuple):
+class MoveGraph(NamedTuple):
     boards: Array  # [3 * node]: the monkeys of the seat to move; then the other seat's, and the greys
     kinds: Array  # [node]
     first_edge: Array  # [node]
@@ -73,7 +73,7 @@ class Graph(NamedTuple):
     counters: Array
 
 
-class Future:
+class BoardsAhead:
     """All positions must have the stones of `first`, and no colours but the two seats'.
 
     With `void_on_return`, coming back to `first` ends the round.
@@ -86,7 +86,7 @@ class Future:
         images = np.zeros((len(symmetries), places.width), np.int64)
         for row, symmetry in zip(images, symmetries, strict=True):
             row[list(places.of.values())] = [places.of[symmetry[field]] for field in places.of]
-        self._game = _Game(
+        self._game = _RulesAhead(
             grid=places.grid,
             images=images,
             for_greys=places.compiled(rules.grey_targets),
@@ -99,7 +99,7 @@ class Future:
         )
         self._jumps = np.zeros((WAYS * len(layout.fields), 2), np.int64)
         self._most_edges = (WAYS + 1) * len(layout.fields) + 1  # of one node
-        self.graph = Graph(
+        self.graph = MoveGraph(
             boards=wide_zeros(places.width, 3 * ENDS),
             kinds=np.zeros(ENDS, np.uint8),
             first_edge=np.zeros(ENDS + 1, np.int64),
@@ -179,7 +179,7 @@ def _board_at(boards: Array, number: int) -> _Board:
 
 
 @helper
-def _slot(graph: Graph, board: _Board, kind: int) -> int:
+def _slot(graph: MoveGraph, board: _Board, kind: int) -> int:
     """The slot that has this node, or is free for it."""
     slot = hashed(board[0] ^ rotated(board[1], 21) ^ rotated(board[2], 43)) + kind & len(graph.slots) - 1
     while graph.slots[slot]:
@@ -192,13 +192,13 @@ def _slot(graph: Graph, board: _Board, kind: int) -> int:
 
 
 @entry
-def _fill_slots(graph: Graph) -> None:
+def _fill_slots(graph: MoveGraph) -> None:
     for node in range(ENDS, graph.counters[_NODES]):
         graph.slots[_slot(graph, _board_at(graph.boards, node), widened(graph.kinds[node]))] = node
 
 
 @helper
-def _image(game: _Game, symmetry: int, fields: Fields) -> Fields:
+def _image(game: _RulesAhead, symmetry: int, fields: Fields) -> Fields:
     image = game.grid.nothing
     while fields:
         image |= single(game.grid, game.images[symmetry, first_bit(fields)])
@@ -207,7 +207,9 @@ def _image(game: _Game, symmetry: int, fields: Fields) -> Fields:
 
 
 @helper
-def _node(game: _Game, graph: Graph, board: _Board, kind: int, origin: int, landing: int) -> tuple[int, int]:
+def _node(
+    game: _RulesAhead, graph: MoveGraph, board: _Board, kind: int, origin: int, landing: int
+) -> tuple[int, int]:
     """The node for a board, added if it is new, and the label that is banned there.
 
     That follows from the last jump; at a placing node `landing` is the field that takes no grey.
@@ -241,21 +243,21 @@ def _node(game: _Game, graph: Graph, board: _Board, kind: int, origin: int, land
 
 
 @entry
-def _add_all(game: _Game, graph: Graph, sets: Array, facts: Array, found: Array) -> None:
+def _add_all(game: _RulesAhead, graph: MoveGraph, sets: Array, facts: Array, found: Array) -> None:
     for n in range(len(facts)):
         board = _board_at(sets, n)
         found[n, 0], found[n, 1] = _node(game, graph, board, facts[n, 0], facts[n, 1], facts[n, 2])
 
 
 @helper
-def _link(graph: Graph, label: int, target: tuple[int, int]) -> None:
+def _link(graph: MoveGraph, label: int, target: tuple[int, int]) -> None:
     edge = graph.counters[_EDGES]
     graph.targets[edge], graph.labels[edge, 0], graph.labels[edge, 1] = target[0], label, target[1]
     graph.counters[_EDGES] += 1
 
 
 @entry
-def _expand(game: _Game, graph: Graph, jumps: Array, most_edges: int, most_nodes: int) -> None:
+def _expand(game: _RulesAhead, graph: MoveGraph, jumps: Array, most_edges: int, most_nodes: int) -> None:
     """Give their edges to the next nodes, while there is room."""
     counters, nowhere = graph.counters, widened(_NOWHERE)
     for _ in range(most_nodes):
@@ -283,7 +285,7 @@ def _expand(game: _Game, graph: Graph, jumps: Array, most_edges: int, most_nodes
 
 @helper
 def _link_moves(
-    game: _Game, graph: Graph, jumps: Array, own: Fields, rival: Fields, greys: Fields, kind: int
+    game: _RulesAhead, graph: MoveGraph, jumps: Array, own: Fields, rival: Fields, greys: Fields, kind: int
 ) -> None:
     """`kind` is that of the nodes that follow, in which the seats have changed places."""
     grid, first_edge, nowhere = game.grid, graph.counters[_EDGES], widened(_NOWHERE)

@@ -17,7 +17,7 @@ from malpy.model.layout import Layout
 Fields = int
 
 
-class Grid(NamedTuple):
+class WordGrid(NamedTuple):
     width: int
     ways: tuple[int, ...]  # [direction]: how many places a step is
     nothing: Fields
@@ -33,7 +33,7 @@ class Places:
         self.width, stride = _narrowest(layout.outline)
         self.of = _places(layout.fields, self.width, stride)
         self.field = {place: field for field, place in self.of.items()}
-        self.grid = Grid(
+        self.grid = WordGrid(
             width=self.width,
             ways=tuple(down * stride + right for down, right in DIRECTIONS),
             nothing=wide(self.width, 0),
@@ -67,12 +67,12 @@ def _narrowest(outline: Outline) -> tuple[int, int]:
 
 
 @helper
-def single(grid: Grid, place: int) -> Fields:
+def single(grid: WordGrid, place: int) -> Fields:
     return rotated(grid.place_zero, place)
 
 
 @helper
-def onwards(grid: Grid, row: Fields, way: int, tokens: Fields) -> Fields:
+def onwards(grid: WordGrid, row: Fields, way: int, tokens: Fields) -> Fields:
     """What follows each field of `row` one way: the tokens in an unbroken row, and one place more."""
     found = grid.nothing
     while row:
@@ -83,7 +83,7 @@ def onwards(grid: Grid, row: Fields, way: int, tokens: Fields) -> Fields:
 
 
 @helper
-def in_reach(grid: Grid, origins: Fields, tokens: Fields) -> Fields:
+def in_reach(grid: WordGrid, origins: Fields, tokens: Fields) -> Fields:
     """The fields, free or not, that a row of these tokens joins to one of the origins."""
     found = grid.nothing
     for way in grid.ways:
@@ -92,13 +92,13 @@ def in_reach(grid: Grid, origins: Fields, tokens: Fields) -> Fields:
 
 
 @helper
-def ways_out(grid: Grid, tokens: Fields) -> Fields:
+def ways_out(grid: WordGrid, tokens: Fields) -> Fields:
     """The fields, free or not, from which a row of these tokens runs into the forest."""
     return in_reach(grid, ~grid.fields, tokens)
 
 
 @helper
-def list_jumps(grid: Grid, jumpers: Fields, tokens: Fields, jumps: Array) -> int:
+def list_jumps(grid: WordGrid, jumpers: Fields, tokens: Fields, jumps: Array) -> int:
     """Write the origin and the landing of each jump on the board into a row of `jumps`, and count them."""
     count = 0
     for way in grid.ways:

@@ -1,4 +1,4 @@
-"""Who wins each node of a `Future` with best play, worked out backwards from the ends of the round.
+"""Who wins each of the `BoardsAhead` with best play, worked out backwards from the ends of the round.
 
 The nth sweep finds the wins and the losses in n moves. When a sweep finds none, all that is left is drawn:
 neither seat can force a win there, so play is stuck or endless.
@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, PLACING, WON, Future, Graph
+from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, PLACING, WON, BoardsAhead, MoveGraph
 from malpy.kernel.threads import run_all
 from malpy.model.position import Position
 from malpy.support.budget import Budget, require_memory
@@ -27,7 +27,7 @@ _NODES_AT_A_TIME = 200_000
 class Scores:
     """For a future that is complete."""
 
-    def __init__(self, future: Future, budget: Budget) -> None:
+    def __init__(self, future: BoardsAhead, budget: Budget) -> None:
         require_memory(8 * future.nodes)
         self._future = future
         self._words = words = np.zeros(future.nodes, np.int64)
@@ -76,7 +76,7 @@ _packed_compiled, _score_compiled, _before_compiled = helper(_packed), helper(_s
 
 
 @entry
-def _sweep(graph: Graph, words: Array, first: int, end: int, kind: int, moves: int) -> int:
+def _sweep(graph: MoveGraph, words: Array, first: int, end: int, kind: int, moves: int) -> int:
     """Score these nodes by the wins and losses of up to so many moves. Gives how many have changed."""
     changed = 0
     for node in range(first, end):

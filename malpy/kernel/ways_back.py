@@ -11,7 +11,7 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, entry, exchange, helper
 from malpy.kernel.detours import SetUps, may_need_no_detour, moves_needed, useful_marks
-from malpy.kernel.grid import Fields, Grid, Places, list_jumps, single, ways_out
+from malpy.kernel.grid import Fields, Places, WordGrid, list_jumps, single, ways_out
 from malpy.kernel.layout import WAYS
 from malpy.kernel.threads import run_all
 from malpy.kernel.wide_words import (
@@ -55,7 +55,7 @@ _SLOTS_A_BOARD = 4
 _FEWEST_SLOTS = 30_000
 
 
-class End(NamedTuple):
+class LastBoard(NamedTuple):
     """A board to search back from: the last of the game, or the one before the `move` that must end it."""
 
     monkeys: Sequence[Field]
@@ -63,8 +63,8 @@ class End(NamedTuple):
     move: Move | None
 
 
-class _Game(NamedTuple):
-    grid: Grid
+class _RulesBack(NamedTuple):
+    grid: WordGrid
     set_ups: SetUps
     for_greys: Fields
     grey_on_vacated: bool
@@ -99,11 +99,11 @@ class WayBack(NamedTuple):
 class WaysBack:
     """With a `period` the game's length counts only modulo that, as it does for whose turn it is."""
 
-    def __init__(self, rules: Rules, placed: int, ends: Sequence[End], period: int = 1) -> None:
+    def __init__(self, rules: Rules, placed: int, ends: Sequence[LastBoard], period: int = 1) -> None:
         self._places = places = Places(rules.layout)
         # A shortest game never jumps straight back, unless that makes it fit the turn or the last move.
         heeds_ban = rules.bans_jumper or period > 1 or any(isinstance(end.move, Jump | Pass) for end in ends)
-        self._game = _Game(
+        self._game = _RulesBack(
             grid=places.grid,
             set_ups=SetUps(places.compiled(rules.start_fields), placed, len(rules.start_fields) - placed),
             for_greys=places.compiled(rules.grey_targets),
@@ -202,7 +202,7 @@ class WaysBack:
 
 
 @entry
-def _advance(game: _Game, ends: _Boards, seen: _Boards, thread: _Thread, length: int, most: int) -> None:
+def _advance(game: _RulesBack, ends: _Boards, seen: _Boards, thread: _Thread, length: int, most: int) -> None:
     """Take up to `most` boards off the stack, and stop at a set-up."""
     grid, stack, counters = game.grid, thread.stack, thread.counters
     for _ in range(most):
@@ -242,7 +242,7 @@ def _advance(game: _Game, ends: _Boards, seen: _Boards, thread: _Thread, length:
 
 
 @helper
-def _demand(game: _Game, later: int) -> int:
+def _demand(game: _RulesBack, later: int) -> int:
     """As much of the later move as decides which moves may come before it."""
     if not game.ban_return or later == _NO_MOVE:
         return 0
@@ -283,7 +283,7 @@ def _take_up(seen: _Boards, monkeys: Fields, greys: Fields, kind: int, slack: in
 
 @helper
 def _list_moves_before(
-    game: _Game, thread: _Thread, monkeys: Fields, greys: Fields, later: int, marks: Fields
+    game: _RulesBack, thread: _Thread, monkeys: Fields, greys: Fields, later: int, marks: Fields
 ) -> int:
     """Each move that can have led here, with its cost. A detour is listed only if it marks one of `marks`."""
     grid, start, moves, listed = game.grid, game.set_ups.start, thread.moves, 0
@@ -329,7 +329,7 @@ def _list_moves_before(
 
 
 @helper
-def _origins_without_a_grey(game: _Game, greys: Fields, tokens: Fields) -> Fields:
+def _origins_without_a_grey(game: _RulesBack, greys: Fields, tokens: Fields) -> Fields:
     """From where an escape brings no grey: the box is empty, or none of the greys' fields is free."""
     free = game.for_greys & ~tokens
     if size(greys) >= game.box or not free:
@@ -338,7 +338,9 @@ def _origins_without_a_grey(game: _Game, greys: Fields, tokens: Fields) -> Field
 
 
 @helper
-def _ban_can_bar_everything(game: _Game, jumps: Array, count: int, monkeys: Fields, tokens: Fields) -> bool:
+def _ban_can_bar_everything(
+    game: _RulesBack, jumps: Array, count: int, monkeys: Fields, tokens: Fields
+) -> bool:
     if count == 0 or (count > 1 and not game.ban_monkey):
         return False
     for number in range(count):
@@ -349,7 +351,7 @@ def _ban_can_bar_everything(game: _Game, jumps: Array, count: int, monkeys: Fiel
 
 
 @helper
-def _push(grid: Grid, thread: _Thread, monkeys: Fields, greys: Fields, depth: int, move: int) -> None:
+def _push(grid: WordGrid, thread: _Thread, monkeys: Fields, greys: Fields, depth: int, move: int) -> None:
     """Put the board from before the move on the stack."""
     origin, landing, grey = move & _NOWHERE, move >> 9 & _NOWHERE, move >> 18
     if landing != _NOWHERE and single(grid, landing) & greys:

@@ -170,7 +170,7 @@ def _numbering(seating: Seating) -> "Numbering | None":
 
 def _deepen(work: _Shortening, budget: Budget) -> None:
     """Rule out one length after another, for all seatings in step, until a game has that length."""
-    from malpy.kernel.ways_back import LONGEST, End, WaysBack
+    from malpy.kernel.ways_back import LONGEST, LastBoard, WaysBack
 
     ends: dict[Seating, list[Node]] = {}
     searches: dict[Seating, WaysBack] = {}
@@ -179,7 +179,7 @@ def _deepen(work: _Shortening, budget: Budget) -> None:
         for node in FromTheEnd(seating).first():
             budget.check(0)
             monkeys = shape.unpack(node.tokens & ~node.greys & ~shape.stones)
-            boards.append(End(monkeys, shape.unpack(node.greys), node.move and shape.move(node.move)))
+            boards.append(LastBoard(monkeys, shape.unpack(node.greys), node.move and shape.move(node.move)))
             ends[seating].append(node)
         searches[seating] = WaysBack(seating.rules, seating.backwards.placed, boards, _period(seating))
     while seatings := [seating for seating in work.unsettled() if seating in seatings]:

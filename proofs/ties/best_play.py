@@ -23,7 +23,7 @@ _MOST_MOVES = 12
     cost=2,
 )
 def best_play_follows_the_models_moves(context: Context) -> Outcome:
-    from malpy.kernel.futures import Future
+    from malpy.kernel.futures import BoardsAhead
     from malpy.kernel.retrograde import Scores, before
 
     chance, samples = random.Random(0), 0
@@ -35,7 +35,7 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
             for now in positions
             if not moving.winner(now.board, now.seats)
         }
-        future, budget = Future(positions[0], rules), Budget(context.seconds_left)
+        future, budget = BoardsAhead(positions[0], rules), Budget(context.seconds_left)
         future.add([each for now, afters in following.items() for each in (now, *afters)])
         future.complete(budget)
         scores = Scores(future, budget)

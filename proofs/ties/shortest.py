@@ -113,9 +113,9 @@ def _lengths(rules: Rules, *, escapes: bool) -> dict[Board, int]:
 
 
 def _compiled_length(board: Board, rules: Rules, placed: int, most: int) -> int | None:
-    from malpy.kernel.ways_back import End, WaysBack
+    from malpy.kernel.ways_back import LastBoard, WaysBack
 
-    search = WaysBack(rules, placed, [End(board.monkeys(), board.fields_of(Token.GREY), None)])
+    search = WaysBack(rules, placed, [LastBoard(board.monkeys(), board.fields_of(Token.GREY), None)])
     budget = Budget(steps=_STEPS_A_SEARCH)
     for length in range(most + 1):
         budget.check(0)

@@ -16,7 +16,7 @@ from malpy import possible
 from malpy.explore.census.sampling import boards_by_greys, random_board
 from malpy.kernel.distance_building import built_table
 from malpy.kernel.distances import numbering
-from malpy.kernel.ways_back import End, WaysBack
+from malpy.kernel.ways_back import LastBoard, WaysBack
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.support.budget import Budget
@@ -24,7 +24,7 @@ from malpy.support.budget import Budget
 
 def prepare(rules):
     began, cpu, placed = time.perf_counter(), time.process_time(), rules.monkeys_placed(2)
-    WaysBack(rules, placed, [End(rules.start_fields[:placed], [], None)]).within(0, 1, Budget())
+    WaysBack(rules, placed, [LastBoard(rules.start_fields[:placed], [], None)]).within(0, 1, Budget())
     said = "no table fits"
     if numbers := numbering(rules.layout, placed):
         said = f"a table of {numbers.entries:,} bytes was " + ("loaded" if numbers.saved_table() else "built")

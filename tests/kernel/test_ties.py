@@ -80,9 +80,9 @@ def no_ban(right):
         (shortest.lower_bounds_never_overestimate, FromTheEnd, "moves_needed", one_more),
         (shortest.lower_bounds_never_overestimate, FromTheStart, "moves_needed", one_more),
         (shortest.lower_bounds_never_overestimate, detours, "SetUps", no_start_field_to_spare),
-        (shortest.compiled_shortest_games_equal_plain_search, ways_back, "_Game", no_grey_on_vacated),
+        (shortest.compiled_shortest_games_equal_plain_search, ways_back, "_RulesBack", no_grey_on_vacated),
         (shortest.the_table_of_distances_equals_plain_search, distance_building, "_table", one_way_missing),
-        (best_play.best_play_follows_the_models_moves, futures, "_Game", no_ban),
+        (best_play.best_play_follows_the_models_moves, futures, "_RulesAhead", no_ban),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from malpy.explore.best_play.prover import voids_on_return
 from malpy.explore.best_play.solution import SetUpValue, Solution, Value
 from malpy.kernel.compiling import compiling_within
-from malpy.kernel.futures import Future
+from malpy.kernel.futures import BoardsAhead
 from malpy.kernel.retrograde import WIN, Scores, before
 from malpy.model import moving
 from malpy.model.move import Move
@@ -20,7 +20,7 @@ from malpy.support.budget import Budget
 def solved(position: Position, rules: Rules, budget: Budget, most_nodes: float) -> Solution:
     """The model makes the first move, and each move of the main line."""
     with compiling_within(budget):
-        future = Future(position, rules, void_on_return=voids_on_return(rules))
+        future = BoardsAhead(position, rules, void_on_return=voids_on_return(rules))
         future.add(list(_following(position, rules).values()))
         future.complete(budget, most_nodes)
         scores = Scores(future, budget)
@@ -49,7 +49,7 @@ def values_of(
 ) -> list[SetUpValue]:
     """For positions with the same stones."""
     with compiling_within(budget):
-        future = Future(positions[0], rules)
+        future = BoardsAhead(positions[0], rules)
         future.add(positions)
         future.complete(budget, most_nodes)
         scores = Scores(future, budget).of(positions)
