@@ -9,7 +9,8 @@ import ctypes
 import operator
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate
 
 import z3
 
@@ -17,12 +18,13 @@ from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.smt.moves import SymbolicMove
 from malpy.smt.positions import SymbolicPosition
-from malpy.smt.truths import Truth, alike, both, formula, implies, negated, some
+from malpy.smt.truths import Truth, alike, at_most, both, formula, implies, negated, some
 from malpy.smt.vocabulary import Members, Tally, Vocabulary
 
 # What may stand on a field. None is nothing.
 Kinds = frozenset[Token | None]
 _NO_KINDS: Kinds = frozenset()
+_MOST_ROWS = 12  # a longer sum would take too long to spell out value by value
 
 
 def adds_up(these: Iterable[Truth], those: Iterable[Truth]) -> z3.BoolRef:
@@ -38,6 +40,56 @@ def adds_up(these: Iterable[Truth], those: Iterable[Truth]) -> z3.BoolRef:
     return z3.BoolRef(z3.Z3_mk_pbeq(terms[0].ctx_ref(), len(terms), asts, ones, len(right)), terms[0].ctx)
 
 
+@dataclass(frozen=True, eq=False)
+class OrderedTally(Tally):
+    """A sum of numbers, each a row of truths with the true ones first. `weighted` is not used.
+
+    Knowing the order, a solver can try a comparison value by value, and need not try it bit by bit.
+    """
+
+    rows: tuple[tuple[Truth, ...], ...] = ()
+    offset: int = 0
+
+    @staticmethod
+    def of(number: Tally | int) -> "OrderedTally":
+        if isinstance(number, int):
+            return OrderedTally((), (), number)
+        if isinstance(number, OrderedTally):
+            return number
+        rows = tuple(
+            (truth if weight > 0 else negated(truth),) * abs(weight) for truth, weight in number.weighted
+        )
+        return OrderedTally((), rows, sum(min(0, weight) for _, weight in number.weighted))
+
+    def __add__(self, other: Tally | int) -> Tally:
+        more = OrderedTally.of(other)
+        return OrderedTally((), self.rows + more.rows, self.offset + more.offset)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Tally:
+        rows = tuple(tuple(map(negated, reversed(row))) for row in self.rows)
+        return OrderedTally((), rows, -self.offset - sum(map(len, rows)))
+
+    def __le__(self, most: int) -> Truth:
+        if len(self.rows) > _MOST_ROWS:
+            return at_most((bit for row in self.rows for bit in row), most - self.offset)
+        room = [*accumulate(map(len, self.rows), initial=0)]
+
+        @cache
+        def reaches(rows: int, number: int) -> Truth:
+            """Whether the first so many rows add up to that number or more."""
+            if number <= 0 or number > room[rows]:
+                return number <= 0
+            row = (True, *self.rows[rows - 1][:number])
+            return some(both(bit, reaches(rows - 1, number - own)) for own, bit in enumerate(row))
+
+        return negated(reaches(len(self.rows), most - self.offset + 1))
+
+
+_ZERO = OrderedTally.of(0)
+
+
 class Unary:
     """How many of the truths hold, given that it is at most `most`. Bit n says that it is more than n."""
 
@@ -45,7 +97,7 @@ class Unary:
         self.truths = truths
         self.bits = [z3.Bool(f"{name}_above_{n}") for n in range(min(most, len(truths)))]
         self.definition = both(*map(implies, self.bits[1:], self.bits), adds_up(truths, self.bits))
-        self.tally = Tally(tuple((bit, 1) for bit in self.bits))
+        self.tally = OrderedTally((), (tuple(self.bits),))
 
     def at_most(self, most: int) -> Truth:
         return most >= 0 and (most >= len(self.bits) or negated(self.bits[most]))
@@ -84,7 +136,7 @@ class Numbers:
         monkeys = self.of.keys() - {Token.GREY}
         if kinds == monkeys:
             return self.monkeys.tally
-        return sum((number.tally for kind, number in self.of.items() if kind in kinds), Tally(()))
+        return sum((number.tally for kind, number in self.of.items() if kind in kinds), _ZERO)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +197,7 @@ class CountingVocabulary(Vocabulary):
         self.made: list[Unary] = []
         self._others: list[tuple[Members, Tally]] = []
         super().__init__(position)
+        self.turn = OrderedTally((), (tuple(some(position.turns[seat:]) for seat in range(self.players)),))
 
     def _by_kind(self, members: Members, kinds: Collection[Token | None]) -> KnownMembers:
         known = _unknown(members, self, self.everything.intersection(kinds))
@@ -181,7 +234,8 @@ class CountingVocabulary(Vocabulary):
         words = members.words or self
         if members.sure == members.possible:
             return words._count_by_kind(members.sure)
-        tally = self._new(list(members.truths.values()), len(members.truths)).tally
+        without_token = sum(None in kinds for kinds in members.possible.values())
+        tally = self._new(list(members.truths.values()), self.numbers.most + without_token).tally
         for bound in (members.sure, members.possible):
             self._compare(members, tally, words._holding(bound), words._count_by_kind(bound))
         for other in self._others:
@@ -217,7 +271,7 @@ class CountingVocabulary(Vocabulary):
 
     def _count_by_kind(self, wanted: Mapping[Field, Kinds]) -> Tally:
         """How many fields hold one of the kinds wanted there. A free field is one that lacks every token."""
-        total = Tally(()) + sum(bool(wanted[stone]) for stone in self.position.rules.layout.stones)
+        total = _ZERO + sum(bool(wanted[stone]) for stone in self.position.rules.layout.stones)
         for kinds in dict.fromkeys(wanted[field] for field in self.position.fields):
             fields = frozenset(field for field in self.position.fields if wanted[field] == kinds)
             if None in kinds:

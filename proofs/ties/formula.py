@@ -23,7 +23,7 @@ _WORDS = ("red", "monkeys", "free", "{a1, a2, a5}", "leavers", "near(grey)", "ne
 def the_formulas_counts_are_the_true_counts(context: Context) -> Outcome:
     import z3
 
-    from malpy.checker.tallies import CountingVocabulary, Numbers, Unary
+    from malpy.checker.tallies import CountingVocabulary, Numbers, OrderedTally, Unary
     from malpy.conditions.reading import read_condition
     from malpy.conditions.translation import said_of
     from malpy.smt.moves import SymbolicMove
@@ -51,7 +51,7 @@ def the_formulas_counts_are_the_true_counts(context: Context) -> Outcome:
         facts: list[Truth] = []
         now = CountingVocabulary(state, numbers, facts)
         following = CountingVocabulary(move.after, numbers, facts, move)
-        now.turn, counted = any_number, f"count({left} {sign} {right})"
+        now.turn, counted = OrderedTally.of(any_number), f"count({left} {sign} {right})"
         # The second count is there for what is said of two counts together.
         text = f"{counted} == turn" + " and count(jumpers) > 0" * (left == right)
         condition = read_condition(text, rules, allow_next=True)

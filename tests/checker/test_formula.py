@@ -17,6 +17,8 @@ from malpy.support.budget import Budget
 
 STANDARD = named_rules()
 COUNTS = [
+    " + ".join(["count(red) - turn"] * 7) + " > 0",
+    "turn + turn - count(monkeys & rim) == escapes",
     "count(next(free) & start) > count(free & start)",
     "count(next(red) | yellow) + count(next(grey)) == count(taken)",
     "count(next(jumpers) - grey) >= count(near(stone | red) | free)",
@@ -64,6 +66,7 @@ def test_the_formula_agrees_with_the_evaluator(rules, count):
         "escaped(red) + escaped(yellow) > escapes",
         "count(free & start) + count(taken & start) != 12",
         "count(jumpers) > count(taken)",
+        "count(leavers - red) >= count(jumpers | monkeys)",
         "count(next(grey)) < count(grey)",
         "won(red) and won(yellow)",
     ],
