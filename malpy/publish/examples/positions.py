@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import cycle, islice
+from itertools import cycle, islice, tee
 
 from malpy.deduction.counting import faults, grey_counts
 from malpy.model.board import Board, Token
@@ -22,6 +22,8 @@ _ROUNDS = 4
 _MOVES_A_ROUND = 20
 _HUDDLES = 8
 _CROWD = 24
+
+_Stocked = tuple[Position, tuple[Jump | Escape, ...]]
 
 
 def placement(rules: Rules, seats: Seats) -> list[Place]:
@@ -54,26 +56,36 @@ def is_sound(position: Position, rules: Rules) -> bool:
     return not faults(position.pattern(), position.seats, rules)
 
 
-@lru_cache(maxsize=16)
-def stock(rules: Rules, players: int = 2) -> tuple[tuple[Position, tuple[Jump | Escape, ...]], ...]:
+def stock(rules: Rules, players: int = 2) -> Iterator[_Stocked]:
     """Positions with their legal jumps: the set-up, early play, and last some that were put together.
 
     The last kind shows the rules that play seldom gets to, or on an awkward board never does.
     """
+    return tee(_remembered_stock(rules, players))[1]
+
+
+@lru_cache(maxsize=16)
+def _remembered_stock(rules: Rules, players: int) -> Iterator[_Stocked]:
+    """Only its copies are read, so each position is worked out once, when it is first wanted."""
+    return tee((position, tuple(legal_jumps(position, rules))) for position in _positions(rules, players))[0]
+
+
+def _positions(rules: Rules, players: int) -> Iterator[Position]:
     chance = random.Random(0)
     start = set_up(rules, players)
     thrift = 1 + len(start.board) // _CROWD  # a crowded board is dear to play on
-    openings = islice(legal_jumps(start, rules), _OPENINGS // thrift)
-    found = [start, *(after(start, completed(start, jump, rules)) for jump in openings)]
+    yield start
+    for jump in islice(legal_jumps(start, rules), _OPENINGS // thrift):
+        yield after(start, completed(start, jump, rules))
     for _ in range(_ROUNDS):
-        found += _played_on(start, rules, chance, _MOVES_A_ROUND // thrift)
+        yield from islice(_played_on(start, rules, chance, _MOVES_A_ROUND // thrift), 1, None)
     for huddle in islice(_huddles(rules, start.seats, chance), 0, None, thrift):
-        found += _played_on(huddle, rules, chance, 2)
-    return tuple((position, tuple(legal_jumps(position, rules))) for position in dict.fromkeys(found))
+        yield from _played_on(huddle, rules, chance, 2)
 
 
-def _played_on(position: Position, rules: Rules, chance: random.Random, moves: int) -> list[Position]:
-    return [trail.position for trail in playout(Trail.of(rules, position), chance, moves)]
+def _played_on(position: Position, rules: Rules, chance: random.Random, moves: int) -> Iterator[Position]:
+    """Beginning with the position itself."""
+    return (trail.position for trail in playout(Trail.of(rules, position), chance, moves))
 
 
 def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Position]:

@@ -351,6 +351,14 @@ def test_a_reports_games_are_replayed(build, report):
         with_report(build, report | {"claims": [report["claims"][0] | {"games": [{"record": record}]}]})
 
 
+def test_a_claim_without_code_is_printed_with_its_condition(build):
+    mine = '[few_greys]\nen = "Greys are few."\nalways = "count(grey) <= 10"\n'
+    page = ".. malpy:claim:: few_greys\n\n.. malpy:claim:: greys_never_leave"
+    built = build(page, {"mine.toml": mine}, malpy_claims=["mine.toml"])
+    assert re.search(r'Greys are few.\s+Condition: always = "count\(grey\) <= 10"', built.text())
+    assert re.search(r"Greys never leave the board.\s+Condition: each_move", built.text())
+
+
 def test_an_authors_own_claim(build):
     claim = """from malpy.claims import guarantee, tested
 @guarantee("The <stone> is heavy.", rules=["stone"], method="sampling")
