@@ -216,7 +216,7 @@ def test_a_missing_cvc5_is_said_at_once(monkeypatch):
         ("@claim('b')\ndef a(c): ...\n@claim('a')\ndef b(c): ...", "circle"),
         ("@claim()\ndef a(c): ...\n@claim()\ndef a(c): ...", "second time on line 15"),
         ("@claim()\ndef greys_never_leave(c): ...", "already taken"),
-        ("from malpy.proofs.game.tokens import greys_never_leave", "No claim is defined"),
+        ("from malpy.proofs.game.tokens import monkeys_are_conserved", "No claim is defined"),
     ],
 )
 def test_a_broken_file_is_bad_input(tmp_path, body, said):

@@ -2,7 +2,7 @@ import shutil
 import sys
 import textwrap
 
-from malpy.claims import Kind, Status
+from malpy.claims import Kind, Method, Status
 from malpy.claims.outcome import in_language
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
@@ -188,9 +188,13 @@ def _show_result(call: Call, result: Result, width: int) -> None:
     seconds, answer = message("verify.seconds", n=result.seconds).text(lang), result.answer()
     call.say(_headline(result, lang, width) + ("" if result.cached else f"  {seconds}"), 2)
     _wrapped(call, claim.sentence(lang) + (f" {answer.text(lang)}" if answer else ""), margin)
-    if claim.condition and claim.condition not in claim.sentence(lang):
+    if claim.condition and claim.condition.partition(" = ")[2].strip('"') not in claim.sentence(lang):
         _wrapped(call, printable(claim.condition), margin)
-    method = message(f"verify.{claim.method}")
+    # An induction that failed has been settled by looking for a game.
+    has_failed = claim.method is Method.INDUCTION and (
+        result.game or result.outcome.failed_step or result.outcome.certificate
+    )
+    method = message(f"verify.{Method.SEARCH if has_failed else claim.method}")
     key = "verify.basis" if claim.rules else "verify.basis_no_rules"
     basis = message(key, method=method, scope=result.scope.text(lang), rules=claim.rules)
     _wrapped(call, basis.text(lang), margin)
