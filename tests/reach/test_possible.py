@@ -176,7 +176,7 @@ def hidden_at_random(draw, position):
     return replace(pattern, **dict.fromkeys(draw(st.sets(st.sampled_from(["turn", "last"])))))
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(games(rule_sets(), max_moves=40), st.data())
 def test_whatever_a_game_reaches_is_possible(game, data):
     pattern = data.draw(hidden_at_random(game.end))

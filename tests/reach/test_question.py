@@ -70,6 +70,17 @@ def test_no_jump_crosses_the_border_of_a_closed_set_either_way(pair):
     assert (answer.verdict, len(answer.highlight)) == ("impossible", 10)
 
 
+@pytest.mark.parametrize(
+    ("start", "where", "said"),
+    [
+        ("..xx/x..../....../x..@.../p..r.x/x..../ybgx players=5", "won(red)", "only 438 ways"),
+        ("..xx/x..../....../x..@.../y..r.x/x..../xxxx players=2", "won(red)", "only 438 ways"),
+    ],
+)
+def test_a_monkey_that_is_shut_in_needs_no_list_of_where_the_greys_stand(start, where, said):
+    assert said in checked(start=start, where=where).reasons[0].text()
+
+
 def test_a_face_down_start_gets_colours():
     game = checked(start=FACE_DOWN, where="won(yellow)").game
     assert str(game.start.board.face_down()) == FACE_DOWN.split()[0]
@@ -85,11 +96,9 @@ def test_a_condition_may_need_another_draw():
     assert "r" not in answer.game.start.seats
 
 
-def test_a_condition_that_no_inductive_argument_rules_out():
-    answer = checked(
-        None, "tiny", where="escapes == 0 and count(jumpers) == 0 and count(near(monkeys) & taken) == 0"
-    )
-    assert answer.verdict == "impossible"
+def test_a_condition_that_only_several_searches_together_rule_out():
+    answer = checked(None, "tiny", where="escapes == 0 and monkeys in {a1, a3, c1, c5, e1, e3}")
+    assert (answer.verdict, bool(answer.certificate.closures)) == ("impossible", True)
 
 
 @pytest.mark.parametrize(

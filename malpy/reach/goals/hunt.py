@@ -17,6 +17,7 @@ from malpy.reach.goals.forward_searches import (
 from malpy.reach.goals.histories import every_history, random_histories
 from malpy.reach.goals.lessons import Lessons
 from malpy.reach.goals.loops import any_loop, shortest_loop
+from malpy.reach.goals.shut_in import shut_in
 from malpy.reach.goals.targets import Aim
 from malpy.reach.pairs.journey import reaching
 from malpy.reach.seating import Seating
@@ -76,6 +77,7 @@ class Hunt:
             spent |= dict.fromkeys([any_loop(fit, standing), shortest_loop(fit.space, standing)], 0)
         elif self.seating.start:
             spent[likeliest_first(fit, standing)] = 0
+            spent[shut_in(fit, standing)] = _A_GLANCE
             spent[with_fewer_colours(fit, standing)] = _A_LOOK
             onward = self._proposals() if fit.candidates else _favoured(self._backwards())
             spent[onward] = _A_LONG_LOOK if fit.needs_win else _A_GLANCE if fit.candidates else _A_LOOK // 2
