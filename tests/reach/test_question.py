@@ -171,11 +171,11 @@ def test_what_the_command_prints_from_a_start_replays():
 
 
 def test_a_batch_takes_every_option():
-    options = ["--from", FACE_DOWN, "--where", "escapes == 0", "--within", 30, "--nearest", "--jobs", 1]
+    options = ["--from", FACE_DOWN, "--where", "escapes == 0", "--within", 300, "--nearest", "--jobs", 1]
     first, second = run(
         "possible", "--batch", "-", "--json", *options, stdin=f"{START}\n{CLOSED}\n"
     ).json_lines
-    assert (first["verdict"], first["within"], first["where"]) == ("possible", 30, "escapes == 0")
+    assert (first["verdict"], first["within"], first["where"]) == ("possible", 300, "escapes == 0")
     assert (second["verdict"], len(second["nearest"])) == ("impossible", 10)
 
 

@@ -54,7 +54,7 @@ def run(call: Call) -> Exit:
         require_writable(args.save)
     pattern = None if args.position is None else call.pattern(args.position)
     options, may_build_table = _options(call, pattern), args.shortest or args.within is not None
-    with progress(call, message("shortest.progress")) if may_build_table else nullcontext() as report:
+    with progress(call, message("possible.building")) if may_build_table else nullcontext() as report:
         answer = possible(pattern, call.rules, **options, progress=report)
     if args.save is not None:
         if answer.game:

@@ -37,7 +37,9 @@ def shut_in(fit: Fit, standing: Standing) -> Search:
         yield from _never_out(space, colours, fit.winner, standing)
 
 
-def _never_out(space: StateSpace, colours: Sequence[Token], winner: Token | None, standing: Standing) -> Search:
+def _never_out(
+    space: StateSpace, colours: Sequence[Token], winner: Token | None, standing: Standing
+) -> Search:
     """With no colours, no token at all may have a way out."""
     board = space.origin.board
     others = [field for field, token in board.items() if token is not Token.STONE and token not in colours]
@@ -57,7 +59,9 @@ def _never_out(space: StateSpace, colours: Sequence[Token], winner: Token | None
 
 def _proof(space: StateSpace, colours: Sequence[Token], winner: Token | None, tree: Tree[Packed]) -> Proof:
     boards = tuple(map(space.text, tree.states()))
-    closure = Closure((len(space.seats),), (), boards, colours="".join(colours), forwards=True, jumps_only=True)
+    closure = Closure(
+        (len(space.seats),), (), boards, colours="".join(colours), forwards=True, jumps_only=True
+    )
     said = [message("possible.jumps_only", boards=len(boards))]
     if colours and winner:
         said += [message("possible.never_out", colour=winner.label), message("possible.other_escapes")]
