@@ -5,6 +5,7 @@ the compiled search, and building the table. Each raises the bound by what it ha
 """
 
 import math
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -48,8 +49,10 @@ def shortened(answer: Answer, seatings: list[Seating], budget: Budget, within: i
     assert answer.game is not None
     work = _Shortening(answer.game, seatings, within)
     _use_saved_tables(work, budget)
+    # Once the kernel is loaded, as it soon is in a batch, it starts at once.
+    is_loaded = budget.steps_left == math.inf and "malpy.kernel.ways_back" in sys.modules
     for seating in work.unsettled():
-        steps = _STEPS_IN_PYTHON + min(_final_boards(seating), COMPLETIONS_LIMIT)
+        steps = _STEPS_IN_PYTHON // (20 if is_loaded else 1) + min(_final_boards(seating), COMPLETIONS_LIMIT)
         work.search(route_for(seating), budget.share(1 / 3).at_most(steps=steps))
     if budget.steps_left == math.inf and _for_the_kernel(work) and budget.left > _SECONDS_TO_LOAD_THE_KERNEL:
         with suppress(OutOfBudgetError):

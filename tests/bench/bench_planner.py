@@ -67,6 +67,8 @@ def planned(board, timeout):
             "domain.pddl",
             "problem.pddl",
         ]
+        # Its search for invariants takes many seconds, and finds only that no field is both taken and free.
+        options += ["--translate-options", "--invariant-generation-max-candidates", "0"]
         began = time.perf_counter()
         done = subprocess.run([sys.executable, planner, *options], cwd=folder, capture_output=True, text=True)
     whole = time.perf_counter() - began

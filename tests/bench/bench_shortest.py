@@ -3,6 +3,8 @@
 python tests/bench/bench_shortest.py [--count 100] [--timeout 10] [--rules standard] [--greys 0 1 …]
 
 The kernel is compiled and the table of distances built first, and the time for that is printed apart.
+On a busy machine, `--cpu` gives each board ten times the timeout, and counts it as proved only if all its
+threads together took no more CPU time than the timeout.
 """
 
 import argparse
@@ -41,13 +43,13 @@ def possible_boards(rules, greys, count):
             yield pattern
 
 
-def measure(rules, greys, count, timeout):
-    seconds, lengths, gaps = [], [], []
+def measure(rules, greys, count, timeout, by_cpu):
+    seconds, lengths, gaps, clock = [], [], [], time.process_time if by_cpu else time.perf_counter
     for pattern in possible_boards(rules, greys, count):
-        began = time.perf_counter()
-        answer = possible(pattern, rules, shortest=True, timeout=timeout)
-        seconds.append(time.perf_counter() - began)
-        if answer.shortest:
+        began = clock()
+        answer = possible(pattern, rules, shortest=True, timeout=timeout * (10 if by_cpu else 1))
+        seconds.append(clock() - began)
+        if answer.shortest and seconds[-1] <= timeout:
             lengths.append(answer.lower_bound)
         else:
             gaps.append(f"{answer.lower_bound}–{len(answer.game.moves)}")
@@ -66,9 +68,10 @@ if __name__ == "__main__":
     parser.add_argument("--timeout", type=float, default=10)
     parser.add_argument("--rules", default="standard")
     parser.add_argument("--greys", type=int, nargs="*")
+    parser.add_argument("--cpu", action="store_true")
     args = parser.parse_args()
     rules = load_rules(args.rules)
     prepare(rules)
     print("greys  proved   median     95th    worst  lengths    MiB  bounds of those not proved")
     for greys in args.greys or range(len(boards_by_greys(rules))):
-        measure(rules, greys, args.count, args.timeout)
+        measure(rules, greys, args.count, args.timeout, args.cpu)
