@@ -24,9 +24,6 @@ COUNTED = "counting_rules_out_no_real_position"
 MOVING = ["placement", "turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo"]
 WINNING = [*MOVING, "troops", "round-win"]
 
-# A yes is an answer without its minimum, so proving that gets a limit: longer if few lengths are left.
-_SECONDS_FOR_A_MINIMUM = 15.0
-_NEARLY_PROVED = 4
 _SECONDS_FOR_A_LOOP = 10.0
 _MOST_LAPS = 1000
 
@@ -36,45 +33,26 @@ def _seating(rules: Rules, players: int) -> Seating:
 
 
 def _hunt(
-    context: Context,
-    aim: Aim | None,
-    players: int,
-    *,
-    share: float = 1,
-    shortest: bool = False,
-    longest: int | None = None,
+    context: Context, aim: Aim | None, players: int, *, share: float = 1, longest: int | None = None
 ) -> Hunt:
     """`share` is of the time left. A little is kept back, to report what was found."""
-    budget = context.budget.share(0.9 * share)
-    hunt = Hunt(_seating(context.rules, players), aim, ledger=context.solver, longest=longest).run(budget)
-    if shortest and hunt.found:
-        hunt.shorten(budget.at_most(_SECONDS_FOR_A_MINIMUM))
-        if len(hunt.found.moves) - hunt.standing.at_least <= _NEARLY_PROVED:
-            hunt.shorten(budget.at_most(4 * _SECONDS_FOR_A_MINIMUM))
-    return hunt
+    hunt = Hunt(_seating(context.rules, players), aim, ledger=context.solver, longest=longest)
+    return hunt.run(context.budget.share(0.9 * share))
 
 
-def _hunt_each_count(context: Context, aim: Aim | None, *, shortest: bool = False) -> list[Hunt]:
+def _hunt_each_count(context: Context, aim: Aim | None) -> list[Hunt]:
     """Until one finds a game. With the same monkeys on the board, more players have no game that two lack."""
     counts = context.players if context.rules.monkeys else context.players[:1]
     hunts: list[Hunt] = []
     for players in counts:
-        share = 1 if players == counts[-1] else 1 / 2
-        hunts.append(_hunt(context, aim, players, share=share, shortest=shortest))
+        hunts.append(_hunt(context, aim, players, share=1 if players == counts[-1] else 1 / 2))
         if hunts[-1].found:
             break
     return hunts
 
 
-def _yes(
-    context: Context, hunt: Hunt, game: Game, *, minimum: bool = False, detail: Message | None = None
-) -> Outcome:
-    shortest = minimum and hunt.standing.is_shortest
-    if minimum and not shortest:
-        detail = message("find.not_shortest", bound=hunt.standing.at_least)
-    scope = context.scope(players=[hunt.players], depth=len(game.moves))
-    by_hand = message("findings.face_down") if shortest else None
-    return witnessed(game, scope=scope, shortest=shortest, detail=detail, by_hand=by_hand)
+def _yes(context: Context, hunt: Hunt, game: Game, *, detail: Message | None = None) -> Outcome:
+    return witnessed(game, scope=context.scope(players=[hunt.players], depth=len(game.moves)), detail=detail)
 
 
 def _no(context: Context, hunts: list[Hunt], players: Iterable[int] | None = None) -> Outcome:
@@ -90,23 +68,11 @@ def _no(context: Context, hunts: list[Hunt], players: Iterable[int] | None = Non
     return conclude(scope, by_hand=by_hand)
 
 
-def _answer(context: Context, hunts: list[Hunt], *, minimum: bool = False) -> Outcome:
+def _answer(context: Context, hunts: list[Hunt]) -> Outcome:
     last = hunts[-1]
     if last.found:
-        return _yes(context, last, last.found.game(context.rules, last.players), minimum=minimum)
+        return _yes(context, last, last.found.game(context.rules, last.players))
     return _no(context, hunts, [hunt.players for hunt in hunts] if context.rules.monkeys else None)
-
-
-@finding(
-    "Can a round get stuck, and how soon?",
-    pl="Czy w partii może dojść do pata i jak szybko?",
-    rules=MOVING,
-    method="bounded",
-    needs=SOLVED,
-    cost=4,
-)
-def a_round_can_get_stuck(context: Context) -> Outcome:
-    return _answer(context, _hunt_each_count(context, targets.stalemate, shortest=True), minimum=True)
 
 
 @finding(
