@@ -1,4 +1,6 @@
+import os
 import signal
+from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
@@ -9,3 +11,6 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and every process that the tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The tests keep their own cache, so that they neither fill the user's nor depend on it.
+os.environ.setdefault("MALPY_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "malpy"))

@@ -39,13 +39,15 @@ class Argument:
     """Each of the `invariants` holds of every state, and `each_step` of every legal step.
 
     `known` is what has been proved of every state already. `by_mover` makes a case of each slot that may
-    move: a sum over all slots is exponential without it.
+    move: a sum over all slots is exponential without it. With `in_order`, each invariant needs only those
+    before it, and the solver is quicker for not being shown the rest.
     """
 
     invariants: Sequence[Invariant] = ()
     each_step: Callable[[TokenStep], z3.BoolRef] | None = None
     known: Sequence[Invariant] = ()
     by_mover: bool = False
+    in_order: bool = False
 
     def succeeds(self, context: Context, players: int, every_radius: bool) -> bool:
         return self.failure(context, players, every_radius) is None
@@ -62,7 +64,8 @@ class Argument:
         goals = [invariant(step.after) for invariant in self.invariants]
         for number, goal in enumerate([*goals, self.each_step(step)] if self.each_step else goals, 1):
             breaks = z3.Not(_by_mover(step, goal) if self.by_mover else goal)
-            if found := context.solver.solve(f"{name}, step {number}", [*premises, breaks]):
+            given = [board, *known, *before[:number], step.is_legal] if self.in_order else premises
+            if found := context.solver.solve(f"{name}, step {number}", [*given, breaks]):
                 seats = Draw(state).seats_in(found)
                 before_it, after_it = (position_in(found, each, seats) for each in (state, step.after))
                 return FailedStep(before_it, move_in(found, step), after_it)

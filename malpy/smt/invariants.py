@@ -56,14 +56,13 @@ def last_jump_shows(state: TokenState) -> z3.BoolRef:
 
 
 # The claim `z3_steps_follow_the_rules_field_by_field` proves these, so a proof that needs it may assume them.
+# The proof of each uses only those before it.
+WHERE_TOKENS_STAND = (stones_stay, tokens_are_on_the_board, tokens_stand_apart, last_jump_shows)
 BOOKKEEPING = (
-    stones_stay,
-    tokens_are_on_the_board,
-    tokens_stand_apart,
+    *WHERE_TOKENS_STAND,
     troops_add_up,
     greys_add_up,
     at_most_one_has_won,
     seats_take_turns,
     no_grey_is_turned_away,
-    last_jump_shows,
 )

@@ -73,6 +73,8 @@ class Ledger:
 
         formulas = list(formulas)
         solver = z3.SolverFor(logic) if logic else z3.SimpleSolver()
+        if not logic:  # tracking which subformulas matter costs more here than it saves
+            solver.set(relevancy=0)
         solver.add(formulas)
         self.budget.check(0)
         solver.set(timeout=math.ceil(min(self.budget.left * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))

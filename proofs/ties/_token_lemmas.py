@@ -5,19 +5,19 @@ surroundings allow what the rules do, whatever fills them; that a state fills th
 stands for; and that the state after the step stands for the position after the move.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import z3
 
 from malpy.claims import Context
-from malpy.claims.induction import Argument, unknown_step
+from malpy.claims.induction import Argument, Invariant, unknown_step
 from malpy.model.field import Field
 from malpy.model.move import Escape, Jump
 from malpy.model.rules import Rules
 from malpy.smt import circuits
 from malpy.smt.circuits import term
 from malpy.smt.field_step import FieldStep, rows_of
-from malpy.smt.invariants import BOOKKEEPING
+from malpy.smt.invariants import BOOKKEEPING, WHERE_TOKENS_STAND, seats_take_turns
 from malpy.smt.leaps import Coordinates, any_occupancy
 from malpy.smt.radii import fits_every_radius
 from malpy.smt.terms import all_of, any_of, count, filled_in
@@ -102,7 +102,7 @@ def _legal(
 
 
 def bookkeeping_fails(context: Context, players: int, every_radius: bool) -> Message | None:
-    if Argument(BOOKKEEPING, by_mover=True).succeeds(context, players, every_radius):
+    if Argument(BOOKKEEPING, by_mover=True, in_order=True).succeeds(context, players, every_radius):
         return None
     return message("ties.lemma_fails", name="bookkeeping", players=players)
 
@@ -110,10 +110,10 @@ def bookkeeping_fails(context: Context, players: int, every_radius: bool) -> Mes
 def slots_differ(context: Context, players: int) -> Message | None:
     step = unknown_step(context, players)
     state = step.before
-    in_order = [state.on_this_board(), *(invariant(state) for invariant in BOOKKEEPING)]
+    in_order = _assuming(state, BOOKKEEPING)
     context.solver.require_satisfiable(f"{players} players, tokens in order", in_order)
     for name, premises, conclusion in _lemmas(step):
-        if context.solver.solve(f"{players} players, {name}", [*in_order, *premises, z3.Not(conclusion)]):
+        if context.solver.solve(f"{players} players, {name}", [*premises, z3.Not(conclusion)]):
             return message("ties.lemma_fails", name=name, players=players)
     dealt = [state.on_this_board(), *_is_dealt(state)]
     if context.solver.prove(
@@ -125,6 +125,10 @@ def slots_differ(context: Context, players: int) -> Message | None:
     return None
 
 
+def _assuming(state: TokenState, invariants: Iterable[Invariant]) -> list[z3.BoolRef]:
+    return [state.on_this_board(), *(invariant(state) for invariant in invariants)]
+
+
 def _lemmas(step: TokenStep) -> Iterator[tuple[str, list[z3.BoolRef], z3.BoolRef]]:
     state, leap, seen, rules = step.before, step.leap, step.surroundings, step.before.rules
     point, first = Coordinates.named("field"), len(state.stones)
@@ -134,7 +138,7 @@ def _lemmas(step: TokenStep) -> Iterator[tuple[str, list[z3.BoolRef], z3.BoolRef
     ]
     is_a_monkey = any_of(movers[first:])
     allowed = seen.allow(leap, step.passes, step.brings_grey, step.grey)
-    yield "legal", [], step.is_legal == all_of([is_a_monkey, allowed])
+    yield "legal", _assuming(state, WHERE_TOKENS_STAND), step.is_legal == all_of([is_a_monkey, allowed])
 
     def troop(colour: int) -> list[TokenSlot]:
         return [slot for slot in state.slots if slot.colour == colour]
@@ -159,7 +163,7 @@ def _lemmas(step: TokenStep) -> Iterator[tuple[str, list[z3.BoolRef], z3.BoolRef
         seen.box_has_grey == (greys < rules.greys),
         seen.has_free_field == (count(slot.on_board for slot in state.slots) < len(rules.layout.fields)),
     ]
-    yield "surroundings", [is_a_monkey], all_of(facts)
+    yield "surroundings", [*_assuming(state, BOOKKEEPING), is_a_monkey], all_of(facts)
 
     # Slots stand apart, before and after, so what happens to each slot is what happens to each field.
     after, lands = step.after, z3.And(z3.Not(step.passes), leap.landing.is_among(rules.layout.fields))
@@ -176,7 +180,11 @@ def _lemmas(step: TokenStep) -> Iterator[tuple[str, list[z3.BoolRef], z3.BoolRef
         leaves = z3.If(step.brings_grey, is_grey_now, z3.Not(new.on_board))
         does = z3.If(z3.Or(step.passes, z3.Not(mover)), stays, z3.If(lands, jumps, leaves))
         results.append(z3.And(new.colour == old.colour, does))
-    yield "results", [step.is_legal], all_of(results)
+    yield (
+        "results",
+        [*_assuming(state, [*WHERE_TOKENS_STAND, seats_take_turns]), step.is_legal],
+        all_of(results),
+    )
 
 
 def _is_dealt(state: TokenState) -> Iterator[z3.BoolRef]:

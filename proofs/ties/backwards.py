@@ -21,7 +21,9 @@ def _trails(context: Context, chance: random.Random) -> Iterator[Trail]:
     small = [named_rules("tiny").changed(**settings) for settings in OTHER_SETTINGS]
     for rules in (context.rules, *small):
         for _ in range(_GAMES):
-            yield from playout(random_set_up(rules, chance.choice(rules.player_counts), chance), chance, _MOVES)
+            yield from playout(
+                random_set_up(rules, chance.choice(rules.player_counts), chance), chance, _MOVES
+            )
 
 
 def _is_taken_back(before: Position, trail: Trail, rules: Rules) -> bool:
