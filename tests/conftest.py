@@ -14,3 +14,6 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The tests keep their own cache, so that they neither fill the user's nor depend on it.
 os.environ.setdefault("MALPY_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "malpy"))
+
+# Hundreds of tests start malpy as a process, which would compile its source each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

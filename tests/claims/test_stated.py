@@ -144,7 +144,7 @@ def test_a_claim_that_is_true_but_not_inductive_is_proved_with_a_certificate():
 @pytest.mark.parametrize(
     ("form", "text"),
     [
-        ("eventually", "won or stuck"),
+        pytest.param("eventually", "won or stuck", marks=pytest.mark.slow),
         ("eventually", "escapes > 0 or (turn == 6 and a1 in white)"),
         ("always_can", "won"),
         pytest.param("always_can", "won or stuck", marks=pytest.mark.slow),

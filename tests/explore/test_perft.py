@@ -63,6 +63,7 @@ def test_what_the_count_assumes_is_named():
     assert (result["seats"], len(result["assumptions"])) == ("ry", 1)
 
 
+@pytest.mark.slow
 def test_five_moves_from_the_start():
     text, _, counts = ROWS[0]
     assert perft(text, depth=5).counts == tuple(map(int, counts.split()))

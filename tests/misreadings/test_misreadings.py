@@ -10,6 +10,7 @@ from malpy.verification.catalogue import claims
 from support import MALPY, run
 
 CATCHERS = sorted({misreading.claim for misreading in MISREADINGS.values()})
+DEAR = {"z3_steps_equal_the_models", "whole_matches_follow_the_rules", "whole_matches_follow_every_setting"}
 ALONE = """
 import sys
 from malpy.notation.rule_files import load_rules
@@ -38,13 +39,20 @@ def statuses(folder, misreading, *claim_ids):
     return done.stdout.split()
 
 
-@pytest.mark.parametrize("name", MISREADINGS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.slow if misreading.claim in DEAR else ())
+        for name, misreading in MISREADINGS.items()
+    ],
+)
 def test_verify_catches(name, tmp_path):
     assert statuses(tmp_path, MISREADINGS[name], MISREADINGS[name].claim) == ["refuted"]
 
 
-def test_the_copy_passes_without_a_patch(tmp_path):
-    assert set(statuses(tmp_path, None, *CATCHERS)) <= {"proved", "exhausted", "tested"}
+@pytest.mark.parametrize("claim_ids", [["the_examples_hold"], pytest.param(CATCHERS, marks=pytest.mark.slow)])
+def test_the_copy_passes_without_a_patch(claim_ids, tmp_path):
+    assert set(statuses(tmp_path, None, *claim_ids)) <= {"proved", "exhausted", "tested"}
 
 
 def test_a_refutation_has_a_short_game_that_the_true_model_judges_otherwise(tmp_path):

@@ -43,6 +43,7 @@ def test_all_hold_under_odd_rules(rules):
         assert claim(Context(load_rules(rules))).status in (Status.EXHAUSTED, Status.TESTED)
 
 
+@pytest.mark.slow
 def test_the_state_machine_meets_every_ending_and_leaves_no_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     outcome = matches.whole_matches_follow_every_setting(Context(load_rules()))

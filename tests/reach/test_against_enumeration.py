@@ -19,10 +19,16 @@ from malpy.reach.possible import possible
 SEATS = usual_seats(2)
 LAYOUT = load_rules("tiny").layout
 FIELDS = list(LAYOUT.monkey_fields)
-SETTINGS = [
-    {},
+# One grey makes the enumeration quick enough for CI.
+QUICK = [
     {"greys": 0},
+    {"greys": 1, "grey_fields": "not-vacated", "grey_after_win": True},
+    {"greys": 1, "grey_fields": "start", "stuck": "pass", "undo_ban": "same-monkey"},
+]
+SLOW = [
+    {},
     {"greys": 1},
+    {"stuck": "pass", "undo_ban": "same-monkey", "grey_fields": "start"},
     {"grey_fields": "not-vacated"},
     {"grey_fields": "start"},
     {"grey_after_win": True},
@@ -31,6 +37,7 @@ SETTINGS = [
     {"stuck": "pass"},
     {"stuck": "pass", "undo_ban": "same-monkey"},
 ]
+IN_THE_SLOW_SUITE = [pytest.param(settings, marks=pytest.mark.slow) for settings in SLOW]
 
 
 def board_of(tokens):
@@ -52,7 +59,7 @@ def jumps_of(taken):
 
 
 def face_down_enumeration(rules):
-    """Quick enough for CI: only the jump is the model's. A state is (monkeys, greys, won, last)."""
+    """For speed, only the jump is the model's. A state is (monkeys, greys, won, last)."""
 
     def escapes(monkeys, greys, origin):
         left = monkeys - {origin}
@@ -115,7 +122,7 @@ def expected_depth(arrivals, turn, last):
     )
 
 
-@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+@pytest.mark.parametrize("settings", QUICK + IN_THE_SLOW_SUITE, ids=str)
 def test_a_sample_under_each_setting(settings):
     rules, chance = load_rules("tiny", **settings), random.Random(1)
     depths = face_down_enumeration(rules)
@@ -142,9 +149,7 @@ def test_a_sample_under_each_setting(settings):
     assert bool(passed) == (rules.stuck == "pass")
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"stuck": "pass", "undo_ban": "same-monkey", "grey_fields": "start"}], ids=str
-)
+@pytest.mark.parametrize("settings", [QUICK[-1], *IN_THE_SLOW_SUITE[:3]], ids=str)
 def test_patterns_and_their_shortest_games(settings):
     rules, chance = load_rules("tiny", **settings), random.Random(2)
     depths = face_down_enumeration(rules)

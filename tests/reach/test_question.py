@@ -96,8 +96,8 @@ def test_a_condition_may_need_another_draw():
     assert "r" not in answer.game.start.seats
 
 
-def test_a_condition_that_only_several_searches_together_rule_out():
-    answer = checked(None, "tiny", where="escapes == 0 and monkeys in {a1, a3, c1, c5, e1, e3}")
+def test_a_condition_that_only_a_search_and_the_formula_together_rule_out():
+    answer = checked(None, "tiny", where="escapes == 0 and monkeys in {a1, c2, c5, e2, e3}")
     assert (answer.verdict, bool(answer.certificate.closures)) == ("impossible", True)
 
 

@@ -90,7 +90,8 @@ def test_the_record_of_each_example_reads_back_with_the_same_ruling(rules):
     require_that_the_records_read_back(rules)
 
 
-@settings(max_examples=6)
+@pytest.mark.slow
+@settings(max_examples=12)
 @given(strategies.rule_sets() | strategies.rule_sets(board=strategies.boards(max_fields=45)))
 def test_any_rule_set_gets_sound_examples(rules):
     require_that_the_records_read_back(rules)
