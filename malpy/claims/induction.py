@@ -31,7 +31,8 @@ Search = Callable[[int], Outcome | None]
 _SPOT_CHECK_GAMES = 5
 _HUNTING_GAMES = 20
 _SMALL_GAME = 5_000  # positions
-_SECONDS_FOR_A_STATEMENT = 10.0
+# A step that can be proved at all mostly takes a tenth of this. A question will settle the rest sooner.
+_SECONDS_FOR_A_STEP = 1.5
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def by_statement(
         each_move(moment(probe.before), moment(probe.after))
     every_radius = not any(each.needs_this_board for each in moments)
     try:
-        with context.solver.within(context.budget.share(1 / 3).at_most(_SECONDS_FOR_A_STATEMENT)):
+        with context.solver.within(context.budget.share(1 / 3), _SECONDS_FOR_A_STEP):
             return by_induction(
                 context,
                 argument,

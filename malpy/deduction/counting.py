@@ -32,7 +32,8 @@ def first_totals(players: int, rules: Rules, start: Position | None = None) -> T
     """What stands on the board before the first move."""
     if start is None:
         return Totals(rules.monkeys_placed(players), 0, False)
-    return Totals(len(start.board.monkeys()), start.board.count(Token.GREY), False)
+    greys = start.board.count(Token.GREY)
+    return Totals(len(start.board) - start.board.count(Token.STONE) - greys, greys, False)
 
 
 def grey_counts(escapes: int, won: bool, players: int, rules: Rules, start: Position | None = None) -> range:
@@ -64,9 +65,10 @@ def colour_bounds(
 ) -> Mapping[Token, tuple[int, int]]:
     """The fewest and the most monkeys of each colour that can be on the board."""
     troop, shown = rules.troop(len(seats)), list(pattern.board.values())
-    bounds = {}
+    first, bounds = list(start.board.values()) if start else [], {}
+    hidden = first.count(Token.FACE_DOWN) if start else troop
     for colour in rules.colours(seats):
-        most = min(troop, start.board.count(colour) + start.board.count(Token.FACE_DOWN)) if start else troop
+        most = min(troop, first.count(colour) + hidden)
         fewest = max(shown.count(colour), colour in seats and colour is not winner)
         bounds[colour] = (fewest, 0 if colour is winner else most)
     return bounds
@@ -78,7 +80,8 @@ def monkey_range(bounds: Mapping[Token, tuple[int, int]]) -> range:
     return range(sum(fewest for fewest, _ in bounds.values()), sum(most for _, most in bounds.values()) + 1)
 
 
-def start_endings(start: Position, rules: Rules) -> set[bool]:
+@lru_cache(maxsize=16)
+def start_endings(start: Position, rules: Rules) -> frozenset[bool]:
     """Whether somebody has won at the start: both answers, if hidden colours decide and the greys do not."""
     first, seats = first_totals(start.players, rules, start), start.seats
     endings = {
@@ -88,7 +91,7 @@ def start_endings(start: Position, rules: Rules) -> set[bool]:
     }
     escapes = rules.monkeys_placed(start.players) - first.monkeys
     fitting = {won for won in endings if first.greys in grey_counts(escapes, won, start.players, rules)}
-    return fitting or {False not in endings}
+    return frozenset(fitting or {False not in endings})
 
 
 def allowed_totals(
@@ -97,22 +100,21 @@ def allowed_totals(
     """Every total that fits the pattern's tokens and its `last`, fewest escapes first."""
     shown_monkeys, shown_greys = len(pattern.board.monkeys()), pattern.board.count(Token.GREY)
     first, first_last = first_totals(len(seats), rules, start), start.last if start else Last.NONE
-    endings = start_endings(start, rules) if start else {False}
+    endings = start_endings(start, rules) if start else frozenset({False})
     room, found = _room_for_monkeys(pattern, rules, start), set()
     if True in endings and pattern.last in (None, first_last):
         found.add(Totals(first.monkeys, first.greys, True))
     winners = (None, *seats) if pattern.last in (None, Last.OUT) else (None,)
+    cases: set[tuple[int, bool]] = set()
     for winner in winners if False in endings else ():
         needed = max(1, start.board.count(winner) if start else 0) if winner else 0
-        for monkeys in monkey_range(colour_bounds(pattern, seats, winner, rules, start)):
-            escapes, won = first.monkeys - monkeys, winner is not None
-            if (
-                shown_monkeys <= monkeys <= room
-                and escapes >= needed
-                and _last_fits(pattern.last, escapes, first_last)
-            ):
-                counts = grey_counts(escapes, won, len(seats), rules, start)
-                found.update(Totals(monkeys, greys, won) for greys in counts)
+        allowed = monkey_range(colour_bounds(pattern, seats, winner, rules, start))
+        cases.update((monkeys, bool(winner)) for monkeys in allowed if first.monkeys - monkeys >= needed)
+    for monkeys, won in cases:
+        escapes = first.monkeys - monkeys
+        if shown_monkeys <= monkeys <= room and _last_fits(pattern.last, escapes, first_last):
+            counts = grey_counts(escapes, won, len(seats), rules, start)
+            found.update(Totals(monkeys, greys, won) for greys in counts)
 
     def fits(totals: Totals) -> bool:
         unseen = (totals.monkeys - shown_monkeys, totals.greys - shown_greys)

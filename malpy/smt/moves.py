@@ -22,8 +22,8 @@ class SymbolicMove:
     grey: FieldTruths
 
     @staticmethod
-    def unknown(before: SymbolicPosition) -> "SymbolicMove":
-        parts = (unknown_fields(name, before.fields) for name in ("move_from", "move_to", "move_grey"))
+    def unknown(before: SymbolicPosition, name: str = "move") -> "SymbolicMove":
+        parts = (unknown_fields(f"{name}_{part}", before.fields) for part in ("from", "to", "grey"))
         return SymbolicMove(before, *parts)
 
     @cached_property

@@ -34,15 +34,17 @@ class Ledger:
         self.budget = budget or Budget()
         self.keep_scripts = keep_scripts
         self.obligations: list[Obligation] = []
+        self._seconds_each = math.inf
 
     @contextmanager
-    def within(self, budget: Budget) -> Iterator[None]:
-        """For these questions, a part of the whole budget."""
-        whole, self.budget = self.budget, budget
+    def within(self, budget: Budget, seconds_each: float = math.inf) -> Iterator[None]:
+        """For these questions, a part of the whole budget. Any one is given up after `seconds_each`."""
+        before = self.budget, self._seconds_each
+        self.budget, self._seconds_each = budget, seconds_each
         try:
             yield
         finally:
-            self.budget = whole
+            self.budget, self._seconds_each = before
 
     def prove(
         self, name: str, premises: Iterable[z3.BoolRef], conclusion: z3.BoolRef, *, logic: str | None = None
@@ -77,7 +79,8 @@ class Ledger:
             solver.set(relevancy=0)
         solver.add(formulas)
         self.budget.check(0)
-        solver.set(timeout=math.ceil(min(self.budget.left * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))
+        seconds = min(self.budget.left, self._seconds_each)
+        solver.set(timeout=math.ceil(min(seconds * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))
         answer = solver.check()
         if answer == z3.unknown:
             self.budget.check(0)

@@ -13,6 +13,7 @@ from malpy.model.position import Last, Position, Seats
 from malpy.model.rules import Rules
 from malpy.smt.truths import (
     Truth,
+    alike,
     at_most,
     both,
     either,
@@ -199,9 +200,11 @@ class SymbolicPosition:
     def is_set_up(self) -> Truth:
         """Any colouring of any of the start fields, which covers every placement, crazy or not."""
         rules, troop = self.rules, self.rules.troop(len(self.seats))
+        # That a start with no field to spare is full follows from the rest, but a solver is slow to see it.
+        fits = alike if len(rules.start_fields) == rules.monkeys_placed(len(self.seats)) else implies
         return both(
             *(exactly(self.tokens[colour].values(), troop) for colour in rules.colours(self.seats)),
-            *(implies(monkey, field in rules.start_fields) for field, monkey in self.monkeys.items()),
+            *(fits(monkey, field in rules.start_fields) for field, monkey in self.monkeys.items()),
             negated(some(self.tokens[Token.GREY].values())),
             self.turns[0],
             self.lasts[Last.NONE],

@@ -147,13 +147,19 @@ def test_a_claim_that_is_true_but_not_inductive_is_proved_with_a_certificate():
         pytest.param("eventually", "won or stuck", marks=pytest.mark.slow),
         ("eventually", "escapes > 0 or (turn == 6 and a1 in white)"),
         ("always_can", "won"),
-        pytest.param("always_can", "won or stuck", marks=pytest.mark.slow),
+        ("always_can", "won or stuck"),
+        ("always_can", "won or stuck or a1 in taken or count(red) != 2"),
     ],
 )
 def test_a_loop_or_a_trap_is_found_on_the_full_board(form, text):
     outcome = decided(form, text)
     assert outcome.status == "refuted"
     assert_the_game_is_evidence(form, Statement(form, text).condition(load_rules()), outcome, load_rules())
+
+
+@pytest.mark.parametrize(("text", "status"), [("turn == 3", "proved"), ("turn == 4", "refuted")])
+def test_what_comes_within_a_few_moves_is_proved_on_the_full_board(text, status):
+    assert decided("eventually", text, players=3).status == status
 
 
 @pytest.mark.parametrize(

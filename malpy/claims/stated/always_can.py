@@ -5,40 +5,39 @@ It fails at a trap: a position from which no play does. Likely traps are tried f
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
 from math import comb
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, refuted, unknown
+from malpy.claims.stated.guessed_traps import EscapesUnmet, guessed_trap
 from malpy.claims.stated.questions import ask, without_a_game
 from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
 from malpy.model.move import Move
-from malpy.model.position import Position, Seats
+from malpy.model.position import Position
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import find
 from malpy.records.game import Game
 from malpy.search.breadth_first import breadth_first
-from malpy.search.colouring import without_repeats
 from malpy.search.playouts import set_ups
 from malpy.search.states import Packed, Path
 from malpy.search.tree import Tree
 from malpy.support.messages import Message, message
-from malpy.support.work_units import seeded
 
-_STATES_FOR_A_GUESS = 50_000
-_CRAMPED_POSITIONS = 40
+_STATES_IN_A_LARGE_GAME = 50_000
 
 
 def can_always_be_met(context: Context, condition: Condition) -> Outcome:
-    unmet = ask(context, f"not ({condition})", share=1 / 4)
-    if unmet.verdict is Verdict.IMPOSSIBLE:
-        return without_a_game(context, unmet)
+    anywhere = ask(context, f"not ({condition})", share=1 / 4)
+    if anywhere.verdict is Verdict.IMPOSSIBLE:
+        return without_a_game(context, anywhere)
     ended = ask(context, f"(won or stuck) and not ({condition})", share=1 / 4)
     if ended.game:
         return _trapped(context, condition, ended.game)
-    if not _is_small(context, context.players[0]) and (game := _guessed_trap(context, condition)):
+    unmet = cache(partial(_escapes_unmet, context, condition))
+    if game := guessed_trap(context, condition, unmet, briefly=_is_small(context, context.players[0])):
         return _trapped(context, condition, game)
-    return _by_enumeration(context, condition)
+    return _by_enumeration(context, condition, unmet)
 
 
 def _is_small(context: Context, players: int) -> bool:
@@ -46,16 +45,16 @@ def _is_small(context: Context, players: int) -> bool:
     return comb(len(rules.layout.monkey_fields), rules.monkeys_placed(players)) <= MOST_STATES
 
 
-def _by_enumeration(context: Context, condition: Condition) -> Outcome:
+def _by_enumeration(context: Context, condition: Condition, unmet: EscapesUnmet) -> Outcome:
     cases, open_counts = 0, set()
     for seats in all_seatings(context, condition):
         players = len(seats)
-        if (most_escapes := _most_escapes_unmet(context, condition, seats)) is None:
+        if not (escapes := unmet(players)):
             continue
         starts = (trail.position for trail in set_ups(context.rules, players, seats))
         first = next(set_ups(context.rules, players, seats)).position
-        limit = MOST_STATES if _is_small(context, players) else _STATES_FOR_A_GUESS
-        search = _TrapSearch(context, Rounds(first, context.rules, condition), limit, most_escapes)
+        limit = MOST_STATES if _is_small(context, players) else _STATES_IN_A_LARGE_GAME
+        search = _TrapSearch(context, Rounds(first, context.rules, condition), limit, max(escapes))
         if found := search.run(starts):
             return _trapped(context, condition, Game(context.rules, *found))
         cases += len(search.tree)
@@ -71,39 +70,23 @@ def _history_note(context: Context) -> Message | None:
     return message("stated.repeats_counted_afresh") if context.rules.repetition else None
 
 
-def _most_escapes_unmet(context: Context, condition: Condition, seats: Seats) -> int | None:
-    """After more escapes than this, the condition is proved to hold. None if it always does."""
-    for escapes in reversed(range(context.rules.monkeys_placed(len(seats)) + 1)):
-        answer = ask(context, f"escapes == {escapes} and not ({condition})", players=len(seats), share=1 / 20)
-        if answer.verdict is not Verdict.IMPOSSIBLE:
-            return escapes
-    return None
-
-
-def _guessed_trap(context: Context, condition: Condition) -> Game | None:
-    """Few positions can follow a dead one, or one with hardly a jump, so those are the likely traps."""
-    rules = context.rules
-    if dead := find("dead", rules, budget=context.budget.share(1 / 8)).game:
-        search = _TrapSearch(context, Rounds(dead.end, rules, condition), _STATES_FOR_A_GUESS)
-        if found := search.run([dead.end]):
-            return Game(rules, dead.start, without_repeats(dead.start, dead.moves + found[1], rules))
-    chance = seeded(0)
-    for attempt in range(_CRAMPED_POSITIONS):
-        variety = " | ".join(map(str, chance.sample(rules.layout.monkey_fields, 2)))
-        cramped = f"count(jumpers) <= {1 + attempt % 2} and count(leavers) == 0 and {variety} in taken"
-        game = ask(context, f"{cramped} and not ({condition})", share=1 / 40).game
-        if game and ask(context, condition.text, start=game.end, share=1 / 40).verdict is Verdict.IMPOSSIBLE:
-            return game
-    return None
+def _escapes_unmet(context: Context, condition: Condition, players: int) -> list[int]:
+    """After any other number of escapes, the condition is proved to hold."""
+    return [
+        escapes
+        for escapes in range(context.rules.monkeys_placed(players) + 1)
+        if ask(context, f"escapes == {escapes} and not ({condition})", players=players, share=1 / 20).verdict
+        is not Verdict.IMPOSSIBLE
+    ]
 
 
 class _TrapSearch:
     """Goes through the states up to symmetry, and no further than `most_escapes`."""
 
-    def __init__(self, context: Context, rounds: Rounds, limit: int, most_escapes: int | None = None) -> None:
+    def __init__(self, context: Context, rounds: Rounds, limit: int, most_escapes: int) -> None:
         self.context, self.rounds, self.limit = context, rounds, limit
         placed = context.rules.monkeys_placed(len(rounds.space.seats))
-        self._fewest_monkeys = 0 if most_escapes is None else placed - most_escapes
+        self._fewest_monkeys = placed - most_escapes
         self._graph = UnmetGraph()
         self._starts: dict[Packed, Position] = {}
         self.tree: Tree[Packed] = Tree()
@@ -126,10 +109,16 @@ class _TrapSearch:
 
     def _following(self, state: Packed) -> list[Packed]:
         rounds = self.rounds
-        afterwards = list(map(rounds.representative, rounds.following(state)))
-        if not rounds.meets(state):
-            self._graph.following[state] = afterwards
-        return [each for each in afterwards if rounds.space.monkeys(each).bit_count() >= self._fewest_monkeys]
+        afterwards = rounds.following(state)
+        inside = [
+            rounds.representative(each)
+            for each in afterwards
+            if rounds.space.monkeys(each).bit_count() >= self._fewest_monkeys
+        ]
+        # A move to where the condition is known to hold shows that this state is no trap.
+        if len(inside) == len(afterwards) and not rounds.meets(state):
+            self._graph.following[state] = inside
+        return inside
 
     def _played(self, representatives: Path) -> tuple[Position, tuple[Move, ...]]:
         rounds, start = self.rounds, self._starts[representatives[0]]

@@ -4,10 +4,12 @@ It fails if play can keep out of the condition from the set-up on, until the rou
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain, cycle
 
 from malpy.claims.context import Context
-from malpy.claims.outcome import Outcome, exhausted, refuted, unknown
+from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
+from malpy.claims.stated.questions import TRANSLATION_TIE
 from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
 from malpy.conditions.translation import translated
@@ -18,35 +20,42 @@ from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, random_set_up, set_ups
 from malpy.search.states import Packed, Path
 from malpy.search.tree import Tree
+from malpy.smt.moves import SymbolicMove
 from malpy.smt.positions import SymbolicPosition
-from malpy.smt.truths import both, formula
+from malpy.smt.truths import both, either, formula, negated
+from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 from malpy.support.work_units import seeded
 
 _RANDOM_SET_UPS = 200
+_STATES_BEFORE_THE_SOLVER = 30_000
+_MOVES_UNROLLED, _SECONDS_TO_UNROLL = 8, 10.0
 
 
 def is_met_eventually(context: Context, condition: Condition) -> Outcome:
-    cases, open_counts = 0, set()
+    cases, open_counts, is_listed = 0, set(), True
     for seats in all_seatings(context, condition):
         if (first := _unmet_set_up(context, condition, seats)) is None:
+            is_listed = False
             continue
-        search = _Avoidance(context, Rounds(first, context.rules, condition))
-        chance = seeded(0, *seats)
-        # Every set-up comes in the end, but on a large board the first thousands are all much alike.
-        varied = (random_set_up(context.rules, len(seats), chance, seats) for _ in range(_RANDOM_SET_UPS))
-        others = (trail.position for trail in chain(varied, set_ups(context.rules, len(seats), seats)))
-        if trail := search.run(chain([first], others)):
+        search = _Avoidance(context, condition, first, _STATES_BEFORE_THE_SOLVER)
+        if not (trail := search.run()) and search.is_cut_off:
+            if _is_met_soon(context, condition, seats):
+                is_listed = False
+                continue
+            search = _Avoidance(context, condition, first, MOST_STATES)
+            trail = search.run()
+        if trail:
             game, ended = trail.game(), trail.round.state is not State.PLAYING
             detail = message("stated.ends_unmet" if ended else "stated.loops_unmet")
             return refuted(game, scope=context.scope(players=[game.players]), detail=detail)
         cases += len(search.tree)
-        if len(search.tree) > MOST_STATES:
+        if search.is_cut_off:
             open_counts.add(len(seats))
     if open_counts:
         return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
-    context.rely_on(*SEARCH_TIES)
-    return exhausted(context.scope(cases=cases))
+    context.rely_on(TRANSLATION_TIE, *SEARCH_TIES)
+    return exhausted(context.scope(cases=cases)) if is_listed else proved(context.scope())
 
 
 def _unmet_set_up(context: Context, condition: Condition, seats: Seats) -> Position | None:
@@ -57,21 +66,48 @@ def _unmet_set_up(context: Context, condition: Condition, seats: Seats) -> Posit
     return None if found is None else now.position_in(found)
 
 
+def _is_met_soon(context: Context, condition: Condition, seats: Seats) -> bool:
+    """Whether Z3 shows that no play keeps out of the condition for more than a few moves, or ends so."""
+    now = SymbolicPosition.unknown(context.rules, seats)
+    unmet = [formula(both(now.is_well_formed(), now.is_set_up(), negated(translated(condition, now))))]
+    with suppress(UndecidedError), context.solver.within(context.budget.at_most(_SECONDS_TO_UNROLL)):
+        for moves in range(_MOVES_UNROLLED):
+            name, ends = f"seats {''.join(seats)}, unmet for {moves} moves", either(now.is_won, now.is_stuck)
+            if context.solver.solve(f"{name}, and over", [*unmet, formula(ends)], logic="QF_FD"):
+                return False
+            move = SymbolicMove.unknown(now, f"move_{moves}")
+            now = move.after
+            unmet.append(formula(both(move.is_legal, negated(translated(condition, now)))))
+            if not context.solver.solve(f"{name}, and one more", unmet, logic="QF_FD"):
+                return True
+    return False
+
+
 class _Avoidance:
     """Looks for play that never meets the condition."""
 
-    def __init__(self, context: Context, rounds: Rounds) -> None:
-        self.context, self.rounds = context, rounds
+    def __init__(self, context: Context, condition: Condition, first: Position, limit: int) -> None:
+        self.context, self.first, self.limit = context, first, limit
+        self.rounds = Rounds(first, context.rules, condition)
         self.tree: Tree[Packed] = Tree()
         self.graph = UnmetGraph()
         self._next_look = 64
 
-    def run(self, starts: Iterable[Position]) -> Trail | None:
-        """None if there is no such play, or if `MOST_STATES` were met."""
-        for start in starts:
+    @property
+    def is_cut_off(self) -> bool:
+        return len(self.tree) > self.limit
+
+    def run(self) -> Trail | None:
+        """None if there is no such play, or if the search is cut off."""
+        rules, seats = self.context.rules, self.first.seats
+        chance = seeded(0, *seats)
+        # Every set-up comes in the end, but on a large board the first thousands are all much alike.
+        varied = (random_set_up(rules, len(seats), chance, seats) for _ in range(_RANDOM_SET_UPS))
+        others = (trail.position for trail in chain(varied, set_ups(rules, len(seats), seats)))
+        for start in chain([self.first], others):
             if trail := self._search_from(self.rounds.state_of(start)):
                 return trail
-            if len(self.tree) > MOST_STATES:
+            if self.is_cut_off:
                 break
         return self._looping()
 
@@ -90,7 +126,7 @@ class _Avoidance:
                 self._next_look *= 2
                 if trail := self._looping():
                     return trail
-            if len(self.tree) > MOST_STATES:
+            if self.is_cut_off:
                 break
         return None
 

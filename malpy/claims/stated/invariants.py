@@ -17,7 +17,7 @@ from malpy.reach.answer import Answer, Verdict
 from malpy.support.messages import message
 
 # A game is an answer without its minimum, so proving that gets only so long.
-_SECONDS_FOR_A_MINIMUM = 60.0
+_SECONDS_FOR_A_MINIMUM = 30.0
 
 
 def holds_throughout(context: Context, form: str, condition: Condition, shortest: bool) -> Outcome:

@@ -12,7 +12,7 @@ from malpy.model.position import Pattern
 from malpy.reach.seating import Seating
 from malpy.search.colouring import FaceDownGame
 from malpy.smt.moves import SymbolicMove
-from malpy.smt.positions import SymbolicPosition, unknown_fields
+from malpy.smt.positions import SymbolicPosition
 from malpy.smt.truths import Truth, alike, at_most, every, formula, implies, negated, some
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
@@ -47,9 +47,8 @@ class ColouredUnrolling:
         """None is a proof that there is none. Lengths must be asked for in rising order."""
         while len(self._moves) < length:
             budget.check()
-            names = (f"move_{len(self._moves)}_{part}" for part in ("from", "to", "grey"))
             before = self._moves[-1].after if self._moves else self._first
-            self._moves.append(SymbolicMove(before, *(unknown_fields(name, before.fields) for name in names)))
+            self._moves.append(SymbolicMove.unknown(before, f"move_{len(self._moves)}"))
             self._require(self._moves[-1].is_legal)
         end, condition = self._moves[-1].after if length else self._first, self.seating.condition
         asked = z3.FreshBool("asked")

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import inf
 
 from malpy.reach.decision import head_start_of
+from malpy.reach.goals.cramped import among_cramped
 from malpy.reach.goals.fit import Fit
 from malpy.reach.goals.forward_searches import (
     in_beams,
@@ -18,7 +19,7 @@ from malpy.reach.goals.histories import every_history, random_histories
 from malpy.reach.goals.lessons import Lessons
 from malpy.reach.goals.loops import any_loop, shortest_loop
 from malpy.reach.goals.shut_in import shut_in
-from malpy.reach.goals.targets import Aim
+from malpy.reach.goals.targets import Aim, Dead
 from malpy.reach.pairs.journey import reaching
 from malpy.reach.seating import Seating
 from malpy.reach.standing import Proof, Search, Standing
@@ -92,6 +93,8 @@ class Hunt:
                 spent[random_histories(fit.seating.rules, self.players, standing)] = 0
             else:
                 spent[nearest_first(fit, standing)] = 0 if is_ending else _A_LOOK
+                if isinstance(fit, Dead):  # the beams go first, since their games are shorter
+                    spent[_favoured(among_cramped(fit, standing))] = _A_LOOK
 
     def _later(self, search: Callable[[Fit, Standing], Search]) -> Search:
         """Most patterns are settled before this search has its first turn, so it is not set up until then."""
