@@ -16,9 +16,9 @@ from malpy.claims.context import Context
 from malpy.claims.model_faults import PLAYED, ModelFault, fault_at, first_fault
 from malpy.claims.reaching import ask, trail_of
 from malpy.model.history import History
-from malpy.model.move import Pass
+from malpy.model.move import Move, Pass
 from malpy.model.round import Round, occurrence
-from malpy.search.playouts import playout, random_set_up
+from malpy.search.playouts import Trail, playout, random_set_up
 from malpy.smt import plausible
 from malpy.smt.circuits import FALSE, TRUE, Bit, constant, evaluated, every, some, term
 from malpy.smt.model_step import Difference, ModelStep, ProofCase
@@ -91,7 +91,9 @@ class FaultHunt:
                 players = rules.player_counts[number % len(rules.player_counts)]
                 for trail in playout(random_set_up(rules, players, self._chance), self._chance, 12):
                     trails.append(trail)
-        steps = [(trail.earlier, trail.moves[-1]) if trail.earlier else (trail, Pass()) for trail in trails]
+        steps: list[tuple[Trail, Move]] = [(each.earlier, each.moves[-1]) for each in trails if each.earlier]
+        # A fault may have ended a game early, so that no move is made from the position that shows it.
+        steps += [(trail, Pass()) for trail in trails]
         steps.sort(key=lambda step: len(step[0].moves))
         inputs: dict[Bit, int] = {}
         for number, (trail, move) in enumerate(steps):

@@ -7,7 +7,7 @@ import pytest
 from misreadings.catalogue import build
 from mutation.planting import SITES, planted, rare_fault, source_with, tie_with
 
-from malpy.claims import Context, Status
+from malpy.claims import Context, Status, fault_hunt
 from malpy.model import jumping, moving
 from malpy.model.board import Board, Token
 from malpy.model.round import Round
@@ -38,9 +38,14 @@ def test_a_few_rare_faults_are_shown_by_a_game(seed):
     assert_is_shown(fault.function, fault.code, SMALL)
 
 
+def test_a_fault_that_ends_games_early_is_shown_by_a_game():
+    assert_is_shown(jumping.landing, "if position.turn == 2:\n    return None", SMALL)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(9 * len(SITES)))
-def test_each_rare_fault_is_shown_by_a_game(seed):
+def test_each_rare_fault_is_shown_by_a_game(seed, monkeypatch):
+    monkeypatch.setattr(fault_hunt, "_SECONDS_FOR_LEADS", 0)  # they serve only the other claims
     fault = rare_fault(seed, rules := load_rules())
     assert_is_shown(fault.function, fault.code, rules)
 
