@@ -39,6 +39,11 @@ def test_a_game_is_found(goal, rules, players):
     assert_reaches(find(goal, rules, players=players, timeout=60))
 
 
+@pytest.mark.parametrize("players", [2, 6])
+def test_a_dead_round_that_a_beam_finds_is_preferred_to_a_long_way_round(players):
+    assert len(find("dead", "wide", players=players, timeout=60).game.moves) <= 15
+
+
 def test_the_dead_game_is_dead_in_the_model():
     found = find("dead")
     assert node(found.game.end, found.rules) in dead_nodes(future([found.game.end], found.rules, 1000))

@@ -94,7 +94,7 @@ class Hunt:
             else:
                 spent[nearest_first(fit, standing)] = 0 if is_ending else _A_LOOK
                 if isinstance(fit, Dead):  # the beams go first, since their games are shorter
-                    spent[_favoured(among_cramped(fit, standing))] = _A_LOOK
+                    spent[_favoured(among_cramped(fit, standing))] = _A_LONG_LOOK // 2
 
     def _later(self, search: Callable[[Fit, Standing], Search]) -> Search:
         """Most patterns are settled before this search has its first turn, so it is not set up until then."""
