@@ -151,7 +151,7 @@ class Unreachable:
             return True
         if greys == first.greys and any(taken & ~each for each in self.never_outside):
             return True
-        return self.starts.is_overfull(board)
+        return self.starts.misfits_a_region(board)
 
     def _require_unreachable(self, arrival: Link, turn: int) -> None:
         """No game may get to the board before, in a way that lets the move be made."""

@@ -135,8 +135,11 @@ class Remaining:
             self.start is not None and self._is_start,
             at_most((numbers.of[c].at_most(0) for c in self.seats), 1),
         )
-        for fields, most in regions(self.rules.layout, self.start):
-            yield at_most((state.monkeys[field] for field in sorted(fields)), most)
+        for region in regions(self.rules, self.start):
+            fields = sorted(region.fields)
+            yield at_most((state.monkeys[field] for field in fields), region.most_monkeys)
+            if region.most_greys < len(fields):
+                yield at_most((state.holds(field, Token.GREY) for field in fields), region.most_greys)
 
     def _meets_condition(self) -> list[Truth]:
         if self.condition is None:

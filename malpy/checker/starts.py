@@ -5,7 +5,7 @@ from itertools import combinations
 
 from malpy.checker.grid import GREY, HIDDEN, WHOLE_DIGIT, members
 from malpy.checker.mover import GridMover
-from malpy.deduction.counting import first_totals, start_endings
+from malpy.deduction.counting import first_totals, start_endings, was_a_grey_turned_away
 from malpy.deduction.regions import regions
 from malpy.model.board import Token
 from malpy.model.position import Last, Position
@@ -21,7 +21,7 @@ class Starts:
         self.endings = start_endings(given, rules) if given else {False}
         # Where a token can stand before the first move.
         self.fields = grid.pack(given.board if given else rules.start_fields) & ~grid.stones
-        self.regions = [(grid.pack(fields), most) for fields, most in regions(rules.layout, given)]
+        self.regions = [(grid.pack(region.fields), region) for region in regions(rules, given)]
         self._board = mover.palette.number(given.board) if given else 0
         self._unknown = grid.pack(given.board.fields_of(Token.FACE_DOWN)) if given else self.fields
 
@@ -48,6 +48,14 @@ class Starts:
     def are_within(self, inside: int) -> bool:
         return not self.fields & ~inside
 
-    def is_overfull(self, board: int) -> bool:
-        monkeys = self.mover.grid.monkeys(board)
-        return any((monkeys & fields).bit_count() > most for fields, most in self.regions)
+    def misfits_a_region(self, board: int) -> bool:
+        """For a board on which nobody has won."""
+        grid, rules = self.mover.grid, self.mover.rules
+        monkeys = grid.monkeys(board)
+        greys = board & grid.fields & ~monkeys
+        were_full = was_a_grey_turned_away(self.totals, monkeys.bit_count(), greys.bit_count(), rules)
+        return any(
+            region.is_overfull((monkeys & fields).bit_count(), (greys & fields).bit_count())
+            or (were_full and (greys & fields).bit_count() < region.greys_to_fill)
+            for fields, region in self.regions
+        )

@@ -49,6 +49,11 @@ def grey_counts(escapes: int, won: bool, players: int, rules: Rules, start: Posi
     return _greys_after_calls(calls, in_the_way, first.greys, rules.greys, targets, room)
 
 
+def was_a_grey_turned_away(first: Totals, monkeys: int, greys: int, rules: Rules) -> bool:
+    """With nobody having won. If so, every grey field was taken at some escape."""
+    return greys < min(first.greys + first.monkeys - monkeys, rules.greys)
+
+
 @lru_cache(maxsize=4096)
 def _greys_after_calls(calls: int, in_the_way: int, greys: int, box: int, targets: int, room: int) -> range:
     fewest = most = greys
@@ -125,8 +130,8 @@ def allowed_totals(
 
 def _room_for_monkeys(pattern: Pattern, rules: Rules, start: Position | None) -> int:
     usable = {*pattern.board.monkeys(), *pattern.open_fields}
-    parts = regions(rules.layout, start)
-    return sum(min(most, len(fields & usable)) for fields, most in parts) if parts else len(usable)
+    parts = regions(rules, start)
+    return sum(min(part.most_monkeys, len(part.fields & usable)) for part in parts) if parts else len(usable)
 
 
 def _last_fits(last: Jump | Last | None, escapes: int, first_last: Jump | Last) -> bool:
@@ -167,10 +172,14 @@ def piece_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reaso
 
 
 def _region_faults(pattern: Pattern, rules: Rules, start: Position | None = None) -> Iterator[Reason]:
-    for fields, most in regions(rules.layout, start):
+    for fields, most, most_greys, _ in regions(rules, start):
+        named = tuple(sorted(fields))
         if (found := len(fields.intersection(pattern.board.monkeys()))) > most:
             key = "faults.region_since" if start else "faults.region"
-            yield Reason("jump", message(key, fields=tuple(sorted(fields)), found=found, most=most))
+            yield Reason("jump", message(key, fields=named, found=found, most=most))
+        if (found := len(fields.intersection(pattern.board.fields_of(Token.GREY)))) > most_greys:
+            said = message("faults.region_greys", fields=named, found=found, most=most_greys)
+            yield Reason("grey-enters", said)
 
 
 def _escape_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reason]:

@@ -1,28 +1,42 @@
-"""The parts of a drawn board between which no jump leads, and how many monkeys each can hold."""
+"""The parts of a drawn board between which no jump leads, and how many tokens each can hold."""
 
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.layout import Layout
 from malpy.model.position import Position
+from malpy.model.rules import Rules
 
 
 class Region(NamedTuple):
-    """No monkey enters these fields from elsewhere, so at most `most` stand there, greys aside."""
+    """No jump enters or leaves these fields, so their monkeys only get fewer, and their greys only more.
+
+    `greys_to_fill` of its grey fields are more than its monkeys could ever cover.
+    """
 
     fields: frozenset[Field]
-    most: int
+    most_monkeys: int
+    most_greys: int
+    greys_to_fill: int
+
+    def is_overfull(self, monkeys: int, greys: int) -> bool:
+        return monkeys > self.most_monkeys or greys > self.most_greys
 
 
-def regions(layout: Layout, start: Position | None = None) -> tuple[Region, ...]:
-    """Each with its number of start fields, or of monkeys at `start`. Empty if the board is one region."""
-    parts = _parts(layout)
-    if len(parts) == 1:
-        return ()
-    first = start.board.monkeys() if start else layout.start_fields
-    return tuple(Region(part, len(part.intersection(first))) for part in parts)
+def regions(rules: Rules, start: Position | None = None) -> tuple[Region, ...]:
+    """For play from a set-up, or from `start`. Empty if the board is one region."""
+    parts = _parts(rules.layout)
+    return tuple(_region(part, rules, start) for part in parts) if len(parts) > 1 else ()
+
+
+def _region(fields: frozenset[Field], rules: Rules, start: Position | None) -> Region:
+    monkeys = len(fields.intersection(start.board.monkeys() if start else rules.start_fields))
+    greys = len(fields.intersection(start.board.fields_of(Token.GREY))) if start else 0
+    targets = len(fields.intersection(rules.grey_targets))
+    return Region(fields, monkeys, len(fields) if targets else greys, max(0, targets - monkeys))
 
 
 @lru_cache(maxsize=64)

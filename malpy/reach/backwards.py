@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from malpy.deduction.counting import first_totals, grey_counts
-from malpy.deduction.regions import regions
+from malpy.deduction.counting import first_totals, grey_counts, was_a_grey_turned_away
+from malpy.deduction.regions import Region, regions
 from malpy.model.board import Board, Token
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
@@ -57,13 +57,13 @@ class Backwards:
     def __init__(self, rules: Rules, players: int, origin: Position | None = None) -> None:
         self.rules, self.players, self.origin = rules, players, origin
         self.geometry = shape = geometry(rules.layout)
-        first = first_totals(players, rules, origin)
+        self._first = first = first_totals(players, rules, origin)
         self.placed, self.begun = first.monkeys, first.monkeys + first.greys
         self.start = shape.pack(origin.board if origin else rules.start_fields) & ~shape.stones
         self.off_start = shape.everything & ~self.start & ~shape.stones
         self.grey_counts = [grey_counts(n, False, players, rules, origin) for n in range(self.placed + 1)]
         self.grey_targets = shape.pack(rules.grey_targets)
-        self._regions = [(shape.pack(fields), most) for fields, most in regions(rules.layout, origin)]
+        self._regions = [(shape.pack(region.fields), region) for region in regions(rules, origin)]
         self._bans_return, self._bans_jumper = rules.bans_return, rules.bans_jumper
         self._has_passing = rules.has_passing and rules.bans_return
 
@@ -79,8 +79,22 @@ class Backwards:
         return not node.escapes and not node.tokens & self.off_start and node.move != PASS
 
     def overfills_a_region(self, node: Node) -> bool:
-        """Whether a part of the board that no jump enters holds more monkeys than can have begun there."""
-        return any((node.tokens & ~node.greys & part).bit_count() > most for part, most in self._regions)
+        """Whether a part of the board that no jump enters holds more tokens than can have come there."""
+        return any(
+            region.is_overfull(
+                (node.tokens & ~node.greys & part).bit_count(), (node.greys & part).bit_count()
+            )
+            for part, region in self._regions
+        )
+
+    def region_never_full(self, node: Node) -> Region | None:
+        """One in which a grey field was always free, though the board lacks a grey that was due."""
+        monkeys, greys = self.placed - node.escapes, node.greys.bit_count()
+        if self._regions and was_a_grey_turned_away(self._first, monkeys, greys, self.rules):
+            for part, region in self._regions:
+                if (node.greys & part).bit_count() < region.greys_to_fill:
+                    return region
+        return None
 
     def demand(self, move: BitMove | None) -> Demand:
         if move == PASS:

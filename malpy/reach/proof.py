@@ -71,6 +71,12 @@ def _reasons(search: BackwardSearch, seating: Seating) -> Iterator[Reason]:
     back, pattern = search.backwards, seating.pattern
     boards, sets = len({key[:2] for key in search.met}), search.closed_fields.sets
     home = search.closed_fields.home
+    if region := search.region_never_full:
+        yield Reason(
+            "grey-enters", message("possible.region_never_full", fields=tuple(sorted(region.fields)))
+        )
+        if not boards and not sets and not home:
+            return
     if seating.start:
         yield from _reasons_since(search, seating, boards)
         return

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from malpy.deduction.regions import Region
 from malpy.reach.backwards import NOTHING, Backwards, Demand, Node
 from malpy.reach.closed_fields import ClosedFields
 from malpy.reach.estimate import Tuning, estimate_for, loneliness
@@ -23,6 +24,7 @@ class BackwardSearch:
         self.turn = turn
         self.players = players
         self.closed_fields = ClosedFields(backwards)
+        self.region_never_full: Region | None = None  # one that the search has leant on
         # The demand under which each board was met. A second, different one opens the rest of its past.
         self.met: dict[Key, Demand] = {}
         self.looked_at = 0
@@ -99,5 +101,8 @@ class BackwardSearch:
 
     def _is_cut_off(self, node: Node) -> bool:
         if self.backwards.overfills_a_region(node):
+            return True
+        if region := self.backwards.region_never_full(node):
+            self.region_never_full = region
             return True
         return not node.escapes and self.closed_fields.rule_out(node.tokens)

@@ -17,6 +17,7 @@ from malpy.model.field import DIRECTIONS, Field, fields_ahead
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules
+from malpy.support.errors import Reason
 from malpy.support.messages import Message, message
 
 _MOST_CASES = 20_000  # of one kind and player count; only very large troops have more
@@ -40,7 +41,7 @@ class Inventory(NamedTuple):
 )
 def counting_rules_out_no_real_position(context: Context) -> Outcome:
     rules, cases, is_whole = context.rules, 0, True
-    kinds = [_last_moves(rules), _greys_from_any_start(rules)]
+    kinds = [_last_moves(rules), _greys_in_regions(rules), _greys_from_any_start(rules)]
     for inventories in (Inventories(rules, usual_seats(players)) for players in context.players):
         kinds += [inventories.from_a_set_up(), inventories.from_any_start()]
     for kind in kinds:
@@ -170,10 +171,26 @@ class Inventories:
         for pattern in (*patterns, _opened(Pattern(board, self.seats), unseen)):
             is_allowed = (
                 totals in allowed_totals(pattern, self.seats, rules, start)
-                and not faults(pattern, self.seats, rules, start)
+                and not any(map(_is_about_numbers, faults(pattern, self.seats, rules, start)))
                 and _completes(Completions.of(pattern, totals, rules, start), board)
             )
             yield None if is_allowed else message("checker_claims.miscounted", pattern=pattern)
+
+
+def _is_about_numbers(fault: Reason) -> bool:
+    """An inventory's greys stand anywhere, so where they may stand is tried by `_greys_in_regions`."""
+    return fault.message.key != "faults.region_greys"
+
+
+def _greys_in_regions(rules: Rules) -> Iterator[Message | None]:
+    """No region that the model lets a grey enter may limit its greys."""
+    parts = regions(rules)
+    for origin in rules.layout.monkey_fields if parts else ():
+        board = rules.layout.bare_board().put(origin, Token.RED)
+        for field in moving.grey_fields(Position(board, ()), origin, rules):
+            is_limited = any(field in part.fields and part.is_overfull(0, len(part.fields)) for part in parts)
+            after = board.lift(origin).put(field, Token.GREY)
+            yield message("checker_claims.miscounted", pattern=after) if is_limited else None
 
 
 def _opened(pattern: Pattern, fields: frozenset[Field]) -> Pattern:
@@ -206,7 +223,7 @@ def _last_moves(rules: Rules) -> Iterator[Message | None]:
             board = layout.bare_board().put_all(dict.fromkeys(taken, Token.FACE_DOWN))
             last = Jump(origin, landing) if landing else Last.OUT
             is_joined = not landing or all(
-                (origin in part) == (landing in part) for part, _ in regions(layout)
+                (origin in region.fields) == (landing in region.fields) for region in regions(rules)
             )
             # After an escape the grey may stand on the field just left.
             for real in (board, *([] if landing else [board.put(origin, Token.GREY)])):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 import pytest
+from drawn_boards import drawn
 from plain_search import depths, random_small_rules, set_ups
 
 from malpy.checker.answers import check
@@ -12,6 +13,7 @@ from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import start_endings
+from malpy.deduction.regions import regions
 from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.moving import after, legal_jumps
@@ -119,3 +121,15 @@ def test_from_a_start(seed):
         assert_agrees(
             Question(rules, random_pattern(rules, list(reached), chance), None, hidden), reached, chance
         )
+
+
+@pytest.mark.parametrize("grey_fields", ["start", "a5", "a5,a1", "b2", "not-vacated"])
+def test_a_board_with_a_field_that_no_jump_reaches(grey_fields):
+    rules = drawn(". s s .     .", " s s . .", "  . .", monkeys=2, grey_fields=grey_fields)
+    chance = random.Random(grey_fields)
+    assert len(regions(rules)) > 1
+    for start in (None, random_position(rules, chance), random_position(rules, chance)):
+        reached = depths(colourings_that_go_on(start, rules) if start else set_ups(rules, 2), rules)
+        for _ in range(20):
+            pattern = random_pattern(rules, list(reached), chance)
+            assert_agrees(Question(rules, pattern, None, start), reached, chance)

@@ -3,7 +3,7 @@
 The key `moves.stuck` is the entry `stuck` of `moves.toml` in this folder. In a template:
 
 - `{n:field|fields}` is the number and its noun (Polish has three forms: `{n:pole|pola|pól}`);
-- `{n:~is|are}` is the word that agrees with the number, without the number;
+- `{n:~is|are}` is the word that agrees with the number, or with a tuple's length, without the number;
 - `{n:,}` groups the digits;
 - `{flag:?words}` gives the words if the fact is true, and `{flag:!words}` if it is false;
 - a tuple is joined by commas, and `{items:or}` or `{items:and}` puts that word before the last;
@@ -75,6 +75,8 @@ class _Formatter(string.Formatter):
             return format_spec[1:] if bool(value) == format_spec.startswith("?") else ""
         if isinstance(value, Message):
             return value.text(self.lang)
+        if type(value) is tuple and format_spec.startswith("~"):
+            value = len(value)
         if type(value) is tuple:
             return self._join([self.format_field(item, "") for item in value], format_spec)
         if isinstance(value, int) and "|" in format_spec:
