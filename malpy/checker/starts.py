@@ -50,6 +50,8 @@ class Starts:
 
     def misfits_a_region(self, board: int) -> bool:
         """For a board on which nobody has won."""
+        if not self.regions:
+            return False
         grid, rules = self.mover.grid, self.mover.rules
         monkeys = grid.monkeys(board)
         greys = board & grid.fields & ~monkeys

@@ -113,19 +113,19 @@ def _remembers(now: Round, following: Match) -> bool:
 
 def first_fault(trail: Trail, move: Move) -> ModelFault | None:
     """The first fault of a game that goes on with this move, if the model can set that game up."""
-    limit, seen = trail.rules.repetition, []
-    for before, played in zip(trail.history(), (*trail.moves, move), strict=True):
+    limit, seen, history = trail.rules.repetition, [], trail.history()
+    for before, played in zip(history, (*trail.moves, move), strict=True):
         seen.append(occurrence(before.position, before.rules) if limit else "")
         fault = fault_at(before.round, played, is_repeated=0 < limit <= seen.count(seen[-1]))
         if fault and (fault.kind in PLAYED or before is trail):
-            return replace(fault, trail=before) if _can_be_placed(before) else None
+            return replace(fault, trail=before) if _can_be_placed(history[0]) else None
     return None
 
 
-def _can_be_placed(trail: Trail) -> bool:
+def _can_be_placed(set_up: Trail) -> bool:
     """The fault may strike while the monkeys are placed, and then no record has this set-up."""
     try:
-        trail.history()[0].game()
+        set_up.game()
     except Exception:
         return False
     return True

@@ -213,6 +213,7 @@ def _completes(completions: Completions, board: Board) -> bool:
 def _last_moves(rules: Rules) -> Iterator[Message | None]:
     """Every jump and every way out that the layout has, with each of its fields open, none, or all."""
     layout, seats = rules.layout, usual_seats(rules.player_counts[0])
+    parts = [region.fields for region in regions(rules)]
     for origin, direction in product(layout.monkey_fields, DIRECTIONS):
         ray = tuple(fields_ahead(origin, direction))
         for length in range(1, len(ray) + 1):
@@ -222,9 +223,7 @@ def _last_moves(rules: Rules) -> Iterator[Message | None]:
             taken = [field for field in ray[: length + 1] if field not in layout.stones]
             board = layout.bare_board().put_all(dict.fromkeys(taken, Token.FACE_DOWN))
             last = Jump(origin, landing) if landing else Last.OUT
-            is_joined = not landing or all(
-                (origin in region.fields) == (landing in region.fields) for region in regions(rules)
-            )
+            is_joined = not landing or all((origin in part) == (landing in part) for part in parts)
             # After an escape the grey may stand on the field just left.
             for real in (board, *([] if landing else [board.put(origin, Token.GREY)])):
                 totals, involved = Totals(len(taken), real.count(Token.GREY), False), [origin, *taken]
