@@ -2,6 +2,8 @@
 
 from .checker.answers import Check as Check
 from .checker.answers import check as check
+from .claims.reporting.report import Report as Report
+from .claims.verify import verify as verify
 from .diagrams.draw import Diagram as Diagram
 from .diagrams.draw import draw as draw
 from .explore.best_play.solution import SetUpValue as SetUpValue
@@ -66,5 +68,3 @@ from .support.errors import InputError as InputError
 from .support.errors import MalpyError as MalpyError
 from .support.errors import Reason as Reason
 from .support.errors import WorkError as WorkError
-from .verification.api import verify as verify
-from .verification.report import Report as Report

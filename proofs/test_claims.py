@@ -3,12 +3,12 @@
 import pytest
 
 from malpy.claims import Status
+from malpy.claims.catalogue import claims
+from malpy.claims.reporting.report import Report
+from malpy.claims.reporting.wording import evidence
+from malpy.claims.verify import verify
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.support.errors import MalpyError
-from malpy.verification.api import verify
-from malpy.verification.catalogue import claims
-from malpy.verification.report import Report
-from malpy.verification.wording import evidence
 
 
 @pytest.fixture(scope="module")

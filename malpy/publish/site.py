@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 
+from malpy.claims import verify as verification
 from malpy.explore.census import exact as counting
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
@@ -25,7 +26,6 @@ from malpy.support.errors import InputError
 from malpy.support.files import describe, located, read_text
 from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import LANGUAGES, Language, Message, message
-from malpy.verification import api as verification
 
 SEARCH_SECONDS = 2.0
 # A game this small is always counted. Size decides, and not time, so that every build shows the same.

@@ -2,8 +2,8 @@
 
 from malpy import specification
 from malpy.claims import Context, Method, Outcome, exhausted, guarantee, refuted
+from malpy.claims.catalogue import claims
 from malpy.support.messages import message
-from malpy.verification.catalogue import claims
 
 
 @guarantee(

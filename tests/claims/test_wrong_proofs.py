@@ -5,12 +5,12 @@ import pytest
 import z3
 
 from malpy.claims import Context, Outcome, Status, holds_by_induction, holds_in_sampled_games
+from malpy.claims.catalogue import Source
+from malpy.claims.running.attempt import attempt
+from malpy.claims.verify import verify
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import opening, tokens
 from malpy.support.errors import InputError
-from malpy.verification.api import verify
-from malpy.verification.attempt import attempt
-from malpy.verification.catalogue import Source
 
 
 def tiny(**settings):

@@ -6,7 +6,7 @@ import pytest
 from misreadings.catalogue import MISREADINGS, apply, build
 
 from malpy import specification
-from malpy.verification.catalogue import claims
+from malpy.claims.catalogue import claims
 from support import MALPY, run
 
 CATCHERS = sorted({misreading.claim for misreading in MISREADINGS.values()})
@@ -14,8 +14,8 @@ DEAR = {"z3_steps_equal_the_models", "whole_matches_follow_the_rules", "whole_ma
 ALONE = """
 import sys
 from malpy.notation.rule_files import load_rules
-from malpy.verification.attempt import attempt
-from malpy.verification.catalogue import catalogue
+from malpy.claims.running.attempt import attempt
+from malpy.claims.catalogue import catalogue
 
 for claim_id in sys.argv[1:]:
     rules = load_rules("standard radius=2" if claim_id.startswith("z3_") else "standard")

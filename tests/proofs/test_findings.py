@@ -1,6 +1,7 @@
 import pytest
 
 from malpy.claims import Context
+from malpy.claims.catalogue import catalogue, claims
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.jumping import offered_jumps
@@ -11,7 +12,6 @@ from malpy.proofs.ties import searches, z3_steps
 from malpy.reach.dead import is_dead
 from malpy.search.states import StateSpace
 from malpy.smt.bounded import Unrolling
-from malpy.verification.catalogue import catalogue, claims
 
 
 def ask(claim, name="standard", timeout=600, **settings):

@@ -8,6 +8,7 @@ from drawn_boards import DRAWN
 
 from malpy import specification
 from malpy.claims import Context, Status
+from malpy.claims.catalogue import Source, catalogue, claims
 from malpy.claims.induction import Argument
 from malpy.model import jumping, moving
 from malpy.model.board import Token
@@ -20,7 +21,6 @@ from malpy.proofs.ties import z3_jumps, z3_matches, z3_steps
 from malpy.smt import invariants
 from malpy.smt.leaps import Leap
 from malpy.smt.tokens import TokenStep
-from malpy.verification.catalogue import Source, catalogue, claims
 from support import run
 
 MODULES = (tokens, supplies, jumps, symmetry, opening, z3_jumps, z3_matches, z3_steps)

@@ -8,6 +8,7 @@ from misreadings.catalogue import build
 from mutation.planting import SITES, planted, rare_fault, source_with, tie_with
 
 from malpy.claims import Context, Status, fault_hunt
+from malpy.claims.catalogue import catalogue
 from malpy.model import jumping, moving
 from malpy.model.board import Board, Token
 from malpy.model.round import Round
@@ -15,7 +16,6 @@ from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import findings
 from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
-from malpy.verification.catalogue import catalogue
 from support import MALPY
 
 SMALL = load_rules(board=" s s .\ns @ s s\n . s .", monkeys=2)

@@ -32,7 +32,7 @@ def test_the_solver_and_breadth_first_search_agree_on_the_minimum(rules, aim):
 
 def test_cvc5_agrees_with_the_exported_obligations():
     pytest.importorskip("cvc5")
-    from malpy.verification.second_opinion import answers
+    from malpy.claims.running.second_opinion import answers
 
     ledger = Ledger(keep_scripts=True)
     solver = BoundedSearch(load_rules("tiny"), 2, Ending.STUCK, ledger)

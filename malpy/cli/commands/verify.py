@@ -3,20 +3,20 @@ import sys
 import textwrap
 
 from malpy.claims import Kind, Method, Status
+from malpy.claims.catalogue import catalogue
 from malpy.claims.outcome import in_language
+from malpy.claims.reporting.comparing import ClaimContrast
+from malpy.claims.reporting.junit import junit
+from malpy.claims.reporting.live import watching
+from malpy.claims.reporting.report import Report, Result
+from malpy.claims.reporting.wording import evidence, in_short, told, told_scope
+from malpy.claims.verify import DEFAULT_TIMEOUT, chosen, verify
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
 from malpy.support.files import require_writable, write_text
 from malpy.support.messages import Language, message, printable
-from malpy.verification.api import DEFAULT_TIMEOUT, chosen, verify
-from malpy.verification.catalogue import catalogue
-from malpy.verification.comparing import ClaimContrast
-from malpy.verification.junit import junit
-from malpy.verification.live import watching
-from malpy.verification.report import Report, Result
-from malpy.verification.wording import evidence, in_short, told, told_scope
 
 _ONE_SCREEN = 6  # claims
 

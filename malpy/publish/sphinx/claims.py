@@ -8,6 +8,7 @@ from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
 from malpy.claims import Claim, Kind, Status
+from malpy.claims.catalogue import named
 from malpy.notation.wording import names_what_is_lacking, why_idle
 from malpy.publish.saved import ClaimRun
 from malpy.publish.sphinx import figures
@@ -26,7 +27,6 @@ from malpy.publish.sphinx.markup import (
 )
 from malpy.support.arguments import as_choice
 from malpy.support.messages import LANGUAGES, printable
-from malpy.verification.catalogue import named
 
 
 def claim_named(name: str, edition: Edition) -> Claim:

@@ -12,6 +12,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from malpy import specification
+from malpy.claims.catalogue import Entry, catalogue
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
@@ -20,7 +21,6 @@ from malpy.support.arguments import as_choice, as_seconds, wrong_type
 from malpy.support.cache import source_digest
 from malpy.support.files import located
 from malpy.support.messages import LANGUAGES, Language, Message, message
-from malpy.verification.catalogue import Entry, catalogue
 
 DEFAULT_TIMEOUT = 2.0
 

@@ -18,13 +18,13 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from malpy import specification
 from malpy.claims import Scope, witnessed
+from malpy.claims.catalogue import claims
+from malpy.claims.reporting.report import Report, Result
 from malpy.notation.rule_files import load_rules
 from malpy.publish.examples import findings
 from malpy.publish.sphinx import DIRECTIVES
 from malpy.publish.sphinx.roles import ROLES
 from malpy.reach.goals.find import find
-from malpy.verification.catalogue import claims
-from malpy.verification.report import Report, Result
 from support import ROOT, START
 
 CLAIM = "a_round_can_go_on_for_ever"

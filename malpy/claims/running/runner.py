@@ -8,18 +8,18 @@ from functools import partial
 from typing import Any
 
 from malpy.claims import Context, Kind, Status, unknown
+from malpy.claims.catalogue import Entry
+from malpy.claims.reporting.report import Result
+from malpy.claims.running import second_opinion
+from malpy.claims.running.attempt import Attempt, attempt
+from malpy.claims.running.needs import doubted, needed_by
+from malpy.claims.running.tie_cache import TieCache
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
 from malpy.support.budget import Budget
 from malpy.support.messages import message
 from malpy.support.workers import Worker
-from malpy.verification import second_opinion
-from malpy.verification.attempt import Attempt, attempt
-from malpy.verification.catalogue import Entry
-from malpy.verification.report import Result
-from malpy.verification.support import doubted, needed_by
-from malpy.verification.tie_cache import TieCache
 
 # A claim's worker also has to start, and to hand over what it found as its time ran out.
 _GRACE_SECONDS = 5.0

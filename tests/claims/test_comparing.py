@@ -3,8 +3,8 @@
 import pytest
 
 from malpy.claims import Status
-from malpy.verification import tie_cache
-from malpy.verification.api import verify
+from malpy.claims.running import tie_cache
+from malpy.claims.verify import verify
 from support import ROOT, run
 
 CLAIMS = """\

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 
+from malpy.claims.reporting.report import CrossCheck
+from malpy.claims.running.export import names
 from malpy.smt.obligations import Obligation
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from malpy.support.messages import message
-from malpy.verification.export import names
-from malpy.verification.report import CrossCheck
 
 # A quick pass over all comes first, so that one hard obligation cannot use up the others' time.
 _SECONDS_PER_PASS = (2.0, 20.0)

@@ -12,13 +12,13 @@ from typing import Any
 
 from malpy.claims import Claim, Outcome, Scope, Status
 from malpy.claims.outcome import Text, in_language
+from malpy.claims.reporting.report import Result
+from malpy.claims.running.attempt import HOLDING
 from malpy.model.rules import Rules
 from malpy.support.cache import cache_folder, source_digest
 from malpy.support.errors import MalpyError
 from malpy.support.files import write_text
 from malpy.support.messages import LANGUAGES, Language, Message
-from malpy.verification.attempt import HOLDING
-from malpy.verification.report import Result
 
 _MOST_FILES = 1000
 _LARGEST_FILE = 100_000  # bytes

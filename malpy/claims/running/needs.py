@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from malpy.claims import Kind, Status, unknown
+from malpy.claims.reporting.report import Result
+from malpy.claims.running.attempt import HOLDING
 from malpy.support.messages import Message, message
-from malpy.verification.attempt import HOLDING
-from malpy.verification.report import Result
 
 _ESTABLISHED = (*HOLDING, Status.WITNESSED)
 

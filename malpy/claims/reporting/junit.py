@@ -4,12 +4,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from malpy.claims import Status
 from malpy.claims.outcome import in_language
+from malpy.claims.reporting.report import Report
+from malpy.claims.reporting.wording import evidence
 from malpy.model.settings import spelled
 from malpy.specification import in_use
 from malpy.support import formats
 from malpy.support.messages import Language, message
-from malpy.verification.report import Report
-from malpy.verification.wording import evidence
 
 _TAGS = {Status.REFUTED: "failure", Status.UNKNOWN: "error", Status.SKIPPED: "skipped"}
 

@@ -12,9 +12,10 @@ import pytest
 import z3
 from drawn_boards import DRAWN
 
+from malpy.claims.running import runner as running
+from malpy.claims.running import second_opinion
+from malpy.claims.verify import verify
 from malpy.support.errors import InputError
-from malpy.verification import running, second_opinion
-from malpy.verification.api import verify
 from support import MALPY, ROOT, run
 
 HEAD = """\

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Iterator
 
 from malpy.claims.outcome import FailedStep, in_language
+from malpy.claims.reporting.comparing import Gist
+from malpy.claims.reporting.report import Result
 from malpy.notation.rows import drawn
 from malpy.records.game import Game
 from malpy.support.messages import Language, Message, message
-from malpy.verification.comparing import Gist
-from malpy.verification.report import Result
 
 
 def in_short(result: Result) -> Message | None:

@@ -4,6 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from malpy.claims.catalogue import Entry, catalogue, named
+from malpy.claims.reporting.comparing import Baseline, read_baseline
+from malpy.claims.reporting.report import Report
+from malpy.claims.running import export as exporting
+from malpy.claims.running import second_opinion
+from malpy.claims.running.needs import weighed
+from malpy.claims.running.runner import ClaimRunner, RunProgress
+from malpy.claims.running.tie_cache import TieCache
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
@@ -11,14 +19,6 @@ from malpy.support.arguments import as_jobs, as_seconds, wrong_type
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from malpy.support.messages import message
-from malpy.verification import export as exporting
-from malpy.verification import second_opinion
-from malpy.verification.catalogue import Entry, catalogue, named
-from malpy.verification.comparing import Baseline, read_baseline
-from malpy.verification.report import Report
-from malpy.verification.running import ClaimRunner, RunProgress
-from malpy.verification.support import weighed
-from malpy.verification.tie_cache import TieCache
 
 DEFAULT_TIMEOUT = 120.0
 

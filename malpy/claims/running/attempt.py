@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from malpy.claims import Claim, Context, Kind, Outcome, Status, UndecidedError, unknown
+from malpy.claims.catalogue import Source, failure
 from malpy.claims.outcome import in_language
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
 from malpy.support.errors import MalpyError
 from malpy.support.messages import message
-from malpy.verification.catalogue import Source, failure
 
 HOLDING = (Status.PROVED, Status.EXHAUSTED, Status.TESTED)
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from malpy.claims import Claim, Kind, Outcome, Scope, Status
 from malpy.claims.outcome import in_language
+from malpy.claims.reporting.comparing import ClaimContrast
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.messages import LANGUAGES, Language, Message, message
-from malpy.verification.comparing import ClaimContrast
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from malpy.claims import Status
+from malpy.claims.running.needs import weighed
+from malpy.claims.running.runner import RunProgress
 from malpy.support.messages import Language, message, printable
-from malpy.verification.running import RunProgress
-from malpy.verification.support import weighed
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -1,0 +1,1 @@
+"""What a run of the claims established: as data, as text, as JUnit, and beside another run."""
