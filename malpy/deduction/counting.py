@@ -3,7 +3,7 @@
 Play is counted from a set-up, or from `start` where a function is given one.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -12,9 +12,9 @@ from malpy.deduction.regions import regions
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import fields_between
 from malpy.model.move import Jump
-from malpy.model.placement import check_leaders, leader_tokens
+from malpy.model.placement import all_draws, check_leaders, leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
-from malpy.model.rules import Rules
+from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Message, message
 
@@ -211,11 +211,11 @@ def _escape_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Rea
         yield Reason("placement", message("faults.escaped_before_moving", escapes=escapes))
 
 
-def _set_up_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
+def _set_up_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Reason]:
     """What `last=none` contradicts."""
     if pattern.last is Last.NONE:
-        if pattern.turn not in (None, 1):
-            yield Reason("turn", message("faults.first_turn", turn=pattern.turn))
+        if (turn := pattern.turn_under(seats)) not in (None, 1):
+            yield Reason("turn", message("faults.first_turn", turn=turn))
         if strays := tuple(field for field in pattern.board.monkeys() if field not in rules.start_fields):
             yield Reason("placement", message("faults.off_start", fields=strays))
 
@@ -245,7 +245,7 @@ def faults(pattern: Pattern, seats: Seats, rules: Rules, start: Position | None 
         *piece_faults(pattern, seats, rules),
         *_escape_faults(pattern, seats, rules),
         *_region_faults(pattern, rules),
-        *_set_up_faults(pattern, rules),
+        *_set_up_faults(pattern, seats, rules),
         *last_move_faults(pattern, rules),
     ]
     if not found and not allowed_totals(pattern, seats, rules):
@@ -254,8 +254,7 @@ def faults(pattern: Pattern, seats: Seats, rules: Rules, start: Position | None 
 
 
 def _faults_after(start: Position, pattern: Pattern, rules: Rules) -> list[Reason]:
-    other_seats = pattern.seats_given and pattern.seats != start.seats
-    if other_seats or pattern.players not in (None, start.players) or (pattern.turn or 1) > start.players:
+    if not pattern.allows_draw(start.seats):
         said = message("faults.other_seats", players=start.players, seats="".join(start.seats))
         return [Reason("leaders", said)]
     found = [*piece_faults(pattern, start.seats, rules), *_region_faults(pattern, rules, start)]
@@ -288,38 +287,61 @@ def _why_no_total(start: Position, pattern: Pattern, rules: Rules) -> Reason:
     return Reason("grey-enters", message("faults.no_total_since"))
 
 
+def _player_counts(pattern: Pattern, rules: Rules) -> list[int]:
+    """Those that the words leave open. Words that need more players than the rules have are refused."""
+    fitting = [
+        players
+        for players in ((pattern.players,) if pattern.players else PLAYER_COUNTS)
+        if players >= (pattern.turn or 1) and pattern.mover in (None, *leader_tokens(players))
+    ] or [pattern.players or max(PLAYER_COUNTS)]
+    rules.require_players(fitting[0])
+    return [players for players in fitting if players in rules.player_counts]
+
+
+def allowed_draws(pattern: Pattern, rules: Rules) -> Iterator[Seats]:
+    """Every draw that the words allow: fewest players first, and of each count the usual draw first."""
+    for players in _player_counts(pattern, rules):
+        if pattern.seats and pattern.seats_given:
+            yield pattern.seats
+        else:
+            yield from filter(pattern.allows_draw, all_draws(players))
+
+
+def _first_of_each_kind(draws: Iterable[Seats], kind: Callable[[Seats], Hashable]) -> list[Seats]:
+    first: dict[Hashable, Seats] = {}
+    for seats in draws:
+        first.setdefault(kind(seats), seats)
+    return list(first.values())
+
+
 def candidate_seats(pattern: Pattern, rules: Rules) -> list[Seats]:
-    """One seating for each player count that the words leave open: the given draw, or else the usual one."""
-    if pattern.seats:
-        rules.require_players(len(pattern.seats))
-        return [pattern.seats]
-    turn = pattern.turn or 1
-    if turn > max(rules.player_counts):
-        rules.require_players(turn)
-    return [usual_seats(players) for players in rules.player_counts if players >= turn]
+    """One draw for each player count and each seat of the mover that the words leave open."""
+    if pattern.seats_given or pattern.mover:
+        draws = allowed_draws(pattern, rules)
+        return _first_of_each_kind(draws, lambda seats: (len(seats), pattern.turn_under(seats)))
+    return [usual_seats(players) for players in _player_counts(pattern, rules)]
 
 
 def every_draw(pattern: Pattern, rules: Rules, named: Collection[Token] = ()) -> list[Seats]:
-    """The seatings for which a no must hold: fewest players first, and of each count the usual draw first.
+    """The draws for which a no must hold, in the order of `allowed_draws`.
 
-    Nothing in a round depends on which seat has which colour, only on which colours have an owner.
-    So of the draws that agree in this on the colours shown or `named`, one stands for all.
+    A round depends on which colours have an owner, and not on their seats. So of the draws that agree in
+    this on the colours shown or `named`, and in the seat to move, one stands for all.
     """
-    if pattern.seats_given:
-        return candidate_seats(pattern, rules)
-    seen = {*pattern.board.values(), *named}
-    draws: dict[tuple[int, frozenset[Token]], Seats] = {}
-    for players in map(len, candidate_seats(pattern, rules)):
-        for seats in combinations(leader_tokens(players), players):
-            draws.setdefault((players, frozenset(seen.intersection(seats))), seats)
-    return list(draws.values())
+    seen = frozenset({*pattern.board.values(), *named})
+    draws: Iterable[Seats] = allowed_draws(pattern, rules)
+    if not (pattern.seats_given or pattern.mover):  # far fewer to go through
+        draws = (s for n in _player_counts(pattern, rules) for s in combinations(leader_tokens(n), n))
+    return _first_of_each_kind(
+        draws, lambda seats: (len(seats), seen.intersection(seats), pattern.turn_under(seats))
+    )
 
 
 def assume(pattern: Pattern, rules: Rules) -> Position:
-    """Fill in missing words: the fewest players that fit, seat 1 to move, and no ban."""
+    """Fill in missing words: the fewest players that fit, the usual draw, seat 1 to move, and no ban."""
 
     def misfit(seats: Seats) -> tuple[int, bool]:
         return len(list(piece_faults(pattern, seats, rules))), bool(faults(pattern, seats, rules))
 
     seats = min(candidate_seats(pattern, rules), key=misfit)
-    return Position(pattern.board, seats, pattern.turn or 1, pattern.last or Last.NONE)
+    return Position(pattern.board, seats, pattern.turn_under(seats) or 1, pattern.last or Last.NONE)

@@ -16,7 +16,10 @@ def position_notes(given: Pattern | Position, rules: Rules) -> list[Message]:
     pattern = replace(given.pattern(), seats_given=True) if isinstance(given, Position) else given
     position = assume(pattern, rules)
     notes = [] if pattern.seats else [message("cli.assumed_players", players=position.players)]
-    if not pattern.seats_given and draw_matters(position.seats):
+    if pattern.mover:
+        facts = {"colour": pattern.mover.label, "turn": position.turn, "seats": "".join(position.seats)}
+        notes.append(message("notation.mover_assumed", **facts))
+    elif not pattern.seats_given and draw_matters(position.seats):
         notes.append(assumed_draw(position.seats, rules))
     notes += board_notes(pattern, position.seats, rules)
     if not pattern.open_fields and FaceDownRound.resume(rules, position).may_be_won:

@@ -1,6 +1,6 @@
 """A moment of a round, and a pattern: such a moment with parts left open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from malpy.model.board import COLOURS, Board, Token
@@ -53,6 +53,7 @@ class Pattern:
     """A position as somebody gave it. None is a word left out; `open_fields` may hold anything.
 
     Where only the number of players was given, `seats` has the usual draw, and `seats_given` is false.
+    `mover` is a turn that was given by colour. It becomes `turn` once the draw is given.
     """
 
     board: Board
@@ -61,20 +62,38 @@ class Pattern:
     last: Jump | Last | None = None
     open_fields: frozenset[Field] = frozenset()
     seats_given: bool = False
+    mover: Token | None = None
 
     def __post_init__(self) -> None:
         if self.seats and self.seats != usual_seats(len(self.seats)):
             object.__setattr__(self, "seats_given", True)
+        if self.mover and self.seats and self.seats_given and self.allows_draw(self.seats):
+            object.__setattr__(self, "turn", self.turn_under(self.seats))
+            object.__setattr__(self, "mover", None)
 
     @property
     def players(self) -> int | None:
         return len(self.seats) if self.seats else None
 
+    def allows_draw(self, seats: Seats) -> bool:
+        if self.players not in (None, len(seats)) or (self.seats_given and seats != self.seats):
+            return False
+        if self.mover:
+            return self.mover in seats and self.turn in (None, seats.index(self.mover) + 1)
+        return (self.turn or 1) <= len(seats)
+
+    def turn_under(self, seats: Seats) -> int | None:
+        """The seat to move under a draw that the pattern allows. None if the turn was left out."""
+        return seats.index(self.mover) + 1 if self.mover in seats else self.turn
+
+    def seated(self, seats: Seats) -> "Pattern":
+        """With this draw given, and so with a turn that is a seat."""
+        return replace(self, seats=seats, seats_given=True)
+
     def matches(self, position: Position) -> bool:
         words_agree = (
-            self.players in (None, position.players)
-            and (position.seats == self.seats or not self.seats_given)
-            and self.turn in (None, position.turn)
+            self.allows_draw(position.seats)
+            and self.turn_under(position.seats) in (None, position.turn)
             and self.last in (None, position.last)
         )
         taken = {*self.board, *position.board} - self.open_fields
@@ -89,8 +108,10 @@ class Pattern:
 
     def words(self) -> list[str]:
         seats = "".join(self.seats) if self.seats and self.seats_given else None
-        given = {"players": self.players, "turn": self.turn, "last": self.last, "seats": seats}
-        return [f"{word}={value}" for word, value in given.items() if value is not None]
+        mover = self.mover.name.lower() if self.mover else None
+        names = ("players", "turn", "turn", "last", "seats")
+        values = (self.players, self.turn, mover, self.last, seats)
+        return [f"{name}={value}" for name, value in zip(names, values, strict=True) if value is not None]
 
     def __str__(self) -> str:
         board = "/".join("".join(map(self.sign, row)) for row in self.board.outline.rows)

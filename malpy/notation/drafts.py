@@ -87,9 +87,11 @@ class RoundDraft:
     def _read_words_of_placement(self) -> None:
         for line in self.opening:
             self._read_words(line)
-        self.words.settle_turn(self.note)
+        self.words.require_seated_mover()
         if self.words.last or self.words.turn not in (None, 1):
             raise InputError(message("notation.words_of_placement"))
+        if self.words.mover and self.steps:
+            self.steps[0] = self.steps[0]._replace(mover=self.steps[0].mover or self.words.mover)
 
     def _top_of_board(self) -> int | None:
         kinds = [kind for kind, _ in self.interlude]

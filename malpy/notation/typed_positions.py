@@ -90,7 +90,7 @@ def pattern_from(lines: Iterable[TextLine], words: Words, note: Note) -> Pattern
         except InputError as error:
             raise line.blame(error) from None
         parts.append(_Part(kind, line._replace(text=_without_words(text)), gave_words))
-    words.settle_turn(note)
+    words.require_seated_mover()
     first = None
     read: set[tuple[int | None, str]] = set()
     for board_lines, signs in _boards(parts, words.layout):

@@ -9,10 +9,10 @@ from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import Field
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump
+from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.model.settings import checked
-from malpy.notation.cleaning import Note
 from malpy.notation.vocabulary import FIELD
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.files import located
@@ -46,7 +46,7 @@ def ends_in_a_setting(text: str) -> bool:
 class Words:
     """The words read so far; one may recur, but only with the same value.
 
-    `mover` is a turn that was given by colour. It waits for `settle_turn`, since the seats may follow it.
+    `mover` is a turn that was given by colour. It is a seat only if the seats are given too.
     """
 
     layout: Layout
@@ -83,20 +83,16 @@ class Words:
         if self.turn and self.players and self.turn > self.players:
             raise InputError(message("notation.bad_turn", given=self.turn, players=self.players))
 
-    def settle_turn(self, note: Note) -> None:
+    def require_seated_mover(self) -> None:
+        """Called once all words are read, since the seats may follow the turn."""
         if self.mover is None:
             return
-        seats = self.seats or usual_seats(self.players or max(PLAYER_COUNTS))
-        if self.mover not in seats:
-            raise InputError(
-                message("notation.mover_unseated", colour=self.mover.label, seats="".join(seats))
-            )
-        turn = seats.index(self.mover) + 1
-        if self.turn not in (None, turn):
+        colours = self.seats or leader_tokens(self.players or max(PLAYER_COUNTS))
+        if self.mover not in colours:
+            labels = tuple(colour.label for colour in colours)
+            raise InputError(message("notation.mover_unseated", colour=self.mover.label, colours=labels))
+        if self.seats and self.turn not in (None, self.seats.index(self.mover) + 1):
             raise InputError(message("notation.mover_elsewhere", colour=self.mover.label, turn=self.turn))
-        if not self.seats and not self.turn:
-            note(message("notation.mover_assumed", colour=self.mover.label, turn=turn))
-        self.turn, self.mover = turn, None
 
     def pattern(self, signs: Mapping[Field, str]) -> Pattern:
         """These words with a board, given by the sign on each field that is not empty."""
@@ -111,7 +107,7 @@ class Words:
         board = Board(layout.outline, {field: Token(sign) for field, sign in signs.items() if sign != "_"})
         seats = self.seats or (usual_seats(self.players) if self.players else None)
         open_fields = frozenset(signs.keys() - board.keys())
-        return Pattern(board, seats, self.turn, self.last, open_fields, seats_given=bool(self.seats))
+        return Pattern(board, seats, self.turn, self.last, open_fields, bool(self.seats), self.mover)
 
     def _value(self, name: str, text: str) -> object:
         if name == "players" and text in map(str, PLAYER_COUNTS):
