@@ -9,12 +9,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from malpy.checker.reading import Saved, decoded, saved_values
+from malpy.checker.reading import Saved, saved_values
 from malpy.checker.verdicts import CheckedAnswer, answers_in, check_answer
 from malpy.support.arguments import as_jobs, as_seconds, wrong_type
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
-from malpy.support.files import KIB, MIB, located, opened
+from malpy.support.files import KIB, MIB, located, opened, streamed_text
 from malpy.support.messages import Language, Message, excerpt, message
 from malpy.support.work_units import results_of
 
@@ -68,7 +68,7 @@ def check(
     """
     if isinstance(answers, Path):
         with opened(answers) as stream, located(str(answers)):
-            found = list(findings(decoded(stream), timeout, jobs, progress))
+            found = list(findings(streamed_text(stream), timeout, jobs, progress))
     elif isinstance(answers, str):
         found = list(findings(iter([answers]), timeout, jobs, progress))
     elif isinstance(answers, Mapping):

@@ -1,21 +1,20 @@
 """Finds the JSON values in a stream of any length, however it was saved, holding only one at a time."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from malpy.notation.cleaning import skip, tidy
 from malpy.support.errors import InputError
-from malpy.support.files import KIB, MIB, decode, describe, too_large, wide_encoding
+from malpy.support.files import KIB, MIB, too_large
 from malpy.support.messages import excerpt, message
 
 ANSWER_LIMIT = 256 * MIB
 
 _CHUNK = 128 * KIB
 _NOTE = re.compile(r"\n[ \t]*+(?:#.*+|(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+[ \t]*+(?=\n|\Z))")
-_SPACE = re.compile(r"[\s\0\x1a]*+")  # the last two pad a file, or end it under DOS
+_SPACE = re.compile(r"\s*+")
 _LONGEST_WORD = len("-Infinity")
 
 
@@ -24,28 +23,6 @@ class Saved(NamedTuple):
 
     line: int
     text: str
-
-
-def decoded(stream: BinaryIO) -> Iterator[str]:
-    """The stream's text, as it arrives."""
-    read = getattr(stream, "read1", stream.read)
-    try:
-        data = stream.read(16)
-        encoding = wide_encoding(data)
-        decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
-        if encoding is None:
-            decode(data.decode("ascii", "ignore").encode())  # refuses a binary file
-        while data:
-            try:
-                yield decoder.decode(data)
-            except UnicodeDecodeError:
-                if encoding is not None:
-                    raise InputError(message("input.binary")) from None
-                yield decode(decoder.getstate()[0] + data)
-                decoder.reset()
-            data = read(_CHUNK)
-    except OSError as error:
-        raise InputError(describe(error)) from None
 
 
 def _without_notes(chunks: Iterator[str]) -> Iterator[str]:

@@ -17,8 +17,9 @@ from malpy.notation.given import as_position
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_settings
+from malpy.support.decoding import decode
 from malpy.support.errors import InputError, Reason
-from malpy.support.files import decode, located, name_of, read_text, too_large
+from malpy.support.files import located, name_of, read_text, too_large
 from malpy.support.messages import Language, Message, excerpt, message
 
 

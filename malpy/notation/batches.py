@@ -1,27 +1,29 @@
 """Reads a batch, a position a line, as it arrives and however it was saved."""
 
-import codecs
+import os
 import re
 import select
+import stat
 import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from malpy.notation.cleaning import Note
+from malpy.notation.cleaning import COMMENT, Note
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.spreadsheets import BatchLine, Sheet
-from malpy.support.errors import InputError
-from malpy.support.files import KIB, decode, located, too_large, wide_encoding
-from malpy.support.messages import Message
+from malpy.support.decoding import decode
+from malpy.support.files import MIB, located, streamed_text, too_large
+from malpy.support.messages import Message, message
 
 __all__ = ["BatchLine", "read_batch"]
 
-_CHUNK = 64 * KIB
+WHOLE_FILE_LIMIT = 32 * MIB
+
 _PATIENCE = 0.05  # seconds
 _MOST_LINES_A_ROW = 40
 # Closed cells, and then one whose quote is still open.
 _OPEN_CELL = re.compile(r'(?!# )(?:(?:"(?:[^"]|"")*+"|[^"\n,;\t]*+)[,;\t])*+"(?:[^"]|"")*+')
-_LINE_END = re.compile(rb"\r{0,2}\n|\r(?=[^\r\n]|\r[^\n])")  # a CR waits to see whether LF follows
+_LINE_END = re.compile(r"\r{0,2}\n|\r(?=[^\r\n]|\r[^\n])")  # a CR waits to see whether LF follows
 
 
 def read_batch(stream: BinaryIO, name: Message | str, note: Note | None = None) -> Iterator[BatchLine | None]:
@@ -57,38 +59,46 @@ def _one_by_one(lines: list[tuple[int, str]], sheet: Sheet) -> Iterator[BatchLin
 
 
 def _lines(stream: BinaryIO, name: Message | str) -> Iterator[BatchLine | None]:
-    number, unfinished = 0, b""
-    for chunk in _narrowed(_chunks(stream), name):
-        if chunk is None:
+    number, unfinished = 0, ""
+    for piece in _pieces(stream, name):
+        if piece is None:
             yield None
             continue
-        *finished, unfinished = _LINE_END.split(unfinished + chunk)
+        *finished, unfinished = _LINE_END.split(unfinished + piece)
         if len(unfinished) > POSITION_LIMIT + 2:  # enough to know that it is too long
             unfinished = unfinished[: POSITION_LIMIT + 1] + unfinished[-1:]
-        for data in finished:
+        for text in finished:
             number += 1
-            yield _decoded(number, data)
-    yield _decoded(number + 1, unfinished)
+            yield _line(number, text)
+    yield _line(number + 1, unfinished)
 
 
-def _decoded(number: int, data: bytes) -> BatchLine:
-    try:
-        if len(data) > POSITION_LIMIT:
-            raise too_large(POSITION_LIMIT)
-        return BatchLine(number, decode(data).rstrip("\r"))
-    except InputError as error:
-        return BatchLine(number, error.message)
+def _line(number: int, text: str) -> BatchLine:
+    if len(text) > POSITION_LIMIT:
+        return BatchLine(number, too_large(POSITION_LIMIT).message)
+    if "\ufffd" in re.sub(COMMENT, "", text):  # the lost letter may have been in a word that matters
+        return BatchLine(number, message("notation.not_utf8"))
+    return BatchLine(number, text.rstrip("\r"))
 
 
-def _chunks(stream: BinaryIO) -> Iterator[bytes | None]:
-    read = getattr(stream, "read1", stream.read)  # what is there, without waiting for more
-    while True:
-        if _is_waiting(stream):
-            yield None
-        elif chunk := read(_CHUNK):
-            yield chunk
-        else:
+def _pieces(stream: BinaryIO, name: Message | str) -> Iterator[str | None]:
+    """The text, and None whenever a pipe has nothing yet."""
+    with located(name):
+        if _is_small_file(stream):
+            yield decode(stream.read(WHOLE_FILE_LIMIT))
             return
+        for piece in streamed_text(stream):
+            yield piece
+            while _is_waiting(stream):
+                yield None
+
+
+def _is_small_file(stream: BinaryIO) -> bool:
+    try:
+        found = os.fstat(stream.fileno())
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(found.st_mode) and found.st_size <= WHOLE_FILE_LIMIT
 
 
 def _is_waiting(stream: BinaryIO) -> bool:
@@ -114,24 +124,3 @@ if sys.platform == "win32":
         if not ready.value:
             time.sleep(_PATIENCE)
         return not ready.value
-
-
-def _narrowed(chunks: Iterator[bytes | None], name: Message | str) -> Iterator[bytes | None]:
-    """UTF-16 and UTF-32 become UTF-8, in which line ends can be found as bytes."""
-    head = b""
-    for chunk in chunks:
-        head += chunk or b""
-        if len(head) >= 4:
-            break
-    with located(name):
-        encoding = wide_encoding(head[:16])
-        if encoding is None and b"\0" in head.rstrip(b"\0"):
-            decode(head)  # refuses a binary file whole, not line by line
-    if encoding is None:
-        yield head
-        yield from chunks
-        return
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-    yield decoder.decode(head).encode()
-    for chunk in chunks:
-        yield chunk and decoder.decode(chunk).encode()

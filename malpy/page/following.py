@@ -16,8 +16,9 @@ from malpy.records.record import Record, RecordedRound
 from malpy.records.refereeing import referee
 from malpy.records.steps import play_step
 from malpy.support.arguments import as_choice
+from malpy.support.decoding import decode
 from malpy.support.errors import InputError
-from malpy.support.files import KIB, decode, too_large
+from malpy.support.files import KIB, too_large
 from malpy.support.messages import message
 
 CHANGES = ("file", "word", "value", "begin", "place", "move")

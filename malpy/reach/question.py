@@ -67,7 +67,12 @@ class Question:
         pattern, named = self.sought, self.condition.colours if self.condition else ()
         draws = [self.start.seats] if self.start else every_draw(pattern, self.rules, named)
         draws.sort(key=lambda seats: seats != usual_seats(len(seats)))
-        return [Seating(pattern, seats, self.rules, self.condition, self.start) for seats in draws]
+        return [
+            Seating(
+                pattern.seated(s) if pattern.mover else pattern, s, self.rules, self.condition, self.start
+            )
+            for s in draws
+        ]
 
 
 def _as_start(given: PositionLike, rules: Rules, sought: Pattern | None) -> Position:

@@ -1,6 +1,5 @@
 """Reading files however they were saved, and writing them so that nothing is lost."""
 
-import codecs
 import errno
 import os
 import re
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from malpy.support.decoding import decode, decode_stream, refuse_pictures
 from malpy.support.errors import InputError
 from malpy.support.inputs_guard import note_input, require_not_input
 from malpy.support.messages import Message, message
@@ -17,15 +17,7 @@ from malpy.support.messages import Message, message
 KIB = 1024
 MIB = 1024 * KIB
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(heic|avif)|<svg", re.DOTALL)
-_OTHER_BINARY = re.compile(rb"%PDF-|PK\x03\x04|\x1f\x8b")
+_CHUNK = 128 * KIB
 _CAUSES = {
     errno.ENOENT: "input.missing",
     errno.ENOTDIR: "input.missing",
@@ -34,34 +26,6 @@ _CAUSES = {
     errno.EROFS: "input.no_permission",
     errno.ENOSPC: "input.disk_full",
 }
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """The encoding that a file's first bytes announce, by a mark or by UTF-16's zero bytes."""
-    if _PICTURE.match(head):
-        raise InputError(message("input.picture"))
-    if _OTHER_BINARY.match(head):
-        raise InputError(message("input.binary"))
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if bool(even) == bool(odd) or 4 * (even + odd) < len(head):
-        return None
-    return "utf-16-le" if odd else "utf-16-be"
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, or else Windows-1250, which Polish Windows calls ANSI."""
-    announced = wide_encoding(data[:16])
-    for encoding in [announced] if announced else ["utf-8", "cp1250"]:
-        try:
-            text = data.decode(encoding).rstrip("\0\x1a")  # padding, and DOS's end of file
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise InputError(message("input.binary"))
 
 
 def is_closed_pipe(error: OSError) -> bool:
@@ -125,12 +89,21 @@ def read_text(source: str | Path, limit: int) -> str:
         except OSError as error:
             raise InputError(describe(error)) from None
         if len(data) > limit:
-            wide_encoding(data[:16])  # "a picture" tells more than "too large"
+            refuse_pictures(data)  # "a picture" tells more than "too large"
             raise too_large(limit)
         text = decode(data)
         if not text.strip():
             raise InputError(message("input.empty"))
         return text
+
+
+def streamed_text(stream: BinaryIO) -> Iterator[str]:
+    """The text of a stream of any length, a piece at a time."""
+    read = getattr(stream, "read1", stream.read)  # what is there, without waiting for more
+    try:
+        yield from decode_stream(iter(lambda: read(_CHUNK), b""))
+    except OSError as error:
+        raise InputError(describe(error)) from None
 
 
 @contextmanager

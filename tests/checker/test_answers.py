@@ -14,6 +14,7 @@ from malpy.model.rules import named_rules
 from malpy.notation.given import as_position
 from malpy.reach.goals.find import find
 from malpy.reach.possible import possible
+from malpy.support import files
 from malpy.support.errors import InputError
 from support import DATA, DEAD, START, run
 
@@ -159,13 +160,13 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize(("encoding", "chunk"), [("utf-8", 7), ("utf-16", 101), ("cp1250", 4096)])
+@pytest.mark.parametrize(("encoding", "chunk"), [("utf-8", 7), ("utf-16", 101), ("utf-8-sig", 4096)])
 def test_answers_are_found_wherever_the_chunks_are_cut(layout, encoding, chunk, monkeypatch):
-    monkeypatch.setattr(reading, "_CHUNK", chunk)
+    monkeypatch.setattr(files, "_CHUNK", chunk)
     text = LAYOUTS[layout]
     found = [
         each
-        for some in reading.saved_values(reading.decoded(io.BytesIO(text.encode(encoding))))
+        for some in reading.saved_values(files.streamed_text(io.BytesIO(text.encode(encoding))))
         for each in some
     ]
     assert [json.loads(each.text) for each in found] == FEW

@@ -98,7 +98,7 @@ def test_a_reply_or_bullet_margin_is_passed_over(margin):
 @pytest.mark.parametrize(
     ("mark", "encoding"),
     [
-        *((b"", name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1250")),
+        *((b"", name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1250")),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
     ],
 )

@@ -18,8 +18,8 @@ from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_rules, read_settings, write_rules
 from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.rulings.replay import replay
+from malpy.support.decoding import decode
 from malpy.support.errors import InputError
-from malpy.support.files import decode
 from malpy.support.messages import LANGUAGES
 from support import START
 

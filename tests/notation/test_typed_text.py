@@ -1,6 +1,7 @@
 """Text that carries meaning is read or refused, and whatever is skipped is named."""
 
 import random
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -23,6 +24,11 @@ RED_WINS = "xr../xxxx./xxxx../...@.../....../.y.y./....\na2-out"
 
 def ways(text):
     return [way.strip().replace("⏎", "\n") for way in text.replace("\n", "¦").split("¦") if way.strip()]
+
+
+def turn_said(way):
+    by_seat, by_colour = re.search("2|two|Second|drug", way), re.search("(?i)yellow|żółt", way)
+    return " ".join(["turn=2"] * bool(by_seat) + ["turn=yellow"] * bool(by_colour))
 
 
 MOVES_READ = ways("""
@@ -142,11 +148,11 @@ def test_a_last_move_or_a_player_count_beside_a_position_is_never_lost():
     ("way", "words"),
     [
         *((way, "players=3") for way in THREE_PLAYERS),
-        *((way, "turn=2") for way in SECOND_TURN),
+        *((way, turn_said(way)) for way in SECOND_TURN),
         *((way.format(a="b2", b="b5"), "last=b2-b5") for way in LAST_JUMP),
         ("Last move: an escape", "last=out"),
         ("Ostatni ruch: nie było", "last=none"),
-        ("3 players, blue to move, last move b2-b5", "players=3 turn=3 last=b2-b5"),
+        ("3 players, blue to move, last move b2-b5", "players=3 turn=blue last=b2-b5"),
         ("Seats: yellow, red\nRed to move", "players=2 turn=2 seats=yr"),
         ("Three players. Turn 2.", "players=3 turn=2"),
         ("seats=ry", "players=2 seats=ry"),

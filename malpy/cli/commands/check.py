@@ -8,14 +8,13 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from malpy.checker.answers import TIMEOUT, Finding, findings, overall
-from malpy.checker.reading import decoded
 from malpy.checker.verdicts import CheckedAnswer
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.model.rules import Rules
 from malpy.support.arguments import as_jobs, as_seconds
-from malpy.support.files import KIB, MIB, located, name_of, opened
+from malpy.support.files import KIB, MIB, located, name_of, opened, streamed_text
 from malpy.support.messages import Message, message
 
 _KEYS = {True: "check.valid", False: "check.invalid", None: "check.undecided"}
@@ -38,7 +37,7 @@ def run(call: Call) -> Exit:
         is_file = args.file != "-" and Path(args.file).is_file()
         total = Path(args.file).stat().st_size // KIB if is_file else None
         with progress(call, message("check.label")) as report:
-            found = findings(decoded(stream), timeout, jobs, lambda done, _: report(done // KIB, total))
+            found = findings(streamed_text(stream), timeout, jobs, lambda done, _: report(done // KIB, total))
             with closing(found):
                 tally = (_emit if call.json else _say)(call, found)
     return Exit.BAD_INPUT if tally["error"] else _EXITS[_result(tally)]
