@@ -51,6 +51,7 @@ class Answer:
     start: Position | None = None
     within: int | None = None
     nearest: tuple[Nearby, ...] = ()
+    nearest_cut: bool = False  # there may be more that are as near
 
     @staticmethod
     def to(question: Question, verdict: Verdict) -> "Answer":
@@ -74,6 +75,11 @@ class Answer:
         key = "possible.possible" if self.game.moves else "possible.set_up"
         return message(f"{key}{kind}", moves=len(self.game.moves), players=self.game.players)
 
+    def about_the_nearest(self) -> Message:
+        if not self.nearest:
+            return message("nearest.none")
+        return message("nearest.some" if self.nearest_cut else "nearest.all")
+
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         # The first format has no place for more than a position, and the most programs can read it.
         asks_more = self.where is not None or self.start is not None or self.within is not None
@@ -92,6 +98,7 @@ class Answer:
             "reasons": [reason.to_json(lang) for reason in self.reasons],
             "certificate": self.certificate and self.certificate.to_json(),
             "nearest": [nearby.to_json(lang) for nearby in self.nearest],
+            **({"nearest_cut": True} if self.nearest_cut else {}),
         }
 
     def _repr_svg_(self) -> str:

@@ -3,17 +3,16 @@
 A board is one change away if one token is moved, exchanged, taken off or added.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 from malpy.deduction.counting import Totals, allowed_totals, piece_faults
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.position import Pattern
-from malpy.reach.answer import Nearby, Verdict
+from malpy.reach.answer import Answer, Nearby, Verdict
 from malpy.reach.asking import answer
 from malpy.reach.goals.fit import Fit
 from malpy.reach.question import Question
@@ -21,28 +20,50 @@ from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import Message, message
 
 MOST = 10
+_SORTED_AT_ONCE = 2000  # candidates; there may be millions
 
 Tokens = tuple[Token, ...]  # sorted, with no stone
 
 
-def nearest_to(question: Question, budget: Budget) -> tuple[Nearby, ...]:
-    """Those found before the budget ends. None is listed if a nearer one may have been missed."""
+def with_nearest(no: Answer, question: Question, budget: Budget) -> Answer:
+    """Adds those found before the budget ends. None is listed if a nearer one may have been missed."""
     found: list[Nearby] = []
-    with suppress(OutOfBudgetError):
+    verdicts: set[Verdict] = set()
+
+    def is_possible(candidate: Pattern) -> bool:
+        budget.check()
+        asked = replace(question, pattern=candidate)
+        verdict = Verdict.IMPOSSIBLE if _plainly_fails(asked) else answer(asked, budget.share(1 / 4)).verdict
+        verdicts.add(verdict)
+        return verdict is Verdict.POSSIBLE
+
+    try:
         for candidates in _rings(question, budget):
-            in_doubt = False
-            for asked in (replace(question, pattern=candidate) for candidate in candidates):
-                budget.check()
-                if _plainly_fails(asked):
-                    continue
-                verdict = answer(asked, budget.share(1 / 4)).verdict
-                in_doubt |= verdict is Verdict.UNKNOWN
-                found += [_nearby(question.sought, asked.sought)] if verdict is Verdict.POSSIBLE else []
-                if len(found) == MOST:
-                    break
-            if found or in_doubt:
+            for each in islice(_kind_by_kind(iter(candidates), is_possible), MOST + 1):
+                found.append(_nearby(question.sought, each))
+            if verdicts - {Verdict.IMPOSSIBLE}:
                 break
-    return tuple(found)
+    except OutOfBudgetError:
+        verdicts.add(Verdict.UNKNOWN)
+    is_cut = len(found) > MOST or Verdict.UNKNOWN in verdicts
+    return replace(no, nearest=tuple(found[:MOST]), nearest_cut=is_cut)
+
+
+def _kind_by_kind(candidates: Iterator[Pattern], is_possible: Callable[[Pattern], bool]) -> Iterator[Pattern]:
+    """The possible ones, with each kind of mend in turn, so that no kind crowds out the others.
+
+    Two mends are of one kind if they leave the same tokens on the board.
+    """
+    while batch := list(islice(candidates, _SORTED_AT_ONCE)):
+        kinds = defaultdict(list)
+        for each in batch:
+            kinds[tuple(sorted(each.board.values()))].append(each)
+        waiting = deque(filter(is_possible, alike) for alike in kinds.values())
+        while waiting:
+            kind = waiting.popleft()
+            if following := next(kind, None):
+                yield following
+                waiting.append(kind)
 
 
 def _rings(question: Question, budget: Budget) -> Iterator[Iterable[Pattern]]:
@@ -53,7 +74,9 @@ def _rings(question: Question, budget: Budget) -> Iterator[Iterable[Pattern]]:
     board, open_fields = layout.bare_board().put_all(tokens), given.open_fields - {*layout.stones}
     given = replace(given, board=board, open_fields=open_fields)
     yield {given} - {question.sought}
-    yield [each for each in (replace(given, last=None), replace(given, turn=None)) if each != given]
+    yield [
+        each for each in (replace(given, last=None), replace(given, turn=None, mover=None)) if each != given
+    ]
     anything = replace(given, board=layout.bare_board(), open_fields=frozenset(layout.monkey_fields))
     if answer(replace(question, pattern=anything), budget.share(1 / 2)).verdict is Verdict.IMPOSSIBLE:
         return  # the words, the condition or the start are at fault, whatever the board
@@ -109,6 +132,7 @@ class _Changer:
         if self._can_be_right(tokens, left):
             for old, new in sorted(product(taken, free), key=lambda pair: pair[0].steps_to(pair[1])):
                 yield board.lift(old).put(new, board[old])
+        free.sort(key=lambda field: field not in self._question.rules.start_fields)
         for fields, kinds in ((taken, [None, *self._kinds]), (free, self._kinds)):
             for kind, field in product(kinds, fields):
                 if kind is not (old_kind := board.get(field)) and self._can_be_right(
@@ -151,13 +175,15 @@ def _nearby(given: Pattern, found: Pattern) -> Nearby:
     said: list[Message] = []
     for old, token in list(lifted.items()):
         if new := min((f for f in put if put[f] is token), key=old.steps_to, default=None):
-            said.append(message("possible.change_move", old=old, new=new))
+            said.append(message("nearest.move", old=old, new=new))
             del lifted[old], put[new]
     for field, token in put.items():
-        key = "possible.change_exchange" if lifted.pop(field, None) else "possible.change_add"
-        said.append(message(key, field=field, token=token.label))
-    said += (message("possible.change_remove", field=field) for field in lifted)
-    said += (
-        message("possible.change_word", word=word) for word in given.words() if word not in found.words()
-    )
-    return Nearby(found, message("possible.changes", changes=tuple(said)), fields)
+        how = "exchange" if lifted.pop(field, None) else "add"
+        how = "stone" if token is Token.STONE else how
+        said.append(message(f"nearest.{how}", field=field, kind=message(f"diagram.one_{token.name.lower()}")))
+    said += (message("nearest.remove", field=field) for field in lifted)
+    if given.last != found.last:
+        said.append(message("nearest.other_last"))
+    if (given.turn, given.mover) != (found.turn, found.mover):
+        said.append(message("nearest.other_turn"))
+    return Nearby(found, message("nearest.changes", changes=tuple(said)), fields)

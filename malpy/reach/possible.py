@@ -1,7 +1,5 @@
 """Is this position possible? The one question, as a caller puts it."""
 
-from dataclasses import replace
-
 from malpy.notation.given import PositionLike, RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Answer, Verdict
@@ -40,6 +38,6 @@ def possible(
     found = answer(question, budget, shortest=shortest)
     if not (nearest and found.verdict is Verdict.IMPOSSIBLE and question.pattern):
         return found
-    from malpy.reach.nearest import nearest_to  # only now, since it loads the solver
+    from malpy.reach.nearest import with_nearest  # only now, since it loads the solver
 
-    return replace(found, nearest=nearest_to(question, budget))
+    return with_nearest(found, question, budget)

@@ -32,7 +32,11 @@ _COLUMNS = noted("The other cells of a spreadsheet's row, by their headers.", ke
 
 _ANSWER = where(
     shape(
-        {"line": noted("Only under --batch.", COUNT), "columns": _COLUMNS},
+        {
+            "line": noted("Only under --batch.", COUNT),
+            "columns": _COLUMNS,
+            "nearest_cut": noted("There may be more boards as near as those in `nearest`.", FLAG),
+        },
         format=between(1, ANSWER.version),
         verdict=VERDICT,
         position=noted("With no POSITION given, every field is open.", POSITION),

@@ -137,7 +137,7 @@ def test_a_no_that_holds_for_any_length_keeps_its_certificate():
         ("m.../.mmm./.m..m./.m.@.m./.m..m./.mmm./....", "take"),
         ("..../.rrr./.r..r./.r.@.r./.y..y./.yyy./.... players=2", "make"),
         ("..../.mmm./.m..m./.m@..m./.m..m./.mmm./....", "move d3 to d4"),
-        (f"{FACE_DOWN} last=out", "leave out last=out"),
+        (f"{FACE_DOWN} last=out", "after another last move"),
     ],
 )
 def test_the_nearest_boards_are_possible_and_one_change_away(position, change):
@@ -147,6 +147,14 @@ def test_the_nearest_boards_are_possible_and_one_change_away(position, change):
     for each in answer.nearest:
         assert len(each.fields) <= 2
         assert possible(str(each.position)).verdict == "possible"
+
+
+def test_each_kind_of_mend_is_offered_and_a_cut_list_says_so():
+    answer = possible("..../.mmm./.m..m./.m.@.m./.m..m./.mm../....", nearest=True)
+    kinds = {each.change.text().split(" on ")[0] for each in answer.nearest[:2]}
+    assert kinds == {"add a grey monkey", "add a face-down monkey"}
+    assert (len(answer.nearest), answer.to_json()["nearest_cut"]) == (10, True)
+    assert not possible(f"{FACE_DOWN} last=out", nearest=True).nearest_cut
 
 
 def test_the_nearest_boards_may_be_several_changes_away_and_heed_the_condition():
