@@ -30,10 +30,12 @@ html_context = {
     "unofficial": message("book.footer").text(language),
     "theme_words": theme.words(language),
     "search_words": theme.search_words(language),
+    "synonyms": theme.SYNONYMS[language],
 }
 templates_path = [str(_ours / "templates")]
 html_static_path = [str(_ours / "static")]
 html_css_files = ["rulebook.css"]
+html_js_files = [("rulebook-search.js", {"defer": "defer"})]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 
 

@@ -12,6 +12,21 @@ _NOT_FOUND = (
     " and that you've selected enough categories."
 )
 
+# What a reader may type, as a JavaScript pattern, and the book's words for it.
+SYNONYMS = {
+    "en": {
+        r"\bgray": "grey",
+        r"\brock(?=s?\b)": "stone",
+        r"\b(hop|leap)(?=s?\b)": "jump",
+        r"^(no )?(undo(ing)?|tak(e|ing) ?back|revers(e|ing))( an?| the)?( move| jump)?s?$": "the undo ban",
+    },
+    "pl": {
+        r"\bszar(?=[aąey])": "siw",
+        r"\bremis\p{L}*": "pat",
+        r"^(zakaz )?(wy)?cof\p{L}*( (ruch|skok)\p{L}*)?$": "zakaz cofania",
+    },
+}
+
 
 def words(lang: Language) -> dict[str, str]:
     """Ours for each of the theme's English labels."""

@@ -95,7 +95,11 @@ def rule_examples(rule_id: str, rules: Rules) -> list[Scene]:
     if rules == named_rules():
         return [specified(example) for example in specification.rule(rule_id).examples]
     sources = () if has_nothing_to_show(rule_id, rules) else RULE_SOURCES[rule_id]
-    found = [scene for source in sources for scene in _first(source, rules, (None, rule_id))]
+    found = [
+        replace(scene, topic=rule_id)
+        for source in sources
+        for scene in _first(source, rules, (None, rule_id))
+    ]
     return sorted(found, key=lambda scene: scene.broken_rule is not None)
 
 

@@ -49,8 +49,7 @@ def over_a_row(rules: Rules) -> Scenes:
     for shortest in (2, 1):
         for position, jump, row in landings(rules):
             if len(row) >= shortest:
-                facts = {"origin": jump.origin, "landing": jump.landing, "row": len(row)}
-                yield played(rules, position, [jump], "over_a_row", **facts)
+                yield played(rules, position, [jump], "over_a_row", row=len(row))
 
 
 def over_the_stone(rules: Rules) -> Scenes:

@@ -33,9 +33,12 @@ class Frame:
 
 @dataclass(frozen=True)
 class Scene:
+    """`topic` is the rule that the scene is an example of, if it is one."""
+
     record: Record
     caption: Translated | None = None
     face_down: bool = False
+    topic: str | None = None
 
     @property
     def rules(self) -> Rules:

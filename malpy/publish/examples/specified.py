@@ -28,7 +28,9 @@ class Expected:
             raise InputError(message("extension.refused_unexpectedly", **facts))
         if self.refused and not refusal:
             raise InputError(message("extension.accepted_unexpectedly", rule=self.refused))
-        if match is None:
+        if match is None:  # not even the seats were legal
+            if self.ends or self.state or self.winner or self.champion:
+                raise InputError(message("extension.no_result"))
             return
         if self.ends and not as_pattern(self.ends, scene.rules).matches(match.position):
             raise InputError(
@@ -46,7 +48,7 @@ class Expected:
 
 def specified(example: Example) -> Scene:
     with located(f"spec, {example.rule}"):
-        scene = Scene(read_record(example.record), example.caption)
+        scene = Scene(read_record(example.record), example.caption, topic=example.rule)
         if example.accepted:
             winners = (example.winner or "none", example.champion or "none")
             Expected(None, example.ends, example.state, *winners).require_of(scene)

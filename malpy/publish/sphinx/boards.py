@@ -13,6 +13,7 @@ from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import Diagram, draw
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.board import Token
+from malpy.model.move import Place
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
@@ -70,6 +71,10 @@ class BoardDirective(_Figure):
     }
 
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
+        if self.options.get("sketch") and "verdict" in self.options:
+            raise InputError(message("extension.not_together", name="sketch", other="verdict"))
+        if "refused" in self.options and "move" not in self.options:
+            raise InputError(message("extension.refused_needs_a_move"))
         pattern, face_down = self._pattern(edition), self.options.get("face-down", False)
         diagram = draw(
             pattern,
@@ -88,13 +93,14 @@ class BoardDirective(_Figure):
     def _pattern(self, edition: Edition) -> Pattern:
         text, rules = self.source(POSITION_LIMIT).strip(), edition.rules
         if text == "empty":
-            return Pattern(rules.layout.bare_board())
-        pattern = as_pattern(set_up(rules) if text == "set-up" else text, rules)
+            pattern = Pattern(rules.layout.bare_board())
+        else:
+            pattern = as_pattern(set_up(rules) if text == "set-up" else text, rules)
         if "verdict" in self.options:
             said = as_choice("verdict", self.options["verdict"], (Verdict.POSSIBLE, Verdict.IMPOSSIBLE))
             if (found := asked(pattern, rules, edition.timeout).verdict) is not said:
                 raise InputError(message("extension.other_result", name="verdict", said=said, found=found))
-        else:
+        elif text != "empty":
             self._count(pattern, rules)
         return pattern
 
@@ -143,7 +149,10 @@ class GameDirective(_Figure):
         state = as_choice("state", self.options["state"], list(State)) if "state" in self.options else None
         winners = (self.options.get("winner"), self.options.get("champion"))
         Expected(self.refused(), self.options.get("ends"), state, *winners).require_of(scene)
-        yield figures.game(scene, edition, self.caption(), placement=self.options.get("placement", False))
+        placement = self.options.get("placement", False)
+        if placement and not any(isinstance(frame.step, Place) for frame in scene.frames()):
+            raise InputError(message("extension.no_placement"))
+        yield figures.game(scene, edition, self.caption(), placement=placement)
 
 
 class ExampleDirective(MalpyDirective):
@@ -160,6 +169,8 @@ class ExampleDirective(MalpyDirective):
                 firsts.setdefault(scene.broken_rule is None, replace(scene, face_down=hidden))
         if firsts:
             yield figures.cards(figures.card(scene, edition, plain=True) for scene in firsts.values())
+        else:
+            yield paragraph(edition.say("extension.no_example"), style="aside")
 
 
 class LegendDirective(MalpyDirective):

@@ -26,7 +26,8 @@ from malpy.publish.sphinx.markup import (
     verbatim,
 )
 from malpy.support.arguments import as_choice
-from malpy.support.messages import LANGUAGES, printable
+from malpy.support.errors import InputError
+from malpy.support.messages import LANGUAGES, message, printable
 
 
 def claim_named(name: str, edition: Edition) -> Claim:
@@ -115,6 +116,11 @@ class ClaimsDirective(MalpyDirective):
             [as_choice("kind", self.options["kind"], list(Kind))] if "kind" in self.options else list(Kind)
         )
         asked_for = [claim_named(name, edition) for name in self.arguments]
+        for claim in asked_for:
+            if claim.kind not in kinds:
+                raise InputError(
+                    message("extension.other_result", name="kind", said=kinds[0], found=claim.kind)
+                )
         for claim in _amiss_first(asked_for or _worth_listing(edition), edition):
             if claim.kind in kinds:
                 box = nodes.container("", *_described(claim, edition), classes=["malpy-claim"])

@@ -8,8 +8,9 @@ from docutils import nodes
 from malpy import specification
 from malpy.diagrams.board import board_svg
 from malpy.model.board import Token
-from malpy.model.move import Escape, Jump, Move, Place
+from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.position import Pattern, Position
+from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.rows import drawn
 from malpy.publish.examples.scenes import Frame, Scene, standing
@@ -105,10 +106,16 @@ def _board(scene: Scene, frame: Frame, title: str, edition: Edition) -> Drawing:
         face_down=scene.face_down,
         start_fields=frame.placing,
         turn=not frame.placing,
+        ban=_ban_matters(scene, frame),
         lang=edition.lang,
         title=title,
     )
     return drawing(svg, position, scene.face_down)
+
+
+def _ban_matters(scene: Scene, frame: Frame) -> bool:
+    """The ban's crossed ring reads as "forbidden", so an example of another rule is drawn without it."""
+    return scene.topic in (None, "no-undo") or frame.match.state is State.STUCK or frame.step == Pass()
 
 
 def _caption(scene: Scene, frame: Frame, number: int) -> Message:

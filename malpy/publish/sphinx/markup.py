@@ -1,12 +1,15 @@
 """Document nodes. Text only ever enters a page as a text node, so it can never be taken for markup."""
 
 import re
-from collections.abc import Iterable, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from typing import Any
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.writers.html5 import HTML5Translator
 
 Content = str | nodes.Node
@@ -20,18 +23,20 @@ class HtmlElement(nodes.General, nodes.Element):
 
 
 class Drawing(nodes.General, nodes.Element):
-    """Inline SVG. Other formats get `text`, the same board in letters."""
+    """Inline SVG. An EPUB gets it as an image, and other formats get `text`, the same board in letters."""
 
 
 def add_nodes(app: Sphinx) -> None:
     app.add_node(HtmlElement, html=(_open_element, _close_element))
     app.add_node(Drawing, html=(_write_drawing, None))
-    app.connect("doctree-resolved", _replace_html)
+    app.connect("doctree-resolved", _for_paper)
+    app.add_post_transform(_ForEpub)
 
 
 def _open_element(writer: HTML5Translator, node: HtmlElement) -> None:
     attributes = {"class": " ".join(node["classes"]), **node["html"]}
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    writer.body += [f'<span id="{escape(anchor)}"></span>' for anchor in node["ids"]]
     writer.body.append(f"<{node['tag']}{written}>")
     if "summary" in node:
         writer.body.append(f"<summary>{escape(node['summary'])}</summary>")
@@ -46,17 +51,35 @@ def _write_drawing(writer: HTML5Translator, node: Drawing) -> None:
     raise nodes.SkipNode
 
 
-def _replace_html(app: Sphinx, document: nodes.document, _name: str) -> None:
-    if app.builder.format == "html":
-        return
-    for drawing in list(document.findall(Drawing)):
-        drawing.replace_self(listing(drawing["text"]))
+def _for_paper(app: Sphinx, document: nodes.document, _name: str) -> None:
+    if app.builder.format != "html":
+        _replace_ours(document, lambda drawing: listing(drawing["text"]))
+
+
+class _ForEpub(SphinxPostTransform):
+    """An EPUB must declare each page with inline SVG, which Sphinx cannot do. So it gets images."""
+
+    builders = ("epub",)
+    default_priority = 100  # before Sphinx turns an image's data into a file
+
+    def run(self, **_: Any) -> None:
+        _replace_ours(self.document, _image)
+
+
+def _image(drawing: Drawing) -> nodes.image:
+    uri = f"data:image/svg+xml;base64,{b64encode(drawing['svg'].encode()).decode()}"
+    return nodes.image(uri=uri, candidates={"?": uri}, alt=drawing["text"])
+
+
+def _replace_ours(document: nodes.document, picture: Callable[[Drawing], nodes.Element]) -> None:
     for each in reversed(list(document.findall(HtmlElement))):
         if "data-off-paper" in each["html"]:
             each.parent.remove(each)
         else:
             heading = [paragraph(strong(each["summary"]))] if "summary" in each else []
             each.replace_self(nodes.container("", *heading, *each.children))
+    for drawing in list(document.findall(Drawing)):
+        drawing.replace_self(picture(drawing))
 
 
 def _inline(parts: Iterable[Content]) -> list[nodes.Node]:

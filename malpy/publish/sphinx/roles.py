@@ -17,7 +17,8 @@ from malpy.publish.sphinx.markup import code, link, span, verbatim
 from malpy.publish.sphinx.settings import reading_named, reading_sentence, setting_sentence
 from malpy.specification import spelled
 from malpy.support.arguments import as_choice
-from malpy.support.errors import MalpyError
+from malpy.support.errors import InputError, MalpyError
+from malpy.support.messages import message
 
 Maker = Callable[[str, Edition], nodes.Element]
 
@@ -32,6 +33,8 @@ class _Role(ReferenceRole):
         domain.note_page()
         try:
             node = self.make(self.target.removeprefix("!"), domain.edition)
+            if self.has_explicit_title and not isinstance(node, pending_xref):
+                raise InputError(message("extension.no_own_words", role=self.name))
         except MalpyError as error:
             domain.note_fault(error, self.get_location())
             return [nodes.problematic(self.rawtext, self.rawtext)], []

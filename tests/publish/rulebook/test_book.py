@@ -188,6 +188,14 @@ def test_the_pictures_of_the_ban_follow_its_setting(built):
         assert refused in ban.split("malpy-refused")[1]
 
 
+@pytest.mark.parametrize("name", ["standard", "pond"])
+def test_only_the_examples_of_the_ban_show_its_ring(built, name):
+    sections = source(built(name, "pl"), "play").split("<section ")
+    assert [
+        each.split('"')[1] for each in sections if 'class="mb-ban"' in each and "malpy-card " in each
+    ] == ["zakaz-cofania"]
+
+
 def test_the_standard_findings(built):
     findings = text(built("standard", "en"), "findings")
     for shown in ("After 7 moves the round is stuck", "the round is dead", "9,657,700", "stored with malpy"):
@@ -401,6 +409,22 @@ def test_a_polish_search_finds_any_form_of_a_word_and_shows_prose(served, page):
     page.locator("span.highlighted").first.wait_for()
 
 
+@pytest.mark.parametrize(
+    ("lang", "query", "first"),
+    [
+        ("pl", "zakaz cofania", "rules.html#rule-no-undo"),
+        ("pl", "cofnięcie ruchu", "rules.html#rule-no-undo"),
+        ("pl", "szare małpy", "#siwe-malpy"),
+        ("pl", "szare", ".html"),
+        ("en", "take back a move", "rules.html#rule-no-undo"),
+        ("en", "gray", "#rule-grey"),
+    ],
+)
+def test_a_search_knows_a_players_words_and_puts_the_rule_first(built, page, lang, query, first):  # noqa: F811
+    page.goto(f"{(built('standard', lang) / 'search.html').as_uri()}?q={query}")
+    assert first in page.locator("ul.search a").first.get_attribute("href")
+
+
 def test_a_search_works_from_a_folder(built, page):  # noqa: F811
     page.goto(f"{(built('standard', 'en') / 'search.html').as_uri()}?q=stones")
     page.get_by_text("Results: ").wait_for()
@@ -413,6 +437,13 @@ def test_the_summary_prints_on_one_a4_page(built, page, name, lang):  # noqa: F8
     pdf = page.pdf(prefer_css_page_size=True)
     [size] = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
     assert [round(float(side)) for side in size] == [595, 842]
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": round((210 - 2 * 14) / 25.4 * 96), "height": 1000})
+    pixels = page.locator(".mb-names text:visible").evaluate_all(
+        "names => names.map(name => parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a)"
+    )
+    assert len(pixels) == len(RULE_SETS[name].layout.fields)
+    assert min(pixels) * 72 / 96 > 7
 
 
 def test_every_page_fits_a_phone_and_needs_no_network(built, page):  # noqa: F811

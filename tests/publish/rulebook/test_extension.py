@@ -137,6 +137,13 @@ WRONG = {
     f".. malpy:board:: {START}\n   :rules: wide": "rows",
     f".. malpy:board:: x{START[1:]}": "No game can show this board, by the rule “grey-enters”",
     f".. malpy:board:: r{START[1:]}\n   :sketch:": "by the rule “troops”",
+    f".. malpy:board:: {START}\n   :refused: jump": "needs the :move:",
+    f".. malpy:board:: {START}\n   :sketch:\n   :verdict: possible": "not both",
+    ".. malpy:board:: empty\n   :verdict: possible": "but it is impossible",
+    game(":placement:", "", START, "b2-b5"): "this record has none",
+    game(":refused: leaders", ":state: won", "", "round players=2 seats=rb"): "no result to check",
+    f".. malpy:claim:: {CLAIM}\n   :kind: guarantee": "but it is finding",
+    ":malpy:text:`mine <jump>`": "takes no words of your own",
     ".. malpy:rule:: jumps": "jump",
     ".. malpy:finding:: draw": "stalemate",
     ":malpy:claim:`greys_never_leaves`": "greys_never_leave",
@@ -287,6 +294,20 @@ def test_other_formats_get_boards_in_letters(build, builder, page):
     assert (built.code, built.warnings) == (0, "")
     assert built.page(page).count("r y @ r") == 2
     assert "<svg" not in built.page(page)
+
+
+def test_an_epub_has_its_boards_as_declared_images(build):
+    built = build(game("", START, "b2-b5"), builder="epub", copyright="none", version="1")
+    [image] = re.findall(r'<img [^>]*src="(.+?\.svg)"', built.page("index.xhtml"))
+    assert "<svg" not in built.page("index.xhtml")
+    assert f'href="{image}" media-type="image/svg+xml"' in built.page("content.opf")
+    assert "a jump from b2 to b5" in built.page(image)
+
+
+@pytest.mark.parametrize("directive", ["board:: set-up", "legend::", "example:: jump", "reading:: any-draw"])
+def test_a_label_before_a_directive_is_an_anchor(build, directive):
+    built = build(f":ref:`There <here>`\n\n.. _here:\n\n.. malpy:{directive}")
+    assert (built.warnings, built.page().count('id="here"')) == ("", 1)
 
 
 @pytest.fixture(scope="module")
