@@ -8,6 +8,7 @@ import doctest
 import importlib.util
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from support import ROOT
 
 BLOCK = re.compile(r"^((?:<!--[^\n]*-->\n+)*)(`{3,})(\S*)[^\n]*\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+GENERATE = runpy.run_path(ROOT / "docs" / "generate.py")
 
 
 def cases():
@@ -85,6 +87,22 @@ def test_the_readme_links_every_page():
     assert [
         page for page in PAGES[1:] if page.name != "index.md" and f"({page.relative_to(ROOT)})" not in readme
     ] == []
+
+
+@pytest.mark.parametrize("name", GENERATE["PAGES"])
+def test_a_generated_page_is_fresh(name):
+    page = (ROOT / "docs" / "reference" / name).read_text(encoding="utf-8")
+    assert page == GENERATE["fresh"](name), "Run: python docs/generate.py"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name != "index.md"], ids=lambda page: page.name
+)
+def test_a_page_is_plain_markdown(page):
+    """So that it reads in a checkout as it does when the manual is built."""
+    text = page.read_text(encoding="utf-8")
+    assert [kind for _, _, kind, _ in BLOCK.findall(text) if kind.startswith("{")] == []
+    assert re.findall(r"(?<!`)\{[a-z:]+\}`.*?`", BLOCK.sub("", text)) == []
 
 
 def test_the_readmes_board_is_what_malpy_draws():

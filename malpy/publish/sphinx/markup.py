@@ -2,14 +2,12 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
-from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.writers.html5 import HTML5Translator
 
 Content = str | nodes.Node
@@ -29,8 +27,7 @@ class Drawing(nodes.General, nodes.Element):
 def add_nodes(app: Sphinx) -> None:
     app.add_node(HtmlElement, html=(_open_element, _close_element))
     app.add_node(Drawing, html=(_write_drawing, None))
-    app.connect("doctree-resolved", _for_paper)
-    app.add_post_transform(_ForEpub)
+    app.connect("doctree-resolved", _replace_html)
 
 
 def _open_element(writer: HTML5Translator, node: HtmlElement) -> None:
@@ -51,27 +48,11 @@ def _write_drawing(writer: HTML5Translator, node: Drawing) -> None:
     raise nodes.SkipNode
 
 
-def _for_paper(app: Sphinx, document: nodes.document, _name: str) -> None:
-    if app.builder.format != "html":
-        _replace_ours(document, lambda drawing: listing(drawing["text"]))
-
-
-class _ForEpub(SphinxPostTransform):
-    """An EPUB must declare each page with inline SVG, which Sphinx cannot do. So it gets images."""
-
-    builders = ("epub",)
-    default_priority = 100  # before Sphinx turns an image's data into a file
-
-    def run(self, **_: Any) -> None:
-        _replace_ours(self.document, _image)
-
-
-def _image(drawing: Drawing) -> nodes.image:
-    uri = f"data:image/svg+xml;base64,{b64encode(drawing['svg'].encode()).decode()}"
-    return nodes.image(uri=uri, candidates={"?": uri}, alt=drawing["text"])
-
-
-def _replace_ours(document: nodes.document, picture: Callable[[Drawing], nodes.Element]) -> None:
+def _replace_html(app: Sphinx, document: nodes.document, _name: str) -> None:
+    """For readers who have no browser."""
+    is_epub = app.builder.name == "epub"
+    if app.builder.format == "html" and not is_epub:
+        return
     for each in reversed(list(document.findall(HtmlElement))):
         if "data-off-paper" in each["html"]:
             each.parent.remove(each)
@@ -79,7 +60,13 @@ def _replace_ours(document: nodes.document, picture: Callable[[Drawing], nodes.E
             heading = [paragraph(strong(each["summary"]))] if "summary" in each else []
             each.replace_self(nodes.container("", *heading, *each.children))
     for drawing in list(document.findall(Drawing)):
-        drawing.replace_self(picture(drawing))
+        drawing.replace_self(_image(drawing) if is_epub else listing(drawing["text"]))
+
+
+def _image(drawing: Drawing) -> nodes.image:
+    """An EPUB must declare each page that has inline SVG, and Sphinx has no way to do that."""
+    uri = f"data:image/svg+xml;base64,{b64encode(drawing['svg'].encode()).decode()}"
+    return nodes.image(uri=uri, candidates={"?": uri}, alt=drawing["text"])
 
 
 def _inline(parts: Iterable[Content]) -> list[nodes.Node]:

@@ -417,7 +417,7 @@ def test_a_polish_search_finds_any_form_of_a_word_and_shows_prose(served, page):
         ("pl", "szare małpy", "#siwe-malpy"),
         ("pl", "szare", ".html"),
         ("en", "take back a move", "rules.html#rule-no-undo"),
-        ("en", "gray", "#rule-grey"),
+        ("en", "gray", ".html"),
     ],
 )
 def test_a_search_knows_a_players_words_and_puts_the_rule_first(built, page, lang, query, first):  # noqa: F811

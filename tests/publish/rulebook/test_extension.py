@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from base64 import b64decode
 from dataclasses import dataclass
 from html import unescape
 from pathlib import Path
@@ -296,12 +297,11 @@ def test_other_formats_get_boards_in_letters(build, builder, page):
     assert "<svg" not in built.page(page)
 
 
-def test_an_epub_has_its_boards_as_declared_images(build):
+def test_an_epub_has_its_boards_as_images(build):
     built = build(game("", START, "b2-b5"), builder="epub", copyright="none", version="1")
-    [image] = re.findall(r'<img [^>]*src="(.+?\.svg)"', built.page("index.xhtml"))
+    [image] = re.findall(r'<img [^>]*src="data:image/svg\+xml;base64,(.+?)"', built.page("index.xhtml"))
     assert "<svg" not in built.page("index.xhtml")
-    assert f'href="{image}" media-type="image/svg+xml"' in built.page("content.opf")
-    assert "a jump from b2 to b5" in built.page(image)
+    assert b"a jump from b2 to b5" in b64decode(image)
 
 
 @pytest.mark.parametrize("directive", ["board:: set-up", "legend::", "example:: jump", "reading:: any-draw"])
