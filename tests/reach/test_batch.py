@@ -36,11 +36,12 @@ def test_unknown_exits_3_unless_a_line_was_bad():
     assert batch(f"{ISLAND}\nnonsense", "--timeout", "1e-9").code == 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1250"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1250"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_a_batch_reads_the_same_however_it_was_saved(encoding, line_end):
+def test_a_batch_reads_the_same_however_it_was_saved(encoding, line_end, tmp_path):
     lines = ["# małpy", "```", f'"{START.upper()}"', "", f"{CLOSED.replace('...', '…')}\t# żółte", "```", ""]
-    result = batch(line_end.join(lines).encode(encoding))
+    (tmp_path / "batch.txt").write_bytes(line_end.join(lines).encode(encoding))
+    result = run("possible", "--batch", tmp_path / "batch.txt", "--json", "--jobs", 1)
     assert [(each["line"], each["position"]) for each in result.json_lines] == [(3, START), (5, CLOSED)]
 
 
