@@ -1,11 +1,12 @@
 import errno
 import shutil
+from contextlib import nullcontext
 
 import pytest
 
 from malpy.support.errors import InputError
-from malpy.support.files import describe, is_closed_pipe, read_text, remove, write_text, writing
-from malpy.support.inputs_guard import guarding_inputs
+from malpy.support.files import describe, is_closed_pipe, require_writable, write_text, writing
+from support import START, run
 
 
 def test_a_write_that_breaks_off_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -36,15 +37,33 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path, name, said):
         write_text(tmp_path / name, "")
 
 
-def test_a_file_that_was_read_is_not_removed_during_that_run(tmp_path):
-    path = tmp_path / "game.txt"
+@pytest.mark.parametrize(
+    "call", [f"draw {START} --out", f"replay {START} --save", f"possible {START} --save", "vectors --out"]
+)
+def test_a_read_only_file_is_kept(tmp_path, call):
+    path = tmp_path / "mine"
     path.write_text("old")
-    with guarding_inputs():
-        read_text(path, 100)
-        with pytest.raises(InputError, match="also an input"):
-            remove(path)
-    remove(path)
-    assert not path.exists()
+    path.chmod(0o444)
+    result = run(*call.split(), path)
+    assert (result.code, path.read_text()) == (2, "old")
+    assert "read-only" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "suffix", "is_refused"),
+    [
+        ("p.PNG", ".svg", True),
+        ("p.svgz", ".svg", True),
+        ("g.xml", ".graphml", False),
+        ("game.json", ".txt", True),
+        ("game.rec", ".txt", False),
+        ("v.jsonl", ".jsonl", False),
+        ("v.csv", ".jsonl", True),
+    ],
+)
+def test_a_name_may_not_promise_another_format(tmp_path, name, suffix, is_refused):
+    with pytest.raises(InputError, match=f"should end in {suffix}") if is_refused else nullcontext():
+        require_writable(tmp_path / name, suffix=suffix)
 
 
 def test_the_cause_of_a_failed_copy_is_a_sentence():

@@ -18,6 +18,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.support.arguments import as_jobs, as_seconds, wrong_type
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
+from malpy.support.folders import OutputFolder
 from malpy.support.messages import message
 
 DEFAULT_TIMEOUT = 120.0
@@ -55,23 +56,20 @@ def verify(
     if cross_check:
         second_opinion.require_cvc5()
 
-    def run(rules: Rules, entries: Mapping[str, Entry], folder: Path | None) -> Report:
-        if folder:
-            exporting.prepare(folder)
+    def run(rules: Rules, entries: Mapping[str, Entry], folder: OutputFolder | None) -> Report:
         keep_scripts = cross_check or folder is not None
         cache = TieCache(rules, may_read=not (fresh or keep_scripts))
         runner = ClaimRunner(rules, entries, timeout, jobs, keep_scripts, cache, progress or (lambda _: None))
         runner.run(asked)
         if folder:
-            for claim_id, obligations in runner.obligations.items():
-                exporting.export(folder, claim_id, obligations)
+            exporting.export(folder, runner.obligations)
         if cross_check:
             runner.cross_check()
         results = weighed(runner.results)
         supporting = tuple(results[key] for key in entries if key in results and key not in asked)
         return Report(rules, tuple(results[key] for key in asked), supporting, clock.spent)
 
-    report = run(rules, entries, None if export is None else Path(export))
+    report = run(rules, entries, None if export is None else OutputFolder(export, "obligations"))
     if other_rules and other_entries:
         report = replace(report, against=run(other_rules, other_entries, None), seconds=clock.spent)
         saved = _as_baseline(report.against)

@@ -24,6 +24,15 @@ def outputs(args: argparse.Namespace) -> list[str]:
     return [path for name in _OUTPUTS if isinstance(path := getattr(args, name, None), str) and path != "-"]
 
 
+class _Once(argparse.Action):
+    """argparse would keep the last of two values, and pass over the first."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: Any = None) -> None:
+        if parser.given.setdefault(self.dest, value) != value:
+            raise InputError(message("cli.twice", name=flag))
+        setattr(namespace, self.dest, value)
+
+
 class Arguments(argparse.ArgumentParser):
     """The help of `--max-nodes` is `help_max_nodes` in the command's catalogue, or else in `cli.toml`."""
 
@@ -35,6 +44,8 @@ class Arguments(argparse.ArgumentParser):
         self._own = self.add_argument_group(message("cli.own_arguments").text(lang))
         self._shared = self.add_argument_group(message("cli.shared_arguments").text(lang))
         self._options: list[str] = []
+        self.given: dict[str, object] = {}
+        self.spellings: dict[str, str] = {}  # of each keyword, on the command line
         self._add(self._shared, "--rules", metavar="NAME|FILE.toml")
         self._add(self._shared, "--set", action="append", default=[], metavar="KEY=VALUE")
         self._add(self._shared, "--json", action="store_true")
@@ -51,10 +62,14 @@ class Arguments(argparse.ArgumentParser):
         key = "help_" + names[0].lstrip("-").replace("-", "_")
         area = self.command if key in catalogue(self.command) else "cli"
         text = message(f"{area}.{key}", default=options.get("default")).text(self.lang)
-        group.add_argument(*names, help=text.replace("%", "%%"), **options)
+        if names[0].startswith("-"):
+            options.setdefault("action", _Once)
+        action = group.add_argument(*names, help=text.replace("%", "%%"), **options)
+        self.spellings[action.dest] = names[0] if names[0].startswith("-") else names[0].upper()
         self._options += [name for name in names if name.startswith("--")]
 
     def read(self, argv: list[str]) -> argparse.Namespace:
+        self.given.clear()
         parse = self.parse_known_args if "--" in argv else self.parse_known_intermixed_args
         values, extra = parse(argv)
         if options := [word.partition("=")[0] for word in extra if re.match("--?[a-zA-Z]", word)]:

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
 
@@ -33,6 +34,13 @@ class Exit(IntEnum):
 def typed(argument: str) -> str:
     """The text that was meant, where the locale could not decode it."""
     return decode(os.fsencode(argument)) if re.search("[\udc80-\udcff]", argument) else argument
+
+
+def tell(text: str) -> None:
+    """Print on standard error. If that is closed or full, the results and the exit code still stand."""
+    if sys.stderr:  # or else `print` would write among the results
+        with suppress(OSError):
+            print(text, file=sys.stderr)
 
 
 class Call:
@@ -89,8 +97,7 @@ class Call:
             print(" " * indent + (said if isinstance(said, str) else said.text(self.lang)))
 
     def warn(self, said: Message) -> None:
-        if sys.stderr:  # if it is closed, `print` would write among the results
-            print(said.text(self.lang), file=sys.stderr)
+        tell(said.text(self.lang))
 
     def show_board(self, position: Position | Pattern) -> None:
         self.say(drawn(position) + "\n")

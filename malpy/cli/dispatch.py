@@ -8,7 +8,8 @@ from importlib import import_module
 from itertools import pairwise
 
 from malpy.cli.arguments import Arguments, outputs
-from malpy.cli.call import Call, Exit
+from malpy.cli.call import Call, Exit, tell
+from malpy.support.arguments import spelling_options
 from malpy.support.errors import InputError, MalpyError, UndecidedError, WorkError, choices_hint
 from malpy.support.files import describe, is_closed_pipe
 from malpy.support.inputs_guard import guarding_inputs
@@ -57,8 +58,7 @@ def dispatch(argv: list[str]) -> int:
 
 
 def _complain(said: Message, lang: Language, as_json: bool) -> None:
-    if sys.stderr:
-        print(f"malpy: {said.text(lang)}", file=sys.stderr)
+    tell(f"malpy: {said.text(lang)}")
     if as_json:
         with suppress(OSError):
             print(json.dumps({"error": said.text(lang)}))
@@ -77,11 +77,12 @@ def _run(argv: list[str], lang: Language) -> int:
         raise InputError(
             message("cli.unknown_command", given=excerpt(command), hint=choices_hint(command, COMMANDS))
         )
+    parser = parser_for(command, lang)
     try:
-        args = parser_for(command, lang).read(argv[:at] + argv[at + 1 :])
+        args = parser.read(argv[:at] + argv[at + 1 :])
     except SystemExit:  # how argparse ends after --help
         return Exit.YES
-    with guarding_inputs(outputs(args)):
+    with guarding_inputs(outputs(args)), spelling_options(parser.spellings):
         return int(import_module(f"malpy.cli.commands.{command}").run(Call(args)))
 
 
@@ -94,8 +95,5 @@ def _overview(argv: list[str], lang: Language) -> int:
     asked = "--help" in argv or "-h" in argv
     lines = [message("cli.usage").text(lang), "", message("cli.about").text(lang), ""]
     lines += [f"  {command:10}{message(f'{command}.help').text(lang)}" for command in COMMANDS]
-    print(
-        "\n".join([*lines, "", message("cli.exit_codes").text(lang)]),
-        file=sys.stdout if asked else sys.stderr,
-    )
+    (print if asked else tell)("\n".join([*lines, "", message("cli.exit_codes").text(lang)]))
     return Exit.YES if asked else Exit.BAD_INPUT

@@ -5,7 +5,6 @@ Numba's own cache watches only the calling file, so ours replaces it. That and `
 Numba's, which is why the project bounds Numba's version.
 """
 
-import hashlib
 import pickle
 import signal
 import sys
@@ -27,9 +26,8 @@ from numba.core.serialize import dumps
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from malpy.kernel.sealed_files import SealedFiles
 from malpy.support.budget import Budget, OutOfBudgetError
-from malpy.support.cache import source_digest
+from malpy.support.cache import Cache
 from malpy.support.messages import message
 
 Array = NDArray[Any]
@@ -41,9 +39,7 @@ widened = cast(Callable[[int], int], np.int64)
 # Without reference counting, passing arrays around costs nothing, and there is less to compile.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-_COMPILED = SealedFiles("compiled", most_bytes=64 * 2**20)
-# Read as the kernel is imported, so that it describes the code that runs even if the files change later.
-_SOURCE = source_digest("malpy.kernel")
+_COMPILED = Cache("compiled", rests_on=("malpy.kernel",), most_bytes=64 * 2**20)
 
 _SECONDS_TO_COMPILE = 4.0
 _budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
@@ -100,8 +96,7 @@ class _Cache(NullCache):  # type: ignore[misc]
     def _name(self, signature: object, codegen: Any) -> str:
         function, processor = self._function, codegen.magic_tuple()
         versions = sys.version, np.__version__, numba.__version__
-        key = f"{_SOURCE} {function.__module__} {signature} {processor} {versions}"
-        return f"{function.__name__.strip('_')}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+        return f"{function.__module__} {function.__qualname__} {signature} {processor} {versions}"
 
 
 @contextmanager

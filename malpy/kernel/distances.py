@@ -7,7 +7,6 @@ arrangement is turned so that its outer word is the least of its images. That wo
 and the rank of the turned inner word picks a byte in the row.
 """
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import comb
@@ -16,18 +15,17 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from malpy.kernel.sealed_files import SealedFiles
 from malpy.model.drawing import drawing_of
 from malpy.model.field import Field, Symmetry
 from malpy.model.layout import Layout
-from malpy.support.cache import source_digest
+from malpy.support.cache import Cache
 
 # Further than this, or never reached.
 FAR = 255
 # So many take two cores about a minute.
 MOST_ENTRIES = 250_000_000
 
-TABLES = SealedFiles("distances", most_bytes=2**30)
+TABLES = Cache("distances", rests_on=("malpy.kernel", "malpy.model", "malpy.spec"), most_bytes=2**30)
 
 _CHUNK = 11
 _WIDEST_PART = 2 * _CHUNK
@@ -90,9 +88,8 @@ class Numbering:
 
     @property
     def name(self) -> str:
-        """Of the table's file. It changes with the board, and with any of the kernel's source."""
-        key = f"{source_digest('malpy.kernel')} {self.monkeys} {drawing_of(self.layout)}"
-        return hashlib.sha256(key.encode()).hexdigest()[:32]
+        """The table's key in the cache."""
+        return f"{self.monkeys} {drawing_of(self.layout)}"
 
     def saved_table(self) -> "DistanceTable | None":
         if self.table is None and (content := TABLES.load(self.name)) and len(content) == self.entries:

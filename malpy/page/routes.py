@@ -11,9 +11,9 @@ from malpy.page import editing
 from malpy.page.conditions import SCOPES, condition_json
 from malpy.page.following import CHANGES
 from malpy.page.jumps import moves_json
-from malpy.page.pool import Pool
 from malpy.page.requests import Body, language, reader_has_left
 from malpy.page.rounds import round_json
+from malpy.page.sharing import FairShare
 from malpy.page.spoilers import colours_json, round_winners_json
 from malpy.page.table import table_json
 from malpy.page.verdicts import nearest_json, possible_json
@@ -36,8 +36,8 @@ class Routes:
     rules: Rules
     default_lang: Language | None
     timeout: float
-    jump_workers: Pool
-    search_workers: Pool
+    jump_workers: FairShare
+    search_workers: FairShare
 
     @property
     def lang(self) -> Language:

@@ -12,7 +12,7 @@ from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.page.hosts import is_loopback, urls
-from malpy.page.pool import MOST_QUESTIONS, Pool
+from malpy.page.sharing import MOST_QUESTIONS, FairShare
 from malpy.support.arguments import as_choice, as_count, as_seconds, wrong_type
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, describe
@@ -65,7 +65,7 @@ def serve(
         listener = stack.enter_context(_listen(host, as_count("port", port, 0, 65535)))
         channels: dict[int, Any] = {}
         stack.callback(wasyncore.close_all, channels)
-        pools = [stack.enter_context(closing(Pool(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
+        pools = [stack.enter_context(closing(FairShare(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
         server = create_server(
             Site(host, Routes(rules, lang, timeout, *pools)).app(),
             map=channels,

@@ -14,7 +14,6 @@ from malpy.explore.census import exact as counting
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.publish import folder
 from malpy.publish.book import write_sources
 from malpy.publish.book.building import BuildError as BuildError
 from malpy.publish.book.building import build
@@ -24,6 +23,7 @@ from malpy.support.arguments import as_choice, as_seconds, wrong_type
 from malpy.support.budget import Progress
 from malpy.support.errors import InputError
 from malpy.support.files import describe, located, read_text
+from malpy.support.folders import OutputFolder
 from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import LANGUAGES, Language, Message, message
 
@@ -85,7 +85,7 @@ def docs(
     for run, asked, saved, path in (("verify", verify, "report", report), ("count", count, "census", census)):
         if asked and path is not None:
             raise InputError(message("docs.run_or_saved", run=run, saved=saved))
-    folder.require_usable(out)
+    folder = OutputFolder(out, "rulebook")
     results = {} if report is None else {"report": _saved(_path("report", report), read_report, rules)}
     results |= {} if census is None else {"census": _saved(_path("census", census), read_census, rules)}
     tell = progress or (lambda *_: None)
@@ -99,9 +99,12 @@ def docs(
             sources, site = Path(scratch, "sources"), Path(scratch, "site")
             write_sources(sources, rules, lang, timeout, results)
             build(sources, site)
-            files = folder.install(site, out)
+            built = sorted(path for path in site.rglob("*") if path.is_file())
+            contents = {path.relative_to(site).as_posix(): path.read_bytes() for path in built}
     except OSError as error:
         raise InputError(message("docs.no_scratch", cause=describe(error))) from None
+    folder.replace(contents)
+    files = tuple(out / name for name in contents)
     runs = read_report(results["report"], rules) if "report" in results else {}
     statuses = Counter(str(run.status) for run in runs.values())
     return Rulebook(out / "index.html", rules, lang, files, MappingProxyType(statuses))

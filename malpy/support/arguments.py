@@ -1,7 +1,10 @@
-"""Checks the plain arguments of the Python API: counts, seconds and choices."""
+"""Checks the plain arguments of the Python API: counts, seconds, choices, and which go together."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from numbers import Integral, Real
 from typing import TypeVar
 
 from malpy.support.cores import JOBS_LIMIT, cores
@@ -9,6 +12,7 @@ from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
 
 _Choice = TypeVar("_Choice", bound=str)
+_SPELLINGS: ContextVar[Mapping[str, str] | None] = ContextVar("spellings", default=None)
 
 
 def wrong_type(name: str, expected: str, given: object) -> InputError:
@@ -20,16 +24,28 @@ def as_jobs(given: int | None) -> int:
     return cores() if given is None else as_count("jobs", given, 1, JOBS_LIMIT)
 
 
+def is_whole_number(given: object) -> bool:
+    """NumPy's integers count, and `True` does not."""
+    return isinstance(given, Integral) and not isinstance(given, bool)
+
+
+def as_truth(name: str, given: bool) -> bool:
+    """Python would take the text "no" for true."""
+    if not isinstance(given, Hashable) or given not in (False, True):  # NumPy's truths are equal to these
+        raise wrong_type(name, "bool", given)
+    return bool(given)
+
+
 def as_count(name: str, given: int, low: int, high: int) -> int:
-    if type(given) is not int or not low <= given <= high:
+    if not is_whole_number(given) or not low <= given <= high:
         raise InputError(
             message("input.bad_number", name=name, given=excerpt(str(given)), low=low, high=high)
         )
-    return given
+    return int(given)
 
 
 def as_seconds(given: float) -> float:
-    if not isinstance(given, int | float) or not 0 < given < math.inf:
+    if not isinstance(given, Real) or isinstance(given, bool) or not 0 < given < math.inf:
         raise InputError(message("input.bad_seconds", given=excerpt(str(given))))
     return float(given)
 
@@ -40,3 +56,33 @@ def as_choice(name: str, given: str, choices: Collection[_Choice]) -> _Choice:
             return choice
     hint = choices_hint(str(given), choices)
     raise InputError(message("input.bad_choice", name=name, given=excerpt(str(given)), hint=hint))
+
+
+def refuse_without(needed: str, /, **options: object) -> None:
+    """For a call that lacks `needed`: refuse any of these options that was given, since it would be ignored.
+
+    An option that is None or False was not given.
+    """
+    _refuse("cli.no_effect_without", needed, options)
+
+
+def refuse_with(other: str, /, **options: object) -> None:
+    """Likewise for a call that has `other`, which leaves these options nothing to do."""
+    _refuse("cli.no_effect_with", other, options)
+
+
+def _refuse(key: str, other: str, options: Mapping[str, object]) -> None:
+    spellings = _SPELLINGS.get() or {}
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(message(key, name=spellings.get(name, name), other=spellings.get(other, other)))
+
+
+@contextmanager
+def spelling_options(spellings: Mapping[str, str]) -> Iterator[None]:
+    """Inside, a refusal calls a keyword as the command line does: `--from`, and not `start`."""
+    token = _SPELLINGS.set(spellings)
+    try:
+        yield
+    finally:
+        _SPELLINGS.reset(token)

@@ -3,9 +3,8 @@
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 
+from malpy.support.cgroups import memory_left
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
@@ -13,7 +12,6 @@ Progress = Callable[[int, int | None], None]
 """Told how much is done, and of how much if that is known."""
 
 _SHARE_OF_MEMORY = 0.8
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class OutOfBudgetError(UndecidedError):
@@ -80,10 +78,7 @@ def free_memory() -> int:
     """The bytes that one more piece of work may take."""
     import psutil
 
-    free = psutil.virtual_memory().available
-    for limit in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            free = min(free, int(Path(limit).read_text()) - psutil.Process().memory_info().rss)
+    free = min([psutil.virtual_memory().available, *memory_left()])
     return max(0, int(free * _SHARE_OF_MEMORY))
 
 

@@ -4,16 +4,17 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from malpy.support.budget import Budget
+from malpy.support.cache import source_digest
 from malpy.support.errors import InputError, WorkError
 from malpy.support.messages import excerpt, message
 
 CONNECT_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
 _POLL_SECONDS = 1
+_CODE = ("malpy", "malpy.spec")
 _CLIENT_LOG = logging.getLogger("distributed.client")
 
 
@@ -33,7 +34,7 @@ class Cluster:
     def submit(self, work: Callable[[Any], Any], piece: Any) -> Any:
         if self._client.status != "running":
             raise self._lost()
-        return self._client.submit(work, piece, pure=False)
+        return self._client.submit(_done_by_the_same_code, _our_code(), work, piece, pure=False)
 
     def result(self, future: Any) -> Any:
         from distributed import KilledWorker
@@ -73,20 +74,28 @@ class Cluster:
             raise self._lost() from None
 
     def _require_the_same_malpy(self) -> None:
-        """Another version's bots or searches could give other results for the same seed."""
-        ours = _our_version()
-        for worker, theirs in self._client.run(version, "malpy", on_error="return").items():
-            if isinstance(theirs, str | PackageNotFoundError) and theirs != ours:
-                raise InputError(message("pieces.other_malpy", worker=worker, version=ours))
+        """Other code could give other results for the same seed, even under the same version number."""
+        for worker, theirs in self._client.run(source_digest, *_CODE, on_error="return").items():
+            if isinstance(theirs, str | ImportError) and theirs != _our_code():
+                raise InputError(message("pieces.other_malpy", worker=worker))
+
+
+def _our_code() -> str:
+    return source_digest(*_CODE)
+
+
+def _done_by_the_same_code(code: str, work: Callable[[Any], Any], piece: Any) -> Any:
+    """Runs on a worker, which may have joined the cluster after the others were checked."""
+    if code != _our_code():
+        from distributed import get_worker
+
+        raise InputError(message("pieces.other_malpy", worker=get_worker().address))
+    return work(piece)
 
 
 def _is_not_a_traceback(entry: logging.LogRecord) -> bool:
     """Dask logs one for a lost scheduler, which we report in a sentence."""
     return not entry.exc_info
-
-
-def _our_version() -> str:
-    return version("malpy")
 
 
 def _connect(address: str) -> Any:

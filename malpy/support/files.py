@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,13 @@ KIB = 1024
 MIB = 1024 * KIB
 
 _CHUNK = 128 * KIB
+_WRITE_PERMISSIONS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_NOT_LINES_OF_TEXT = frozenset(
+    {".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".pdf", ".eps", ".tex"}
+    | {".json", ".jsonl", ".ndjson", ".toml", ".yaml", ".yml", ".xml", ".graphml", ".html", ".htm", ".smt2"}
+    | {".csv", ".tsv", ".xls", ".xlsx", ".ods", ".doc", ".docx", ".odt", ".rtf", ".parquet", ".pgn", ".sgf"}
+    | {".zip", ".gz", ".bz2", ".xz", ".zst", ".tar", ".py", ".js"}
+)
 _CAUSES = {
     errno.ENOENT: "input.missing",
     errno.ENOTDIR: "input.missing",
@@ -109,7 +117,7 @@ def streamed_text(stream: BinaryIO) -> Iterator[str]:
 @contextmanager
 def writing(path: str | Path) -> Iterator[BinaryIO]:
     """A stream that replaces the file only once all of it is written."""
-    require_not_input(path)
+    require_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".malpy-{os.urandom(6).hex()}.tmp"
     try:
@@ -130,7 +138,7 @@ def writing(path: str | Path) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(message("input.cannot_write", path=str(path), cause=describe(error))) from None
+        raise cannot_write(path, describe(error)) from None
 
 
 def write_text(path: str | Path, text: str) -> None:
@@ -138,27 +146,45 @@ def write_text(path: str | Path, text: str) -> None:
         stream.write(text.encode("utf-8", errors="backslashreplace"))
 
 
-def remove(path: str | Path) -> None:
-    """Delete an output of an earlier run, if it is there and is no input of this one."""
-    require_not_input(path)
-    try:
-        Path(path).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(message("input.cannot_write", path=str(path), cause=describe(error))) from None
-
-
 def require_writable(path: str | Path, *, suffix: str | None = None) -> None:
-    """For a long job, so that a slip in the name shows before the work and not after it."""
+    """A long job asks first, so that a slip in the name shows before the work and not after it.
+
+    `suffix` is that of the format to be written. The name may not promise another.
+    """
+    if str(path) in ("", "-") or "\0" in str(path):
+        raise cannot_write(path, message("output.needs_a_name"))
     require_not_input(path)
     target = Path(os.path.realpath(path))
-    if os.path.isdir(target):
+    if os.path.isdir(target) or str(path).endswith(("/", os.sep)):
         cause = message("input.folder")
+    elif os.path.exists(path) and not os.path.isfile(path):
+        return  # a pipe or a device, where nothing can be lost
+    elif os.path.isfile(target.parent):
+        cause = message("output.not_a_folder", path=str(Path(path).parent))
     elif not os.path.isdir(target.parent):
         cause = message("input.missing")
-    elif not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+    elif os.path.exists(target) and is_read_only(target):
+        cause = message("output.read_only")
+    elif not os.access(target.parent, os.W_OK):
         cause = message("input.no_permission")
-    elif suffix is not None and Path(path).suffix.lower() not in ("", suffix):
-        cause = message("input.other_suffix", suffix=suffix)
+    elif suffix is not None and _promises_another_format(Path(path).suffix.lower(), suffix):
+        cause = message("output.other_suffix", suffix=suffix)
     else:
         return
-    raise InputError(message("input.cannot_write", path=str(path), cause=cause))
+    raise cannot_write(path, cause)
+
+
+def is_read_only(path: Path) -> bool:
+    """An administrator may write any file, but one that is marked read-only is still meant to stay."""
+    return not os.access(path, os.W_OK) or not path.stat().st_mode & _WRITE_PERMISSIONS
+
+
+def cannot_write(path: str | Path, cause: Message) -> InputError:
+    return InputError(message("input.cannot_write", path=str(path), cause=cause))
+
+
+def _promises_another_format(given: str, written: str) -> bool:
+    """Lines of text go by many names, such as `game.rec`. A picture or XML is opened by its name alone."""
+    if given in ("", written) or (given, written) in ((".xml", ".graphml"), (".ndjson", ".jsonl")):
+        return False
+    return written not in (".txt", ".jsonl") or given in _NOT_LINES_OF_TEXT

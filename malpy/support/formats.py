@@ -43,6 +43,6 @@ GRAPH = Format("graph", 1)
 
 OBLIGATION = Format("obligation", 1)
 
-RULEBOOK = Format("rulebook", 1)
+LEDGER_VERSION = 1  # of the list of our files in a folder, whatever their kind
 
 CLAIMS = Format("claims", 1)

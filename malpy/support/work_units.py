@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Protocol, TypeVar
 
-from malpy.support.arguments import as_jobs
+from malpy.support.arguments import as_jobs, refuse_with
 
 _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
@@ -49,6 +49,8 @@ def results_of(
     `work` must be importable by name, or a `functools.partial` of such a function. `pieces` is read only
     a little ahead of the results, so it may be endless.
     """
+    if scheduler is not None:
+        refuse_with("scheduler", jobs=jobs)
     jobs = as_jobs(jobs)
     if scheduler is None and jobs == 1:
         yield map(work, pieces)
@@ -62,9 +64,9 @@ def _workers(jobs: int, scheduler: str | None) -> _Workers:
         from malpy.support.cluster import Cluster
 
         return Cluster(scheduler)
-    from malpy.support.local_pool import LocalPool
+    from malpy.support.pool import Pool
 
-    return LocalPool(jobs)
+    return Pool(jobs)
 
 
 def _in_order(

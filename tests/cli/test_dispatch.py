@@ -64,8 +64,8 @@ def test_a_wrong_call_exits_2_and_says_why(argv, said):
         (b"\xef\xbb\xbf \r\n", "It is empty."),
         (b"\x89PNG\r\n\x1a\n" + bytes(100_000), "This is a picture, not text."),
         (b"\xff\xd8\xff\xe0", "This is a picture, not text."),
-        (b"PK\x03\x04", "This is not a plain text file."),
-        (bytes(range(256)), "This is not a plain text file."),
+        (b"PK\x03\x04", "This is not a plain text file. Save it as text, in UTF-8."),
+        (bytes(range(256)), "This is not a plain text file. Save it as text, in UTF-8."),
         (None, "This is a folder, not a file."),
     ],
     ids=lambda value: str(value)[:20],
@@ -95,3 +95,8 @@ def test_a_job_that_breaks_off_is_never_a_yes_or_a_no(monkeypatch, error, code):
 
     monkeypatch.setattr("malpy.cli.commands.rules.run", broken)
     assert run("rules").code == code
+
+
+def test_an_option_given_twice_is_refused_unless_the_values_agree():
+    assert "--where is given twice" in run("possible", "--where", "won", "--where", "stuck").err
+    assert run("rules", "--rules", "tiny", "--rules", "tiny").code == 0

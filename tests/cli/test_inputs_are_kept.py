@@ -29,7 +29,6 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     [
         (START, "draw in --out in"),
         (START, "possible in --save in"),
-        (START, "possible --batch in --save in"),
         (START, "graph in --svg in"),
         (START, "graph in --graphml in"),
         (RULES, f"draw {START} --rules in --out in"),

@@ -3,9 +3,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
-from malpy.kernel.sealed_files import SealedFiles
 from support import ROOT
 
 SCRIPT = """
@@ -46,41 +43,3 @@ def test_copies_share_compiled_code_until_any_file_of_the_kernel_changes(tmp_pat
     with (copy / "malpy/kernel/halves.py").open("a") as another_file:
         another_file.write("\nimport malpy.kernel.threads\n")
     assert run_in(copy, cache) == "-7\n"
-
-
-@pytest.fixture
-def files(tmp_path, monkeypatch):
-    monkeypatch.setenv("MALPY_CACHE", str(tmp_path))
-    return SealedFiles("kept", most_bytes=250)
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"",
-        lambda data: data[:-1],
-        lambda data: data[:5] + b"?" + data[6:],
-        lambda data: data * 2,
-    ],
-)
-def test_a_damaged_file_reads_as_nothing(files, tmp_path, damage):
-    files.save("one", b"0123456789")
-    assert files.load("one") == b"0123456789"
-    path = tmp_path / "kept" / "one"
-    path.write_bytes(damage(path.read_bytes()))
-    assert files.load("one") is None
-
-
-def test_one_file_cannot_pass_for_another(files, tmp_path):
-    files.save("one", b"0123456789")
-    (tmp_path / "kept" / "one").rename(tmp_path / "kept" / "two")
-    assert files.load("two") is None
-
-
-def test_the_files_used_longest_ago_make_room(files, tmp_path):
-    for age, name in enumerate("abc"):
-        files.save(name, bytes(100))
-        os.utime(tmp_path / "kept" / name, (age, age))
-    files.load("a")
-    files.save("d", bytes(100))
-    assert sorted(path.name for path in (tmp_path / "kept").iterdir()) == ["a", "c", "d"]

@@ -10,7 +10,7 @@ from serving import client, post
 
 from malpy.page import app
 from malpy.page.app import REQUEST_LIMIT
-from malpy.page.pool import NoAnswerError
+from malpy.page.sharing import NoAnswerError
 from malpy.support.messages import catalogue, message
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run
 

@@ -166,20 +166,20 @@ def test_a_build_that_is_stopped_goes_on_from_there(own_cache, monkeypatch):
             built_table(NUMBERS, Budget(steps=2))
         except OutOfBudgetError:
             stops += 1
-            assert [path.suffix for path in own_cache.iterdir()] == [".draft"]
+            assert list(own_cache.iterdir()) == [distances.TABLES.path_of(f"{NUMBERS.name}.draft")]
         assert stops < 100
     assert stops > 2
     assert bytes(NUMBERS.saved_table().distances) == due
-    assert [path.name for path in own_cache.iterdir()] == [NUMBERS.name]
+    assert list(own_cache.iterdir()) == [distances.TABLES.path_of(NUMBERS.name)]
 
 
 def test_a_damaged_table_or_draft_is_built_again(own_cache):
     due = whole_table()
     NUMBERS.table = None
-    path = own_cache / NUMBERS.name
+    path = distances.TABLES.path_of(NUMBERS.name)
     spoilt = bytes([9]) + path.read_bytes()[1:-5] + bytes([9]) + path.read_bytes()[-4:]
     path.write_bytes(spoilt)
-    path.with_suffix(".draft").write_bytes(bytes(8) + spoilt)
+    distances.TABLES.path_of(f"{NUMBERS.name}.draft").write_bytes(bytes(8) + spoilt)
     assert NUMBERS.saved_table() is None
     assert whole_table() == due
 

@@ -50,9 +50,12 @@ def test_results_are_the_same_as_at_home_even_with_a_worker_killed_mid_run(two_w
     assert two_workers.workers[0].pid != killed[0]
 
 
-def test_workers_with_another_version_are_refused(two_workers, monkeypatch):
-    monkeypatch.setattr(cluster, "_our_version", lambda: "0.1")
-    with pytest.raises(InputError, match=r"does not have malpy 0\.1"):
+@pytest.mark.parametrize("joined_late", [False, True])
+def test_workers_with_other_code_are_refused(two_workers, monkeypatch, joined_late):
+    monkeypatch.setattr(cluster, "_our_code", lambda: "another digest")
+    if joined_late:
+        monkeypatch.setattr(cluster.Cluster, "_require_the_same_malpy", lambda _: None)
+    with pytest.raises(InputError, match=r"worker tcp://127.* does not have the same malpy code"):
         simulate(rounds=1, scheduler=two_workers.scheduler_address)
 
 

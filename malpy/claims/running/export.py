@@ -1,14 +1,10 @@
 """Writes each claim's obligations to a folder, one SMT-LIB file each."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 from malpy.smt.obligations import Obligation
-from malpy.support import formats
-from malpy.support.errors import InputError
-from malpy.support.files import describe, remove, write_text
-from malpy.support.messages import message
+from malpy.support.folders import OutputFolder
 
 
 def names(claim_id: str, obligations: Sequence[Obligation]) -> list[str]:
@@ -19,23 +15,15 @@ def names(claim_id: str, obligations: Sequence[Obligation]) -> list[str]:
     ]
 
 
-def prepare(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(message("input.cannot_write", path=str(folder), cause=describe(error))) from None
-
-
-def export(folder: Path, claim_id: str, obligations: Sequence[Obligation]) -> None:
-    """Files that an earlier run wrote for this claim go, lest they pass for part of this proof."""
-    stamp = f"; {formats.OBLIGATION.stamp}".encode()
-    named = zip(names(claim_id, obligations), obligations, strict=True)
-    scripts = {folder / f"{name}.smt2": obligation.script for name, obligation in named}
-    for path, script in scripts.items():
-        write_text(path, script)
-    for path in folder.glob(f"{_slug(claim_id)}.[0-9]*.smt2"):
-        if path not in scripts and path.is_file() and path.read_bytes().startswith(stamp):
-            remove(path)
+def export(folder: OutputFolder, obligations: Mapping[str, Sequence[Obligation]]) -> None:
+    """Files that an earlier run wrote for these claims go, lest they pass for part of these proofs."""
+    scripts = {
+        f"{name}.smt2": obligation.script
+        for claim_id, of_claim in obligations.items()
+        for name, obligation in zip(names(claim_id, of_claim), of_claim, strict=True)
+    }
+    slugs = set(map(_slug, obligations))
+    folder.replace(scripts, outdated=lambda name: name.partition(".")[0] in slugs)
 
 
 def _slug(text: str) -> str:

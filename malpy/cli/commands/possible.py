@@ -1,4 +1,3 @@
-import re
 import textwrap
 from collections import Counter
 from contextlib import nullcontext
@@ -17,13 +16,13 @@ from malpy.reach.possible import DEFAULT_TIMEOUT, possible
 from malpy.reach.question import Question, with_players_of
 from malpy.support.arguments import as_seconds
 from malpy.support.errors import InputError
-from malpy.support.files import located, name_of, opened, remove, require_writable, write_text
+from malpy.support.files import located, name_of, opened, require_writable, write_text
+from malpy.support.folders import OutputFolder
 from malpy.support.messages import message
 
 if TYPE_CHECKING:
     from malpy.reach.batch import BatchAnswer
 
-_RECORD_HEADER = b"malpy-record"
 _EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNOWN: Exit.UNKNOWN}
 
 
@@ -51,7 +50,7 @@ def run(call: Call) -> Exit:
     if args.batch is not None:
         return _run_batch(call)
     if args.save is not None:
-        require_writable(args.save)
+        require_writable(args.save, suffix=".txt")
     pattern = None if args.position is None else call.pattern(args.position)
     options, may_build_table = _options(call, pattern), args.shortest or args.within is not None
     with progress(call, message("possible.building")) if may_build_table else nullcontext() as report:
@@ -121,13 +120,14 @@ def _run_batch(call: Call) -> Exit:
     from malpy.reach.batch import answers_to  # one position needs no process pool
 
     args, ask = call.args, partial(possible, **_options(call, None))
+    folder = None if args.save is None else OutputFolder(args.save, "games")
     tally = Counter(dict.fromkeys([*Verdict, "error"], 0))
     with opened(args.batch) as stream, progress(call, message("possible.batch_label")) as report:
         total, lines = _lines_in(args.batch), read_batch(stream, name_of(args.batch), call.warn)
         with answers_to(lines, call.rules, ask, jobs=args.jobs) as answers:
             for each in answers:
-                if args.save is not None and not tally.total():
-                    _clear(Path(args.save))
+                if folder:
+                    _save(folder, each, is_first=not tally.total())
                 _show_line(call, each)
                 tally[each.answer.verdict if each.answer else "error"] += 1
                 report(tally.total(), total)
@@ -138,14 +138,10 @@ def _run_batch(call: Call) -> Exit:
     return Exit.BAD_INPUT if tally["error"] else Exit.UNKNOWN if tally[Verdict.UNKNOWN] else Exit.YES
 
 
-def _clear(folder: Path) -> None:
-    """Delete the games of an earlier batch, which would pass for answers to this one. Other files stay."""
-    for path in sorted(folder.glob("line-*.txt")):
-        if re.fullmatch(r"line-[0-9]+", path.stem) and path.is_file():
-            with path.open("rb") as stream:
-                is_a_game = stream.read(len(_RECORD_HEADER)) == _RECORD_HEADER
-            if is_a_game:
-                remove(path)
+def _save(folder: OutputFolder, each: "BatchAnswer", *, is_first: bool) -> None:
+    """The games of an earlier batch go, since they would pass for answers to this one."""
+    game = each.answer and each.answer.game
+    (folder.replace if is_first else folder.add)({f"line-{each.line}.txt": game.record} if game else {})
 
 
 def _lines_in(source: str) -> int | None:
@@ -157,9 +153,6 @@ def _lines_in(source: str) -> int | None:
 
 
 def _show_line(call: Call, each: "BatchAnswer") -> None:
-    if call.args.save is not None and each.answer and each.answer.game:
-        Path(call.args.save).mkdir(parents=True, exist_ok=True)
-        write_text(Path(call.args.save) / f"line-{each.line}.txt", each.answer.game.record)
     for note in each.notes:
         call.warn(message("possible.batch_note", line=each.line, note=note))
     call.emit(each.to_json(call.lang))

@@ -26,7 +26,6 @@ from malpy.explore.census.exact import census
 from malpy.notation.rule_files import load_rules, write_rules
 from malpy.notation.wording import rule_text, setting_text, why_idle
 from malpy.publish import book, site
-from malpy.publish.folder import LEDGER
 from malpy.publish.sphinx.findings import STORED_CENSUS
 from malpy.support.messages import LANGUAGES, catalogue
 from support import MALPY, run
@@ -464,7 +463,8 @@ def test_an_odd_rule_set_builds(built, name, lang):
 @pytest.mark.slow
 def test_the_same_rules_give_the_same_book(built, tmp_path):
     site.docs(tmp_path, "wide", timeout=1)
-    assert (tmp_path / LEDGER).read_text() == (built("wide", "en") / LEDGER).read_text()
+    ledger = ".malpy-rulebook.json"
+    assert (tmp_path / ledger).read_text() == (built("wide", "en") / ledger).read_text()
 
 
 @pytest.mark.slow

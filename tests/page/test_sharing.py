@@ -9,8 +9,8 @@ from functools import partial
 import psutil
 import pytest
 
-from malpy.page import pool as pool_module
-from malpy.page.pool import NoAnswerError, Pool
+from malpy.page import sharing
+from malpy.page.sharing import FairShare, NoAnswerError
 from malpy.support.budget import Budget
 
 PATIENT = 100
@@ -37,7 +37,7 @@ def threads():
 
 @pytest.fixture
 def pool(threads):
-    with closing(Pool(2, 0.1)) as two_workers:
+    with closing(FairShare(2, 0.1)) as two_workers:
         yield two_workers
 
 
@@ -101,7 +101,7 @@ def test_a_crash_is_no_answer_and_the_pool_recovers(pool):
 
 
 def test_too_many_questions_are_turned_away(pool, hang, monkeypatch):
-    monkeypatch.setattr(pool_module, "MOST_QUESTIONS", 1)
+    monkeypatch.setattr(sharing, "MOST_QUESTIONS", 1)
     hang()
     with pytest.raises(NoAnswerError, match="busy"):
         ask(pool)
