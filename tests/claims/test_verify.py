@@ -16,6 +16,7 @@ from malpy.claims.running import runner as running
 from malpy.claims.running import second_opinion
 from malpy.claims.verify import verify
 from malpy.support.errors import InputError
+from malpy.support.folders import OutputFolder
 from support import MALPY, ROOT, run
 
 HEAD = """\
@@ -177,8 +178,7 @@ def test_too_many_bananas_to_win_exit_1():
 
 def test_cvc5_is_heeded_and_the_export_replaces_only_our_own_files(tmp_path):
     folder = tmp_path / "out"
-    folder.mkdir()
-    (folder / "adds_up.009.old.smt2").write_text("; malpy-obligation 1\n")
+    OutputFolder(folder, "obligations").replace({"adds_up.009.old.smt2": "; malpy-obligation 1\n"})
     (folder / "adds_up.010.mine.smt2").write_text("; my own\n")
     done = run(
         "verify", "--claims", written(tmp_path, SOLVING), "--export", folder, "--cross-check", "--json"
