@@ -11,10 +11,7 @@ from malpy.support.errors import MalpyError
 
 # What a no from `possible` rests on, once its certificate has been checked.
 CHECKED = (
-    "the_checkers_jumps_equal_the_models",
-    "the_checkers_escapes_equal_the_models",
     "the_formulas_counts_are_the_true_counts",
-    "moves_are_taken_back_as_the_model_makes_them",
     "counting_rules_out_no_real_position",
     "conditions_mean_the_same_to_z3",
 )

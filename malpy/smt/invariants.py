@@ -55,7 +55,7 @@ def last_jump_shows(state: TokenState) -> z3.BoolRef:
     return z3.Implies(state.jumped, z3.And(left_free, landed))
 
 
-# The claim `z3_steps_follow_the_rules_field_by_field` proves these, so a proof that needs it may assume them.
+# The claim `z3_steps_equal_the_models` proves these, so a proof that needs it may assume them.
 # The proof of each uses only those before it.
 WHERE_TOKENS_STAND = (stones_stay, tokens_are_on_the_board, tokens_stand_apart, last_jump_shows)
 BOOKKEEPING = (
