@@ -67,7 +67,7 @@ def perft(
     """
     rules = load_rules(rules)
     position = as_position(position, rules)
-    as_count("depth", depth, 1, DEEPEST)
+    depth = as_count("depth", depth, 1, DEEPEST)
     jobs = as_jobs(jobs)
     budget = Budget(as_seconds(timeout), progress)
     root = Round(rules, coloured_for_counting(position, rules, depth))

@@ -9,8 +9,7 @@ from malpy.model.match import Match
 from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.model.rules import Rules
-from malpy.support.errors import InputError
-from malpy.support.messages import message
+from malpy.support.arguments import as_count
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,7 @@ def knows_colour(seat: int, placed_by: int | None, rules: Rules) -> bool:
 def view(match: Match, seat: int) -> View:
     """Seats are those of the present round: seat 1 started it."""
     stage, position = match.stage, match.position
-    if not 1 <= seat <= position.players:
-        raise InputError(message("input.bad_number", name="seat", given=seat, low=1, high=position.players))
+    seat = as_count("seat", seat, 1, position.players)
     if isinstance(stage, Placement):
         placed_by = {step.field: placer for placer, step in stage.placed}
     else:

@@ -15,7 +15,7 @@ from malpy.model.moving import grey_fields, legal_jumps
 from malpy.model.placement import Placement, leader_tokens
 from malpy.model.position import Position
 from malpy.model.round import State
-from malpy.model.rules import Rules, named_rules
+from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
@@ -39,8 +39,7 @@ def games(
     rules: _RulesOrStrategy = "standard", *, players: int | None = None, max_moves: int = 80
 ) -> st.SearchStrategy[Game]:
     """One round from a legal set-up, played to its end or broken off."""
-    as_count("max_moves", max_moves, 0, _MOST_MOVES)
-    return _games(_fitting(rules, players), players, max_moves, 1)
+    return matches(rules, players=players, max_moves=max_moves, max_rounds=1)
 
 
 def positions(
@@ -58,15 +57,15 @@ def matches(
     max_rounds: int = 8,
 ) -> st.SearchStrategy[Game]:
     """Games of several rounds, until somebody is champion or a limit is met. `game.match` is the result."""
-    as_count("max_moves", max_moves, 0, _MOST_MOVES)
-    as_count("max_rounds", max_rounds, 1, _MOST_ROUNDS)
+    max_moves = as_count("max_moves", max_moves, 0, _MOST_MOVES)
+    max_rounds = as_count("max_rounds", max_rounds, 1, _MOST_ROUNDS)
+    if players is not None:
+        players = as_count("players", players, min(PLAYER_COUNTS), max(PLAYER_COUNTS))
     return _games(_fitting(rules, players), players, max_moves, max_rounds)
 
 
 def _fitting(rules: _RulesOrStrategy, players: int | None) -> st.SearchStrategy[Rules]:
     if isinstance(rules, st.SearchStrategy):
-        if players is not None:
-            named_rules().require_players(players)
         return rules.map(load_rules).filter(lambda drawn: players in (None, *drawn.player_counts))
     loaded = load_rules(rules)
     if players is not None:

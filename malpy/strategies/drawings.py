@@ -14,15 +14,18 @@ _FIELDS_A_STONE = 4
 _MOST_START_FIELDS = 18
 
 
-def boards(*, min_fields: int = 8, max_fields: int = 45, min_start_fields: int = 2) -> st.SearchStrategy[str]:
+def boards(
+    *, min_fields: int | None = None, max_fields: int = 45, min_start_fields: int = 2
+) -> st.SearchStrategy[str]:
     """Drawings for the setting `board`: ragged outlines, gaps, and from no stone to six.
 
-    They shrink towards a small, compact board with no gap and no stone.
+    They have at least 8 fields, unless told otherwise, and shrink towards a compact board with no stone.
     """
-    as_count("max_fields", max_fields, _FEWEST_FIELDS, MOST_FIELDS)
-    as_count("min_fields", min_fields, _FEWEST_FIELDS, MOST_FIELDS)
-    as_count("min_start_fields", min_start_fields, 2, max_fields)
-    return _boards(max(min(min_fields, max_fields), min_start_fields), max_fields, min_start_fields)
+    max_fields = as_count("max_fields", max_fields, _FEWEST_FIELDS, MOST_FIELDS)
+    fewest = min(8, max_fields) if min_fields is None else min_fields
+    fewest = as_count("min_fields", fewest, _FEWEST_FIELDS, max_fields)
+    min_start_fields = as_count("min_start_fields", min_start_fields, 2, max_fields)
+    return _boards(max(fewest, min_start_fields), max_fields, min_start_fields)
 
 
 @st.composite

@@ -7,7 +7,7 @@ from malpy.cli.progress import progress
 from malpy.explore.census.exact import Census, census
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
-from malpy.support.errors import InputError
+from malpy.support.arguments import refuse_with, refuse_without
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import Message, fill, message
 
@@ -32,9 +32,7 @@ def run(call: Call) -> Exit:
     args = call.args
     if args.sample is not None:
         return _estimate(call)
-    for name in ("seed", "scheduler"):
-        if getattr(args, name) is not None:
-            raise InputError(message("census.needs_sample", name=f"--{name}"))
+    refuse_without("sample", **{name: getattr(args, name) for name in _FOR_SAMPLING})
     with progress(call, message("census.progress")) as report:
         result = census(
             call.rules, monkeys=args.monkeys, against=args.against, timeout=args.timeout, progress=report
@@ -86,8 +84,7 @@ def _estimate(call: Call) -> Exit:
     from malpy.explore.census.sampling import sample_census
 
     args = call.args
-    if args.monkeys is not None:
-        raise InputError(message("cli.not_together", name="--monkeys", other="--sample"))
+    refuse_with("sample", monkeys=args.monkeys)
     options = {name: getattr(args, name) for name in (*_FOR_SAMPLING, "timeout", "against")}
     given = {name: value for name, value in options.items() if value is not None}
     try:

@@ -3,6 +3,7 @@ import json
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.schemas import NAMES, schema
+from malpy.support.arguments import refuse_with
 from malpy.support.messages import message
 
 
@@ -11,7 +12,7 @@ def configure(arguments: Arguments) -> None:
 
 
 def run(call: Call) -> Exit:
-    _ = call.rules  # no schema depends on them, but a misspelt setting is an error here too
+    refuse_with("malpy schema", rules=call.args.rules, set=call.args.set or None)
     if call.args.name is None:
         call.emit({"schemas": list(NAMES)})
         call.say(message("schema.names", names=NAMES))

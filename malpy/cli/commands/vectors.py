@@ -12,7 +12,7 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     if call.args.out not in (None, "-"):
-        require_writable(call.args.out)
+        require_writable(call.args.out, suffix=".jsonl")
     found = vectors(call.rules, seed=call.args.seed)
     if found.untagged:
         call.warn(message("vectors.untagged", rules=found.untagged))

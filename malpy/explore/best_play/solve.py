@@ -65,7 +65,7 @@ def solve(
     """
     budget, rules = Budget(as_seconds(timeout), progress), load_rules(rules)
     if depth is not None:
-        as_count("depth", depth, 1, DEEPEST)
+        depth = as_count("depth", depth, 1, DEEPEST)
     if position is None:
         if depth is not None:
             raise InputError(message("solve.depth_needs_position"))

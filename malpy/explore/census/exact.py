@@ -91,7 +91,7 @@ def census(
     """
     rule_sets = [load_rules(rules)] if against is None else [load_rules(rules), load_rules(against)]
     if monkeys is not None:
-        as_count("monkeys", monkeys, 1, min(len(each.layout.monkey_fields) for each in rule_sets))
+        monkeys = as_count("monkeys", monkeys, 1, min(len(each.layout.monkey_fields) for each in rule_sets))
     budget = Budget(math.inf if timeout is None else as_seconds(timeout), progress)
     counted: list[Census] = []
 

@@ -18,7 +18,7 @@ from malpy.reach.dead import dead_colouring
 from malpy.search.orbits import Orbits
 from malpy.search.states import Path, StateSpace
 from malpy.search.winning import seek_win
-from malpy.support.arguments import as_count, as_seconds
+from malpy.support.arguments import as_count, as_seconds, as_truth
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import Language, Message, message
@@ -186,6 +186,7 @@ def graph(
     from malpy.explore.graphs.unfolding import NodeLimit, Unfolding
 
     rules = load_rules(rules)
+    face_down, symmetry = as_truth("face_down", face_down), as_truth("symmetry", symmetry)
     budget = Budget(math.inf if timeout is None else as_seconds(timeout), progress)
     usual = MAX_NODES_ON_A_SMALL_BOARD if len(rules.layout.fields) <= _FIELDS_OF_A_SMALL_BOARD else MAX_NODES
     limit = NodeLimit(
