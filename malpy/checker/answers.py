@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from malpy.checker.reading import Saved, saved_values
-from malpy.checker.verdicts import CheckedAnswer, answers_in, check_answer
+from malpy.checker.reports import check_report
+from malpy.checker.verdicts import CheckedAnswer, as_answer, check_answer
+from malpy.support import formats
 from malpy.support.arguments import as_jobs, as_seconds, wrong_type
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
@@ -176,5 +178,7 @@ def _examined(
         yield InputError(said).at(place).message
         return
     with located(place):
-        for answer in answers_in(value):
-            yield check_answer(line, answer, Budget(timeout, progress))
+        if isinstance(value, dict) and formats.REPORT.is_kind_of(value.get("format")):
+            yield from check_report(line, value, lambda: Budget(timeout, progress))
+        else:
+            yield check_answer(line, as_answer(value), Budget(timeout, progress))

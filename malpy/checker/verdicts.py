@@ -57,6 +57,7 @@ class CheckedAnswer:
     why: Message
     confirmed: tuple[str, ...] = ()
     unconfirmed: tuple[str, ...] = ()
+    claim: str | None = None  # its id, in a report of `verify`
 
     def parts(self) -> Message | None:
         """Which parts were confirmed, and which not. Of an invalid answer nothing more is said."""
@@ -72,6 +73,7 @@ class CheckedAnswer:
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
             "line": self.line,
+            "claim": self.claim,
             "position": str(self.position),
             "verdict": self.verdict,
             "rules": self.rules.to_json(),
@@ -82,24 +84,9 @@ class CheckedAnswer:
         }
 
 
-def answers_in(value: object) -> list[object]:
-    """A certificate stands for the no that it proves, and a report of `verify` for its certificates."""
-    if not isinstance(value, dict):
-        return [value]
-    if formats.REPORT.is_kind_of(value.get("format")):
-        formats.REPORT.read(value["format"])
-        claims = value["claims"] if isinstance(value.get("claims"), list) else []
-        found = [
-            claim["certificate"] for claim in claims if isinstance(claim, dict) and claim.get("certificate")
-        ]
-        if not found:
-            raise InputError(message("check.report_has_none"))
-        return list(map(_as_answer, found))
-    return [_as_answer(value) if "closures" in value and "verdict" not in value else value]
-
-
-def _as_answer(certificate: object) -> object:
-    if not isinstance(certificate, dict):
+def as_answer(certificate: object) -> object:
+    """A certificate by itself stands for the no that it proves."""
+    if not isinstance(certificate, dict) or "closures" not in certificate or "verdict" in certificate:
         return certificate
     question = {key: value for key, value in certificate.items() if key in _QUESTION}
     if counted := re.search(r"players=([2-6])", str(certificate.get("position"))):
@@ -125,6 +112,14 @@ def check_answer(line: int, answer: object, budget: Budget) -> CheckedAnswer:
     return CheckedAnswer(line, audit.shown, audit.rules, audit.verdict, valid, why, (*confirmed,), (*others,))
 
 
+def rules_in(data: Mapping[str, Any]) -> Rules:
+    settings = part(data, "rules", dict)
+    # `board` is younger than format 1.
+    if missing := specification.settings().keys() - settings.keys() - {"board"}:
+        raise invalid("bad_part", part=f"rules.{min(missing)}")
+    return _rules_of(json.dumps(settings, default=str))
+
+
 @lru_cache(maxsize=64)
 def _rules_of(settings: str) -> Rules:
     return named_rules().changed(**json.loads(settings))
@@ -137,7 +132,9 @@ class Audit:
         data: Mapping[str, Any] = answer if isinstance(answer, dict) else {}
         self.data, self.budget = data, budget
         self.verdict = "dead" if "verdict" not in data and data.get("dead") is True else _verdict_of(data)
-        self.rules = rules = self._rules()
+        self.rules = rules = rules_in(data)
+        if "format" in data:
+            formats.ANSWER.read(part(data, "format", int))
         self.goal, self.within = optional(data, "goal", str), optional(data, "within", int)
         where, start = optional(data, "where", str), optional(data, "from", str)
         self.start = None if start is None else as_position(start, rules)
@@ -157,15 +154,6 @@ class Audit:
         if self.verdict == "unknown":
             self.asserted.remove("verdict")
             self.asserted = [key for key in self.asserted if key != "summary"]
-
-    def _rules(self) -> Rules:
-        settings = part(self.data, "rules", dict)
-        if "format" in self.data:
-            formats.ANSWER.read(part(self.data, "format", int))
-        # `board` is younger than format 1.
-        if missing := specification.settings().keys() - settings.keys() - {"board"}:
-            raise invalid("bad_part", part=f"rules.{min(missing)}")
-        return _rules_of(json.dumps(settings, default=str))
 
     def _condition(self, where: str | None) -> Condition | None:
         return None if where is None else read_condition(where, self.rules, allow_next=True)

@@ -1,13 +1,15 @@
 """Finds claims without running them: our own in `spec/` and `proofs/`, and those in a user's file."""
 
 import ast
+import hashlib
 import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
@@ -41,6 +43,10 @@ class Source:
         suffix = Path(self.name).suffix.lower()
         return suffix == ".toml" or (suffix != ".py" and bool(_FIRST_TABLE.match(self.text or "")))
 
+    @property
+    def is_users_code(self) -> bool:
+        return self.text is not None and not self.is_toml
+
     def load(self, rules: Rules | None = None) -> list[Claim]:
         """With `rules`, a slip in a condition is found now, and not when its claim runs."""
         if self.is_toml:
@@ -56,7 +62,7 @@ class Source:
 
     def watched(self) -> AbstractContextManager[None]:
         """A user's code may not test a Z3 term for truth, wherever it builds its formulas."""
-        if self.text is None or self.is_toml:
+        if not self.is_users_code:
             return nullcontext()
         from malpy.smt.truth_tests import refusing_truth_tests
 
@@ -84,9 +90,8 @@ class Entry:
         return self.source.text is None
 
     @property
-    def is_tie(self) -> bool:
-        """A built-in claim about our own engines."""
-        return self.built_in and self.source.name.startswith(f"{_PROOFS}.ties.")
+    def is_about_the_game(self) -> bool:
+        return self.claim.is_about_the_game
 
 
 def claims(*files: str | Path) -> tuple[Claim, ...]:
@@ -112,6 +117,38 @@ def named(claim_id: str, entries: Mapping[str, Entry]) -> Entry:
     raise InputError(message("verify.unknown_claim", given=excerpt(str(claim_id)), hint=hint))
 
 
+def chosen(
+    entries: Mapping[str, Entry],
+    rule_sets: Sequence[Rules],
+    *,
+    only: Sequence[str],
+    rule: Sequence[str],
+    built_in: bool,
+) -> list[str]:
+    """The ids of the claims to run: those that `only` or `rule` pick, or else all that are on offer.
+
+    With a user's file, the built-in claims are on offer only if `built_in` is set, or by their very ids.
+    """
+    own = [claim_id for claim_id, entry in entries.items() if not entry.built_in]
+    offered = own if own and not built_in else list(entries)
+    picked = [claim_id for pattern in only for claim_id in _matching(pattern.strip(), offered, entries)]
+    for given in rule:
+        rule_id = specification.rule(given.strip()).id
+        claims = (entries[claim_id].claim for claim_id in offered)
+        if not (bearing := [c.id for c in claims if c.is_about_the_game and rule_id in c.rules]):
+            raise InputError(message("verify.none_bears", rule=rule_id))
+        picked += bearing
+    return list(dict.fromkeys(picked)) or offered
+
+
+def _matching(pattern: str, offered: list[str], entries: Mapping[str, Entry]) -> list[str]:
+    if not set(pattern) & set("*?["):
+        return [named(pattern, entries).claim.id]
+    if not (found := [claim_id for claim_id in offered if fnmatchcase(claim_id, pattern)]):
+        raise InputError(message("verify.no_match", given=excerpt(pattern)))
+    return found
+
+
 def failure(error: BaseException, file: str) -> Message:
     """An exception in a claim's code, with the last line of `file` that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -129,11 +166,17 @@ def failure(error: BaseException, file: str) -> Message:
 def _built_in() -> tuple[Entry, ...]:
     sources = [
         Source(f"{_PROOFS}.{folder}.{module.name}")
-        for folder in ("game", "ties")
+        for folder in ("game", "model", "ties")
         for module in pkgutil.iter_modules(import_module(f"{_PROOFS}.{folder}").__path__)
         if not module.name.startswith("_")
     ]
-    entries = [Entry(claim, source) for source in (Source(_SPECIFIED), *sources) for claim in source.load()]
+    entries = [
+        Entry(
+            replace(claim, is_about_the_game=source.name.startswith((_SPECIFIED, f"{_PROOFS}.game."))), source
+        )
+        for source in (Source(_SPECIFIED), *sources)
+        for claim in source.load()
+    ]
     return tuple(sorted(entries, key=lambda entry: _rank(entry.claim)))
 
 
@@ -153,7 +196,21 @@ def _read(file: str | Path, rules: Rules | None) -> list[Entry]:
         raise InputError(failure(error, source.name)) from None
     if not found:
         raise InputError(message("verify.no_claims")).at(name_of(file))
-    return [Entry(claim, source) for claim in found]
+    digest = _digest(source) if source.is_users_code else None
+    return [Entry(replace(claim, code_digest=digest), source) for claim in found]
+
+
+def _digest(source: Source) -> str:
+    """Of a Python file and of the modules that it imports from its own folder."""
+    folder, texts = Path(source.name).absolute().parent, [source.text or ""]
+    for text in texts:  # grows as it is read
+        for name in re.findall(r"\w+", " ".join(re.findall(r"^\s*(?:from|import)\s.*", text, re.MULTILINE))):
+            files = [folder / f"{name}.py"]
+            if name != "malpy" and (folder / name / "__init__.py").is_file():
+                files += sorted((folder / name).rglob("*.py"))
+            found = (read_text(file, _FILE_LIMIT) for file in files if file.is_file())
+            texts += [each for each in found if each not in texts]
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
 
 
 def _executed(path: str, text: str) -> ModuleType:

@@ -1,10 +1,11 @@
 """A claim, and the two decorators that make one from a function."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from malpy import specification
+from malpy.checker.statements import Statement
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
@@ -32,7 +33,9 @@ class Method(StrEnum):
 class Claim:
     """`rules` has the ids of the rules that it rests on, and `needs` those of the claims.
 
-    `expect` is the answer that a finding must have. `condition` is how a claim without code was written.
+    `expect` is the answer that a finding must have, or whether a guarantee is known to hold. A claim without
+    code has its `statement`, and one in a user's Python file the `code_digest` of that code. The claims that
+    are not `is_about_the_game` check our own engines.
     """
 
     id: str
@@ -45,7 +48,13 @@ class Claim:
     cost: float
     check: Check
     expect: bool | None = None
-    condition: str | None = None
+    statement: Statement | None = None
+    code_digest: str | None = None
+    is_about_the_game: bool = True
+
+    @property
+    def condition(self) -> str | None:
+        return str(self.statement) if self.statement else None
 
     def sentence(self, lang: Language = "en") -> str:
         return printable(self.pl if lang == "pl" and self.pl else self.en)
@@ -62,7 +71,10 @@ class Claim:
             "method": self.method,
             "needs": list(self.needs),
             "condition": self.condition,
+            "only_players": self.statement and self.statement.players,
+            "code_digest": self.code_digest,
             "expect": self.expect,
+            "about_the_game": self.is_about_the_game,
         }
 
 
@@ -74,13 +86,15 @@ def guarantee(
     method: str,
     needs: Iterable[str] = (),
     cost: float = 1.0,
+    expect: bool | None = None,
 ) -> Callable[[Check], Claim]:
     """Declare something that must hold.
 
     `needs` names claims, such as the ties of an encoding to the model, that are run with this one: unless
     they hold, a proof here counts as `unknown`. `cost` is a guess in seconds; dear claims start first.
+    With `expect=False` it is known to fail: a refutation passes the run, and a proof fails it.
     """
-    return _declare(Kind.GUARANTEE, sentence, pl, rules, method, needs, cost)
+    return _declare(Kind.GUARANTEE, sentence, pl, rules, method, needs, cost, expect)
 
 
 def finding(
@@ -97,21 +111,27 @@ def finding(
 
     With `expect`, the other answer fails the run, as a refuted guarantee does.
     """
-    if not isinstance(expect, bool | None):
-        raise wrong_type("expect", "bool", expect)
-    declare = _declare(Kind.FINDING, question, pl, rules, method, needs, cost)
-    return lambda check: replace(declare(check), expect=expect)
+    return _declare(Kind.FINDING, question, pl, rules, method, needs, cost, expect)
 
 
 def _declare(
-    kind: Kind, en: str, pl: str | None, rules: Iterable[str], method: str, needs: Iterable[str], cost: float
+    kind: Kind,
+    en: str,
+    pl: str | None,
+    rules: Iterable[str],
+    method: str,
+    needs: Iterable[str],
+    cost: float,
+    expect: bool | None,
 ) -> Callable[[Check], Claim]:
+    if not isinstance(expect, bool | None):
+        raise wrong_type("expect", "bool", expect)
     for sentence in (en, pl or ""):
         if not isinstance(sentence, str):
             raise wrong_type("sentence", "str", sentence)
     rule_ids = tuple(specification.rule(rule_id).id for rule_id in _names("rules", rules))
     how, needed, seconds = as_choice("method", method, list(Method)), _names("needs", needs), as_seconds(cost)
-    return lambda check: Claim(check.__name__, kind, en, pl, rule_ids, how, needed, seconds, check)
+    return lambda check: Claim(check.__name__, kind, en, pl, rule_ids, how, needed, seconds, check, expect)
 
 
 def _names(argument: str, given: Iterable[str]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from malpy.claims.outcome import Scope, Text
+from malpy.claims.outcome import Outcome, Scope, Text
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.smt.obligations import Ledger
@@ -33,6 +33,7 @@ class Context:
         self.budget = Budget(timeout)
         self.solver = Ledger(self.budget, keep_scripts=keep_scripts)
         self.needs: list[str] = []
+        self.shown: list[Outcome] = []  # what our helpers have returned to a user's code
         self.leads = tuple(leads)
 
     @property

@@ -37,8 +37,11 @@ def holds_in_sampled_games(
     games = as_count("games", games, 1, _MOST_GAMES)
     if broken := sample(context, holds, context.players, games, seed):
         scope = context.scope(players=[broken.position.players])
-        return refuted(broken.game(), scope=scope, shortest=not broken.moves)
-    return tested(context.scope(players=context.players[:games], samples=games))
+        outcome = refuted(broken.game(), scope=scope, shortest=not broken.moves)
+    else:
+        outcome = tested(context.scope(players=context.players[:games], samples=games))
+    context.shown.append(outcome)
+    return outcome
 
 
 def holds_by_induction(
@@ -51,4 +54,5 @@ def holds_by_induction(
     """
     from malpy.claims.own_invariants import prove_invariant
 
-    return prove_invariant(context, invariant, every_radius)
+    context.shown.append(prove_invariant(context, invariant, every_radius))
+    return context.shown[-1]

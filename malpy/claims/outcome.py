@@ -1,6 +1,6 @@
 """What running a claim established, and for which boards, players and depth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from malpy.checker.certificate import Certificate
@@ -27,6 +27,9 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
+HOLDING = (Status.PROVED, Status.EXHAUSTED, Status.TESTED)
+
+
 @dataclass(frozen=True)
 class Scope:
     """`radius` is None for every radius at once, unless the board `is_drawn`; `depth`, for any length."""
@@ -48,6 +51,9 @@ class Scope:
         if self.radius is None:
             return message("claims.drawn_board" if self.is_drawn else "claims.every_radius")
         return message("claims.radius", n=self.radius)
+
+    def covers(self, other: "Scope") -> bool:
+        return set(other.players) <= set(self.players) and (self.is_every_radius or not other.is_every_radius)
 
     def text(self, lang: Language = "en") -> str:
         parts: list[Text] = [self.boards]
@@ -81,6 +87,7 @@ class Outcome:
 
     `detail` is free text, and `by_hand` states any step of the argument that no machine checked.
     `games` has one game for each player count, where they differ; `game` is the first.
+    `is_vacuous`: the claim is `A implies B`, and A never holds. `is_asserted`: only its author says so.
     `leads` are more games that a refuted tie offers to the claims that need it.
     """
 
@@ -93,6 +100,8 @@ class Outcome:
     failed_step: FailedStep | None = None
     leads: tuple[Game, ...] = ()
     certificate: Certificate | None = None
+    is_vacuous: bool = False
+    is_asserted: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "status", as_choice("status", self.status, list(Status)))
@@ -115,6 +124,11 @@ class Outcome:
     @property
     def game(self) -> Game | None:
         return self.games[0] if self.games else None
+
+    def on_its_authors_word(self) -> "Outcome":
+        said = message("verify.asserted_shortest" if self.games else "verify.asserted")
+        by_hand = message("verify.sentences", one=self.by_hand, other=said) if self.by_hand else said
+        return replace(self, by_hand=by_hand, is_asserted=True)
 
 
 def proved(scope: Scope | None = None, *, detail: Text | None = None, by_hand: Text | None = None) -> Outcome:

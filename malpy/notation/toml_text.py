@@ -33,7 +33,17 @@ def toml_table(lines: list[str], malformed: str) -> dict[str, object]:
         line = lines[number - 1].strip()
         twice = str(error).startswith(("Cannot overwrite", "Cannot declare"))
         cause = message("settings.key_twice" if twice else malformed, given=excerpt(line))
+        if (right := _with_quotes(line)) != line:
+            cause = message("stated.needs_quotes", right=excerpt(right, 120))
         raise TextLine(number, line).blame(cause) from None
+
+
+def _with_quotes(line: str) -> str:
+    """A table's header with quotes around each name that may not stand bare, such as one in Polish."""
+    if not (header := re.fullmatch(r"\[([\w. -]+)\]\s*(#.*)?", line)) or header[1].isascii():
+        return line
+    names = (name.strip() for name in header[1].split("."))
+    return "[" + ".".join(name if name.isascii() else f'"{name}"' for name in names) + "]"
 
 
 def line_of(key: str, lines: list[str], after: int = 0) -> int | None:

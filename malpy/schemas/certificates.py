@@ -49,6 +49,7 @@ CHECK_OUTPUT = shape(
     answers=many(
         shape(
             line=COUNT,
+            claim=noted("Its id, for a claim in a report of verify.", maybe(TEXT)),
             position=POSITION,
             verdict=either(VERDICT, exactly("dead")),
             rules=RULES,

@@ -31,7 +31,12 @@ _CLAIM = {
     "method": one_of(Method),
     "needs": noted("The ids of the claims that it leans on.", many(TEXT)),
     "condition": noted("How a claim without code was written.", maybe(TEXT)),
-    "expect": noted("The answer that a finding must have.", maybe(FLAG)),
+    "only_players": noted("The one player count that such a claim is about.", maybe(PLAYERS)),
+    "code_digest": noted(
+        "Of a user's Python file, and of the modules that it imports from its folder.", maybe(TEXT)
+    ),
+    "expect": noted("The answer that a finding must have; false for a guarantee known to fail.", maybe(FLAG)),
+    "about_the_game": noted("False for a check of malpy's own engines.", FLAG),
 }
 _TEXTS = {
     "scope": TEXT,
@@ -52,7 +57,7 @@ _GIST = maybe(
 )
 
 
-_CROSS_CHECK = maybe(shape(agreed=COUNT, disagreed=many(TEXT), unfinished=many(TEXT)))
+_CROSS_CHECK = maybe(shape(agreed=COUNT, disagreed=many(TEXT), unfinished=many(TEXT), unread=many(TEXT)))
 
 
 _CHECKED_CLAIM = shape(
@@ -68,6 +73,7 @@ _CHECKED_CLAIM = shape(
     games=many(GAME),
     shortest=FLAG,
     rests_on=many(shape(id=TEXT, status=one_of(Status), scope=TEXT, by_hand=maybe(TEXT))),
+    vacuous=noted("The claim is `A implies B`, and A never holds.", FLAG),
     cached=FLAG,
     unexpected=FLAG,
     failed_step=maybe(shape(before=TEXT, move=maybe(TEXT), after=maybe(TEXT), reachable=maybe(FLAG))),
@@ -85,10 +91,11 @@ _REPORT = {
     "seconds": AMOUNT,
     "claims": many(_CHECKED_CLAIM),
     "supporting": many(_CHECKED_CLAIM),
+    "unfinished": noted("The claims that an interrupted run did not get through.", many(TEXT)),
     "cross_check": _CROSS_CHECK,
     "differences": noted(
         "From --baseline or --against, which `before` speaks of.",
-        maybe(many(shape(id=TEXT, before=_GIST, now=_GIST, answer_changed=FLAG))),
+        maybe(many(shape(id=TEXT, before=_GIST, now=_GIST, answer_changed=FLAG, restated=FLAG))),
     ),
 }
 

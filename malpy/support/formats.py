@@ -35,7 +35,7 @@ ANSWER = Format("answer", 2)
 
 VECTORS = Format("vectors", 1)
 
-REPORT = Format("verify", 1)
+REPORT = Format("verify", 2)
 
 CENSUS = Format("census", 1)
 

@@ -138,13 +138,9 @@ def test_a_dead_position_cannot_be_swapped_for_a_live_one():
     assert verdict_on(IS_DEAD | {"position": f"{START} players=2"}) == (False, "other_from")
 
 
-def test_a_certificate_is_checked_alone_or_in_a_report():
+def test_a_certificate_is_checked_alone():
     certificates = [each["certificate"] for each in (RED_CANNOT_WIN, NO_LOOP, OLD[3])]
     assert [check(each).valid for each in certificates] == [True] * 3
-    report = {"format": "malpy-verify 1", "claims": [{"certificate": each} for each in (None, *certificates)]}
-    assert [answer.valid for answer in check(report).answers] == [True] * 3
-    with pytest.raises(InputError, match="no certificate"):
-        check(report | {"claims": []})
 
 
 def test_running_out_of_time_confirms_nothing():

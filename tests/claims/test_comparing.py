@@ -1,9 +1,8 @@
-"""Expected answers, baselines, a second rule set, supports and the cache."""
+"""Expected answers, baselines, a second rule set, and supports."""
 
 import pytest
 
 from malpy.claims import Status
-from malpy.claims.running import tie_cache
 from malpy.claims.verify import verify
 from support import ROOT, run
 
@@ -81,26 +80,34 @@ def test_a_status_is_as_strong_as_its_weakest_support(tmp_path):
     (tmp_path / "claims.py").write_text(LEANING)
     report = verify(claims=tmp_path / "claims.py")
     assert report["on_samples"].status is Status.TESTED
-    assert (report["a_no"].status, str(report["a_no"].caveat())) == (Status.PROVED, "(rests on samples)")
+    assert (report["a_no"].status, "rests on samples" in str(report["a_no"].caveat())) == (
+        Status.PROVED,
+        True,
+    )
     wide = report["everywhere"].to_json()
     assert (wide["status"], wide["every_radius"], wide["rests_on"][0]["id"]) == ("proved", True, "here")
     assert "radius 3" in wide["scope"]
-    assert "radius 3" in wide["by_hand"]
+    assert report["everywhere"].caveat() == report["here"].caveat()
 
 
-def test_a_tie_is_cached_under_its_source_and_rules(tmp_path, monkeypatch):
-    def tie(rules="tiny", **options):
-        return verify(rules, only="z3_matches_equal_the_models", **options).results[0]
+def test_a_changed_scope_gets_no_star_and_a_changed_answer_its_game(tmp_path):
+    (tmp_path / "my.toml").write_text(
+        '[grey]\nnever = "count(grey) > 0"\n[stone]\nalways = "count(stone) == 1"'
+    )
+    done = run(
+        "verify", "--claims", tmp_path / "my.toml", "--rules", "tiny greys=0", "--against", "tiny monkeys=1"
+    )
+    starred = [line.split()[1] for line in done.out.splitlines() if line.startswith("*")]
+    assert (done.code, starred, done.out.count("malpy-record")) == (0, [], 0)
+    done = run("verify", "--claims", tmp_path / "my.toml", "--rules", "tiny greys=0", "--against", "tiny")
+    starred = [line.split()[1] for line in done.out.splitlines() if line.startswith("*")]
+    assert (done.code, starred, done.out.count("malpy-record")) == (0, ["grey"], 1)
 
-    monkeypatch.setenv("MALPY_CACHE", str(tmp_path))
-    first, second = tie(), tie()
-    assert (first.cached, second.cached, second.status) == (False, True, first.status)
-    assert second.to_json()["texts"] == first.to_json()["texts"]
-    [file] = (tmp_path / "ties").iterdir()
-    file.write_text(file.read_text().replace("exhausted", "proved"))
-    assert [(each.cached, each.status) for each in (tie(), tie(fresh=True))] == [(False, first.status)] * 2
-    assert not tie("tiny bananas=1").cached
-    monkeypatch.setattr(tie_cache, "_source_now", lambda: "edited")
-    assert not tie().cached
-    monkeypatch.setenv("MALPY_CACHE", str(file))
-    assert tie().status is first.status
+
+def test_a_baseline_may_name_claims_that_are_gone_or_restated(tmp_path):
+    claims, saved = tmp_path / "my.toml", tmp_path / "saved.json"
+    claims.write_text('[a]\never = "won"\n[b]\never = "escapes > 0"')
+    saved.write_text(run("verify", "--claims", claims, "--rules", "tiny", "--json").out)
+    claims.write_text('[a]\never = "won(red)"')
+    done = run("verify", "--claims", claims, "--rules", "tiny", "--baseline", saved)
+    assert (done.code, "itself has changed" in done.out, "among the claims: b" in done.out) == (0, True, True)

@@ -8,9 +8,10 @@ import networkx as nx
 import pytest
 
 import malpy
+from malpy.checker.statements import FORMS, Statement, can_be_met
 from malpy.claims import Context
 from malpy.claims.stated import read_claims
-from malpy.claims.stated.statement import FORMS, Statement
+from malpy.claims.stated.deciding import decide
 from malpy.conditions.evaluation import holds, holds_across
 from malpy.conditions.random_conditions import random_condition
 from malpy.model import moving
@@ -48,6 +49,13 @@ def whole_game(rules):
     return roots, graph
 
 
+def every_history(rules):
+    waiting = [trail.round for players in rules.player_counts for trail in set_ups(rules, players)]
+    while waiting:
+        yield (now := waiting.pop())
+        waiting += map(now.play, now.legal_moves())
+
+
 def reached(graph, roots):
     return {position for layer in nx.bfs_layers(graph, list(roots)) for position in layer}
 
@@ -57,6 +65,8 @@ def is_true_by_enumeration(form, condition, rules):
     if form == "each_move":
         return all(holds_across(condition, before, after, rules) for before, after in graph.edges)
     meeting = {position for position in graph if holds(condition, position, rules)}
+    if form == "always_can" and rules.repetition:
+        return not any(can_be_met(condition, each, 10**6) is False for each in every_history(rules))
     if form == "always_can":
         return len(reached(graph.reverse(copy=False), meeting)) == len(graph)
     if form == "eventually":
@@ -74,6 +84,8 @@ def assert_the_game_is_evidence(form, condition, outcome, rules):
         assert not any(holds(condition, position, rules) for position in positions)
         earlier = [occurrence(position, rules) for position in positions[:-1]]
         assert game.match.state is not State.PLAYING or occurrence(game.end, rules) in earlier
+    elif form == "always_can" and not outcome.certificate:
+        assert can_be_met(condition, game.match.stage) is False
     elif form == "always_can":
         assert outcome.certificate.start == game.end
         assert malpy.check(outcome.certificate.to_json()).valid
@@ -83,7 +95,7 @@ def assert_the_game_is_evidence(form, condition, outcome, rules):
 
 def assert_decided_rightly(form, text, rules):
     statement = Statement(form, text)
-    condition, outcome = statement.condition(rules), statement.decide(Context(rules, timeout=300))
+    condition, outcome = statement.condition(rules), decide(statement, Context(rules, timeout=300))
     is_true = is_true_by_enumeration(form, condition, rules)
     has_game = is_true if form == "ever" else not is_true
     due = ("witnessed" if form == "ever" else "refuted",) if has_game else ("proved", "exhausted")
@@ -124,8 +136,32 @@ def test_claims_that_no_ending_settles(form, text):
     assert_decided_rightly(form, text, load_rules(**SMALL_GAMES[0]))
 
 
+@pytest.mark.parametrize("repetition", [0, 2, 3])
+@pytest.mark.parametrize("text", ["won", "won or stuck", "a1 in red or escapes > 0", "turn == 1 or won"])
+def test_a_trap_may_be_made_by_the_rounds_history(text, repetition):
+    assert_decided_rightly(
+        "always_can", text, load_rules(board="s @ . s @ .", monkeys=1, repetition=repetition)
+    )
+
+
+@pytest.mark.parametrize(
+    ("form", "text", "is_vacuous"),
+    [
+        ("always", "turn == 0 implies count(red) == 99", True),
+        ("always", "((won and stuck) implies turn == 1 implies won)", True),
+        ("each_move", "won implies next(stuck)", True),
+        ("ever", "turn == 0 implies won", True),
+        ("always", "won implies escapes > 0", False),
+        ("always", "(turn == 0 implies won) and turn > 0", False),
+    ],
+)
+def test_a_claim_whose_premise_never_holds_is_vacuous(form, text, is_vacuous):
+    outcome = decided(form, text, "tiny")
+    assert (outcome.status in ("proved", "witnessed"), outcome.is_vacuous) == (True, is_vacuous)
+
+
 def decided(form, text, rules="standard", **more):
-    return Statement(form, text, **more).decide(Context(load_rules(rules), timeout=300))
+    return decide(Statement(form, text, **more), Context(load_rules(rules), timeout=300))
 
 
 def test_induction_gives_every_radius():
@@ -175,6 +211,10 @@ def test_what_comes_within_a_few_moves_is_proved_on_the_full_board(text, status)
         ("[a]\nnever = won", "line 2: .*not valid TOML"),
         ("[a]\nnever = true", "line 2: never must be"),
         ('[a]\never = "won"\nexpect = "no"', "line 3: expect must be"),
+        ('[a]\nalways_can = "won"\nshortest = true', "line 3: .*no shortest game"),
+        ('[a]\neventually = "won"\nshortest = true', "line 3: .*no shortest game"),
+        ('[a]\never = "won"\nen = " "', "line 3: .*empty"),
+        ('[żółty_wygrywa]\never = "won"', r'line 1: .*needs quotes.*\["żółty_wygrywa"\]'),
         ('[a]\never = "won"\nplayers = 7', "line 3: players"),
         ('[a]\never = "won"\nrules = ["jumb"]', "line 3: .*Did you mean jump"),
         ('[a]\never = "won"\n[a]\never = "stuck"', "line 3: .*already"),

@@ -1,5 +1,6 @@
 """The runner and the command, on claims that misbehave in every way."""
 
+import json
 import os
 import signal
 import subprocess
@@ -12,9 +13,19 @@ import pytest
 import z3
 from drawn_boards import DRAWN
 
+import malpy
+from malpy.claims import Scope, proved, witnessed
+from malpy.claims.catalogue import catalogue
+from malpy.claims.reporting.report import Report, Result
+from malpy.claims.reporting.text import ReportText
 from malpy.claims.running import runner as running
 from malpy.claims.running import second_opinion
+from malpy.claims.running.attempt import Attempt
+from malpy.claims.stated import read_claims
 from malpy.claims.verify import verify
+from malpy.notation.rule_files import load_rules
+from malpy.records.game import Game
+from malpy.search.playouts import set_ups
 from malpy.support.errors import InputError
 from malpy.support.folders import OutputFolder
 from support import MALPY, ROOT, run
@@ -140,7 +151,8 @@ def test_only_runs_the_needs_too_and_lists_them_apart(tmp_path):
 def test_the_table_speaks_polish_and_cannot_steer_the_terminal(tmp_path):
     path = written(tmp_path, ZOO, "utf-16")
     english, polish = (
-        run("verify", "--claims", path, "--only", "holds", "--lang", lang) for lang in ("en", "pl")
+        run("verify", "--claims", path, "--only", "holds", "--verbose", "--lang", lang)
+        for lang in ("en", "pl")
     )
     assert (english.code, polish.code) == (0, 0)
     assert "Argued by hand: obvious" in english.out
@@ -149,12 +161,89 @@ def test_the_table_speaks_polish_and_cannot_steer_the_terminal(tmp_path):
     assert "Zachodzi." in polish.out
 
 
-def test_a_long_report_ends_with_a_line_for_each_claim_and_its_answer(tmp_path):
-    body = "".join(f"@claim()\ndef holds_{n}(context): return proved()\n" for n in range(6))
-    body += "@finding('Can it?', rules=[], method='solver')\ndef it_can(context): return proved()\n"
-    lines = run("verify", "--claims", written(tmp_path, body)).out.splitlines()
-    rows = [line.split() for line in lines[lines.index("In short") + 1 :][:7]]
-    assert rows == [*(["proved", f"holds_{n}"] for n in range(6)), ["proved", "it_can", "No."]]
+def test_the_report_has_a_line_for_each_claim_about_the_game_and_one_for_the_engines():
+    entries = catalogue()
+    results = [Result(entry.claim, proved(), Scope(3, (2,)), 0) for entry in entries.values()]
+    report = Report(load_rules(), tuple(results), (), 0)
+    lines = list(ReportText(report).lines())
+    assert len(lines) == sum(entry.is_about_the_game for entry in entries.values()) + 5 < 45
+    assert lines[1].split() == ["proved", *results[0].claim.en.split()]
+    verbose = "\n".join(ReportText(report, verbose=True).lines())
+    assert all(claim_id in verbose for claim_id in entries)
+
+
+def test_only_takes_patterns():
+    listed = run("verify", "--list", "--json", "--only", "grey*", "--only", "the_stone_?ever_moves").json
+    ids = {claim["id"] for claim in listed["claims"]}
+    assert ids == {"greys_never_leave", "greys_equal_the_escapes_that_brought_one", "the_stone_never_moves"}
+
+
+def test_rule_picks_the_claims_about_the_game_that_bear_on_it():
+    listed = run("verify", "--list", "--json", "--rule", "crazy", "--rule", "stone").json["claims"]
+    assert {"the_stone_never_moves", "placement_always_completes"} <= {claim["id"] for claim in listed}
+    assert all(claim["about_the_game"] and {"crazy", "stone"} & set(claim["rules"]) for claim in listed)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_asserted"),
+    [
+        ("return proved()", True),
+        ("return exhausted()", True),
+        ("holds_in_sampled_games(context, lambda p: True, games=1); return proved()", True),
+        ("return holds_in_sampled_games(context, lambda p: True, games=1)", False),
+    ],
+)
+def test_a_status_that_nothing_showed_rests_on_its_authors_word(tmp_path, body, is_asserted):
+    path = written(tmp_path, f"@guarantee('So.', rules=[], method='induction')\ndef so(context): {body}")
+    done = run("verify", "--claims", path, "--rules", "tiny", "--verbose")
+    assert ("author's word" in done.out, "induction in Z3" in done.out) == (is_asserted, not is_asserted)
+
+
+@pytest.mark.parametrize(
+    ("claim", "code"),
+    [
+        ('always = "turn > 0"\nexpect = false', 1),
+        ('always = "turn > 1"\nexpect = false', 0),
+        ('always = "turn > 1"\nexpect = true', 1),
+        ('ever = "won"\nplayers = 6\nexpect = true', 3),
+        ('ever = "won"\nplayers = 6', 0),
+    ],
+)
+def test_expect_is_honoured_on_every_kind_of_claim(tmp_path, claim, code):
+    (tmp_path / "my.toml").write_text(f"[mine]\n{claim}")
+    done = run("verify", "--claims", tmp_path / "my.toml", "--rules", "tiny", "--junit", tmp_path / "out.xml")
+    root = ElementTree.parse(tmp_path / "out.xml").getroot()
+    assert (done.code, int(root.get("failures")), int(root.get("errors"))) == (code, code == 1, code == 3)
+    assert "skipped" not in root.attrib
+
+
+def test_a_game_that_shows_something_else_does_not_pass_the_gate():
+    rules = load_rules("tiny")
+    (claim,) = read_claims('[a]\never = "won"', "my.toml", rules)
+    set_up, won = next(set_ups(rules, 2)).game(), malpy.possible(rules=rules, where="won").game
+    resumed = Game(rules, won.end, (), resumed=True)
+    statuses = [Attempt(witnessed(g), 0).held_against(claim).outcome.status for g in (set_up, resumed, won)]
+    assert statuses == ["unknown", "unknown", "witnessed"]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_run_reports_the_claims_that_it_finished(tmp_path, ending):
+    note = tmp_path / "begun"
+    body = (
+        f"@claim()\ndef a(c): return proved()\n@claim()\ndef b(c): open({str(note)!r}, 'w'); time.sleep(100)"
+    )
+    command = [*MALPY, "verify", "--claims", written(tmp_path, body), "--jobs", "1", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as parent:
+        while parent.poll() is None and not note.exists():
+            time.sleep(0.05)
+        parent.send_signal(ending)
+        report = json.loads(parent.communicate(timeout=60)[0])
+    assert parent.returncode in (-ending, 128 + ending)
+    assert ([claim["id"] for claim in report["claims"]], report["unfinished"], report["holds"]) == (
+        ["a"],
+        ["b"],
+        None,
+    )
 
 
 def test_a_claim_that_hangs_is_unknown(tmp_path, monkeypatch):
@@ -190,7 +279,8 @@ def test_cvc5_is_heeded_and_the_export_replaces_only_our_own_files(tmp_path):
     assert done.json["cross_check"] == {
         "agreed": 2,
         "disagreed": ["lies.001.wrong"],
-        "unfinished": ["too_exotic.001.sets"],
+        "unfinished": [],
+        "unread": ["too_exotic.001.sets"],
     }
     names = sorted(path.name for path in folder.glob("adds_up*"))
     assert names == ["adds_up.001.a-b.smt2", "adds_up.002.a-b-premises.smt2", "adds_up.010.mine.smt2"]
@@ -230,6 +320,10 @@ def test_a_broken_file_is_bad_input(tmp_path, body, said):
     ("arguments", "said"),
     [
         (["--only", "greys_never_leav"], "greys_never_leave"),
+        (["--only", "nothing*"], "matches"),
+        (["--rule", "jumb"], "jump"),
+        (["--list", "--junit", "report.xml"], "--list"),
+        (["--list", "--timeout", "120"], "--list"),
         (["--timeout", "0"], "seconds"),
         (["--timeout", "nan"], "seconds"),
         (["--jobs", "0"], "jobs"),

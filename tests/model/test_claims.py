@@ -8,7 +8,8 @@ import pytest
 from malpy import specification
 from malpy.claims import Context, Status, UndecidedError
 from malpy.notation.rule_files import load_rules
-from malpy.proofs.game import examples, hidden_colours, matches, placement
+from malpy.proofs.game import hidden_colours, placement
+from malpy.proofs.model import examples, matches
 from malpy.proofs.ties import bitboard
 
 EXACT = [

@@ -128,7 +128,7 @@ def test_the_model_rests_on_the_standard_library_alone():
 
 def test_the_umpire_shares_no_code_with_the_model():
     assert {
-        name.split(".")[0] for name in imports_of(ROOT / "proofs/game/_umpire.py")
+        name.split(".")[0] for name in imports_of(ROOT / "proofs/model/_umpire.py")
     } <= sys.stdlib_module_names
 
 

@@ -16,7 +16,8 @@ from malpy.model.layout import Layout
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.notation.rule_files import load_rules
-from malpy.proofs.game import completeness, jumps, opening, supplies, symmetry, tokens
+from malpy.proofs.game import jumps, opening, supplies, symmetry, tokens
+from malpy.proofs.model import completeness
 from malpy.proofs.ties import z3_jumps, z3_matches, z3_steps
 from malpy.smt import invariants
 from malpy.smt.leaps import Leap

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from malpy.support.files import MIB, located, name_of, read_text
 from malpy.support.messages import Message, message
 
 _FILE_LIMIT = 256 * MIB
-_ANSWERS = {Status.WITNESSED: True, Status.PROVED: False, Status.EXHAUSTED: False}
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class Gist:
     moves: int | None
     players: tuple[int, ...]
     every_radius: bool
+    stated: Mapping[str, object] = field(default_factory=dict, compare=False)  # as far as the report says
 
     @staticmethod
     def from_json(claim: Mapping[str, Any]) -> "Gist":
@@ -35,13 +35,19 @@ class Gist:
             len(games[0]["moves"]) if claim["shortest"] and len(games) == 1 and kind is Kind.FINDING else None
         )
         every_radius = claim.get("every_radius", claim["radius"] is None)
-        return Gist(
-            kind, Status(claim["status"]), moves, tuple(map(int, claim["players"])), bool(every_radius)
-        )
+        stated = {key: claim[key] for key in ("condition", "only_players") if key in claim}
+        players = tuple(map(int, claim["players"]))
+        return Gist(kind, Status(claim["status"]), moves, players, bool(every_radius), stated)
 
     @property
     def answer(self) -> bool | None:
-        return _ANSWERS.get(self.status) if self.kind is Kind.FINDING else None
+        return self.has_a_game if self.kind is Kind.FINDING else None
+
+    @property
+    def has_a_game(self) -> bool | None:
+        """Whether a finding has a yes, or a guarantee a refutation. None if that is open."""
+        is_open = self.status in (Status.UNKNOWN, Status.SKIPPED)
+        return None if is_open else self.status in (Status.WITNESSED, Status.REFUTED)
 
     def to_json(self) -> dict[str, object]:
         told = {"status": self.status, "answer": self.answer, "moves": self.moves}
@@ -58,20 +64,32 @@ class ClaimContrast:
 
     @property
     def differs(self) -> bool:
-        return self.here != self.there
+        return self.here != self.there or self.is_restated
+
+    @property
+    def is_restated(self) -> bool:
+        """The id is the same, but the condition or the player count is not."""
+        here, there = (gist.stated if gist else {} for gist in (self.here, self.there))
+        is_stated = here.get("condition") and there.get("condition")
+        return bool(is_stated) and any(here[key] != there[key] for key in here.keys() & there.keys())
+
+    @property
+    def is_rescoped(self) -> bool:
+        scopes = {(gist.players, gist.every_radius) for gist in (self.here, self.there) if gist}
+        return len(scopes) > 1
 
     @property
     def answer_changed(self) -> bool:
-        """From yes to no or back, or to another least number of moves. Unknown is no answer."""
+        """From holding to failing, yes to no, or back; or to another least number of moves."""
         if not (self.here and self.there):
             return False
-        pairs = (self.here.answer, self.there.answer), (self.here.moves, self.there.moves)
+        pairs = (self.here.has_a_game, self.there.has_a_game), (self.here.moves, self.there.moves)
         return any(None not in pair and pair[0] != pair[1] for pair in pairs)
 
     def to_json(self) -> dict[str, object]:
         sides = {"before": self.there, "now": self.here}
         told = {name: gist and gist.to_json() for name, gist in sides.items()}
-        return {"id": self.id, **told, "answer_changed": self.answer_changed}
+        return {"id": self.id, **told, "answer_changed": self.answer_changed, "restated": self.is_restated}
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Shows a run as it goes, on standard error: a live table on a terminal, and elsewhere a line a claim."""
+"""Shows a run on standard error as it goes: a live table on a terminal, elsewhere a line now and then."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from malpy.claims import Status
 from malpy.claims.running.needs import weighed
 from malpy.claims.running.runner import RunProgress
+from malpy.support.budget import Budget
 from malpy.support.messages import Language, message, printable
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _STYLES = {Status.REFUTED: "bold red", Status.UNKNOWN: "yellow", Status.SKIPPED: "dim"}
 _RECENT = 8
+_SECONDS_BETWEEN_LINES = 15.0
 
 
 @contextmanager
@@ -35,14 +37,13 @@ def _count(progress: RunProgress, lang: Language) -> str:
 
 
 def _line_by_line(lang: Language) -> Callable[[RunProgress], None]:
-    shown = None
+    pause = Budget(_SECONDS_BETWEEN_LINES)
 
     def show(progress: RunProgress) -> None:
-        nonlocal shown
-        # No status here: it is not final until the claims that this one needs have ended.
-        if progress.done and progress.done[-1] is not shown:
-            shown = progress.done[-1]
-            print(f"{_count(progress, lang)}: {printable(shown.id)}", file=sys.stderr, flush=True)
+        nonlocal pause
+        if pause.is_over:
+            pause = Budget(_SECONDS_BETWEEN_LINES)
+            print(_count(progress, lang), file=sys.stderr, flush=True)
 
     return show
 

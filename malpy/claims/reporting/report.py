@@ -1,11 +1,11 @@
 """What a run of the claims established."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from malpy.claims import Claim, Kind, Outcome, Scope, Status
-from malpy.claims.outcome import in_language
+from malpy.claims.outcome import HOLDING, in_language
 from malpy.claims.reporting.comparing import ClaimContrast
 from malpy.model.rules import Rules
 from malpy.records.game import Game
@@ -15,14 +15,19 @@ from malpy.support.messages import LANGUAGES, Language, Message, message
 
 @dataclass(frozen=True)
 class CrossCheck:
-    """How many obligations cvc5 answered as Z3 did, and the names of the others."""
+    """How many obligations cvc5 answered as Z3 did, and the names of the others.
+
+    The `unfinished` ones were too hard for it, and the `unread` ones it could not take in at all.
+    """
 
     agreed: int
     disagreed: tuple[str, ...]
     unfinished: tuple[str, ...]
+    unread: tuple[str, ...]
 
     def to_json(self) -> dict[str, object]:
-        return {"agreed": self.agreed, "disagreed": list(self.disagreed), "unfinished": list(self.unfinished)}
+        named = {"disagreed": self.disagreed, "unfinished": self.unfinished, "unread": self.unread}
+        return {"agreed": self.agreed} | {key: list(names) for key, names in named.items()}
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,7 @@ class Result:
     obligations: int = 0
     cross_check: CrossCheck | None = None
     output: str = ""
-    cached: bool = False
     rests_on: tuple["Result", ...] = ()
-    is_by_hand_only_elsewhere: bool = False
 
     @property
     def id(self) -> str:
@@ -56,6 +59,16 @@ class Result:
     def game(self) -> Game | None:
         return self.outcome.game
 
+    @property
+    def cached(self) -> bool:
+        """No result is: a proof is made afresh in every run."""
+        return False
+
+    @property
+    def length(self) -> int:
+        """The moves of its first game, in all its rounds."""
+        return sum(len(played.moves) for played in (*self.game.earlier, self.game)) if self.game else 0
+
     def answer(self) -> Message | None:
         """A finding's yes or no."""
         if self.claim.kind is Kind.GUARANTEE or self.status in (Status.UNKNOWN, Status.SKIPPED):
@@ -64,25 +77,42 @@ class Result:
 
     @property
     def is_unexpected(self) -> bool:
-        """A finding with the other answer than its `expect`."""
-        expect = self.claim.expect
-        return (
-            expect is not None and self.answer() is not None and expect != (self.status is Status.WITNESSED)
-        )
+        """A finding with the other answer than its `expect`, or a guarantee that was to fail and holds."""
+        if self.claim.kind is Kind.GUARANTEE:
+            return self.claim.expect is False and self.status in HOLDING
+        return self.answer() is not None and self.claim.expect == (self.status is not Status.WITNESSED)
+
+    @property
+    def is_known_failure(self) -> bool:
+        return self.status is Status.REFUTED and self.claim.expect is False
+
+    @property
+    def is_skipped_though_expected(self) -> bool:
+        return self.status is Status.SKIPPED and self.claim.expect is not None
+
+    @property
+    def fails(self) -> bool:
+        return self.is_unexpected or (self.status is Status.REFUTED and not self.is_known_failure)
+
+    @property
+    def is_unsettled(self) -> bool:
+        is_unread = bool(self.cross_check and (self.cross_check.unread or self.cross_check.disagreed))
+        return self.status is Status.UNKNOWN or self.is_skipped_though_expected or is_unread
+
+    @property
+    def is_amiss(self) -> bool:
+        return self.fails or self.is_unsettled
 
     def caveat(self) -> Message | None:
         """What the status rests on that no machine has proved, in a few words."""
-        by_hand = [each for each in (self, *self.rests_on) if each.outcome.by_hand]
-        found = (
-            [message("verify.on_samples")]
-            if any(each.status is Status.TESTED for each in self.rests_on)
-            else []
-        )
-        if not all(each.is_by_hand_only_elsewhere for each in by_hand):
-            found.append(message("verify.partly_by_hand"))
-        elif by_hand and self.scope.is_every_radius:
-            found.append(message("verify.wider_by_hand"))
-        return message("verify.caveats", each=tuple(found)) if found else None
+        outcomes = [each.outcome for each in (self, *self.rests_on)]
+        found = {
+            "on_samples": any(each.status is Status.TESTED for each in self.rests_on),
+            "on_its_word": any(each.is_asserted for each in outcomes),
+            "partly_by_hand": any(each.by_hand and not each.is_asserted for each in outcomes),
+        }
+        said = tuple(message(f"verify.{key}") for key, applies in found.items() if applies)
+        return message("verify.caveats", each=said) if said else None
 
     def texts(self, lang: Language) -> dict[str, str | None]:
         parts = {"detail": self.outcome.detail, "by_hand": self.outcome.by_hand, "caveat": self.caveat()}
@@ -108,6 +138,7 @@ class Result:
             "games": [game.to_json() for game in self.outcome.games],
             "shortest": self.outcome.shortest,
             "rests_on": [support._as_support(lang) for support in self.rests_on],
+            "vacuous": outcome.is_vacuous,
             "cached": self.cached,
             "unexpected": self.is_unexpected,
             "failed_step": outcome.failed_step and outcome.failed_step.to_json(),
@@ -123,6 +154,7 @@ class Report:
     """`results` has the claims asked for, and `supporting` those run only because they are needed.
 
     `contrasts` sets each claim beside a baseline's, or beside that of the report `against` other rules.
+    `unfinished` has the ids of the claims that an interrupted run did not get through.
     """
 
     rules: Rules
@@ -132,6 +164,7 @@ class Report:
     compared_with: Rules | None = None
     contrasts: tuple[ClaimContrast, ...] = ()
     against: "Report | None" = None
+    unfinished: tuple[str, ...] = ()
 
     @property
     def everything(self) -> tuple[Result, ...]:
@@ -145,18 +178,24 @@ class Report:
 
     @property
     def surprises(self) -> tuple[str, ...]:
-        """The findings whose answer is not the one expected, or not the baseline's."""
+        """The claims with another answer than expected, and the findings with another than the baseline's."""
         changed = {each.id for each in self.contrasts if each.answer_changed and not self.against}
-        return tuple(result.id for result in self.everything if result.is_unexpected or result.id in changed)
+        return tuple(
+            result.id
+            for result in self.everything
+            if result.is_unexpected or (result.id in changed and result.claim.kind is Kind.FINDING)
+        )
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self.unfinished or any(result.is_unsettled for result in self.everything))
 
     @property
     def holds(self) -> bool | None:
         """False if a guarantee is refuted or an answer is a surprise; None if anything is not settled."""
-        statuses = {result.status for result in self.everything}
-        if Status.REFUTED in statuses or self.surprises:
+        if self.surprises or any(result.fails for result in self.everything):
             return False
-        disputed = self.cross_check and self.cross_check.disagreed
-        return None if Status.UNKNOWN in statuses or disputed else True
+        return self.is_settled or None
 
     @property
     def cross_check(self) -> CrossCheck | None:
@@ -167,19 +206,24 @@ class Report:
             sum(check.agreed for check in checks),
             tuple(name for check in checks for name in check.disagreed),
             tuple(name for check in checks for name in check.unfinished),
+            tuple(name for check in checks for name in check.unread),
         )
 
     def summary(self) -> Message:
-        counts = Counter(result.status for result in self.everything)
-        parts = tuple(
-            message("verify.count", status=message(f"verify.{status}"), n=counts[status])
-            for status in Status
-            if counts[status]
+        results = self.everything
+        if any(result.status is Status.REFUTED and result.fails for result in results):
+            key = "some_refuted"
+        elif self.holds and any(result.is_known_failure for result in results):
+            key = "as_expected"
+        else:
+            key = {True: "all_hold", False: "some_unexpected", None: "some_unknown"}[self.holds]
+        counts = tally(results)
+        if vacuous := sum(result.outcome.is_vacuous for result in results):
+            counts += (message("verify.count_vacuous", n=vacuous),)
+        said = message(f"verify.{key}", n=len(results), counts=counts, seconds=self.seconds)
+        return (
+            message("verify.interrupted", summary=said, n=len(self.unfinished)) if self.unfinished else said
         )
-        key = {True: "verify.all_hold", False: "verify.some_refuted", None: "verify.some_unknown"}[self.holds]
-        if self.surprises and not counts[Status.REFUTED]:
-            key = "verify.some_unexpected"
-        return message(key, n=len(self.everything), counts=parts, seconds=self.seconds)
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
@@ -189,7 +233,17 @@ class Report:
             "seconds": round(self.seconds, 3),
             "claims": [result.to_json(lang) for result in self.results],
             "supporting": [result.to_json(lang) for result in self.supporting],
+            "unfinished": list(self.unfinished),
             "differences": self.compared_with and [each.to_json() for each in self.contrasts if each.differs],
             "against": self.against and self.against.to_json(lang),
             "cross_check": self.cross_check.to_json() if self.cross_check else None,
         }
+
+
+def tally(results: Iterable[Result]) -> tuple[Message, ...]:
+    counts = Counter(result.status for result in results)
+    return tuple(
+        message("verify.count", status=message(f"verify.{status}"), n=counts[status])
+        for status in Status
+        if counts[status]
+    )

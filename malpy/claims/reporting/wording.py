@@ -3,45 +3,46 @@
 import textwrap
 from collections.abc import Iterator
 
+from malpy.claims.claim import Kind
 from malpy.claims.outcome import FailedStep, in_language
 from malpy.claims.reporting.comparing import Gist
 from malpy.claims.reporting.report import Result
 from malpy.notation.rows import drawn
-from malpy.records.game import Game
 from malpy.support.messages import Language, Message, message
 
 
 def in_short(result: Result) -> Message | None:
     """A finding's answer, with the number of moves where that is proved the least."""
     if result.answer() and result.outcome.shortest and len(result.outcome.games) == 1:
-        return message("verify.yes_at_best", moves=_length(result.outcome.games[0]))
+        return message("verify.yes_at_best", moves=result.length)
     return result.answer()
 
 
-def _length(game: Game) -> int:
-    return sum(len(played.moves) for played in (*game.earlier, game))
-
-
-def evidence(result: Result, lang: Language, *, records: bool = True) -> Iterator[str]:
-    """The detail, any step argued by hand, and each game, with a record that `replay` accepts."""
+def evidence(result: Result, lang: Language, *, records: bool = True, in_full: bool = False) -> Iterator[str]:
+    """The detail, any step argued by hand, and each game. `in_full` adds what the result rests on."""
     outcome = result.outcome
     if outcome.detail:
         yield from in_language(outcome.detail, lang).splitlines()
     if outcome.by_hand:
         yield message("verify.by_hand", step=outcome.by_hand).text(lang)
     if result.is_unexpected:
-        yield message(
-            "verify.expected", answer=message("verify.yes" if result.claim.expect else "verify.no")
-        ).text(lang)
-    if result.rests_on:
+        answer = "refuted" if result.claim.kind is Kind.GUARANTEE else "yes" if result.claim.expect else "no"
+        yield message("verify.expected", answer=message(f"verify.{answer}")).text(lang)
+    if in_full and result.rests_on:
         yield message("verify.rests_on", supports=tuple(map(_as_support, result.rests_on))).text(lang)
-    if outcome.failed_step:
+    if outcome.failed_step and (in_full or not outcome.games):
         yield from _drawn_step(outcome.failed_step, lang)
-    if outcome.certificate:
+    if in_full and outcome.certificate:
         yield message("verify.has_certificate").text(lang)
-    for game in outcome.games:
-        key = "verify.shortest_game" if outcome.shortest else "verify.game"
-        yield message(key, players=game.players, moves=_length(game)).text(lang)
+    yield from games(result, lang, records=records)
+
+
+def games(result: Result, lang: Language, *, records: bool = True) -> Iterator[str]:
+    """Each with a record that `replay` accepts."""
+    for game in result.outcome.games:
+        key = "verify.shortest_game" if result.outcome.shortest else "verify.game"
+        moves = sum(len(played.moves) for played in (*game.earlier, game))
+        yield message(key, players=game.players, moves=moves).text(lang)
         if records:
             yield from textwrap.indent(game.record, "  ").splitlines()
 

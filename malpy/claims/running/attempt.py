@@ -1,20 +1,20 @@
-"""Runs one claim, in the process that was started for it."""
+"""Runs one claim in the process that was started for it, and holds its outcome against the claim."""
 
 import gc
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from malpy.claims import Claim, Context, Kind, Outcome, Status, UndecidedError, unknown
 from malpy.claims.catalogue import Source, failure
-from malpy.claims.outcome import in_language
+from malpy.claims.claim import Claim, Kind
+from malpy.claims.context import Context
+from malpy.claims.outcome import HOLDING, Outcome, Status, in_language, unknown
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
-from malpy.support.errors import MalpyError
+from malpy.support.errors import MalpyError, UndecidedError
 from malpy.support.messages import message
 
-HOLDING = (Status.PROVED, Status.EXHAUSTED, Status.TESTED)
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _NOT_FOR = {Kind.GUARANTEE: (Status.WITNESSED,), Kind.FINDING: (Status.REFUTED, Status.TESTED)}
 
@@ -26,20 +26,26 @@ class Attempt:
     needs: tuple[str, ...] = ()
     obligations: tuple[Obligation, ...] = ()
 
-    def replayed(self) -> "Attempt":
-        """With its games played again in this process, whose model no claim has had the chance to alter."""
+    def held_against(self, claim: Claim) -> "Attempt":
+        """The gate before every refutation and every yes, passed in a process that no claim has run in.
+
+        Each game is played again from its set-up, and must show what a stated claim says.
+        """
         try:
             games = tuple(map(_played_again, self.outcome.games))
+            for game in games:
+                if claim.statement:
+                    claim.statement.require_shown_by(game)
         except MalpyError as error:
-            return replace(self, outcome=unknown(message("verify.does_not_replay", cause=error.message)))
+            return replace(self, outcome=unknown(message("verify.not_evidence", cause=error.message)))
         return replace(self, outcome=replace(self.outcome, games=games))
 
 
 def _played_again(game: Game) -> Game:
     earlier: tuple[Game, ...] = ()
-    for played in game.earlier:
-        earlier += (replace(played, earlier=earlier),)
-    return replace(game, earlier=earlier)
+    for played in (*game.earlier, game):
+        earlier += (Game(game.rules, played.start, played.moves, earlier),)
+    return earlier[-1]
 
 
 def attempt(
@@ -53,7 +59,7 @@ def attempt(
     # Proofs build many small objects that live on. Looking them over for garbage would double the time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with source.importable_neighbours():
-        claim = next(claim for claim in source.load() if claim.id == claim_id)
+        claim = next(claim for claim in source.load(rules) if claim.id == claim_id)
         context = Context(rules, timeout=timeout, keep_scripts=keep_scripts, leads=leads)
         outcome = _outcome(claim, source, context)
     needs = tuple(map(str, context.needs))
@@ -64,6 +70,10 @@ def _outcome(claim: Claim, source: Source, context: Context) -> Outcome:
     try:
         with source.watched():
             outcome = claim(context)
+        if not isinstance(outcome, Outcome):
+            return unknown(message("verify.no_outcome", given=type(outcome).__name__))
+        if source.is_users_code and _is_only_asserted(outcome, context):
+            outcome = outcome.on_its_authors_word()
         return _checked(outcome, claim, context)
     except UndecidedError as error:
         return unknown(error.message)
@@ -72,9 +82,24 @@ def _outcome(claim: Claim, source: Source, context: Context) -> Outcome:
         return unknown(message("verify.raised", cause=failure(error, file)))
 
 
-def _checked(outcome: object, claim: Claim, context: Context) -> Outcome:
-    if not isinstance(outcome, Outcome):
-        return unknown(message("verify.no_outcome", given=type(outcome).__name__))
+def _is_only_asserted(outcome: Outcome, context: Context) -> bool:
+    """Whether a claim's code says more than our helpers, the solver or a game have shown."""
+    if outcome.status in (Status.UNKNOWN, Status.SKIPPED):
+        return False
+    if outcome.games:
+        proved_shortest = [game for each in context.shown if each.shortest for game in each.games]
+        return outcome.shortest and any(g.moves and g not in proved_shortest for g in outcome.games)
+    if context.shown:
+        scope = outcome.scope or context.scope()
+        return not any(
+            each.status is outcome.status and (each.scope or context.scope()).covers(scope)
+            for each in context.shown
+        )
+    is_solved = any(obligation.answer == "unsat" for obligation in context.solver.obligations)
+    return not (outcome.status is Status.PROVED and is_solved)
+
+
+def _checked(outcome: Outcome, claim: Claim, context: Context) -> Outcome:
     if outcome.status in _NOT_FOR[claim.kind]:
         return unknown(message(f"verify.not_for_{claim.kind}", status=outcome.status))
     if other := next((game.rules for game in outcome.games if game.rules != context.rules), None):

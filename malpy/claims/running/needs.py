@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from malpy.claims import Kind, Status, unknown
+from malpy.claims.outcome import HOLDING
 from malpy.claims.reporting.report import Result
-from malpy.claims.running.attempt import HOLDING
 from malpy.support.messages import Message, message
 
 _ESTABLISHED = (*HOLDING, Status.WITNESSED)
@@ -52,13 +52,11 @@ def _resting_on(result: Result, supports: list[Result]) -> Result:
         outcome = replace(outcome, status=Status.TESTED)
     tied_on = next((each.scope.boards for each in supports if not each.scope.is_every_radius), None)
     if scope.is_every_radius and tied_on:
-        note, step = message("verify.tied_on", boards=tied_on), message("verify.other_radii", boards=tied_on)
+        note = message("verify.tied_on", boards=tied_on)
         scope = replace(
             scope, note=message("verify.notes", one=scope.note, other=note) if scope.note else note
         )
-        by_hand = message("verify.sentences", one=outcome.by_hand, other=step) if outcome.by_hand else step
-        result = replace(result, is_by_hand_only_elsewhere=not outcome.by_hand)
-        outcome = replace(outcome, scope=scope, by_hand=by_hand)
+        outcome = replace(outcome, scope=scope)
     return replace(result, outcome=outcome, scope=scope, rests_on=tuple(supports))
 
 

@@ -13,7 +13,6 @@ from malpy.claims.reporting.report import Result
 from malpy.claims.running import second_opinion
 from malpy.claims.running.attempt import Attempt, attempt
 from malpy.claims.running.needs import doubted, needed_by
-from malpy.claims.running.tie_cache import TieCache
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
@@ -68,8 +67,7 @@ class ClaimRunner:
     timeout: float
     jobs: int
     keep_scripts: bool
-    cache: TieCache
-    progress: Callable[[RunProgress], None]
+    progress: Callable[[RunProgress], None] | None
     results: dict[str, Result] = field(default_factory=dict)
     obligations: dict[str, tuple[Obligation, ...]] = field(default_factory=dict)
     _waiting: deque[tuple[str, Callable[[], Iterator[object]]]] = field(default_factory=deque)
@@ -78,7 +76,7 @@ class ClaimRunner:
     _done: list[Result] = field(default_factory=list)
     _cross_checking: bool = False
 
-    def run(self, asked: list[str]) -> None:
+    def run(self, asked: list[str], *, cross_check: bool) -> None:
         self._plan(asked)
         self._work(self._take_result)
         # Where a tie has caught the model going wrong, the claims that need it may break there too.
@@ -88,13 +86,15 @@ class ClaimRunner:
             leads = tuple(
                 game for need in needed if need.status is Status.REFUTED for game in need.outcome.leads
             )
-            may_break = result.claim.kind is Kind.GUARANTEE and not self.entries[claim_id].is_tie
+            may_break = result.claim.kind is Kind.GUARANTEE and result.claim.is_about_the_game
             if leads and may_break and not result.game:
                 self._done.remove(result)
                 self._waiting.append((claim_id, self._attempt(claim_id, leads)))
         self._work(self._take_result)
+        if cross_check:
+            self._cross_check()
 
-    def cross_check(self) -> None:
+    def _cross_check(self) -> None:
         self._planned = {claim_id for claim_id, obligations in self.obligations.items() if obligations}
         self._done, self._cross_checking = [], True
         for claim_id in self._dearest_first(self._planned):
@@ -133,16 +133,12 @@ class ClaimRunner:
                 fresh.add(claim_id)
                 pending += self.entries[claim_id].claim.needs
         for claim_id in self._dearest_first(fresh):
-            entry = self.entries[claim_id]
-            if entry.is_tie and (saved := self.cache.read(entry.claim)):
-                self._finish(saved)
-            else:
-                self._waiting.append((claim_id, self._attempt(claim_id)))
+            self._waiting.append((claim_id, self._attempt(claim_id)))
 
     def _take_result(self, errand: _Errand) -> None:
         entry, seconds = self.entries[errand.id], errand.budget.spent
         if errand.values:
-            made = errand.values[0].replayed()
+            made = errand.values[0].held_against(entry.claim)
         elif errand.has_died:
             code = errand.worker.exit_code if errand.job.is_lost else 1
             made = Attempt(unknown(message("verify.died", code=code)), seconds)
@@ -154,12 +150,15 @@ class ClaimRunner:
         result = Result(
             entry.claim, made.outcome, scope, made.seconds, needs, len(made.obligations), None, errand.output
         )
-        if entry.is_tie:
-            self.cache.write(result)
         self._finish(result)
 
     def _take_opinion(self, errand: _Errand) -> None:
-        check = second_opinion.compared(errand.id, self.obligations[errand.id], dict(errand.values))
+        check = second_opinion.compared(
+            errand.id,
+            self.obligations[errand.id],
+            dict(errand.values),
+            has_crashed=errand.has_died and errand.job.is_lost,
+        )
         result = replace(self.results[errand.id], cross_check=check)
         self._finish(
             doubted(result, message("verify.solvers_differ", names=check.disagreed))
@@ -176,4 +175,5 @@ class ClaimRunner:
 
     def _tell(self) -> None:
         running = tuple(errand.id for errand in self._running)
-        self.progress(RunProgress(len(self._planned), running, (*self._done,), self._cross_checking))
+        if self.progress:
+            self.progress(RunProgress(len(self._planned), running, (*self._done,), self._cross_checking))

@@ -13,6 +13,7 @@ from malpy.support.messages import message
 
 # A quick pass over all comes first, so that one hard obligation cannot use up the others' time.
 _SECONDS_PER_PASS = (2.0, 20.0)
+_UNREAD = "unread"
 
 
 def require_cvc5() -> None:
@@ -21,22 +22,33 @@ def require_cvc5() -> None:
 
 
 def answers(scripts: Sequence[str], timeout: float) -> Iterator[tuple[int, str]]:
-    """The index and answer of each script that cvc5 finishes."""
+    """The index and answer of each script that cvc5 finishes, or cannot read."""
     budget = Budget(timeout)
     open_scripts = dict(enumerate(scripts))
     for seconds in _SECONDS_PER_PASS:
         for index, script in list(open_scripts.items()):
             left = min(seconds, budget.left)
-            if left > 0 and (answer := _solved(script, left)) in ("sat", "unsat"):
+            if left > 0 and (answer := _solved(script, left)) != "unknown":
                 del open_scripts[index]
                 yield index, answer
 
 
-def compared(claim_id: str, obligations: Sequence[Obligation], found: Mapping[int, str]) -> CrossCheck:
-    called = names(claim_id, obligations)
-    disagreed = tuple(called[n] for n, answer in sorted(found.items()) if answer != obligations[n].answer)
-    unfinished = tuple(name for n, name in enumerate(called) if n not in found)
-    return CrossCheck(len(found) - len(disagreed), disagreed, unfinished)
+def compared(
+    claim_id: str, obligations: Sequence[Obligation], found: Mapping[int, str], *, has_crashed: bool
+) -> CrossCheck:
+    """If cvc5 `has_crashed`, it was not for lack of time that it left some obligations open."""
+    agreed, disagreed, unfinished, unread = 0, [], [], []
+    for index, name in enumerate(names(claim_id, obligations)):
+        answer = found.get(index, _UNREAD if has_crashed else None)
+        if answer is None:
+            unfinished.append(name)
+        elif answer == _UNREAD:
+            unread.append(name)
+        elif answer != obligations[index].answer:
+            disagreed.append(name)
+        else:
+            agreed += 1
+    return CrossCheck(agreed, tuple(disagreed), tuple(unfinished), tuple(unread))
 
 
 def _solved(script: str, seconds: float) -> str:
@@ -53,7 +65,7 @@ def _solved(script: str, seconds: float) -> str:
         while not (command := parser.nextCommand()).isNull():
             answer = command.invoke(solver, parser.getSymbolManager()).strip()
             if answer.startswith("(error"):
-                break
+                return _UNREAD
     except RuntimeError:  # a user's obligation may use what only Z3 knows
-        return "unknown"
-    return answer
+        return _UNREAD
+    return answer if answer in ("sat", "unsat") else "unknown"

@@ -10,9 +10,11 @@ from math import comb
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, refuted, unknown
+from malpy.claims.reaching import trail_of
 from malpy.claims.stated.guessed_traps import EscapesUnmet, guessed_trap
 from malpy.claims.stated.questions import ask, without_a_game
 from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
+from malpy.claims.stated.void_rounds import trap_by_repetition
 from malpy.conditions.condition import Condition
 from malpy.model.move import Move
 from malpy.model.position import Position
@@ -22,7 +24,8 @@ from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import set_ups
 from malpy.search.states import Packed, Path
 from malpy.search.tree import Tree
-from malpy.support.messages import Message, message
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
 
 _STATES_IN_A_LARGE_GAME = 50_000
 
@@ -34,10 +37,18 @@ def can_always_be_met(context: Context, condition: Condition) -> Outcome:
     ended = ask(context, f"(won or stuck) and not ({condition})", share=1 / 4)
     if ended.game:
         return _trapped(context, condition, ended.game)
+    doubt = None
+    if context.rules.repetition:
+        try:
+            if trail := trap_by_repetition(context, condition, trail_of(anywhere)):
+                return refuted(trail.game(), detail=message("stated.trapped_by_repetition"))
+        except UndecidedError as error:
+            doubt = unknown(error.message)
     unmet = cache(partial(_escapes_unmet, context, condition))
     if game := guessed_trap(context, condition, unmet, briefly=_is_small(context, context.players[0])):
         return _trapped(context, condition, game)
-    return _by_enumeration(context, condition, unmet)
+    outcome = _by_enumeration(context, condition, unmet)
+    return doubt if doubt and not outcome.games else outcome
 
 
 def _is_small(context: Context, players: int) -> bool:
@@ -63,11 +74,7 @@ def _by_enumeration(context: Context, condition: Condition, unmet: EscapesUnmet)
     if open_counts:
         return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
     context.rely_on(*SEARCH_TIES)
-    return exhausted(context.scope(cases=cases, note=_history_note(context)))
-
-
-def _history_note(context: Context) -> Message | None:
-    return message("stated.repeats_counted_afresh") if context.rules.repetition else None
+    return exhausted(context.scope(cases=cases))
 
 
 def _escapes_unmet(context: Context, condition: Condition, players: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from malpy.checker.statements import Statement
 from malpy.claims.context import Context
 from malpy.claims.induction import by_statement
 from malpy.claims.outcome import Outcome, Status, refuted, witnessed
@@ -20,28 +21,35 @@ from malpy.support.messages import message
 _SECONDS_FOR_A_MINIMUM = 30.0
 
 
-def holds_throughout(context: Context, form: str, condition: Condition, shortest: bool) -> Outcome:
+def holds_throughout(context: Context, statement: Statement) -> Outcome:
     """Induction may prove it for every radius. What induction cannot settle is decided as a question."""
-    rules = context.rules
-    if form == "never":
-        condition = read_condition(f"not ({condition})", rules)
-    induced = _by_induction(context, condition, of_moves=form == "each_move")
-    if induced.status is Status.PROVED or (induced.status is Status.REFUTED and not shortest):
+    rules, of_moves = context.rules, statement.form == "each_move"
+    kept = f"not ({statement.text})" if statement.form == "never" else statement.text
+    induced = _by_induction(context, read_condition(kept, rules, allow_next=of_moves), of_moves=of_moves)
+    if induced.status is Status.PROVED or (induced.status is Status.REFUTED and not statement.shortest):
         return induced
-    # `next` makes the question ask for a move, which a claim about each move needs even if it never says so.
-    breach = f"not ({condition})" + " and next(players) == players" * (form == "each_move")
-    found = _answered(context, breach, shortest)
+    found = _answered(context, statement.sought, statement.shortest)
     if (game := found.game) is None:
         decided = without_a_game(context, found)
         return decided if decided.status is Status.PROVED else induced
-    if form == "each_move":
-        last = move_meeting(read_condition(breach, rules, allow_next=True), game.end, rules)
+    if of_moves:
+        last = move_meeting(read_condition(statement.sought, rules, allow_next=True), game.end, rules)
         assert last
         game = replace(game, moves=(*game.moves, last))
-    return refuted(game, shortest=bool(found.shortest))
+    detail = message("find.not_shortest", bound=found.lower_bound or 0)
+    return refuted(
+        game, shortest=found.shortest, detail=detail if statement.shortest > found.shortest else None
+    )
 
 
-def can_arise(context: Context, condition: Condition, shortest: bool) -> Outcome:
+def is_never_met(context: Context, text: str, *, by_a_move: bool) -> bool:
+    """Whether that is shown."""
+    statement = Statement("each_move" if by_a_move else "always", f"not ({text})")
+    return holds_throughout(context, statement).status is Status.PROVED
+
+
+def can_arise(context: Context, statement: Statement) -> Outcome:
+    condition, shortest = statement.condition(context.rules), statement.shortest
     found = _answered(context, condition.text, shortest)
     if game := found.game:
         unproved = message("find.not_shortest", bound=found.lower_bound or 0)

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from malpy.claims.claim import Claim, finding, guarantee
-from malpy.claims.stated.statement import FORMS, Statement
+from malpy.checker.statements import FORMS, Statement
+from malpy.claims.claim import Claim, Method, finding, guarantee
+from malpy.claims.context import Context
+from malpy.claims.outcome import Outcome
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.toml_text import line_of, toml_lines, toml_table
 from malpy.support import formats
@@ -25,6 +27,7 @@ _TYPES: Mapping[str, type | tuple[type, ...]] = {
     "players": int,
     "shortest": bool,
 }
+_LOOKING_AHEAD = ("always_can", "eventually")
 _TYPE_NAMES = {str: '"text"', (list, str): '["a", "list"]', bool: "true, false", int: "2, 3, …"}
 
 
@@ -59,20 +62,25 @@ def _claim(claim_id: str, table: object, lines: list[str], rules: Rules | None) 
     forms = [key for key in table if key in FORMS]
     with blaming(forms[1] if len(forms) > 1 else None):
         if len(forms) != 1:
-            raise InputError(message("stated.one_form", id=claim_id, forms=tuple(FORMS)))
+            raise InputError(message("stated.one_form", id=claim_id, forms=FORMS))
     statement = Statement(forms[0], table[forms[0]], table.get("players"), table.get("shortest", False))
+    with blaming("shortest"):
+        if statement.shortest and statement.form in _LOOKING_AHEAD:
+            raise InputError(message("stated.no_shortest", form=statement.form))
     with blaming(statement.form):
         if rules:
             statement.condition(rules)
     with blaming("rules"):
         claim = _declared(statement, table)
-    return replace(claim, id=claim_id, expect=table.get("expect"), condition=str(statement))
+    return replace(claim, id=claim_id, expect=table.get("expect"), statement=statement)
 
 
 def _check_entry(key: str, value: object) -> None:
     wanted = _TYPES[as_choice("key", key, _TYPES)]
     if not isinstance(value, wanted):
         raise wrong_type(key, _TYPE_NAMES[wanted], value)
+    if key in ("en", "pl") and not str(value).strip():
+        raise InputError(message("stated.empty_sentence", key=key))
     if key == "players" and isinstance(value, int):
         as_count(key, value, min(PLAYER_COUNTS), max(PLAYER_COUNTS))
 
@@ -83,5 +91,11 @@ def _declared(statement: Statement, table: Mapping[str, Any]) -> Claim:
     english = table.get("en") or table.get("pl") or said.text("en")
     polish = table.get("pl") or table.get("en") or said.text("pl")
     declare = finding if statement.form == "ever" else guarantee
-    method = FORMS[statement.form]
-    return declare(english, pl=polish, rules=table.get("rules", ()), method=method)(statement.decide)
+    method = Method.SEARCH if statement.form in ("ever", *_LOOKING_AHEAD) else Method.INDUCTION
+
+    def check(context: Context) -> Outcome:
+        from malpy.claims.stated.deciding import decide  # it loads Z3, which listing the claims should not
+
+        return decide(statement, context)
+
+    return declare(english, pl=polish, rules=table.get("rules", ()), method=method)(check)

@@ -78,11 +78,12 @@ def _say(call: Call, found: Iterator[Finding]) -> Counter[object]:
             call.warn(each)
             tally["error"] += 1
             continue
-        if rule_sets:
+        if rule_sets or each.claim:
             for answer in filter(None, (first, each)):
                 verdict = message(_KEYS[answer.valid], why=answer.summary())
-                call.say(message("check.line", line=answer.line, position=answer.position, verdict=verdict))
-        first = None if rule_sets else each
+                facts = {"id": answer.claim, "line": answer.line, "position": answer.position}
+                call.say(message("check.claim" if answer.claim else "check.line", verdict=verdict, **facts))
+        first = None if rule_sets or each.claim else each
         rule_sets[each.rules] = None
         tally[each.valid] += 1
     if first:

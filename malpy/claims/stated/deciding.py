@@ -1,0 +1,58 @@
+"""Decides a stated claim in the way that its form calls for."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from malpy.checker.statements import Statement
+from malpy.claims.context import Context
+from malpy.claims.outcome import HOLDING, Outcome, Status, skipped
+from malpy.claims.stated.always_can import can_always_be_met
+from malpy.claims.stated.eventually import is_met_eventually
+from malpy.claims.stated.invariants import can_arise, holds_throughout, is_never_met
+from malpy.conditions.condition import Condition
+from malpy.conditions.words import words_of
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
+
+_SECONDS_FOR_A_PREMISE = 20.0
+
+
+def decide(statement: Statement, context: Context) -> Outcome:
+    if statement.players:
+        if statement.players not in context.players:
+            return skipped(message("findings.do_not_fit", players=statement.players))
+        context.players = (statement.players,)
+    condition = statement.condition(context.rules)
+    match statement.form:
+        case "ever":
+            outcome = can_arise(context, statement)
+        case "always_can":
+            outcome = can_always_be_met(context, condition)
+        case "eventually":
+            outcome = is_met_eventually(context, condition)
+        case _:
+            outcome = holds_throughout(context, statement)
+    is_true = outcome.status in ((Status.WITNESSED,) if statement.form == "ever" else HOLDING)
+    if is_true and statement.form != "never" and condition.term.operator == "implies":
+        return replace(outcome, is_vacuous=_is_vacuous(context, statement, condition))
+    return outcome
+
+
+def _is_vacuous(context: Context, statement: Statement, condition: Condition) -> bool:
+    """Whether the A of `A implies B` is shown never to hold. Nothing of the claim's own proof rests on it."""
+    aside = Context(context.rules, timeout=min(context.seconds_left / 2, _SECONDS_FOR_A_PREMISE))
+    aside.players = context.players
+    with suppress(UndecidedError):
+        return is_never_met(aside, _premise(condition), by_a_move=statement.form == "each_move")
+    return False
+
+
+def _premise(condition: Condition) -> str:
+    """The text before the weakest `implies`, less the brackets that enclose the whole condition."""
+    depth, places = 0, []
+    for word in words_of(condition.text):
+        depth += (word.text == "(") - (word.text == ")")
+        if word.text == "implies":
+            places.append((depth, word.start))
+    depth, end = min(places)
+    return condition.text[:end].replace("(", "", depth).strip()

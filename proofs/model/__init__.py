@@ -1,0 +1,1 @@
+"""Checks that hold the model against the specification's examples and against the umpire."""
