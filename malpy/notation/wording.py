@@ -10,12 +10,13 @@ from itertools import groupby
 
 from malpy import specification
 from malpy.model.board import COLOURS, Token
-from malpy.model.layout import Layout
+from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.placement import leader_tokens
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.support.messages import Language, Message, fill, message
 
 _COLOURS_NAMED_IN_PRINT = 4
+_LONGEST_LINE = 16  # no drawing is wider
 
 # The rules, settings and readings that are about something which a rule set may lack.
 _TOPICS = {
@@ -96,7 +97,7 @@ def facts(rules: Rules) -> Mapping[str, object]:
         "has_ownerless": bool(with_ownerless),
         "has_ban": rules.bans_return,
         "has_stones": bool(layout.stones),
-        "has_gaps": _has_gaps(layout),
+        "has_gaps": any(is_in_a_gap(field.step(way)) for field in layout.rim for way in DIRECTIONS),
         "has_unnamed_colours": len(colours) > _COLOURS_NAMED_IN_PRINT,
         "has_two_neighbours": max(counts) > 2,
         "has_spare_monkeys": rules.monkeys is None or len(counts) > 1,
@@ -134,10 +135,15 @@ def _alike(counts: tuple[int, ...], key: Callable[[int], Hashable]) -> list[tupl
     return [tuple(group) for _, group in groupby(counts, key)]
 
 
-def _has_gaps(layout: Layout) -> bool:
-    """Whether the forest cuts some straight line of fields in two."""
-    uncut = {line for f in layout.fields for line in enumerate((f.r, f.q, f.r + f.q))}
-    return len(layout.lines) > len(uncut)
+def is_in_a_gap(place: Field) -> bool:
+    """Whether this bit of forest cuts some straight line of fields in two."""
+
+    def has_fields_ahead(way: Direction) -> bool:
+        lengths = range(1, _LONGEST_LINE)
+        return any((place.r + n * way.down, place.q + n * way.right) in place.outline for n in lengths)
+
+    opposites = zip(DIRECTIONS[:3], DIRECTIONS[3:], strict=True)
+    return place.in_forest and any(all(map(has_fields_ahead, ways)) for ways in opposites)
 
 
 def _sentence(name: str, rules: Rules, lang: Language) -> str:

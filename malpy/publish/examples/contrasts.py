@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from malpy import specification
 from malpy.model.board import Board
 from malpy.model.field import DIRECTIONS, Field, hexagon
 from malpy.model.jumping import landing
 from malpy.model.move import Jump
-from malpy.model.position import Last, usual_seats
+from malpy.model.position import Last
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.wording import why_idle
-from malpy.publish.examples import jumps, rounds
-from malpy.publish.examples.chosen import Source, can_arise, tried
-from malpy.publish.examples.positions import placement
+from malpy.publish.examples.attempts import Attempt, legal
+from malpy.publish.examples.captions import captioned
+from malpy.publish.examples.chosen import can_arise
+from malpy.publish.examples.rounds import first_monkey_on
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import specified
 from malpy.specification import HEXAGON_SETTINGS, SettingValue
@@ -24,16 +24,16 @@ from malpy.support.errors import InputError
 Pair = tuple[Scene, Scene]
 
 # Settings for which one record, played under both values, shows the difference.
-_SOURCES: Mapping[str, tuple[Source, ...]] = {
-    "greys": (jumps.grey_enters, jumps.no_grey_follows),
-    "grey_fields": (jumps.grey_on_vacated,),
-    "grey_after_win": (rounds.won_without_a_grey,),
-    "undo_ban": (jumps.straight_back, jumps.same_monkey_again),
-    "stuck": (jumps.only_the_banned_jump,),
-    "repetition": (rounds.round_in_circles,),
-    "next_starter": (rounds.second_round,),
-    "bananas": (rounds.one_round_won,),
-    "crazy": (rounds.received_monkey,),
+_CAPTIONS: Mapping[str, tuple[str, ...]] = {
+    "greys": ("grey_enters", "no_grey_follows"),
+    "grey_fields": ("grey_on_vacated", "grey_on"),
+    "grey_after_win": ("won_without_a_grey",),
+    "undo_ban": ("straight_back", "same_monkey_again"),
+    "stuck": ("only_the_banned_jump",),
+    "repetition": ("round_in_circles",),
+    "next_starter": ("second_round",),
+    "bananas": ("one_round_won",),
+    "crazy": ("received_monkey",),
 }
 
 
@@ -48,7 +48,7 @@ def contrasts(name: str, rules: Rules) -> list[Pair]:
         next((pair for pair in _pairs(name, rules, other) if all(map(can_arise, pair))), None)
         for other in _alternatives(name, rules)
     )
-    return [pair for pair in found if pair]
+    return [(replace(a, topic=setting.rule), replace(b, topic=setting.rule)) for a, b in filter(None, found)]
 
 
 def is_comparable(name: str, rules: Rules) -> bool:
@@ -87,14 +87,12 @@ def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[Pair]:
         pairs = _escape_or_jump(smaller, larger)
         yield from (pair if smaller is rules else (pair[1], pair[0]) for pair in pairs)
     elif name == "monkeys":
-        yield rounds.troops_of(rules, 2), rounds.troops_of(other, 2)
+        yield from zip(captioned("troops_of:two", rules), captioned("troops_of:two", other), strict=False)
     elif name in ("start", "board"):
         yield from _on_a_disputed_field(rules, other)
-    elif name == "grey_fields" and (disputed := {*rules.grey_targets} ^ {*other.grey_targets}):
-        yield from _parting(tried(partial(jumps.grey_on_one_of, fields=disputed), rules), other)
     else:
-        for source in _SOURCES[name]:
-            yield from _parting(tried(source, rules), other)
+        for caption in _CAPTIONS[name]:
+            yield from _parting(captioned(caption, rules), other)
 
 
 def _parting(scenes: Iterator[Scene], other: Rules) -> Iterator[Pair]:
@@ -111,14 +109,13 @@ def _result(scene: Scene) -> object:
 def _on_a_disputed_field(rules: Rules, other: Rules) -> Iterator[Pair]:
     """The first monkey goes on a field whose name is that of a start field on just one of the boards."""
 
-    def placing(on: Rules, name: str) -> Scene:
-        step = replace(placement(on, usual_seats(2))[0], field=on.layout.field_named(name))
-        return rounds.placed(on, usual_seats(2), [step], "placed_on", field=name)
+    def placing(on: Rules, name: str) -> Iterator[Scene]:
+        return captioned("placed_on", on, first_monkey_on(on, on.layout.field_named(name)))
 
     ours, theirs = ({str(f): f in r.start_fields for f in r.layout.monkey_fields} for r in (rules, other))
     for name, is_start_field in ours.items():
         if theirs.get(name, is_start_field) != is_start_field:
-            yield placing(rules, name), placing(other, name)
+            yield from zip(placing(rules, name), placing(other, name), strict=False)
 
 
 def _escape_or_jump(smaller: Rules, larger: Rules) -> Iterator[Pair]:
@@ -127,15 +124,14 @@ def _escape_or_jump(smaller: Rules, larger: Rules) -> Iterator[Pair]:
     def moved(field: Field) -> Field:
         return Field(field.r, field.q, larger.layout.outline)
 
-    for position, escape in jumps.escapes(smaller):
+    for escape in legal(smaller):
+        if not (origin := escape.origin) or escape.ways_out != ["edge"]:
+            continue
+        position, last = escape.start, escape.start.last
         board = Board(larger.layout.outline, {moved(field): token for field, token in position.board.items()})
-        last = position.last
         last = Jump(moved(last.origin), moved(last.landing)) if not isinstance(last, Last) else last
-        landings = (landing(position, escape.origin, way) for way in DIRECTIONS)
-        jump = Jump(
-            moved(escape.origin), moved(next(field for field in landings if field and field.in_forest))
-        )
-        yield (
-            jumps.played(smaller, position, [escape], "to_the_forest", origin=escape.origin),
-            jumps.played(larger, replace(position, board=board, last=last), [jump], "room_to_land"),
-        )
+        landings = (landing(position, origin, way) for way in DIRECTIONS)
+        jump = Jump(moved(origin), moved(next(field for field in landings if field and field.in_forest)))
+        leap = Attempt(larger, replace(position, board=board, last=last), (jump,))
+        pair = captioned("to_the_forest", smaller, [escape]), captioned("room_to_land", larger, [leap])
+        yield from zip(*pair, strict=False)

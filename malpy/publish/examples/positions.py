@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import cycle, islice, tee
 
+from malpy import specification
 from malpy.deduction.counting import faults, grey_counts
 from malpy.model.board import Board, Token
 from malpy.model.field import Field
 from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match
-from malpy.model.move import Escape, Jump, Place
-from malpy.model.moving import after, grey_fields, legal_jumps
+from malpy.model.move import Escape, Jump, Move, Place
+from malpy.model.moving import after, legal_moves
 from malpy.model.placement import Placement
 from malpy.model.position import Last, Position, Seats, usual_seats
-from malpy.model.rules import Rules
+from malpy.model.rules import Rules, named_rules
+from malpy.publish.examples.specified import specified
 from malpy.search.playouts import Trail, playout
 
 _OPENINGS = 24
@@ -23,7 +25,7 @@ _MOVES_A_ROUND = 20
 _HUDDLES = 8
 _CROWD = 24
 
-_Stocked = tuple[Position, tuple[Jump | Escape, ...]]
+_Stocked = tuple[Position, tuple[Move, ...]]
 
 
 def placement(rules: Rules, seats: Seats) -> list[Place]:
@@ -43,12 +45,13 @@ def set_up(rules: Rules, players: int = 2) -> Position:
     return match.position
 
 
-def completed(position: Position, jump: Jump | Escape, rules: Rules) -> Jump | Escape:
-    """The jump as a whole move: an escape gets its grey, if one comes, well away from the monkey."""
-    if isinstance(jump, Jump):
-        return jump
-    allowed = grey_fields(position, jump.origin, rules)
-    return Escape(jump.origin, max(allowed, key=jump.origin.steps_to, default=None))
+@lru_cache(maxsize=256)
+def sample_of_moves(position: Position, rules: Rules) -> tuple[Move, ...]:
+    """The legal moves, but with one field for each escape's grey, well away from the monkey."""
+    moves = legal_moves(position, rules)
+    with_greys = [(move, move.grey) for move in moves if isinstance(move, Escape) and move.grey]
+    farthest = {move.origin: move for move, _ in sorted(with_greys, key=lambda m: m[0].origin.steps_to(m[1]))}
+    return tuple(dict.fromkeys(farthest.get(m.origin, m) if isinstance(m, Escape) else m for m in moves))
 
 
 def is_sound(position: Position, rules: Rules) -> bool:
@@ -57,7 +60,7 @@ def is_sound(position: Position, rules: Rules) -> bool:
 
 
 def stock(rules: Rules, players: int = 2) -> Iterator[_Stocked]:
-    """Positions with their legal jumps: the set-up, early play, and last some that were put together.
+    """Positions with their legal moves: the set-up, early play, and last some that were put together.
 
     The last kind shows the rules that play seldom gets to, or on an awkward board never does.
     """
@@ -67,7 +70,7 @@ def stock(rules: Rules, players: int = 2) -> Iterator[_Stocked]:
 @lru_cache(maxsize=16)
 def _remembered_stock(rules: Rules, players: int) -> Iterator[_Stocked]:
     """Only its copies are read, so each position is worked out once, when it is first wanted."""
-    return tee((position, tuple(legal_jumps(position, rules))) for position in _positions(rules, players))[0]
+    return tee((position, sample_of_moves(position, rules)) for position in _positions(rules, players))[0]
 
 
 def _positions(rules: Rules, players: int) -> Iterator[Position]:
@@ -75,8 +78,7 @@ def _positions(rules: Rules, players: int) -> Iterator[Position]:
     start = set_up(rules, players)
     thrift = 1 + len(start.board) // _CROWD  # a crowded board is dear to play on
     yield start
-    for jump in islice(legal_jumps(start, rules), _OPENINGS // thrift):
-        yield after(start, completed(start, jump, rules))
+    yield from (after(start, move) for move in sample_of_moves(start, rules)[: _OPENINGS // thrift])
     for _ in range(_ROUNDS):
         yield from islice(_played_on(start, rules, chance, _MOVES_A_ROUND // thrift), 1, None)
     for huddle in islice(_huddles(rules, start.seats, chance), 0, None, thrift):
@@ -107,6 +109,10 @@ def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Posi
 
 def lone_jumps(rules: Rules) -> Iterator[Position]:
     """A monkey has just jumped a stone or a grey, and as far as there is room no other tokens touch."""
+    if rules.layout.bare_board() == named_rules().layout.bare_board():
+        # With ten greys that board is too full for the method below, but `spec/` has such a position.
+        known = specified(specification.settings()["stuck"].examples[0].default)
+        yield from filter(lambda each: is_sound(each, rules), [next(known.frames()).match.position])
     seats, layout = usual_seats(2), rules.layout
     first, second, *greys = _tokens(rules, seats, 2)
     for line in layout.lines:
@@ -120,7 +126,8 @@ def lone_jumps(rules: Rules) -> Iterator[Position]:
                 if field != origin and all(field.steps_to(other) > 1 for other in (*places, *layout.stones)):
                     places.append(field)
             board = _put_together(rules, seats, [first, *greys, second], places).board
-            yield Position(board, seats, 1, Jump(origin, landing))
+            if is_sound(position := Position(board, seats, 1, Jump(origin, landing)), rules):
+                yield position
 
 
 def _tokens(rules: Rules, seats: Seats, monkeys: int) -> list[Token]:

@@ -1,203 +1,120 @@
-"""Candidate scenes about placements, rounds and matches, the best first."""
+"""Placements, rounds and matches that players might try, be they legal or not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from malpy.model.board import Token
-from malpy.model.jumping import offered_jumps
+from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
-from malpy.model.moving import after, greys_in_box, winner
-from malpy.model.position import Position, Seats, usual_seats
+from malpy.model.moving import after
+from malpy.model.position import Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.notation.wording import colours_used
-from malpy.publish.examples.jumps import Scenes, escapes, played, two_jumps
+from malpy.publish.examples.attempts import Attempt, legal, replies
 from malpy.publish.examples.positions import placement
 from malpy.publish.examples.scenes import Scene, round_from, scene
 from malpy.records.record import RecordedRound
-from malpy.support.messages import message
 
-_TWO = usual_seats(2)
+Scenes = Iterator[Scene]
+
+TWO = usual_seats(2)
 _MOST_ROUNDS = 10
 _MOST_REPEATS = 6
 
 
-def placed(rules: Rules, seats: Seats, steps: list[Place], key: str, **facts: object) -> Scene:
-    return scene(rules, message(f"example.{key}", **facts), round_from(seats, steps))
+def whole_placement(rules: Rules, players: int = 2) -> Scenes:
+    yield scene(rules, round_from(usual_seats(players), placement(rules, usual_seats(players))))
 
 
-def troops_of(rules: Rules, players: int) -> Scene:
-    seats = usual_seats(players)
-    facts = {"players": players, "troop": rules.troop(players)}
-    return placed(rules, seats, placement(rules, seats), "troops_of", **facts)
-
-
-def troops(rules: Rules) -> Scenes:
-    yield troops_of(rules, min(3, max(rules.player_counts)))
-
-
-def most_players(rules: Rules) -> Scenes:
-    yield troops_of(rules, max(rules.player_counts))
-
-
-def stray_colour(rules: Rules) -> Scenes:
-    if Token.BLUE in colours_used(rules):
-        yield placed(rules, _TWO, [Place(Token.BLUE, rules.start_fields[0])], "stray_colour")
-
-
-def ownerless_last(rules: Rules) -> Scenes:
-    yield placed(rules, usual_seats(5), placement(rules, usual_seats(5)), "ownerless_last")
-
-
-def ownerless_first(rules: Rules) -> Scenes:
-    yield placed(rules, usual_seats(5), [Place(Token.WHITE, rules.start_fields[0])], "ownerless_first")
-
-
-def ownerless_escapes(rules: Rules) -> Scenes:
-    for position, escape in escapes(rules, players=5):
-        if position.board[escape.origin] is Token.WHITE:
-            yield played(rules, position, [escape], "ownerless_escapes")
-
-
-def yellow_first(rules: Rules) -> Scenes:
-    yield placed(rules, _TWO[::-1], placement(rules, _TWO[::-1])[:1], "yellow_first")
-
-
-def stray_leader(rules: Rules) -> Scenes:
-    if Token.BLUE in colours_used(rules):
-        yield placed(rules, (Token.RED, Token.BLUE), [], "stray_leader")
-
-
-def by_turns(rules: Rules) -> Scenes:
-    yield placed(rules, _TWO, placement(rules, _TWO), "by_turns", monkeys=rules.monkeys_placed(2))
-
-
-def placed_unseen(rules: Rules) -> Scenes:
-    yield replace(placed(rules, _TWO, placement(rules, _TWO), "placed_unseen"), face_down=True)
+def opening(rules: Rules, colours: str, seats: Seats = TWO, fields: Sequence[Field] = ()) -> Scenes:
+    """A placement that begins with these colours, on the first start fields unless others are given."""
+    steps = map(Place, map(Token, colours), fields or rules.start_fields)
+    yield scene(rules, round_from(seats, steps))
 
 
 def off_start(rules: Rules) -> Scenes:
-    first = placement(rules, _TWO)[0]
     for field in rules.layout.monkey_fields:
         if field not in rules.start_fields:
-            yield placed(rules, _TWO, [replace(first, field=field)], "placed_on", field=field)
+            yield from first_monkey_on(rules, field)
 
 
-def on_a_taken_field(rules: Rules) -> Scenes:
-    first, second, *_ = placement(rules, _TWO)
-    yield placed(
-        rules, _TWO, [first, replace(second, field=first.field)], "on_a_taken_field", field=first.field
-    )
+def first_monkey_on(rules: Rules, field: Field) -> Scenes:
+    return opening(rules, placement(rules, TWO)[0].colour, fields=[field])
 
 
-def received_monkey(rules: Rules) -> Scenes:
-    yield placed(rules, _TWO, [Place(Token.YELLOW, rules.start_fields[0])], "received_monkey")
+def twice_on_one_field(rules: Rules) -> Scenes:
+    colours = "".join(step.colour for step in placement(rules, TWO)[:2])
+    return opening(rules, colours, fields=rules.start_fields[:1] * 2)
 
 
-def crazy_pass(rules: Rules) -> Scenes:
-    return received_monkey(rules.changed(crazy=True))
+def last_escapes(rules: Rules, players: int = 2) -> Iterator[Attempt]:
+    """A player's last monkey escapes, and that player wins."""
+    for attempt in legal(rules, players):
+        is_the_last = attempt.token and attempt.position.board.count(attempt.token) == 1
+        if is_the_last and isinstance(attempt.move, Escape) and _ending(attempt).winner is attempt.token:
+            yield attempt
 
 
-def crazy_hand_overdrawn(rules: Rules) -> Scenes:
-    """Red holds one yellow monkey and yellow one red, so the second of either is one too many."""
-    variant = rules.changed(crazy=True)
-    colours = (Token.YELLOW, Token.RED, Token.YELLOW) if rules.troop(2) > 1 else (Token.RED,)
-    steps = [Place(colour, field) for colour, field in zip(colours, rules.start_fields, strict=False)]
-    yield placed(variant, _TWO, steps, "second_received" if len(steps) > 1 else "given_away")
-
-
-def _has_a_last_monkey(position: Position, _: Rules) -> bool:
-    return any(position.board.count(colour) == 1 for colour in position.seats)
-
-
-def wins(rules: Rules, players: int = 2) -> Iterator[tuple[Position, Escape, Token]]:
-    for position, escape in escapes(rules, _has_a_last_monkey, players):
-        if colour := winner(position.board.lift(escape.origin), position.seats):
-            yield position, escape, colour
-
-
-def won_by_a_rival(rules: Rules) -> Scenes:
-    for position, escape, colour in wins(rules):
-        rival = next(seat for seat in position.seats if seat is not colour)
-        start = replace(position, turn=position.seats.index(rival) + 1)
-        yield played(rules, start, [escape], "won_by_a_rival", mover=rival.label, owner=colour.label)
-
-
-def won_without_a_grey(rules: Rules) -> Scenes:
-    """With a grey still in the box. More players have smaller troops, and so win before it is empty."""
+def last_escapes_without_a_grey(rules: Rules) -> Iterator[Attempt]:
+    """More players have smaller troops, and so win while the box still has a grey."""
     for players in sorted({2, max(rules.player_counts)}):
-        for position, escape, _ in wins(rules, players):
-            if greys_in_box(position.board, rules):
-                yield played(rules, position, [Escape(escape.origin)], "won_without_a_grey")
+        for attempt in last_escapes(rules, players):
+            yield from [attempt.instead(Escape(attempt.origin))] if attempt.origin else []
 
 
-def jump_after_the_win(rules: Rules) -> Scenes:
-    for position, escape, _ in wins(rules):
-        won = after(position, escape)
-        for jump in [*offered_jumps(won), Escape(won.board.monkeys()[0])]:
-            yield played(rules, position, [escape, jump], "jump_after_the_win")
+def wins(rules: Rules, players: int = 2) -> Iterator[Attempt]:
+    """Under any of the rules that win."""
+    return (attempt for attempt in legal(rules, players) if _ending(attempt).winner)
 
 
-def _won_rounds(rules: Rules, count: int) -> Iterator[list[RecordedRound]]:
+def _ending(attempt: Attempt) -> Match:
+    return Match(attempt.rules, Round(attempt.rules, after(attempt.position, attempt.move)))
+
+
+def moves_after_a_win(rules: Rules) -> Iterator[Attempt]:
+    for win in wins(rules):
+        yield from (win.then(Escape(field)) for field in _ending(win).position.board.monkeys()[:1])
+
+
+def won_rounds(rules: Rules, count: int, *following: RecordedRound, players: int = 2) -> Scenes:
     """The same ending so many times over, each with the seats that are then due."""
-    for position, escape, _ in wins(rules) if count <= _MOST_ROUNDS else ():
+    for win in wins(rules, players) if count <= _MOST_ROUNDS else ():
         rounds = []
         for _ in range(count):
-            rounds.append(round_from(position, [escape]))
-            following = Match(rules, Round(rules, after(position, escape))).next_seats()
-            position = replace(position, seats=following)
-        yield rounds
-
-
-def one_round_won(rules: Rules) -> Scenes:
-    for rounds in _won_rounds(rules, 1):
-        yield scene(rules, message("example.one_round_won"), *rounds)
-
-
-def match_won(rules: Rules) -> Scenes:
-    for rounds in _won_rounds(rules, rules.bananas):
-        yield scene(rules, message("example.match_won", bananas=rules.bananas), *rounds)
-    yield from one_round_won(rules)
+            rounds.append(round_from(win.start, win.moves))
+            win = replace(win, start=replace(win.start, seats=_ending(win).next_seats()))
+        yield scene(rules, *rounds, *following)
 
 
 def round_after_the_match(rules: Rules) -> Scenes:
     """A match too long to show is played for one banana."""
     short = rules if rules.bananas <= _MOST_ROUNDS else rules.changed(bananas=1)
-    for rounds in _won_rounds(short, short.bananas):
-        yield scene(short, message("example.round_after_the_match"), *rounds, round_from(None))
+    return won_rounds(short, short.bananas, round_from(None))
 
 
 def second_round(rules: Rules) -> Scenes:
-    for position, escape, colour in wins(rules):
-        for seats in (_TWO, _TWO[::-1]):
-            caption = message("example.second_round", starter=seats[0].label, winner=colour.label)
-            first = round_from(replace(position, seats=seats), [escape])
-            yield scene(rules, caption, first, round_from(None))
-
-
-def colours_changed(rules: Rules) -> Scenes:
-    for rounds in _won_rounds(rules, 1) if Token.BLUE in colours_used(rules) else ():
-        yield scene(rules, message("example.colours_changed"), *rounds, round_from((Token.RED, Token.BLUE)))
+    for win in wins(rules):
+        for seats in (TWO, TWO[::-1]):
+            yield scene(rules, round_from(replace(win.start, seats=seats), win.moves), round_from(None))
 
 
 def crazy_second_round(rules: Rules) -> Scenes:
     """With three players, so that left and right differ: the starter's new monkey comes from the left."""
     variant = rules.changed(crazy=True, bananas=max(2, rules.bananas))
-    for position, escape, _ in wins(variant, 3):
-        first, second, _ = Match(variant, Round(variant, after(position, escape))).next_seats()
-        caption = message("example.crazy_second_round", starter=first.label, giver=second.label)
-        opening = round_from(None, [Place(second, rules.start_fields[0])])
-        yield scene(variant, caption, round_from(position, [escape]), opening)
+    for win in wins(variant, 3):
+        received = Place(_ending(win).next_seats()[1], rules.start_fields[0])
+        yield scene(variant, round_from(win.start, win.moves), round_from(None, [received]))
 
 
 def round_in_circles(rules: Rules) -> Scenes:
     """Two monkeys go to and fro until the limit on repetition is reached, or else the lowest limit."""
     limited = rules.changed(repetition=rules.repetition or 2)
-    for start, jump, reply in two_jumps(rules) if limited.repetition <= _MOST_REPEATS else ():
-        if isinstance(reply, Jump) and reply.origin != jump.landing:
+    for attempt in replies(rules) if limited.repetition <= _MOST_REPEATS else ():
+        jump, reply = attempt.moves
+        if isinstance(jump, Jump) and isinstance(reply, Jump) and reply.origin != jump.landing:
             moves: list[Move] = [jump, reply, jump.reversed(), reply.reversed()]
             moves *= limited.repetition
-            *before, last = played(limited, start, moves, "round_in_circles").frames()
-            if last.match.state is State.REPEATED:
-                yield played(rules, start, moves[: len(before)], "round_in_circles")
+            *before, last = scene(limited, round_from(attempt.start, moves)).frames()
+            is_repeated = last.match.state is State.REPEATED
+            yield scene(rules, round_from(attempt.start, moves[: len(before)] if is_repeated else ()))

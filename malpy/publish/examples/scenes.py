@@ -15,7 +15,7 @@ from malpy.records.refereeing import Ruling, referee
 from malpy.records.steps import play_step
 from malpy.specification import Translated
 from malpy.support.errors import IllegalMoveError
-from malpy.support.messages import LANGUAGES, Message, message
+from malpy.support.messages import Message, message
 
 
 @dataclass(frozen=True)
@@ -128,5 +128,5 @@ def round_from(start: Position | Seats | None, steps: Iterable[Place | Move] = (
     return RecordedRound(len(start) if start else None, start, None, listed)
 
 
-def scene(rules: Rules, caption: Message, *rounds: RecordedRound, face_down: bool = False) -> Scene:
-    return Scene(Record(rules, rounds), {lang: caption.text(lang) for lang in LANGUAGES}, face_down)
+def scene(rules: Rules, *rounds: RecordedRound) -> Scene:
+    return Scene(Record(rules, rounds))

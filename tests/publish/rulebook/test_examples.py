@@ -15,8 +15,8 @@ from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import why_idle
 from malpy.publish.examples import findings, searching
 from malpy.publish.examples.chosen import (
-    READING_SOURCES,
-    RULE_SOURCES,
+    READING_CAPTIONS,
+    RULE_CAPTIONS,
     cannot_be_broken,
     has_nothing_to_show,
     reading_examples,
@@ -56,8 +56,8 @@ def require_that_the_records_read_back(rules):
 
 
 def test_every_rule_and_reading_has_a_source():
-    assert list(RULE_SOURCES) == list(specification.rules())
-    assert list(READING_SOURCES) == list(specification.readings())
+    assert list(RULE_CAPTIONS) == list(specification.rules())
+    assert list(READING_CAPTIONS) == list(specification.readings())
 
 
 @pytest.mark.parametrize("rules", ORDINARY, ids=str)
