@@ -107,7 +107,9 @@ CAPTIONS: Mapping[str, Caption] = {
     "straight_back": Caption(replies, EITHER, _goes_back),
     "same_monkey_again": Caption(replies, EITHER, _goes_on),
     "back_after_a_jump": Caption(late_returns, LEGAL, lambda a: _is_jump(a) and isinstance(a.moves[1], Jump)),
-    "back_after_an_escape": Caption(late_returns, LEGAL, lambda a: _is_jump(a) and isinstance(a.moves[1], Escape)),
+    "back_after_an_escape": Caption(
+        late_returns, LEGAL, lambda a: _is_jump(a) and isinstance(a.moves[1], Escape)
+    ),
     "to_the_forest": Caption(legal, LEGAL, lambda a: a.ways_out == ["edge"]),
     "room_to_land": Caption(legal, LEGAL, _is_jump),
     "into_a_gap": Caption(legal, LEGAL, lambda a: a.ways_out == ["gap"]),

@@ -15,6 +15,8 @@ from malpy.publish.examples.searching import why_ruled_out
 from malpy.publish.examples.specified import specified
 
 _FEW_FIELDS = 30
+# In seconds. On a large board a proof that a position is impossible is quick, if there is one at all.
+_A_GLANCE, _A_LOOK = 0.005, 0.1
 
 # The captions to find a scene for. Of "a or b", the second serves if there is no scene for the first.
 RULE_CAPTIONS: Mapping[str, tuple[str, ...]] = {
@@ -74,10 +76,10 @@ def has_nothing_to_show(rule_id: str, rules: Rules) -> bool:
 
 def can_arise(scene: Scene) -> bool:
     """False if it begins at a position that no game reaches, as one that was put together may."""
-    starts = scene.starts()
+    starts, seconds = scene.starts(), _A_LOOK
     if len(scene.rules.layout.fields) > _FEW_FIELDS:  # there a detour fixes the turn, but is dear to find
-        starts = [replace(start, turn=None) for start in starts]
-    return not any(why_ruled_out(start, scene.rules) for start in starts)
+        starts, seconds = [replace(start, turn=None) for start in starts], _A_GLANCE
+    return not any(why_ruled_out(start, scene.rules, seconds) for start in starts)
 
 
 def _first(names: str, topic: str, rules: Rules, rulings: Collection[str | None]) -> list[Scene]:

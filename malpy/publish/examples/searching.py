@@ -13,7 +13,6 @@ from malpy.support.errors import Reason
 
 # What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
 _STEPS_A_SECOND = 100_000
-_A_GLANCE = 0.005  # seconds; a proof that a position is impossible is usually that quick
 
 
 def steps_in(seconds: float) -> int:
@@ -31,7 +30,7 @@ def asked(pattern: Pattern, rules: Rules, seconds: float) -> Answer:
     return answer(Question(rules, pattern), Budget(steps=steps_in(seconds)))
 
 
-def why_ruled_out(pattern: Pattern, rules: Rules, seconds: float = _A_GLANCE) -> Reason | None:
+def why_ruled_out(pattern: Pattern, rules: Rules, seconds: float) -> Reason | None:
     """Why no game reaches the pattern, if a short search proves that."""
     found = asked(pattern, rules, seconds)
     return found.reasons[0] if found.verdict is Verdict.IMPOSSIBLE else None

@@ -9,11 +9,16 @@ from drawn_boards import DRAWN
 from hypothesis import given, settings
 
 from malpy import specification, strategies
+from malpy.diagrams.arrows import way_out
+from malpy.model.field import DIRECTIONS
+from malpy.model.move import Pass
 from malpy.model.round import State
 from malpy.notation.records import read_record
 from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import why_idle
 from malpy.publish.examples import findings, searching
+from malpy.publish.examples.attempts import Attempt
+from malpy.publish.examples.captions import captioned
 from malpy.publish.examples.chosen import (
     READING_CAPTIONS,
     RULE_CAPTIONS,
@@ -26,6 +31,7 @@ from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.examples.scenes import Scene
 from malpy.reach.goals.find import Goal
 from malpy.reach.possible import possible
+from support import STUCK_BY_BAN, position
 
 ORDINARY = [
     load_rules(),
@@ -111,6 +117,33 @@ def test_greys_are_not_taught_where_the_first_escape_wins():
 def test_a_caption_about_the_standard_box_is_not_shown_for_another():
     assert "tenth grey" in rule_examples("box", load_rules())[0].caption["en"]
     assert rule_examples("box", load_rules(greys=12))[0].caption["en"].endswith("leaves 11.")
+
+
+@pytest.mark.parametrize("rules", ["greys=6 repetition=3", "tiny", "undo_ban=off", "undo_ban=off stuck=pass"])
+def test_a_pass_is_refused_only_where_a_jump_could_be_made(rules):
+    [refused] = [scene for scene in rule_examples("turn", load_rules(rules)) if scene.broken_rule]
+    assert refused.ruling.match.state is State.PLAYING
+    assert not any("undo" in scene.caption["en"] for scene in rule_examples("turn", load_rules(rules)))
+
+
+def test_a_jump_into_the_pond_is_not_said_to_reach_the_edge():
+    rules = DRAWN["pond"]
+    pond = rules.layout.field_named("c4").step(DIRECTIONS[0])
+    into_the_pond = {}
+    for scene in rule_examples("escape", rules)[:2]:
+        frame = next(scene.frames())
+        into_the_pond["gap" in scene.caption["en"]] = (
+            way_out(frame.match.position.pattern(), frame.step.origin) == pond
+        )
+    assert into_the_pond == {False: False, True: True}
+
+
+def test_a_caption_is_not_given_to_a_scene_that_it_is_false_of():
+    rules = load_rules()
+    stuck = Attempt(rules, position(STUCK_BY_BAN), (Pass(),))
+    assert [
+        name for name in ("needless_pass", "only_the_banned_jump") if any(captioned(name, rules, [stuck]))
+    ] == ["only_the_banned_jump"]
 
 
 @pytest.mark.parametrize(
