@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from malpy.claims import Scope, Status
+from malpy.claims.catalogue import Entry
+from malpy.claims.reporting.saved import is_result_of
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
@@ -33,10 +35,12 @@ class RunTexts(NamedTuple):
 
 @dataclass(frozen=True)
 class ClaimRun:
-    """What a report says of one claim. `rests_on` has the ids of the claims that its status leans on."""
+    """What a report says of one claim. `rests_on` has the ids of the claims that its status leans on.
 
-    sentence: str
-    condition: str | None
+    `saved` is the report's own entry, which tells what exactly the claim was.
+    """
+
+    saved: Mapping[str, Any]
     status: Status
     texts: Mapping[Language, RunTexts]
     rests_on: tuple[str, ...]
@@ -63,14 +67,28 @@ def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
         }
 
 
+def without_stale(
+    runs: Mapping[str, ClaimRun], claims: Mapping[str, Entry], rules: Rules
+) -> dict[str, ClaimRun]:
+    """Leaves out the runs of claims that have changed since, and those that lean on a user's such claim."""
+    stale = {
+        name
+        for name, run in runs.items()
+        if name in claims and not is_result_of(claims[name].claim, run.saved, rules, rules)
+    }
+    undermining = {name for name in stale if not claims[name].built_in}
+    return {
+        name: run for name, run in runs.items() if name not in stale and undermining.isdisjoint(run.rests_on)
+    }
+
+
 def _claim_run(data: Mapping[str, Any], rules: Rules) -> ClaimRun:
     with located(excerpt(_a(str, data["id"]))):
         games = tuple(Scene(read_record(_a(str, game["record"]), rules)) for game in data["games"])
         for game in games:
             Expected().require_of(game)
     return ClaimRun(
-        sentence=_a(str, data["sentence"]),
-        condition=_optional_text(data, "condition"),
+        saved=data,
         status=Status(data["status"]),
         texts={
             lang: _texts(data["texts"][lang]) if "texts" in data else _texts_of_one_language(data, lang)

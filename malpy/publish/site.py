@@ -10,6 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from malpy.claims import verify as verification
+from malpy.claims.catalogue import catalogue
 from malpy.explore.census import exact as counting
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
@@ -18,8 +19,8 @@ from malpy.publish.book import write_sources
 from malpy.publish.book.building import BuildError as BuildError
 from malpy.publish.book.building import build
 from malpy.publish.examples.findings import arrangements
-from malpy.publish.saved import SAVED_LIMIT, read_census, read_report
-from malpy.support.arguments import as_choice, as_seconds, wrong_type
+from malpy.publish.saved import SAVED_LIMIT, read_census, read_report, without_stale
+from malpy.support.arguments import as_choice, as_seconds, as_truth, wrong_type
 from malpy.support.budget import Progress
 from malpy.support.errors import InputError
 from malpy.support.files import describe, located, read_text
@@ -35,13 +36,17 @@ _FEW_BOARDS = 100_000_000
 
 @dataclass(frozen=True)
 class Rulebook:
-    """`statuses` counts the claims by the status that a run gave them; it is empty without a run."""
+    """`statuses` counts the claims by the status that a run gave them; it is empty without a run.
+
+    `left_out` has the ids of a saved report's claims that are not the book's, or have changed since.
+    """
 
     index: Path
     rules: Rules
     lang: Language
     files: tuple[Path, ...]
     statuses: Mapping[str, int]
+    left_out: tuple[str, ...]
 
     def sentences(self) -> Iterator[Message]:
         yield message("docs.written", path=str(self.index))
@@ -49,6 +54,8 @@ class Rulebook:
             message("verify.count", status=message(f"verify.{s}"), n=n) for s, n in self.statuses.items()
         )
         yield message("docs.claims", tally=tally) if tally else message("docs.claims_not_run")
+        if self.left_out:
+            yield message("docs.left_out", ids=self.left_out)
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -57,6 +64,7 @@ class Rulebook:
             "rules": self.rules.to_json(),
             "files": [str(path) for path in self.files],
             "claims": dict(self.statuses),
+            "left_out": list(self.left_out),
         }
 
 
@@ -82,6 +90,7 @@ def docs(
     """
     out, rules = _path("out", out), load_rules(rules)
     lang, timeout = as_choice("lang", lang, LANGUAGES), as_seconds(timeout)
+    verify, count = as_truth("verify", verify), as_truth("count", count)
     for run, asked, saved, path in (("verify", verify, "report", report), ("count", count, "census", census)):
         if asked and path is not None:
             raise InputError(message("docs.run_or_saved", run=run, saved=saved))
@@ -106,8 +115,12 @@ def docs(
     folder.replace(contents)
     files = tuple(out / name for name in contents)
     runs = read_report(results["report"], rules) if "report" in results else {}
-    statuses = Counter(str(run.status) for run in runs.values())
-    return Rulebook(out / "index.html", rules, lang, files, MappingProxyType(statuses))
+    claims = catalogue(rules=rules)
+    shown = {name: run for name, run in without_stale(runs, claims, rules).items() if name in claims}
+    statuses = MappingProxyType(Counter(str(run.status) for run in shown.values()))
+    return Rulebook(
+        out / "index.html", rules, lang, files, statuses, tuple(sorted(runs.keys() - shown.keys()))
+    )
 
 
 def _is_quick_to_count(rules: Rules) -> bool:

@@ -40,7 +40,12 @@ COMMANDS: dict[str, Schema] = {
     "simulate": SIMULATE_OUTPUT,
     "draw": DRAW_OUTPUT,
     "docs": shape(
-        index=TEXT, lang=one_of(LANGUAGES), rules=RULES, files=many(TEXT), claims=keyed(one_of(Status), COUNT)
+        index=TEXT,
+        lang=one_of(LANGUAGES),
+        rules=RULES,
+        files=many(TEXT),
+        claims=keyed(one_of(Status), COUNT),
+        left_out=many(TEXT),
     ),
     "serve": shape(url=TEXT, urls=many(TEXT), rules=RULES),
     "schema": either(shape(schemas=many(TEXT)), {"type": "object", "required": ["$schema", "title"]}),

@@ -27,24 +27,15 @@ from malpy.publish.sphinx.markup import (
 )
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
-from malpy.support.messages import LANGUAGES, message, printable
+from malpy.support.messages import message, printable
 
 
 def claim_named(name: str, edition: Edition) -> Claim:
     return named(name, edition.claims).claim
 
 
-def run_of(claim: Claim, edition: Edition) -> ClaimRun | None:
-    """A run of a claim that has since been reworded says nothing about it."""
-    run = edition.runs.get(claim.id)
-    is_the_same = (
-        run and run.sentence in map(claim.sentence, LANGUAGES) and run.condition in (None, claim.condition)
-    )
-    return run if is_the_same else None
-
-
 def status(claim: Claim, edition: Edition) -> nodes.inline:
-    run = run_of(claim, edition)
+    run = edition.runs.get(claim.id)
     if run is None:
         return span(edition.say("extension.not_run"), style="status not-run")
     said = edition.say(f"verify.{run.status}")
@@ -55,7 +46,7 @@ def status(claim: Claim, edition: Edition) -> nodes.inline:
 
 def caveat(claim: Claim, edition: Edition) -> list[Content]:
     """It goes wherever the status does, so that a proof never looks stronger than what it rests on."""
-    run = run_of(claim, edition)
+    run = edition.runs.get(claim.id)
     words = run and run.texts[edition.lang].caveat
     return [" ", span(verbatim(printable(words)), style="caveat")] if words else []
 
@@ -74,7 +65,7 @@ def related_claim(name: str, edition: Edition) -> Iterator[nodes.Node]:
 
 
 def _is_amiss(claim: Claim, edition: Edition) -> bool:
-    run = run_of(claim, edition)
+    run = edition.runs.get(claim.id)
     return run is not None and run.status in (Status.REFUTED, Status.UNKNOWN)
 
 
@@ -97,7 +88,7 @@ def claims_about(rule_id: str, edition: Edition, *, statuses: bool) -> Iterator[
     about = _amiss_first((claim for claim in _worth_listing(edition) if rule_id in claim.rules), edition)
     if not about:
         return
-    runs = [run_of(claim, edition) for claim in about]
+    runs = [edition.runs.get(claim.id) for claim in about]
     counted = Counter(edition.say(f"verify.{run.status}" if run else "extension.not_run") for run in runs)
     tally = ", ".join(f"{name}: {count}" for name, count in counted.items()) if statuses else len(about)
     mentions = (mention(claim, edition) if statuses else [_linked(claim, edition)] for claim in about)
@@ -143,7 +134,7 @@ def _described(claim: Claim, edition: Edition) -> Iterator[nodes.Node]:
             figures.rule_link(rule_id, edition),
         ]
     yield paragraph(*about, style="aside")
-    if run := run_of(claim, edition):
+    if run := edition.runs.get(claim.id):
         yield from _evidence(run, edition)
 
 

@@ -16,7 +16,7 @@ from malpy.claims.catalogue import Entry, catalogue
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.publish.saved import ClaimRun, Counts, from_file, read_census, read_report
+from malpy.publish.saved import ClaimRun, Counts, from_file, read_census, read_report, without_stale
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
 from malpy.support.cache import source_digest
 from malpy.support.files import located
@@ -27,7 +27,10 @@ DEFAULT_TIMEOUT = 2.0
 
 @dataclass(frozen=True)
 class Edition:
-    """`runs` and `census` were obtained under `rules`. `files` are the author's that went into all this."""
+    """`runs` and `census` were obtained under `rules`, and for `claims` as they now stand.
+
+    `files` are the author's that went into all this.
+    """
 
     rules: Rules
     lang: Language
@@ -99,12 +102,13 @@ def configured(app: Sphinx) -> Edition:
     census = config.malpy_census and path("malpy_census", config.malpy_census)
     with located("malpy_timeout"):
         timeout = as_seconds(_number(config.malpy_timeout))
+    claims = catalogue(claim_files, rules)
     return Edition(
         rules=rules,
         lang=as_choice("malpy_language", spoken, LANGUAGES),
         timeout=timeout,
-        claims=catalogue(claim_files, rules),
-        runs=from_file(read_report, report, rules) if report else {},
+        claims=claims,
+        runs=without_stale(from_file(read_report, report, rules), claims, rules) if report else {},
         census=from_file(read_census, census, rules) if census else None,
         files=tuple(each for each in (*claim_files, report, census) if each),
     )

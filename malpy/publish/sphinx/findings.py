@@ -19,7 +19,7 @@ from malpy.publish.examples.searching import asked, steps_in
 from malpy.publish.naming import command_options
 from malpy.publish.saved import Counts, from_file, read_census
 from malpy.publish.sphinx import figures
-from malpy.publish.sphinx.claims import claim_named, related_claim, run_of
+from malpy.publish.sphinx.claims import related_claim
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import element, listing, paragraph, table, verbatim
@@ -88,7 +88,7 @@ def _sentences(found: Found, edition: Edition) -> Iterator[Message]:
 
 def _proved_fewest(goal: Goal, edition: Edition) -> int | None:
     """The fewest moves for two players, if a run of the claims proved it."""
-    run = run_of(claim_named(CLAIMS[goal], edition), edition)
+    run = edition.runs.get(CLAIMS[goal])
     for game in run.games if run and run.shortest else ():
         if game.record.rounds[0].players == 2:
             return game.moves

@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from malpy import specification
+from malpy import specification, verify
 from malpy.claims import Scope, witnessed
 from malpy.claims.catalogue import claims
 from malpy.claims.reporting.report import Report, Result
@@ -364,6 +364,20 @@ def test_a_status_names_what_it_rests_on_in_the_pages_language(build, report):
 def test_a_run_of_a_reworded_claim_is_not_shown(build, report):
     stale = report | {"claims": [report["claims"][0] | {"sentence": "Something else?"}]}
     assert "not run Can a round go on" in with_report(build, stale).text()
+
+
+def test_a_run_belongs_to_the_whole_claim(build, tmp_path):
+    mine = '[few]\nen = "Few greys."\nalways = "count(grey) <= 2"\nplayers = 2\n'
+    (tmp_path / "mine.toml").write_text(mine)
+    saved = json.dumps(verify("tiny", claims=[tmp_path / "mine.toml"]).to_json())
+
+    def status(claims):
+        conf = {"malpy_rules": "tiny", "malpy_report": "run.json", "malpy_claims": ["mine.toml"]}
+        return build("Status :malpy:status:`few`", {"mine.toml": claims, "run.json": saved}, **conf).text()
+
+    assert re.search("Status (proved|exhausted)", status(mine))
+    assert "Status not run" in status(mine.replace("players = 2", "players = 3"))
+    assert "Status not run" in status(mine.replace("<= 2", "<= 1"))
 
 
 def test_a_reports_games_are_replayed(build, report):
