@@ -129,7 +129,7 @@ class Certificate:
     counting: tuple[int, ...]
     closures: tuple[Closure, ...]
     where: str | None = None
-    start: Position | None = None
+    start: Pattern | Position | None = None
     goal: Literal["dead", "loop"] | None = None
 
     @property

@@ -9,10 +9,11 @@ from malpy.checker.certificate import Certificate, Closure, InvalidError, invali
 from malpy.checker.forwards import Enclosure
 from malpy.checker.goals import Situations
 from malpy.checker.grid import grid_of
+from malpy.checker.question import Case, Question
 from malpy.checker.shut_in import check_shut_in
 from malpy.checker.wanted import Wanted
 from malpy.conditions.condition import Condition
-from malpy.deduction.counting import allowed_totals, every_draw, faults
+from malpy.deduction.counting import allowed_totals, faults
 from malpy.model.board import Token
 from malpy.model.position import Seats, usual_seats
 from malpy.support.budget import Budget
@@ -25,33 +26,35 @@ _BOARDS_A_REPORT = 4096
 
 def check_certificate(certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
     """`condition` is the certificate's `where`, read. The budget is told of the boards checked."""
-    pattern, start = certificate.position, certificate.start
-    named = condition.colours if condition else ()
-    draws = [start.seats] if start else every_draw(pattern, certificate.rules, named)
+    pattern = certificate.position
+    question = Question(certificate.rules, pattern, condition, certificate.start)
+    cases = question.cases()
     treated = [*certificate.counting, *(n for closure in certificate.closures for n in closure.players)]
-    counts = sorted({len(seats) for seats in draws})
+    counts = sorted({case.players for case in cases})
     # With a condition, the formula may need no closure to rule a player count out.
     if not set(treated) <= set(counts) or (condition is None and set(treated) != set(counts)):
         raise invalid("player_counts", needed=tuple(counts))
     examination = Examination(certificate, condition, budget)
-    for seats in sorted(draws, key=lambda seats: seats != usual_seats(len(seats))):
+    for case in cases:
         try:
-            examination.rule_out(seats)
+            examination.rule_out(case)
         except InvalidError:
-            if certificate.format > 1 or pattern.seats_given or seats == usual_seats(len(seats)):
+            is_usual = case.seats == usual_seats(case.players)
+            if certificate.format > 1 or pattern.seats_given or pattern.mover or is_usual:
                 raise
-            raise unconfirmed("usual_draw_only", players=len(seats), seats="".join(seats)) from None
+            raise unconfirmed("usual_draw_only", players=case.players, seats="".join(case.seats)) from None
 
 
 class Examination:
     def __init__(self, certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
         self.certificate, self.condition, self.budget = certificate, condition, budget
-        self.pattern, self.rules, self.start = certificate.position, certificate.rules, certificate.start
+        self.rules = certificate.rules
         self._listings: dict[tuple[int, ...], Listing] = {}
         self._found_closed: set[object] = set()
         self._boards_checked = 0
 
-    def rule_out(self, seats: Seats) -> None:
+    def rule_out(self, case: Case) -> None:
+        self.pattern, self.start, seats = case.pattern, case.start, case.seats
         players, closures = len(seats), self.certificate.closures
         if faults(self.pattern, seats, self.rules, self.start):
             return

@@ -1,84 +1,93 @@
-"""Checks the game of a yes: the model must play it from the right start, and its record must agree."""
+"""Checks the game of a yes. No game is given as an answer, or confirmed as one, unless it passes here."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
-from malpy.checker.certificate import invalid, items, part
-from malpy.deduction.counting import piece_faults, start_endings
-from malpy.model.board import Token
-from malpy.model.move import Move, Place
+from malpy.checker.certificate import Certificate, anywhere, invalid, items, part, unconfirmed
+from malpy.checker.closure import check_certificate
+from malpy.checker.question import Question, start_fault
+from malpy.checker.statements import can_be_met
+from malpy.conditions.evaluation import holds
+from malpy.conditions.reading import read_condition
+from malpy.model.move import Place
 from malpy.model.position import Last, Position
-from malpy.model.round import Round, State
+from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
 from malpy.notation.given import as_move, as_pattern
-from malpy.notation.records import read_record
 from malpy.records.game import Game
 from malpy.records.refereeing import referee
+from malpy.support.budget import Budget
 from malpy.support.errors import IllegalMoveError, InputError
 
-_FUTURES_LIMIT = 5_000
+
+def require_answer(question: Question, game: Game) -> None:
+    """Raises `InvalidError` unless the game is a yes to the whole question.
+
+    A `Game` is legal, since making it replays it. That a round is dead also takes `require_dead`.
+    """
+    rules, starts, end = question.rules, question.starts, game.end
+    if game.rules != rules:
+        raise invalid("other_rules")
+    if game.resumed != bool(starts) or (
+        starts and (not starts.matches(game.start) or start_fault(game.start.pattern(), end.seats, rules))
+    ):
+        raise invalid("starts_elsewhere", start=game.start)
+    if not question.sought.matches(end):
+        raise invalid("ends_elsewhere", end=end)
+    if question.condition and not holds(question.condition, end, rules):
+        raise invalid("condition_fails", end=end)
+    if question.within is not None and len(game.moves) > question.within:
+        raise invalid("too_long", moves=len(game.moves), within=question.within)
+    if question.goal == "loop" and loop_start(game) == len(game.moves):
+        raise invalid("no_loop")
+    if question.goal == "dead" and game.match.state is not State.PLAYING:
+        raise invalid("not_playing")
 
 
-class Replayed(NamedTuple):
-    start: Position
-    moves: tuple[Move, ...]
-    end: Round
+def require_dead(game: Game, certificate: Certificate | None, budget: Budget) -> None:
+    """That nobody can win after the game: by the certificate, or with none by the round's history."""
+    rules, won = game.rules, read_condition("won", game.rules)
+    if certificate is None:
+        assert isinstance(game.match.stage, Round)
+        outlook = can_be_met(won, game.match.stage) if rules.repetition else None
+        if outlook is not False:
+            raise invalid("can_be_won") if outlook else unconfirmed("no_certificate")
+    elif (certificate.position, certificate.where, certificate.start) != (anywhere(rules), "won", game.end):
+        raise invalid("not_its_certificate")
+    else:
+        check_certificate(certificate, won, budget)
 
 
-def replayed(data: Mapping[str, Any], rules: Rules, start: Position | None) -> tuple[Replayed, bool]:
-    """The game, and whether its record agrees. It must begin with a set-up, or else with `start`."""
+def loop_start(game: Game) -> int:
+    """After how many moves the game's last position stood for the first time."""
+    seen = [occurrence(position, game.rules) for position in game.positions()]
+    return seen.index(seen[-1])
+
+
+def saved_game(data: Mapping[str, Any], rules: Rules, *, resumed: bool = False) -> Game:
+    """The game in an answer's JSON, whose record must agree. Unless `resumed`, it begins with a set-up."""
     try:
         given = as_pattern(part(data, "start", str), rules)
         if given.seats is None or given.players != part(data, "players", int) or given.open_fields:
             raise invalid("bad_part", part="start")
         first = Position(given.board, given.seats, given.turn or 1, given.last or Last.NONE)
         moves = tuple(as_move(text, rules) for text in items(data, "moves", str))
-        record = part(data, "record", str)
-        if start is not None:
-            played = Replayed(first, moves, reduce(Round.play, moves, _resumed(first, start, rules)))
-            return played, _records(record, played, rules)
-        game = Game(rules, first, moves)
-        assert isinstance(game.match.stage, Round)
-        played = Replayed(first, moves, game.match.stage)
-        return played, record == game.record or _records(record, played, rules)
+        game, record = Game(rules, first, moves, resumed=resumed), part(data, "record", str)
+        if record != game.record and not _is_record_of(game, record):
+            raise invalid("record_differs")
     except IllegalMoveError as error:
         raise invalid("illegal_game", cause=error.message, rule=error.rule) from None
     except InputError as error:
         raise invalid("unreadable", cause=error.message) from None
+    return game
 
 
-def _resumed(first: Position, start: Position, rules: Rules) -> Round:
-    """The game's first position must be the start, with a colour for each face-down monkey."""
-    resumed = Round(rules, first)
-    if (
-        not replace(start.pattern(), seats_given=True).matches(first)
-        or first.board.count(Token.FACE_DOWN)
-        or any(piece_faults(first.pattern(), first.seats, rules))
-        or (resumed.winner is not None) not in start_endings(start, rules)
-    ):
-        raise invalid("starts_elsewhere", start=first)
-    return resumed
+def _is_record_of(game: Game, text: str) -> bool:
+    from malpy.notation.records import read_record  # slow to import, and few records are not as we wrote them
 
-
-def _records(text: str, played: Replayed, rules: Rules) -> bool:
-    record = read_record(text, rules, rules.settings())
+    record = read_record(text, game.rules, game.rules.settings())
     ruling = referee(record)
     moves = tuple(step.action for step in record.rounds[-1].steps if not isinstance(step.action, Place))
     if ruling.refusal or ruling.match is None:
         return False
-    return (ruling.match.position, moves) == (played.end.position, played.moves)
-
-
-def can_be_won(now: Round) -> bool | None:
-    """Tries every future, history and all, which only a repetition limit keeps finite. None: too many."""
-    waiting = [now]
-    for _ in range(_FUTURES_LIMIT):
-        if not waiting:
-            return False
-        now = waiting.pop()
-        if now.state is State.WON:
-            return True
-        waiting += map(now.play, now.legal_moves())
-    return None
+    return (ruling.match.position, moves) == (game.end, game.moves)

@@ -14,7 +14,7 @@ from malpy.checker.certificate import (
     part,
     unconfirmed,
 )
-from malpy.checker.games import replayed
+from malpy.checker.games import saved_game
 from malpy.checker.statements import FORMS, Statement, can_be_met
 from malpy.checker.verdicts import CheckedAnswer, check_answer, rules_in
 from malpy.conditions.condition import Term
@@ -120,7 +120,7 @@ class _ClaimAudit:
     ) -> Message:
         if not saved or (self.status == "witnessed") != (statement.form == "ever"):
             raise invalid("bad_part", part="status")
-        games = [self._game(each) for each in saved]
+        games = [saved_game(each, self.rules) for each in saved]
         for game in games:
             statement.require_shown_by(game)
             if statement.form == "always_can":
@@ -129,12 +129,6 @@ class _ClaimAudit:
             raise invalid("not_its_certificate")
         self.confirmed.append("games")
         return message("check.good_games", n=len(games), condition=statement)
-
-    def _game(self, saved: Mapping[str, Any]) -> Game:
-        played, is_recorded = replayed(saved, self.rules, None)
-        if not is_recorded:
-            raise invalid("record_differs")
-        return Game(self.rules, played.start, played.moves)
 
     def _confirm_trap(self, statement: Statement, game: Game, budget: Budget) -> None:
         if certificate := self.data.get("certificate"):

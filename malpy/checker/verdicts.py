@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any
 
 from malpy import specification
@@ -20,16 +19,16 @@ from malpy.checker.certificate import (
     unconfirmed,
 )
 from malpy.checker.closure import check_certificate
-from malpy.checker.games import Replayed, can_be_won, replayed
+from malpy.checker.games import loop_start, require_answer, require_dead, saved_game
+from malpy.checker.question import Question, start_fault
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds
 from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import allowed_totals, every_draw, first_totals, piece_faults, start_endings
+from malpy.deduction.counting import allowed_totals, first_totals, piece_faults, start_endings
 from malpy.model import moving
 from malpy.model.position import Pattern, Position
-from malpy.model.round import State, occurrence
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.given import as_pattern, as_position
+from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.errors import InputError
@@ -137,7 +136,7 @@ class Audit:
             formats.ANSWER.read(part(data, "format", int))
         self.goal, self.within = optional(data, "goal", str), optional(data, "within", int)
         where, start = optional(data, "where", str), optional(data, "from", str)
-        self.start = None if start is None else as_position(start, rules)
+        self.start = None if start is None else as_pattern(start, rules)
         self.confirmed = {"dead" if self.verdict == "dead" else "verdict"}
         self.asserted = [str(k) for k, value in data.items() if k not in _QUESTION and _asserts(value)]
         if self.goal is not None:
@@ -151,6 +150,8 @@ class Audit:
             self.pattern = as_pattern(part(data, "position", str), rules)
         self.shown, self.where = self.pattern, where
         self.condition = self._condition(where)
+        ending: Any = self.goal if where is None else None
+        self.question = Question(rules, self.pattern, self.condition, self.start, self.within, goal=ending)
         if self.verdict == "unknown":
             self.asserted.remove("verdict")
             self.asserted = [key for key in self.asserted if key != "summary"]
@@ -166,10 +167,11 @@ class Audit:
         opposite = "game" if self.verdict == "impossible" else None if self.goal == "dead" else "certificate"
         if opposite and self.data.get(opposite) is not None:
             raise invalid("both")
-        if self.start and (
-            fault := next(piece_faults(self.start.pattern(), self.start.seats, self.rules), None)
-        ):
-            raise invalid("odd_start", cause=fault.message)
+        if self.start and (self.start.open_fields or not self.question.cases()):
+            raise invalid(
+                "odd_start",
+                cause=start_fault(self.start, as_position(self.start, self.rules).seats, self.rules),
+            )
         return self._confirm_yes() if self.verdict == "possible" else self._confirm_no()
 
     def _confirm_no(self) -> Message:
@@ -179,10 +181,8 @@ class Audit:
                 if not self.goal
                 else unconfirmed("no_certificate")
             )
-        goal: Any = self.goal if self.where is None else None
-        self._check(
-            Certificate(self.pattern, self.rules, (), (), self.where, self.start, goal), self.condition
-        )
+        asked = Certificate(self.pattern, self.rules, (), (), self.where, self.start, self.question.goal)
+        self._check(asked, self.condition)
         if self.goal:
             return message("check.good_no_game")
         key = (
@@ -207,16 +207,9 @@ class Audit:
         return message("check.good_dead")
 
     def _confirm_yes(self) -> Message:
-        game, is_recorded = replayed(part(self.data, "game", dict), self.rules, self.start)
-        end, length = game.end.position, len(game.moves)
-        if not self.pattern.matches(end):
-            raise invalid("ends_elsewhere", end=end)
-        if self.condition and not holds(self.condition, end, self.rules):
-            raise invalid("condition_fails", end=end)
-        if self.within is not None and length > self.within:
-            raise invalid("too_long", moves=length, within=self.within)
-        if not is_recorded:
-            raise invalid("record_differs")
+        game = saved_game(part(self.data, "game", dict), self.rules, resumed=self.start is not None)
+        require_answer(self.question, game)
+        end, length = game.end, len(game.moves)
         last_board = "position" if self.goal else "completed"
         if self.data.get(last_board, str(end)) != str(end):
             raise invalid("completed_differs", part=last_board)
@@ -230,36 +223,29 @@ class Audit:
 
     def _confirm_length(self, length: int) -> None:
         """Only counting is used: a game has a move for each monkey that has left."""
-        bound, start = optional(self.data, "lower_bound", int), self.start
+        bound = optional(self.data, "lower_bound", int)
         if bound is None and not self.data.get("shortest"):
             return
         if bound is not None and bound > length:
             raise invalid("bound_too_high", bound=bound, moves=length)
         fewest = min(
-            first_totals(len(seats), self.rules, start).monkeys - totals.monkeys
-            for seats in ([start.seats] if start else every_draw(self.pattern, self.rules))
-            for totals in allowed_totals(self.pattern, seats, self.rules, start)
+            first_totals(case.players, self.rules, case.start).monkeys - totals.monkeys
+            for case in self.question.cases()
+            for totals in allowed_totals(case.pattern, case.seats, self.rules, case.start)
         )
         self.confirmed |= {
             key for key, n in (("shortest", length), ("lower_bound", bound or 0)) if n <= fewest
         }
 
-    def _confirm_goal(self, game: Replayed) -> None:
+    def _confirm_goal(self, game: Game) -> None:
         if self.goal == "loop":
-            positions = accumulate(game.moves, moving.after, initial=game.start)
-            *earlier, last = (occurrence(position, self.rules) for position in positions)
-            if last not in earlier or self.data.get("loop_start") not in (None, earlier.index(last)):
+            if self.data.get("loop_start") not in (None, loop_start(game)):
                 raise invalid("no_loop")
             self.confirmed.add("loop_start")
+        elif self.goal == "dead" and self.data.get("certificate"):
+            self._confirm_dead(game.end)
         elif self.goal == "dead":
-            if game.end.state is not State.PLAYING:
-                raise invalid("not_playing")
-            by_history = self.rules.repetition and not self.data.get("certificate")
-            outlook = can_be_won(game.end) if by_history else None
-            if outlook:
-                raise invalid("can_be_won")
-            if outlook is None:
-                self._confirm_dead(game.end.position)
+            require_dead(game, None, self.budget)
 
 
 def _verdict_of(data: Mapping[str, Any]) -> str:

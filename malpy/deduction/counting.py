@@ -87,16 +87,14 @@ def monkey_range(bounds: Mapping[Token, tuple[int, int]]) -> range:
 
 @lru_cache(maxsize=16)
 def start_endings(start: Position, rules: Rules) -> frozenset[bool]:
-    """Whether somebody has won at the start: both answers, if hidden colours decide and the greys do not."""
-    first, seats = first_totals(start.players, rules, start), start.seats
+    """Whether somebody has won at the start: both answers, if hidden colours decide."""
+    monkeys, seats = first_totals(start.players, rules, start).monkeys, start.seats
     endings = {
         winner is not None
         for winner in (None, *seats)
-        if first.monkeys in monkey_range(colour_bounds(start.pattern(), seats, winner, rules))
+        if monkeys in monkey_range(colour_bounds(start.pattern(), seats, winner, rules))
     }
-    escapes = rules.monkeys_placed(start.players) - first.monkeys
-    fitting = {won for won in endings if first.greys in grey_counts(escapes, won, start.players, rules)}
-    return frozenset(fitting or {False not in endings})
+    return frozenset(endings or {True})
 
 
 def allowed_totals(

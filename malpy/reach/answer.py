@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from malpy.checker.certificate import Certificate
+from malpy.checker.question import Question
 from malpy.model.field import Field
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
-from malpy.reach.question import Question
 from malpy.records.game import Game
 from malpy.support.errors import Reason
 from malpy.support.messages import Language, Message, message
@@ -48,7 +48,7 @@ class Answer:
     highlight: tuple[Field, ...] = ()
     lower_bound: int | None = None
     where: str | None = None
-    start: Position | None = None
+    start: Pattern | None = None
     within: int | None = None
     nearest: tuple[Nearby, ...] = ()
     nearest_cut: bool = False  # there may be more that are as near
@@ -57,7 +57,12 @@ class Answer:
     def to(question: Question, verdict: Verdict) -> "Answer":
         """With the question in it, and no evidence yet."""
         unasked = Answer(verdict, question.sought, question.rules)
-        return replace(unasked, where=question.where, start=question.start, within=question.within)
+        return replace(
+            unasked,
+            where=question.where,
+            start=question.starts if isinstance(question.start, Position) else question.start,
+            within=question.within,
+        )
 
     @property
     def shortest(self) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from math import inf
 
 from malpy.checker.certificate import Certificate
+from malpy.checker.games import require_answer
+from malpy.checker.question import Question, start_fault
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import faults
 from malpy.model.position import Position
@@ -12,9 +14,8 @@ from malpy.model.rules import Rules
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.goals.hunt import Hunt
 from malpy.reach.goals.lessons import Lessons
-from malpy.reach.question import Question, start_fault
 from malpy.reach.refutation import refutation
-from malpy.reach.seating import Seating
+from malpy.reach.seating import Seating, seatings_of
 from malpy.reach.shortest import looked_up, shortened
 from malpy.reach.standing import Proof
 from malpy.reach.witness import witness
@@ -30,7 +31,14 @@ _TO_PROVE_A_DEATH = 1_000_000
 
 def answer(question: Question, budget: Budget, *, shortest: bool = False) -> Answer:
     """With `shortest`, the rest of the budget goes into shortening the game and proving it shortest."""
-    every = question.seatings()
+    found = _answer(question, budget, shortest)
+    if found.game:
+        require_answer(question, found.game)
+    return found
+
+
+def _answer(question: Question, budget: Budget, shortest: bool) -> Answer:
+    every = seatings_of(question)
     counted = {s: broken for s in every if (broken := faults(s.pattern, s.seats, s.rules, s.start))}
     seatings = [seating for seating in every if seating not in counted and seating.has_the_players()]
     is_plain, within = question.condition is None and question.start is None, question.within
@@ -58,7 +66,7 @@ def answer(question: Question, budget: Budget, *, shortest: bool = False) -> Ans
 
 def proof_of_death(position: Position, rules: Rules) -> Certificate | None:
     """The certificate that nobody can win from a dead position. None if only its history makes it dead."""
-    if start_fault(position, rules):
+    if start_fault(position.pattern(), position.seats, rules):
         return None
     question = Question(rules, condition=read_condition("won", rules), start=position)
     return answer(question, Budget(steps=_TO_PROVE_A_DEATH)).certificate

@@ -9,13 +9,14 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice, product
 
+from malpy.checker.question import Question
 from malpy.deduction.counting import Totals, allowed_totals, piece_faults
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.position import Pattern
 from malpy.reach.answer import Answer, Nearby, Verdict
 from malpy.reach.asking import answer
 from malpy.reach.goals.fit import Fit
-from malpy.reach.question import Question
+from malpy.reach.seating import seatings_of
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import Message, message
 
@@ -92,7 +93,7 @@ def _plainly_fails(question: Question) -> bool:
         return False
     fits = (
         Fit(seating)
-        for seating in question.seatings()
+        for seating in seatings_of(question)
         if not any(piece_faults(pattern, seating.seats, seating.rules))
     )
     return not any(fit.may_fit(pattern.board) for fit in fits)
@@ -107,7 +108,7 @@ class _Changer:
         shown = set(given.board.values())
         # A token that is put down shows no more than the others do.
         is_coloured = Token.FACE_DOWN not in shown and shown.intersection(COLOURS)
-        in_play = {c for seating in question.seatings() for c in question.rules.colours(seating.seats)}
+        in_play = {c for seating in seatings_of(question) for c in question.rules.colours(seating.seats)}
         monkeys = sorted(in_play, key=lambda c: (c not in shown, COLOURS.index(c)))
         self._kinds = [*(monkeys if is_coloured else [Token.FACE_DOWN]), Token.GREY]
         self._can_be_right = cache(self._can_be_made_right)
@@ -157,9 +158,9 @@ class _Changer:
         loose = replace(question.sought, board=board, open_fields=frozenset(board.free_fields()))
         return {
             totals
-            for seating in replace(question, pattern=loose).seatings()
+            for seating in seatings_of(replace(question, pattern=loose))
             if not any(piece_faults(loose, seating.seats, rules))
-            for totals in allowed_totals(loose, seating.seats, rules, question.start)
+            for totals in allowed_totals(loose, seating.seats, rules, seating.start)
         }
 
 

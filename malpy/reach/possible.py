@@ -4,8 +4,8 @@ from malpy.notation.given import PositionLike, RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
-from malpy.reach.question import Question
-from malpy.support.arguments import as_seconds
+from malpy.reach.question import read_question
+from malpy.support.arguments import as_seconds, as_truth, refuse_without
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -33,7 +33,10 @@ def possible(
     """
     if position is None and where is None:
         raise InputError(message("possible.nothing_asked"))
-    question = Question.read(load_rules(rules), position, where, start, within)
+    shortest, nearest = as_truth("shortest", shortest), as_truth("nearest", nearest)
+    if position is None:
+        refuse_without("position", nearest=nearest)
+    question = read_question(load_rules(rules), position, where, start, within)
     budget = Budget(as_seconds(timeout), progress)
     found = answer(question, budget, shortest=shortest)
     if not (nearest and found.verdict is Verdict.IMPOSSIBLE and question.pattern):

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import TypeVar
 
 from malpy.checker.certificate import BOARDS_LIMIT, CLOSED_SETS_LIMIT, Certificate, Closure
+from malpy.checker.question import Question
 from malpy.deduction.counting import assume
-from malpy.model.position import Seats
+from malpy.model.position import Seats, usual_seats
+from malpy.model.rules import PLAYER_COUNTS
 from malpy.reach.answer import Answer, Verdict
-from malpy.reach.question import Question
-from malpy.reach.seating import Seating
+from malpy.reach.seating import Seating, seatings_of
 from malpy.reach.standing import Proof
 from malpy.support.errors import Reason
 from malpy.support.messages import message
@@ -33,7 +34,7 @@ def refutation(
     if not fits_a_certificate(closures):
         return Answer.to(question, Verdict.UNKNOWN)
     # A player count fails by counting only if every draw of it does.
-    others = {seating.players for seating in question.seatings() if seating not in counted}
+    others = {seating.players for seating in seatings_of(question) if seating not in counted}
     miscounted = {seating.seats: found for seating, found in counted.items() if seating.players not in others}
     counting = tuple(sorted(set(map(len, miscounted))))
     certificate = Certificate(pattern, rules, counting, closures, question.where, question.start)
@@ -46,12 +47,20 @@ def refutation(
         for r in found
     ]
     if others and not proofs:
-        reasons.append(Reason("troops", message("possible.no_such_players", players=tuple(sorted(others)))))
-    likeliest = None if others else (question.start or assume(pattern, rules)).seats
+        reasons.append(_why_not_the_players(question))
+    likeliest = None if others else next(iter(miscounted)) if question.start else assume(pattern, rules).seats
     reasons += _counting_reasons(miscounted, likeliest)
     highlight = next((proof.highlight for proof in proofs.values()), ())
     found = Answer.to(question, Verdict.IMPOSSIBLE)
     return replace(found, reasons=tuple(reasons), certificate=certificate, highlight=highlight)
+
+
+def _why_not_the_players(question: Question) -> Reason:
+    """For a condition that fails before any board is looked at."""
+    unlimited = (replace(seatings_of(question)[0], seats=usual_seats(players)) for players in PLAYER_COUNTS)
+    if needed := tuple(seating.players for seating in unlimited if seating.has_the_players()):
+        return Reason("troops", message("possible.other_players", players=needed))
+    return Reason("troops", message("possible.never_true"))
 
 
 def fits_a_certificate(closures: tuple[Closure, ...]) -> bool:

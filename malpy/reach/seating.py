@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import count, islice
 
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
+from malpy.checker.question import Case, Question
 from malpy.conditions.condition import Condition, Term
 from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import Totals, allowed_totals
 from malpy.model.board import COLOURS, Board
 from malpy.model.field import Field
-from malpy.model.position import Last, Pattern, Position, Seats
+from malpy.model.position import Last, Position
 from malpy.model.rules import Rules
 from malpy.reach.backwards import Backwards, Node, backwards
 from malpy.reach.closed_fields import ClosedFields
@@ -21,17 +22,7 @@ _BATCH = 16
 
 
 @dataclass(frozen=True)
-class Seating:
-    pattern: Pattern
-    seats: Seats
-    rules: Rules
-    condition: Condition | None = None
-    start: Position | None = None
-
-    @property
-    def players(self) -> int:
-        return len(self.seats)
-
+class Seating(Case):
     @property
     def backwards(self) -> Backwards:
         return backwards(self.rules, self.players, self.start)
@@ -63,7 +54,12 @@ class Seating:
     def has_every_game_of(self, other: "Seating") -> bool:
         """Fewer players with the same monkeys have every game of more, as long as nobody wins it."""
         pattern, condition, placed = self.pattern, self.condition, self.rules.monkeys_placed
-        if self.players >= other.players or placed(self.players) != placed(other.players) or not condition:
+        if (
+            self.start
+            or self.players >= other.players
+            or placed(self.players) != placed(other.players)
+            or not condition
+        ):
             return False
         tells_seats = condition.colours or condition.uses("turn", "players", "next") or pattern.turn
         is_face_down = not any(token in COLOURS for token in pattern.board.values())
@@ -107,6 +103,10 @@ class Seating:
         last, turn = (self.start.last, self.start.turn) if self.start else (Last.NONE, 1)
         at_start = self.pattern.last in (None, last) and self.pattern.turn in (None, turn)
         return at_start and self.backwards.is_set_up(node)
+
+
+def seatings_of(question: Question) -> list[Seating]:
+    return [Seating(**vars(case)) for case in question.cases()]
 
 
 def _is_about_players(term: Term) -> bool:

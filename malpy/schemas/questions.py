@@ -41,7 +41,7 @@ _ANSWER = where(
         verdict=VERDICT,
         position=noted("With no POSITION given, every field is open.", POSITION),
         where=maybe(TEXT),
-        **{"from": noted("The start, with the words that were assumed.", maybe(POSITION))},
+        **{"from": noted("The start. A word that it lacks may have any value.", maybe(POSITION))},
         within=maybe(COUNT),
         rules=RULES,
         game=maybe(GAME),

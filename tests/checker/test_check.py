@@ -142,7 +142,7 @@ def test_a_proof_about_the_turn_holds_for_that_turn_only():
 @pytest.mark.parametrize(
     ("spoil", "fault"),
     [
-        (lambda data: data["game"]["moves"].pop(), "ends_elsewhere"),
+        (lambda data: data["game"]["moves"].pop(), "record_differs"),
         (lambda data: data["game"]["moves"].insert(0, "a1-a3"), "illegal_game"),
         (lambda data: data["game"].update(start=data["completed"], moves=[]), "illegal_game"),
         (lambda data: data["game"].update(start=f"{FACE_DOWN} players=2"), "illegal_game"),

@@ -179,7 +179,7 @@ def test_it_speaks_polish(goal):
         (["stalmate"], "stalemate"),
         (["win", "--players", "7"], "7"),
         (["win", "--players", "4", "--rules", "tiny"], "start fields"),
-        (["win", "--timeout", "nan"], "nan"),
+        (["win", "--timeout", "0"], "seconds"),
         (["win", "--save", "no/such/folder.txt"], "no/such/folder.txt"),
     ],
 )
@@ -217,3 +217,8 @@ def test_proposals_find_what_greys_on_start_fields_make_rare(goal):
         assert node(game.end, rules) in dead_nodes(future([game.end], rules, 1000))
     else:
         assert game.match.state is State.STUCK
+
+
+def test_the_set_up_is_not_taken_for_a_dead_round():
+    found = find("dead", load_rules("standard").changed(repetition=3), shortest=True, timeout=2)
+    assert found.game is None or len(found.game.moves) > 0

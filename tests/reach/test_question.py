@@ -8,11 +8,13 @@ import sys
 import pytest
 
 from malpy.checker.answers import check
+from malpy.checker.certificate import sealed
+from malpy.checker.question import Question
 from malpy.conditions.reading import read_condition
 from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
-from malpy.reach.question import Question
+from malpy.reach.seating import seatings_of
 from malpy.rulings.replay import replay
 from malpy.search.playouts import playout, random_set_up
 from malpy.support.errors import InputError
@@ -40,7 +42,7 @@ def test_each_known_condition_gets_its_verdict_and_its_proof(rules, where, verdi
 def test_each_known_start_gets_its_verdict_and_its_proof(kind, start, target, where, verdict):
     answer = checked(target or None, start=start, where=where or None)
     assert (answer.verdict, bool(answer.reasons)) == (verdict, verdict == "impossible")
-    assert answer.game is None or answer.game.start == answer.start
+    assert answer.game is None or answer.start.matches(answer.game.start)
 
 
 @pytest.mark.parametrize("key", ["where", "from"])
@@ -121,13 +123,13 @@ def test_within_is_exact(options, fewest):
 def test_the_fewest_players_bound_a_stalemate_for_all_but_not_a_win():
     rules = load_rules()
     for where, covered in [("stuck", True), ("count(jumpers) == 0", False), ("stuck and turn == 3", False)]:
-        two, *more = Question(rules, condition=read_condition(where, rules)).seatings()
+        two, *more = seatings_of(Question(rules, condition=read_condition(where, rules)))
         assert {two.has_every_game_of(each) for each in more} == {covered}
 
 
 def test_a_no_that_holds_for_any_length_keeps_its_certificate():
     assert checked(CLOSED, within=0).certificate
-    assert checked(start=DEAD, where="won", within=0).certificate
+    assert checked(start=f"{DEAD} players=2", where="won", within=0).certificate
 
 
 @pytest.mark.parametrize(
@@ -215,3 +217,43 @@ def test_a_plain_question_and_a_win_load_no_solver():
     asked = f"malpy.possible({CLOSED!r}); malpy.possible(start={RED_IS_STRANDED!r}, where='won(red)')"
     code = f"import sys, malpy; {asked}; print({{'z3', 'numba'}} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+B = "..../.mmm./.m..m./.m.@.m./.m..m./.mmm./...."
+
+
+@pytest.mark.parametrize(
+    ("rules", "position", "start", "where"),
+    [
+        ("standard", None, B, "won(blue)"),
+        ("standard", None, f"{B} players=5", "won(white)"),
+        ("standard", None, f"{B} players=2", "turn == 2 and escapes == 0 and monkeys == start"),
+        ("standard", f"{B} players=2 turn=yellow last=none", B, None),
+        ("standard", f"{B} players=2 turn=yellow last=none", None, None),
+        ("tiny", None, "x../..../.m@m./..../... players=2", "not won"),
+        ("tiny", None, "x../x.../.m@m./..../... players=2", "won"),
+    ],
+)
+def test_a_word_that_is_left_out_may_have_any_value(rules, position, start, where):
+    answer = possible(position, rules, start=start, where=where)
+    assert answer.verdict == "possible"
+    assert check(answer.to_json()).valid
+
+
+def test_a_no_for_one_player_count_is_no_proof_for_all():
+    no = possible(start=f"{B} players=2", where="won(blue)").to_json()
+    assert check(no).valid
+    widened = {"from": f"{B} last=none"}
+    forged = no | widened | {"certificate": sealed(no["certificate"] | widened)}
+    assert check(forged).valid is False
+
+
+def test_a_condition_that_no_board_decides_has_a_true_reason():
+    assert "false whatever stands on the board" in str(possible(where="1 > 2").reasons[0].message)
+    assert "needs 5 or 6 players" in str(possible(None, "tiny", where="players > 4").reasons[0].message)
+
+
+@pytest.mark.parametrize("options", [["--where", "won", "--nearest"], [B, "--jobs", "2"]])
+def test_an_option_with_no_effect_is_refused(options):
+    result = run("possible", *options)
+    assert (result.code, "has no effect" in result.err) == (2, True)

@@ -9,6 +9,7 @@ from drawn_boards import drawn
 from plain_search import depths, random_small_rules, set_ups
 
 from malpy.checker.answers import check
+from malpy.checker.question import Question
 from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
@@ -19,7 +20,6 @@ from malpy.model.move import Jump
 from malpy.model.moving import after, legal_jumps
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.reach.asking import answer
-from malpy.reach.question import Question
 from malpy.support.budget import Budget
 
 SEATS = usual_seats(2)

@@ -1,5 +1,4 @@
 import textwrap
-from pathlib import Path
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
@@ -23,7 +22,7 @@ def configure(arguments: Arguments) -> None:
 def run(call: Call) -> Exit:
     args = call.args
     if args.save is not None:
-        require_writable(args.save, suffix=Path(args.save).suffix.lower())
+        require_writable(args.save, suffix=".txt")
     with progress(call, message("find.searching")) as report:
         found = find(
             args.goal,

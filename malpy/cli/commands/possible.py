@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.deduction.notes import position_notes
-from malpy.model.position import Pattern
 from malpy.notation.batches import read_batch
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import DEFAULT_TIMEOUT, possible
-from malpy.reach.question import Question, with_players_of
-from malpy.support.arguments import as_seconds
+from malpy.reach.question import read_question
+from malpy.support.arguments import as_seconds, refuse_without
 from malpy.support.errors import InputError
 from malpy.support.files import located, name_of, opened, require_writable, write_text
 from malpy.support.folders import OutputFolder
@@ -49,10 +47,11 @@ def run(call: Call) -> Exit:
         raise InputError(message("possible.one_pipe"))
     if args.batch is not None:
         return _run_batch(call)
+    refuse_without("--batch", jobs=args.jobs)
     if args.save is not None:
         require_writable(args.save, suffix=".txt")
     pattern = None if args.position is None else call.pattern(args.position)
-    options, may_build_table = _options(call, pattern), args.shortest or args.within is not None
+    options, may_build_table = _options(call), args.shortest or args.within is not None
     with progress(call, message("possible.building")) if may_build_table else nullcontext() as report:
         answer = possible(pattern, call.rules, **options, progress=report)
     if args.save is not None:
@@ -64,15 +63,13 @@ def run(call: Call) -> Exit:
     return _EXITS[answer.verdict]
 
 
-def _options(call: Call, sought: Pattern | None) -> dict[str, Any]:
-    """For `possible`. A slip in them shows now, and what is assumed about the start is said."""
+def _options(call: Call) -> dict[str, Any]:
+    """For `possible`. A slip in them shows now, before a batch begins."""
     args, start = call.args, None
     if args.start is not None:
         with located("--from"):
-            start = with_players_of(sought, call.pattern(args.start))
-    Question.read(call.rules, None, args.where, start, args.within)
-    for note in position_notes(start, call.rules) if start else ():
-        call.warn(note)
+            start = call.pattern(args.start)
+    read_question(call.rules, None, args.where, start, args.within)
     asked = {"where": args.where, "start": start, "within": args.within}
     return asked | {"timeout": as_seconds(args.timeout), "shortest": args.shortest, "nearest": args.nearest}
 
@@ -119,7 +116,7 @@ def _show_verdict(call: Call, answer: Answer, indent: int) -> None:
 def _run_batch(call: Call) -> Exit:
     from malpy.reach.batch import answers_to  # one position needs no process pool
 
-    args, ask = call.args, partial(possible, **_options(call, None))
+    args, ask = call.args, partial(possible, **_options(call))
     folder = None if args.save is None else OutputFolder(args.save, "games")
     tally = Counter(dict.fromkeys([*Verdict, "error"], 0))
     with opened(args.batch) as stream, progress(call, message("possible.batch_label")) as report:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
 
 from malpy.checker.certificate import Certificate, Closure, anywhere
+from malpy.checker.games import loop_start as loop_start
+from malpy.checker.games import require_answer, require_dead
+from malpy.checker.question import Ending, Question
+from malpy.conditions.reading import read_condition
 from malpy.model.position import usual_seats
-from malpy.model.round import occurrence
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
@@ -17,7 +19,7 @@ from malpy.reach.goals.hunt import Hunt
 from malpy.reach.refutation import fits_a_certificate
 from malpy.reach.seating import Seating
 from malpy.records.game import Game
-from malpy.support.arguments import as_choice, as_count, as_seconds
+from malpy.support.arguments import as_choice, as_count, as_seconds, as_truth
 from malpy.support.budget import Budget, Progress
 from malpy.support.formats import ANSWER
 from malpy.support.messages import Language, Message, message
@@ -108,11 +110,6 @@ class Found:
         return board_svg(self.game.end, self.rules, arrows=self.game.moves[-1:]) if self.game else None
 
 
-def loop_start(game: Game) -> int:
-    seen = [occurrence(position, game.rules) for position in game.positions()]
-    return seen.index(seen[-1])
-
-
 def find(
     goal: str,
     rules: RulesLike = "standard",
@@ -130,7 +127,9 @@ def find(
     """
     budget = budget or Budget(as_seconds(timeout), progress)
     wanted, rules = as_choice("goal", goal, list(Goal)), load_rules(rules)
-    rules.require_players(as_count("players", players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1]))
+    players = as_count("players", players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
+    rules.require_players(players)
+    shortest = as_truth("shortest", shortest)
     seating = Seating(anywhere(rules, players), usual_seats(players), rules)
     hunt = Hunt(seating, _AIMS[wanted], progress=budget.report).run(budget)
     standing = hunt.shorten(budget).standing if shortest else hunt.standing
@@ -140,13 +139,23 @@ def find(
         return Found(wanted, rules, players, Verdict.IMPOSSIBLE, None, None, certificate)
     game = standing.best.game(rules, players) if standing.best else None
     certificate = proof_of_death(game.end, rules) if game and wanted is Goal.DEAD else None
+    if game:
+        require_answer(_question(wanted, rules, players), game)
+    if game and wanted is Goal.DEAD:
+        require_dead(game, certificate, Budget())
     verdict = Verdict.POSSIBLE if game else Verdict.UNKNOWN
     return Found(wanted, rules, players, verdict, game, standing.at_least, certificate)
+
+
+def _question(goal: Goal, rules: Rules, players: int) -> Question:
+    if where := {Goal.STALEMATE: "stuck", Goal.WIN: "won"}.get(goal):
+        return Question(rules, condition=read_condition(where, rules), players=players)
+    ending: Ending = "dead" if goal is Goal.DEAD else "loop"
+    return Question(rules, players=players, goal=ending)
 
 
 def _certificate(goal: Goal, seating: Seating, closures: tuple[Closure, ...]) -> Certificate | None:
     if not fits_a_certificate(closures):
         return None
-    where = {Goal.STALEMATE: "stuck", Goal.WIN: "won"}.get(goal)
-    kind: Literal["dead", "loop"] | None = None if where else "dead" if goal is Goal.DEAD else "loop"
-    return Certificate(seating.pattern, seating.rules, (), closures, where, goal=kind)
+    question = _question(goal, seating.rules, seating.players)
+    return Certificate(seating.pattern, seating.rules, (), closures, question.where, goal=question.goal)

@@ -170,7 +170,7 @@ class Hunt:
         self._search(
             lambda: self.is_over or (is_quick and bool(standing.best)), min(states, _BEFORE_THE_SOLVER)
         )
-        if states == inf and (is_quick or fit.candidates is fit.seating.condition):
+        if states == inf and (is_quick or not isinstance(fit, Dead)):
             self._solve(standing.budget.share(1 if is_quick else 1 / 2))
 
     def _search(self, enough: Callable[[], bool], states: float) -> None:

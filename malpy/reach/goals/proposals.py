@@ -32,7 +32,7 @@ class Proposals:
         self.fit, self.standing, self.lessons, self.seating = fit, standing, lessons, fit.seating
         seating = fit.seating
         self.left = Remaining(seating.pattern, fit.candidates, seating.seats, seating.rules, seating.start)
-        self._is_exact = fit.candidates is seating.condition
+        self._is_exact = seating.condition is not None and fit.candidates is seating.condition
         self._used: list[Proof] = []
         self._lessons_taken = 0
         self._seconds = _FIRST_SECONDS

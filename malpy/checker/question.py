@@ -1,0 +1,102 @@
+"""The one question: can play lead from the start to a position that fits the pattern and the condition?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from malpy.checker.certificate import anywhere
+from malpy.conditions.condition import Condition
+from malpy.deduction.counting import allowed_draws, every_draw, piece_faults
+from malpy.model.board import Token
+from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
+from malpy.model.rules import Rules
+from malpy.support.messages import Message, message
+
+# The two endings that a condition cannot state, since they speak of a game's future or of its past.
+Ending = Literal["dead", "loop"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """The part of a question that has one draw of the leaders, and one seat to move at the start."""
+
+    pattern: Pattern
+    seats: Seats
+    rules: Rules
+    condition: Condition | None = None
+    start: Position | None = None
+    goal: Ending | None = None
+
+    @property
+    def players(self) -> int:
+        return len(self.seats)
+
+
+@dataclass(frozen=True)
+class Question:
+    """With no `pattern` any board will do, of `players` if that is given. With no `start`, any set-up.
+
+    A `start` that is a `Pattern` stands for every position that fits it and has no other last move.
+    """
+
+    rules: Rules
+    pattern: Pattern | None = None
+    condition: Condition | None = None
+    start: Pattern | Position | None = None
+    within: int | None = None
+    players: int | None = None
+    goal: Ending | None = None
+
+    @property
+    def sought(self) -> Pattern:
+        return self.pattern or anywhere(self.rules, self.players)
+
+    @property
+    def where(self) -> str | None:
+        return self.condition.text if self.condition else None
+
+    @property
+    def starts(self) -> Pattern | None:
+        """What the first position of a game must fit, if that is not a set-up."""
+        if isinstance(self.start, Position):
+            return self.start.pattern().seated(self.start.seats)
+        return self.start and replace(self.start, last=self.start.last or Last.NONE)
+
+    def cases(self) -> list[Case]:
+        """Those that a no must cover: the usual draws, fewest players first, and then the other draws."""
+        pattern, named = self.sought, self.condition.colours if self.condition else ()
+        beginnings: list[tuple[Seats, Position | None]]
+        if starts := self.starts:
+            beginnings = [(start.seats, start) for start in self._unlike_starts(starts)]
+        else:
+            beginnings = [(seats, None) for seats in every_draw(pattern, self.rules, named)]
+        beginnings.sort(key=lambda beginning: beginning[0] != usual_seats(len(beginning[0])))
+
+        def seated(seats: Seats) -> Pattern:
+            return pattern.seated(seats) if pattern.mover and pattern.allows_draw(seats) else pattern
+
+        return [Case(seated(s), s, self.rules, self.condition, start, self.goal) for s, start in beginnings]
+
+    def _unlike_starts(self, starts: Pattern) -> Iterator[Position]:
+        """Of the starts that the question cannot tell apart, one stands for all."""
+        pattern, condition, rules = self.sought, self.condition, self.rules
+        seen = {*starts.board.values(), *pattern.board.values(), *(condition.colours if condition else ())}
+        unlike: dict[object, Seats] = {}
+        for seats in allowed_draws(starts, rules):
+            owned = frozenset(seen.intersection(seats))
+            turns = starts.turn_under(seats), pattern.turn_under(seats)
+            unlike.setdefault((len(seats), owned, turns, pattern.allows_draw(seats)), seats)
+        draws = [seats for seats in unlike.values() if not start_fault(starts, seats, rules)]
+        reads_turn = pattern.turn or pattern.mover or (condition and condition.reads_turn)
+        for seats in list(filter(pattern.allows_draw, draws)) or draws[:1]:
+            given = starts.turn_under(seats)
+            for turn in [given] if given else range(1, len(seats) + 1) if reads_turn else [1]:
+                yield Position(starts.board, seats, turn, starts.last or Last.NONE)
+
+
+def start_fault(start: Pattern, seats: Seats, rules: Rules) -> Message | None:
+    """Why no round of these seats can go on from here, or end here, if so. No game need reach it."""
+    if fault := next(piece_faults(start, seats, rules), None):
+        return fault.message
+    absent = sum(not start.board.count(colour) for colour in seats) - start.board.count(Token.FACE_DOWN)
+    return message("faults.several_winners", winners=absent, players=len(seats)) if absent > 1 else None
