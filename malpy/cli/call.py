@@ -59,15 +59,15 @@ class Call:
 
     def pattern(self, argument: str) -> Pattern:
         """A POSITION: a file if one of that name exists, `-` for standard input, or else the text itself."""
-        layout = self.rules.layout
+        rules = self.rules
         if argument == "-" or os.path.exists(argument):
             text = read_text(argument, POSITION_LIMIT)
             with located(name_of(argument)):
-                return read_pattern(text, layout, self.warn)
+                return read_pattern(text, rules, self.warn)
         if len(argument) > POSITION_LIMIT:
             raise too_large(POSITION_LIMIT)
         try:
-            return read_pattern(typed(argument), layout, self.warn)
+            return read_pattern(typed(argument), rules, self.warn)
         except InputError as error:
             raise InputError(
                 message("notation.neither", given=excerpt(argument), cause=error.message)

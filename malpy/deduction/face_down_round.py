@@ -204,9 +204,8 @@ class FaceDownRound(Round):
         """A board that looks repeated is so only if the monkeys that changed places are alike in colour."""
         look, now = self._sighting()
         needed = self.rules.repetition - 1
-        if len(sightings := self.sightings.of(look)) < needed:
+        if (earlier := self.sightings.of(look)).total() < needed:
             return self
-        earlier = Counter(sightings)
         swapped = {
             each
             for then in earlier

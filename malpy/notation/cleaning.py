@@ -31,7 +31,11 @@ _QUOTE = re.compile("[\"'`„“”‚‘’«»]+")
 _MARGIN = re.compile(r"(?:[>*-] )+")
 _WIDE_GAP = re.compile("    +")
 _NOTHING = re.compile(rf"""(?:[\n ,;>"']++|{COMMENT})*+""")
-_COMMAND = r"malpy(?:\.exe)? [a-z-]"
+_PROMPT = r"(?:\S.{0,80})?[$>%] (?:.*\| *)?\S*malpy(?:\.exe)? [a-z-]"
+_EMPHASIS = re.compile(r"(?<![^ (])(\*{1,3}|_{1,2}(?=[a-z]*[ac-fh-lnqs-v]))([^ *_][^*_]*+)(?<! )\1")
+_NUMBER_SIGN = r"\b(players?|seat|turn|round|move|step|gracza?|tura|partia|runda|ruch|krok) ?# ?(?=[0-9])"
+_STEP_SIGNS = r"[a-z][0-9]++ ?(?:[-→>]++ ?[a-z]|[a-z][0-9]|(?:to|na|out|las)\b)|[a-z]@[a-z][0-9]|^ *pass?\W*$"
+_TAKES_A_COMMENT = r"[=/]|^(?:[a-m] ?[:)|]?)?[ .,;|·•@xmorybgpw_]*+$|^\W*(?:pass?|rules|malpy.record)\b"
 
 
 class TextLine(NamedTuple):
@@ -81,22 +85,31 @@ def content(line: str) -> str:
         line = re.sub(_CYRILLIC_ROW, lambda found: _AS_LATIN[found[0]], line)
     if "#" in line:
         line = _without_comment(line.lower())
-    if is_fence(line) or (line.startswith("$ ") and _is_command(line.lower())):
+    if is_fence(line) or _is_command(line.lower()):
         return ""
     if margin := _MARGIN.match(line):
         line = line[margin.end() :]
+    if "*" in line or "_" in line:
+        line = _EMPHASIS.sub(r"\2", line.lower())
     return _WIDE_GAP.sub("   ", _QUOTE.sub("", line)).strip(" ,;").lower()
 
 
 def _is_command(line: str) -> bool:
     """A shell's prompt comes along with pasted output."""
-    return bool(re.search(_COMMAND, line)) or not topic_of(line)
+    if "malpy" in line and re.match(_PROMPT, line):
+        return True
+    return line.startswith("$ ") and not topic_of(line)
 
 
 def _without_comment(line: str) -> str:
     """A comment is `#` and a space. Without the space it is one only at a line's end, and naming nothing."""
-    line = re.sub(COMMENT, "", line)
-    line = re.sub(r"(player|seat|turn|round|gracza?|tura|partia|runda) ?#(?=[0-9])", r"\1 ", line)
+    line = re.sub(_NUMBER_SIGN, r"\1 ", line)
+    if comment := re.search(COMMENT, line):
+        kept = line[: comment.start()]
+        is_title = not re.search(_TAKES_A_COMMENT, kept.strip(" \"'")) and topic_of(kept) != "field"
+        if is_title and re.search(_STEP_SIGNS, comment[0].lstrip("#")):
+            return line  # in "Ola # b2-b5" the move is all that the line is for
+        line = kept
     before, _, after = line.partition("#")
     if before.strip(" \"'") and not topic_of(after) and not re.match("[0-9]++.*/", after):
         return before

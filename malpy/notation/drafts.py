@@ -8,15 +8,20 @@ from malpy.model.move import Place
 from malpy.notation.cleaning import Note, TextLine
 from malpy.notation.directives import RoundLine
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
+from malpy.notation.move_order import require_unbroken_numbers
 from malpy.notation.phrases import with_plain_words
-from malpy.notation.typed_positions import LineKind, pattern_from, stray_rows
+from malpy.notation.told_moves import heading_of_a_move
+from malpy.notation.typed_positions import LineKind, kind_of, pattern_from, stray_rows
 from malpy.notation.words import NAMES, WORD, Words
 from malpy.records.record import RecordedRound, RecordedStep
+from malpy.records.recorded_step import Mover
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
 
 _LIKE_A_SLIP = r"[^ ]*[\w@]|.*\S[-@>]\S.*"  # one word, or something with a move's signs
 _SCORE = r"[0-9]++ ?[-:] ?[0-9]++\.?|[0-9]++\.?"
+
+_OF_A_BOARD = (LineKind.BOARD, LineKind.ROW, LineKind.LIST)
 
 KindedLine = tuple[LineKind, TextLine]
 
@@ -37,7 +42,8 @@ class RoundDraft:
     has_board: bool = False
     steps: list[RecordedStep] = field(default_factory=list)
     interlude: list[KindedLine] = field(default_factory=list)
-    next_mover: Token | int | None = None
+    next_mover: Mover | None = None
+    next_number: int | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -47,13 +53,23 @@ class RoundDraft:
         if self.steps:
             self.interlude.append((kind, line))
         else:
-            self.has_board |= kind not in (LineKind.WORDS, LineKind.PROSE)
+            self.has_board |= kind in _OF_A_BOARD
             self.opening.append(line)
 
     def add_steps(self, steps: list[RecordedStep]) -> None:
-        if self.interlude:
-            self._read_interlude(closing=False)
-            steps[0], self.next_mover = steps[0]._replace(mover=steps[0].mover or self.next_mover), None
+        if not self.steps and self.opening and self._takes_heading(self.opening[-1]):
+            self.opening.pop()
+            self.has_board &= any(
+                kind_of(each.text, self.words.layout) in _OF_A_BOARD for each in self.opening
+            )
+        self._read_interlude(closing=False)
+        if self.next_mover or self.next_number is not None:
+            first = steps[0]
+            number = self.next_number if first.number is None else first.number
+            if first.mover and type(first.mover) is type(self.next_mover) and first.mover != self.next_mover:
+                raise InputError(message("notation.word_twice", word="turn"))
+            steps[0] = first._replace(mover=first.mover or self.next_mover, number=number)
+            self.next_mover = self.next_number = None
         self.steps += steps
 
     def take_board(self) -> list[KindedLine]:
@@ -70,8 +86,9 @@ class RoundDraft:
             taken.insert(0, self.interlude.pop())
         return taken
 
-    def finish(self) -> RecordedRound:
+    def finish(self, *, is_first: bool) -> RecordedRound:
         self._read_interlude(closing=True)
+        require_unbroken_numbers(self.steps, opens_the_game=is_first and not self.has_board)
         start, words = None, self.words
         try:
             if self.has_board:
@@ -109,11 +126,24 @@ class RoundDraft:
                 self.note(line.skipped())
             elif topic == "field" and not _words_in(line) and "#" not in text:
                 raise line.blame(message("notation.bad_move", given=excerpt(text)))
-            elif not closing and not topic and _may_stand_for_a_move(text):
+            elif not closing and not _words_in(line) and self._takes_heading(line):
+                continue
+            elif not topic and _may_stand_for_a_move(text, closing=closing):
                 raise line.blame(message("notation.prose_in_record", given=line.quoted))
             else:
                 self._read_words(line, among_steps=True)
         self.interlude = []
+
+    def _takes_heading(self, line: TextLine) -> bool:
+        """Notes who makes the next move, or its number, if that is what the line says."""
+        heading = None if _words_in(line) else heading_of_a_move(line.text)
+        if not heading:
+            return False
+        is_plain = isinstance(heading.mover, Token | int) or re.fullmatch("(?:move|ruch) [0-9]+:", line.text)
+        if not self.steps and not is_plain:
+            return False  # above the first move, a name or a number may be a title
+        self.next_mover, self.next_number = heading.mover or self.next_mover, heading.number
+        return True
 
     def _read_words(self, line: TextLine, *, among_steps: bool = False) -> None:
         """For a line that is no part of a board."""
@@ -148,7 +178,9 @@ def _words_in(line: TextLine) -> list[tuple[str, str]]:
     return found if any(name in NAMES for name, _ in found) else []
 
 
-def _may_stand_for_a_move(text: str) -> bool:
-    if text.startswith("#") or text.endswith(":") or re.fullmatch(_SCORE, text):
+def _may_stand_for_a_move(text: str, *, closing: bool) -> bool:
+    if text.startswith("#") or re.fullmatch(_SCORE, text):
         return False
-    return tells_of_play(text) or bool(re.fullmatch(_LIKE_A_SLIP, text))
+    if closing:
+        return tells_of_play(re.sub(r"\b(?:round|partia|runda)\b", "", text))
+    return text.endswith(":") or tells_of_play(text) or bool(re.fullmatch(_LIKE_A_SLIP, text))

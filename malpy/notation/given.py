@@ -24,9 +24,9 @@ def as_pattern(given: PositionLike, rules: Rules, note: Note | None = None) -> P
     if isinstance(given, Path):
         text = read_text(given, POSITION_LIMIT)
         with located(str(given)):
-            return read_pattern(text, rules.layout, note)
+            return read_pattern(text, rules, note)
     if isinstance(given, str):
-        return read_pattern(given, rules.layout, note)
+        return read_pattern(given, rules, note)
     if not isinstance(given, Position | Pattern):
         raise wrong_type("position", "str, Path, Position", given)
     _require_outline(given.board.outline, rules)

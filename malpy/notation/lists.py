@@ -7,7 +7,7 @@ from itertools import dropwhile
 from malpy.model.board import Token
 from malpy.model.layout import Layout
 from malpy.notation.cleaning import TextLine
-from malpy.notation.reports import is_sentence
+from malpy.notation.mentions import is_sentence
 from malpy.notation.rows import Signs
 from malpy.notation.vocabulary import FIELD, without_diacritics
 from malpy.support.errors import InputError, choices_hint

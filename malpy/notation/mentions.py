@@ -109,6 +109,10 @@ def _names_a_seat(text: str) -> bool:
     return bool(re.search(rf"\b{_SEAT}", re.sub(_INTRODUCTION, "", text))) and not is_result(text)
 
 
+def is_sentence(text: str) -> bool:
+    return text.endswith("?") or len(re.findall(r"[^\W\d_]{2,}", text[:200])) >= 3
+
+
 def is_result(text: str) -> bool:
     """Whether the line says who has won or lost."""
     return bool(re.search(RESULT, without_diacritics(text)))

@@ -8,9 +8,15 @@ from malpy.model.field import Outline
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.notation.cleaning import TextLine, content_lines, skip
-from malpy.notation.told_moves import after_last_move, as_notation, before_move, remark_after_move
+from malpy.notation.told_moves import (
+    after_last_move,
+    as_notation,
+    before_move,
+    number_before,
+    remark_after_move,
+)
 from malpy.notation.vocabulary import COLOUR, FIELD, colour_in, without_diacritics
-from malpy.records.recorded_step import RecordedStep
+from malpy.records.recorded_step import Mover, RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import excerpt, message
@@ -59,16 +65,17 @@ def lone_step(line: TextLine, layout: Layout) -> RecordedStep | None:
 def steps_on(line: TextLine, layout: Layout) -> list[RecordedStep]:
     """The steps on a line that must hold nothing else."""
     text, steps = without_diacritics(line.text), []
-    at = skip(_NUMBER, text, 0)
-    while (at := skip(_BETWEEN_STEPS, text, at)) < len(text):
+    end = 0
+    while (at := skip(_BETWEEN_STEPS, text, end or skip(_NUMBER, text, 0))) < len(text):
         found = STEP.match(text, at)
         if not found:
             if told := told_steps(line, layout):
                 return told
             given = text[at : skip(_BAD_STEP, text, at)]
             raise InputError(message("notation.bad_move", given=excerpt(given)))
-        steps.append(_step(found, line, layout))
-        at = found.end()
+        step, gap = _step(found, line, layout), text[end:at]
+        steps.append(step._replace(number=number_before(gap)) if gap.strip(" ,;") else step)
+        end = found.end()
     return steps
 
 
@@ -80,7 +87,8 @@ def told_steps(line: TextLine, layout: Layout) -> list[RecordedStep]:
     typed = re.findall(r"\w[\w-]*", line.raw)
     capitalised = {without_diacritics(word.lower()) for word in typed if word[0].isupper()}
     found_steps: list[re.Match[str]] = []
-    movers: list[Token | int | None] = []
+    movers: list[Mover | None] = []
+    numbers: list[int | None] = []
     at = 0
     for found in STEP.finditer(text):
         gap = text[at : found.start()]
@@ -98,13 +106,14 @@ def told_steps(line: TextLine, layout: Layout) -> list[RecordedStep]:
             return []  # "red b3-out yellow f4-f1": the monkey's colour, or the next mover's?
         found_steps.append(found)
         movers.append(before.mover)
+        numbers.append(before.number)
         at = found.end()
     remark, rest = remark_after_move(text[at:])
     if not found_steps or (after := after_last_move(rest)) is None:
         return []
     movers[-1] = movers[-1] or remark.mover or after.mover
     steps = (_step(found, line, layout) for found in found_steps)
-    return [step._replace(mover=mover) for step, mover in zip(steps, movers, strict=True)]
+    return [s._replace(mover=m, number=n) for s, m, n in zip(steps, movers, numbers, strict=True)]
 
 
 def _step(found: re.Match[str], line: TextLine, layout: Layout) -> RecordedStep:

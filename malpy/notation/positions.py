@@ -4,6 +4,7 @@ import re
 
 from malpy.model.layout import Layout
 from malpy.model.position import Pattern
+from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note
 from malpy.notation.words import Words
 from malpy.support.files import KIB, too_large
@@ -13,15 +14,15 @@ POSITION_LIMIT = 64 * KIB
 _PLAIN = re.compile(r"([.@xmrybgpw_/]++)((?: (?:(?:players|turn)=[0-9]|seats=[a-z]++|last=[a-z0-9-]++))*+)")
 
 
-def read_pattern(text: str, layout: Layout, note: Note | None = None) -> Pattern:
-    """`note` is told of each line that was skipped, and of anything that was assumed."""
+def read_pattern(text: str, rules: Rules, note: Note | None = None) -> Pattern:
+    """`note` is told of each line that was skipped."""
     if len(text) > POSITION_LIMIT:
         raise too_large(POSITION_LIMIT)
-    if plain := _plain_pattern(text, layout):
+    if plain := _plain_pattern(text, rules.layout):
         return plain
     from malpy.notation.typed_positions import read_typed  # slow to import, and most runs never need it
 
-    return read_typed(text, layout, note)
+    return read_typed(text, rules, note)
 
 
 def _plain_pattern(text: str, layout: Layout) -> Pattern | None:

@@ -7,12 +7,12 @@ from itertools import chain
 from malpy.model.layout import Layout
 from malpy.notation.addresses import with_addresses_read
 from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines, tidy
-from malpy.notation.directives import names_rules
 from malpy.notation.mentions import topic_of
 from malpy.notation.moves import MENTION, begins_with_a_step, told_steps
-from malpy.notation.phrases import with_labels_joined
+from malpy.notation.pasted_results import HEADER, without_commentary
+from malpy.notation.phrases import with_labels_joined, with_plain_words
 from malpy.notation.positions import POSITION_LIMIT
-from malpy.notation.reports import HEADER, may_hold_a_result, without_output, without_stray_sentences
+from malpy.notation.rule_mentions import mentions_rules
 from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.support.errors import InputError
 
@@ -36,28 +36,26 @@ def has_more_moves(text: str, limit: int) -> bool:
 def record_lines(text: str, layout: Layout, note: Note) -> Iterator[TextLine]:
     """Without comments, our own output, and what precedes the first header."""
     lines = content_lines(text)
-    if may_hold_a_result(text):
-        lines = without_output(lines, layout, note, keep_records=True)
-    else:
-        lines = without_stray_sentences(lines)
+    if "(" in text:  # else no result ends here, and a long record need not be held line by line
+        lines = without_commentary(lines, layout, as_record=True)
     if "?" in text:
         lines = with_addresses_read(lines, note)
     if re.search(HEADER, tidy(text[: 4 * POSITION_LIMIT]), re.IGNORECASE):
-        lines = _from_the_header(lines, layout, note)
-    # Above a move, "Last move:" is a heading.
+        lines = _from_the_header(lines, layout)
+    # "Last move:" above a move is left apart, since it may as well be the heading of a move to be played.
     return with_labels_joined(lines, ("players", "turn", "seats"))
 
 
-def _from_the_header(lines: Iterator[TextLine], layout: Layout, note: Note) -> Iterator[TextLine]:
-    """What precedes the header is passed over, unless it has a placement, or a board and a move."""
+def _from_the_header(lines: Iterator[TextLine], layout: Layout) -> Iterator[TextLine]:
+    """What precedes the header is a record of its own if it has a placement, or a board and a move.
+
+    Otherwise it is passed over, but for the lines that bear on the record: those are read after the header.
+    """
     opening: list[TextLine] = []
     size, has_board = 0, False
     for line in lines:
         if line.text.startswith(HEADER):
-            for passed in opening:
-                if names_rules(passed.text) or begins_with_a_step(passed.text):
-                    note(passed.skipped())
-            return chain([line], lines)
+            return chain([line], (each for each in opening if _bears_on_play(each, layout, has_board)), lines)
         opening.append(line)
         size += len(line.text)
         step = begins_with_a_step(line.text) or ""
@@ -68,6 +66,12 @@ def _from_the_header(lines: Iterator[TextLine], layout: Layout, note: Note) -> I
             if FIRST_MOVE.search(line.text):
                 break
     return chain(opening, lines)
+
+
+def _bears_on_play(line: TextLine, layout: Layout, has_board: bool) -> bool:
+    """Words beside a board are that board's."""
+    is_words = not has_board and kind_of(with_plain_words(line.text), layout) is LineKind.WORDS
+    return is_words or mentions_rules(line.text) or _tells_a_move(line, layout)
 
 
 def _tells_a_move(line: TextLine, layout: Layout) -> bool:

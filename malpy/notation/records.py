@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from malpy.model.move import Place
+from malpy.model.position import usual_seats
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.cleaning import TextLine
 from malpy.notation.directives import (
@@ -17,14 +18,17 @@ from malpy.notation.directives import (
     rules_named,
 )
 from malpy.notation.drafts import KindedLine, RoundDraft
+from malpy.notation.footer import rules_in_footer
 from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.mentions import topic_of
+from malpy.notation.move_order import SideLines
 from malpy.notation.moves import MENTION, begins_like_a_step, lone_step, steps_on, told_steps
+from malpy.notation.pasted_results import HEADER
 from malpy.notation.phrases import with_plain_words
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.record_lines import FIRST_MOVE, has_more_moves, record_lines
-from malpy.notation.reports import HEADER
 from malpy.notation.rows import is_title
+from malpy.notation.rule_mentions import mentions_rules, require_true_of
 from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.notation.words import WORD, Words
 from malpy.records.record import Record, RecordedRound, RecordedStep
@@ -53,6 +57,15 @@ def read_record(text: str, rules: Rules | None = None, fixed: Settings | None = 
     return records[0]
 
 
+def read_example(text: str, rules: Rules | None = None) -> Record:
+    """A record of the specification's, in which `players=` alone stands for the usual draw."""
+    record = read_record(text, rules)
+    first, *later = record.rounds
+    if first.players and not first.seats:
+        first = replace(first, seats=usual_seats(first.players))
+    return replace(record, rounds=(first, *later))
+
+
 def read_records(
     text: str, rules: Rules | None = None, fixed: Settings | None = None
 ) -> Iterator[Record | InputError]:
@@ -69,13 +82,16 @@ def read_records(
         if line.text.startswith(HEADER):
             headers -= 1
             if not reader.is_blank:
-                yield from reader.finish(before_header=True)
+                preface = reader.take_preface()
+                yield from reader.finish()
                 reader = _RecordReader(rules, fixed or {}, totals)
+                for each in preface:
+                    reader.read(each)
         if reader.error is None:
             reader.read(line)
         elif headers <= 0:
             break
-    yield from reader.finish(before_header=False)
+    yield from reader.finish()
 
 
 @dataclass
@@ -95,6 +111,8 @@ class _RecordReader:
     draft: RoundDraft | None = None
     headers: set[str] = field(default_factory=set)
     previous: LineKind | None = None
+    about_rules: list[TextLine] = field(default_factory=list)  # these wait until the rules are known
+    side_lines: SideLines = field(default_factory=SideLines)
     size: int = 0  # of this round's text, its steps aside
 
     @property
@@ -110,12 +128,41 @@ class _RecordReader:
         except InputError as error:
             self.error = line.blame(error)
 
-    def finish(self, *, before_header: bool) -> list[Record | InputError]:
+    def take_preface(self) -> list[TextLine]:
+        """The lines just above a header that bear on the record that it begins.
+
+        A board there is that of an answer, whose game the record is; it is skipped with its words.
+        """
+        draft = self.draft
+        if self.error or not draft:
+            return []
+        board = [line for _, line in draft.take_board()]
+        words = [line for _, line in draft.take_words()]
+        if self.rounds and draft.is_empty and draft.opener and draft.opener.is_heading:
+            words, self.draft = draft.opening, None
+        try:
+            for line in board:
+                if topic_of(WORD.sub("", with_plain_words(line.text))) == "field":
+                    line.require_no_meaning()
+                self.note(line.skipped())
+        except InputError as error:
+            self.error = error
+        return [*self._take_later_rules_lines(), *words]
+
+    def _take_later_rules_lines(self) -> list[TextLine]:
+        """A line about rules beneath the last step is the title of the next record."""
+        steps = self.draft.steps if self.draft else self.rounds[-1].steps if self.rounds else ()
+        later = [line for line in self.about_rules if steps and (line.number or 0) > steps[-1].line]
+        later = [line for line in later if rules_in_footer(line.text) is None]
+        self.about_rules = [line for line in self.about_rules if line not in later]
+        if self.draft:
+            self.draft.interlude = [each for each in self.draft.interlude if each[1] not in later]
+        return later
+
+    def finish(self) -> list[Record | InputError]:
         try:
             if self.error is None:
-                if before_header and self.draft:
-                    self._pass_over_preface(self.draft)
-                self._end_record()
+                self._end_record(is_last=True)
         except InputError as error:
             self.error = error
         return [*self.finished, *filter(None, [self.error])]
@@ -125,7 +172,13 @@ class _RecordReader:
         wraps = self.previous is LineKind.LIST and continues_a_list(text)
         if not wraps and (lone := lone_step(line, self.rules.layout)):
             self._add_steps([lone], line)
-        elif not wraps and begins_like_a_step(text):
+            return
+        if rules_in_footer(text) is not None:
+            self.about_rules.append(line)
+            return
+        if len(text) <= POSITION_LIMIT and not names_rules(text) and mentions_rules(WORD.sub("", text)):
+            self.about_rules.append(line)
+        if not wraps and begins_like_a_step(text):
             self._add_steps(steps_on(line, self.rules.layout), line)
         elif text.startswith(HEADER):
             self.headers.add(HEADER)
@@ -153,6 +206,8 @@ class _RecordReader:
     def _read_rules(self, text: str) -> None:
         if self.draft and self.draft.steps:
             self._end_record()
+        elif "rules" in self.headers and rules_named(text) == self.rules:
+            return
         elif self.rounds or "rules" in self.headers or (self.draft and self.draft.has_board):
             raise InputError(message("notation.late_header", word="rules"))
         self.headers.add("rules")
@@ -191,16 +246,21 @@ class _RecordReader:
             raise InputError(message("notation.too_many_rounds", limit=ROUNDS_LIMIT))
         self.draft = RoundDraft(Words(self.rules.layout), self.note, line.number or 1, opener)
         self.previous, self.size = None, 0
+        self.side_lines.opener = self.side_lines.opener if self.side_lines.depth else None
         for kind, each in opening:
             self.draft.add_line(kind, each)
         return self.draft
 
     def _end_round(self) -> None:
         if self.draft:
-            self.rounds.append(self.draft.finish())
+            self.rounds.append(self.draft.finish(is_first=not self.rounds))
             self.draft = None
 
-    def _end_record(self) -> None:
+    def _end_record(self, *, is_last: bool = False) -> None:
+        later = [] if is_last else self._take_later_rules_lines()
+        for line in self.about_rules:
+            require_true_of(self.rules, line)
+        self.about_rules = later
         has_round = self.rounds or (self.draft and (self.draft.opener or not self.draft.is_empty))
         self._end_round()
         if not has_round:
@@ -223,6 +283,7 @@ class _RecordReader:
             kind = LineKind.PROSE
         if kind is LineKind.PROSE and "#" not in text:
             kind = self._kind_of_prose(line, text)
+        self.side_lines.see_text(line, has_begun=bool(self.draft and not self.draft.is_empty))
         if not self.draft and kind is LineKind.PROSE and not topic_of(line.text):
             self.note(line.skipped())
             return
@@ -254,7 +315,9 @@ class _RecordReader:
             draft = self._begin_round(board[0][1], None, board)
         if not (draft and (draft.opener or not draft.is_empty)) and not isinstance(steps[0].action, Place):
             raise InputError(message("notation.moves_first"))
-        (draft or self._begin_round(line, None, [])).add_steps(steps)
+        draft = draft or self._begin_round(line, None, [])
+        self.side_lines.see_steps(line)
+        draft.add_steps(steps)
         self.previous = None
         totals = self.totals
         for step in steps:
@@ -262,16 +325,6 @@ class _RecordReader:
             totals[kind] = count = totals[kind] + 1
             if count > MOVES_LIMIT:
                 raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
-
-    def _pass_over_preface(self, draft: RoundDraft) -> None:
-        """A heading, a board or words just above a header introduce the record that follows."""
-        preface = [line for _, line in draft.take_board() or draft.take_words()]
-        if self.rounds and draft.is_empty and draft.opener and draft.opener.is_heading:
-            preface, self.draft = draft.opening, None
-        for line in preface:
-            if topic_of(WORD.sub("", with_plain_words(line.text))) == "field":
-                line.require_no_meaning()
-            self.note(line.skipped())
 
 
 def _read_words_of_round_line(text: str, words: Words) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from malpy.model.board import Token
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
-from malpy.notation.vocabulary import COLOUR, HEDGE, SEAT, colour_in, number_in
+from malpy.notation.vocabulary import COLOUR, HEDGE, SEAT, colour_in, number_in, without_diacritics
+from malpy.records.recorded_step import Mover, Name
 
 _FIELD = r"\b[a-z][0-9]{1,9}\b"
 _FROM = r"(?:\b(?:from|ze?|od) (?:field |pola )?)?"
@@ -30,25 +31,32 @@ _REWRITINGS = (
 _FILLER = (
     r"\b(?:then|and|next|now|finally|first|the|a|an|to|by|with|play(?:s|ed)?|move[sd]?|jump(?:s|ed)?|turn|player"
     r"|monkey|gr[ea]y|potem|nastepnie|teraz|i|oraz|gra|za?grala?|ruchy?|tura|gracz|skacze|skoczyla?|skok"
-    r"|malpa|siwa)\b"
+    r"|malpa|siwa|steps?|ply|krok|nr)\b"
 )
 _MONKEY = rf"\b{COLOUR} (?:monkey|malpa)\b"  # its colour says nothing of who moved it
 _NUMBERING = r"[0-9]++(?:[:./][0-9]++)++(?: ?[ap]m\b)?|[0-9]{4}-[0-9-]{5}|(?<![\w-])[0-9]++(?![\w-])"
 _PUNCTUATION = r"[ ,;.:!?()\[\]<>]|(?<![^ ])-(?![^ ])|[^\w\x00-\x7f]"
 _REMARK = r"\([^()]*+\)|\{[^{}]*+\}|\[[^\[\]]*+\]"
 _SCORE = r"(?:[0-9]|1[/⁄]2)(?: ?[-:] ?(?:1[/⁄]2|[0-9]))++"
+_SIDE_LINE = (
+    r"\b(?:variations?|var|(?:side|main) ?lines?|altern\w+|analy[sz]\w+|instead|otherwise|suppose|could|would"
+    r"|what if|correction|wariant\w*|lini[ae]|analiz\w+|zamiast|inaczej|gdyby|poprawka)\b"
+)
 _NOT_PLAYED = (
-    r"\b(?:last|previous|after|before|if|better|worse|best|alt\w*|variation|threat\w*|undo\w*|back|cancel\w*"
-    r"|illegal|ban|banned|barred|avoid|ostatni\w*|poprzedni\w*|po|przed|jesli|gdyby|lepiej|lepsz\w+|grozi|cof\w+"
+    rf"{_SIDE_LINE}|\b(?:also|else|try|tried|options?|idea|example|plan|hint|opcja|przyklad|mozna)\b|"
+    r"\b(?:last|previous|after|before|if|better|worse|best|alt|threat\w*|undo\w*|back|cancel\w*"
+    r"|illegal|ban|banned|barred|avoid|ostatni\w*|poprzedni\w*|po|przed|jesli|lepiej|lepsz\w+|grozi|cof\w+"
     r"|anul\w+|zakaz\w*|niedozwolony)\b"
 )
 _LONGEST_NAME = 3  # words
+_LONGEST_NUMBER = 9  # digits
 
 
 class Aside(NamedTuple):
-    """Text beside a move that changes nothing, though it may say who moved: a colour, or a seat."""
+    """Text beside a move that changes nothing, though it may number the move, or say who made it."""
 
-    mover: Token | int | None = None
+    mover: Mover | None = None
+    number: int | None = None
 
 
 def as_notation(text: str) -> str:
@@ -70,7 +78,29 @@ def before_move(text: str, capitalised: set[str]) -> Aside | None:
     if names and topic_of(re.sub(rf"\b(?:{SEAT}|{COLOUR}|turn|tura)", " ", text)):
         return None
     labelled = ":" in rest and len(names) <= _LONGEST_NAME
-    return Aside(_mover(text)) if labelled or (len(names) <= 2 and set(names) <= capitalised) else None
+    if not labelled and not (len(names) <= 2 and set(names) <= capitalised):
+        return None
+    is_a_name = names and not re.search(rf"{re.escape(names[-1])} [0-9]++(?![:./][0-9])", text)  # "Game 3:"
+    return Aside(_mover(text) or (Name(names[0].title()) if is_a_name else None), number_before(text))
+
+
+def number_before(text: str) -> int | None:
+    """The move's number in the text before it. With "1..." chess repeats a number, so that is none."""
+    numbers = re.findall(_NUMBERING, re.sub(rf"\b{SEAT}", " ", text)) if "..." not in text else []
+    counts = [number for number in numbers if number.isdigit() and len(number) < _LONGEST_NUMBER]
+    return int(counts[0]) if len(counts) == 1 else None
+
+
+def heading_of_a_move(text: str) -> Aside | None:
+    """A line such as "Red:" or "Move 3:", which says of the next move what could stand before it."""
+    return before_move(without_diacritics(text), set()) if text.endswith(":") else None
+
+
+def opens_a_side_line(text: str) -> bool:
+    """Whether moves beneath this line may be ones that were only thought about."""
+    text = without_diacritics(text)
+    is_doubtful_heading = text.endswith(":") and re.search(f"{HEDGE}|{_NOT_PLAYED}", text)
+    return bool(is_doubtful_heading or re.search(_SIDE_LINE, text))
 
 
 def remark_after_move(text: str) -> tuple[Aside, str]:

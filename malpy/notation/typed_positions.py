@@ -8,13 +8,17 @@ from typing import NamedTuple
 
 from malpy.model.layout import Layout
 from malpy.model.position import Pattern
+from malpy.model.rules import Rules
 from malpy.notation.addresses import with_addresses_read
 from malpy.notation.cleaning import Note, TextLine, content_lines
+from malpy.notation.footer import rules_in_footer
 from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
+from malpy.notation.mentions import is_sentence
 from malpy.notation.moves import STEP, begins_with_a_step
+from malpy.notation.pasted_results import HEADER, without_commentary
 from malpy.notation.phrases import with_labels_joined, with_plain_words
-from malpy.notation.reports import HEADER, is_sentence, without_output
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
+from malpy.notation.rule_mentions import require_true_of
 from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, excerpt, message
@@ -68,11 +72,17 @@ def _board_on(text: str) -> str:
     return re.sub(r"[(\[][ ,;]*+[)\]]", "", re.sub(_CAPTION, "", text)).strip(" ,;")
 
 
-def read_typed(text: str, layout: Layout, note: Note | None) -> Pattern:
+def read_typed(text: str, rules: Rules, note: Note | None) -> Pattern:
     notes: list[Message] = []
-    lines = without_output(content_lines(text), layout, notes.append, keep_records=False)
-    lines = with_addresses_read(lines, notes.append)
-    pattern = pattern_from(with_labels_joined(lines), Words(layout), notes.append)
+    pasted = without_commentary(content_lines(text), rules.layout, as_record=False)
+    lines = list(with_addresses_read(pasted, notes.append))
+    footers = [line for line in lines if rules_in_footer(line.text) is not None]
+    for footer in footers:  # first, since other rules may be why the board does not fit
+        require_true_of(rules, footer)
+    lines = [line for line in lines if line not in footers]
+    pattern = pattern_from(with_labels_joined(lines), Words(rules.layout), notes.append)
+    for line in lines:
+        require_true_of(rules, line._replace(text=WORD.sub("", line.text)))
     if note:
         for said in notes:
             note(said)

@@ -10,8 +10,12 @@ from malpy.records.record import Record, RecordedRound, RecordedStep
 
 
 def face_down(record: Record) -> Record:
-    """A round that begins with a position keeps it, since no placement says whose its monkeys are."""
-    return replace(record, rounds=tuple(replace(each, steps=tuple(_steps(each))) for each in record.rounds))
+    return replace(record, rounds=tuple(map(_round, record.rounds)))
+
+
+def _round(played: RecordedRound) -> RecordedRound:
+    start = played.start and replace(played.start, board=played.start.board.face_down())
+    return replace(played, start=start, steps=tuple(_steps(played)))
 
 
 def _steps(played: RecordedRound) -> Iterator[RecordedStep]:

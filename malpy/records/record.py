@@ -7,7 +7,7 @@ from malpy.model.board import Token
 from malpy.model.move import Place
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
-from malpy.records.recorded_step import RecordedStep
+from malpy.records.recorded_step import Mover, RecordedStep
 from malpy.support.formats import RECORD
 from malpy.support.messages import Message
 
@@ -28,7 +28,7 @@ class RecordedRound:
     start: Pattern | None
     steps: tuple[RecordedStep, ...]
     line: int = 0
-    next_mover: Token | int | None = None
+    next_mover: Mover | None = None
 
     def lines(self) -> Iterator[str]:
         words = {"players": self.players, "seats": self.seats and "".join(self.seats)}
@@ -58,7 +58,5 @@ class Record:
         return any(step.shown or getattr(step.action, "colour", None) is Token.FACE_DOWN for step in steps)
 
     def __str__(self) -> str:
-        # A record that version 1 can hold is written in it, so that earlier releases read it too.
-        is_plain = self.rules.is_assumed and not self.is_from_a_table
-        header = [(RECORD._replace(version=1) if is_plain else RECORD).stamp, f"rules {self.rules}"]
+        header = [RECORD.stamp, f"rules {self.rules}"]
         return "\n".join([*header, *(line for played in self.rounds for line in played.lines())]) + "\n"

@@ -1,22 +1,28 @@
 """Plays a record in the model, up to its first step that breaks a rule."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from malpy.deduction.clues import GOES_ON
-from malpy.deduction.counting import assume, candidate_seats, piece_faults
+from malpy.deduction.counting import assume, piece_faults
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.deduction.notes import plain_faults
 from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
-from malpy.model.position import Pattern, Seats, usual_seats
+from malpy.model.placement import Placement
+from malpy.model.position import Pattern, Seats
 from malpy.model.round import Round, State
-from malpy.model.rules import Rules
+from malpy.records.draws import likely_draws
 from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.records.recorded_step import Mover, Name
 from malpy.records.steps import play_step
 from malpy.support.errors import IllegalMoveError, InputError, Reason
-from malpy.support.messages import Message, message
+from malpy.support.messages import Message, excerpt, message
+
+Progress = Callable[[int, int], None]
+
+# A step that breaks one of these rules does so whoever plays, so no other draw need be tried.
+_ALIKE_FOR_EVERY_DRAW = ("jump", "stone", "escape", "no-undo", "grey-stays")
 
 
 @dataclass(frozen=True)
@@ -31,89 +37,111 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Ruling:
-    """The match as far as the record is legal; None if not even its seats are."""
+    """The match as far as the record is legal; None if not even its seats are.
+
+    `draw` has the seats of the first round, as the record gives them or as they fit it best.
+    """
 
     match: Match | None
     refusal: Refusal | None
-    notes: tuple[Message, ...] = ()
+    draw: Seats
 
 
-def referee(record: Record, progress: Callable[[int, int], None] | None = None) -> Ruling:
-    """`progress` is told how many steps have been played, and of how many."""
-    match, done, total = None, 0, sum(len(played.steps) for played in record.rounds)
-    notes: list[Message] = []
-    for played in record.rounds:
+def referee(record: Record, progress: Progress | None = None) -> Ruling:
+    """A record that leaves out who plays is legal if it is so with some draw. Else the best one is ruled on.
+
+    `progress` is told how many steps have been played, and of how many.
+    """
+    if not record.rounds:
+        return Ruling(None, None, ())
+    trials = []
+    for draw in likely_draws(record):
+        trials.append(trial := _Trial(record, draw, progress))
+        trial.play()
+        refusal = trial.refusal
+        if not trial.error and (not refusal or refusal.reasons[0].rule in _ALIKE_FOR_EVERY_DRAW):
+            trials = trials if refusal else [trial]
+            break
+    best = max(trials, key=_Trial.fit)
+    if best.error:
+        raise best.error
+    return Ruling(best.match, best.refusal, best.draw)
+
+
+@dataclass
+class _Trial:
+    """The record played with one draw. `error` says why it cannot be a record of these players."""
+
+    record: Record
+    draw: Seats
+    progress: Progress | None
+    match: Match | None = None
+    done: int = 0
+    refusal: Refusal | None = None
+    error: InputError | None = None
+    colour_of: dict[Name, Token] = field(default_factory=dict)
+
+    def fit(self) -> tuple[int, bool, bool]:
+        """How many steps it made, whether its names fit, and whether the colours placed are all in play."""
+        placed = {s.action.colour for s in self.record.rounds[0].steps if isinstance(s.action, Place)}
+        return self.done, not self.error, placed <= {*self.record.rules.colours(self.draw), Token.FACE_DOWN}
+
+    def play(self) -> None:
+        total = sum(len(played.steps) for played in self.record.rounds)
         try:
-            match = _first_round(record) if match is None else _later_round(played, match)
+            for played in self.record.rounds:
+                self.refusal = self._play_round(played, total)
+                if self.refusal:
+                    return
+        except InputError as error:
+            self.error = error
+
+    def _play_round(self, played: RecordedRound, total: int) -> Refusal | None:
+        rules = self.record.rules
+        try:
+            match = _later_round(played, self.match) if self.match else Match.begin(rules, self.draw)
         except IllegalMoveError as error:
-            return Ruling(match, Refusal(played.line, None, (error.reason,)), tuple(notes))
-        if played.start:
-            match = _resumed(match, played.start)
-            # How the position came about is not judged here, but its tokens must be this game's.
-            if wrong := tuple(piece_faults(played.start, match.seats, record.rules)):
-                return Ruling(match, Refusal(played.line, None, wrong), tuple(notes))
+            return Refusal(played.line, None, (error.reason,))
+        self.match = match = _resumed(match, played.start, played.line) if played.start else match
+        # How the position came about is not judged here, but its tokens must be this game's.
+        if played.start and (wrong := tuple(piece_faults(played.start, match.seats, rules))):
+            return Refusal(played.line, None, wrong)
         for step in played.steps:
             if step.mover:
-                notes += _about_the_mover(step.mover, step, match)
+                self._require_mover(step.mover, match, step)
             try:
-                match = play_step(match, step)
+                self.match = match = play_step(match, step)
             except IllegalMoveError as error:
-                return Ruling(
-                    match, Refusal(step.line, step.action, (error.reason,), step.shown), tuple(notes)
-                )
-            done += 1
-            if progress:
-                progress(done, total)
-        notes += _about_the_mover(played.next_mover, None, match)
-    return Ruling(match, None, tuple(notes))
+                return Refusal(step.line, step.action, (error.reason,), step.shown)
+            self.done += 1
+            if self.progress:
+                self.progress(self.done, total)
+        if played.next_mover:
+            self._require_mover(played.next_mover, match, None)
+        return None
+
+    def _require_mover(self, named: Mover, match: Match, step: RecordedStep | None) -> None:
+        """Anybody may move any monkey, so a wrong name makes no move illegal: it shows a missing one."""
+        stage, seat = match.stage, match.position.turn
+        if stage.seat is None if isinstance(stage, Placement) else stage.state is not State.PLAYING:
+            return
+        colour = match.seats[seat - 1]
+        if (self.colour_of.setdefault(named, colour) if isinstance(named, Name) else named) in (seat, colour):
+            return
+        facts = {"named": called(named), "seat": seat, "colour": colour.label}
+        if step is None:
+            raise InputError(message("replay.other_turn", **facts))
+        raise InputError(message("replay.other_mover", move=step, **facts)).at(_line(step.line))
 
 
-def _about_the_mover(named: Token | int | None, step: RecordedStep | None, match: Match) -> list[Message]:
-    """Anybody may move any monkey, so a wrong name does not make a move illegal."""
-    seat = match.position.turn
-    if named in (None, seat, match.seats[seat - 1]):
-        return []
-    said = named.label if isinstance(named, Token) else message("replay.seat", seat=named)
-    facts = {"named": said, "seat": seat, "colour": match.seats[seat - 1].label}
-    if step is None:
-        return [message("replay.other_turn", **facts)]
-    return [message("replay.other_mover", line=step.line, move=step.action, **facts)]
+def called(mover: Mover) -> Message | str:
+    if isinstance(mover, Name):
+        return excerpt(mover.text)
+    return mover.label if isinstance(mover, Token) else message("replay.seat", seat=mover)
 
 
-def _first_round(record: Record) -> Match:
-    """If the record does not say how many play, they are the fewest that its first round fits best."""
-    played, rules = record.rounds[0], record.rules
-    if played.seats or played.players:
-        return Match.begin(rules, played.seats or usual_seats(played.players or 0))
-    is_from_a_table = record.is_from_a_table
-    if start := played.start:
-        seatings = [assume(start, rules).seats]
-        if is_from_a_table:
-            seatings += [
-                seats for seats in candidate_seats(start, rules) if not plain_faults(start, seats, rules)
-            ]
-        steps = played.steps if is_from_a_table else ()
-    else:
-        told = [each.players for each in record.rounds if each.players in rules.player_counts]
-        seatings = [usual_seats(players or 0) for players in (*told[:1], *rules.player_counts)]
-        steps = tuple(step for step in played.steps if is_from_a_table or isinstance(step.action, Place))
-    return Match.begin(rules, max(seatings, key=lambda seats: _fit(seats, played, steps, rules)))
-
-
-def _fit(
-    seats: Seats, played: RecordedRound, steps: Sequence[RecordedStep], rules: Rules
-) -> tuple[int, bool]:
-    """How many of the steps these players can make, and whether all the colours are theirs."""
-    placed = {step.action.colour for step in steps if isinstance(step.action, Place)}
-    in_play = placed <= {*rules.colours(seats), Token.FACE_DOWN}
-    match = Match.begin(rules, seats)
-    match = _resumed(match, played.start) if played.start and steps else match
-    for made, step in enumerate(steps):
-        try:
-            match = play_step(match, step)
-        except IllegalMoveError:
-            return made, in_play
-    return len(steps), in_play
+def _line(number: int) -> Message:
+    return message("input.line", line=number)
 
 
 def _later_round(played: RecordedRound, match: Match) -> Match:
@@ -129,7 +157,7 @@ def _later_round(played: RecordedRound, match: Match) -> Match:
             refusals.append(refusal)
     if len(set(fitting)) > 1:
         key = "notation.winner_unknown" if stage.state is State.WON else "notation.ending_unknown"
-        raise InputError(message(key)).at(message("input.line", line=played.line))
+        raise InputError(message(key)).at(_line(played.line))
     if not fitting:
         raise refusals[0]
     return fitting[0]
@@ -146,10 +174,16 @@ def _following(played: RecordedRound, match: Match) -> Match:
     return following
 
 
-def _resumed(match: Match, start: Pattern) -> Match:
-    position = assume(replace(start, seats=match.seats), match.rules)
-    if position.turn > position.players:
-        raise InputError(message("notation.bad_turn", given=position.turn, players=position.players))
+def _resumed(match: Match, start: Pattern, line: int) -> Match:
+    seated = start.seated(match.seats)
+    if seated.mover:
+        facts = {"named": seated.mover.label, "seats": "".join(match.seats)}
+        raise InputError(message("replay.mover_not_seated", **facts)).at(_line(line))
+    if (start.turn or 1) > len(match.seats):
+        raise InputError(message("notation.bad_turn", given=start.turn, players=len(match.seats))).at(
+            _line(line)
+        )
+    position = assume(seated, match.rules)
     resumed = FaceDownRound.resume(match.rules, position)
     if resumed.hidden or resumed.is_no_ending:
         return replace(match, stage=resumed)

@@ -15,7 +15,7 @@ from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
-from malpy.model.position import Position, usual_seats
+from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.directives import require_agreement
@@ -48,6 +48,7 @@ class Replay:
     _match: Match | None = field(repr=False)
     _record: Record = field(repr=False)
     _shown: Token | None = field(repr=False)
+    _draw: Seats = field(repr=False)
 
     @property
     def moves(self) -> int:
@@ -94,8 +95,10 @@ class Replay:
     def _with_seats(self) -> Record:
         """A face-down placement does not show how many play, so what was assumed is written down."""
         first, *later = self._record.rounds
-        if self._match and not first.players:
-            first = replace(first, players=len(self._match.seats))
+        draw, start = self._draw, first.start
+        if not first.seats and (draw != usual_seats(len(draw)) or (start and start.mover)):
+            first = replace(first, seats=draw, start=start and start.seated(draw))
+        first = replace(first, players=len(draw))
         return replace(self._record, rounds=(first, *later))
 
     def next_steps(self) -> list[RecordedStep]:
@@ -230,10 +233,11 @@ def replay(
         line=refusal.line if refusal else None,
         move=refusal.step if refusal else None,
         reasons=refusal.reasons if refusal else (),
-        warnings=(*record.notes, *_warnings(record, ruling), *ruling.notes),
+        warnings=(*record.notes, *_warnings(record, ruling)),
         dead=dead,
         _match=match,
         _record=record,
+        _draw=ruling.draw,
         _shown=refusal.shown if refusal else None,
     )
 
@@ -261,8 +265,10 @@ def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
         return
     if first.players is None:
         yield message("cli.assumed_players", players=len(match.seats))
-    if first.seats is None and (draw_matters(match.seats) or _rests_on_the_draw(record, ruling)):
-        yield assumed_draw(usual_seats(len(match.seats)), record.rules)
+    if first.seats is None and ruling.draw != usual_seats(len(ruling.draw)):
+        yield message("replay.draw_from_record", seats="".join(ruling.draw))
+    elif first.seats is None and (draw_matters(ruling.draw) or (record.is_from_a_table and not first.start)):
+        yield assumed_draw(ruling.draw, record.rules)
     for played in record.rounds[: match.round_number]:
         if played.start and not any(piece_faults(played.start, match.seats, record.rules)):
             start = replace(played.start, seats_given=bool(first.seats))
@@ -276,10 +282,3 @@ def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
             yield message("replay.may_be_repeated")
         if match.stage.is_rough:
             yield message("colours.rough")
-
-
-def _rests_on_the_draw(record: Record, ruling: Ruling) -> bool:
-    """Whether colours were deduced from the seats, or a fault was found that other seats might explain."""
-    step = ruling.refusal and ruling.refusal.step
-    is_placed_face_down = record.is_from_a_table and not record.rounds[0].start
-    return is_placed_face_down or bool(ruling.notes) or isinstance(step, Place)

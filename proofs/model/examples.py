@@ -6,7 +6,7 @@ from dataclasses import replace
 from malpy import specification
 from malpy.claims import Context, Outcome, Scope, exhausted, guarantee, refuted
 from malpy.model.rules import PLAYER_COUNTS, named_rules
-from malpy.notation.records import read_record
+from malpy.notation.records import read_example
 from malpy.records.record import Record
 from malpy.records.refereeing import referee
 from malpy.specification import Example, Reading, Rule, spelled
@@ -29,7 +29,7 @@ def _result(ends: object, state: str, winner: str | None, champion: str | None) 
 
 
 def _observed(example: Example) -> str:
-    record = read_record(example.record)
+    record = read_example(example.record)
     ruling = referee(record)
     if refusal := ruling.refusal:
         final = record.rounds[-1]

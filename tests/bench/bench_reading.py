@@ -56,7 +56,7 @@ def seconds(read, text):
 
 def junk():
     readers = {
-        "position": (lambda text: read_pattern(text, named_rules().layout), POSITION_LIMIT),
+        "position": (lambda text: read_pattern(text, named_rules()), POSITION_LIMIT),
         "rules file": (read_rules, RULES_LIMIT),
         "record": (read_record, RECORD_LIMIT),
     }

@@ -5,7 +5,7 @@ import pytest
 from malpy import specification
 from malpy.model.field import hexagon
 from malpy.model.rules import named_rules
-from malpy.notation.records import read_record
+from malpy.notation.records import read_example, read_record
 from malpy.notation.wording import rule_text
 from malpy.records.refereeing import referee
 from malpy.support.errors import InputError
@@ -29,7 +29,7 @@ OTHER_VALUES = {
 
 
 def result(text, rules):
-    ruling = referee(read_record(text, rules))
+    ruling = referee(read_example(text, rules))
     return ruling.refusal is None, str(ruling.match.position), ruling.match.state, ruling.match.champion()
 
 

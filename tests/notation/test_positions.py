@@ -10,7 +10,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, run
 
-LAYOUT = load_rules().layout
+RULES = load_rules()
 ROWS = FACE_DOWN.split("/")
 SEVEN = "\n".join(ROWS)
 SPACED = "\n".join(" " * (7 - len(row)) + " ".join(row) for row in ROWS)
@@ -32,7 +32,7 @@ FORMS = {
     "row letters with colons": lettered(": "),
     "row letters with bars": lettered(" | "),
     "row letters on one line": lettered(" ").replace("\n", " / "),
-    "drawn": drawn(read_pattern(FACE_DOWN, LAYOUT)),
+    "drawn": drawn(read_pattern(FACE_DOWN, RULES)),
     "side notes": SPACED.replace(". . . .\n", ". . . .     a1 … a4\n", 1),
     "capitals": lettered(" ").upper(),
     "o for m": SPACED.replace("m", "o"),
@@ -75,23 +75,23 @@ TITLES = [
 @pytest.mark.parametrize("wrapping", WRAPPINGS)
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_reads_the_same_in_every_wrapping(form, wrapping):
-    assert str(read_pattern(WRAPPINGS[wrapping].format(FORMS[form]), LAYOUT)) == FACE_DOWN
+    assert str(read_pattern(WRAPPINGS[wrapping].format(FORMS[form]), RULES)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("title", TITLES)
 def test_a_title_is_passed_over(title):
     for form in ("one line", "seven lines", "drawn", "list"):
-        assert str(read_pattern(f"{title}\n{FORMS[form]}", LAYOUT)) == FACE_DOWN
+        assert str(read_pattern(f"{title}\n{FORMS[form]}", RULES)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("title", ["Red: Anna, yellow: Jan", "Małpy:"])
 def test_beside_a_drawn_board_a_title_may_look_like_a_list(title):
-    assert str(read_pattern(f"{title}\n{SEVEN}", LAYOUT)) == FACE_DOWN
+    assert str(read_pattern(f"{title}\n{SEVEN}", RULES)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("margin", ["> ", "> > ", ">", "- "])
 def test_a_reply_or_bullet_margin_is_passed_over(margin):
-    assert str(read_pattern("\n".join(margin + row for row in SPACED.split("\n")), LAYOUT)) == FACE_DOWN
+    assert str(read_pattern("\n".join(margin + row for row in SPACED.split("\n")), RULES)) == FACE_DOWN
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -121,7 +121,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, mark, encoding, li
     ],
 )
 def test_labels_give_colours(text):
-    assert str(read_pattern(text, LAYOUT)) == "x.../.ryy./.b..g./.p.@.w./....../...../...m"
+    assert str(read_pattern(text, RULES)) == "x.../.ryy./.b..g./.p.@.w./....../...../...m"
 
 
 @pytest.mark.parametrize(
@@ -135,13 +135,13 @@ def test_labels_give_colours(text):
     ],
 )
 def test_words_are_read_wherever_they_stand(text):
-    assert str(read_pattern(text, LAYOUT)) == f"{START} players=2 turn=2 last=b5-b2 seats=yr"
+    assert str(read_pattern(text, RULES)) == f"{START} players=2 turn=2 last=b5-b2 seats=yr"
 
 
 def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
     rows = ["." * n for n in (7, 8, 9, 10, 11, 12, 13, 12, 11, 10, 9, 8, 7)]
     rows[1], rows[6], rows[12] = "b.......", "g.....@......", "m......"
-    assert str(read_pattern("\n".join(rows), load_rules(radius=6).layout)) == "/".join(rows)
+    assert str(read_pattern("\n".join(rows), load_rules(radius=6))) == "/".join(rows)
 
 
 @pytest.mark.parametrize(
@@ -209,7 +209,7 @@ def test_rows_that_begin_with_their_own_letter_as_a_sign_are_not_lettered():
 )
 def test_a_refusal_names_the_place_once_and_the_cause(text, said):
     with pytest.raises(InputError) as caught:
-        read_pattern(text, LAYOUT)
+        read_pattern(text, RULES)
     assert said in str(caught.value)
     assert len(re.findall("line [0-9]", str(caught.value))) <= 1
     assert caught.value.text("pl") != caught.value.text("en")
@@ -222,7 +222,7 @@ def test_a_refusal_names_the_place_once_and_the_cause(text, said):
         ("moves", START),
         ("moves", START, "b2-b5"),
         ("moves", START, "b2-b4"),
-        ("moves", FACE_DOWN, "--set", "undo_ban=off"),
+        ("moves", FACE_DOWN),
         ("moves", "..../..ryr/.y..y./.r.@.r./.y..y./.ryr./.... last=b2-b5"),
         ("moves", "x.../.ryr./.y..y./.r.@.r./.y..y./.ryr./.... last=a2-a4"),
         ("replay", f"{START} b2-b5"),
@@ -236,4 +236,4 @@ def test_a_refusal_names_the_place_once_and_the_cause(text, said):
 )
 def test_a_commands_whole_output_can_be_pasted_back(call, lang):
     printed = run(*call, "--lang", lang)
-    assert str(read_pattern(printed.err + printed.out, LAYOUT)) == run(*call, "--json").json["position"]
+    assert str(read_pattern(printed.err + printed.out, RULES)) == run(*call, "--json").json["position"]

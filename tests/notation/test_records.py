@@ -104,7 +104,7 @@ def test_a_refusal_names_its_line_exactly_once(text, line, said):
 
 
 @pytest.mark.parametrize(
-    "move", ["b2-b5", "B2B5", "b2 → b5", "b2=>b5", "7. g10–g12", "d6 las siwa a1", "pass"]
+    "move", ["b2-b5", "B2B5", "b2 → b5", "b2=>b5", "7... g10–g12", "d6 las siwa a1", "pass"]
 )
 def test_the_limit_counts_moves_in_every_spelling_and_nothing_else(monkeypatch, move):
     monkeypatch.setattr(records, "MOVES_LIMIT", 20)

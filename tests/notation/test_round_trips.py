@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from types import SimpleNamespace
 
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -37,6 +38,11 @@ def layouts(draw):
     return read_drawing(drawing.replace("@", "*", 6).replace("@", ".").replace("*", "@"))
 
 
+def laid_out(layout):
+    """Most drawings are no valid rules, but a board's reader needs only the layout."""
+    return SimpleNamespace(layout=layout)
+
+
 def jumps(layout):
     return st.builds(Jump, *[st.sampled_from(layout.fields)] * 2)
 
@@ -63,7 +69,7 @@ def test_a_pattern_reads_back_from_one_line_from_rows_and_from_its_drawing(layou
     pattern = data.draw(patterns(layout))
     line = str(pattern)
     for text in (line, f"{line}\n", line.replace("/", "\n"), drawn(pattern), f"A title\n{drawn(pattern)}"):
-        assert read_pattern(text, layout) == pattern
+        assert read_pattern(text, laid_out(layout)) == pattern
 
 
 @given(layouts(), st.data())
@@ -71,7 +77,7 @@ def test_a_board_reads_back_from_lists(layout, data):
     board = data.draw(patterns(layout).filter(lambda pattern: len(pattern.board))).board
     labels = {token: token.name.lower() for token in Token} | {Token.FACE_DOWN: "monkeys"}
     text = "\n".join(f"{name}: {' '.join(map(str, board.fields_of(t)))}" for t, name in labels.items())
-    assert read_pattern(text, layout).board == board
+    assert read_pattern(text, laid_out(layout)).board == board
 
 
 @given(layouts(), st.data())
@@ -150,7 +156,7 @@ TYPED = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map
 @given(TYPED, st.sampled_from(["", f"{START} ", f"{START}\n", "rules ", "round players=2\n"]))
 def test_any_text_is_read_or_refused_in_both_languages(text, opening):
     readers = (
-        lambda typed: read_pattern(typed, LAYOUT),
+        lambda typed: read_pattern(typed, load_rules()),
         lambda typed: read_move(typed, LAYOUT),
         lambda typed: read_settings([typed]),
         read_rules,

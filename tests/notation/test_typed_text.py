@@ -55,6 +55,7 @@ THREE_PLAYERS = ways("""
     Players - 3 ¦ Number of players: three ¦ A 3-player game ¦ Puzzle for three players
     Gra dla trzech graczy ¦ 3 osoby ¦ Gra trzyosobowa ¦ gra 3-osobowa ¦ Graliśmy we troje. ¦ Gramy w trójkę
     Is it possible with 3 players? ¦ Players⏎3 ¦ Gracze:⏎3 graczy ¦ (3 players) ¦ [Players "3"]
+    **Players:** 3 ¦ __Gracze__: 3
     **3 players** ¦ Players: Ola, Jan and Ewa ¦ Gracze: Ola (czerwony), Jan, Ewa ¦ The three of us played
     Było nas troje ¦ 3-ch graczy ¦ Player count = 3 ¦ Puzzle 4, 3 players ¦ There are three players.
     Trzej gracze ¦ dla 3 osób ¦ 3players ¦ Puzzle #4 (3 players)
@@ -194,15 +195,6 @@ def test_closing_words_are_skipped(closing):
     assert (ran.code, f"“{closing}”" in ran.err, "Read: 1 move." in ran.out) == (0, True, True)
 
 
-def test_a_colour_or_a_seat_that_is_not_the_movers_gets_a_note():
-    result = replay(f"{START} players=2 seats=ry\nyellow: b2-b5\nPlayer 1: f4-f1")
-    assert result.legal
-    assert list(map(str, result.warnings)) == [
-        "Note: line 2 gives b2-b5 to yellow, but it is the turn of seat 1 (red).",
-        "Note: line 3 gives f4-f1 to seat 1, but it is the turn of seat 2 (yellow).",
-    ]
-
-
 @pytest.mark.parametrize(
     "heading", ["Round {}", "Runda {}:", "== Partia {} ==", "**Round {}** (Ola starts)", "Round {}⏎2 players"]
 )
@@ -261,7 +253,7 @@ def test_our_output_is_passed_over_but_not_what_is_added_to_it(call, margin, lan
     assert (result.legal, result.position.board, notes) == (True, position(DEAD).board, [])
     assert bool(result.moves) == (call[0] == "possible")
     for at in (-1, -2):
-        assert not replay("\n".join([*lines[:at], margin("Move a1 to a2"), *lines[at:]])).legal
+        assert run("replay", "-", stdin="\n".join([*lines[:at], margin("Move a1 to a2"), *lines[at:]])).code
 
 
 def test_a_record_may_be_followed_by_its_ruling():
@@ -281,14 +273,7 @@ def test_the_pages_address_is_its_position():
 def test_a_turn_among_the_moves_is_compared_with_the_game():
     opening = f"{START} players=2 seats=ry\nTurn 1\nb2-b5\n"
     assert replay(f"{opening}Turn 2\nf4-f1\nTurn 3\nf2-out+a1\nYellow to move").warnings == ()
-    result = replay(f"{opening}Red to move\nf4-f1\nPlayer 2 to move.")
-    assert [note.key for note in result.warnings] == ["replay.other_mover", "replay.other_turn"]
-
-
-def test_output_that_an_earlier_version_worded_is_skipped_and_named():
-    printed = run("moves", f"{START} players=2").out.replace(
-        "Seat 1 (red) has 24", "Player 1 (red) picks from"
-    )
-    notes = []
-    assert as_pattern(printed, RULES, notes.append) == position(START).pattern()
-    assert [note.key for note in notes] == ["notation.skipped"]
+    with pytest.raises(InputError, match="line 5: f4-f1 is given to red"):
+        replay(f"{opening}Red to move\nf4-f1")
+    with pytest.raises(InputError, match="gives the turn to seat 2"):
+        replay(f"{opening}f4-f1\nPlayer 2 to move.")

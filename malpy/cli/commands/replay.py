@@ -11,7 +11,7 @@ from malpy.notation.rule_files import read_settings
 from malpy.records.record import Record
 from malpy.rulings.replay import Replay, replay
 from malpy.support.errors import InputError
-from malpy.support.files import name_of, read_text, write_text
+from malpy.support.files import name_of, read_text, require_writable, write_text
 from malpy.support.messages import excerpt, message
 
 _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
@@ -52,6 +52,8 @@ def run(call: Call) -> Exit:
     source, rules = call.args.record, call.rules
     if call.args.face_down and call.args.save is None:
         raise InputError(message("replay.face_down_alone"))
+    if call.args.save is not None:
+        require_writable(call.args.save, suffix=".txt")
     fixed = rules.settings() if call.args.rules is not None else read_settings(call.args.set)
     is_file = os.path.exists(source) or not re.search(r"\s|@|\.{3}|[?&](?:position|record)=", source)
     text = read_text(source, RECORD_LIMIT) if is_file else typed(source)

@@ -7,6 +7,7 @@ from malpy.model.settings import spelled
 from malpy.notation.rule_files import write_rules
 from malpy.notation.wording import reading_text, why_idle
 from malpy.rulings.rule import rule
+from malpy.support.errors import InputError
 from malpy.support.messages import message
 
 
@@ -16,6 +17,8 @@ def configure(arguments: Arguments) -> None:
 
 
 def run(call: Call) -> Exit:
+    if call.args.id is not None and call.args.all:
+        raise InputError(message("rules.one_or_all"))
     if call.args.id is not None:
         found = rule(call.args.id, call.rules, lang=call.lang)
         call.emit({"rules": call.rules.to_json(), "rule": found.to_json()})

@@ -75,7 +75,8 @@ class Scene:
 
     def _openings(self) -> Iterator[Match]:
         """The match as each round begins, as far as the record is legal."""
-        rounds = self.record.rounds
+        first, *later = self.record.rounds
+        rounds = (replace(first, seats=self.ruling.draw), *later)
         for number, played in enumerate(rounds):
             opening = referee(Record(self.rules, (*rounds[:number], replace(played, steps=()))))
             if opening.refusal or opening.match is None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from malpy.notation.given import as_pattern
-from malpy.notation.records import read_record
+from malpy.notation.records import read_example
 from malpy.publish.examples.scenes import Scene
 from malpy.specification import Example
 from malpy.support.errors import InputError
@@ -48,7 +48,7 @@ class Expected:
 
 def specified(example: Example) -> Scene:
     with located(f"spec, {example.rule}"):
-        scene = Scene(read_record(example.record), example.caption, topic=example.rule)
+        scene = Scene(read_example(example.record), example.caption, topic=example.rule)
         if example.accepted:
             winners = (example.winner or "none", example.champion or "none")
             Expected(None, example.ends, example.state, *winners).require_of(scene)

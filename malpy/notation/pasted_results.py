@@ -1,0 +1,123 @@
+"""Finds what to read in malpy's own output.
+
+A result is marked at both ends: it begins with a drawn board, and the line that names the rules ends it.
+What stands between the two only comments on that board, unless it is a record.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
+
+from malpy.model.layout import Layout
+from malpy.notation.cleaning import TextLine
+from malpy.notation.footer import rules_in_footer
+from malpy.notation.mentions import is_sentence
+from malpy.notation.moves import MENTION, told_steps
+from malpy.notation.phrases import with_plain_words
+from malpy.notation.words import WORD
+from malpy.support.errors import InputError
+from malpy.support.formats import RECORD
+
+HEADER = f"malpy-{RECORD.name}"
+
+_DRAWN_ROW = r"[a-m](?: +[.@xmrybgpw_])+"
+
+
+def without_commentary(lines: Iterable[TextLine], layout: Layout, *, as_record: bool) -> Iterator[TextLine]:
+    """Of each result only its first board is left or, `as_record`, the record that it quotes.
+
+    A result that somebody has written into is left whole, to be read or refused like any other text.
+    """
+    above: list[TextLine] = []
+    for line in lines:
+        if rules_in_footer(line.text) is None:
+            above.append(line)
+        else:
+            yield from _kept(above, line, layout, as_record)
+            yield line
+            above = []
+    yield from above
+
+
+def _kept(lines: list[TextLine], footer: TextLine, layout: Layout, as_record: bool) -> list[TextLine]:
+    drawings = list(_drawings(lines))
+    since = drawings[-1].stop if drawings else len(lines)
+    end = next((n for n in range(since, len(lines)) if lines[n].text.startswith(HEADER)), len(lines))
+    quoted = lines[end:]
+    if not as_record and quoted and _margin(quoted[0]) > _margin(footer):
+        is_untouched = not any(
+            _margin(each) <= _margin(footer) and _is_input(each, layout) for each in quoted
+        )
+        if not is_untouched:
+            return lines
+    # A ruling may be pasted beneath its record, whose own board is then no part of it.
+    first = len(drawings) - 1 if as_record and not quoted else 0
+    begin = None
+    for drawing in reversed(drawings[max(first, 0) :]):
+        if not _is_commentary(lines[drawing.stop : end], footer, layout, is_caption=begin is not None):
+            break
+        begin, end = drawing, drawing.start
+    if begin is None:
+        return lines
+    before, board = _without_notes(lines[: begin.start], lines[begin][-1], layout), lines[begin]
+    if as_record and quoted:
+        return before + [line for line in quoted if not (line.text.endswith(".") and is_sentence(line.text))]
+    return before if as_record and any(map(_has_steps, before)) else before + board
+
+
+def _without_notes(above: list[TextLine], words: TextLine, layout: Layout) -> list[TextLine]:
+    """A terminal shows our notes just above the board. They can add nothing to one that has all its words."""
+    if not {"players", "turn", "last"} <= {name for name, _ in WORD.findall(words.text)}:
+        return above
+    sentences = takewhile(lambda line: line.text.endswith("."), reversed(above))
+    notes = {
+        line for line in sentences if re.match("note: |uwaga: ", line.text) and not _is_input(line, layout)
+    }
+    return [line for line in above if line not in notes]
+
+
+def _drawings(lines: Sequence[TextLine]) -> Iterator[slice]:
+    """Each run of lettered rows, with the line of words beneath it."""
+    at = 0
+    for is_drawn, run in groupby(lines, lambda line: bool(re.fullmatch(_DRAWN_ROW, line.text))):
+        begin, at = at, at + len(list(run))
+        if is_drawn:
+            yield slice(begin, at + (at < len(lines) and not WORD.sub("", lines[at].text).strip()))
+
+
+def _is_commentary(lines: Sequence[TextLine], footer: TextLine, layout: Layout, *, is_caption: bool) -> bool:
+    """Ours opens with a statement, or with the caption of the next board. Its lists of moves are indented,
+    or else follow a colon, since a chat may take the indentation away.
+    """
+    if not lines or not _has_prose(lines[0].text):
+        return False
+    if not is_caption and not re.search(r"[0-9]|: |\.$", lines[0].text):
+        return False
+    in_list = False
+    for line in lines:
+        is_listed = _margin(line) > _margin(footer) or (in_list and not _has_prose(line.text))
+        if not is_listed and not line.text.endswith(":") and _is_input(line, layout):
+            return False
+        in_list = is_listed or line.text.endswith(":")
+    return True
+
+
+def _is_input(line: TextLine, layout: Layout) -> bool:
+    """Whether the line is moves, or words of a position, and nothing else."""
+    try:
+        words = with_plain_words(line.text)
+        return not _has_prose(words) or bool(told_steps(line, layout))
+    except InputError:
+        return True
+
+
+def _margin(line: TextLine) -> int:
+    return len(line.raw) - len(line.raw.lstrip(" >"))
+
+
+def _has_prose(text: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{3}", re.sub(r"\b(?:out|pass)\b|\S*/\S*", "", WORD.sub("", text[:1000]))))
+
+
+def _has_steps(line: TextLine) -> bool:
+    return bool(MENTION.search(WORD.sub("", line.text)) or re.search(r"@[a-z][0-9]", line.text))
