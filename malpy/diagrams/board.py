@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
+from textwrap import wrap
 
 from malpy.diagrams.arrows import arrows_svg, ban_svg, barred_svg, entering_greys_svg
 from malpy.diagrams.description import caption, describe, turn_and_ban, usual_title
-from malpy.diagrams.geometry import FOREST_ROUNDING, forest_corners, frame, point, token_point, xy
+from malpy.diagrams.geometry import FOREST_ROUNDING, Viewport, forest_corners, frame, point, token_point, xy
 from malpy.diagrams.theme import STYLE, paint
 from malpy.diagrams.tokens import doubts_svg, stamped, tokens_svg
 from malpy.model.board import Token
@@ -22,6 +23,8 @@ _HEXAGON = "m0-30 26 15v30l-26 15-26-15v-30z"
 _EAST, _WEST = DIRECTIONS[0], DIRECTIONS[3]
 _CAPTION_REACH = 64
 _LETTER_WIDTH = 6.2  # in a caption, on average
+_HEADING_LETTER_WIDTH = 12  # allows for capitals
+_HEADING_LINE = 22
 
 
 def board_svg(
@@ -38,11 +41,13 @@ def board_svg(
     colours: Mapping[Field, Sequence[Token]] | None = None,
     lang: Language = "en",
     title: str | None = None,
+    headed: bool = False,
 ) -> str:
     """Draws what it is given and judges nothing. A move may be drawn on the board before it or after it.
 
     The `turn` and the `ban` are shown if the position gives them. `colours` are those that face-down monkeys
     can have. `title` names the picture for a screen reader, which is also told where everything stands.
+    If `headed`, it is printed above the board too.
     """
     pattern = position.pattern() if isinstance(position, Position) else position
     shown = turn_and_ban(pattern, rules, turn=turn, ban=ban)
@@ -55,15 +60,17 @@ def board_svg(
     arrows, barred, marked = tuple(arrows), tuple(barred), sorted(set(highlight))
     starts = rules.start_fields if start_fields else ()
     words = describe(pattern, shown, doubts, start=starts, arrows=arrows, barred=barred, marked=marked)
-    box = frame(outline)
+    name = printable(title or usual_title(rules).text(lang))
+    heading, box = _heading(name, frame(outline)) if headed else ("", frame(outline))
     return "".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" class="malpy-board" role="img" xml:lang="{lang}" '
             f'lang="{lang}" viewBox="{" ".join(map(str, box))}" width="{box.width}" height="{box.height}" '
             'font-family="system-ui,sans-serif" text-anchor="middle" '
             'stroke-linecap="round" stroke-linejoin="round">',
-            f"<title>{escape(printable(title or usual_title(rules).text(lang)))}</title>",
+            f"<title>{escape(name)}</title>",
             f"<desc>{escape(' '.join(said.text(lang) for said in words))}</desc><style>{STYLE}</style>",
+            heading,
             _forest(outline, tuple(said.text(lang) for said in caption(shown, rules))),
             _fields(outline),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
@@ -80,20 +87,37 @@ def board_svg(
     )
 
 
+def _heading(title: str, box: Viewport) -> tuple[str, Viewport]:
+    """On a band of its own, so that it can be read on any background; and the frame that takes it in."""
+    lines = wrap(title, int(box.width / _HEADING_LETTER_WIDTH))
+    height = _HEADING_LINE * len(lines) + 12
+    top, middle = box.top - height - 6, box.left + box.width // 2
+    band = f'x="{box.left}" y="{top}" width="{box.width}" height="{height}" rx="{FOREST_ROUNDING}"'
+    texts = "".join(
+        f'<text x="{middle}" y="{top + _HEADING_LINE * number}">{escape(line)}</text>'
+        for number, line in enumerate(lines, 1)
+    )
+    svg = (
+        f'<rect {paint("forest")} {band}/><g {paint("caption")} font-size="17" font-weight="600">{texts}</g>'
+    )
+    return svg, box._replace(top=top, height=box.top + box.height - top)
+
+
 @lru_cache(maxsize=256)
 def _forest(outline: Outline, said: tuple[str, ...]) -> str:
     """With a tab at its foot for the caption, which a long caption widens and is set smaller in."""
     box, corners = frame(outline), forest_corners(outline)
     foot, more = box.top + box.height, "".join(f" · {part}" for part in said[1:])
-    reach = max(_CAPTION_REACH, round(len(said[0] + more) * _LETTER_WIDTH / 2))
-    reach = min(reach, box.width // 2 - FOREST_ROUNDING)
+    wanted = max(_CAPTION_REACH, round(len(said[0] + more) * _LETTER_WIDTH / 2))
+    reach = min(wanted, box.width // 2 - FOREST_ROUNDING)
+    size = round(12 * reach / wanted, 1) if more else 13
     lowest = [at.real for at in corners if at.imag == max(corner.imag for corner in corners)]
     room = box.left + reach + FOREST_ROUNDING, box.left + box.width - reach - FOREST_ROUNDING
     middle = round(min(max(sum(lowest) / len(lowest), room[0]), room[1]))
     tab = f"M{middle - reach} {foot - FOREST_ROUNDING}v-20h{2 * reach}v20z"
     return (
         f'<path {paint("forest")} stroke-width="{2 * FOREST_ROUNDING}" d="M{xy(*corners)}z{tab}"/>'
-        f'<text {paint("caption")} x="{middle}" y="{foot - 9}" font-size="{12 if more else 13}">'
+        f'<text {paint("caption")} x="{middle}" y="{foot - 9}" font-size="{size:g}">'
         f"{escape(said[0])}{more and f'<tspan>{escape(more)}</tspan>'}</text>"
     )
 

@@ -14,23 +14,29 @@ from malpy.support.messages import Message, message
 
 
 class TurnAndBan(NamedTuple):
-    """The seat to move, and the jump or the monkey that is banned."""
+    """Who is to move, by seat and by colour, and the jump or the monkey that is banned."""
 
     turn: int | None
+    colour: Token | None
     ban: Jump | Field | None
 
 
 def turn_and_ban(pattern: Pattern, rules: Rules, *, turn: bool, ban: bool) -> TurnAndBan:
     position = Position(pattern.board, pattern.seats or (), 1, pattern.last or Last.NONE)
     is_over = not pattern.open_fields and moving.winner(position.board, position.seats)
-    return TurnAndBan(
-        pattern.turn if turn and not is_over else None, jumping.ban(position, rules) if ban else None
-    )
+    banned = jumping.ban(position, rules) if ban else None
+    if is_over or not turn:
+        return TurnAndBan(None, None, banned)
+    seated = dict(enumerate(pattern.seats or (), 1)).get(pattern.turn or 0)
+    return TurnAndBan(pattern.turn, pattern.mover or seated, banned)
 
 
 def caption(shown: TurnAndBan, rules: Rules) -> Iterator[Message]:
     yield message("diagram.assumed" if rules.is_assumed else "diagram.drawn")
-    if shown.turn:
+    if shown.colour:
+        key = "diagram.seat_and_colour_caption" if shown.turn else "diagram.colour_caption"
+        yield message(key, seat=shown.turn, colour=shown.colour.label)
+    elif shown.turn:
         yield message("diagram.turn_caption", seat=shown.turn)
     if shown.ban:
         key = "diagram.jump_caption" if isinstance(shown.ban, Jump) else "diagram.monkey_caption"
@@ -45,9 +51,10 @@ def describe(
     yield from _lists({**lists, "open": sorted(pattern.open_fields)})
     for field, colours in doubts.items():
         yield message("diagram.doubt", field=str(field), colours=tuple(map(sign_name, colours)))
-    if shown.turn and pattern.seats and shown.turn <= len(pattern.seats):
-        colour = pattern.seats[shown.turn - 1].label
-        yield message("diagram.turn_of", seat=shown.turn, players=len(pattern.seats), colour=colour)
+    if shown.turn and shown.colour and pattern.players:
+        yield message("diagram.turn_of", seat=shown.turn, players=pattern.players, colour=shown.colour.label)
+    elif shown.colour:
+        yield message("diagram.turn_of_colour", colour=shown.colour.label)
     elif shown.turn:
         yield message("diagram.turn", seat=shown.turn)
     if shown.ban:

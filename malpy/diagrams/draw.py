@@ -1,8 +1,9 @@
 """The diagram of a position or a game, with each arrow ruled on by the model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from malpy.deduction.counting import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.board import board_svg
 from malpy.model.field import Field
@@ -17,9 +18,9 @@ from malpy.notation.given import PositionLike, RulesLike, as_move, as_pattern, a
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
 from malpy.support.arguments import as_choice, wrong_type
-from malpy.support.errors import IllegalMoveError, Reason
+from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.files import located
-from malpy.support.messages import LANGUAGES, Language
+from malpy.support.messages import LANGUAGES, Language, message
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Diagram:
 
 def draw(
     position: PositionLike | Game,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     *,
     jumps: bool = False,
     move: str | Move | None = None,
@@ -66,7 +67,11 @@ def draw(
     """
     if not isinstance(title, str | None):
         raise wrong_type("title", "str", title)
-    rules = position.rules if isinstance(position, Game) else load_rules(rules)
+    if isinstance(position, Game):
+        if rules is not None and load_rules(rules) != position.rules:
+            raise InputError(message("draw.other_rules", rules=position.rules))
+        rules = position.rules
+    rules = load_rules("standard" if rules is None else rules)
     pattern = as_pattern(position.end if isinstance(position, Game) else position, rules)
     rulings: dict[Move, Reason | None] = {}
     if jumps or move is not None:
@@ -80,8 +85,9 @@ def draw(
         rulings = dict.fromkeys(position.moves[-1:])
     arrows = tuple(each for each, refusal in rulings.items() if refusal is None)
     barred = tuple((each, refusal) for each, refusal in rulings.items() if refusal)
+    is_seated = pattern.seats or not pattern.turn  # else the caption takes the usual draw, as `moves` does
     svg = board_svg(
-        pattern,
+        pattern if is_seated else replace(pattern, seats=assume(pattern, rules).seats),
         rules,
         arrows=arrows,
         barred=[each for each, _ in barred],
@@ -90,8 +96,10 @@ def draw(
         start_fields=start_fields,
         lang=as_choice("lang", lang, LANGUAGES),
         title=title,
+        headed=bool(title),
     )
-    return Diagram(pattern, rules, arrows, barred, svg)
+    shown = replace(pattern, board=pattern.board.face_down()) if face_down else pattern
+    return Diagram(shown, rules, arrows, barred, svg)
 
 
 def _refusal(now: FaceDownRound, move: Move) -> Reason | None:

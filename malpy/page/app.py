@@ -1,6 +1,7 @@
 """The web application: the guards that every request passes, and what a failure looks like."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
@@ -15,10 +16,10 @@ from malpy.page.hosts import is_trusted
 from malpy.page.routes import NAMES, Routes
 from malpy.page.rules_in_words import fingerprint
 from malpy.support.errors import InputError, MalpyError, UndecidedError
-from malpy.support.files import KIB, too_large
+from malpy.support.files import MIB, too_large
 from malpy.support.messages import Message, message
 
-REQUEST_LIMIT = 64 * KIB
+REQUEST_LIMIT = MIB
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Site:
         app.get("/")(self._page)
         app.get("/icon.svg")(_icon)
         for name in NAMES:
-            app.post(f"/api/{name}")(getattr(self.routes, name))
+            app.post(f"/api/{name}", endpoint=name)(partial(self.routes.answer, name))
         return app
 
     def _page(self) -> str:

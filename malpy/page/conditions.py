@@ -9,7 +9,7 @@ from malpy.page.games import game_json
 from malpy.page.notes import start_notes_json
 from malpy.page.reasons import reason_json
 from malpy.reach.possible import possible
-from malpy.support.messages import Language, message
+from malpy.support.messages import Language
 
 # Where the condition is looked for: in any game, later in this one, or on this very board.
 SCOPES = ("any", "from", "board")
@@ -50,14 +50,13 @@ def condition_json(
     start, pattern = (pattern, None) if scope == "from" else (None, pattern)
     notes = start_notes_json(start, rules, lang) if start else {"warnings": [], "notes": []}
     answer = possible(pattern, rules, where=where, start=start, timeout=timeout)
-    total = len(answer.game.moves) if answer.game else 0
-    ending = message("page.step_met" if total else "page.step_met_now", total=total)
+    ending = "page.step_met_later" if start else "page.step_met"
     return {
         "verdict": answer.verdict,
         "summary": answer.summary().text(lang),
         "reasons": [reason_json(reason, lang) for reason in answer.reasons],
         **notes,
-        **game_json(answer.game, lang, ending),
+        **game_json(answer.game, ending, lang, start.board if start else None),
     }
 
 

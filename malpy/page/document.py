@@ -9,6 +9,7 @@ from malpy.diagrams.tokens import icon_svg
 from malpy.model.rules import Rules
 from malpy.page.conditions import EXAMPLES, SCOPES, VOCABULARY
 from malpy.page.editing import EMPTY, PALETTE, empty_table, first_table
+from malpy.page.following import FILE_LIMIT
 from malpy.page.routes import GRACE
 from malpy.page.rules_in_words import fingerprint
 from malpy.page.words import WORDS
@@ -30,7 +31,8 @@ def page_html(rules: Rules, lang: Language, timeout: float) -> str:
         search_seconds=timeout + GRACE + _IN_TRANSIT,
         first=first_table(rules),
         empty=empty_table(rules),
-        words=WORDS,
+        words=(*WORDS, "variant"),
+        file_limit=FILE_LIMIT,
         palette=[(sign, sign_name(sign).text(lang), icons.get(sign)) for sign in PALETTE],
         longest_condition=LENGTH_LIMIT,
         scopes=SCOPES,

@@ -3,15 +3,14 @@
 import base64
 from collections.abc import Mapping
 from dataclasses import replace
-from urllib.parse import quote_plus
 
 from malpy.model.match import Match
 from malpy.model.position import Pattern, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import steps_on
-from malpy.notation.records import read_record
-from malpy.page.words import reworded
+from malpy.notation.records import read_records
+from malpy.page.words import VARIANTS, reworded
 from malpy.records.record import Record, RecordedRound
 from malpy.records.refereeing import referee
 from malpy.records.steps import play_step
@@ -21,33 +20,65 @@ from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import message
 
-CHANGES = ("file", "word", "value", "begin", "place", "move")
-ADDRESS_LIMIT = 32 * KIB  # of the record as an address spells it; the server takes twice that in all
+# The keys of each change that a request can ask for.
+CHANGES = (("file",), ("word", "value"), ("begin",), ("place",), ("move",), ("undo",))
+MOST_STEPS = 20_000  # every tap referees the whole record again
+FILE_LIMIT = 512 * KIB
 
 
-def followed(text: str, change: Mapping[str, str], rules: Rules) -> tuple[Record, Match]:
-    """The record after the change, and the match at its end. `rules` serve a record that names none."""
-    if "file" in change:
-        text = _text_of(change["file"])
-    record = read_record(text, rules) if text or "file" in change else _new_match(rules, None)
+def records_in(text: str, change: Mapping[str, str], rules: Rules) -> list[Record]:
+    """A file or a paste may hold several. `rules` serve a record that names none."""
+    if not text and "file" not in change:
+        return [_new_match(rules, None)]
+    records = []
+    for record in read_records(_text_of(change["file"]) if "file" in change else text, rules):
+        if isinstance(record, InputError):
+            raise record
+        records.append(record)
+    return records
+
+
+def followed(record: Record, change: Mapping[str, str], rules: Rules) -> tuple[Record, Match]:
+    """The record after the change, and the match at its end. `rules` are the server's."""
+    if sum(len(played.steps) for played in record.rounds) + ("move" in change) > MOST_STEPS:
+        raise InputError(message("page.record_too_long", limit=MOST_STEPS))
     match = _refereed(record)
     if "word" in change:
-        record = _new_match(rules, _reseated(record, match, change["word"], change.get("value", "")))
+        record = _reworded(record, match, change["word"], change["value"])
+    elif "undo" in change:
+        record = _one_step_back(record)
     elif "begin" in change and as_choice("begin", change["begin"], ("round", "match")) == "match":
-        record = _new_match(rules, record.rounds[0].seats or usual_seats(len(match.seats)))
+        seats = record.rounds[0].seats or usual_seats(len(match.seats))
+        record = _new_match(record.rules if is_under(record, rules) else rules, seats)
     elif "begin" in change:
         record = replace(record, rounds=(*record.rounds, _new_round(match.next_round().seats)))
     elif "place" in change or "move" in change:
         step = change.get("move") or f"m@{record.rules.layout.field_named(change.get('place', ''))}"
         record = _with_step(record, match, step)
-    if len(quote_plus(str(record))) > ADDRESS_LIMIT:
-        raise too_large(ADDRESS_LIMIT)
-    return record, _refereed(record) if change else match
+    else:
+        return record, match
+    return record, _refereed(record)
+
+
+def is_under(record: Record, rules: Rules) -> bool:
+    """The variant aside, which the players choose on the page."""
+    return record.rules.settings() | {"crazy": rules.crazy} == rules.settings()
 
 
 def is_fresh(record: Record) -> bool:
     """Whether nothing has happened yet, so that the players can still be changed."""
     return not any(played.steps or played.start for played in record.rounds)
+
+
+def has_steps(record: Record) -> bool:
+    return bool(record.rounds[1:] or record.rounds[0].steps)
+
+
+def _one_step_back(record: Record) -> Record:
+    """Beginning a later round counts as a step."""
+    *earlier, last = record.rounds
+    kept = [replace(last, steps=last.steps[:-1], next_mover=None)] if last.steps or not earlier else []
+    return replace(record, rounds=(*earlier, *kept))
 
 
 def _text_of(file: str) -> str:
@@ -56,6 +87,8 @@ def _text_of(file: str) -> str:
         data = base64.b64decode(file, validate=True)
     except ValueError:
         raise InputError(message("page.not_base64")) from None
+    if len(data) > FILE_LIMIT:
+        raise too_large(FILE_LIMIT)
     return decode(data)
 
 
@@ -79,14 +112,17 @@ def _refereed(record: Record) -> Match:
     return ruling.match
 
 
-def _reseated(record: Record, match: Match, word: str, value: str) -> Seats | None:
+def _reworded(record: Record, match: Match, word: str, value: str) -> Record:
     if not is_fresh(record):
         raise InputError(message("page.seats_are_settled"))
+    if as_choice("word", word, ("players", "seats", "variant")) == "variant":
+        is_crazy = as_choice("variant", value, VARIANTS) == "crazy"
+        return _new_match(record.rules.changed(crazy=is_crazy), match.seats)
     seated = Pattern(match.position.board, match.seats, seats_given=True)
-    seats = reworded(seated, as_choice("word", word, ("players", "seats")), value, record.rules).seats
+    seats = reworded(seated, word, value, record.rules).seats
     if seats:
         Match.begin(record.rules, seats)  # refuses those who could not play
-    return seats
+    return _new_match(record.rules, seats)
 
 
 def _with_step(record: Record, match: Match, text: str) -> Record:

@@ -1,38 +1,61 @@
 """A game as pictures, to step through."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from malpy.diagrams.board import board_svg
-from malpy.model.move import Jump, Move, Pass
+from malpy.model.board import Board
+from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.moving import after
 from malpy.model.position import Position
 from malpy.records.game import Game
+from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.support.messages import Language, Message, message
 
 
-def game_json(game: Game | None, lang: Language, ending: Message | None = None) -> dict[str, object]:
-    """`ending` is the caption of the last picture, where that is not simply the reader's position."""
-    return {"game": game and game.to_json(), "steps": _steps(game, lang, ending) if game else []}
+def game_json(game: Game | None, ending: str, lang: Language, seen: Board | None = None) -> dict[str, object]:
+    """`ending` names the last picture's caption.
 
-
-def _steps(game: Game, lang: Language, ending: Message | None) -> list[dict[str, str]]:
-    """Each position with the move about to be made from it, then the last position alone."""
-    *before, end = game.positions()
-    total = len(game.moves)
-    steps: list[tuple[Position, tuple[Move, ...], Message]] = [
-        (position, (move,), message("page.step", number=number, total=total, move=_told(position, move)))
-        for number, (position, move) in enumerate(zip(before, game.moves, strict=True), 1)
-    ]
-    steps.append((end, (), ending or message("page.step_end" if total else "page.step_set_up", total=total)))
-    return [
+    `seen` is the start as the reader knows it. What is face down there stays so, since the game's colours
+    are a guess, or would spoil the round.
+    """
+    if game is None:
+        return {"game": None, "steps": []}
+    start = game.start if seen is None else replace(game.start, board=seen)
+    steps = [
         {
             "position": str(position),
             "caption": caption.text(lang),
             "svg": board_svg(position, game.rules, arrows=arrows, lang=lang),
         }
-        for position, arrows, caption in steps
+        for position, arrows, caption in _steps(game, start, ending)
     ]
+    told = game.to_json()
+    if start != game.start:
+        told |= {"start": str(start), "record": str(_record_from(start, game))}
+    return {"game": told, "steps": steps}
+
+
+def _steps(game: Game, position: Position, ending: str) -> Iterator[tuple[Position, list[Move], Message]]:
+    """Each position with the move about to be made from it, then the last position alone."""
+    total = len(game.moves)
+    for number, move in enumerate(game.moves, 1):
+        yield position, [move], message("page.step", number=number, total=total, move=_told(position, move))
+        position = after(position, move)
+    yield position, [], message(ending if total else f"{ending}_at_once", total=total)
+
+
+def _record_from(start: Position, game: Game) -> Record:
+    """As a table would write it: a colour is shown only as its monkey escapes."""
+    steps = tuple(
+        RecordedStep(move, shown=position.board[move.origin] if isinstance(move, Escape) else None)
+        for position, move in zip(game.positions(), game.moves, strict=False)
+    )
+    return Record(game.rules, (RecordedRound(start.players, start.seats, start.pattern(), steps),))
 
 
 def _told(position: Position, move: Move) -> Message:
-    seat = position.turn
+    seat = position.seats[position.turn - 1].label
     if isinstance(move, Pass):
         return message("page.told_pass", seat=seat)
     if isinstance(move, Jump):

@@ -31,7 +31,7 @@ def assumptions(pattern: Pattern, position: Position) -> list[Message]:
     words = [
         (pattern.seats, message("page.player_count", count=position.players)),
         (pattern.seats_given or None, message("page.assumed_draw", order=order)),
-        (pattern.turn, message("page.assumed_turn")),
+        (pattern.turn or pattern.mover, message("page.assumed_turn")),
         (pattern.last, message("page.assumed_last")),
     ]
     assumed = tuple(said for given, said in words if given is None)

@@ -15,7 +15,7 @@ from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.page.following import followed, is_fresh
+from malpy.page.following import followed, has_steps, is_fresh, is_under, records_in
 from malpy.page.jumps import grey_prompt, idle_json, jumps_json
 from malpy.page.table import board_json
 from malpy.page.words import seating_json
@@ -25,19 +25,29 @@ from malpy.support.messages import Language, Message, message
 
 
 def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Language) -> dict[str, object]:
-    record, match = followed(text, change, rules)
+    records = records_in(text, change, rules)
+    record, match = followed(records[-1], change, rules)
     ruling, table = replay(record), replace(match.position, board=match.position.board.face_down())
-    remarks = [*ruling.warnings, *([message("page.own_rules")] if record.rules != rules else [])]
+    remarks = [*ruling.warnings]
+    if not is_under(record, rules):
+        remarks.append(message("page.own_rules"))
+    if len(records) > 1:
+        remarks.append(message("page.several_records", count=len(records)))
     is_over = ruling.state is not State.PLAYING
     is_won_unseen = ruling.state is State.WON and not ruling.winner  # so nobody can be given the banana
     shown = Pattern(table.board) if ruling.placing or is_over else table.pattern()
     headline, summary = _told(match, ruling)
     return {
         **board_json(shown, record.rules, lang),
-        **(seating_json(match.seats, rules, lang) if is_fresh(record) else {"words": {}, "seats": []}),
+        **(seating_json(match.seats, record.rules, lang) if is_fresh(record) else {"words": {}, "seats": []}),
         **_steps_json(table, ruling, summary if is_over else None, lang),
         "record": ruling.record,
-        "position": str(replace(table.pattern(), seats_given=True)) if record.rules == rules else None,
+        "position": str(replace(table.pattern(), seats_given=True)) if is_under(record, rules) else None,
+        "records": [
+            {"name": message("page.record_number", number=number).text(lang), "record": str(each)}
+            for number, each in enumerate(records if len(records) > 1 else (), 1)
+        ],
+        "has_steps": has_steps(record),
         "placing": ruling.placing,
         "state": ruling.state,
         "winner": ruling.winner,

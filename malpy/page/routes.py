@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from flask import request
+
+from malpy.model.board import COLOURS
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.given import as_pattern
@@ -14,19 +17,20 @@ from malpy.page.jumps import moves_json
 from malpy.page.requests import Body, language, reader_has_left
 from malpy.page.rounds import round_json
 from malpy.page.sharing import FairShare
-from malpy.page.spoilers import colours_json, round_winners_json
+from malpy.page.spoilers import colours_json
 from malpy.page.table import table_json
 from malpy.page.verdicts import nearest_json, possible_json
-from malpy.page.winners import winners_json
+from malpy.page.winners import how_json, winners_json
 from malpy.page.words import reworded
 from malpy.support.arguments import as_choice
 from malpy.support.budget import Budget
 from malpy.support.messages import Language, Message
 
-NAMES = ("board", "moves", "possible", "nearest", "winners", "condition", "round", "colours")
+NAMES = ("board", "moves", "possible", "nearest", "winners", "how", "condition", "round", "colours")
 GRACE = 10.0  # seconds beyond a search's own limit, to wait for a worker, start it and draw the game
 
 Reply = dict[str, object]
+Work = Callable[[], Reply]
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,17 @@ class Routes:
 
     @property
     def lang(self) -> Language:
-        return language(self.default_lang)
+        return language(request, self.default_lang)
 
-    def board(self) -> Reply:
-        body, rules, lang = Body(), self.rules, self.lang
+    def answer(self, name: str) -> Reply:
+        """Each route reads the request and returns the work to do, so none starts on a half-read request."""
+        body = Body()
+        work: Work = getattr(self, name)(body)
+        body.refuse_unread()
+        return work()
+
+    def board(self, body: Body) -> Work:
+        rules = self.rules
         remarks: list[Message] = []
         pattern = as_pattern(body["position"], rules, remarks.append)
         if "fill" in body:
@@ -55,43 +66,45 @@ class Routes:
             pattern = reworded(pattern, body["word"], body["value"], rules)
         if "move" in body:
             pattern = editing.played(pattern, body["move"], rules)
-        return {**table_json(pattern, rules, lang), "remarks": [remark.text(lang) for remark in remarks]}
+        return partial(table_json, pattern, remarks, rules, self.lang)
 
-    def moves(self) -> Reply:
-        return self._look_up(self.timeout + GRACE, moves_json, self._pattern(Body()))
+    def moves(self, body: Body) -> Work:
+        return self._look_up(self.timeout + GRACE, moves_json, self._pattern(body))
 
-    def possible(self) -> Reply:
-        return self._search(possible_json, self._pattern(Body()))
+    def possible(self, body: Body) -> Work:
+        return self._search(possible_json, self._pattern(body))
 
-    def nearest(self) -> Reply:
-        return self._search(nearest_json, self._pattern(Body()))
+    def nearest(self, body: Body) -> Work:
+        return self._search(nearest_json, self._pattern(body))
 
-    def winners(self) -> Reply:
-        if "record" in (body := Body()):
-            return self._search(round_winners_json, body["record"])
-        return self._search(winners_json, self._pattern(body))
+    def winners(self, body: Body) -> Work:
+        return self._search(winners_json, self._table(body))
 
-    def condition(self) -> Reply:
-        body = Body()
+    def how(self, body: Body) -> Work:
+        return self._search(how_json, self._table(body), as_choice("colour", body["colour"], COLOURS))
+
+    def condition(self, body: Body) -> Work:
         scope = as_choice("scope", body["scope"], SCOPES)
         pattern = None if scope == "any" else self._pattern(body)
         return self._search(condition_json, body["where"], scope, pattern)
 
-    def round(self) -> Reply:
-        body = Body()
-        change = {key: body[key] for key in CHANGES if key in body}
-        return self._look_up(GRACE, round_json, body["record"], change)
+    def round(self, body: Body) -> Work:
+        keys = next((keys for keys in CHANGES if keys[0] in body), ())
+        return self._look_up(GRACE, round_json, body["record"], {key: body[key] for key in keys})
 
-    def colours(self) -> Reply:
-        return self._look_up(GRACE, colours_json, Body()["record"])
+    def colours(self, body: Body) -> Work:
+        return self._look_up(GRACE, colours_json, body["record"])
 
     def _pattern(self, body: Body) -> Pattern:
         return as_pattern(body["position"], self.rules)
 
-    def _look_up(self, seconds: float, answer: Callable[..., Reply], *question: object) -> Reply:
-        work = partial(answer, *question, self.rules, self.lang)
-        return self.jump_workers.ask(work, Budget(seconds), reader_has_left())
+    def _table(self, body: Body) -> Pattern | str:
+        return body["record"] if "record" in body else self._pattern(body)
 
-    def _search(self, answer: Callable[..., Reply], *question: object) -> Reply:
+    def _look_up(self, seconds: float, answer: Callable[..., Reply], *question: object) -> Work:
+        work = partial(answer, *question, self.rules, self.lang)
+        return lambda: self.jump_workers.ask(work, Budget(seconds), reader_has_left())
+
+    def _search(self, answer: Callable[..., Reply], *question: object) -> Work:
         work = partial(answer, *question, self.rules, self.lang, self.timeout)
-        return self.search_workers.ask(work, Budget(self.timeout + GRACE), reader_has_left())
+        return lambda: self.search_workers.ask(work, Budget(self.timeout + GRACE), reader_has_left())

@@ -24,6 +24,8 @@ HOST, PORT, TIMEOUT = "127.0.0.1", 8000, 10.0
 _JUMP_POOL, _SEARCH_POOL = (2, 10.0, "malpy.page.rounds"), (4, 2.0, "malpy.page.verdicts")
 # Both pools may be full, and there is still a thread to draw the board.
 _THREADS = 2 * MOST_QUESTIONS + 4
+# Past this the line is closed while the sender still talks, and many a program then misses the refusal.
+_MOST_HEARD = 32 * MIB
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ def serve(
     from waitress.server import create_server
 
     from malpy.page.app import REQUEST_LIMIT, Site
+    from malpy.page.oversized import channel_class
     from malpy.page.routes import Routes
 
     rules, timeout = load_rules(rules), as_seconds(timeout)
@@ -66,16 +69,17 @@ def serve(
         channels: dict[int, Any] = {}
         stack.callback(wasyncore.close_all, channels)
         pools = [stack.enter_context(closing(FairShare(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
-        server = create_server(
+        server: Any = create_server(
             Site(host, Routes(rules, lang, timeout, *pools)).app(),
             map=channels,
             sockets=[listener],
             threads=_THREADS,
             ident="malpy",
             max_request_header_size=REQUEST_LIMIT,
-            max_request_body_size=MIB,  # below this the app refuses, in the reader's language
+            max_request_body_size=_MOST_HEARD,
             channel_request_lookahead=1,  # to notice a browser that has stopped waiting
         )
+        server.channel_class = channel_class(lang)
         stack.callback(server.task_dispatcher.shutdown)
         for pool in pools:  # first of all on the way out, so that no thread is left waiting for a search
             stack.callback(pool.close)

@@ -1,5 +1,7 @@
 """All that the page needs in order to show a board and lay a button over each field."""
 
+from dataclasses import replace
+
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.geometry import FIELD_WIDTH, frame, point
@@ -8,7 +10,7 @@ from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.page.rules_in_words import rules_json
 from malpy.page.words import words_json
-from malpy.support.messages import Language, message
+from malpy.support.messages import Language, Message, message
 
 
 def spot(field: Field) -> dict[str, float]:
@@ -23,7 +25,7 @@ def board_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
     names = {sign: sign_name(sign).text(lang) for sign in set(map(pattern.sign, rules.layout.fields))}
     return {
         "position": str(pattern),
-        "svg": board_svg(pattern, rules, start_fields=True, lang=lang),
+        "svg": board_svg(_without_assumed_draw(pattern), rules, start_fields=True, lang=lang),
         "shape": round(box.width / box.height, 3),
         "field_width": round(100 * FIELD_WIDTH / box.width, 2),
         "fields": [
@@ -34,10 +36,16 @@ def board_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
     }
 
 
-def table_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
+def table_json(pattern: Pattern, remarks: list[Message], rules: Rules, lang: Language) -> dict[str, object]:
     fill = "open" if set(pattern.board.free_fields()) - pattern.open_fields else "closed"
     return {
         **board_json(pattern, rules, lang),
         **words_json(pattern, rules, lang),
         "fill": {"how": fill, "label": message(f"page.fill_{fill}").text(lang)},
+        "remarks": [remark.text(lang) for remark in remarks],
     }
+
+
+def _without_assumed_draw(pattern: Pattern) -> Pattern:
+    """While the page says that the opener is unknown, the caption must not give the seat to move a colour."""
+    return pattern if pattern.seats_given else replace(pattern, seats=None)

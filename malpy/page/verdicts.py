@@ -25,7 +25,7 @@ def possible_json(pattern: Pattern, rules: Rules, lang: Language, timeout: float
         "reasons": [reason_json(reason, lang) for reason in answer.reasons],
         "notes": [message("page.heeded", words=heeded).text(lang)] if heeded else [],
         "svg": reason_svg(answer, lang),
-        **game_json(answer.game, lang),
+        **game_json(answer.game, "page.step_end", lang),
     }
 
 
@@ -37,6 +37,8 @@ def _words(pattern: Pattern) -> Iterator[Message]:
         yield message("page.assumed_draw", order=tuple(colour.label for colour in pattern.seats))
     if pattern.turn:
         yield message("page.seat_to_move", seat=pattern.turn)
+    if pattern.mover:
+        yield message("page.colour_to_move", colour=pattern.mover.label)
     if last := pattern.last:
         told = last if isinstance(last, Jump) else message(f"page.last_{last}")
         yield message("page.last_move", move=told)
@@ -45,8 +47,13 @@ def _words(pattern: Pattern) -> Iterator[Message]:
 def nearest_json(pattern: Pattern, rules: Rules, lang: Language, timeout: float) -> dict[str, object]:
     """Asked apart from the verdict, which should not wait for it."""
     answer = possible(pattern, rules, nearest=True, timeout=timeout)
+    said = (
+        message("page.nearest_found", cut=answer.nearest_cut)
+        if answer.nearest
+        else answer.about_the_nearest()
+    )
     return {
-        "summary": message("page.nearest_found" if answer.nearest else "page.nearest_none").text(lang),
+        "summary": said.text(lang),
         "nearest": [
             {
                 "position": str(near.position),

@@ -14,6 +14,7 @@ from malpy.support.arguments import as_choice
 from malpy.support.messages import Language, Message, message
 
 WORDS = ("players", "turn", "last")
+VARIANTS = ("standard", "crazy")
 _UNKNOWN = {"": message("page.not_known")}
 
 
@@ -27,14 +28,17 @@ def reworded(pattern: Pattern, name: str, value: str, rules: Rules) -> Pattern:
     if name == "last":
         return replace(pattern, last=words.last)
     if name == "turn":
-        return replace(pattern, turn=words.turn)
+        return replace(pattern, turn=words.turn, mover=words.mover)
     players = words.players or (pattern.players if name == "seats" else None)
     if players is None:
         return replace(pattern, seats=None, seats_given=False)
     kept = pattern.seats if name == "players" and pattern.seats_given else None
+    seats = words.seats or _resized(kept or (), players)
+    colours = seats if words.seats or kept else leader_tokens(players)
     return replace(
         pattern,
-        seats=words.seats or _resized(kept or (), players),
+        seats=seats,
+        mover=pattern.mover if pattern.mover in colours else None,
         seats_given=bool(words.seats or kept),
         turn=pattern.turn if (pattern.turn or 1) <= players else None,
     )
@@ -48,7 +52,7 @@ def _resized(seats: Seats, players: int) -> Seats:
 
 def words_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
     """While the draw is unknown, only the first seat has a list."""
-    given = {"players": pattern.players, "turn": pattern.turn, "last": pattern.last}
+    given = {"players": pattern.players, "turn": pattern.turn or pattern.mover, "last": pattern.last}
     offered = {
         "players": _player_counts(rules),
         "turn": _turns(pattern, rules),
@@ -65,8 +69,12 @@ def words_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
 
 def seating_json(seats: Seats, rules: Rules, lang: Language) -> dict[str, object]:
     """For a round that is about to begin, where nothing can be left unknown."""
+    variants = {name: message(f"page.variant_{name}") for name in VARIANTS}
     return {
-        "words": {"players": _choice(len(seats), _player_counts(rules), lang)},
+        "words": {
+            "players": _choice(len(seats), _player_counts(rules), lang),
+            "variant": _choice(VARIANTS[rules.crazy], variants, lang),
+        },
         "seats": _seat_lists("".join(seats), [_draws(seats, n) for n in range(len(seats))], lang),
     }
 
@@ -106,7 +114,9 @@ def _draws(seats: Seats, index: int) -> dict[str, Message]:
 def _turns(pattern: Pattern, rules: Rules) -> dict[str, Message]:
     seats = pattern.seats or usual_seats(max(rules.player_counts))
     key = "page.seat" if pattern.seats_given else "page.seat_number"
-    return {str(n): message(key, seat=n, colour=colour.label) for n, colour in enumerate(seats, 1)}
+    by_seat = {str(n): message(key, seat=n, colour=colour.label) for n, colour in enumerate(seats, 1)}
+    by_colour = {str(colour): colour.label for colour in leader_tokens(len(seats))}
+    return by_seat if pattern.seats_given else by_seat | by_colour
 
 
 def _lasts(pattern: Pattern, rules: Rules) -> dict[str, Message]:

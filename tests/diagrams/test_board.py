@@ -201,7 +201,8 @@ def test_a_drawn_board_is_called_the_users(lang, caption):
 @pytest.mark.parametrize(
     ("words", "undo_ban", "caption"),
     [
-        ("turn=2 last=b2-b5", "exact", "assumed board · seat 2 to move · b5-b2 banned"),
+        ("players=2 turn=2 last=b2-b5", "exact", "assumed board · seat 2 (yellow) to move · b5-b2 banned"),
+        ("turn=yellow", "off", "assumed board · yellow to move"),
         ("turn=1 last=b2-b5", "same-monkey", "assumed board · seat 1 to move · b5 must stay"),
         ("last=b2-b5", "off", "assumed board"),
     ],

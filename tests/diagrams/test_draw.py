@@ -107,3 +107,29 @@ def test_a_missing_folder_is_named(tmp_path):
     done = run("draw", START, "--out", tmp_path / "nowhere" / "board.svg")
     assert done.code == 2
     assert "nowhere" in done.err
+
+
+def test_a_picture_of_another_kind_is_refused(tmp_path):
+    done = run("draw", START, "--out", tmp_path / "p.png")
+    assert (done.code, ".svg" in done.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_a_title_is_printed_in_full_inside_the_frame():
+    title = "A <long> title & more, " * 4 + "the end"
+    plain, headed = (ElementTree.fromstring(draw(START, title=each).svg) for each in (None, title))
+    top, old_top = (int(each.get("viewBox").split()[1]) for each in (headed, plain))
+    lines = [each.text for each in headed.findall(".//{*}text") if top < int(each.get("y", 0)) < old_top]
+    assert " ".join(lines) == title
+
+
+def test_face_down_hides_the_colours_in_the_json_too():
+    assert run("draw", START, "--face-down", "--json").json["position"] == FACE_DOWN
+
+
+def test_the_seat_to_move_has_its_colour():
+    assert "seat 2 (yellow) to move" in draw(f"{START} turn=2").svg
+
+
+def test_a_game_is_not_drawn_under_other_rules():
+    with pytest.raises(InputError, match="greys=3"):
+        draw(Game(load_rules(greys=3), position(START), ()), "standard")

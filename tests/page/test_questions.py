@@ -1,12 +1,14 @@
 """Who can still win, the nearest possible boards, and conditions."""
 
+import re
+
 import pytest
 from drawn_boards import DRAWN
 from serving import client, post
 
 from malpy import replay
 from malpy.page.conditions import EXAMPLES, VOCABULARY
-from support import DEAD, FACE_DOWN, START
+from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN
 
 SMALL = {"radius": 2, "start": "ring", "monkeys": 2}
 PLACED = "round players=2 seats=yr\nm@a1 m@a2 m@a3 m@b1\n"
@@ -17,21 +19,22 @@ def verdicts(answer):
 
 
 def ask(where, scope="any", position=START, via=None):
-    return post("condition", position, via, where=where, scope=scope)
+    board = {} if scope == "any" else {"position": position}
+    return (via or client()).post("/api/condition", json={"where": where, "scope": scope, **board})
 
 
 def test_each_yes_can_be_shown_as_a_game_that_this_player_wins():
     answer = post("winners", f"{START} seats=yr").json
     assert list(verdicts(answer).items()) == [("y", "possible"), ("r", "possible")]
     for player in answer["players"]:
-        game = ask(player["where"], "from", player["start"]).json["game"]
+        game = post("how", f"{START} seats=yr", colour=player["colour"]).json["game"]
         assert replay(game["record"]).winner == player["colour"]
 
 
 def test_each_no_has_a_reason_and_names_what_was_assumed():
     answer = post("winners", DEAD).json
     assert verdicts(answer) == {"r": "impossible", "y": "impossible"}
-    assert all(player["reasons"] and not player["where"] for player in answer["players"])
+    assert all(player["reasons"] and not player["has_moves"] for player in answer["players"])
     assert "2 players, the order of seats (red, yellow)" in answer["notes"][-1]
 
 
@@ -61,6 +64,35 @@ def test_a_followed_round_can_be_asked_who_can_still_win(crazy):
     answer = site.post("/api/winners", json={"record": PLACED}).json
     assert verdicts(answer) == {"y": "possible", "r": "possible"}
     assert site.post("/api/winners", json={"record": ""}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("record", "settings", "said"),
+    [
+        (STUCK_BY_BAN, {}, ["red cannot win", "yellow cannot win"]),
+        (
+            f"{FACE_DOWN}\nb2-b5 f4-f1 b5-b2 f1-f4 b2-b5",
+            {"repetition": 2},
+            ["red cannot win", "yellow cannot win"],
+        ),
+        (
+            "xxxx/xxx../mmmm../...@.../....../...../.... players=2",
+            {},
+            ["red may have won already", "yellow may have won already"],
+        ),
+    ],
+)
+def test_a_finished_round_is_answered_from_its_record(record, settings, said):
+    answer = client(timeout=1e-9, **settings).post("/api/winners", json={"record": record}).json
+    assert [player["text"] for player in answer["players"]] == said
+
+
+def test_a_game_from_a_face_down_board_turns_over_only_what_escapes():
+    start = START.replace("y", "m", 6)
+    for answer in (post("how", start, colour="y").json, ask("won(yellow)", "from", start).json):
+        assert not any("y" in step["position"].split()[0] for step in answer["steps"])
+        assert answer["steps"][0]["position"].split()[0] == start.split()[0]
+        assert replay(answer["game"]["record"]).winner == "y"
 
 
 def test_each_nearest_board_is_possible():
@@ -95,9 +127,12 @@ def test_every_example_is_decided_on_a_drawn_board_too(example):
 
 
 def test_every_word_on_the_list_is_known_to_the_reader():
-    for word in " ".join(VOCABULARY.values()).replace("…", "red").split():
-        if word[0].isalpha() and word[-1] != "}":
-            assert "mean" not in ask(f"{word} ==", via=client(timeout=1e-9)).json["error"]
+    def is_known(word):
+        error = ask(f"{word} == 1", via=client(timeout=1e-9)).json.get("error", "")
+        return "There is no name" not in error
+
+    words = re.findall(r"[a-z]\w*(?:\(red\))?", " ".join(VOCABULARY.values()).replace("…", "red"))
+    assert [word for word in ["gery", "zzz", *words] if not is_known(word)] == ["gery", "zzz"]
 
 
 def test_a_slip_comes_with_its_place_whatever_signs_precede_it():

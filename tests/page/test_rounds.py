@@ -13,7 +13,7 @@ from malpy.model.match import Match
 from malpy.model.move import Escape, Place
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
-from malpy.page.following import ADDRESS_LIMIT
+from malpy.page.following import MOST_STEPS
 from support import DEAD, FACE_DOWN, STUCK_BY_BAN
 
 PLACED = "round players=2 seats=yr\nm@b2 m@b3 m@b4 m@c2 m@c5 m@d2 m@d6 m@e2 m@e5 m@f2 m@f3 m@f4\n"
@@ -125,6 +125,16 @@ def test_each_way_in_which_play_stops_is_named(start, settings, headline, may_pa
     )
 
 
+def test_undo_takes_back_one_step_at_a_time_down_to_the_empty_table():
+    views = [follow(f"{STUCK_BY_BAN} seats=ry")]
+    views += [follow(views[-1]["record"], begin="round")]
+    views += [follow(views[-1]["record"], place="b2")]
+    assert [follow(view["record"], undo="step")["record"] for view in views] == [
+        views[n]["record"] for n in (0, 0, 1)
+    ]
+    assert [view["has_steps"] for view in views] == [False, True, True]
+
+
 def test_a_new_match_keeps_the_players():
     assert follow(PLACED, begin="match")["record"].endswith("round players=2 seats=yr\n")
 
@@ -145,7 +155,9 @@ def test_a_new_match_keeps_the_players():
         (PLACED, {"word": "players", "value": "3"}),
         (PLACED, {"place": "b2"}),
         (PLACED, {"move": 1}),
-        (PLACED + "b2-b5 f4-f1 b5-b2 f1-f4\n" * (ADDRESS_LIMIT // 24), {}),
+        (PLACED, {"word": "variant", "value": "crazy"}),
+        (PLACED, {"move": "b2-b5", "begin": "match"}),
+        (PLACED + "b2-b5 f4-f1 b5-b2 f1-f4\n" * (MOST_STEPS // 4), {}),
     ],
     ids=lambda given: str(given)[-30:],
 )

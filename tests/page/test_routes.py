@@ -10,6 +10,7 @@ from serving import client, post
 
 from malpy.page import app
 from malpy.page.app import REQUEST_LIMIT
+from malpy.page.routes import NAMES
 from malpy.page.sharing import NoAnswerError
 from malpy.support.messages import catalogue, message
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run
@@ -61,6 +62,9 @@ def test_the_stone_cannot_be_tapped_away_but_can_be_put_back():
         (" players=2 seats=yr", "seats", "", " players=2"),
         (" last=out", "last", "b5-b2", " last=b5-b2"),
         (" last=out", "last", "", ""),
+        (" players=2 turn=2", "turn", "y", " players=2 turn=yellow"),
+        (" players=2 turn=yellow", "seats", "yr", " players=2 turn=1 seats=yr"),
+        (" players=3 turn=blue", "players", "2", " players=2"),
     ],
 )
 def test_words_are_set_one_at_a_time(before, word, value, after):
@@ -72,7 +76,7 @@ def test_only_what_fits_is_offered_but_what_was_pasted_is_kept():
         return [key for key, _ in post("board", text, client(**settings)).json["words"][word]["options"]]
 
     assert offered(START, "players", monkeys=4) == ["", "2", "3"]
-    assert offered(f"{START} players=3", "turn") == ["", "1", "2", "3"]
+    assert offered(f"{START} players=3", "turn") == ["", "1", "2", "3", "r", "y", "b"]
     assert offered(DEAD, "last") == ["", "none", "out", "b1-d1", "d3-d5"]
     assert "pass" in offered(DEAD, "last", stuck="pass")
     assert "a1-a2" in offered(f"{START} last=a1-a2", "last")
@@ -204,6 +208,8 @@ def test_a_bad_body_gets_a_reason(route, body):
         {"field": "z9", "sign": "m"},
         {"field": "a1", "sign": "@"},
         {"field": "a1"},
+        {"sign": "m"},
+        {"value": "3"},
         {"word": "seats", "value": "rr"},
         {"word": "colour", "value": "r"},
         {"fill": "all"},
@@ -216,6 +222,20 @@ def test_a_bad_change_gets_a_reason(change):
     assert (response.status_code, list(response.json)) == (400, ["error"])
 
 
+@pytest.mark.parametrize("route", NAMES)
+def test_a_key_that_is_not_read_is_refused(route):
+    body = {"record": ""} if route in ("round", "colours") else {"position": START}
+    body |= {"how": {"colour": "r"}, "condition": {"where": "won", "scope": "from"}}.get(route, {})
+    for query, more in (("", {"within": "3"}), ("?within=3", {})):
+        response = client().post(f"/api/{route}{query}", json=body | more)
+        assert (response.status_code, "“within”" in response.json["error"]) == (400, True)
+
+
+def test_a_key_that_is_given_twice_is_refused():
+    data = f'{{"position": "{DEAD}", "position": "{START}"}}'
+    assert "twice" in client().post("/api/moves", data=data, content_type="application/json").json["error"]
+
+
 def test_a_form_is_refused_as_any_site_could_send_one():
     response = client().post("/api/possible", data=f'{{"position": "{START}"}}', content_type="text/plain")
     assert response.status_code == 400
@@ -224,7 +244,7 @@ def test_a_form_is_refused_as_any_site_could_send_one():
 def test_a_large_request_is_refused_in_the_readers_language():
     response = client().post("/api/board?lang=pl", json={"position": " " * REQUEST_LIMIT})
     assert response.status_code == 413
-    assert response.json["error"] == message("input.too_large", limit="64 KiB").text("pl")
+    assert response.json["error"] == message("input.too_large", limit="1 MiB").text("pl")
 
 
 @pytest.mark.parametrize("path", ["/", "/static/page.js", "/icon.svg"])

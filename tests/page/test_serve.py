@@ -1,5 +1,6 @@
 """The command, as a real process."""
 
+import json
 import os
 import re
 import signal
@@ -13,6 +14,7 @@ import pytest
 from serving import SLOW, ask, send, served
 
 from malpy.page.hosts import urls
+from malpy.support.files import MIB, too_large
 from support import MALPY, START, run
 
 
@@ -41,6 +43,15 @@ def test_however_it_is_stopped_in_mid_search_it_is_quiet_and_leaves_no_process(s
         # The workers share the server's standard error, so it ends only when they all have.
         assert process.communicate(timeout=60) == ("", "")
         assert (process.returncode, len(workers)) == (code, 2)
+
+
+def test_a_request_of_any_size_is_refused_as_json():
+    with served() as (_, url):
+        answers = [ask(url, "moves?lang=pl", {"position": " " * 2 * MIB})]
+        with closing(send(url, "moves?lang=pl", {}, **{"Content-Length": str(1000 * MIB)})) as connection:
+            response = connection.getresponse()
+            answers.append((response.status, json.load(response)))
+    assert answers == [(413, {"error": too_large(MIB).message.text("pl")})] * 2
 
 
 def test_a_port_in_use_is_a_clear_error():

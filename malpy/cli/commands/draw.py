@@ -4,7 +4,7 @@ from malpy.deduction.counting import assume
 from malpy.deduction.notes import board_notes, position_notes
 from malpy.diagrams.draw import draw
 from malpy.notation.given import as_move
-from malpy.support.files import write_text
+from malpy.support.files import require_writable, write_text
 from malpy.support.messages import message
 
 
@@ -21,6 +21,8 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
+    if args.out not in (None, "-"):
+        require_writable(args.out, suffix=".svg")
     move = None if args.move is None else as_move(args.move, call.rules)
     pattern = call.pattern(args.position)
     diagram = draw(

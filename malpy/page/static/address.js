@@ -13,23 +13,26 @@ export const table = pick(TABLE, query());
 
 export function followHistory() {
   Object.assign(table, pick(TABLE, query()));
-  write("replaceState");
+  write("same");
 }
 
-// `entry` is "pushState" for a step that Undo can take back, or else "replaceState".
+// `entry` says what the browser's history gets: a "step" that Undo can walk back over, a "wall" that it
+// cannot, or the "same" entry rewritten.
 export function keepTable(changed, entry) {
   Object.assign(table, changed);
   write(entry);
 }
 
+export const canWalkBack = () => Boolean(history.state?.depth);
+
 export function keepChoices(changed) {
   Object.assign(choices, changed);
-  write("replaceState");
+  write("same");
 }
 
 // Opens the page anew in the same entry of the history, so that Undo still works afterwards.
 export function reload({ lang, ...notes }) {
-  write("replaceState", lang, notes);
+  write("same", lang, notes);
   location.reload();
 }
 
@@ -38,7 +41,7 @@ export function openPasted(text) {
   const pasted = new URLSearchParams(/^\s*(?:https?:\/\/)?[^\s?]*\?([^\s#]+)\S*\s*$/.exec(text)?.[1]);
   if (!pasted.has("position") && !pasted.has("record")) return false;
   Object.assign(choices, pick(CHOICES, pasted));
-  keepTable(pick(TABLE, pasted), "pushState");
+  keepTable(pick(TABLE, pasted), "step");
   location.reload();
   return true;
 }
@@ -49,12 +52,11 @@ function address(lang) {
 }
 
 function write(entry, lang = document.documentElement.lang, notes = {}) {
-  const depth = (history.state?.depth ?? 0) + (entry === "pushState");
+  const depth = entry === "wall" ? 0 : (history.state?.depth ?? 0) + (entry === "step");
   try {
-    history[entry]({ depth, ...notes }, "", address(lang));
+    history[entry === "same" ? "replaceState" : "pushState"]({ depth, ...notes }, "", address(lang));
   } catch {
     // Some browsers ration history entries; the next change will get one.
   }
-  $("undo").disabled = !history.state?.depth;
   $("language").search = address($("language").lang);
 }

@@ -15,6 +15,8 @@ export function showBoard(table, tap) {
   onTap = tap;
   // A loaded record may bring a board of its own.
   if (names(spots) !== names(table.fields)) {
+    const view = $("board-window");
+    view.scrollLeft = (view.scrollWidth - view.clientWidth) / 2;
     buttons.clear();
     $("fields").replaceChildren();
   }

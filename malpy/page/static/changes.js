@@ -8,7 +8,7 @@
 //   refuse(cause, text)      says that the address could not be read
 //   paste(text, complaints)  takes a table as text
 
-import { followHistory, keepTable, table } from "./address.js";
+import { canWalkBack, followHistory, keepTable, table } from "./address.js";
 import { $, given } from "./dom.js";
 import { clearNotices, complain, showOutage } from "./notices.js";
 import { forgetAnswers } from "./question.js";
@@ -20,9 +20,9 @@ const seen = new Map(); // lets Undo work while the server does not answer
 let modes; // by their keys
 let onLeave;
 let shown = null; // the mode, and the view that is on show
-let queue = Promise.resolve();
-let unfinished = 0;
-let visit = new AbortController(); // back, forward and an outage end it, and drop the changes asked for in it
+let unsent = [];
+let sending = false;
+let visit = new AbortController(); // back and forward end it, and drop the changes asked for in it
 
 // An address names its mode only where it holds a table of each kind, and the record is not the one on show.
 const modeOf = ({ mode, record }) => (record !== null && mode !== "position" && modes.record) || modes.position;
@@ -35,36 +35,59 @@ export function begin(modesByKey, beforeLeaving) {
   followAddress();
 }
 
-// Changes queue up, so that each quick tap applies to the board that the one before it made.
-// Resolves to null once the change is on show, or else to the failure.
+// Changes queue up, so that each quick tap applies to the board that the one before it made. In an outage
+// they stay in the queue, and the next attempt sends them all.
+// Resolves to null once the change is on show, or else to its first failure.
 export function change(request, options = {}) {
-  const { entry = "pushState", complaints, retry = () => change(request, options) } = options;
-  const { signal } = visit;
-  unfinished += 1;
-  forgetAnswers();
-  clearNotices();
-  queue = queue.then(async () => {
-    const mode = modes[options.mode] ?? modeOf(table);
-    const from = shown?.mode === mode ? shown.view[mode.key] : table[mode.key] || mode.first;
-    const answer = await post(mode.route, { [mode.key]: from, ...request }, signal, given.changeSeconds);
-    const failed = signal.aborted || "error" in answer;
-    if (!failed) show(mode, answer, entry);
-    else if (!signal.aborted) fail(answer, complaints, retry);
-    unfinished -= 1;
-    askAgain();
-    return failed ? answer : null;
+  return new Promise((resolve) => {
+    unsent.push({ request, resolve, entry: "step", ...options });
+    send();
   });
-  return queue;
 }
 
 export function switchMode(key) {
   if (modes[key] === modeOf(table)) return;
-  keepTable({ mode: key, [key]: table[key] ?? modes[key].first }, "pushState");
+  keepTable({ mode: key, [key]: table[key] ?? modes[key].first }, "wall");
   followAddress();
 }
 
+// A followed round loses its last step. Any other change is undone by the browser's history.
+export function undo() {
+  onLeave();
+  if (shown?.view.has_steps) change({ undo: "step" }, { entry: "wall" });
+  else if (canWalkBack()) history.back();
+}
+
+function send() {
+  forgetAnswers();
+  clearNotices();
+  if (!sending) sendFirst();
+}
+
+async function sendFirst() {
+  const { signal } = visit;
+  const { request, resolve, entry, complaints, mode: key, retry = send } = unsent[0];
+  const mode = modes[key] ?? modeOf(table);
+  const from = shown?.mode === mode ? shown.view[mode.key] : table[mode.key] || mode.first;
+  sending = true;
+  const answer = await post(mode.route, { [mode.key]: from, ...request }, signal, given.changeSeconds);
+  if (signal.aborted) return;
+  sending = false;
+  const failed = "error" in answer;
+  resolve(failed ? answer : null);
+  if (failed && !answer.refused) {
+    showOutage(retry === send ? `${answer.error} ${given.unsent} ${unsent.length}` : answer.error, retry);
+    return askAgain();
+  }
+  unsent.shift();
+  if (failed) complain(answer.error, complaints);
+  else show(mode, answer, entry);
+  if (unsent.length) sendFirst();
+  else askAgain();
+}
+
 export function askAgain() {
-  if (!unfinished && shown) shown.mode.ask(shown.view);
+  if (!sending && shown) shown.mode.ask(shown.view);
 }
 
 function show(mode, view, entry) {
@@ -75,10 +98,12 @@ function show(mode, view, entry) {
   showMode(mode);
   $("board").hidden = false;
   mode.show(view);
-  if (!entry) return;
-  const kept = { ...table, [mode.key]: view[mode.key], mode: null };
-  if (modeOf(kept) !== mode) kept.mode = mode.key;
-  keepTable(kept, isNew ? entry : "replaceState");
+  if (entry) {
+    const kept = { ...table, [mode.key]: view[mode.key], mode: null };
+    if (modeOf(kept) !== mode) kept.mode = mode.key;
+    keepTable(kept, !isNew ? "same" : mode === modeOf(table) ? entry : "wall");
+  }
+  $("undo").disabled = !view.has_steps && !canWalkBack();
 }
 
 function showMode({ key }) {
@@ -86,20 +111,12 @@ function showMode({ key }) {
   for (const tab of $("modes").children) tab.setAttribute("aria-pressed", tab.value === key);
 }
 
-function fail({ error, refused }, complaints, retry) {
-  if (refused) return complain(error, complaints);
-  endVisit();
-  showOutage(error, retry);
-}
-
-function endVisit() {
-  visit.abort();
-  visit = new AbortController();
-}
-
 // A table that cannot be shown never leaves another one's board or answers in its place.
 async function followAddress() {
-  endVisit();
+  visit.abort();
+  visit = new AbortController();
+  unsent = [];
+  sending = false;
   followHistory();
   onLeave();
   const mode = modeOf(table);
@@ -108,13 +125,14 @@ async function followAddress() {
   if (view) {
     clearNotices();
     forgetAnswers();
-    show(mode, view, "replaceState");
+    show(mode, view, "same");
     return askAgain();
   }
   shown = null;
   showMode(mode);
-  const failure = await change({}, { entry: "replaceState", retry: followAddress });
-  if (!failure || shown || unfinished) return;
+  $("undo").disabled = !canWalkBack();
+  const failure = await change({}, { entry: "same", retry: followAddress });
+  if (!failure || shown || (failure.refused && unsent.length)) return;
   $("board").hidden = true;
   if (failure.refused) await change({ [mode.key]: mode.empty }, { entry: null });
   mode.refuse(failure.error, text);

@@ -3,10 +3,9 @@
 import { choices, keepChoices } from "./address.js";
 import { askAgain } from "./changes.js";
 import { $, element, paragraphs, reasonItem } from "./dom.js";
-import { reveal } from "./folds.js";
 import { showGame } from "./game.js";
 import { Question } from "./question.js";
-import { edit, putOnBoard } from "./table.js";
+import { putOnBoard } from "./table.js";
 
 const form = $("ask");
 const condition = new Question("condition", showAnswer, markSlip);
@@ -22,13 +21,6 @@ export function askCondition(position, delay) {
 
 export function refuseCondition(cause) {
   condition.refuse(cause);
-}
-
-// Shows the game behind another card's yes.
-export async function showHow(position, where) {
-  pose(where, "from");
-  $("condition").open = true;
-  if (!(await edit({ position }, { mode: "position" }))) reveal($("condition"));
 }
 
 function pose(where, scope) {

@@ -1,7 +1,7 @@
 // Puts the page together.
 
 import { reload } from "./address.js";
-import { askAgain, begin, switchMode } from "./changes.js";
+import { askAgain, begin, switchMode, undo } from "./changes.js";
 import { $ } from "./dom.js";
 import { dropDoubleTaps } from "./double_taps.js";
 import { keepFolds, reveal } from "./folds.js";
@@ -15,7 +15,7 @@ const modes = { position: positionMode, record: roundMode };
 
 for (const tab of $("modes").children) tab.onclick = () => switchMode(tab.value);
 $("other-rules").hidden = !history.state?.otherRules;
-$("undo").onclick = () => history.back();
+$("undo").onclick = undo;
 $("picture").onclick = ({ target }) => void (target.closest(".mb-forest") && jumps.tapForest());
 
 $("language").onclick = (event) => {

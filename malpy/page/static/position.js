@@ -25,7 +25,7 @@ export const positionMode = {
     showTable(view, (field) => (jumps.wantsTaps ? jumps.tap(field) : edit({ field, sign: tool() })));
     showTool();
     $("moves").classList.remove("idle");
-    $("text").value = view.position;
+    $("text").value = $("text").defaultValue = view.position;
     $("fill").textContent = view.fill.label;
     $("fill").onclick = () => edit({ fill: view.fill.how });
   },
@@ -65,7 +65,11 @@ $("palette").onchange = () => {
 
 $("reset").onclick = () => edit({ fill: "first" });
 $("clear").onclick = () => edit({ fill: "empty" });
-$("save-picture").onclick = () => save("malpy-board.svg", "image/svg+xml", $("picture").innerHTML);
+$("save-picture").onclick = async () => {
+  const { value, defaultValue } = $("text");
+  if (value !== defaultValue && (await edit({ position: value }, { complaints: $("text-error") }))) return;
+  save("malpy-board.svg", "image/svg+xml", $("picture").innerHTML);
+};
 
 $("fields").onkeydown = (event) => {
   const sign = ["Delete", "Backspace"].includes(event.key) ? "." : event.key.toLowerCase();

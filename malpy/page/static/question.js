@@ -10,7 +10,7 @@ export function forgetAnswers() {
   for (const question of all) question.forget();
 }
 
-// `name` is the route, and begins the ids of the card's parts. `show(answer)` fills in the details, and
+// `name` is the route, and begins the ids of the card's parts. `show(answer, body)` fills in the details, and
 // returns the outcome. `showRefusal(failure)` may add to the reason why the question was refused.
 export class Question {
   #name;
@@ -53,15 +53,15 @@ export class Question {
     this.#tell("refused", given.noRuling, cause);
   }
 
-  settle(answer) {
+  settle(answer, body) {
     this.#asking.abort();
-    this.#tell(this.#show(answer), answer.headline, answer.summary);
+    this.#tell(this.#show(answer, body), answer.headline, answer.summary);
     this.#part("details").hidden = false;
   }
 
   async ask(body, delay = 0) {
     const key = JSON.stringify(body);
-    if (key === this.#known.key) return this.settle(this.#known.answer);
+    if (key === this.#known.key) return this.settle(this.#known.answer, body);
     if (key === this.#pending && !this.#asking.signal.aborted) return;
     this.forget();
     this.#body = body;
@@ -78,7 +78,7 @@ export class Question {
     } else if ("error" in answer) {
       this.#tell("unknown", given.unknown, answer.error);
     } else {
-      this.settle(answer);
+      this.settle(answer, body);
       if (this.#outcome !== "unknown") this.#known = { key, answer };
     }
   }

@@ -1,12 +1,10 @@
 // The mode in which the page follows a real round, played face down.
 
 import { colours } from "./colours.js";
-import { $, element, save } from "./dom.js";
+import { $, element, given, save } from "./dom.js";
 import { edit, jumps, moves, putOnBoard, showTable } from "./table.js";
 import { winners } from "./winners.js";
 import { showWords } from "./words.js";
-
-const MOST_BYTES = 64 * 1024; // the server refuses this much already, so more need not be read
 
 export const roundMode = {
   route: "round",
@@ -22,7 +20,8 @@ export const roundMode = {
     $("next-round").hidden = !view.has_next_round;
     $("moves").classList.toggle("idle", !view.jumps.length);
     $("record").value = view.record;
-    $("save-round").onclick = () => save("malpy-record.txt", "text/plain", view.record);
+    $("record").defaultValue = view.record;
+    if (view.records.length) $("records").replaceChildren(...view.records.map(recordButton));
     $("examine").hidden = view.placing || !view.position;
     $("examine").onclick = () => putOnBoard(view.position);
   },
@@ -51,6 +50,10 @@ async function begin(request, complaints) {
   if (!(await edit(request, { mode: roundMode.key, complaints }))) scrollTo(0, 0);
 }
 
+function recordButton({ name, record }) {
+  return element("button", { type: "button", onclick: () => begin({ record }, $("record-error")) }, name);
+}
+
 function score({ icon, name, escaped, bananas }) {
   const item = element("li", { innerHTML: icon });
   item.append(element("b", {}, name), element("span", {}, escaped), element("span", {}, bananas));
@@ -59,11 +62,18 @@ function score({ icon, name, escaped, bananas }) {
 
 $("next-round").onclick = () => begin({ begin: "round" });
 $("new-match").onclick = () => begin({ begin: "match" });
+$("save-round").onclick = () => {
+  const { value, defaultValue, form } = $("record");
+  save("malpy-record.txt", "text/plain", value);
+  if (value !== defaultValue) form.requestSubmit(); // so that the board follows the edit, or its slip is named
+};
 $("load-round").onclick = () => $("record-file").click();
 $("record-file").onchange = async ({ target }) => {
   const [file] = target.files;
   if (!file) return;
-  const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
+  $("records").replaceChildren();
+  // One byte past the limit is enough for the server to refuse the file.
+  const bytes = new Uint8Array(await file.slice(0, Number(given.fileLimit) + 1).arrayBuffer());
   target.value = ""; // so that the same file can be chosen again, once it is mended
   begin({ record: "", file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) }, $("record-error"));
 };

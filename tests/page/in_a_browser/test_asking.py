@@ -19,10 +19,26 @@ def test_who_can_still_win_follows_the_board_and_shows_how(reader):
     reader.paste(START)
     expect(reader("#winners-list b")).to_have_text(["red can win", "yellow can win"])
     reader.press(reader.button("Show how").last)
-    expect(reader("#condition .step-caption")).to_contain_text("Move 1 of")
-    assert [reader.address(name) for name in ("where", "scope")] == ["won(yellow)", "from"]
+    expect(reader("#how")).to_contain_text("yellow wins")
+    expect(reader("#how .step-caption")).to_contain_text("Move 1 of")
     reader.sees_position(START)
     assert reader.fits_the_screen()
+    reader.paste(DEAD)
+    expect(reader("#winners-list b").first).to_have_text("red cannot win")
+    expect(reader("#how")).to_be_hidden()
+
+
+def test_the_nearest_boards_are_of_each_kind_and_say_that_there_are_more(reader):
+    reader.visit("..../.mmm./.m..m./.m.@.m./.m..m./.mm../....")
+    expect(reader("#nearest-list button")).to_contain_text(["add a face-down monkey", "add a grey monkey"])
+    expect(reader("#nearest-summary")).to_contain_text("cut short")
+    reader.paste(f"{FACE_DOWN} last=out")
+    expect(reader("#nearest-list button")).to_contain_text(["after another last move"])
+
+
+def test_a_yes_counts_its_moves_from_the_set_up(reader):
+    reader.visit(DEAD, open="possible,game")("#game .step").press("End")
+    expect(reader("#game .step-caption")).to_contain_text("moves after the set-up")
 
 
 def test_an_example_is_answered_a_slip_is_marked_and_both_outlast_a_reload(reader):

@@ -105,3 +105,14 @@ def test_after_a_restart_under_other_rules_the_page_names_them_before_it_rules(r
         expect(reader("#other-rules")).to_be_visible()
         expect(reader("#rules-line")).to_contain_text("Changed rules")
         reader.sees_position(START)
+
+
+def test_after_a_cut_every_tap_is_sent_again_in_order(reader):
+    reader.visit(record="").page.route("**/api/**", lambda route: route.abort())
+    for count, field in enumerate(("b2", "b3", "b4"), 1):
+        reader.tap(field)
+        expect(reader("#outage-text")).to_contain_text(f"to be sent: {count}")
+    reader.page.unroute("**/api/**")
+    reader.press("Try again")
+    expect(reader.field("b4")).to_have_accessible_name("b4: face-down")
+    assert reader.address("record").endswith("m@b2 m@b3 m@b4\n")

@@ -67,7 +67,7 @@ def test_the_game_is_stepped_through_and_its_record_replays(reader, tmp_path):
     reader.button("Next ›").dblclick()
     expect(caption).to_contain_text("Move 3 of")
     reader("#game .step").press("End")
-    expect(caption).to_contain_text("your position")
+    expect(caption).to_contain_text("Your position")
     expect(words).to_contain_text("Greys: a1, a4, b5, c1, c6, d1, d5, d7, f2.")
     saved = reader.saved(reader.button("Save the record"), tmp_path / "game.txt")
     assert run("replay", saved, "--json").json["position"].startswith(DEAD.split()[0])
