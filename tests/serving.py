@@ -30,13 +30,15 @@ def post(route, position, via=None, **more):
 
 
 @contextmanager
-def served(*options):
+def served(*options, port=0):
     """Gives the process and its address."""
-    command = [*MALPY, "serve", "--port", "0", "--json", *map(str, options)]
+    command = [*MALPY, "serve", "--port", str(port), "--json", *map(str, options)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, **pipes, text=True, start_new_session=True) as process:
         try:
-            yield process, json.loads(process.stdout.readline())["url"]
+            said = json.loads(process.stdout.readline())
+            assert "url" in said, said
+            yield process, said["url"]
         finally:
             process.kill()
 

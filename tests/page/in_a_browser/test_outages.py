@@ -100,7 +100,7 @@ def test_after_a_restart_under_other_rules_the_page_names_them_before_it_rules(r
     with served() as (_, reader.url):
         reader.visit(START, tool="jump")
         expect(reader("#rules-line")).to_have_text("Standard rules, assumed board")
-    with served("--set", "undo_ban=off", "--port", urlsplit(reader.url).port):
+    with served("--set", "undo_ban=off", port=urlsplit(reader.url).port):
         reader.page.evaluate("document.getElementById('clear')?.click()")
         expect(reader("#other-rules")).to_be_visible()
         expect(reader("#rules-line")).to_contain_text("Changed rules")
