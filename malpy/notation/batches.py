@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from malpy.model.rules import Rules, named_rules
+from malpy.model.rules import Rules
 from malpy.notation.cleaning import COMMENT, Note
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.spreadsheets import BatchLine, Sheet
@@ -28,13 +28,13 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r(?=[^\r\n]|\r[^\n])")  # a CR waits to see 
 
 
 def read_batch(
-    stream: BinaryIO, name: Message | str, note: Note | None = None, rules: Rules | None = None
+    stream: BinaryIO, name: Message | str, rules: Rules, note: Note | None = None
 ) -> Iterator[BatchLine | None]:
     """The lines that should hold a position. None whenever a pipe keeps the reader waiting.
 
     `note` is told of the lines that are skipped, such as a spreadsheet's header.
     """
-    sheet = Sheet(rules or named_rules(), note or (lambda _: None))
+    sheet = Sheet(rules, note or (lambda _: None))
     open_row: list[tuple[int, str]] = []  # the lines of a row whose quoted cell goes on
     for line in _lines(stream, name):
         if line is None:

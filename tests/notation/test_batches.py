@@ -16,7 +16,7 @@ SEVEN = START.replace("/", "\n")
 def read(text):
     """For each row its position or its error, and the other columns; and the notes."""
     rows, notes = [], []
-    for line in read_batch(io.BytesIO(text.encode()), "batch", notes.append):
+    for line in read_batch(io.BytesIO(text.encode()), "batch", load_rules(), notes.append):
         try:
             if isinstance(line.text, Message):
                 raise InputError(line.text)

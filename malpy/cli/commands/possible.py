@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
+from malpy.model.rules import Rules
 from malpy.notation.batches import read_batch
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import DEFAULT_TIMEOUT, possible
@@ -120,7 +121,8 @@ def _run_batch(call: Call) -> Exit:
     folder = None if args.save is None else OutputFolder(args.save, "games")
     tally = Counter(dict.fromkeys([*Verdict, "error"], 0))
     with opened(args.batch) as stream, progress(call, message("possible.batch_label")) as report:
-        total, lines = _lines_in(args.batch), read_batch(stream, name_of(args.batch), call.warn)
+        total = _lines_in(args.batch, call.rules)
+        lines = read_batch(stream, name_of(args.batch), call.rules, call.warn)
         with answers_to(lines, call.rules, ask, jobs=args.jobs) as answers:
             for each in answers:
                 if folder:
@@ -141,12 +143,12 @@ def _save(folder: OutputFolder, each: "BatchAnswer", *, is_first: bool) -> None:
     (folder.replace if is_first else folder.add)({f"line-{each.line}.txt": game.record} if game else {})
 
 
-def _lines_in(source: str) -> int | None:
+def _lines_in(source: str, rules: Rules) -> int | None:
     """For the progress bar; a pipe cannot be read twice, and a huge file is not worth it."""
     if source == "-" or not Path(source).is_file() or Path(source).stat().st_size > 8_000_000:
         return None
     with opened(source) as stream:
-        return sum(line is not None for line in read_batch(stream, source))
+        return sum(line is not None for line in read_batch(stream, source, rules))
 
 
 def _show_line(call: Call, each: "BatchAnswer") -> None:
