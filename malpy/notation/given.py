@@ -13,7 +13,7 @@ from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError
 from malpy.support.files import located, read_text
-from malpy.support.messages import message
+from malpy.support.messages import excerpt, message
 
 RulesLike = str | Path | Rules
 PositionLike = str | Path | Position | Pattern
@@ -51,13 +51,16 @@ def as_move(given: str | Move, rules: Rules) -> Move:
     return read_move(given, rules.layout) if isinstance(given, str) else given
 
 
-def as_shown_move(given: str | Move, rules: Rules) -> tuple[Move, Token | None]:
-    """With the colour that an escape such as `b3-out=r` shows."""
+def as_shown_move(given: str | Move, position: Position, rules: Rules) -> tuple[Move, Token | None]:
+    """With the colour that an escape such as `b3-out=r` shows. A mover who is named must have the turn."""
     from malpy.notation.moves import read_step
 
-    if isinstance(given, str) and not isinstance((step := read_step(given, rules.layout)).action, Place):
-        return step.action, step.shown
-    return as_move(given, rules), None
+    if not isinstance(given, str) or isinstance((step := read_step(given, rules.layout)).action, Place):
+        return as_move(given, rules), None
+    seat, colour = position.turn, position.seats[position.turn - 1]
+    if isinstance(step.mover, Token | int) and step.mover not in (seat, colour):
+        raise InputError(message("moves.other_mover", given=excerpt(given), seat=seat, colour=colour.label))
+    return step.action, step.shown
 
 
 def _require_outline(found: Outline, rules: Rules) -> None:

@@ -42,6 +42,8 @@ RECORD_LIMIT = 32 * MIB
 MOVES_LIMIT = 1_000_000
 ROUNDS_LIMIT = 10_000
 
+_LIKE_PROSE = re.compile(r"(?!out|pas)[^\W\d]{3}")
+
 Settings = Mapping[str, SettingValue]
 
 
@@ -176,7 +178,8 @@ class _RecordReader:
         if rules_in_footer(text) is not None:
             self.about_rules.append(line)
             return
-        if len(text) <= POSITION_LIMIT and not names_rules(text) and mentions_rules(WORD.sub("", text)):
+        has_prose = len(text) <= POSITION_LIMIT and _LIKE_PROSE.search(text)
+        if has_prose and not names_rules(text) and mentions_rules(WORD.sub("", text)):
             self.about_rules.append(line)
         if not wraps and begins_like_a_step(text):
             self._add_steps(steps_on(line, self.rules.layout), line)

@@ -209,7 +209,7 @@ def _read_cells(number: int, cells: list[str], header: _Header, rules: Rules) ->
 
 def _cleaned(cell: str) -> str:
     """A whole number may come as 3.0, or from NumPy as 3.000e+00."""
-    return re.sub(r"(?<=^[0-9])[.,]0+(?:e\+00)?$", "", content(" ".join(tidy(cell).split())))
+    return re.sub(r"(?<=^[0-9])(?:[.,]0+)?(?:e\+?0+)?$", "", content(" ".join(tidy(cell).split())))
 
 
 def _words_in_column(name: str, word: str | None, said: str, rules: Rules) -> str | None:

@@ -86,8 +86,11 @@ def before_move(text: str, capitalised: set[str]) -> Aside | None:
 
 def number_before(text: str) -> int | None:
     """The move's number in the text before it. With "1..." chess repeats a number, so that is none."""
-    numbers = re.findall(_NUMBERING, re.sub(rf"\b{SEAT}", " ", text)) if "..." not in text else []
-    counts = [number for number in numbers if number.isdigit() and len(number) < _LONGEST_NUMBER]
+    if "..." in text:
+        return None
+    bare = text.strip(" .,;:)")
+    numbers = [bare] if bare.isdecimal() else re.findall(_NUMBERING, re.sub(rf"\b{SEAT}", " ", text))
+    counts = [number for number in numbers if number.isdecimal() and len(number) < _LONGEST_NUMBER]
     return int(counts[0]) if len(counts) == 1 else None
 
 

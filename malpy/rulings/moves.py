@@ -88,7 +88,7 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
     """The legal and the barred jumps; with `move`, also whether that one is legal."""
     rules = load_rules(rules)
     position = as_position(position, rules)
-    asked, shown = (None, None) if move is None else as_shown_move(move, rules)
+    asked, shown = (None, None) if move is None else as_shown_move(move, position, rules)
     now = FaceDownRound.resume(rules, position)
     is_over = now.state is State.WON or now.is_no_ending
     offered = [] if is_over else [(jump, bar(position, jump, rules)) for jump in offered_jumps(position)]

@@ -148,3 +148,8 @@ def test_a_record_saved_face_down_shows_no_colour_until_it_escapes(tmp_path):
     saved = (tmp_path / "fd.txt").read_text()
     assert saved.splitlines()[-2:] == [f"{FACE_DOWN} players=2", "b2-b5 f4-f1 f2-out=r+a1"]
     assert replay(saved).legal
+
+
+def test_a_single_move_is_ruled_on_only_for_the_player_to_move():
+    assert run("moves", f"{S} turn=yellow", "Yellow: b2-b5").code == 0
+    assert run("moves", f"{S} seats=ry", "Yellow: b2-b5").code == 2
