@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from malpy.deduction.notes import position_notes
+from malpy.deduction.notes import board_notes, position_notes
 from malpy.model.board import Token
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
@@ -39,12 +39,14 @@ def assumptions(pattern: Pattern, position: Position) -> list[Message]:
 
 
 def start_notes_json(start: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
-    """For an answer about play that begins at this position."""
+    """For an answer about play that begins at this position. It assumes none of the words left out."""
     position = position_from(start, rules)
-    warned = warnings(start, position.players, rules, draw_decides=True)
+    notes = colouring_notes(position)
+    if not (start.seats_given and start.turn):
+        notes.append(message("page.any_words"))
     return {
-        "warnings": [warning.text(lang) for warning in warned],
-        "notes": [note.text(lang) for note in (*colouring_notes(position), *assumptions(start, position))],
+        "warnings": [each.text(lang) for each in board_notes(start, position.seats, rules)],
+        "notes": [note.text(lang) for note in notes],
     }
 
 

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
+from malpy.checker.question import start_fault
+from malpy.deduction.counting import allowed_draws
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.board import Board, Token
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.model.placement import Placement
-from malpy.model.position import Pattern, Position
+from malpy.model.position import Pattern, Position, Seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.page.following import followed, records_in
@@ -35,6 +38,7 @@ class _Subject:
     """`seen` is the board as the reader knows it. `ask` is None in a followed round that is over."""
 
     now: Round
+    colours: Seats
     seen: Board
     ask: Callable[[Token, Budget], Answer] | None
     notes: dict[str, object]
@@ -43,7 +47,7 @@ class _Subject:
 def winners_json(table: Pattern | str, rules: Rules, lang: Language, timeout: float) -> dict[str, object]:
     """Each player gets an even share of the time left, so that one hard case cannot starve the others."""
     subject, budget = _subject(table, rules, lang), Budget(timeout)
-    seats = subject.now.position.seats
+    seats = subject.colours
     players = [
         _player(subject, colour, budget.share(1 / (len(seats) - n)), lang) for n, colour in enumerate(seats)
     ]
@@ -79,14 +83,20 @@ def _subject(table: Pattern | str, rules: Rules, lang: Language) -> _Subject:
     if isinstance(table, Pattern):
         now = FaceDownRound.resume(rules, position_from(table, rules))
         notes = start_notes_json(table, rules, lang)
-        return _Subject(now, table.board, partial(_can_win, table, rules), notes)
+        return _Subject(now, _players(table, now), table.board, partial(_can_win, table, rules), notes)
     record, match = followed(records_in(table, {}, rules)[-1], {}, rules)
     known = replay(record).known
     if isinstance(match.stage, Placement) or known is None:
         raise InputError(message("page.still_placing"))
     ask = partial(_can_win_after, match, known) if match.state is State.PLAYING else None
     notes = {"warnings": [], "notes": [note.text(lang) for note in colouring_notes(known) if ask]}
-    return _Subject(match.stage, known.board.face_down(), ask, notes)
+    return _Subject(match.stage, match.seats, known.board.face_down(), ask, notes)
+
+
+def _players(start: Pattern, now: Round) -> Seats:
+    """Every colour that can be a player's, since "nobody can win" may not rest on a word left out."""
+    draws = (seats for seats in allowed_draws(start, now.rules) if not start_fault(start, seats, now.rules))
+    return tuple(dict.fromkeys(chain(now.position.seats, *draws)))
 
 
 def _player(subject: _Subject, colour: Token, budget: Budget, lang: Language) -> dict[str, object]:

@@ -192,8 +192,9 @@ def test_graphml_reads_back_and_its_nodes_are_positions(tmp_path):
     assert '"symmetry">false<' in (text := (tmp_path / "dead.graphml").read_text("utf-8"))
     assert ("True" in text, "False" in text, read.graph["symmetry"]) == (False, False, False)
     rules = load_rules()
-    for name in read:
-        legal = moving.legal_moves(as_position(name, rules), rules)
+    assert all(name.isalnum() for name in read)
+    for name, written in read.nodes(data="position"):
+        legal = moving.legal_moves(as_position(written, rules), rules)
         assert {move for _, _, move in read.out_edges(name, data="move")} == set(map(str, legal))
 
 

@@ -31,11 +31,14 @@ def test_each_yes_can_be_shown_as_a_game_that_this_player_wins():
         assert replay(game["record"]).winner == player["colour"]
 
 
-def test_each_no_has_a_reason_and_names_what_was_assumed():
+def test_each_no_has_a_reason():
     answer = post("winners", DEAD).json
     assert verdicts(answer) == {"r": "impossible", "y": "impossible"}
     assert all(player["reasons"] and not player["has_moves"] for player in answer["players"])
-    assert "2 players, the order of seats (red, yellow)" in answer["notes"][-1]
+
+
+def test_every_colour_that_may_be_playing_is_asked_about():
+    assert list(verdicts(post("winners", FACE_DOWN, client(timeout=1e-9)).json)) == list("rybgpw")
 
 
 def test_nobody_is_called_the_winner_of_a_cleared_or_a_face_down_board():

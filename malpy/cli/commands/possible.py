@@ -104,7 +104,7 @@ def _show_verdict(call: Call, answer: Answer, indent: int) -> None:
     for reason in answer.reasons:
         call.show_reason(reason, indent + 2)
     if call.args.nearest and answer.verdict is Verdict.IMPOSSIBLE:
-        call.say(message("possible.nearest" if answer.nearest else "possible.none_near"), indent)
+        call.say(answer.about_the_nearest(), indent)
     for nearby in answer.nearest:
         call.say(message("possible.nearby", position=nearby.position, change=nearby.change), indent + 2)
     if answer.lower_bound and answer.verdict is Verdict.UNKNOWN:

@@ -51,6 +51,9 @@ def labelled(unfolding: Unfolding, symmetry: bool) -> "nx.DiGraph[str]":
 
 
 def graphml(graph: "nx.DiGraph[str]") -> str:
+    """GraphML allows no `/`, `@`, `=` or space in an id, so a node's name becomes its `position`."""
+    nx.set_node_attributes(graph, {name: name for name in graph}, "position")
+    graph = nx.relabel_nodes(graph, {name: f"n{number}" for number, name in enumerate(graph)})
     # networkx writes booleans as Python does, but XML Schema knows only `true` and `false`.
     capitals = re.compile(r'(?<=">)(True|False)(?=</data>)')
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(graph, named_key_ids=True), ""]
