@@ -32,7 +32,7 @@ def test_each_yes_can_be_shown_as_a_game_that_this_player_wins():
 
 
 def test_each_no_has_a_reason():
-    answer = post("winners", DEAD).json
+    answer = post("winners", f"{DEAD} players=2").json
     assert verdicts(answer) == {"r": "impossible", "y": "impossible"}
     assert all(player["reasons"] and not player["has_moves"] for player in answer["players"])
 

@@ -14,7 +14,7 @@ def test_a_possible_board_is_one_tap_from_an_impossible_one(reader):
 
 
 def test_who_can_still_win_follows_the_board_and_shows_how(reader):
-    reader.visit(DEAD).unfold("winners")
+    reader.visit(f"{DEAD} players=2").unfold("winners")
     expect(reader("#winners-list b")).to_have_text(["red cannot win", "yellow cannot win"])
     reader.paste(START)
     expect(reader("#winners-list b")).to_have_text(["red can win", "yellow can win"])
@@ -23,7 +23,7 @@ def test_who_can_still_win_follows_the_board_and_shows_how(reader):
     expect(reader("#how .step-caption")).to_contain_text("Move 1 of")
     reader.sees_position(START)
     assert reader.fits_the_screen()
-    reader.paste(DEAD)
+    reader.paste(f"{DEAD} players=2")
     expect(reader("#winners-list b").first).to_have_text("red cannot win")
     expect(reader("#how")).to_be_hidden()
 
