@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from malpy.checker.certificate import Certificate
+from malpy.model.match import Match
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.records.game import Game
@@ -149,21 +150,25 @@ def tested(scope: Scope | None = None, *, detail: Text | None = None) -> Outcome
 
 
 def witnessed(
-    *games: Game,
+    *games: Game | Match,
     scope: Scope | None = None,
     shortest: bool = False,
     detail: Text | None = None,
     by_hand: Text | None = None,
 ) -> Outcome:
     """A finding's yes. Say `shortest` only when it is proved, of every game given."""
-    return Outcome(Status.WITNESSED, scope, detail, games, shortest, by_hand)
+    return Outcome(Status.WITNESSED, scope, detail, _as_games(games), shortest, by_hand)
 
 
 def refuted(
-    *games: Game, scope: Scope | None = None, shortest: bool = False, detail: Text | None = None
+    *games: Game | Match, scope: Scope | None = None, shortest: bool = False, detail: Text | None = None
 ) -> Outcome:
     """A guarantee fails. Where no game can show it, as for a failed example, `detail` is the evidence."""
-    return Outcome(Status.REFUTED, scope, detail, games, shortest)
+    return Outcome(Status.REFUTED, scope, detail, _as_games(games), shortest)
+
+
+def _as_games(given: tuple[Game | Match, ...]) -> tuple[Game, ...]:
+    return tuple(Game.of(each) if isinstance(each, Match) else each for each in given)
 
 
 def unknown(detail: Text, *, scope: Scope | None = None) -> Outcome:

@@ -1,6 +1,8 @@
 """A match: rounds, until somebody has enough bananas."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import NamedTuple
 
 from malpy.model.board import Token
 from malpy.model.enforcement import enforces
@@ -12,6 +14,39 @@ from malpy.model.rules import BANANAS_IN_BOX, Rules
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
 
+_STEPS_A_PAGE = 256
+
+
+class RoundLog(NamedTuple):
+    """What was played in a round, from the position `first` on. Adding a step copies only the last page."""
+
+    first: Position
+    pages: tuple[tuple[Place | Move, ...], ...] = ((),)
+
+    def add(self, step: Place | Move) -> "RoundLog":
+        *full, last = self.pages if len(self.pages[-1]) < _STEPS_A_PAGE else (*self.pages, ())
+        return RoundLog(self.first, (*full, (*last, step)))
+
+    def steps(self) -> tuple[Place | Move, ...]:
+        return tuple(chain.from_iterable(self.pages))
+
+
+@enforces("match-win")
+def champion_of(wins: tuple[Token, ...], rules: Rules) -> Token | None:
+    """`wins` has the winner of each round that was won."""
+    return next((colour for colour in wins if wins.count(colour) >= rules.bananas), None)
+
+
+@enforces("turn", "leaders")
+def seats_after(seats: Seats, winner: Token | None, rules: Rules) -> Seats:
+    """The same players in the same order, from whoever starts the next round."""
+    first = 0
+    if rules.next_starter == "rotate":
+        first = 1
+    elif rules.next_starter == "winner" and winner:
+        first = seats.index(winner)
+    return seats[first:] + seats[:first]
+
 
 @dataclass(frozen=True)
 class Match:
@@ -21,6 +56,8 @@ class Match:
     stage: Placement | Round
     round_number: int = 1
     earlier_wins: tuple[Token, ...] = ()
+    _earlier_logs: tuple[RoundLog, ...] = field(default=(), repr=False, compare=False)
+    _log: RoundLog | None = field(default=None, repr=False, compare=False)
 
     @staticmethod
     def begin(rules: Rules, seats: Seats) -> "Match":
@@ -63,32 +100,32 @@ class Match:
     def bananas_in_box(self) -> int:
         return max(0, BANANAS_IN_BOX - len(self.wins))
 
-    @enforces("match-win")
     def champion(self) -> Token | None:
-        return next((colour for colour, won in self.bananas().items() if won >= self.rules.bananas), None)
+        return champion_of(self.wins, self.rules)
+
+    def logs(self) -> tuple[RoundLog, ...]:
+        """One for each round so far."""
+        return (*self._earlier_logs, self._log or RoundLog(self.position))
 
     def legal_steps(self) -> list[Place] | list[Move]:
         return self.stage.legal_steps() if isinstance(self.stage, Placement) else self.stage.legal_moves()
 
     def play(self, step: Place | Move) -> "Match":
+        log = self._log or RoundLog(self.position)
+        return replace(self, stage=self._stage_after(step), _log=log.add(step))
+
+    def _stage_after(self, step: Place | Move) -> Placement | Round:
         if isinstance(self.stage, Round):
             if isinstance(step, Place):
                 raise IllegalMoveError("placement", message("illegal.placement_over"))
-            return replace(self, stage=self.stage.play(step))
+            return self.stage.play(step)
         if not isinstance(step, Place):
             raise IllegalMoveError("placement", message("illegal.placement_unfinished"))
         placement = self.stage.place(step)
-        return replace(self, stage=Round.begin(placement) if placement.is_complete else placement)
+        return Round.begin(placement) if placement.is_complete else placement
 
-    @enforces("turn", "leaders")
     def next_seats(self) -> Seats:
-        """The same players in the same order, from whoever starts the next round."""
-        first = 0
-        if self.rules.next_starter == "rotate":
-            first = 1
-        elif self.rules.next_starter == "winner" and self.winner:
-            first = self.seats.index(self.winner)
-        return self.seats[first:] + self.seats[:first]
+        return seats_after(self.seats, self.winner, self.rules)
 
     @enforces("match-win")
     def next_round(self) -> "Match":
@@ -97,4 +134,5 @@ class Match:
         if champion := self.champion():
             raise IllegalMoveError("match-win", message("illegal.after_match", colour=champion.label))
         number = self.round_number + 1
-        return Match(self.rules, Placement.begin(self.rules, self.next_seats(), number), number, self.wins)
+        placement = Placement.begin(self.rules, self.next_seats(), number)
+        return Match(self.rules, placement, number, self.wins, self.logs())

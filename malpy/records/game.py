@@ -1,6 +1,8 @@
 """A game: the witness of every yes. It is replayed when it is made, so an illegal one cannot exist."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import accumulate
 
 from malpy.model.board import Token
@@ -22,32 +24,75 @@ class Game:
     """Moves from a legal set-up with every colour known. `earlier` has the rounds of a match before it.
 
     A game that is `resumed` begins at any position with known colours, and its record has no placement.
+    `placed` has the placement that gave `start`, where its order matters; it may stop short of the set-up.
     """
 
     rules: Rules
     start: Position
     moves: tuple[Move, ...]
-    earlier: tuple["Game", ...] = ()
+    earlier: tuple["Game", ...] = field(default=(), repr=False, compare=False)
     resumed: bool = False
+    placed: tuple[Place, ...] | None = field(default=None, repr=False, compare=False)
     match: Match = field(init=False, repr=False, compare=False)
-    _rounds: tuple[RecordedRound, ...] = field(init=False, repr=False, compare=False)
+    _rounds: tuple[RecordedRound, ...] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "moves", tuple(self.moves))
         object.__setattr__(self, "earlier", tuple(self.earlier))
         games = (*self.earlier, self)
-        match = Match.begin(self.rules, games[0].start.seats)
-        rounds: list[RecordedRound] = []
-        for game in games:
-            match = match.next_round() if rounds else match
-            match, placed = _resume(match, game.start) if game.resumed else set_up(match, game.start)
-            for move in game.moves:
-                match = match.play(move)
+        match, rounds = Match.begin(self.rules, games[0].start.seats), []
+        if (
+            self.earlier
+            and (last := self.earlier[-1]).rules == self.rules
+            and last.earlier == self.earlier[:-1]
+        ):
+            match, rounds = last.match, list(last._rounds)  # or a long match would be replayed for each round
+        for game in games[len(rounds) :]:
+            match, placed = game._begun(match.next_round() if rounds else match)
+            match = reduce(Match.play, game.moves, match)
             steps = tuple(RecordedStep(action) for action in (*placed, *game.moves))
             start = game.start.pattern() if game.resumed else None
             rounds.append(RecordedRound(game.start.players, game.start.seats, start, steps))
         object.__setattr__(self, "match", match)
         object.__setattr__(self, "_rounds", tuple(rounds))
+
+    def _begun(self, match: Match) -> tuple[Match, Sequence[Place]]:
+        if self.placed is None:
+            return _resume(match, self.start) if self.resumed else set_up(match, self.start)
+        match = reduce(Match.play, self.placed, match)
+        if self.resumed or match.position != self.start:
+            raise IllegalMoveError("placement", message("illegal.not_a_set_up", position=self.start))
+        return match, self.placed
+
+    @staticmethod
+    def of(match: Match) -> "Game":
+        """A whole match so far, played again from its first placement. The game is its present round."""
+        games: tuple[Game, ...] = ()
+        for log in match.logs():
+            begun = games[-1].match.next_round() if games else Match.begin(match.rules, log.first.seats)
+            placed = tuple(step for step in log.steps() if isinstance(step, Place))
+            moves = tuple(step for step in log.steps() if not isinstance(step, Place))
+            if log.first.board.monkeys() or (moves and not placed):
+                games += (Game(match.rules, log.first, moves, games),)
+            else:
+                start = reduce(Match.play, placed, begun).position
+                games += (Game(match.rules, start, moves, games, placed=placed),)
+        again = games[-1].match
+        if (again.position, again.round_number, again.wins) != (
+            match.position,
+            match.round_number,
+            match.wins,
+        ):
+            raise IllegalMoveError("placement", message("illegal.not_a_set_up", position=match.position))
+        return games[-1]
+
+    def moments(self) -> Iterator[Match]:
+        """The match as it stood before and after each step of each round, the placements too."""
+        match = Match.begin(self.rules, self._rounds[0].seats or ())
+        for number, played in enumerate(self._rounds):
+            yield (match := match.next_round() if number else match)
+            for step in played.steps:
+                yield (match := match.play(step.action))
 
     @property
     def players(self) -> int:

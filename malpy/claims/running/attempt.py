@@ -44,7 +44,7 @@ class Attempt:
 def _played_again(game: Game) -> Game:
     earlier: tuple[Game, ...] = ()
     for played in (*game.earlier, game):
-        earlier += (Game(game.rules, played.start, played.moves, earlier),)
+        earlier += (Game(game.rules, played.start, played.moves, earlier, placed=played.placed),)
     return earlier[-1]
 
 
