@@ -1,8 +1,9 @@
 """Typed access to `spec/`: the rules, their examples, the box, the settings and the named rule sets."""
 
+import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,7 @@ SettingValue = bool | int | str | tuple[str, ...] | None
 _Value = TypeVar("_Value")
 
 HEXAGON_SETTINGS = ("radius", "start")
+_CLAUSE_KEYS = ("forbid", "grey_on", "wins")
 _KINDS_OF_VALUE = ("number", "list", "drawing")
 
 
@@ -62,6 +64,8 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Setting:
+    """`clauses` has, under `forbid`, `grey_on` or `wins`, the clause that each kind of value brings."""
+
     name: str
     rule: str
     title: Translated
@@ -71,6 +75,7 @@ class Setting:
     range: tuple[int, int] | None = None
     assumed: bool = False
     examples: tuple[Contrast, ...] = ()
+    clauses: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @property
     def named_values(self) -> tuple[str, ...]:
@@ -94,6 +99,7 @@ class Rule:
     title: Translated
     template: Translated
     examples: tuple[Example, ...]
+    clauses: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -115,12 +121,25 @@ def claims_text() -> str:
     return (folder() / "claims.toml").read_text(encoding="utf-8")
 
 
+@cache
+def claim_ids() -> frozenset[str]:
+    """Of the built-in claims. Those in code are found in its text, since importing it would load a solver."""
+    sources = Path(import_module("malpy.proofs").__path__[0]).rglob("*.py")
+    declared = re.compile(r"^@(?:guarantee|finding)\(.*?^def (\w+)", re.MULTILINE | re.DOTALL)
+    in_code = (name for path in sources for name in declared.findall(path.read_text(encoding="utf-8")))
+    return frozenset([*_load("claims"), *in_code])
+
+
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads((folder() / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _take_translations(entry: dict[str, Any]) -> Translated:
     return {lang: entry.pop(lang) for lang in LANGUAGES}
+
+
+def _take_clauses(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: entry.pop(key) for key in _CLAUSE_KEYS if key in entry}
 
 
 def _examples(rule_id: str, entry: dict[str, Any]) -> tuple[Example, ...]:
@@ -171,7 +190,7 @@ def box() -> Box:
 def rules() -> Mapping[str, Rule]:
     """The rules by id, in the rulebook's order."""
     return {
-        rule_id: Rule(rule_id, entry["title"], entry["text"], _examples(rule_id, entry))
+        rule_id: Rule(rule_id, entry["title"], entry["text"], _examples(rule_id, entry), _take_clauses(entry))
         for rule_id, entry in _load("rules").items()
     }
 
@@ -188,7 +207,8 @@ def settings() -> Mapping[str, Setting]:
     found = {}
     for name, entry in _load("settings").items():
         examples = tuple(_contrast(name, entry["rule"], example) for example in entry.pop("examples", ()))
-        found[name] = Setting(name, range=tuple(entry.pop("range", ())) or None, examples=examples, **entry)
+        limits, clauses = tuple(entry.pop("range", ())) or None, _take_clauses(entry)
+        found[name] = Setting(name, range=limits, examples=examples, clauses=clauses, **entry)
     return found
 
 

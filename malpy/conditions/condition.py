@@ -1,38 +1,13 @@
-"""A condition once it has been read: a tree of terms, each a set of fields, a number or a test."""
+"""A condition, which is asked of a position, and a clause, which is part of a rule."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from functools import cached_property
 
+from malpy.conditions.meaning import Meaning, meaning_of
+from malpy.conditions.term import Sort as Sort
+from malpy.conditions.term import Term as Term
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
-
-
-class Sort(StrEnum):
-    SET = "set"
-    NUMBER = "number"
-    TEST = "test"
-
-
-@dataclass(frozen=True)
-class Term:
-    """`operator` is a word or sign of the language, such as `rim`, `count`, `&` or `and`.
-
-    The others are `holding` (the fields with `token`), `fields` (those listed) and `number`.
-    """
-
-    sort: Sort
-    operator: str
-    operands: tuple["Term", ...] = ()
-    token: Token | None = None
-    fields: frozenset[Field] = frozenset()
-    number: int = 0
-
-    def parts(self) -> Iterator["Term"]:
-        """This term and every term inside it."""
-        yield self
-        for operand in self.operands:
-            yield from operand.parts()
 
 
 @dataclass(frozen=True)
@@ -42,7 +17,12 @@ class Condition:
     text: str
     term: Term
 
-    @property
+    @cached_property
+    def value(self) -> Meaning:
+        """Call it with a vocabulary."""
+        return meaning_of(self.term)
+
+    @cached_property
     def colours(self) -> tuple[Token, ...]:
         """Those that it names."""
         named = {part.token for part in self.term.parts()}
@@ -54,14 +34,67 @@ class Condition:
 
     @property
     def reads_ban(self) -> bool:
-        return self.uses("jumpers", "leavers", "stuck", "next")
+        return self.uses("jumpers", "leavers", "stuck", "next", "last_origin", "last_landing")
 
     @property
     def reads_next(self) -> bool:
         return self.uses("next")
 
+    @property
+    def sees_placement(self) -> bool:
+        return self.uses("placing", "held")
+
+    @property
+    def is_about_matches(self) -> bool:
+        return self.sees_placement or self.uses("round", "bananas", "champion")
+
     def uses(self, *operators: str) -> bool:
-        return any(part.operator in operators for part in self.term.parts())
+        return not self._operators.isdisjoint(operators)
+
+    @cached_property
+    def _operators(self) -> frozenset[str]:
+        return frozenset(part.operator for part in self.term.parts())
+
+    def __getstate__(self) -> dict[str, object]:
+        # `value` is made of closures, which do not pickle.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __str__(self) -> str:
         return self.text
+
+
+class Decision(StrEnum):
+    """The three things that the game decides. Each value is the key of such a clause in a rules file."""
+
+    FORBID = "forbid"
+    GREY_ON = "grey_on"
+    WINS = "wins"
+
+
+@dataclass(frozen=True)
+class Clause(Condition):
+    """`rule` is the id of the rule that it belongs to: a printed one, or one of the user's own."""
+
+    rule: str
+    decides: Decision
+    is_own: bool = False
+
+    @cached_property
+    def reads_colours(self) -> bool:
+        return bool(self.colours) or self.uses("own", "escaped_own", "kin")
+
+    @property
+    def reads_turn(self) -> bool:
+        """`own` is the troop of the seat to move, except in `wins`."""
+        return self.uses("turn") or (self.decides is not Decision.WINS and self.uses("own", "escaped_own"))
+
+    @property
+    def only_counts_colours(self) -> bool:
+        """Whether it needs no more of the colours than the escapes have shown to everybody."""
+        parts = list(self.term.parts())
+        counted = sum(_is_a_troop(part.operands[0]) for part in parts if part.operator == "count")
+        return counted == sum(map(_is_a_troop, parts))
+
+
+def _is_a_troop(term: Term) -> bool:
+    return term.operator in ("own", "kin") or (term.operator == "holding" and term.token in COLOURS)

@@ -2,30 +2,52 @@
 
 import ast
 import re
-from difflib import get_close_matches
+from typing import Protocol
 
-from malpy.conditions.condition import Condition, Sort, Term
+from malpy.conditions.condition import Condition, Decision
 from malpy.conditions.syntax import NESTING_LIMIT, Syntax
+from malpy.conditions.term import Sort, Term
 from malpy.conditions.words import ConditionError
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
-from malpy.model.rules import Rules
+from malpy.model.field import Field, fields_between
+from malpy.model.layout import Layout
 from malpy.support.arguments import wrong_type
-from malpy.support.errors import InputError
-from malpy.support.messages import message
+from malpy.support.errors import InputError, nearest_of
+from malpy.support.messages import Message, message
 
 TOKENS = {token.name.lower(): token for token in (*COLOURS, Token.GREY, Token.STONE)}
+# The words that stand alone, and that any condition may use.
 NAMES = {
     **dict.fromkeys(("monkeys", "taken", "free", "board", "rim", "start", "jumpers", "leavers"), Sort.SET),
+    **dict.fromkeys(("last_origin", "last_landing"), Sort.SET),
     **dict.fromkeys(("players", "turn", "escapes"), Sort.NUMBER),
     **dict.fromkeys(("won", "stuck"), Sort.TEST),
 }
-_FUNCTIONS = ("count", "near", "escaped", "won", "next")
+ALL_NAMES = {
+    **NAMES,
+    **dict.fromkeys(("origin", "over", "landing", "kin", "own"), Sort.SET),
+    **dict.fromkeys(("seat", "round"), Sort.NUMBER),
+    **dict.fromkeys(("champion", "placing"), Sort.TEST),
+}
+_OF_A_COLOUR = {
+    **dict.fromkeys(("escaped", "bananas", "seat_of"), Sort.NUMBER),
+    **dict.fromkeys(("won", "champion"), Sort.TEST),
+}
+_FUNCTIONS = ("count", "near", "next", "held", *_OF_A_COLOUR)
+_MATCH_WORDS = ("round", "bananas", "champion", "seat_of", "placing", "held")
+# The kinds of clause in which a word may stand, for each word that not all of them may use.
+CLAUSES_THAT_TAKE: dict[str, tuple[Decision, ...]] = {
+    "origin": (Decision.FORBID, Decision.GREY_ON),
+    **dict.fromkeys(("over", "landing", "kin"), (Decision.FORBID,)),
+    **dict.fromkeys(("seat", "stuck"), (Decision.WINS,)),
+    **dict.fromkeys(("won", "jumpers", "leavers", "next", "%", *_MATCH_WORDS), ()),
+}
+_ONLY_IN_CLAUSES = ("origin", "over", "landing", "kin", "own", "seat")
 _COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_OPERATIONS = {ast.BitAnd: "&", ast.BitOr: "|", ast.Add: "+", ast.Sub: "-"}
+_OPERATIONS = {ast.BitAnd: "&", ast.BitOr: "|", ast.Add: "+", ast.Sub: "-", ast.Mod: "%"}
 _SORTS_TAKEN = {
     **dict.fromkeys(("&", "|", "in"), (Sort.SET,)),
-    **dict.fromkeys(("+", "<", "<=", ">", ">="), (Sort.NUMBER,)),
+    **dict.fromkeys(("+", "%", "<", "<=", ">", ">="), (Sort.NUMBER,)),
     **dict.fromkeys(("-", "==", "!="), (Sort.SET, Sort.NUMBER)),
 }
 # By the sort that was found and the one that was wanted.
@@ -37,18 +59,68 @@ _HINTS = {
 }
 
 
-def read_condition(text: str, rules: Rules, *, allow_next: bool = False) -> Condition:
+class HasLayout(Protocol):
+    @property
+    def layout(self) -> Layout: ...
+
+
+def read_condition(
+    text: str, rules: HasLayout, *, allow_next: bool = False, allow_match: bool = False
+) -> Condition:
     """A slip raises `ConditionError`. `next` is for claims about each move."""
     if not isinstance(text, str):
         raise wrong_type("condition", "str", text)
-    syntax = Syntax(text)
-    return Condition(text, _Reader(syntax, rules, allow_next).read(syntax.tree, Sort.TEST))
+    barred = {
+        word: message(
+            "conditions.only_in_clauses", name=word, keys=CLAUSES_THAT_TAKE.get(word, tuple(Decision))
+        )
+        for word in _ONLY_IN_CLAUSES
+    }
+    if not allow_next:
+        barred["next"] = message("conditions.no_next")
+    if not allow_match:
+        barred |= {word: message("conditions.no_match", name=word) for word in _MATCH_WORDS}
+    return Condition(text, _Reader(text, rules.layout, barred).whole(Sort.TEST))
+
+
+def read_clause(text: str, decides: Decision, layout: Layout) -> Term:
+    barred = {
+        word: _why_not_in(decides, word) for word, keys in CLAUSES_THAT_TAKE.items() if decides not in keys
+    }
+    return _Reader(text, layout, barred).whole(Sort.SET if decides is Decision.GREY_ON else Sort.TEST)
+
+
+def _why_not_in(decides: Decision, word: str) -> Message:
+    if keys := CLAUSES_THAT_TAKE[word]:
+        return message("conditions.other_clause", name=word, key=decides, keys=keys)
+    is_about_matches = word in (*_MATCH_WORDS, "%")
+    return message("conditions.match_in_clause" if is_about_matches else "conditions.circular", name=word)
 
 
 class _Reader:
-    def __init__(self, syntax: Syntax, rules: Rules, allow_next: bool) -> None:
-        self.syntax, self.rules, self.allow_next = syntax, rules, allow_next
+    """`barred` has the reason for each word that may not stand in this text."""
+
+    def __init__(self, text: str, layout: Layout, barred: dict[str, Message]) -> None:
+        self.syntax, self.layout, self.barred = Syntax(text), layout, barred
         self.depth = 0
+
+    def whole(self, sort: Sort) -> Term:
+        words = self.syntax.words
+        for word in words:
+            if word.text in self.barred:
+                raise self.syntax.slip(word, self.barred[word.text])
+        term = self.read(self.syntax.tree, sort)
+        for first, dash, last in zip(words, words[1:], words[2:], strict=False):
+            if dash.text == "-" and _is_a_field(first.text) and _is_a_field(last.text):
+                cause = self._as_a_list(*map(self.layout.field_named, (first.text, last.text)))
+                raise ConditionError(self.syntax.source, first.start, last.end, cause)
+        return term
+
+    @staticmethod
+    def _as_a_list(first: Field, last: Field) -> Message:
+        """A dash between two fields reads as a range, or as a jump, but would mean one less the other."""
+        fields = dict.fromkeys((first, *(fields_between(first, last) or ()), last))
+        return message("conditions.dash_between_fields", fields=tuple(map(str, fields)))
 
     def read(self, node: ast.expr, *sorts: Sort) -> Term:
         """The term of a node, which must be of one of these sorts."""
@@ -103,21 +175,24 @@ class _Reader:
             return Term(Sort.NUMBER, "number", number=int(name))
         if name in TOKENS:
             return Term(Sort.SET, "holding", token=TOKENS[name])
-        if name in NAMES:
-            return Term(NAMES[name], name)
+        if name in ALL_NAMES:
+            return Term(ALL_NAMES[name], name)
+        if name == "held":
+            raise self.syntax.slip(node, message("conditions.seat_and_colour"))
         if name in _FUNCTIONS:
             raise self.syntax.slip(node, message("conditions.one_argument", name=name))
-        if not re.fullmatch("[a-z][0-9]+", name):
+        if not _is_a_field(name):
             raise self._unknown_name(node)
         try:
-            return Term(Sort.SET, "fields", fields=frozenset([self.rules.layout.field_named(name)]))
+            return Term(Sort.SET, "fields", fields=frozenset([self.layout.field_named(name)]))
         except InputError as error:
             raise self.syntax.slip(node, error.message) from None
 
     def _unknown_name(self, node: ast.Name) -> ConditionError:
-        word, known = self.syntax.word_at(node), tuple(dict.fromkeys([*TOKENS, *NAMES, *_FUNCTIONS]))
-        if nearest := get_close_matches(word.text[:100], known, n=1):
-            cause = message("conditions.nearest_name", given=self.syntax.typed(word), nearest=nearest[0])
+        word, names = self.syntax.word_at(node), dict.fromkeys([*TOKENS, *ALL_NAMES, *_FUNCTIONS])
+        known = tuple(name for name in names if name not in self.barred)
+        if nearest := nearest_of(word.text, known):
+            cause = message("conditions.nearest_name", given=self.syntax.typed(word), nearest=nearest)
         else:
             cause = message("conditions.unknown_name", given=self.syntax.typed(word), known=known)
         return self.syntax.slip(node, cause)
@@ -132,23 +207,32 @@ class _Reader:
         name = self.syntax.word_at(function).text
         if name not in _FUNCTIONS:
             self._named(function)
-            raise self.syntax.slip(node, message("conditions.no_argument", name=name, functions=_FUNCTIONS))
+            functions = tuple(each for each in _FUNCTIONS if each not in self.barred)
+            raise self.syntax.slip(node, message("conditions.no_argument", name=name, functions=functions))
+        if name == "held":
+            if len(arguments) != 2:
+                raise self.syntax.slip(node, message("conditions.seat_and_colour"))
+            seat = self.read(arguments[0], Sort.NUMBER)
+            return Term(Sort.NUMBER, name, (seat,), self._colour(name, arguments[1]))
         if len(arguments) != 1:
             raise self.syntax.slip(node, message("conditions.one_argument", name=name))
         if name == "next":
-            return self._next(node, arguments[0])
+            return self._next(arguments[0])
         if name in ("count", "near"):
             return Term(
                 Sort.NUMBER if name == "count" else Sort.SET, name, (self.read(arguments[0], Sort.SET),)
             )
-        colour = self.read(arguments[0], *Sort).token
-        if colour not in COLOURS or not isinstance(arguments[0], ast.Name):
-            raise self.syntax.slip(arguments[0], message("conditions.needs_colour", name=name))
-        return Term(Sort.TEST if name == "won" else Sort.NUMBER, name, token=colour)
+        if name == "escaped" and self.read(arguments[0], *Sort).operator == "own":
+            return Term(Sort.NUMBER, "escaped_own")
+        return Term(_OF_A_COLOUR[name], name, token=self._colour(name, arguments[0]))
 
-    def _next(self, node: ast.expr, argument: ast.expr) -> Term:
-        if not self.allow_next:
-            raise self.syntax.slip(node, message("conditions.no_next"))
+    def _colour(self, function: str, node: ast.expr) -> Token:
+        colour = self.read(node, *Sort).token
+        if colour is None or colour not in COLOURS or not isinstance(node, ast.Name):
+            raise self.syntax.slip(node, message("conditions.needs_colour", name=function))
+        return colour
+
+    def _next(self, argument: ast.expr) -> Term:
         term = self.read(argument, *Sort)
         if any(part.operator == "next" for part in term.parts()):
             raise self.syntax.slip(argument, message("conditions.next_twice"))
@@ -161,7 +245,11 @@ class _Reader:
             later.insert(0, first.right)
             first = first.left
         left = self.read(first, *_SORTS_TAKEN[sign])
-        return Term(left.sort, sign, (left, *(self.read(operand, left.sort) for operand in later)))
+        operands = [self.read(operand, left.sort) for operand in later]
+        for operand, term in zip(later, operands, strict=True):
+            if sign == "%" and not term.number:
+                raise self.syntax.slip(operand, message("conditions.bad_divisor"))
+        return Term(left.sort, sign, (left, *operands))
 
     def _comparison(self, node: ast.Compare) -> Term:
         """As in Python, `1 <= x <= 3` is two comparisons joined by `and`."""
@@ -174,3 +262,7 @@ class _Reader:
             tests.append(Term(Sort.TEST, "not", (test,)) if isinstance(operator, ast.NotIn) else test)
             left_node, left = right_node, right
         return tests[0] if len(tests) == 1 else Term(Sort.TEST, "and", tuple(tests))
+
+
+def _is_a_field(word: str) -> bool:
+    return bool(re.fullmatch("[a-z][0-9]+", word))

@@ -2,17 +2,16 @@
 
 import ast
 from bisect import bisect_right
-from difflib import get_close_matches
 from itertools import accumulate
 
 from malpy.conditions.words import ConditionError, Word, words_of
-from malpy.support.errors import InputError
+from malpy.support.errors import InputError, nearest_of
 from malpy.support.messages import Message, excerpt, message
 
 NESTING_LIMIT = 50
 _MOST_DIGITS = 9
 
-_SIGNS = {"==", "!=", "<", "<=", ">", ">=", "+", "-", "&", "|", ",", "and", "or", "not", "in"}
+_SIGNS = {"==", "!=", "<", "<=", ">", ">=", "+", "-", "%", "&", "|", ",", "and", "or", "not", "in"}
 _JOINING_WORDS = ("and", "or", "in", "implies")
 _CLOSING = {"(": ")", "{": "}"}
 _INSTEAD = {"&&": "and", "||": "or", "!": "not", "~": "not", "->": "implies", "=>": "implies", "[": "{"}
@@ -94,8 +93,8 @@ class Syntax:
                 fits = is_value or opens or (word.text == "not" and starts_test)
             else:
                 fits = not is_value and word.text != "{"
-            if not fits and (nearest := get_close_matches(word.text[:100], _JOINING_WORDS, n=1)) and is_value:
-                cause = message("conditions.misspelt_operator", given=self.typed(word), nearest=nearest[0])
+            if not fits and is_value and (nearest := nearest_of(word.text, _JOINING_WORDS)):
+                cause = message("conditions.misspelt_operator", given=self.typed(word), nearest=nearest)
                 return self.slip(word, cause)
             if not fits:
                 key = "conditions.value_missing" if needs_value else "conditions.operator_missing"

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from malpy.notation.cleaning import tidy
-from malpy.notation.vocabulary import without_diacritics
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message, printable
+from malpy.support.text import tidy, without_diacritics
 
 LENGTH_LIMIT = 4000
 _SHOWN_AROUND = 40

@@ -35,11 +35,28 @@ COLOURS = (Token.RED, Token.YELLOW, Token.BLUE, Token.GREEN, Token.PURPLE, Token
 class Board(Mapping[Field, Token]):
     """The token on each taken field. `put` and `lift` give a new board."""
 
-    __slots__ = ("_outline", "_tokens")
+    __slots__ = ("_outline", "_sets", "_tokens")
 
     def __init__(self, outline: Outline, tokens: Mapping[Field, Token]) -> None:
         self._outline = outline
         self._tokens = dict(tokens)
+        self._sets: Mapping[Token, int] | None = None
+
+    @staticmethod
+    def of_sets(outline: Outline, sets: Mapping[Token, int]) -> "Board":
+        board = Board(outline, {field: token for token in sets for field in outline.fields_in(sets[token])})
+        board._sets = sets
+        return board
+
+    @property
+    def sets(self) -> Mapping[Token, int]:
+        """Where each kind of token stands, as a set of fields."""
+        if self._sets is None:
+            sets: dict[Token, int] = {}
+            for field, token in self._tokens.items():
+                sets[token] = sets.get(token, 0) | field.bit
+            self._sets = sets
+        return self._sets
 
     @property
     def outline(self) -> Outline:

@@ -52,6 +52,11 @@ class Field(NamedTuple):
         return self.outline.radius
 
     @property
+    def bit(self) -> int:
+        """The set of just this field. In a set, bit n stands for the nth field in reading order."""
+        return self.outline.bit_at.get((self.r, self.q), 0)
+
+    @property
     def in_forest(self) -> bool:
         return (self.r, self.q) not in self.outline
 
@@ -121,6 +126,34 @@ class Outline(frozenset[Point]):
         return tuple(found)
 
     @cached_property
+    def bit_at(self) -> Mapping[Point, int]:
+        return {(field.r, field.q): 1 << index for index, field in enumerate(self.fields)}
+
+    @cached_property
+    def everywhere(self) -> int:
+        return (1 << len(self)) - 1
+
+    @cached_property
+    def rim_bits(self) -> int:
+        return bits_of(self.rim)
+
+    def field_at(self, bit: int) -> Field:
+        return self.fields[bit.bit_length() - 1]
+
+    def fields_in(self, fields_set: int) -> list[Field]:
+        return [self.field_at(bit) for bit in bits(fields_set)]
+
+    def neighbours_of(self, fields_set: int) -> int:
+        found = 0
+        for bit in bits(fields_set):
+            found |= self._neighbours[bit]
+        return found
+
+    @cached_property
+    def _neighbours(self) -> Mapping[int, int]:
+        return {field.bit: bits_of(map(field.step, DIRECTIONS)) for field in self.fields}
+
+    @cached_property
     def _by_name(self) -> Mapping[str, Field]:
         return {name: field for field, name in self.names.items()}
 
@@ -135,6 +168,18 @@ class Outline(frozenset[Point]):
 
     def __reduce__(self) -> tuple[object, ...]:
         return _shared_outline, (frozenset(self),)
+
+
+def bits_of(fields: Iterable[Field]) -> int:
+    return sum({field.bit for field in fields})
+
+
+def bits(fields_set: int) -> Iterator[int]:
+    """Each member as a set of its own, in reading order."""
+    while fields_set:
+        lowest = fields_set & -fields_set
+        yield lowest
+        fields_set ^= lowest
 
 
 def centred(points: Iterable[Point]) -> list[Point]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from malpy.model.board import Board, Token
 from malpy.model.enforcement import enforces
-from malpy.model.field import Field, Outline, Symmetry, hexagon
+from malpy.model.field import Field, Outline, Symmetry, bits_of, hexagon
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,14 @@ class Layout:
     def monkey_fields(self) -> tuple[Field, ...]:
         """Where a monkey can stand: every field without a stone."""
         return tuple(field for field in self.fields if field not in self.stones)
+
+    @cached_property
+    def start_bits(self) -> int:
+        return bits_of(self.start_fields)
+
+    @cached_property
+    def stone_bits(self) -> int:
+        return bits_of(self.stones)
 
     @property
     def radius(self) -> int | None:

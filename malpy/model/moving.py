@@ -1,154 +1,184 @@
-"""One move: which are legal, and what each does."""
+"""The skeleton on real positions and moves: which are legal, and what each does."""
 
 from collections.abc import Iterator
 
+from malpy.conditions.logic import FALSE, NOWHERE, TRUE
 from malpy.model.board import Board, Token
-from malpy.model.enforcement import enforces
-from malpy.model.field import Field, fields_between
-from malpy.model.jumping import bar, is_grey_leaving, jumps_from, offered_jumps
+from malpy.model.field import Field, Outline, bits
+from malpy.model.moment import Action, Moment, Row
 from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.position import Last, Position, Seats
+from malpy.model.position import Last, Position
+from malpy.model.referee import Referee, continues
+from malpy.model.refusals import why_barred, why_illegal
+from malpy.model.rows import open_rows, rows_of
 from malpy.model.rules import Rules
 from malpy.support.errors import IllegalMoveError, Reason
-from malpy.support.messages import Message, message
 
 
-@enforces("round-win", "ownerless")
-def winner(board: Board, seats: Seats) -> Token | None:
-    """The player with no monkey left on the board. While a colour is unknown, nobody is known to be."""
+def moment_of(position: Position) -> Moment:
+    board, last = position.board, position.last
+    turns = [FALSE] * len(position.seats)
+    turns[position.turn - 1] = TRUE
+    ends = (last.origin.bit, last.landing.bit) if isinstance(last, Jump) else ()
+    return Moment(board.outline, position.seats, board.sets, tuple(turns), *ends)
+
+
+def position_of(moment: Moment, without_a_jump: Last = Last.NONE) -> Position:
+    """A moment does not say what the last move was unless it was a jump."""
+    outline = moment.outline
+    last: Jump | Last = without_a_jump
+    if moment.last_landing:
+        last = Jump(outline.field_at(moment.last_origin), outline.field_at(moment.last_landing))
+    return Position(Board.of_sets(outline, moment.tokens), moment.seats, moment.turns.index(TRUE) + 1, last)
+
+
+def referee_of(position: Position, rules: Rules) -> Referee:
+    return Referee(rules, moment_of(position))
+
+
+def actions_of(move: Move) -> list[Action]:
+    """One for each way out, for an escape; and none for a move that no rows of the board make."""
+    if isinstance(move, Pass):
+        return [Action()]
+    *earlier, last = [rows_of(jump) for jump in move.jumps()]
+    grey = move.grey.bit if isinstance(move, Escape) and move.grey else NOWHERE
+    return [Action((*(rows[0] for rows in earlier), row), grey) for row in last if all(earlier)]
+
+
+def move_of(action: Action, outline: Outline) -> Move:
+    rows = [row for row in action.rows if row.origin]
+    if not rows:
+        return Pass()
+    origin, *via = (outline.field_at(row.origin) for row in rows)
+    if rows[-1].landing:
+        return Jump(origin, outline.field_at(rows[-1].landing), tuple(via))
+    return Escape(origin, outline.field_at(action.grey) if action.grey else None, tuple(via))
+
+
+def winner_in(position: Position, rules: Rules) -> Token | None:
+    """While a colour is unknown, nobody is known to have won by a clause that reads the colours."""
+    referee = referee_of(position, rules)
+    return position.seats[referee.winners.index(TRUE)] if referee.is_won else None
+
+
+def winner(board: Board, seats: tuple[Token, ...]) -> Token | None:
+    """Going: it knows only the printed win. Use `winner_in`."""
     standing = set(board.values())
     if Token.FACE_DOWN in standing:
         return None
     return next((colour for colour in seats if colour not in standing), None)
 
 
-@enforces("grey-enters")
+def is_stuck(position: Position, rules: Rules) -> bool:
+    """Nobody has won, and no move is legal."""
+    return bool(referee_of(position, rules).is_stuck)
+
+
+def may_pass(position: Position, rules: Rules) -> bool:
+    return bool(referee_of(position, rules).allows(Action()))
+
+
 def calls_for_grey(position: Position, origin: Field, rules: Rules) -> bool:
     """Whether the escape from `origin` asks the box for a grey."""
-    wins = winner(position.board.lift(origin), position.seats) is not None
-    return rules.grey_after_win or not wins
+    return bool(referee_of(position, rules).calls_for_grey(origin.bit))
 
 
-@enforces("box")
 def greys_in_box(board: Board, rules: Rules) -> int:
     return max(0, rules.greys - board.count(Token.GREY))
 
 
-@enforces("grey-enters")
 def grey_fields(position: Position, origin: Field, rules: Rules) -> list[Field]:
-    """Where the grey may go after the escape from `origin`. Empty when no grey comes."""
-    if not calls_for_grey(position, origin, rules) or greys_in_box(position.board, rules) == 0:
+    """Where the grey may go after an escape straight from `origin`. Empty when no grey comes."""
+    return position.board.outline.fields_in(referee_of(position, rules).grey_fields(origin.bit))
+
+
+def first_jumps(position: Position, rules: Rules) -> dict[Jump | Escape, Reason | None]:
+    """Each jump or step that the rows offer, and why it is barred, if so. An escape has no grey yet."""
+    referee, outline = referee_of(position, rules), position.board.outline
+    offered: dict[Jump | Escape, Reason | None] = {}
+    for row, allowed in sorted(referee.jumps, key=_escapes_last):
+        jump = _jump_along(row, outline)
+        if allowed or jump not in offered:
+            offered[jump] = None if allowed else why_barred(referee, row)
+    return offered
+
+
+def legal_jumps(position: Position, rules: Rules) -> list[Jump | Escape]:
+    """The jumps and steps that a move may begin with. An escape comes without its grey."""
+    referee = referee_of(position, rules)
+    rows = [] if referee.is_won else _one_way_out_each(referee.jumps)
+    return [_jump_along(row, position.board.outline) for row in rows]
+
+
+def legal_actions(referee: Referee) -> list[Action]:
+    """One for each move that `allows` lets pass. They are built from the rows, as trying all is slow."""
+    if referee.is_won:
         return []
-    board = position.board.lift(origin) if rules.grey_may_take_vacated else position.board
-    return [field for field in rules.grey_targets if field not in board]
-
-
-def legal_jumps(position: Position, rules: Rules) -> Iterator[Jump | Escape]:
-    """The jumps that may be made. An escape comes without its grey."""
-    if winner(position.board, position.seats) is None:
-        yield from (jump for jump in offered_jumps(position) if bar(position, jump, rules) is None)
-
-
-@enforces("turn")
-def may_pass(position: Position, rules: Rules) -> bool:
-    """Only where the rules have passing, and only when the ban alone leaves no jump."""
-    if not rules.has_passing or winner(position.board, position.seats) or any(legal_jumps(position, rules)):
-        return False
-    return any(not is_grey_leaving(position, jump) for jump in offered_jumps(position))
+    return [Action()] if referee.may_pass else list(_ways_on(referee, (), referee.jumps))
 
 
 def legal_moves(position: Position, rules: Rules) -> list[Move]:
-    """Every move that `refusal` lets pass. They are listed from the rows, since trying each would be slow."""
-    moves: list[Move] = []
-    for jump in legal_jumps(position, rules):
-        greys = grey_fields(position, jump.origin, rules) if isinstance(jump, Escape) else []
-        moves += [Escape(jump.origin, grey) for grey in greys] or [jump]
-    return [Pass()] if may_pass(position, rules) else moves
+    outline = position.board.outline
+    return [move_of(action, outline) for action in legal_actions(referee_of(position, rules))]
 
 
-@enforces("turn")
-def is_stuck(position: Position, rules: Rules) -> bool:
-    """Nobody has won, and no move is legal."""
-    if winner(position.board, position.seats):
-        return False
-    return not any(legal_jumps(position, rules)) and not may_pass(position, rules)
+def _ways_on(referee: Referee, made: tuple[Row, ...], jumps: list[tuple[Row, int]]) -> Iterator[Action]:
+    for row in _one_way_out_each(jumps):
+        rows = (*made, row)
+        if not row.landing:
+            greys = referee.grey_fields(row.origin)
+            yield from [Action(rows, grey) for grey in bits(greys)] or [Action(rows)]
+            continue
+        yield Action(rows)
+        if len(rows) < referee.rules.chain:
+            landed = referee.after_jump(row)
+            onwards = open_rows(landed.moment.outline, row.landing, landed.moment.taken, with_steps=False)
+            yield from _ways_on(landed, rows, [(r, continues(row, r) & landed.may_jump(r)) for r in onwards])
 
 
-@enforces("turn", "escape")
+def _one_way_out_each(jumps: list[tuple[Row, int]]) -> list[Row]:
+    """The rows that are allowed. Every way into the forest from one field is one and the same escape."""
+    by_ends = {(row.origin, row.landing): row for row, allowed in sorted(jumps, key=_escapes_last) if allowed}
+    return list(by_ends.values())
+
+
+def _escapes_last(jump: tuple[Row, int]) -> tuple[int, bool]:
+    return jump[0].origin, not jump[0].landing
+
+
+def _jump_along(row: Row, outline: Outline) -> Jump | Escape:
+    origin = outline.field_at(row.origin)
+    return Jump(origin, outline.field_at(row.landing)) if row.landing else Escape(origin)
+
+
 def after(position: Position, move: Move) -> Position:
     """The position that a legal move leads to. `play` checks the move first."""
-    board = position.board
-    last: Jump | Last
-    if isinstance(move, Jump):
-        board, last = board.lift(move.origin).put(move.landing, board[move.origin]), move
-    elif isinstance(move, Escape):
-        board, last = board.lift(move.origin), Last.OUT
-        if move.grey is not None:
-            board = board.put(move.grey, Token.GREY)
-    else:
-        last = Last.PASS
-    next_seat = position.turn % position.players + 1
-    return Position(board, position.seats, next_seat, last)
+    return _after(moment_of(position), actions_of(move)[0])
+
+
+def _after(moment: Moment, action: Action) -> Position:
+    return position_of(moment.after(action), Last.OUT if action.rows[0].origin else Last.PASS)
 
 
 def play(position: Position, move: Move, rules: Rules) -> Position:
     """The position after the move, or `IllegalMoveError` with the rule that it breaks."""
-    if reason := refusal(position, move, rules):
-        raise IllegalMoveError(reason.rule, reason.message)
-    return after(position, move)
+    referee = referee_of(position, rules)
+    for action in actions_of(move):
+        if referee.allows(action):
+            return _after(referee.moment, action)
+    reason = why_illegal(referee, move)
+    raise IllegalMoveError(reason.rule, reason.message)
 
 
 def refusal(position: Position, move: Move, rules: Rules) -> Reason | None:
-    """Why the move is illegal. A move is legal just if there is no such reason."""
-    if won_by := winner(position.board, position.seats):
-        return Reason("round-win", message("illegal.after_win", colour=won_by.label))
-    if isinstance(move, Jump):
-        return _jump_refusal(position, move, rules)
-    if isinstance(move, Escape):
-        return _jump_refusal(position, Escape(move.origin), rules) or _grey_refusal(position, move, rules)
-    if not may_pass(position, rules):
-        key = "illegal.pass_not_forced" if rules.has_passing else "illegal.no_passing"
-        return Reason("turn", message(key))
-    return None
+    """Why the move is illegal, if it is."""
+    referee = referee_of(position, rules)
+    return None if any(map(referee.allows, actions_of(move))) else why_illegal(referee, move)
 
 
-def _jump_refusal(position: Position, jump: Jump | Escape, rules: Rules) -> Reason | None:
-    if not position.is_occupied(jump.origin):
-        return Reason("jump", message("illegal.no_monkey", field=jump.origin))
-    if position.board[jump.origin] is Token.STONE:
-        return Reason("stone", message("illegal.stone_moves"))
-    if jump not in jumps_from(position, jump.origin):
-        if isinstance(jump, Escape):
-            return Reason("escape", message("illegal.no_way_out", field=jump.origin))
-        return Reason("jump", _why_no_jump(position, jump))
-    return bar(position, jump, rules)
-
-
-def _why_no_jump(position: Position, jump: Jump) -> Message:
-    row = fields_between(jump.origin, jump.landing)
-    if row is None:
-        return message("illegal.not_in_line", origin=jump.origin, landing=jump.landing)
-    if gaps := [field for field in row if not position.is_occupied(field)]:
-        return message("illegal.gap", field=gaps[0])
-    if position.is_occupied(jump.landing):
-        return message("illegal.lands_in_row", field=jump.landing)
-    return message("illegal.step")
-
-
-def _grey_refusal(position: Position, escape: Escape, rules: Rules) -> Reason | None:
-    allowed = grey_fields(position, escape.origin, rules)
-    if escape.grey in allowed or (escape.grey is None and not allowed):
-        return None
-    if escape.grey is None:
-        key = "illegal.grey_missing"
-    elif not calls_for_grey(position, escape.origin, rules):
-        key = "illegal.grey_after_win"
-    elif greys_in_box(position.board, rules) == 0:
-        return Reason("box", message("illegal.box_empty", greys=rules.greys))
-    elif escape.grey in position.board.lift(escape.origin):
-        key = "illegal.grey_on_token"
-    elif escape.grey in rules.grey_targets:
-        key = "illegal.grey_on_vacated"
-    else:
-        key = "illegal.grey_off_start" if rules.grey_fields == "start" else "illegal.grey_off_targets"
-    return Reason("grey-enters", message(key, field=escape.grey, escape=Escape(escape.origin)))
+def last_ends_read(position: Position, rules: Rules) -> tuple[Field | None, Field | None]:
+    """The origin and the landing of the last jump, each only if some clause reads it."""
+    if not isinstance(position.last, Jump):
+        return None, None
+    origin = position.last.origin if rules.reads("last_origin") else None
+    return origin, position.last.landing if rules.reads("last_landing") else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from malpy.model import moving
@@ -9,7 +10,6 @@ from malpy.model.board import Token
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field
 from malpy.model.history import History
-from malpy.model.jumping import ban
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import Placement
 from malpy.model.position import Position
@@ -26,8 +26,11 @@ class State(StrEnum):
 
 
 def occurrence(position: Position, rules: Rules) -> str:
-    """What must recur for a position to count as repeated: the board, the turn and the ban."""
-    return f"{position.board} {position.turn} {ban(position, rules)}"
+    """What must recur for a position to count as repeated: the board, the turn and what the rules read of the
+    last jump.
+    """
+    origin, landing = moving.last_ends_read(position, rules)
+    return f"{position.board} {position.turn} {origin} {landing}"
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,11 @@ class Round:
         placed_by = tuple((step.field, seat) for seat, step in placement.placed)
         return Round(placement.rules, Position(placement.board, placement.seats), placed_by)
 
-    @property
+    @cached_property
     def winner(self) -> Token | None:
-        return moving.winner(self.position.board, self.position.seats)
+        return moving.winner_in(self.position, self.rules)
 
-    @property
+    @cached_property
     def state(self) -> State:
         if self.winner:
             return State.WON
@@ -74,7 +77,7 @@ class Round:
         placed_by, escaped, earlier = dict(self.placed_by), self.escaped, self.earlier
         if isinstance(move, Jump) and move.origin in placed_by:
             placed_by[move.landing] = placed_by.pop(move.origin)
-        if isinstance(move, Escape):
+        if isinstance(move, Escape) and self.position.board[move.origin].can_escape:
             placed_by.pop(move.origin, None)
             escaped += (self.position.board[move.origin],)
         if self.rules.repetition:

@@ -1,18 +1,22 @@
-"""A rule set: a value for every setting, and what follows from them."""
+"""A rule set: a value for every setting, the rules of the user's own, and what follows from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
 from malpy import specification
-from malpy.model.board import COLOURS, Token
+from malpy.conditions.condition import Clause, Decision
+from malpy.model.board import COLOURS, Board, Token
+from malpy.model.clauses import clauses_in_force
 from malpy.model.drawing import read_drawing
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field, Symmetry
 from malpy.model.layout import Layout, hexagon_layout
+from malpy.model.own_rules import OwnRule, own_rules_from
 from malpy.model.position import Seats
-from malpy.model.settings import all_checked, listed_fields, overlaid, spelled
+from malpy.model.settings import all_checked, as_hexagon_if_it_is_one, listed_fields, overlaid, spelled
+from malpy.model.traits import Trait, is_as_printed, traits_of
 from malpy.specification import SettingValue
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
@@ -25,8 +29,7 @@ BANANAS_IN_BOX = specification.box().bananas
 class Rules:
     """Always valid. Start from a named rule set, and vary it with `changed`.
 
-    A regular hexagon with a central stone has `radius` and `start`; any other layout has `board`.
-    Engines read the properties that follow from the settings, and never compare a setting's value.
+    An assumed board has `radius` and `start`, and a drawn one has `board`.
     """
 
     radius: int | None
@@ -42,6 +45,9 @@ class Rules:
     next_starter: Literal["youngest", "rotate", "winner"]
     bananas: int
     crazy: bool
+    steps: bool = False
+    chain: int = 1
+    own_rules: tuple[OwnRule, ...] = ()
     name: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
@@ -51,22 +57,30 @@ class Rules:
         if isinstance(self.start, tuple):
             object.__setattr__(self, "start", tuple(map(str, self.start_fields)))
         if isinstance(self.grey_fields, tuple):
-            object.__setattr__(self, "grey_fields", tuple(map(str, self.grey_targets)))
+            listed = listed_fields("grey_fields", self.grey_fields, self.layout)
+            object.__setattr__(self, "grey_fields", tuple(map(str, listed)))
         if self.repetition == 1:
             raise InputError(message("settings.repetition_one"))
         if not self.player_counts:
             fewest = min(map(self.monkeys_placed, PLAYER_COUNTS))
             raise InputError(message("settings.nobody_fits", fields=len(self.start_fields), monkeys=fewest))
+        # Asking reads the clauses, so a slip in one is found now.
+        if self.own_rules and (open_to_all := self._clauses_that_need_faces_up) and self.crazy:
+            raise InputError(message("settings.crazy_with_faces_up", rule=open_to_all[0].rule))
 
     def changed(self, /, **settings: object) -> "Rules":
+        """`rule`, as in a rules file or in `to_json`, replaces all the rules of the user's own."""
+        own_rules = own_rules_from(settings.pop("rule")) if "rule" in settings else self.own_rules
         values: dict[str, Any] = overlaid(self.settings(), settings)
-        return Rules(**values, name=self.name)
+        return Rules(**values, own_rules=own_rules, name=self.name)
 
     def settings(self) -> dict[str, SettingValue]:
         return {name: getattr(self, name) for name in specification.settings()}
 
     def to_json(self) -> dict[str, object]:
-        return {name: list(v) if isinstance(v, tuple) else v for name, v in self.settings().items()}
+        settings = {name: list(v) if isinstance(v, tuple) else v for name, v in self.settings().items()}
+        own_rules = {own.id: own.to_json() for own in self.own_rules}
+        return {**settings, "rule": own_rules} if own_rules else {**settings}
 
     def differences(self, base: "Rules") -> Mapping[str, SettingValue]:
         """The changes that make these rules from `base`."""
@@ -74,10 +88,18 @@ class Rules:
         return {name: value for name, value in own.items() if value != getattr(base, name)}
 
     def __str__(self) -> str:
-        """The nearest named rule set, and the settings that differ: `standard bananas=3`."""
+        """The nearest named rule set, and the settings that differ: `standard bananas=3`.
+
+        Own rules are only named, as in `rule=short-rows`, so such a text does not read back.
+        """
         names = specification.rule_sets() if self.is_assumed else ["standard"]
         base = min(map(named_rules, names), key=lambda named: len(self.differences(named)))
-        return " ".join([base.name, *(f"{k}={spelled(v)}" for k, v in self.differences(base).items())])
+        changes = {**self.differences(base), "rule": tuple(own.id for own in self.own_rules)}
+        return " ".join([base.name, *(f"{key}={spelled(v)}" for key, v in changes.items() if v != ())])
+
+    def __getstate__(self) -> dict[str, object]:
+        # All else follows from these, and would only make the pickle large.
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def is_assumed(self) -> bool:
@@ -99,18 +121,93 @@ class Rules:
         return self.layout.start_fields
 
     @cached_property
+    def on_hexagon(self) -> "Rules":
+        """The same rules by `radius` and `start`, if the drawing is a regular hexagon round a stone."""
+        return replace(self, **as_hexagon_if_it_is_one(self.settings()))  # type: ignore[arg-type]
+
+    @cached_property
+    def printed(self) -> "Rules":
+        """These settings with the moves of the printed game: no rules of the user's own, steps or chains."""
+        return replace(self, own_rules=(), steps=False, chain=1)
+
+    def own_rule(self, rule_id: str) -> OwnRule | None:
+        return next((own for own in self.own_rules if own.id == rule_id), None)
+
+    def without(self, rule_id: str) -> "Rules":
+        """These rules but for one of the user's own."""
+        return replace(self, own_rules=tuple(own for own in self.own_rules if own.id != rule_id))
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        """Those of the printed rules and the settings, and then the user's own."""
+        return clauses_in_force(self.settings(), self.own_rules, self.layout)
+
+    @cached_property
+    def forbid(self) -> tuple[Clause, ...]:
+        return tuple(clause for clause in self.clauses if clause.decides is Decision.FORBID)
+
+    @cached_property
+    def grey_on(self) -> tuple[Clause, ...]:
+        return tuple(clause for clause in self.clauses if clause.decides is Decision.GREY_ON)
+
+    @cached_property
+    def wins(self) -> tuple[Clause, ...]:
+        return tuple(clause for clause in self.clauses if clause.decides is Decision.WINS)
+
+    def reads(self, *words: str) -> bool:
+        """Whether some clause uses one of these words."""
+        return any(clause.uses(*words) for clause in self.clauses)
+
+    @cached_property
+    def named_fields(self) -> tuple[frozenset[Field], ...]:
+        """Each set of fields that a clause lists by name."""
+        return tuple(part.fields for clause in self.clauses for part in clause.term.parts() if part.fields)
+
+    @cached_property
+    def traits(self) -> Trait:
+        return traits_of(self)
+
+    def has(self, needs: Trait) -> bool:
+        return needs in self.traits
+
+    def lacks(self, needs: Trait) -> Trait:
+        return needs & ~self.traits
+
+    @cached_property
+    def _clauses_that_need_colours(self) -> list[Clause]:
+        return [each for each in self.clauses if each.reads_colours and not is_as_printed(each, self)]
+
+    @property
+    def _clauses_that_need_faces_up(self) -> list[Clause]:
+        return [
+            clause
+            for clause in self._clauses_that_need_colours
+            if not (clause.decides is Decision.WINS and clause.only_counts_colours)
+        ]
+
+    @property
+    def needs_colours(self) -> bool:
+        """Whether a board with a face-down monkey cannot be refereed."""
+        return bool(self._clauses_that_need_colours)
+
+    @property
+    def faces_up(self) -> bool:
+        """Whether the monkeys lie face up, because a rule asks where those of some colour stand."""
+        return bool(self._clauses_that_need_faces_up)
+
+    def require_colours(self, board: Board) -> None:
+        if board.count(Token.FACE_DOWN) and self.needs_colours:
+            rule, field = self._clauses_that_need_colours[0].rule, board.fields_of(Token.FACE_DOWN)[0]
+            raise InputError(message("settings.face_down_monkey", rule=rule, field=field))
+
+    @cached_property
     def grey_targets(self) -> tuple[Field, ...]:
-        """The fields on which a grey may be put when they are free, in reading order."""
-        layout = self.layout
-        if isinstance(self.grey_fields, tuple):
-            return listed_fields("grey_fields", self.grey_fields, layout)
-        allowed = {
-            "any": layout.fields,
-            "not-vacated": layout.fields,
-            "start": layout.start_fields,
-            "rim": layout.rim,
-        }[self.grey_fields]
-        return tuple(field for field in layout.monkey_fields if field in allowed)
+        """No grey is put anywhere else. With the trait `PRINTED_GREYS`, any free one of these will do."""
+        from malpy.model.tables import fields_open_to_greys  # it runs the skeleton, which needs these rules
+
+        return tuple(self.layout.outline.fields_in(fields_open_to_greys(self)))
+
+    # The next three describe the clauses only under the traits `PRINTED_GREYS` and `PRINTED_BAN`.
 
     @property
     def grey_may_take_vacated(self) -> bool:
@@ -135,7 +232,7 @@ class Rules:
     @cached_property
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The rotations and reflections that map every game onto a game, the identity first."""
-        return self.layout.symmetries_keeping(self.start_fields, self.grey_targets)
+        return self.layout.symmetries_keeping(self.start_fields, *self.named_fields)
 
     @enforces("troops")
     def troop(self, players: int) -> int:

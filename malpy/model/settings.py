@@ -24,8 +24,8 @@ def setting_named(name: str) -> Setting:
 def overlaid(values: Mapping[str, object], changes: Mapping[str, object]) -> dict[str, object]:
     """`values` with the changes made. A drawing replaces `radius` and `start`, and they replace a drawing."""
     named = {setting_named(name).name: value for name, value in changes.items()}
-    values = _as_hexagon_if_it_is_one(values)
     sets_hexagon = any(named.get(name) is not None for name in HEXAGON_SETTINGS)
+    values = as_hexagon_if_it_is_one(values) if sets_hexagon else dict(values)
     if named.get("board") is not None:
         values |= dict.fromkeys(HEXAGON_SETTINGS)
     elif values["board"] is not None and (sets_hexagon or "board" in named):
@@ -37,15 +37,15 @@ def all_checked(values: Mapping[str, object]) -> dict[str, SettingValue]:
     """Every value as `Rules` holds it."""
     if values["board"] is not None and any(values[name] is not None for name in HEXAGON_SETTINGS):
         raise InputError(message("settings.two_boards"))
-    in_use = specification.in_use(_as_hexagon_if_it_is_one(values))
+    in_use = specification.in_use(values)
     return {
         name: checked(setting, in_use[name]) if name in in_use else None
         for name, setting in specification.settings().items()
     }
 
 
-def _as_hexagon_if_it_is_one(values: Mapping[str, object]) -> dict[str, object]:
-    """A drawing of a regular hexagon with a central stone is the same rule set as its radius and start."""
+def as_hexagon_if_it_is_one(values: Mapping[str, object]) -> dict[str, object]:
+    """A drawing of a regular hexagon with a central stone plays just as its radius and start do."""
     settings = specification.settings()
     if values["board"] is None:
         return dict(values)
@@ -78,12 +78,14 @@ def checked(setting: Setting, given: object) -> SettingValue:
     """The value as `Rules` holds it. Text, as typed after `--set`, is read too."""
     if "drawing" in setting.says:
         return _checked_drawing(given)
-    value = _from_text(setting, given) if isinstance(given, str) else given
+    value = _from_text(setting, given) if isinstance(given, str) else _plain(given)
     if setting.name == "monkeys" and value in (None, "troops"):
         return None
     if isinstance(value, bool):
         if isinstance(setting.default, bool):
             return value
+        if not value and "off" in setting.named_values:
+            return "off"
     elif isinstance(value, int):
         if setting.allows(value):
             return value
@@ -92,6 +94,11 @@ def checked(setting: Setting, given: object) -> SettingValue:
     elif isinstance(value, list | tuple) and "list" in setting.says:
         return tuple(str(name).strip().lower() for name in value)
     raise _bad_value(setting, given)
+
+
+def _plain(given: object) -> object:
+    """NumPy's numbers, truths and arrays as Python's."""
+    return given.tolist() if hasattr(given, "tolist") else given
 
 
 def _checked_drawing(given: object) -> str:

@@ -43,7 +43,7 @@ def view(match: Match, seat: int) -> View:
         placed_by = {step.field: placer for placer, step in stage.placed}
     else:
         placed_by = dict(stage.placed_by)
-    table = position.board.face_down()
+    table = position.board if match.rules.faces_up else position.board.face_down()
     known = {
         f: position.board[f] for f, placer in placed_by.items() if knows_colour(seat, placer, match.rules)
     }

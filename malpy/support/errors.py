@@ -59,13 +59,18 @@ class WorkError(MalpyError):
     """The workers of a long job were lost, so its result is unknown."""
 
 
-def choices_hint(given: str, choices: Iterable[str]) -> Message:
-    """What to type instead of `given`: the nearest choice, if one is near, and all of them."""
+def nearest_of(given: str, choices: Iterable[str]) -> str | None:
+    """The choice that was probably meant, if one is near."""
     from difflib import get_close_matches
 
+    return next(iter(get_close_matches(given[:100], tuple(choices), n=1)), None)
+
+
+def choices_hint(given: str, choices: Iterable[str]) -> Message:
+    """What to type instead of `given`: the nearest choice, if one is near, and all of them."""
     valid = tuple(choices)
-    if nearest := get_close_matches(given.lower()[:100], valid, n=1):
-        return message("input.nearest", nearest=nearest[0], choices=valid)
+    if nearest := nearest_of(given.lower(), valid):
+        return message("input.nearest", nearest=nearest, choices=valid)
     return message("input.choices", choices=valid)
 
 
