@@ -5,7 +5,7 @@
 const DIRECTIONS = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -1], [-1, 1]];
 
 let rules; // every setting, from the first request
-let fields; // { name, q, r, isStart }, in reading order
+let fields; // { name, q, r, isStart, isStone }, in reading order
 let byPlace; // "q,r" -> field
 
 function setUp(settings) {
@@ -26,6 +26,7 @@ function drawnFields() {
       q: Math.floor((sign.index - r) / 2),
       r,
       isStart: sign[0] === "s",
+      isStone: sign[0] === "@",
     })),
   );
 }
@@ -38,7 +39,7 @@ function hexagonFields() {
     const leftmost = Math.max(-radius, -radius - r);
     for (let i = 0; i <= 2 * radius - Math.abs(r); i++) {
       const field = { name: fieldName(r + radius, i), q: leftmost + i, r };
-      found.push({ ...field, isStart: isHexagonStart(field) });
+      found.push({ ...field, isStart: isHexagonStart(field), isStone: field.q === 0 && r === 0 });
     }
   }
   return found;
@@ -133,8 +134,7 @@ function moves(position) {
   });
 }
 
-function play(position, move) {
-  if (!moves(position).includes(move)) return { illegal: true };
+function after(position, move) {
   const board = { ...position.board };
   const [from, to, grey] = move.split(/[-+]/);
   if (move !== "pass") {
@@ -142,19 +142,98 @@ function play(position, move) {
     board[from] = ".";
     if (grey) board[grey] = "x";
   }
-  return {
-    board: write(board),
-    turn: (position.turn % position.players) + 1,
-    last: to === "out" ? "out" : move,
-    winner: winner(board, position.seats),
-  };
+  return { ...position, board, turn: (position.turn % position.players) + 1, last: to === "out" ? "out" : move };
+}
+
+function play(position, move) {
+  if (!moves(position).includes(move)) return { illegal: true };
+  const { board, turn, last, seats } = after(position, move);
+  return { board: write(board), turn, last, winner: winner(board, seats) };
+}
+
+// [troops] [leaders] The colours that the players draw from, and the size of a troop.
+function deal(players) {
+  const colours = [..."rybgpw"].slice(0, players === 5 ? 6 : players);
+  return { colours, troop: rules.monkeys ?? { 2: 6, 3: 4, 4: 3, 5: 2, 6: 2 }[players] };
+}
+
+// [placement] [crazy] [ownerless] The board after these steps, and whether it is complete. Null if illegal.
+function place(seats, roundNumber, steps) {
+  const { colours, troop } = deal(seats.length);
+  // A monkey passed to the left comes from the seat before, and one passed to the right from the next.
+  const giver = (seat) => seats.at(roundNumber % 2 === 1 ? seat - 1 : (seat + 1) % seats.length);
+  const hands = seats.map((own, seat) => [...own.repeat(troop - 1), rules.crazy ? giver(seat) : own]);
+  const ownerless = colours.filter((colour) => !seats.includes(colour)).flatMap((c) => [...c.repeat(troop)]);
+  const board = Object.fromEntries(fields.map(({ name, isStone }) => [name, isStone ? "@" : "."]));
+  for (const [n, step] of steps.entries()) {
+    const [colour, name] = step.split("@");
+    const hand = n < seats.length * troop ? hands[n % seats.length] : ownerless;
+    const isFree = board[name] === "." && fields.some((field) => field.name === name && field.isStart);
+    if (!isFree || !hand.includes(colour)) return null;
+    hand.splice(hand.indexOf(colour), 1);
+    board[name] = colour;
+  }
+  return { board, isComplete: steps.length === colours.length * troop };
+}
+
+// [round-win] What must recur for a position to count as repeated: the board, the turn and the ban.
+function occurrence({ board, turn, last }) {
+  const [, landed] = last.split("-");
+  const ban = { off: "", exact: last, "same-monkey": landed }[rules.undo_ban];
+  return `${write(board)} ${turn} ${landed ? ban : ""}`;
+}
+
+// How the round stands after its last step. Null if a step is illegal.
+function playRound(seats, roundNumber, round) {
+  const placed = place(seats, roundNumber, round.placement);
+  if (!placed || (!placed.isComplete && round.moves.length > 0)) return null;
+  if (!placed.isComplete) return { state: "playing", winner: null };
+  let position = { board: placed.board, players: seats.length, turn: 1, last: "none", seats };
+  const seen = [occurrence(position)];
+  const isRepeated = () => rules.repetition > 0 && seen.filter((o) => o === seen.at(-1)).length >= rules.repetition;
+  for (const move of round.moves) {
+    if (isRepeated() || !moves(position).includes(move)) return null;
+    position = after(position, move);
+    seen.push(occurrence(position));
+  }
+  const won = winner(position.board, seats);
+  const state = won ? "won" : isRepeated() ? "repeated" : moves(position).length > 0 ? "playing" : "stuck";
+  return { state, winner: won };
+}
+
+// [turn] The same players in the same order, from whoever starts the next round.
+function nextSeats(seats, won) {
+  const first = { youngest: 0, rotate: 1, winner: won ? seats.indexOf(won) : 0 }[rules.next_starter];
+  return [...seats.slice(first), ...seats.slice(0, first)];
+}
+
+// [leaders] [match-win]
+function match(rounds) {
+  let seats = [...rounds[0].seats];
+  if (!seats.every((colour) => deal(seats.length).colours.includes(colour))) return { illegal: true };
+  const bananas = Object.fromEntries(seats.map((colour) => [colour, 0]));
+  let [result, champion] = [null, null];
+  let roundNumber = 0;
+  for (const round of rounds) {
+    if (champion || result?.state === "playing" || round.seats !== seats.join("")) return { illegal: true };
+    roundNumber += 1;
+    result = playRound(seats, roundNumber, round);
+    if (!result) return { illegal: true };
+    if (result.winner) bananas[result.winner] += 1;
+    champion = seats.find((colour) => bananas[colour] >= rules.bananas) ?? null;
+    seats = nextSeats(seats, result.winner);
+  }
+  return { ...result, bananas, champion };
 }
 
 function answer(request) {
   if (request.ask === "rules") {
+    // This engine knows the printed rules and their settings, but no steps, chains or rules of your own.
+    if (request.rules.steps || request.rules.chain > 1 || request.rules.rule) return { ok: false };
     setUp(request.rules);
-    return { ok: true };
+    return { ok: true, matches: true };
   }
+  if (request.ask === "match") return match(request.rounds);
   const position = read(request.position);
   return request.ask === "moves" ? { moves: moves(position) } : play(position, request.move);
 }

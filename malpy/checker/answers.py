@@ -68,6 +68,7 @@ def check(
     Give its JSON as data, text or a file, with one answer or many. `timeout` is for each answer, and
     `progress` is told how many characters have been checked.
     """
+    jobs = as_jobs(jobs)
     if isinstance(answers, Path):
         with opened(answers) as stream, located(str(answers)):
             found = list(findings(streamed_text(stream), timeout, jobs, progress))

@@ -28,7 +28,7 @@ class _Once(argparse.Action):
     """argparse would keep the last of two values, and pass over the first."""
 
     def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: Any = None) -> None:
-        if parser.given.setdefault(self.dest, value) != value:
+        if str(parser.given.setdefault(self.dest, value)) != str(value):
             raise InputError(message("cli.twice", name=flag))
         setattr(namespace, self.dest, value)
 

@@ -41,6 +41,10 @@ class Position:
     def pattern(self) -> "Pattern":
         return Pattern(self.board, self.seats, self.turn, self.last)
 
+    def spelled_out(self) -> str:
+        """With all four words, as in the vectors and the engine protocol. `str` leaves out the usual draw."""
+        return str(self.pattern().seated(self.seats))
+
     def __str__(self) -> str:
         return str(self.pattern())
 

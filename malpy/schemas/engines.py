@@ -82,20 +82,22 @@ _REQUEST = either(
     shape(ask=exactly("rules"), rules=RULES),
     shape(ask=exactly("moves"), position=FULL_POSITION),
     shape(ask=exactly("play"), position=FULL_POSITION, move=MOVE),
+    shape(ask=exactly("match"), rounds=_ROUNDS["rounds"]),
 )
 _ILLEGAL = shape(illegal=exactly(True))
 _MISMATCH = shape(
     rule=RULE,
     text=TEXT,
     position=FULL_POSITION,
-    move=noted("Null if all moves were asked for.", maybe(MOVE)),
+    move=noted("Null if all moves were asked for, or a match.", maybe(MOVE)),
     missing=many(MOVE),
     extra=many(TEXT),
     asked=_REQUEST,
-    expected=either(shape(**_LISTING), shape(**_OUTCOME), _ILLEGAL),
+    expected=either(shape(**_LISTING), shape(**_OUTCOME), RESULT, _ILLEGAL),
     got=either(
         shape(moves=many(TEXT)),
         shape(board=TEXT, turn={"type": "integer"}, last=TEXT, winner=maybe(TEXT)),
+        shape(state=TEXT, winner=maybe(TEXT), bananas={"type": "object"}, champion=maybe(TEXT)),
         _ILLEGAL,
     ),
     game=noted("Leads to the position.", GAME),
@@ -109,6 +111,7 @@ _CONFORM = where(
         seed=COUNT,
         questions=COUNT,
         wrong=COUNT,
+        matches=noted("Whether the engine can be asked about matches.", {"type": "boolean"}),
         mismatch=maybe(_MISMATCH),
         plays=noted("Other settings under which every answer is right.", many(matching("[a-z_]+=.+"))),
         failure=maybe(shape(text=TEXT, asked=_REQUEST, stderr=many(TEXT))),

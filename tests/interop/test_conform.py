@@ -53,8 +53,9 @@ def test_every_request_has_all_its_words_and_the_rules_come_once(tmp_path):
     )
     first, *requests = map(json.loads, log.read_text().splitlines())
     assert first == {"ask": "rules", "rules": run("rules", "--rules", "tiny", "--json").json["rules"]}
-    assert {tuple(request) for request in requests} == {("ask", "position"), ("ask", "position", "move")}
-    for request in requests:
+    keys = {("ask", "position"), ("ask", "position", "move"), ("ask", "rounds")}
+    assert set(map(tuple, requests)) == keys
+    for request in (each for each in requests if each["ask"] != "match"):
         board, *words = request["position"].split()
         assert "m" not in board
         assert [word.split("=")[0] for word in words] == ["players", "turn", "last", "seats"]
@@ -128,7 +129,7 @@ def test_a_reply_of_the_wrong_shape_is_no_verdict_on_the_rules(change, key):
 
 
 def test_a_mistake_that_only_the_generated_games_meet_is_found_and_shrunk():
-    in_vectors = conform(engine(), "tiny", games=0, timeout=120).questions
+    in_vectors = conform(engine("reply.pop('matches', None)"), "tiny", games=0, timeout=120).questions
     late = (
         f"alter.n = getattr(alter, 'n', 0) + 1; alter.n > {in_vectors + 1} and reply.get('moves', [])[:1] "
         "and reply['moves'].pop(0)"

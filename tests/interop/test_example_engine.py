@@ -2,10 +2,13 @@
 
 import os
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 from drawn_boards import DRAWN
+from jsonschema import validate
 
+from malpy.schemas import schema
 from support import ROOT, run
 
 EXAMPLE = ROOT / "docs" / "examples" / "engine.js"
@@ -22,6 +25,7 @@ slow = pytest.mark.slow
     [
         "",
         "--rules tiny --set grey_fields=rim --set undo_ban=off --games 5",
+        "--rules tiny --set crazy=true --set repetition=2 --set next_starter=winner --set bananas=3",
         "--rules tiny --set undo_ban=same-monkey --set stuck=pass --set grey_fields=not-vacated",
         "--rules tiny --set start=star --set grey_fields=start --set greys=2 --set grey_after_win=true",
         pytest.param("--rules tiny --set start=inner --set monkeys=3 --set grey_fields=a1,c4", marks=slow),
@@ -75,8 +79,8 @@ SLIPS = {
     ),
     "the grey is forgotten": ('board[grey] = "x"', "", "grey-enters", "it has “.” instead of “x” on "),
     "play forgets the ban": (
-        "!moves(position).includes",
-        '!moves({ ...position, last: "none" }).includes',
+        "if (!moves(position).includes",
+        'if (!moves({ ...position, last: "none" }).includes',
         "no-undo",
         "is illegal, but the engine allows it. That would exactly undo",
     ),
@@ -93,11 +97,74 @@ SLIPS = {
 @pytest.mark.parametrize("name", SLIPS)
 def test_a_slip_is_explained(name, tmp_path):
     right, wrong, rule, said = SLIPS[name]
-    source = EXAMPLE.read_text(encoding="utf-8")
-    assert source.count(right) == 1
-    engine = tmp_path / "engine.js"
-    engine.write_text(source.replace(right, wrong), encoding="utf-8")
-    result = run("conform", "--rules", "tiny", "--timeout", "120", "--", "node", engine)
+    result = run("conform", "--rules", "tiny", *changed(tmp_path, right, wrong))
     assert result.code == 1
     assert f"[rule {rule}:" in result.out, result.out
     assert said in result.out
+
+
+MATCH_BUGS = {
+    "the match ends at three bananas in all": (
+        "bananas[colour] >= rules.bananas)",
+        "bananas[colour] >= rules.bananas || "
+        "(colour === result.winner && Object.values(bananas).reduce((a, b) => a + b) >= 3))",
+        "standard",
+        "match-win",
+    ),
+    "rivals' bananas are lost": (
+        "if (result.winner) bananas[result.winner] += 1;",
+        "if (result.winner) for (const c of seats) bananas[c] = c === result.winner ? bananas[c] + 1 : 0;",
+        "tiny",
+        "match-win",
+    ),
+    "a stuck round does not turn the crazy pass": (
+        "roundNumber += 1;",
+        'if (result?.state !== "stuck") roundNumber += 1;',
+        "standard crazy=true",
+        "crazy",
+    ),
+    "the pass goes wrong from round 4": (
+        "roundNumber % 2 === 1",
+        "roundNumber !== 2",
+        "tiny crazy=true",
+        "crazy",
+    ),
+    "a monkey is placed anywhere": (" && field.isStart)", ")", "tiny", "placement"),
+    "the winner starts": ("[rules.next_starter]", ".winner", "tiny", "turn"),
+    "three players have three monkeys": ("3: 4,", "3: 3,", "standard", "troops"),
+    "nothing is ever repeated": ("rules.repetition > 0", "false", "tiny repetition=2", "round-win"),
+}
+
+
+def changed(folder, right, wrong):
+    source = EXAMPLE.read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    (folder / "engine.js").write_text(source.replace(right, wrong), encoding="utf-8")
+    return ["--games", 1, "--timeout", 120, "--", "node", folder / "engine.js"]
+
+
+@pytest.mark.parametrize("name", MATCH_BUGS)
+def test_a_bug_in_the_match_is_caught_and_blamed_on_its_rule(name, tmp_path):
+    right, wrong, rules, rule = MATCH_BUGS[name]
+    files = ["--junit", tmp_path / "r.xml", "--save", tmp_path / "match.txt", "--svg", tmp_path / "b.svg"]
+    result = run("conform", "--rules", rules, "--json", *files, *changed(tmp_path, right, wrong))
+    mismatch = result.json["mismatch"]
+    assert (result.code, mismatch["rule"], mismatch["asked"]["ask"]) == (1, rule, "match"), mismatch["text"]
+    validate(result.json, schema("conform"))
+    assert run("replay", tmp_path / "match.txt").code == ("illegal" in mismatch["expected"])
+    [failure] = ElementTree.parse(tmp_path / "r.xml").iterfind(".//testcase[@name='matches']/failure")
+    assert failure.get("message").startswith(f"{rule}: Round ")
+
+
+def test_another_setting_of_the_match_is_named(tmp_path):
+    result = run("conform", "--rules", "tiny", *changed(tmp_path, ">= rules.bananas", ">= 3"))
+    assert "This engine plays `bananas=3`" in result.out
+
+
+def test_an_engine_that_knows_only_rounds_passes_and_is_told_what_was_not_tested(tmp_path):
+    result = run(
+        "conform", "--rules", "tiny", "--junit", tmp_path / "r.xml", *changed(tmp_path, ", matches: true", "")
+    )
+    assert (result.code, "matches were not tested" in result.out) == (0, True)
+    suite = ElementTree.parse(tmp_path / "r.xml").find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["2", "0", "0", "1"]

@@ -13,6 +13,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.model.rules import Rules
+from malpy.notation.rule_files import read_settings
 from malpy.support.arguments import as_jobs, as_seconds
 from malpy.support.files import KIB, MIB, located, name_of, opened, streamed_text
 from malpy.support.messages import Message, message
@@ -29,9 +30,7 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
-    if args.rules is not None or args.set:
-        _ = call.rules  # a misspelt setting is an error here too
-        call.warn(message("check.own_rules"))
+    _ = call.rules  # a misspelt setting shows before the work
     timeout, jobs = as_seconds(args.timeout), as_jobs(args.jobs)
     with opened(args.file) as stream, located(name_of(args.file)):
         is_file = args.file != "-" and Path(args.file).is_file()
@@ -39,8 +38,20 @@ def run(call: Call) -> Exit:
         with progress(call, message("check.label")) as report:
             found = findings(streamed_text(stream), timeout, jobs, lambda done, _: report(done // KIB, total))
             with closing(found):
-                tally = (_emit if call.json else _say)(call, found)
+                tally = (_emit if call.json else _say)(call, (_under_our_rules(call, each) for each in found))
     return Exit.BAD_INPUT if tally["error"] else _EXITS[_result(tally)]
+
+
+def _under_our_rules(call: Call, found: Finding) -> Finding:
+    """An answer carries its rules. One under other rules than the call names is not what was asked for."""
+    if isinstance(found, Message) or (call.args.rules is None and not call.args.set):
+        return found
+    wanted = (
+        call.rules if call.args.rules is not None else found.rules.changed(**read_settings(call.args.set))
+    )
+    if wanted == found.rules:
+        return found
+    return message("check.rules_not_asked", line=found.line, rules=found.rules, wanted=wanted)
 
 
 def _result(tally: Counter[object]) -> bool | None:

@@ -8,8 +8,9 @@ from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.interop.conformance.conform import BUDGET, GAMES, TIMEOUT, Conformance, EngineStatus, conform
 from malpy.interop.conformance.interview import Failure
-from malpy.interop.conformance.mismatch import Mismatch
-from malpy.interop.vectors.protocol import MoveEffect, quoted, reply_for
+from malpy.interop.conformance.junit import junit
+from malpy.interop.conformance.mismatch import MatchMismatch, Mismatch
+from malpy.interop.vectors.protocol import quoted
 from malpy.rulings.rule import rule
 from malpy.support.files import require_writable, write_text
 from malpy.support.inputs_guard import note_input
@@ -21,6 +22,7 @@ _EXITS = {
     EngineStatus.BROKEN: Exit.BAD_INPUT,
     EngineStatus.UNKNOWN: Exit.UNKNOWN,
 }
+_OUTPUTS = {"save": ".txt", "svg": ".svg", "junit": ".xml"}
 _MOVES_SHOWN = 12
 _GREYS_SHOWN = 6
 
@@ -33,21 +35,20 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--budget", type=float, default=BUDGET, metavar="S")
     arguments.add("--save", metavar="FILE")
     arguments.add("--svg", metavar="FILE")
+    arguments.add("--junit", metavar="FILE")
 
 
 def run(call: Call) -> Exit:
     args = call.args
     for word in args.command:  # the engine's own files
         note_input(word, word)
-    for path in filter(None, (args.save, args.svg)):
-        require_writable(path)
+    for name, suffix in _OUTPUTS.items():
+        if getattr(args, name) is not None:
+            require_writable(getattr(args, name), suffix=suffix)
     options = {name: getattr(args, name) for name in ("games", "seed", "timeout", "budget")}
     with progress(call, message("conform.progress")) as report:
         result = conform(args.command, call.rules, progress=report, **options)
-    if result.mismatch and args.save:
-        write_text(args.save, result.mismatch.game.record)
-    if result.mismatch and args.svg:
-        write_text(args.svg, result.mismatch.svg(call.lang))
+    _write(call, result)
     if result.failure:
         _show_failure(call, result.failure)
     call.emit(result.to_json(call.lang))
@@ -55,8 +56,22 @@ def run(call: Call) -> Exit:
     if result.mismatch:
         _show_mismatch(call, result.mismatch)
         _show_other_settings(call, result)
+    elif result.status is EngineStatus.CONFORMS and not result.matches:
+        call.say(message("conform.no_matches"))
     call.show_rules()
     return _EXITS[result.status]
+
+
+def _write(call: Call, result: Conformance) -> None:
+    args, mismatch = call.args, result.mismatch
+    if args.junit:
+        write_text(args.junit, junit(result, call.lang))
+    if mismatch and args.save:
+        write_text(args.save, mismatch.record)
+    if mismatch and args.svg:
+        write_text(args.svg, mismatch.svg(call.lang))
+    for path in filter(None, () if mismatch else (args.save, args.svg)):
+        call.warn(message("conform.nothing_saved", path=path))
 
 
 def _show_failure(call: Call, failure: Failure) -> None:
@@ -68,21 +83,27 @@ def _show_failure(call: Call, failure: Failure) -> None:
         call.warn(message("conform.stderr_line", line=line))
 
 
-def _show_mismatch(call: Call, mismatch: Mismatch) -> None:
+def _show_mismatch(call: Call, mismatch: Mismatch | MatchMismatch) -> None:
     call.say()
     call.show_board(mismatch.position)
     call.say(message("conform.asked", request=json.dumps(mismatch.question.to_json())), indent=2)
-    if mismatch.missing:
-        call.say(message("conform.missing", moves=_listed(mismatch.missing)), indent=2)
-    if mismatch.extra:
-        call.say(message("conform.extra", moves=_listed(mismatch.extra)), indent=2)
-    if isinstance(mismatch.expected, MoveEffect) and isinstance(mismatch.got, MoveEffect):
-        call.say(message("conform.expected", reply=quoted(reply_for(mismatch.expected))), indent=2)
-        call.say(message("conform.got", reply=quoted(reply_for(mismatch.got))), indent=2)
+    if isinstance(mismatch, Mismatch) and (mismatch.missing or mismatch.extra):
+        if mismatch.missing:
+            call.say(message("conform.missing", moves=_listed(mismatch.missing)), indent=2)
+        if mismatch.extra:
+            call.say(message("conform.extra", moves=_listed(mismatch.extra)), indent=2)
+    else:
+        for key, reply in mismatch.replies().items():
+            call.say(message(f"conform.{key}", reply=quoted(reply)), indent=2)
     call.say()
     call.show_reason(mismatch.reason, indent=0)
     text = rule(mismatch.rule, call.rules, lang=call.lang).text
     call.say(textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="  ") + "\n")
+    if isinstance(mismatch, Mismatch):
+        _show_the_way_there(call, mismatch)
+
+
+def _show_the_way_there(call: Call, mismatch: Mismatch) -> None:
     if mismatch.game.moves:
         moves = " ".join(map(str, mismatch.game.moves))
         call.say(message("conform.arises", start=mismatch.game.start, moves=moves))

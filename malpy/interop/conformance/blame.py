@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from malpy.interop.conformance.interview import Exchange, Interview
+from malpy.interop.conformance.interview import Interview, RoundExchange
 from malpy.interop.conformance.tally import JumpTally, SharedTraits
 from malpy.interop.vectors.protocol import EngineQuestion, MoveEffect, MoveListing, exact_move, refusal
 from malpy.interop.vectors.traits import Trait, clues
@@ -46,7 +46,7 @@ class Blame:
                 for kind in (None, type(jump)):
                     self._tallies[fault, kind].add(found, mistake=mistake)
 
-    def reason(self, exchange: Exchange) -> Reason:
+    def reason(self, exchange: RoundExchange) -> Reason:
         question, expected, got = exchange.question, exchange.expected, exchange.got
         if isinstance(expected, MoveListing) and isinstance(got, MoveListing):
             return self._for_listing(exchange, expected, got)
@@ -59,7 +59,7 @@ class Blame:
             return Reason("turn", message("conform.must_pass"))
         return self._by_trait(Fault.REFUSED, question.position, question.move)
 
-    def _for_listing(self, exchange: Exchange, expected: MoveListing, got: MoveListing) -> Reason:
+    def _for_listing(self, exchange: RoundExchange, expected: MoveListing, got: MoveListing) -> Reason:
         question = exchange.question
         extra = sorted(set(got.moves) - set(expected.moves))[:_TEXTS_JUDGED]
         refusals = [_why_not(question.position, text, self._rules) for text in extra]
@@ -125,7 +125,7 @@ def _jump_of(text: str) -> str:
     return text.partition("+")[0]
 
 
-def _chances(exchange: Exchange, rules: Rules) -> Iterator[tuple[Fault, Jump | Escape, bool]]:
+def _chances(exchange: RoundExchange, rules: Rules) -> Iterator[tuple[Fault, Jump | Escape, bool]]:
     """Each mistake that the question left room for, its jump, and whether the engine made it."""
     move, expected, got = exchange.question.move, exchange.expected, exchange.got
     if isinstance(expected, MoveEffect) and isinstance(move, Jump | Escape):
@@ -170,7 +170,7 @@ def _for_outcome(
     return Reason("no-undo", message("conform.wrong_last", **facts))
 
 
-def is_on_another_board(exchange: Exchange) -> bool:
+def is_on_another_board(exchange: RoundExchange) -> bool:
     expected, got = exchange.expected, exchange.got
     if isinstance(expected, MoveEffect) and isinstance(got, MoveEffect):
         return _shape(got.board) != _shape(expected.board)
@@ -213,11 +213,12 @@ def _for_winner(
     elif expected is None and any(after.board.count(colour) == 0 for colour in ownerless):
         rule = "ownerless"
     return Reason(
-        rule, message("conform.wrong_winner", move=move, expected=_named(expected), got=_named(got))
+        rule,
+        message("conform.wrong_winner", move=move, expected=named_winner(expected), got=named_winner(got)),
     )
 
 
-def _named(winner: str | None) -> Message:
+def named_winner(winner: str | None) -> Message:
     if winner is None:
         return message("conform.nobody")
     if winner in COLOURS:

@@ -4,17 +4,20 @@ import os
 import shlex
 from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
 
 from malpy.interop.conformance.blame import Blame, is_on_another_board
 from malpy.interop.conformance.engine import Engine
-from malpy.interop.conformance.interview import Exchange, Failure, Interview, generated
-from malpy.interop.conformance.mismatch import Mismatch
+from malpy.interop.conformance.interview import Failure, Interview, MatchExchange, RoundExchange
+from malpy.interop.conformance.match_blame import at_the_wrong_step, reason_for
+from malpy.interop.conformance.mismatch import MatchMismatch, Mismatch
 from malpy.interop.conformance.other_settings import settings_played
+from malpy.interop.conformance.questions import about_random_games, about_random_placements
 from malpy.interop.conformance.shrink import complexity, simplest
-from malpy.interop.vectors.vectors import LARGEST_SEED, material
+from malpy.interop.vectors.match_questions import MatchQuestion
+from malpy.interop.vectors.vectors import LARGEST_SEED, match_questions, material
 from malpy.model.rules import Rules
 from malpy.model.settings import spelled
 from malpy.notation.given import RulesLike
@@ -42,16 +45,21 @@ class EngineStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Conformance:
-    """`plays` is another rule set under which all of the engine's answers are right."""
+    """`plays` is another rule set under which all of the engine's answers are right.
+
+    `matches` is whether the engine said that it can be asked about matches.
+    """
 
     status: EngineStatus
     rules: Rules
     seed: int
     questions: int
     wrong: int = 0
-    mismatch: Mismatch | None = None
+    mismatch: Mismatch | MatchMismatch | None = None
     plays: Rules | None = None
     failure: Failure | None = None
+    matches: bool = False
+    seconds: float = field(default=0.0, compare=False)
 
     @property
     def other_settings(self) -> tuple[str, ...]:
@@ -69,6 +77,7 @@ class Conformance:
             "seed": self.seed,
             "questions": self.questions,
             "wrong": self.wrong,
+            "matches": self.matches,
             "mismatch": self.mismatch and self.mismatch.to_json(lang),
             "plays": list(self.other_settings),
             "failure": self.failure and self.failure.to_json(lang),
@@ -91,9 +100,10 @@ def conform(
     budget: float = BUDGET,
     progress: Progress | None = None,
 ) -> Conformance:
-    """Ask the engine the vectors and then random games. `timeout` is for one answer, `budget` for all.
+    """Ask the engine about vectors, random games and matches.
 
-    A `str` is split into words as a shell would, but no shell runs it.
+    `timeout` is for one answer, `budget` for all. A `str` is split into words as a shell would, but no shell
+    runs it.
     """
     words, rules = _words(command), load_rules(rules)
     games, seed = as_count("games", games, 0, MOST_GAMES), as_count("seed", seed, 0, LARGEST_SEED)
@@ -102,16 +112,21 @@ def conform(
         interview = Interview(engine, rules, whole.report)
         _examine(interview, seed, games)
         asked, failure = len(interview.exchanges), interview.failure
-        if wrong := [exchange for exchange in interview.exchanges if not exchange.agrees]:
-            mismatch = _mismatch(wrong, interview)
-            plays = settings_played(interview, seed)
-            return Conformance(
-                EngineStatus.MISMATCH, rules, seed, asked, len(wrong), mismatch, plays, failure
-            )
-    if failure:
+        wrong = [exchange for exchange in interview.exchanges if not exchange.agrees]
+        mismatch: Mismatch | MatchMismatch | None = None
+        if wrong:
+            is_in_a_match = isinstance(wrong[0].question, MatchQuestion)
+            mismatch = (_match_mismatch if is_in_a_match else _mismatch)(wrong, interview)
+        plays = settings_played(interview, seed) if wrong else None
+    if wrong:
+        status = EngineStatus.MISMATCH
+    elif failure:
         status = EngineStatus.UNKNOWN if failure.timed_out else EngineStatus.BROKEN
-        return Conformance(status, rules, seed, asked, failure=failure)
-    return Conformance(EngineStatus.CONFORMS, rules, seed, asked)
+    else:
+        status = EngineStatus.CONFORMS
+    return Conformance(
+        status, rules, seed, asked, len(wrong), mismatch, plays, failure, interview.knows_matches, whole.spent
+    )
 
 
 def _words(command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -132,18 +147,29 @@ def _split(command: str) -> list[str]:
 
 
 def _examine(interview: Interview, seed: int, games: int) -> None:
-    """It goes on for a while after a mistake: the pattern of mistakes tells which rule is misread."""
+    """A mistake in a single move would spoil every match too, so matches come last."""
     interview.begin()
-    if interview.failure:
+    rules = interview.rules
+    on_vectors = [] if interview.failure else list(interview.answers(material(rules, seed).questions()))
+    if interview.failure or not all(exchange.agrees for exchange in on_vectors):
         return
-    on_vectors = list(interview.answers(material(interview.rules, seed).questions()))
-    if all(exchange.agrees for exchange in on_vectors):
-        on_games = interview.answers(generated(interview.rules, seed, games))
-        if not all(exchange.agrees for exchange in on_games):
-            deque(islice(on_games, _QUESTIONS_AFTER_A_MISTAKE), maxlen=0)
+    on_games = interview.answers(about_random_games(rules, seed, games))
+    if not all(exchange.agrees for exchange in on_games):
+        # It goes on for a while: the pattern of mistakes tells which rule is misread.
+        deque(islice(on_games, _QUESTIONS_AFTER_A_MISTAKE), maxlen=0)
+    elif interview.knows_matches and not interview.failure:
+        matches = match_questions(rules, seed)
+        deque(interview.answers([*matches, *about_random_placements(rules, matches, seed, games)]), maxlen=0)
 
 
-def _mismatch(wrong: list[Exchange], interview: Interview) -> Mismatch:
+def _match_mismatch(wrong: list[MatchExchange], interview: Interview) -> MatchMismatch:
+    found = at_the_wrong_step(min(wrong, key=lambda exchange: len(exchange.question)), interview)
+    return MatchMismatch(
+        interview.rules, found.question, found.expected, found.got, reason_for(found, interview)
+    )
+
+
+def _mismatch(wrong: list[RoundExchange], interview: Interview) -> Mismatch:
     """The simplest wrong answer under the rule that most of them are blamed on."""
     blame = Blame(interview)
     # On a board of another size, every other mistake follows from that one.

@@ -2,31 +2,33 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
 from malpy.interop.conformance.engine import Engine
-from malpy.interop.vectors.games import moments, random_game
+from malpy.interop.vectors.match_questions import MatchQuestion, MatchResult
 from malpy.interop.vectors.protocol import Answer, EngineQuestion, ProtocolError, quoted
-from malpy.interop.vectors.temptations import temptations
-from malpy.interop.vectors.vectors import walk_through
-from malpy.model.jumping import jumpers
-from malpy.model.move import Move
-from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.support.budget import OutOfBudgetError
-from malpy.support.dice import Dice
 from malpy.support.messages import Language, Message, message
+
+_Question = TypeVar("_Question", EngineQuestion, MatchQuestion)
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
-class Exchange:
-    question: EngineQuestion
-    expected: Answer
-    got: Answer
+class Exchange(Generic[_Question, _Answer]):
+    question: _Question
+    expected: _Answer
+    got: _Answer
 
     @property
     def agrees(self) -> bool:
         return self.got == self.expected
+
+
+RoundExchange = Exchange[EngineQuestion, Answer]
+MatchExchange = Exchange[MatchQuestion, MatchResult | None]
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,13 @@ class Interview:
     def __init__(self, engine: Engine, rules: Rules, on_answer: Callable[[int], None]) -> None:
         self.rules = rules
         self.failure: Failure | None = None
+        self.knows_matches = False
         self._engine = engine
         self._on_answer = on_answer
-        self._exchanges: dict[tuple[Position, Move | None], Exchange] = {}
+        self._exchanges: dict[str, Exchange[Any, Any]] = {}
 
     @property
-    def exchanges(self) -> list[Exchange]:
+    def exchanges(self) -> list[Exchange[Any, Any]]:
         return list(self._exchanges.values())
 
     def begin(self) -> None:
@@ -62,22 +65,23 @@ class Interview:
             reply = self._engine.ask(request)
             if reply.get("ok") is not True:
                 raise ProtocolError(message("engine.refuses_rules", reply=quoted(reply)))
+            self.knows_matches = reply.get("matches") is True
 
-    def ask(self, question: EngineQuestion) -> Exchange | None:
+    def ask(self, question: _Question) -> Exchange[_Question, Any] | None:
         """None if the engine has failed, now or earlier, and had not answered this before."""
-        key = (question.position, question.move)
+        request = question.to_json()
+        key = str(request)
         if known := self._exchanges.get(key):
-            return Exchange(question, known.expected, known.got)
+            return replace(known, question=question)  # another game may have led to the same position
         if self.failure:
             return None
-        request = question.to_json()
         with self._noting_failure(request):
             got = question.read(self._engine.ask(request))
             self._exchanges[key] = Exchange(question, question.answer(self.rules), got)
             self._on_answer(len(self._exchanges))
         return self._exchanges.get(key)
 
-    def answers(self, questions: Iterable[EngineQuestion]) -> Iterator[Exchange]:
+    def answers(self, questions: Iterable[_Question]) -> Iterator[Exchange[_Question, Any]]:
         """Until the questions end or the engine fails."""
         for question in questions:
             if (exchange := self.ask(question)) is None:
@@ -91,14 +95,3 @@ class Interview:
         except (ProtocolError, OutOfBudgetError) as error:
             timed_out = isinstance(error, OutOfBudgetError)
             self.failure = Failure(error.message, request, self._engine.stderr, timed_out)
-
-
-def generated(rules: Rules, seed: int, games: int) -> Iterator[EngineQuestion]:
-    """Random games for each number of players in turn, with a tempting move tried in every position."""
-    for number in range(games):
-        dice = Dice("games", seed, number)
-        game = random_game(rules, rules.player_counts[number % len(rules.player_counts)], dice)
-        yield from walk_through(game)
-        for moment in moments(game):
-            tempting = list(temptations(moment.position, dice.pick(jumpers(moment.position)), rules))
-            yield EngineQuestion(moment, dice.pick(tempting)[1])

@@ -1,67 +1,58 @@
 """Finds the settings, if any, under which the model gives every answer that the engine gives."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import product
+from itertools import combinations
+from typing import Any
 
 from malpy import specification
 from malpy.interop.conformance.interview import Exchange, Interview
-from malpy.interop.vectors.vectors import material
+from malpy.interop.vectors.match_questions import MatchQuestion
+from malpy.interop.vectors.vectors import match_questions, material
 from malpy.model.rules import Rules, named_rules
-from malpy.model.settings import spelled
-from malpy.specification import SettingValue
 from malpy.support.errors import InputError
 
-# The others decide only the placement and the match, which the protocol does not ask about, or the board.
-_NAMED_SETTINGS = ("undo_ban", "stuck", "grey_fields", "grey_after_win")
+# The others decide the board and the troops, and so the questions themselves.
+_OF_A_MOVE = ("undo_ban", "stuck", "grey_fields", "grey_after_win", "start", "greys")
+_OF_A_MATCH = ("next_starter", "crazy", "bananas", "repetition")
+_NUMBERS = {"bananas": range(1, 6), "repetition": (0, 2, 3, 4, 5)}
 _GUESSES = 4
+_MOST_CHANGES = 3
 
 
 def settings_played(interview: Interview, seed: int) -> Rules | None:
     """A guess has to explain every answer so far, and then pass its own vectors too."""
-    candidates = _by_distance(interview.rules)
+    is_in_a_match = isinstance(interview.exchanges[-1].question, MatchQuestion)
+    candidates = _by_distance(interview.rules, _OF_A_MATCH if is_in_a_match else _OF_A_MOVE)
     for _ in range(_GUESSES):
         evidence = sorted(interview.exchanges, key=lambda exchange: exchange.agrees)
         guess = next((rules for rules in candidates if _explains(rules, evidence)), None)
         if guess is None:
             return None
-        if _explains(guess, interview.answers(material(guess, seed).questions())):
+        own_vectors = match_questions(guess, seed) if is_in_a_match else material(guess, seed).questions()
+        if _explains(guess, interview.answers(own_vectors)):
             return None if interview.failure else guess
     return None
 
 
-def _explains(rules: Rules, evidence: Iterable[Exchange]) -> bool:
+def _explains(rules: Rules, evidence: Iterable[Exchange[Any, Any]]) -> bool:
     return all(exchange.question.answer(rules) == exchange.got for exchange in evidence)
 
 
-def _by_distance(rules: Rules) -> Iterator[Rules]:
-    """Other rule sets, those that change fewest settings first."""
-    most_greys = max(map(rules.monkeys_placed, rules.player_counts))
+def _by_distance(rules: Rules, names: Iterable[str]) -> Iterator[Rules]:
+    """Rule sets that differ in these settings, those that change fewest first."""
     held = rules.settings()
-    values: dict[str, Sequence[SettingValue]] = {
-        name: specification.settings()[name].named_values
-        for name in (*_NAMED_SETTINGS, "start")
-        if held[name] is not None  # a drawn board has its start fields in the drawing
-    }
-    for name in values:
-        if isinstance(held[name], tuple):
-            values[name] = [held[name], *values[name]]
-    values["greys"] = list(dict.fromkeys([rules.greys, named_rules().greys, *range(most_greys + 1)]))
-    changes = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
-
-    def distance(change: dict[str, SettingValue]) -> int:
-        return sum(spelled(value) != spelled(held[name]) for name, value in change.items())
-
-    tried = {_as_engines_see(rules)}
-    for change in sorted(changes, key=distance):
-        with suppress(InputError):  # the monkeys may not fit on other start fields
-            other = rules.changed(**change)
-            if (seen := _as_engines_see(other)) not in tried:
-                tried.add(seen)
-                yield other
+    others = [(name, value) for name in names for value in _values(name, rules) if value != held[name]]
+    for count in range(1, _MOST_CHANGES + 1):
+        for change in map(dict, combinations(others, count)):
+            # A drawn board has no `start`, and the monkeys may not fit on other start fields.
+            with suppress(InputError):
+                if len(change) == count and (other := rules.changed(**change)) != rules:
+                    yield other
 
 
-def _as_engines_see(rules: Rules) -> tuple[object, ...]:
-    """Rule sets that agree in these give the same answers."""
-    greys = (rules.greys, rules.grey_targets, rules.grey_may_take_vacated, rules.grey_after_win)
-    return (*greys, rules.bans_return, rules.bans_jumper, rules.has_passing)
+def _values(name: str, rules: Rules) -> Iterable[object]:
+    if name == "greys":
+        most = max(map(rules.monkeys_placed, rules.player_counts))
+        return dict.fromkeys([named_rules().greys, *range(most + 1)])
+    return _NUMBERS.get(name) or specification.settings()[name].named_values

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from malpy.interop.conformance.blame import Blame
-from malpy.interop.conformance.interview import Exchange, Interview
+from malpy.interop.conformance.interview import Interview, RoundExchange
 from malpy.interop.vectors.games import GameMoment, set_up
 from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump, refusal
 from malpy.interop.vectors.temptations import temptations
@@ -33,7 +33,7 @@ def complexity(question: EngineQuestion) -> tuple[int, ...]:
     return (position.board.count(Token.GREY), len(question.moment.moves), position.players, unusual)
 
 
-def simplest(found: Exchange, interview: Interview, blame: Blame) -> Exchange:
+def simplest(found: RoundExchange, interview: Interview, blame: Blame) -> RoundExchange:
     """The simplest wrong answer to be found that is blamed on the same rule."""
     rules, rule = interview.rules, blame.reason(found).rule
     tried: set[Position] = set()

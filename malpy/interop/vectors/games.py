@@ -12,7 +12,7 @@ from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
-from malpy.model.round import Round
+from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.search.colouring import FaceDownGame
@@ -117,22 +117,28 @@ def won_rounds(script: Script, players: int, dice: Dice) -> Iterator[Game]:
             yield script.won_by(seats[seat % players], seats, count)
 
 
-def stuck_round(rules: Rules, dice: Dice, *, by_the_ban: bool) -> Game | None:
-    """A round that leaves no legal jump."""
-    players = rules.player_counts[0]
+def stuck_script(rules: Rules, players: int, dice: Dice, *, by_the_ban: bool = False) -> Script | None:
+    """A line that leaves no legal jump."""
     steerings = cycle(_steerings(rules, players, dice))
     for wander, (taken, steering) in zip(range(_STALEMATE_ATTEMPTS), steerings, strict=False):
         line = steering.to_stalemate(by_the_ban=by_the_ban, dice=dice, wander=wander)
         if line is not None:
-            return _played_on(Script(rules, taken, line).unfinished(usual_seats(players)), dice)
+            return Script(rules, taken, line)
     return None
+
+
+def void_script(rules: Rules, players: int, dice: Dice) -> Script | None:
+    """A line that ends the round with no winner."""
+    scripts = (find(rules, players, dice) for find in (stuck_script, looping_script))
+    endings = (State.STUCK, State.REPEATED)
+    return next((s for s in scripts if s and s.unfinished(usual_seats(players)).match.state in endings), None)
 
 
 def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
     """Rounds that end stuck, or in a shape that random play seldom makes."""
     for by_the_ban in (False, True) if rules.bans_return else (False,):
-        if game := stuck_round(rules, dice, by_the_ban=by_the_ban):
-            yield game
+        if script := stuck_script(rules, rules.player_counts[0], dice, by_the_ban=by_the_ban):
+            yield _played_on(script.unfinished(usual_seats(rules.player_counts[0])), dice)
     players = max(rules.player_counts, key=rules.monkeys_placed)
     taken, steering = next(_steerings(rules, players, dice))
     lines = [steering.to_fill(wanted) for wanted in _rows_to_fill(rules.layout)]
@@ -161,15 +167,14 @@ def _played_on(game: Game, dice: Dice) -> Game:
     return Game(game.rules, game.start, (*game.moves, Pass(), jump))
 
 
-def looping_round(rules: Rules, dice: Dice) -> Game | None:
-    """A round that goes in a circle: until it is void, or for a while if these rules never end it soon."""
-    players = rules.player_counts[0]
+def looping_script(rules: Rules, players: int, dice: Dice) -> Script | None:
+    """A line that goes in a circle: until the round is void, or for a while if it never soon is."""
     taken, steering = next(_steerings(rules, players, dice))
     if found := steering.to_a_loop():
         opening, loop = found
         length = _LOOP_MOVES if rules.repetition else 10 * len(loop)
         line = list(islice(chain(opening, cycle(loop)), length))
-        return Script(rules, taken, line).unfinished(usual_seats(players))
+        return Script(rules, taken, line)
     return None
 
 

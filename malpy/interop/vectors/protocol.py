@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from malpy.interop.vectors.games import GameMoment
 from malpy.model import moving
@@ -37,12 +37,6 @@ class MoveListing:
 Answer = MoveListing | MoveEffect | None  # None: illegal
 
 
-def spelled_out(position: Position) -> str:
-    """The position with all four words, even those that the notation may leave out."""
-    words = f"players={position.players} turn={position.turn} last={position.last}"
-    return f"{position.board} {words} seats={''.join(position.seats)}"
-
-
 @dataclass(frozen=True)
 class EngineQuestion:
     """Which moves are legal; or, given `move`, what it does."""
@@ -56,8 +50,8 @@ class EngineQuestion:
 
     def to_json(self) -> dict[str, object]:
         if self.move is None:
-            return {"ask": "moves", "position": spelled_out(self.position)}
-        return {"ask": "play", "position": spelled_out(self.position), "move": str(self.move)}
+            return {"ask": "moves", "position": self.position.spelled_out()}
+        return {"ask": "play", "position": self.position.spelled_out(), "move": str(self.move)}
 
     def answer(self, rules: Rules) -> Answer:
         """The model's."""
@@ -76,24 +70,29 @@ class EngineQuestion:
         if self.move is None:
             moves = reply.get("moves")
             if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
-                raise _malformed(reply, "moves")
+                raise malformed(reply, "moves")
             return MoveListing(tuple(sorted(moves)))
         if reply.get("illegal") is True:
             return None
         board, turn, last, winner = (reply.get(key, ...) for key in MoveEffect._fields)
         rows = r"[^\s/]+(/[^\s/]+)+" if len(self.position.board.outline.rows) > 1 else r"\S+"
         if not isinstance(board, str) or not re.fullmatch(rows, board):
-            raise _malformed(reply, "board")
-        if isinstance(turn, bool) or not isinstance(turn, int | float) or turn % 1 != 0:
-            raise _malformed(reply, "turn")
+            raise malformed(reply, "board")
+        if not is_whole(turn):
+            raise malformed(reply, "turn")
         if not isinstance(last, str):
-            raise _malformed(reply, "last")
+            raise malformed(reply, "last")
         if not isinstance(winner, str | None):
-            raise _malformed(reply, "winner")
+            raise malformed(reply, "winner")
         return MoveEffect(board, int(turn), last, winner)
 
 
-def _malformed(reply: Mapping[str, object], key: str) -> ProtocolError:
+def is_whole(value: object) -> TypeGuard[float]:
+    """JSON does not tell 2 from 2.0."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0
+
+
+def malformed(reply: Mapping[str, object], key: str) -> ProtocolError:
     wanted = message(f"engine.wanted_{key}")
     return ProtocolError(message("engine.malformed", reply=quoted(reply), key=key, wanted=wanted))
 

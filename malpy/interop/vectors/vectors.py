@@ -12,8 +12,10 @@ from malpy import specification
 from malpy.interop.vectors import games, match_vectors
 from malpy.interop.vectors.corners import CornerCase, examples
 from malpy.interop.vectors.games import GameMoment
+from malpy.interop.vectors.match_questions import MatchQuestion
 from malpy.interop.vectors.match_vectors import Draft
-from malpy.interop.vectors.protocol import EngineQuestion, refusal, reply_for, spelled_out
+from malpy.interop.vectors.protocol import EngineQuestion, refusal, reply_for
+from malpy.model.position import usual_seats
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
@@ -35,6 +37,9 @@ SOUGHT_CORNERS = (
     "win-by-a-rival",
     "stuck",
     "stuck-by-the-ban-alone",
+    "match-without-a-loss",
+    "longest-match",
+    "round-after-a-stuck-one",
 )
 # These sort vectors into varied ones, but are too common to be worth a name in the file.
 _COMMONPLACE = {"direction", "not-own-monkey", "row-with-a-rival", "greys-on-the-board", "escape"}
@@ -98,12 +103,11 @@ class Vectors:
 
 def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     """Legal moves, results of moves, refused moves and whole games, each tagged with its rules."""
-    rules = load_rules(rules)
-    chosen = material(rules, as_count("seed", seed, 0, LARGEST_SEED))
-    drafts = [*(_draft(example, rules) for example in chosen.examples), *_match_drafts(chosen, seed)]
+    rules, seed = load_rules(rules), as_count("seed", seed, 0, LARGEST_SEED)
+    drafts = [*(_draft(each, rules) for each in material(rules, seed).examples), *match_drafts(rules, seed)]
     numbers = Counter[str]()
     cases = []
-    for kind, tags, corners, content in drafts:
+    for kind, tags, corners, content, _ in drafts:
         numbers[kind] += 1
         in_order = tuple(rule for rule in specification.rules() if rule in tags)
         named = tuple(sorted(corners - _COMMONPLACE))
@@ -120,7 +124,7 @@ class Material:
     examples: tuple[CornerCase, ...]
 
     def questions(self) -> Iterator[EngineQuestion]:
-        """All of the vectors that the protocol can ask."""
+        """The vectors about single positions, and the rounds move by move."""
         yield from (example.question for example in self.examples)
         for game in self.rounds:
             yield from walk_through(game)
@@ -155,23 +159,32 @@ def _pool(rounds: Iterable[Game]) -> list[GameMoment]:
 
 def _draft(example: CornerCase, rules: Rules) -> Draft:
     position, move = example.question.position, example.question.move
-    content: dict[str, object] = {"position": spelled_out(position)}
+    content: dict[str, object] = {"position": position.spelled_out()}
     if move is not None:
         content["move"] = str(move)
         if refused := refusal(position, move, rules):
-            return "refused", set(example.tags), set(example.corners), content | {"rule": refused.rule}
+            return Draft("refused", set(example.tags), set(example.corners), content | {"rule": refused.rule})
     content |= reply_for(example.question.answer(rules))
-    return "moves" if move is None else "play", set(example.tags), set(example.corners), content
+    return Draft("moves" if move is None else "play", set(example.tags), set(example.corners), content)
 
 
-def _match_drafts(chosen: Material, seed: int) -> Iterator[Draft]:
-    dice = Dice("matches", seed)
-    yield from map(match_vectors.whole_game, chosen.rounds)
-    if loop := games.looping_round(chosen.rounds[0].rules, dice):
-        kind, tags, corners, content = match_vectors.whole_game(loop)
-        yield kind, tags | {"round-win"}, corners | {"loop"}, content
+@lru_cache(maxsize=8)
+def match_drafts(rules: Rules, seed: int) -> tuple[Draft, ...]:
+    chosen, dice, fewest = material(rules, seed), Dice("matches", seed), rules.player_counts[0]
+    drafts = list(map(match_vectors.whole_game, chosen.rounds))
+    if loop := games.looping_script(rules, fewest, dice):
+        drafts.append(match_vectors.whole_game(loop.unfinished(usual_seats(fewest)), "loop"))
     for players, race in chosen.races.items():
         game = next(game for game in chosen.rounds if game.players == players)
-        yield from match_vectors.whole_match(race, players, dice)
-        yield from match_vectors.spoiled_placements(game)
-        yield from match_vectors.views(game)
+        # It takes three players to tell a pass to the left from one to the right.
+        void = games.void_script(rules, players, dice) if players in rules.player_counts[:2] else None
+        drafts += match_vectors.whole_matches(race, void, players, dice)
+        drafts += match_vectors.spoiled_placements(game)
+        drafts += match_vectors.views(game)
+    return tuple(drafts)
+
+
+def match_questions(rules: Rules, seed: int) -> list[MatchQuestion]:
+    """The vectors about placement and matches, with the score asked after every round."""
+    whole = filter(None, (draft.question for draft in match_drafts(rules, seed)))
+    return list(dict.fromkeys(part for question in whole for part in question.at_each_rounds_end()))

@@ -3,9 +3,12 @@
 import json
 import sys
 
+from malpy.interop.vectors.match_questions import MatchResult
 from malpy.model.round import Round
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_move, as_position
+from malpy.notation.records import read_record
+from malpy.records.refereeing import referee
 from malpy.support.errors import IllegalMoveError
 
 
@@ -16,7 +19,14 @@ class ModelEngine:
     def answer(self, request):
         if request["ask"] == "rules":
             self.rules = named_rules().changed(**request["rules"] | self.overrides)
-            return {"ok": True}
+            return {"ok": True, "matches": True}
+        if request["ask"] == "match":
+            lines = [
+                f"round seats={r['seats']}\n{' '.join(r['placement'] + r['moves'])}"
+                for r in request["rounds"]
+            ]
+            ruling = referee(read_record("\n".join([f"rules {self.rules}", *lines])))
+            return {"illegal": True} if ruling.refusal else MatchResult.of(ruling.match)._asdict()
         now = Round(self.rules, as_position(request["position"], self.rules))
         if request["ask"] == "moves":
             return {"moves": [str(move) for move in now.legal_moves()]}
