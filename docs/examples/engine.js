@@ -163,7 +163,8 @@ function place(seats, roundNumber, steps) {
   // A monkey passed to the left comes from the seat before, and one passed to the right from the next.
   const giver = (seat) => seats.at(roundNumber % 2 === 1 ? seat - 1 : (seat + 1) % seats.length);
   const hands = seats.map((own, seat) => [...own.repeat(troop - 1), rules.crazy ? giver(seat) : own]);
-  const ownerless = colours.filter((colour) => !seats.includes(colour)).flatMap((c) => [...c.repeat(troop)]);
+  const spare = rules.monkeys === null && colours.find((colour) => !seats.includes(colour));
+  const ownerless = spare ? [...spare.repeat(troop)] : [];
   const board = Object.fromEntries(fields.map(({ name, isStone }) => [name, isStone ? "@" : "."]));
   for (const [n, step] of steps.entries()) {
     const [colour, name] = step.split("@");
@@ -173,7 +174,7 @@ function place(seats, roundNumber, steps) {
     hand.splice(hand.indexOf(colour), 1);
     board[name] = colour;
   }
-  return { board, isComplete: steps.length === colours.length * troop };
+  return { board, isComplete: [...hands, ownerless].every((hand) => hand.length === 0) };
 }
 
 // [round-win] What must recur for a position to count as repeated: the board, the turn and the ban.

@@ -20,6 +20,7 @@ _NUMBERS: dict[str, tuple[int, ...]] = {
     "repetition": (2, 2, 3),
     "bananas": (1, 3, 4),
 }
+_MORE_MOVES = ("steps", "chain")  # only if asked for, since few engines know them
 _LISTS = {"start": (2, 18), "grey_fields": (1, 8)}  # the fewest and the most fields
 
 
@@ -71,7 +72,7 @@ def _rule_sets(draw: st.DrawFn, fixed: dict[str, object], roomiest: Rules) -> Ru
     settled = {*fixed, "board", *(HEXAGON_SETTINGS if "board" in fixed else ())}
     values = dict(fixed)
     for name, setting in specification.settings().items():
-        if name not in settled:
+        if name not in settled and name not in _MORE_MOVES:
             varied = draw(st.integers(0, 2)) == 2
             values[name] = pick(draw, _other_values(setting)) if varied else setting.default
     on_this_board = roomiest if "board" in fixed else roomiest.changed(radius=values["radius"], monkeys=1)
