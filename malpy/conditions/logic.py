@@ -8,8 +8,6 @@ which is why a proof is about the code that referees.
 """
 
 from collections.abc import Callable, Iterable
-from functools import reduce
-from operator import and_, or_
 from typing import Any, NoReturn, TypeAlias
 
 from malpy.model.field import Outline
@@ -94,9 +92,19 @@ def given(condition: Truth, value: Callable[[], Fields]) -> Fields:
 
 def any_of(values: Iterable[Fields]) -> Fields:
     """Whether one of the truths holds; or all the sets joined."""
-    return reduce(or_, values, FALSE)
+    so_far = FALSE
+    for value in values:
+        so_far = so_far | value
+        if so_far is TRUE:
+            break
+    return so_far
 
 
 def all_of(values: Iterable[Fields]) -> Fields:
     """Whether all the truths hold; or what the sets have in common."""
-    return reduce(and_, values, TRUE)
+    so_far = TRUE
+    for value in values:
+        so_far = so_far & value
+        if so_far is FALSE:
+            break
+    return so_far

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from malpy.conditions import logic
-from malpy.conditions.logic import Truth, are_equal, are_same, at_most, is_within
+from malpy.conditions.logic import are_equal, are_same, at_most, is_within
 from malpy.conditions.term import Sort, Term
 
 # Gives a term's value from a vocabulary: an object with an attribute for each word.
@@ -52,34 +52,18 @@ def meaning_of(term: Term) -> Meaning:
         case "held":
             return lambda words: words.held(parts[0](words), term.token)
         case "not":
-            return _negated(parts[0])
+            return lambda words: ~parts[0](words)
         case "and":
-            return _all_hold(parts)
+            return lambda words: logic.all_of(part(words) for part in parts)
         case "or":
-            return _negated(_all_hold([_negated(part) for part in parts]))
+            return lambda words: logic.any_of(part(words) for part in parts)
         case "implies":
-            return _negated(_all_hold([parts[0], _negated(parts[1])]))
+            return lambda words: ~logic.given(parts[0](words), lambda: ~parts[1](words))
         case sign if parts:
             return _joined(_SIGNS[term.operands[0].sort][sign], parts)
         case "holding" | "escaped" | "won" | "champion" | "bananas" | "seat_of":
             return operator.methodcaller(term.operator, term.token)
     return operator.attrgetter(term.operator)
-
-
-def _negated(test: Meaning) -> Meaning:
-    return lambda words: ~test(words)
-
-
-def _all_hold(tests: Sequence[Meaning]) -> Meaning:
-    def value(words: Any) -> Truth:
-        so_far = logic.TRUE
-        for test in tests:
-            so_far = so_far & test(words)
-            if so_far is logic.FALSE:
-                break
-        return so_far
-
-    return value
 
 
 def _joined(sign: Callable[[Any, Any], Any], parts: Sequence[Meaning]) -> Meaning:

@@ -7,7 +7,7 @@ from typing import Protocol
 from malpy.conditions.condition import Condition, Decision
 from malpy.conditions.syntax import NESTING_LIMIT, Syntax
 from malpy.conditions.term import Sort, Term
-from malpy.conditions.words import ConditionError
+from malpy.conditions.words import ConditionError, Word
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field, fields_between
 from malpy.model.layout import Layout
@@ -109,12 +109,11 @@ class _Reader:
         for word in words:
             if word.text in self.barred:
                 raise self.syntax.slip(word, self.barred[word.text])
-        term = self.read(self.syntax.tree, sort)
         for first, dash, last in zip(words, words[1:], words[2:], strict=False):
             if dash.text == "-" and _is_a_field(first.text) and _is_a_field(last.text):
-                cause = self._as_a_list(*map(self.layout.field_named, (first.text, last.text)))
+                cause = self._as_a_list(self._field(first), self._field(last))
                 raise ConditionError(self.syntax.source, first.start, last.end, cause)
-        return term
+        return self.read(self.syntax.tree, sort)
 
     @staticmethod
     def _as_a_list(first: Field, last: Field) -> Message:
@@ -183,10 +182,13 @@ class _Reader:
             raise self.syntax.slip(node, message("conditions.one_argument", name=name))
         if not _is_a_field(name):
             raise self._unknown_name(node)
+        return Term(Sort.SET, "fields", fields=frozenset([self._field(self.syntax.word_at(node))]))
+
+    def _field(self, word: Word) -> Field:
         try:
-            return Term(Sort.SET, "fields", fields=frozenset([self.layout.field_named(name)]))
+            return self.layout.field_named(word.text)
         except InputError as error:
-            raise self.syntax.slip(node, error.message) from None
+            raise self.syntax.slip(word, error.message) from None
 
     def _unknown_name(self, node: ast.Name) -> ConditionError:
         word, names = self.syntax.word_at(node), dict.fromkeys([*TOKENS, *ALL_NAMES, *_FUNCTIONS])

@@ -1,11 +1,14 @@
 """Gathers the clauses that are in force: from the printed rules, the settings and the user's own rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from malpy import specification
+from malpy.conditions.bounds import between, ends
 from malpy.conditions.condition import Clause, Decision
+from malpy.conditions.logic import NOWHERE, Fields, all_of
 from malpy.conditions.reading import read_clause
+from malpy.model.board import Token
 from malpy.model.layout import Layout
 from malpy.model.own_rules import OwnRule, OwnRuleError
 from malpy.model.traits import braced
@@ -38,3 +41,25 @@ def _read(rule: str, decides: Decision, text: str, layout: Layout, *, is_own: bo
     except InputError as error:
         slip = OwnRuleError(rule, decides, error.message)
         raise (slip if is_own else slip.at("spec")) from None
+
+
+def fields_ever_allowed(grey_on: Iterable[Clause], layout: Layout) -> int:
+    """Each field on which these clauses may let a grey be put, in some position."""
+    words = _AnyPosition(layout)
+    _, most = ends(all_of(clause.value(words) for clause in grey_on))
+    return most & words.board & ~layout.stone_bits
+
+
+class _AnyPosition:
+    """The words for sets of fields, when only the layout is known."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.outline, self._stones = layout.outline, layout.stone_bits
+        self.board, self.rim, self.start = self.outline.everywhere, self.outline.rim_bits, layout.start_bits
+        self._unknown = between(NOWHERE, self.board)
+
+    def holding(self, token: Token) -> Fields:
+        return self._stones if token is Token.STONE else self._unknown
+
+    def __getattr__(self, word: str) -> Fields:
+        return self._unknown

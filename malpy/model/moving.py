@@ -1,6 +1,7 @@
 """The skeleton on real positions and moves: which are legal, and what each does."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from malpy.conditions.logic import FALSE, NOWHERE, TRUE
 from malpy.model.board import Board, Token
@@ -45,6 +46,7 @@ def actions_of(move: Move) -> list[Action]:
     return [Action((*(rows[0] for rows in earlier), row), grey) for row in last if all(earlier)]
 
 
+@lru_cache(maxsize=8192)
 def move_of(action: Action, outline: Outline) -> Move:
     rows = [row for row in action.rows if row.origin]
     if not rows:

@@ -124,7 +124,7 @@ class Referee:
 
     @cached_property
     def can_jump(self) -> Truth:
-        return any_of(allowed for _, allowed in self.jumps)
+        return any_of(map(self.may_jump, self.rows))
 
     @property
     def may_pass(self) -> Truth:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from malpy import specification
 from malpy.conditions.condition import Clause, Decision
 from malpy.model.board import COLOURS, Board, Token
-from malpy.model.clauses import clauses_in_force
+from malpy.model.clauses import clauses_in_force, fields_ever_allowed
 from malpy.model.drawing import read_drawing
 from malpy.model.enforcement import enforces
 from malpy.model.field import Field, Symmetry
@@ -64,9 +64,10 @@ class Rules:
         if not self.player_counts:
             fewest = min(map(self.monkeys_placed, PLAYER_COUNTS))
             raise InputError(message("settings.nobody_fits", fields=len(self.start_fields), monkeys=fewest))
-        # Asking reads the clauses, so a slip in one is found now.
-        if self.own_rules and (open_to_all := self._clauses_that_need_faces_up) and self.crazy:
-            raise InputError(message("settings.crazy_with_faces_up", rule=open_to_all[0].rule))
+        # Asking for `faces_up` reads every clause, so a slip in one is found now.
+        if self.faces_up and self.crazy:
+            rule = self._clauses_that_need_faces_up[0].rule
+            raise InputError(message("settings.crazy_with_faces_up", rule=rule))
 
     def changed(self, /, **settings: object) -> "Rules":
         """`rule`, as in a rules file or in `to_json`, replaces all the rules of the user's own."""
@@ -203,9 +204,7 @@ class Rules:
     @cached_property
     def grey_targets(self) -> tuple[Field, ...]:
         """No grey is put anywhere else. With the trait `PRINTED_GREYS`, any free one of these will do."""
-        from malpy.model.tables import fields_open_to_greys  # it runs the skeleton, which needs these rules
-
-        return tuple(self.layout.outline.fields_in(fields_open_to_greys(self)))
+        return tuple(self.layout.outline.fields_in(fields_ever_allowed(self.grey_on, self.layout)))
 
     # The next three describe the clauses only under the traits `PRINTED_GREYS` and `PRINTED_BAN`.
 

@@ -10,7 +10,7 @@ from malpy.conditions.bounds import MAYBE, between, ends
 from malpy.conditions.logic import NOWHERE
 from malpy.model.board import COLOURS, Token
 from malpy.model.moment import Moment, Row
-from malpy.model.position import Seats, usual_seats
+from malpy.model.position import Seats
 from malpy.model.referee import Referee
 from malpy.model.rules import Rules
 
@@ -67,15 +67,3 @@ class JumpTable:
 def jump_table(rules: Rules, seats: Seats, stones: int | None = None) -> JumpTable:
     """The stones are the layout's, unless others are given."""
     return JumpTable(rules, seats, rules.layout.stone_bits if stones is None else stones)
-
-
-def fields_open_to_greys(rules: Rules) -> int:
-    """Each field on which the clauses may let a grey be put, in some position."""
-    outline, stones = rules.layout.outline, rules.layout.stone_bits
-    anywhere = between(NOWHERE, outline.everywhere & ~stones)
-    tokens = {Token.STONE: stones, **dict.fromkeys((Token.GREY, *COLOURS), anywhere)}
-    found = NOWHERE
-    for seats in map(usual_seats, rules.player_counts):
-        moment = Moment(outline, seats, tokens, (MAYBE,) * len(seats), anywhere, anywhere)
-        found |= ends(Referee(rules, moment).fields_for_grey(anywhere, rules.grey_on))[1]
-    return found

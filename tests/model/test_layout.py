@@ -62,10 +62,11 @@ def test_rules_have_the_symmetries_that_the_board_really_has(settings, count):
 
 
 @pytest.mark.parametrize("name", ["standard", "wide", "tiny", "standard start=star", "wide start=inner"])
-def test_a_drawn_hexagon_is_the_same_rule_set_as_its_radius_and_start(name):
+def test_a_drawn_hexagon_is_the_users_and_plays_as_its_radius_and_start(name):
     rules = load_rules(name)
     drawn = rules.changed(board=drawing_of(rules.layout))
-    assert (drawn, drawn.board, drawn.is_assumed) == (rules, None, True)
+    assert (drawn.radius, drawn.is_assumed) == (None, False)
+    assert (drawn.on_hexagon, drawn.layout, drawn.symmetries) == (rules, rules.layout, rules.symmetries)
 
 
 def test_the_drawing_that_rules_prints_is_ready_to_edit():

@@ -13,6 +13,8 @@ from malpy.support.messages import LANGUAGES
 
 STANDARD = named_rules()
 OTHER_VALUES = {
+    "steps": [True],
+    "chain": [2],
     "radius": [4, 2],
     "start": ["star", "inner", tuple("a1 a2 a3 a4 d1 d2 d6 d7 g1 g2 g3 g4".split())],  # noqa: SIM905
     "monkeys": [2],
@@ -57,6 +59,8 @@ def test_the_defaults():
         "next_starter": "youngest",
         "bananas": 2,
         "crazy": False,
+        "steps": False,
+        "chain": 1,
     }
     assert {*OTHER_VALUES, "board"} == set(STANDARD.settings())
 

@@ -33,4 +33,6 @@ def test_a_format_1_rules_file():
         "next_starter": "winner",
         "bananas": 1,
         "crazy": True,
+        "steps": False,
+        "chain": 1,
     }
