@@ -36,4 +36,4 @@ def holds_across(condition: Condition, before: Position, after: Position, rules:
 
 def holds_in_match(condition: Condition, match: Match, following: Match | None = None) -> bool:
     """`following` is the match one step later, for a condition with `next`."""
-    return bool(condition.value(vocabulary_of(match, following and vocabulary_of(following))))
+    return bool(condition.value(vocabulary_of(match, vocabulary_of(following) if following else None)))

@@ -33,7 +33,7 @@ class OwnRule:
         return message("settings.own_sentence", **{lang: self.sentence(lang) for lang in LANGUAGES})
 
     def to_json(self) -> dict[str, str]:
-        sentences = {lang: getattr(self, lang) for lang in LANGUAGES if getattr(self, lang)}
+        sentences: dict[str, str] = {lang: getattr(self, lang) for lang in LANGUAGES if getattr(self, lang)}
         return {**sentences, str(self.decides): self.clause}
 
 
