@@ -85,7 +85,7 @@ def saved_game(data: Mapping[str, Any], rules: Rules, *, resumed: bool = False) 
 def _is_record_of(game: Game, text: str) -> bool:
     from malpy.notation.records import read_record  # slow to import, and few records are not as we wrote them
 
-    record = read_record(text, game.rules, game.rules.settings())
+    record = read_record(text, game.rules, game.rules)
     ruling = referee(record)
     moves = tuple(step.action for step in record.rounds[-1].steps if not isinstance(step.action, Place))
     if ruling.refusal or ruling.match is None:

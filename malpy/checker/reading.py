@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from malpy.notation.cleaning import skip, tidy
+from malpy.notation.cleaning import skip
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, MIB, too_large
 from malpy.support.messages import excerpt, message
+from malpy.support.text import tidy
 
 ANSWER_LIMIT = 256 * MIB
 

@@ -103,7 +103,8 @@ class Call:
         self.say(drawn(position) + "\n")
 
     def show_reason(self, reason: Reason, indent: int = 2) -> None:
-        title = specification.rule(reason.rule).title[self.lang]
+        printed = specification.rules().get(reason.rule)
+        title = printed.title[self.lang] if printed else message("rule_files.own_title")
         self.say(message("cli.reason", text=reason.message, rule=reason.rule, title=title), indent)
 
     def show_rules(self, rules: Rules | None = None) -> None:

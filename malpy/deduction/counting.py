@@ -1,6 +1,7 @@
 """What counting alone says about a pattern: which totals it allows, and which rules it plainly breaks.
 
-Play is counted from a set-up, or from `start` where a function is given one.
+Play is counted from a set-up, or from `start` where a function is given one. All of it holds under any rules:
+where they lack what an argument needs, that argument is left out, and more is allowed.
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
@@ -14,18 +15,29 @@ from malpy.model.field import fields_between
 from malpy.model.move import Jump
 from malpy.model.placement import all_draws, check_leaders, leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
+from malpy.model.referee import BAN
 from malpy.model.rules import PLAYER_COUNTS, Rules
+from malpy.model.traits import Trait, is_as_printed
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Message, message
 
 
 @dataclass(frozen=True, order=True)
 class Totals:
-    """How many monkeys and greys stand on the board, and whether somebody has won."""
+    """How many monkeys and greys stand on the board, and whether some player has no monkey left.
+
+    Under the printed rules that is what wins. A rule of the user's own may end a round sooner.
+    """
 
     monkeys: int
     greys: int
     won: bool
+
+
+@lru_cache(maxsize=64)
+def escapes_can_be_counted(rules: Rules) -> bool:
+    """Whether the greys stay and a player's last escape ends the round, as every count of escapes needs."""
+    return rules.has(Trait.GREYS_STAY) and any(is_as_printed(clause, rules) for clause in rules.wins)
 
 
 def first_totals(players: int, rules: Rules, start: Position | None = None) -> Totals:
@@ -42,7 +54,11 @@ def grey_counts(escapes: int, won: bool, players: int, rules: Rules, start: Posi
     That is one number, unless a grey may have been turned away because none of its fields was free.
     """
     first = first_totals(players, rules, start)
+    if not escapes_can_be_counted(rules):
+        return range(max(first.greys, rules.greys) + 1)
     calls = escapes - (won and not rules.grey_after_win)
+    if not rules.has(Trait.PRINTED_GREYS):  # a rule may turn any grey away
+        return range(first.greys, max(first.greys, min(first.greys + calls, rules.greys)) + 1)
     # Where the field just left takes no grey, it is as good as taken.
     in_the_way = first.monkeys + (not rules.grey_may_take_vacated)
     room, targets = len(rules.layout.monkey_fields), len(rules.grey_targets)
@@ -50,8 +66,9 @@ def grey_counts(escapes: int, won: bool, players: int, rules: Rules, start: Posi
 
 
 def was_a_grey_turned_away(first: Totals, monkeys: int, greys: int, rules: Rules) -> bool:
-    """With nobody having won. If so, every grey field was taken at some escape."""
-    return greys < min(first.greys + first.monkeys - monkeys, rules.greys)
+    """With nobody having won: whether the count shows that every grey field was taken at some escape."""
+    is_printed = rules.has(Trait.PRINTED_GREYS) and escapes_can_be_counted(rules)
+    return is_printed and greys < min(first.greys + first.monkeys - monkeys, rules.greys)
 
 
 @lru_cache(maxsize=4096)
@@ -72,9 +89,10 @@ def colour_bounds(
     troop, shown = rules.troop(len(seats)), list(pattern.board.values())
     first, bounds = list(start.board.values()) if start else [], {}
     hidden = first.count(Token.FACE_DOWN) if start else troop
+    needs_one = escapes_can_be_counted(rules)  # else play may go on without a player's troop
     for colour in rules.colours(seats):
         most = min(troop, first.count(colour) + hidden)
-        fewest = max(shown.count(colour), colour in seats and colour is not winner)
+        fewest = max(shown.count(colour), needs_one and colour in seats and colour is not winner)
         bounds[colour] = (fewest, 0 if colour is winner else most)
     return bounds
 
@@ -87,7 +105,7 @@ def monkey_range(bounds: Mapping[Token, tuple[int, int]]) -> range:
 
 @lru_cache(maxsize=16)
 def start_endings(start: Position, rules: Rules) -> frozenset[bool]:
-    """Whether somebody has won at the start: both answers, if hidden colours decide."""
+    """Whether a player has no monkey at the start: both answers, if hidden colours decide."""
     monkeys, seats = first_totals(start.players, rules, start).monkeys, start.seats
     endings = {
         winner is not None
@@ -107,15 +125,17 @@ def allowed_totals(
     room, found = _room_for_monkeys(pattern, rules, start), set()
     if True in endings and pattern.last in (None, first_last):
         found.add(Totals(first.monkeys, first.greys, True))
-    winners = (None, *seats) if pattern.last in (None, Last.OUT) else (None,)
+    is_counted = escapes_can_be_counted(rules)
+    winners = (None, *seats) if pattern.last in (None, Last.OUT) or not is_counted else (None,)
     cases: set[tuple[int, bool]] = set()
     for winner in winners if False in endings else ():
-        needed = max(1, start.board.count(winner) if start else 0) if winner else 0
+        needed = max(1, start.board.count(winner) if start else 0) if winner and is_counted else 0
         allowed = monkey_range(colour_bounds(pattern, seats, winner, rules, start))
         cases.update((monkeys, bool(winner)) for monkeys in allowed if first.monkeys - monkeys >= needed)
     for monkeys, won in cases:
         escapes = first.monkeys - monkeys
-        if shown_monkeys <= monkeys <= room and _last_fits(pattern.last, escapes, first_last):
+        last_fits = _last_fits(pattern.last, escapes, first_last) or not is_counted
+        if shown_monkeys <= monkeys <= room and last_fits:
             counts = grey_counts(escapes, won, len(seats), rules, start)
             found.update(Totals(monkeys, greys, won) for greys in counts)
 
@@ -189,6 +209,8 @@ def _escape_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Rea
     winners = len(unseen) - board.count(Token.FACE_DOWN) - len(pattern.open_fields)
     if greys > rules.greys:
         yield Reason("box", message("faults.too_many_greys", found=greys, most=rules.greys))
+    if not escapes_can_be_counted(rules):
+        return
     if winners > 1:
         yield Reason("round-win", message("faults.several_winners", winners=winners, players=players))
     if pattern.open_fields:
@@ -221,11 +243,11 @@ def _set_up_faults(pattern: Pattern, seats: Seats, rules: Rules) -> Iterator[Rea
 def last_move_faults(pattern: Pattern, rules: Rules) -> Iterator[Reason]:
     """A last jump or pass that the board or the rules contradict."""
     last = pattern.last
-    if last is Last.PASS and not (rules.has_passing and rules.bans_return):
+    if last is Last.PASS and not (rules.has_passing and any(clause.rule == BAN for clause in rules.forbid)):
         yield Reason("turn", message("faults.no_passing"))
     elif isinstance(last, Jump):
         row = fields_between(last.origin, last.landing)
-        if not row:
+        if row is None or not (row or rules.steps):
             yield Reason("jump", message("faults.last_is_no_jump", last=last))
         if last.origin in pattern.board:
             yield Reason("jump", message("faults.last_origin_taken", last=last, field=last.origin))
@@ -266,7 +288,7 @@ def _faults_after(start: Position, pattern: Pattern, rules: Rules) -> list[Reaso
 def _why_no_total(start: Position, pattern: Pattern, rules: Rules) -> Reason:
     board, first = pattern.board, first_totals(start.players, rules, start)
     monkeys, greys = len(board.monkeys()), board.count(Token.GREY)
-    if start_endings(start, rules) == {True}:
+    if start_endings(start, rules) == {True} and escapes_can_be_counted(rules):
         return Reason("round-win", message("faults.won_at_start"))
     if pattern.last is Last.NONE:
         return Reason("turn", message("faults.not_the_start"))
@@ -320,14 +342,25 @@ def candidate_seats(pattern: Pattern, rules: Rules) -> list[Seats]:
     return [usual_seats(players) for players in _player_counts(pattern, rules)]
 
 
+@lru_cache(maxsize=64)
+def seats_matter(rules: Rules) -> bool:
+    """Whether a round depends on which seat has which colour, and not only on which colours have an owner."""
+    by_seat = any(clause.uses("own", "escaped_own") for clause in (*rules.forbid, *rules.grey_on))
+    return by_seat or not rules.has(Trait.PRINTED_WIN)
+
+
 def every_draw(pattern: Pattern, rules: Rules, named: Collection[Token] = ()) -> list[Seats]:
     """The draws for which a no must hold, in the order of `allowed_draws`.
 
-    A round depends on which colours have an owner, and not on their seats. So of the draws that agree in
-    this on the colours shown or `named`, and in the seat to move, one stands for all.
+    Colours that the pattern does not show, and that neither the rules nor `named` name, can stand in for
+    each other. So one draw stands for all that agree in the other colours, and in the seat to move.
     """
-    seen = frozenset({*pattern.board.values(), *named})
+    seen = frozenset({*pattern.board.values(), *named, *(c for each in rules.clauses for c in each.colours)})
     draws: Iterable[Seats] = allowed_draws(pattern, rules)
+    if seats_matter(rules):
+        return _first_of_each_kind(
+            draws, lambda seats: (pattern.turn_under(seats), *(c if c in seen else None for c in seats))
+        )
     if not (pattern.seats_given or pattern.mover):  # far fewer to go through
         draws = (s for n in _player_counts(pattern, rules) for s in combinations(leader_tokens(n), n))
     return _first_of_each_kind(

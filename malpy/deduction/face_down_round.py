@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from malpy.deduction.clues import GOES_ON, Case, Clues, EndingClue
 from malpy.deduction.counting import faults, grey_counts
+from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.deduction.sightings import Monkeys, Sightings
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
@@ -16,6 +18,7 @@ from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
 
@@ -26,7 +29,8 @@ _REPEATED = EndingClue(is_repeated=True)
 class FaceDownRound(Round):
     """`hidden` has each face-down monkey's field, by its number in `clues`; None once it has escaped.
 
-    On a board that no colouring fits, `clues` has no case: play goes on, and nobody can win it.
+    On a board that no colouring fits, `clues` has no case: play goes on, and nobody can win it by escapes.
+    Nor has it one if all colours are known and the rules have a win of their own: the model judges that.
     `is_rough` says that a repetition had too many cases to tell apart, so that some colours may be kept
     that it rules out.
     """
@@ -40,9 +44,12 @@ class FaceDownRound(Round):
     def resume(rules: Rules, position: Position) -> "FaceDownRound":
         """From a position with no history. Where its greys show whether it is won, that is heeded."""
         board, seats = position.board, position.seats
+        rules.require_colours(board)
         hidden, troop = tuple(board.fields_of(Token.FACE_DOWN)), rules.troop(len(seats))
         stock = tuple(colour for colour in rules.colours(seats) for _ in range(troop - board.count(colour)))
         clues = Clues(seats, (stock,), (0,) * len(hidden), frozenset(range(len(hidden))), _face_up(position))
+        if not hidden and not rules.has(Trait.PRINTED_WIN):
+            return FaceDownRound(rules, position, hidden=hidden, clues=clues)
         escapes = rules.monkeys_placed(len(seats)) - len(board.monkeys())
         greys_fit = [
             board.count(Token.GREY) in grey_counts(escapes, won, len(seats), rules) for won in (False, True)
@@ -65,9 +72,13 @@ class FaceDownRound(Round):
         hidden = tuple(field for field, _ in unknown)
         return FaceDownRound(begun.rules, begun.position, begun.placed_by, hidden=hidden, clues=clues)
 
-    @property
+    @cached_property
     def possible_winners(self) -> frozenset[Token | None]:
-        return frozenset(ending.winner for ending in self.clues.endings) or frozenset({None})
+        if self.rules.has(Trait.PRINTED_WIN):
+            return frozenset(ending.winner for ending in self.clues.endings) or frozenset({None})
+        # The other wins read no colours, so one colouring for each ending shows who wins first.
+        colourings = map(self.coloured, {case.ending: case for case in self.clues.cases}.values())
+        return frozenset(moving.winner_in(each, self.rules) for each in [*colourings] or [self.position])
 
     @property
     def winner(self) -> Token | None:
@@ -76,13 +87,17 @@ class FaceDownRound(Round):
     @property
     def is_no_ending(self) -> bool:
         """A player has no monkey on the board, though no game is won like this."""
-        return not self.clues.cases and moving.winner(self.position.board, self.position.seats) is not None
+        return not self.clues.cases and self.rules.has(Trait.PRINTED_WIN) and lacks_a_troop(self.position)
 
     @property
     def state(self) -> State:
         if self.is_no_ending:
             return State.STUCK
-        return super().state if None in self.possible_winners else State.WON
+        if None not in self.possible_winners:
+            return State.WON
+        if self.is_repeated():
+            return State.REPEATED
+        return State.STUCK if moving.is_stuck(self.position, self.rules) else State.PLAYING
 
     @property
     def may_be_won(self) -> bool:
@@ -129,12 +144,10 @@ class FaceDownRound(Round):
         return [*(move for move in moves if not isinstance(move, Escape)), *escapes]
 
     def escapes_from(self, origin: Field) -> list[Escape]:
-        """For a monkey that has a way out: its escape with each grey, or none, that some colouring allows."""
-        escapes = []
-        for before, _ in self.ending_in(GOES_ON)._ways_to_escape(origin):
-            greys = moving.grey_fields(before, origin, self.rules)
-            escapes += [Escape(origin, grey) for grey in greys] or [Escape(origin)]
-        return list(dict.fromkeys(escapes))
+        """The escapes of this monkey, each with every grey, or none, that some colouring allows."""
+        ways = self.ending_in(GOES_ON)._ways_to_escape(origin)
+        moves = (move for before, _ in ways for move in moving.legal_moves(before, self.rules))
+        return list(dict.fromkeys(m for m in moves if isinstance(m, Escape) and m.origin == origin))
 
     def play(self, move: Move) -> Self:
         if self.is_no_ending:

@@ -1,16 +1,24 @@
-"""Colourings of a position's face-down monkeys. They matter only to who has won, or wins by an escape."""
+"""Colourings of a position's face-down monkeys.
+
+They matter only to the printed win. Rules that read the colours in any other way refuse face-down monkeys.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from malpy.deduction.counting import grey_counts
-from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 
 Bounds = Mapping[Token, tuple[int, int]]
+
+
+def lacks_a_troop(position: Position) -> bool:
+    """Whether some player is known to have no monkey on the board."""
+    standing = set(position.board.values())
+    return Token.FACE_DOWN not in standing and not standing.issuperset(position.seats)
 
 
 def share_out(total: int, bounds: Bounds) -> list[Token] | None:
@@ -25,15 +33,16 @@ def share_out(total: int, bounds: Bounds) -> list[Token] | None:
 def colourings(position: Position, rules: Rules, *, origin: Field | None = None) -> list[Position]:
     """A colouring of the face-down monkeys for each way in which colours could matter.
 
-    That is who has won, and whether the monkey on `origin` is its owner's last. Where the greys show
-    whether the round is won, that is heeded; on a board that fits no count the round is taken to go on.
+    That is who has no monkey left, and whether the monkey on `origin` is its owner's last. Where the greys
+    show whether the round is won, that is heeded; on a board that fits no count the round is taken to go on.
     """
     if not position.board.count(Token.FACE_DOWN):
         return [position]
+    rules.require_colours(position.board)
     escapes = rules.monkeys_placed(position.players) - len(position.board.monkeys())
     fitting, going_on = [], []
     for coloured in _representatives(position, rules, origin):
-        won = moving.winner(coloured.board, coloured.seats) is not None
+        won = lacks_a_troop(coloured)
         if position.board.count(Token.GREY) in grey_counts(escapes, won, position.players, rules):
             fitting.append(coloured)
         if not won:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from malpy.deduction.counting import assume, every_draw, faults
+from malpy.deduction.counting import assume, every_draw, faults, seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.model.board import COLOURS
+from malpy.model.board import COLOURS, Token
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rules import Rules
 from malpy.support.errors import Reason
@@ -19,10 +19,11 @@ def position_notes(given: Pattern | Position, rules: Rules) -> list[Message]:
     if pattern.mover:
         facts = {"colour": pattern.mover.label, "turn": position.turn, "seats": "".join(position.seats)}
         notes.append(message("notation.mover_assumed", **facts))
-    elif not pattern.seats_given and draw_matters(position.seats):
+    elif not pattern.seats_given and (draw_matters(position.seats) or seats_matter(rules)):
         notes.append(assumed_draw(position.seats, rules))
     notes += board_notes(pattern, position.seats, rules)
-    if not pattern.open_fields and FaceDownRound.resume(rules, position).may_be_won:
+    is_hidden = pattern.board.count(Token.FACE_DOWN) and not rules.needs_colours
+    if is_hidden and not pattern.open_fields and FaceDownRound.resume(rules, position).may_be_won:
         notes.append(message("moves.may_be_won"))
     return notes
 

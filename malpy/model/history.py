@@ -1,6 +1,7 @@
 """An immutable count of things seen, which stays cheap to extend through a very long round."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from zlib import crc32
 
 _BUCKETS = 512
@@ -9,15 +10,15 @@ _BUCKETS = 512
 @dataclass(frozen=True)
 class History:
     # Adding copies one bucket, not everything seen so far.
-    _buckets: tuple[tuple[str, ...], ...] = ((),) * _BUCKETS
+    _buckets: tuple[Mapping[str, int], ...] = field(default=({},) * _BUCKETS, hash=False)
 
     def add(self, seen: str) -> "History":
-        buckets = list(self._buckets)
-        buckets[_bucket(seen)] += (seen,)
+        buckets, at = list(self._buckets), _bucket(seen)
+        buckets[at] = {**buckets[at], seen: self.count(seen) + 1}
         return History(tuple(buckets))
 
     def count(self, seen: str) -> int:
-        return self._buckets[_bucket(seen)].count(seen)
+        return self._buckets[_bucket(seen)].get(seen, 0)
 
 
 def _bucket(seen: str) -> int:

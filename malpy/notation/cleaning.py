@@ -8,21 +8,14 @@ from typing import NamedTuple
 from malpy.notation.mentions import topic_of
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, excerpt, message
+from malpy.support.text import tidy
 
 Note = Callable[[Message], None]
 
 COMMENT = r"#++(?: .*+|(?![^\n]))"
 
-_INVISIBLE = (
-    "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
-)
-_ODD_SPACES = "\t\u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-_LINE_ENDS = ("\r\r\n", "\r\n", *"\r\v\f\x85\u2028\u2029")
-_REPLACEMENTS = {
-    **dict.fromkeys(_INVISIBLE, ""),
-    **dict.fromkeys(_ODD_SPACES, " "),
-    **dict.fromkeys(_LINE_ENDS, "\n"),
-}
+OWN_RULE = re.compile(r"""rule\.(?:[\w-]++|["„“][\w-]++["”]) *+= *+\{""")
+
 _DASH = "[\u2010-\u2015\u2212]"
 _CYRILLIC_ROW = "[\u0430\u0432\u0441\u0435](?=[0-9])"
 _AS_LATIN = {"\u0430": "a", "\u0432": "b", "\u0441": "c", "\u0435": "e"}
@@ -66,13 +59,6 @@ class TextLine(NamedTuple):
             raise self.blame(message(f"notation.unread_{topic}", given=self.quoted))
 
 
-def tidy(text: str) -> str:
-    """Plain spaces and line ends, and nothing invisible."""
-    for odd, plain in _REPLACEMENTS.items():  # many times quicker than a regular expression
-        text = text.replace(odd, plain)
-    return text
-
-
 def is_fence(line: str) -> bool:
     return bool(_FENCE.fullmatch(line.strip()))
 
@@ -80,6 +66,8 @@ def is_fence(line: str) -> bool:
 def content(line: str) -> str:
     """A tidy line in lower case, without its comment, quotes, bullet, or a spreadsheet's empty cells."""
     line = line.strip(" ,;>")
+    if OWN_RULE.match(line):
+        return "rule."  # its author's words may look like anything, so only the raw line is ever read
     if not line.isascii():
         line = re.sub(_DASH, "-", unicodedata.normalize("NFKC", line)).lower()
         line = re.sub(_CYRILLIC_ROW, lambda found: _AS_LATIN[found[0]], line)

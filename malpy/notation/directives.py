@@ -7,14 +7,17 @@ from typing import NamedTuple
 from malpy import specification
 from malpy.model.rules import Rules
 from malpy.model.settings import spelled
+from malpy.notation.cleaning import TextLine
 from malpy.notation.lists import might_be_a_list
 from malpy.notation.mentions import is_result
 from malpy.notation.rule_files import described_rules
-from malpy.notation.vocabulary import NUMBER, ORDINAL, number_in, without_diacritics
+from malpy.notation.toml_text import toml_table
+from malpy.notation.vocabulary import NUMBER, ORDINAL, number_in
 from malpy.notation.words import NAMES, WORD, ends_in_a_setting
 from malpy.specification import SettingValue
 from malpy.support.errors import InputError
 from malpy.support.messages import message
+from malpy.support.text import without_diacritics
 
 _ROUND = re.compile(r"round(?: ++([0-9]{1,9}))?[.:]?(?= ++\w++ *+=|$)")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
@@ -25,7 +28,10 @@ _HEADING = (
     r"\b(?: (?:of|z) [0-9]++|/[0-9]++)?(?= *+(?:$|[^\w ]|\w++ *+=))"
 )
 _RULES = re.compile(r"rules:? ++(?:([^ =]++)(?! *+=))?")
+_OWN_IDS = r"(?<![^ ])rule=([^ ]*+)"
 _MANGLED_HEADER = r"malpy[\W_]*+record\W*+[0-9]++"
+
+Fixed = Rules | Mapping[str, SettingValue]  # a whole rule set, or some settings
 
 
 class RoundLine(NamedTuple):
@@ -56,10 +62,22 @@ def names_rules(text: str) -> bool:
     return bool(found and (found.end() == len(text) or "=" in text or found[1] in specification.rule_sets()))
 
 
-def rules_named(text: str) -> Rules:
+def rules_named(text: str) -> tuple[Rules, list[str]]:
+    """The settings, and the ids of the rules of the user's own that the lines beneath must state."""
     found = _RULES.match(text)
     assert found
-    return described_rules(found[1] or "standard", text[found.end() :])
+    pairs = text[found.end() :]
+    ids = [each for listed in re.findall(_OWN_IDS, pairs) for each in listed.split(",")]
+    return described_rules(found[1] or "standard", re.sub(_OWN_IDS, "", pairs)), ids
+
+
+def with_own_rule(rules: Rules, line: TextLine) -> Rules:
+    """With the rule that a line such as `rule.short-rows = { … }` states."""
+    table = toml_table([line.raw.strip(" ,;>")], "settings.bad_toml", numbered=False)["rule"]
+    assert isinstance(table, dict)
+    if twice := next(filter(rules.own_rule, table), None):
+        raise InputError(message("settings.set_twice", name=f"rule.{twice}"))
+    return rules.changed(rule={own.id: own.to_json() for own in rules.own_rules} | table)
 
 
 def is_mangled_directive(text: str) -> bool:
@@ -72,8 +90,13 @@ def is_mangled_directive(text: str) -> bool:
     return bool(run_together) or (ends_in_a_setting(text) and not might_be_a_list(text))
 
 
-def require_agreement(rules: Rules, fixed: Mapping[str, SettingValue]) -> None:
-    """Refuses a record's rules if they contradict the settings that the caller has fixed."""
+def require_agreement(rules: Rules, fixed: Fixed) -> None:
+    """Refuses a record's rules if they contradict what the caller has fixed. Sentences may differ."""
+    if isinstance(fixed, Rules):
+        ours, theirs = ({(o.id, o.decides, o.clause) for o in each.own_rules} for each in (rules, fixed))
+        if ours != theirs:
+            raise InputError(message("rule_files.other_own_rule", rule=min(ours ^ theirs)[0]))
+        fixed = fixed.settings()
     for name, recorded in rules.settings().items():
         given = fixed.get(name, recorded)
         if given == recorded or _says_the_same(rules, name, given):

@@ -9,9 +9,10 @@ from malpy.model.layout import Layout
 from malpy.notation.cleaning import TextLine
 from malpy.notation.mentions import is_sentence
 from malpy.notation.rows import Signs
-from malpy.notation.vocabulary import FIELD, without_diacritics
+from malpy.notation.vocabulary import FIELD
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
+from malpy.support.text import without_diacritics
 
 # The first two of each are offered in errors.
 _NAMES = {

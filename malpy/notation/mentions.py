@@ -13,8 +13,8 @@ from malpy.notation.vocabulary import (
     RESULT,
     seat_pattern,
     with_stand_ins,
-    without_diacritics,
 )
+from malpy.support.text import without_diacritics
 
 Topic = Literal["field", "players", "turn", "last", "seats"]
 

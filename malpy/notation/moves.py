@@ -15,22 +15,26 @@ from malpy.notation.told_moves import (
     number_before,
     remark_after_move,
 )
-from malpy.notation.vocabulary import COLOUR, FIELD, colour_in, without_diacritics
+from malpy.notation.vocabulary import COLOUR, FIELD, colour_in
 from malpy.records.recorded_step import Mover, RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import excerpt, message
+from malpy.support.text import without_diacritics
 
 MOVE_LIMIT = 64 * KIB
 
+_LONGEST_CHAIN = 20  # that is read; the rules allow far less
 _ARROW = r"(?:-{1,2}>|=>|--|[-→⟶➔➜>])"
 _GREY = r"(?:gr[ea]y|siw[aąe])"
 # A colour before a colon is not the monkey's, but the label of the next move.
 _SHOWN = rf"\ *+=\ *+[a-z]++|\ *+\(\ *+[a-z]\ *+\)|(?:\ *+\(|[\ ,:]++){COLOUR}\)?+(?!\ *:)"
+# The links of a chain are all spelt alike, so "b2-b5 - f4-f1" stays two moves.
+_VIA = rf"(?P<link>\ ?{_ARROW}\ ?|)(?P<via>(?:{FIELD}(?P=link)){{1,{_LONGEST_CHAIN}}})"
 STEP = re.compile(
     rf"""(?:
         (?P<colour>[a-z])\ *@\ *(?P<placed>{FIELD})
-      | (?P<origin>{FIELD})\ *+{_ARROW}?\ *+(?:
+      | (?P<origin>{FIELD})(?:{_VIA}|\ *+{_ARROW}?\ *+)(?:
             (?P<landing>{FIELD})
           | (?:out|las)(?P<shown>{_SHOWN})?
             (?:[\ ,]*+(?:\+\ *+(?:{_GREY}:?)?|{_GREY}:?)\ *+(?P<grey>{FIELD})
@@ -130,6 +134,8 @@ def _action(
     colour: str,
     placed: str,
     origin: str,
+    _link: str,
+    via: str,
     landing: str,
     shown: str,
     grey: str,
@@ -140,12 +146,13 @@ def _action(
         return Place(_colour(colour), named(placed)), None
     if not origin:
         return Pass(), None
+    stops = tuple(map(named, re.findall(FIELD, via or "")))
     if landing:
-        return Jump(named(origin), named(landing)), None
+        return Jump(named(origin), named(landing), stops), None
     colours = {_colour(given.strip(" =(),:")) for given in (shown, shown_last) if given} - {Token.FACE_DOWN}
     if len(colours) > 1:
         raise InputError(message("notation.two_colours"))
-    return Escape(named(origin), named(grey) if grey else None), min(colours, default=None)
+    return Escape(named(origin), named(grey) if grey else None, stops), min(colours, default=None)
 
 
 def _colour(given: str) -> Token:

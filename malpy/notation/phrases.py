@@ -18,8 +18,8 @@ from malpy.notation.vocabulary import (
     SEAT,
     colour_in,
     number_in,
-    without_diacritics,
 )
+from malpy.support.text import without_diacritics
 
 _IS = r"(?: *[:=,;|-] *| +(?:is|was|to|byl[ao]?) +| *)"
 _PLAYERS_LABEL = (

@@ -6,7 +6,7 @@ from itertools import chain
 
 from malpy.model.layout import Layout
 from malpy.notation.addresses import with_addresses_read
-from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines, tidy
+from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines
 from malpy.notation.mentions import topic_of
 from malpy.notation.moves import MENTION, begins_with_a_step, told_steps
 from malpy.notation.pasted_results import HEADER, without_commentary
@@ -15,6 +15,7 @@ from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.rule_mentions import mentions_rules
 from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.support.errors import InputError
+from malpy.support.text import tidy
 
 # Where moves begin on a line that begins with a position or its words.
 FIRST_MOVE = re.compile(rf"(?<![=: ]) ++(?=(?:[0-9]++[.)] ?)?(?:{MENTION.pattern}|pass?\b))")
@@ -28,7 +29,9 @@ def has_more_moves(text: str, limit: int) -> bool:
     if len(text) < 4 * limit:
         return False
     alike = re.sub(COMMENT, "", tidy(text)).encode("ascii", "replace").translate(_ALIKE)
-    moves = re.subn(rb"a0++(?:a0| *+-++ *+a0|[ -]*+(?:out|aas(?!t)))", b"", alike)[1]
+    moves = re.subn(
+        rb"a0++(?:(?:a0++| *+-++ *+a0++)(?:-a0++)*+(?:-out)?|[ -]*+(?:out|aas(?!t)))", b"", alike
+    )[1]
     passes = alike.count(b"pass ") + alike.count(b"pass\n")
     return moves + passes - alike.count(b"aast") > limit  # what follows last= is no move
 

@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from malpy.model.move import Place
 from malpy.model.position import usual_seats
 from malpy.model.rules import Rules, named_rules
-from malpy.notation.cleaning import TextLine
+from malpy.notation.cleaning import TextLine, content
 from malpy.notation.directives import (
+    Fixed,
     RoundLine,
     is_mangled_directive,
     names_rules,
     require_agreement,
     round_line,
     rules_named,
+    with_own_rule,
 )
 from malpy.notation.drafts import KindedLine, RoundDraft
 from malpy.notation.footer import rules_in_footer
@@ -32,7 +34,6 @@ from malpy.notation.rule_mentions import mentions_rules, require_true_of
 from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.notation.words import WORD, Words
 from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.specification import SettingValue
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, too_large
 from malpy.support.formats import RECORD
@@ -44,11 +45,9 @@ ROUNDS_LIMIT = 10_000
 
 _LIKE_PROSE = re.compile(r"(?!out|pas)[^\W\d]{3}")
 
-Settings = Mapping[str, SettingValue]
 
-
-def read_record(text: str, rules: Rules | None = None, fixed: Settings | None = None) -> Record:
-    """`rules` serve a record that names none. One that does must agree with the `fixed` settings."""
+def read_record(text: str, rules: Rules | None = None, fixed: Fixed | None = None) -> Record:
+    """`rules` serve a record that names none. One that does must agree with what is `fixed`."""
     records: list[Record] = []
     for record in read_records(text, rules, fixed):
         if isinstance(record, InputError):
@@ -69,7 +68,7 @@ def read_example(text: str, rules: Rules | None = None) -> Record:
 
 
 def read_records(
-    text: str, rules: Rules | None = None, fixed: Settings | None = None
+    text: str, rules: Rules | None = None, fixed: Fixed | None = None
 ) -> Iterator[Record | InputError]:
     """Each record in the text, or why it cannot be read. After an error, reading resumes at a header."""
     if len(text) > RECORD_LIMIT:
@@ -104,14 +103,16 @@ class _RecordReader:
     """
 
     rules: Rules
-    fixed: Settings
+    fixed: Fixed
     totals: Counter[str]
     finished: list[Record] = field(default_factory=list)
     error: InputError | None = None
     rounds: list[RecordedRound] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     draft: RoundDraft | None = None
-    headers: set[str] = field(default_factory=set)
+    has_header: bool = False
+    rules_line: TextLine | None = None
+    own_ids: list[str] = field(default_factory=list)
     previous: LineKind | None = None
     about_rules: list[TextLine] = field(default_factory=list)  # these wait until the rules are known
     side_lines: SideLines = field(default_factory=SideLines)
@@ -119,7 +120,7 @@ class _RecordReader:
 
     @property
     def is_blank(self) -> bool:
-        return not (self.draft or self.headers or self.error)
+        return not (self.draft or self.has_header or self.rules_line or self.error)
 
     def note(self, said: Message) -> None:
         self.notes.append(said)
@@ -175,6 +176,9 @@ class _RecordReader:
         if not wraps and (lone := lone_step(line, self.rules.layout)):
             self._add_steps([lone], line)
             return
+        if text == "rule.":
+            self._read_own_rule(line)
+            return
         if rules_in_footer(text) is not None:
             self.about_rules.append(line)
             return
@@ -184,10 +188,10 @@ class _RecordReader:
         if not wraps and begins_like_a_step(text):
             self._add_steps(steps_on(line, self.rules.layout), line)
         elif text.startswith(HEADER):
-            self.headers.add(HEADER)
+            self.has_header = True
             RECORD.read(text.removeprefix(HEADER).strip(" ,;"))
         elif names_rules(text):
-            self._read_rules(text)
+            self._read_rules(line)
         elif opener := round_line(text):
             self._read_round_line(line, opener)
         elif steps := self._told_steps(line):
@@ -206,16 +210,37 @@ class _RecordReader:
                 return []
         return told_steps(line, self.rules.layout)
 
-    def _read_rules(self, text: str) -> None:
+    def _read_own_rule(self, line: TextLine) -> None:
+        if self.rounds or (self.draft and not self.draft.is_empty):
+            raise InputError(message("notation.late_header", word="rule"))
+        if not self.rules_line:  # these rules are the record's own, and no addition to the caller's
+            self.rules, self.rules_line = self.rules.changed(rule={}), line
+        self.rules = with_own_rule(self.rules, line)
+
+    def _require_rules_to_agree(self) -> None:
+        """Only now have all of the record's own rules been read."""
+        if not self.rules_line:
+            return
+        stated = [own.id.lower() for own in self.rules.own_rules]
+        try:
+            if self.own_ids and {*self.own_ids} != {*map(content, stated)}:
+                facts = {"named": excerpt(",".join(self.own_ids)), "stated": excerpt(",".join(stated))}
+                raise InputError(message("rule_files.unstated", **facts))
+            require_agreement(self.rules, self.fixed)
+        except InputError as error:
+            raise self.rules_line.blame(error) from None
+
+    def _read_rules(self, line: TextLine) -> None:
+        rules, own_ids = rules_named(line.text)
         if self.draft and self.draft.steps:
             self._end_record()
-        elif "rules" in self.headers and rules_named(text) == self.rules:
+        elif self.rules_line and (rules, own_ids) == (self.rules, self.own_ids):
             return
-        elif self.rounds or "rules" in self.headers or (self.draft and self.draft.has_board):
+        elif self.rounds or self.rules_line or (self.draft and self.draft.has_board):
             raise InputError(message("notation.late_header", word="rules"))
-        self.headers.add("rules")
-        self.rules = rules_named(text)
-        require_agreement(self.rules, self.fixed)
+        self.rules, self.own_ids, self.rules_line = rules, own_ids, line
+        # At once too, since other settings may be why the lines below cannot be read.
+        require_agreement(rules, self.fixed.settings() if isinstance(self.fixed, Rules) else self.fixed)
         if self.draft:
             self.draft.words.layout = self.rules.layout
 
@@ -260,6 +285,7 @@ class _RecordReader:
             self.draft = None
 
     def _end_record(self, *, is_last: bool = False) -> None:
+        self._require_rules_to_agree()
         later = [] if is_last else self._take_later_rules_lines()
         for line in self.about_rules:
             require_true_of(self.rules, line)

@@ -7,9 +7,10 @@ from malpy.model.rules import Rules
 from malpy.model.settings import checked
 from malpy.notation.cleaning import TextLine, content
 from malpy.notation.footer import rules_in_footer
-from malpy.notation.vocabulary import NUMBER, number_in, without_diacritics
+from malpy.notation.vocabulary import NUMBER, number_in
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
+from malpy.support.text import without_diacritics
 
 _ANY_RULES = r"\b(?:rules?(?! of\b)|ruleset|variants?|edition|zasad\w*|regul(?:[ayeo]|ach|ami)?|wariant\w*)\b"
 _CRAZY = r"\b(?:crazy\b(?! monkey| game)|szalon\w++(?! malp| gra))"  # the game is called Szalone Małpy

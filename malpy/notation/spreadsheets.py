@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from malpy import specification
 from malpy.model.rules import Rules
-from malpy.notation.cleaning import COMMENT, Note, TextLine, content, content_lines, tidy
+from malpy.notation.cleaning import COMMENT, Note, TextLine, content, content_lines
 from malpy.notation.lists import looks_like_a_list
 from malpy.notation.mentions import topic_of
 from malpy.notation.phrases import with_plain_words, word_labelled
 from malpy.notation.rule_mentions import describes, is_set_so, mentions_rules, require_true_of
-from malpy.notation.vocabulary import COLOUR, FIELD, SEAT, without_diacritics
+from malpy.notation.vocabulary import COLOUR, FIELD, SEAT
 from malpy.notation.words import WORD
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, excerpt, message
+from malpy.support.text import tidy, without_diacritics
 
 _DELIMITERS = "\t;,|"
 _ROW = "[._@·…xmorybgpw ]"

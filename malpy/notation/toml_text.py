@@ -3,8 +3,9 @@
 import re
 import tomllib
 
-from malpy.notation.cleaning import TextLine, is_fence, tidy
+from malpy.notation.cleaning import TextLine, is_fence
 from malpy.support.messages import excerpt, message
+from malpy.support.text import tidy
 
 
 def toml_lines(text: str) -> list[str]:
@@ -17,7 +18,7 @@ def tidy_but_for_tabs(text: str) -> str:
     return "\t".join(map(tidy, text.split("\t")))
 
 
-def toml_table(lines: list[str], malformed: str) -> dict[str, object]:
+def toml_table(lines: list[str], malformed: str, *, numbered: bool = True) -> dict[str, object]:
     """`malformed` is the key of the message that says what a line should look like."""
     text = "\n".join(lines)
     try:
@@ -35,7 +36,7 @@ def toml_table(lines: list[str], malformed: str) -> dict[str, object]:
         cause = message("settings.key_twice" if twice else malformed, given=excerpt(line))
         if (right := _with_quotes(line)) != line:
             cause = message("stated.needs_quotes", right=excerpt(right, 120))
-        raise TextLine(number, line).blame(cause) from None
+        raise TextLine(number if numbered else None, line).blame(cause) from None
 
 
 def _with_quotes(line: str) -> str:

@@ -4,7 +4,6 @@ The patterns are for text in lower case, without diacritics or apostrophes: "Yel
 """
 
 import re
-import unicodedata
 
 from malpy.model.board import Token
 
@@ -76,12 +75,6 @@ HEDGE = (
     r"|other|of the|nie|nigdy|albo|lub|ani|niz|najmniej|najwyzej|przynajmniej|maks\w*|ponad"
     r"|oprocz|poza|bez|zamiast|chyba|moze|pozostal\w+)\b"
 )
-
-
-def without_diacritics(text: str) -> str:
-    if text.isascii():
-        return text
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.replace("ł", "l")))
 
 
 def colour_in(text: str) -> Token | None:

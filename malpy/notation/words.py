@@ -133,4 +133,6 @@ class Words:
         move = read_move(text, self.layout)
         if isinstance(move, Escape):
             return None  # it would say more than a position can hold, and the rest would be dropped
-        return move if isinstance(move, Jump) else Last.PASS
+        if isinstance(move, Jump):  # of a chain, a position keeps the final jump
+            return Jump(move.via[-1], move.landing) if move.via else move
+        return Last.PASS

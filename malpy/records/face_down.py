@@ -7,9 +7,13 @@ from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Place
 from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.support.errors import InputError
+from malpy.support.messages import message
 
 
 def face_down(record: Record) -> Record:
+    if record.rules.needs_colours:
+        raise InputError(message("rule_files.no_face_down"))
     return replace(record, rounds=tuple(map(_round, record.rounds)))
 
 

@@ -7,6 +7,7 @@ from malpy.model.board import Token
 from malpy.model.move import Place
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
+from malpy.records.own_rule_lines import as_line
 from malpy.records.recorded_step import Mover, RecordedStep
 from malpy.support.formats import RECORD
 from malpy.support.messages import Message
@@ -58,5 +59,5 @@ class Record:
         return any(step.shown or getattr(step.action, "colour", None) is Token.FACE_DOWN for step in steps)
 
     def __str__(self) -> str:
-        header = [RECORD.stamp, f"rules {self.rules}"]
+        header = [RECORD.stamp, f"rules {self.rules}", *map(as_line, self.rules.own_rules)]
         return "\n".join([*header, *(line for played in self.rounds for line in played.lines())]) + "\n"

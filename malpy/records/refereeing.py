@@ -17,6 +17,7 @@ from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.records.recorded_step import Mover, Name
 from malpy.records.steps import play_step
 from malpy.support.errors import IllegalMoveError, InputError, Reason
+from malpy.support.files import located
 from malpy.support.messages import Message, excerpt, message
 
 Progress = Callable[[int, int], None]
@@ -113,6 +114,8 @@ class _Trial:
                 self.match = match = play_step(match, step)
             except IllegalMoveError as error:
                 return Refusal(step.line, step.action, (error.reason,), step.shown)
+            except InputError as error:
+                raise error.at(_line(step.line)) from None
             self.done += 1
             if self.progress:
                 self.progress(self.done, total)
@@ -183,6 +186,8 @@ def _resumed(match: Match, start: Pattern, line: int) -> Match:
         raise InputError(message("notation.bad_turn", given=start.turn, players=len(match.seats))).at(
             _line(line)
         )
+    with located(_line(line)):
+        match.rules.require_colours(start.board)
     position = assume(seated, match.rules)
     resumed = FaceDownRound.resume(match.rules, position)
     if resumed.hidden or resumed.is_no_ending:

@@ -10,9 +10,11 @@ from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Place
-from malpy.model.moving import legal_jumps
+from malpy.model.moving import legal_jumps, legal_moves
 from malpy.model.placement import Placement
+from malpy.model.position import Position
 from malpy.model.round import Round, State
+from malpy.model.rules import Rules
 from malpy.records.record import RecordedStep
 from malpy.support.errors import IllegalMoveError
 
@@ -22,6 +24,8 @@ def play_step(match: Match, step: RecordedStep) -> Match:
     action, stage = step.action, match.stage
     if isinstance(action, Place) and isinstance(stage, Placement):
         is_hidden = action.colour is Token.FACE_DOWN
+        if is_hidden:
+            match.rules.require_colours(stage.board.put(action.field, Token.FACE_DOWN))
         placement = placed_face_down(stage, action) if is_hidden else stage.place(action)
         if not placement.is_complete:
             return replace(match, stage=placement)
@@ -35,13 +39,23 @@ def play_step(match: Match, step: RecordedStep) -> Match:
 
 def _may_escape(stage: Round, escape: Escape) -> bool:
     """If not, the fault to be named is the jump's and not the colour's."""
-    return stage.state is State.PLAYING and Escape(escape.origin) in legal_jumps(stage.position, stage.rules)
+    return stage.state is State.PLAYING and has_its_way_out(stage.position, escape, stage.rules)
+
+
+def has_its_way_out(position: Position, escape: Escape, rules: Rules) -> bool:
+    """Whether the escape is legal but for its grey."""
+    if not escape.via:
+        return Escape(escape.origin) in legal_jumps(position, rules)
+    escapes = (move for move in legal_moves(position, rules) if isinstance(move, Escape))
+    return any((each.origin, each.via) == (escape.origin, escape.via) for each in escapes)
 
 
 def next_steps(match: Match) -> list[RecordedStep]:
     """Every step that a table can write next: an escape once for each colour and grey that can be right."""
     stage = match.stage
     if isinstance(stage, Placement):
+        if match.rules.needs_colours:
+            return list(map(RecordedStep, stage.legal_steps()))
         fields = dict.fromkeys(step.field for step in stage.legal_steps())
         return [RecordedStep(Place(Token.FACE_DOWN, field)) for field in fields]
     moves, colours = stage.legal_moves(), possible_colours(stage)

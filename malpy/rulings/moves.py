@@ -7,7 +7,6 @@ from malpy.deduction.hidden_colours import colourings
 from malpy.deduction.notes import plain_faults
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.jumping import bar, offered_jumps
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.round import State
@@ -52,7 +51,8 @@ class Moves:
                 return message("moves.no_game")
             return message("moves.stuck_or_won" if self.may_be_won else "moves.stuck")
         mover = {"seat": self.position.turn, "colour": self.position.seats[self.position.turn - 1].label}
-        return message("moves.jumps" if self.jumps else "moves.must_pass", count=len(self.jumps), **mover)
+        key = "must_pass" if not self.jumps else "jumps_and_steps" if self.rules.steps else "jumps"
+        return message(f"moves.{key}", count=len(self.jumps), **mover)
 
     def verdict(self) -> Message:
         key = {True: "moves.legal", False: "moves.illegal", None: "moves.depends"}[self.legal]
@@ -91,7 +91,7 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
     asked, shown = (None, None) if move is None else as_shown_move(move, position, rules)
     now = FaceDownRound.resume(rules, position)
     is_over = now.state is State.WON or now.is_no_ending
-    offered = [] if is_over else [(jump, bar(position, jump, rules)) for jump in offered_jumps(position)]
+    offered = [] if is_over else list(moving.first_jumps(position, rules).items())
     jumps = tuple(jump for jump, reason in offered if reason is None)
     found = Moves(
         position=position,
@@ -99,19 +99,22 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
         state=now.state,
         winner=now.winner,
         jumps=jumps,
-        moves=_moves_under_every_colouring(position, jumps, rules),
+        moves=_moves_under_every_colouring(position, rules),
         barred=tuple((jump, reason) for jump, reason in offered if reason),
         dead=is_dead(position, rules) if now.state is State.PLAYING else False,
         faults=tuple(plain_faults(position.pattern(), position.seats, rules)),
     )
-    if shown and isinstance(asked, Escape) and Escape(asked.origin) in jumps:
+    if shown and isinstance(asked, Escape) and not is_over:
         return _ruled_on_shown(found, now, asked, shown)
     return found if asked is None else _ruled_on(found, asked)
 
 
 def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Token) -> Moves:
     from malpy.deduction.table_colours import turned_over  # a colour is rarely shown
+    from malpy.records.steps import has_its_way_out
 
+    if not has_its_way_out(found.position, escape, found.rules):
+        return _ruled_on(found, escape)
     try:
         turned_over(now, escape.origin, shown)
     except IllegalMoveError as error:
@@ -120,11 +123,12 @@ def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Tok
     return replace(_ruled_on(replace(found, position=position), escape), position=found.position)
 
 
-def _moves_under_every_colouring(
-    position: Position, jumps: tuple[Jump | Escape, ...], rules: Rules
-) -> tuple[Move, ...] | None:
+def _moves_under_every_colouring(position: Position, rules: Rules) -> tuple[Move, ...] | None:
+    as_it_lies = moving.legal_moves(position, rules)
+    if not position.board.count(Token.FACE_DOWN):
+        return tuple(as_it_lies)
     # One face-down monkey stands for all of them, and one coloured monkey for its colour.
-    origins = {position.board[jump.origin]: jump.origin for jump in jumps if isinstance(jump, Escape)}
+    origins = {position.board[move.origin]: move.origin for move in as_it_lies if isinstance(move, Escape)}
     candidates = colourings(position, rules, origin=origins.get(Token.FACE_DOWN))
     lists = {tuple(moving.legal_moves(coloured, rules)) for coloured in candidates}
     return lists.pop() if len(lists) == 1 else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from malpy.deduction.counting import piece_faults
+from malpy.deduction.counting import piece_faults, seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
 from malpy.deduction.table_colours import as_monkey, possible_colours
@@ -216,10 +216,10 @@ def replay(
         with located(str(record)):
             return replay(text, given, progress=progress)
     if isinstance(record, str):
-        record = read_record(record, given, given.settings() if given else None)
+        record = read_record(record, given, given)
     if not isinstance(record, Record):
         raise wrong_type("record", "str, Path", record)
-    require_agreement(record.rules, given.settings() if given else {})
+    require_agreement(record.rules, given or {})
     ruling = referee(record, progress)
     match, refusal = ruling.match, ruling.refusal
     dead: bool | None = False
@@ -252,7 +252,7 @@ def replay_all(records: str | Path, rules: RulesLike | None = None) -> list[Repl
     if not isinstance(records, str):
         raise wrong_type("records", "str, Path", records)
     results = []
-    for record in read_records(records, given, given.settings() if given else None):
+    for record in read_records(records, given, given):
         if isinstance(record, InputError):
             raise record
         results.append(replay(record))
@@ -267,7 +267,9 @@ def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
         yield message("cli.assumed_players", players=len(match.seats))
     if first.seats is None and ruling.draw != usual_seats(len(ruling.draw)):
         yield message("replay.draw_from_record", seats="".join(ruling.draw))
-    elif first.seats is None and (draw_matters(ruling.draw) or (record.is_from_a_table and not first.start)):
+    elif first.seats is None and (
+        draw_matters(ruling.draw) or (seats_matter(record.rules) if first.start else record.is_from_a_table)
+    ):
         yield assumed_draw(ruling.draw, record.rules)
     for played in record.rounds[: match.round_number]:
         if played.start and not any(piece_faults(played.start, match.seats, record.rules)):

@@ -27,9 +27,9 @@ class Format(NamedTuple):
         return int(version)
 
 
-RULES = Format("rules", 1)
+RULES = Format("rules", 2)
 
-RECORD = Format("record", 2)
+RECORD = Format("record", 3)
 
 ANSWER = Format("answer", 2)
 

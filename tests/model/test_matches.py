@@ -154,7 +154,7 @@ def test_a_game_writes_its_record():
         "start": "..../.wyr./.g..p./.b.@.y./.r..g./.bpw./.... players=6 turn=1 last=none",
         "players": 6,
         "moves": ["f4-f1"],
-        "record": f"malpy-record 2\nrules standard\n{head} f2-out+d1 d2-out\n{head}\n",
+        "record": f"malpy-record 3\nrules standard\n{head} f2-out+d1 d2-out\n{head}\n",
     }
     assert second.positions() == [first.start, second.end]
     assert (second.match.wins, second.earlier) == ((Token.BLUE,), (first,))
@@ -163,12 +163,12 @@ def test_a_game_writes_its_record():
 
 @pytest.mark.parametrize("steps", ["r@b2 y@b3\n", placing("ry" * 6) + "\nb2-b5\n", "r@b2\nb2-b5\n", ""])
 def test_a_record_writes_the_placement_on_a_line_of_its_own(steps):
-    text = f"malpy-record 2\nrules standard\nround players=2\n{steps}"
+    text = f"malpy-record 3\nrules standard\nround players=2\n{steps}"
     assert str(read_record(text)).replace(" seats=ry", "") == text
 
 
 def test_a_record_writes_its_position_and_folds_long_lines():
-    text = f"malpy-record 2\nrules standard undo_ban=off\nround players=2 seats=ry\n{START} players=2\n"
+    text = f"malpy-record 3\nrules standard undo_ban=off\nround players=2 seats=ry\n{START} players=2\n"
     text += " ".join(["b2-b5 b5-b2"] * 6) + "\nb2-b5\n"
     assert str(read_record(text)) == text
 

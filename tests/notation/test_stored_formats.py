@@ -36,3 +36,13 @@ def test_a_format_1_rules_file():
         "steps": False,
         "chain": 1,
     }
+
+
+def test_a_format_2_rules_file_and_a_format_3_record_have_rules_of_their_own():
+    rules, result = load_rules(DATA / "formats" / "rules-2.toml"), replay(DATA / "formats" / "record-3.txt")
+    assert (rules.name, str(rules)) == (
+        "Drugie wydanie",
+        "standard steps=true chain=2 rule=short-rows,trzy-w-lesie",
+    )
+    assert [own.clause for own in rules.own_rules] == ["count(over) > 2", "escaped(own) >= 3"]
+    assert (result.legal, result.moves, result.rules) == (True, 4, rules)

@@ -136,7 +136,7 @@ def test_every_next_step_can_be_written_and_no_other_colour():
 def test_a_record_is_saved_face_down(tmp_path):
     coloured, saved = DATA / "formats" / "record-1.txt", tmp_path / "table.txt"
     assert run("replay", coloured, "--save", saved, "--face-down").code == 0
-    assert saved.read_text().startswith("malpy-record 2\n")
+    assert saved.read_text().startswith("malpy-record 3\n")
     assert replay(saved).bananas == replay(coloured).bananas
     assert run("replay", table("b2-b3"), "--save", tmp_path / "bad.txt").code == 1
     assert not (tmp_path / "bad.txt").exists()

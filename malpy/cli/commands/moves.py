@@ -1,12 +1,16 @@
 import re
-import textwrap
+from dataclasses import replace
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
-from malpy.model.move import Pass
+from malpy.cli.move_lists import show_moves
+from malpy.model.move import Escape, Move, Pass
+from malpy.model.moving import legal_moves
 from malpy.rulings.moves import Moves, moves
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
+
+_MOST_CHAINS = 200
 
 
 def configure(arguments: Arguments) -> None:
@@ -36,16 +40,25 @@ def run(call: Call) -> Exit:
     return Exit.UNKNOWN if result.legal is None else Exit.NO
 
 
+def _chains(result: Moves) -> list[Move]:
+    """Without their greys, which alone may depend on hidden colours."""
+    listed = legal_moves(result.position, result.rules) if result.jumps and result.rules.chain > 1 else []
+    chains = (move for move in listed if not isinstance(move, Pass) and move.via)
+    return list(dict.fromkeys(replace(m, grey=None) if isinstance(m, Escape) else m for m in chains))
+
+
 def _show_jumps(call: Call, result: Moves) -> None:
     call.say(result.summary())
-    if result.jumps:
-        listed = " ".join(map(str, result.jumps))
-        call.say(
-            textwrap.fill(listed, 96, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
-        )
+    show_moves(call, result.jumps)
+    chains = _chains(result)
+    if chains:
+        call.say(message("moves.chains", count=len(chains)))
+        show_moves(call, chains[:_MOST_CHAINS])
+    if len(chains) > _MOST_CHAINS:
+        call.say(message("moves.more_chains", count=len(chains) - _MOST_CHAINS), indent=2)
     if result.moves is None:
         call.say(message("moves.colours_decide"))
-    elif result.moves != (Pass(),) and len(result.moves) != len(result.jumps):
+    elif result.moves != (Pass(),) and len(result.moves) != len(result.jumps) + len(chains):
         call.say(message("moves.with_greys", count=len(result.moves)))
     if result.barred:
         call.say(message("moves.barred"))

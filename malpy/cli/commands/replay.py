@@ -54,7 +54,7 @@ def run(call: Call) -> Exit:
         raise InputError(message("replay.face_down_alone"))
     if call.args.save is not None:
         require_writable(call.args.save, suffix=".txt")
-    fixed = rules.settings() if call.args.rules is not None else read_settings(call.args.set)
+    fixed = rules if call.args.rules is not None else read_settings(call.args.set)
     is_file = os.path.exists(source) or not re.search(r"\s|@|\.{3}|[?&](?:position|record)=", source)
     text = read_text(source, RECORD_LIMIT) if is_file else typed(source)
     with _blaming(source, is_file):

@@ -141,7 +141,7 @@ class GameDirective(_Figure):
     }
 
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        chosen = edition.rules.settings() if {"rules", "set"} & self.options.keys() else None
+        chosen = edition.rules if {"rules", "set"} & self.options.keys() else None
         record = read_record(self.source(RECORD_LIMIT), edition.rules, chosen)
         if sum(len(played.steps) + 1 for played in record.rounds) > STEPS_LIMIT + 1:
             raise InputError(message("extension.too_many_steps", limit=STEPS_LIMIT))
