@@ -39,7 +39,7 @@ def test_every_spelling_is_the_same_move(move, typed):
         ("h1-b2", "There is no field h1"),
         ("d6-out+a5", "There is no field a5"),
         ("b2 - b", "“b2 - b” is not a move"),
-        ("b2-b5-b1", "“b2-b5-b1” is not a move"),
+        ("b2-b5-", "“b2-b5-” is not a move"),
         ("b2-b5+a1", "“b2-b5+a1” is not a move"),
         ("d6-out+", "“d6-out+” is not a move"),
         ("d6 out a1", "“a1” is not a move"),
