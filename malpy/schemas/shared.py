@@ -1,6 +1,7 @@
 """The parts that several outputs have in common. They become `$defs`."""
 
 from malpy import specification
+from malpy.conditions.condition import Decision
 from malpy.model.board import COLOURS
 from malpy.model.round import State
 from malpy.model.rules import PLAYER_COUNTS
@@ -22,6 +23,7 @@ from malpy.schemas.words import (
     shape,
 )
 from malpy.specification import Setting
+from malpy.support.messages import LANGUAGES
 
 SHARED: dict[str, Schema] = {}
 
@@ -36,13 +38,14 @@ _COLOUR = f"[{''.join(COLOURS)}]"
 _BOARD = "[.@xmrybgpw_]{1,16}(/[.@xmrybgpw_]{1,16}){0,12}"
 _LAST = f"{_FIELD}-{_FIELD}|out|pass|none"
 _WORDS = (" players=[2-6]", " turn=[1-6]", f" last=({_LAST})", f" seats={_COLOUR}{{2,6}}")
+_MOVER = f" turn=({'|'.join(colour.name.lower() for colour in COLOURS)})"
 
 FIELD = _shared("field", "A row's letter and a number from the row's left end.", matching(_FIELD))
 BOARD = _shared("board", "The rows, joined by /.", matching(_BOARD))
 POSITION = _shared(
     "position",
     "A board and the words that are known.",
-    matching(_BOARD + "".join(f"({word})?" for word in _WORDS)),
+    matching(_BOARD + "".join(f"({word})?" for word in (*_WORDS[:2], _MOVER, *_WORDS[2:]))),
 )
 FULL_POSITION = _shared(
     "full_position",
@@ -51,13 +54,17 @@ FULL_POSITION = _shared(
 )
 MOVE = _shared(
     "move",
-    "A jump, an escape with or without its grey, or a pass.",
-    matching(f"{_FIELD}-({_FIELD}|out([+]{_FIELD})?)|pass"),
+    "A jump, a step or a chain; an escape with or without its grey; or a pass.",
+    matching(f"({_FIELD}-)+({_FIELD}|out([+]{_FIELD})?)|pass"),
 )
 JUMP = _shared("jump", "A jump, or an escape without its grey.", matching(f"{_FIELD}-({_FIELD}|out)"))
 PLACE = _shared("place", "A step of the placement.", matching(f"{_COLOUR}@{_FIELD}"))
 COLOUR = _shared("colour", "A colour's sign.", one_of(COLOURS))
-RULE = _shared("rule", "The id of a rule.", one_of(specification.rules()))
+RULE = _shared(
+    "rule",
+    "The id of a printed rule, or of one of the user's own.",
+    either(one_of(specification.rules()), TEXT),
+)
 LAST = matching(_LAST)
 SEATS = matching(f"{_COLOUR}{{2,6}}")
 SEAT = between(1, max(PLAYER_COUNTS))
@@ -80,11 +87,18 @@ def _setting(setting: Setting) -> Schema:
 
 
 _SETTINGS = {name: _setting(setting) for name, setting in specification.settings().items()}
+_OWN_RULES = noted(
+    "Rules of the user's own by id, if there are any: a sentence and one clause each, as in a rules file.",
+    keyed(TEXT, shape(dict.fromkeys((*LANGUAGES, *map(str, Decision)), TEXT))),
+)
 RULES = _shared(
     "rules",
     "Every setting. The board is assumed (`radius`, `start`) or the user's (`board`); the other is null.",
-    # Files from before boards could be drawn have no `board`.
-    shape({"board": _SETTINGS.pop("board")}, **_SETTINGS),
+    # Files of earlier releases lack the optional settings.
+    shape(
+        {**{name: _SETTINGS.pop(name) for name in ("board", "steps", "chain")}, "rule": _OWN_RULES},
+        **_SETTINGS,
+    ),
 )
 REASON = _shared("reason", "A rule, and a sentence for people.", shape(rule=RULE, text=TEXT))
 GAME = _shared(

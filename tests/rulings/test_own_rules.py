@@ -3,6 +3,7 @@
 import json
 import random
 
+import jsonschema
 import pytest
 from house import HOUSES, house_rules
 
@@ -12,6 +13,7 @@ from malpy.notation.rule_files import load_rules, read_rules, write_rules
 from malpy.records.game import Game
 from malpy.rulings.moves import moves
 from malpy.rulings.replay import replay
+from malpy.schemas import schema
 from malpy.support.errors import InputError
 from support import FACE_DOWN, START, position, run
 
@@ -196,3 +198,12 @@ def test_the_printed_drawing_and_the_printed_rule_need_only_be_uncommented():
 def test_json_with_other_start_fields_is_refused():
     with pytest.raises(InputError, match="start_fields"):
         read_rules(run("rules", "--json").out.replace('"b2"', '"a1"'))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [("rules",), ("moves", S, "b2-b5"), ("moves", S, "b3-b1-d3"), ("replay", f"{S}\nb3-b1-d3 b4-b1-out")],
+)
+def test_results_under_own_rules_fit_their_schemas(call, saved):
+    ran = run(*call, "--rules", saved(f"chain = 2\nsteps = true\n{SHORT}"), "--json")
+    jsonschema.validate(ran.json, schema(call[0]))
