@@ -4,15 +4,20 @@ Jumps along one row to one landing share a lane, so that many arrows merge and d
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from malpy.diagrams.geometry import point, token_point, xy
+from malpy.diagrams.refereeing import before_last_jump, position_shown
 from malpy.diagrams.theme import paint
 from malpy.diagrams.tokens import DARK, HEAD, INKS, stamped
+from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Direction, Field
+from malpy.model.field import DIRECTIONS, Direction, Field, bits_of, fields_ahead
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Pattern
+from malpy.model.rows import rows_of
+from malpy.model.rules import Rules
 
 _LANE = 21  # from the middle of the row
 _HEAD_LENGTH = 11
@@ -42,32 +47,35 @@ class Arc(NamedTuple):
         return f"M{xy(self.tip, self.end + barb, self.end - barb)}z"
 
 
-def way_out(pattern: Pattern, origin: Field) -> Field:
-    """Where in the forest to land an escape: behind the shortest full row, or the nearest thing to one."""
+def way_out(pattern: Pattern, escape: Escape, rules: Rules) -> Field:
+    """Where in the forest to land an escape: behind a row that the rules allow, and the shortest such.
 
-    def ray(direction: Direction) -> list[Field]:
-        passed = [origin.step(direction)]
-        while not passed[-1].in_forest:
-            passed.append(passed[-1].step(direction))
-        return passed
+    For a refused escape, or one that has been made, it is the nearest thing to a full row.
+    """
+    *earlier, last = escape.jumps()
+    position = position_shown(pattern, rules)
+    if all(map(moving.actions_of, earlier)):
+        position = before_last_jump(position, escape)
+    referee = moving.referee_of(position, rules)
+    allowed = {row.over for row in rows_of(last) if referee.may_jump(row)}
 
-    def flaws(passed: list[Field]) -> tuple[bool, int, int]:
-        """A refused escape still sets off over a neighbour, if the monkey has one."""
-        gaps = [pattern.sign(field) == "." for field in passed[:-1]] or [True]
-        return gaps[0], sum(gaps), len(passed)
+    def flaws(direction: Direction) -> tuple[bool, bool, int, int]:
+        over = list(fields_ahead(last.origin, direction))
+        gaps = [field not in position.board and field not in pattern.open_fields for field in over] or [True]
+        return bits_of(over) not in allowed, gaps[0], sum(gaps), len(over)
 
-    return min(map(ray, DIRECTIONS), key=flaws)[-1]
+    direction = min(DIRECTIONS, key=flaws)
+    return (last.origin, *fields_ahead(last.origin, direction))[-1].step(direction)
 
 
-def arc(pattern: Pattern, move: Jump | Escape) -> Arc:
-    landing = move.landing if isinstance(move, Jump) else way_out(pattern, move.origin)
-    start, goal = token_point(move.origin), point(landing) if landing.in_forest else token_point(landing)
+def arc(pattern: Pattern, origin: Field, landing: Field) -> Arc:
+    start, goal = token_point(origin), point(landing) if landing.in_forest else token_point(landing)
     ahead = _unit(goal - start)
     if landing.in_forest:
         goal -= 4 * ahead
     # Always to the jumper's left, so that a jump and its reverse never share a line.
     stride = ahead * min(1, abs(goal - start) / 100)
-    aside = stride * -1j * _LANE
+    aside = stride * -1j * _LANE * (origin.steps_to(landing) > 1)  # a step passes nothing, and goes straight
     rise = (start + 18 * stride + aside, start + 44 * stride + aside)
     fall = (goal - 54 * stride + aside, goal - 30 * stride + aside)
     arriving = _unit(goal - fall[1])
@@ -75,8 +83,8 @@ def arc(pattern: Pattern, move: Jump | Escape) -> Arc:
     return Arc(start, rise, fall, tip - arriving * _HEAD_LENGTH, tip)
 
 
-def arrows_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
-    arcs = _arcs(pattern, moves)
+def arrows_svg(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> str:
+    arcs = _arcs(pattern, moves, rules)
     if not arcs:
         return ""
     width = 3 if len(arcs) <= _FEW else 2
@@ -86,13 +94,14 @@ def arrows_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
     return f'<g {paint("arrows")}>{shafts}{feet}<path d="{heads}"/></g>'
 
 
-def barred_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
+def barred_svg(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> str:
     """Dashed, and ending in a crossed ring instead of a head."""
-    arcs = _arcs(pattern, moves)
+    arcs = _arcs(pattern, moves, rules)
     if not arcs:
         return ""
     shafts = f'<path fill="none" stroke-dasharray="4 6" d="{"".join(map(Arc.shaft, arcs))}"/>'
-    signs = stamped(_NO_ENTRY, [(each.tip + each.end) / 2 for each in arcs], 'stroke-linecap="butt"')
+    lasts = dict.fromkeys(_arcs_of(pattern, move, rules)[-1] for move in moves if not isinstance(move, Pass))
+    signs = stamped(_NO_ENTRY, [(each.tip + each.end) / 2 for each in lasts], 'stroke-linecap="butt"')
     return f'<g {paint("barred")} stroke-width="2.5">{shafts}{signs}</g>'
 
 
@@ -121,8 +130,15 @@ def entering_greys_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
     )
 
 
-def _arcs(pattern: Pattern, moves: Sequence[Move]) -> list[Arc]:
-    return list(dict.fromkeys(arc(pattern, move) for move in moves if not isinstance(move, Pass)))
+def _arcs(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> list[Arc]:
+    made = (move for move in moves if not isinstance(move, Pass))
+    return list(dict.fromkeys(each for move in made for each in _arcs_of(pattern, move, rules)))
+
+
+def _arcs_of(pattern: Pattern, move: Jump | Escape, rules: Rules) -> list[Arc]:
+    """One for each jump of a chain."""
+    landing = move.landing if isinstance(move, Jump) else way_out(pattern, move, rules)
+    return [arc(pattern, *ends) for ends in pairwise((move.origin, *move.via, landing))]
 
 
 def _unit(vector: complex) -> complex:

@@ -49,7 +49,7 @@ def board_svg(
     can have. `title` names the picture for a screen reader, which is also told where everything stands.
     If `headed`, it is printed above the board too.
     """
-    pattern = position.pattern() if isinstance(position, Position) else position
+    pattern = known_pattern = position.pattern() if isinstance(position, Position) else position
     shown = turn_and_ban(pattern, rules, turn=turn, ban=ban)
     if face_down:
         pattern = replace(pattern, board=pattern.board.face_down())
@@ -75,8 +75,8 @@ def board_svg(
             _fields(outline),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
             _outlined(marked, f'{paint("marked")} stroke-width="3"'),
-            arrows_svg(pattern, arrows),
-            barred_svg(pattern, barred),
+            arrows_svg(known_pattern, arrows, rules),
+            barred_svg(known_pattern, barred, rules),
             _names(outline),
             _tokens(pattern, lang),
             doubts_svg({token_point(field): each for field, each in doubts.items()}, lang),

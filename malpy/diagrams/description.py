@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from malpy.diagrams.refereeing import banned, position_shown
 from malpy.diagrams.tokens import OPEN
-from malpy.model import jumping, moving
+from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.move import Jump
-from malpy.model.position import Last, Pattern, Position
+from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.support.messages import Message, message
 
@@ -22,13 +23,12 @@ class TurnAndBan(NamedTuple):
 
 
 def turn_and_ban(pattern: Pattern, rules: Rules, *, turn: bool, ban: bool) -> TurnAndBan:
-    position = Position(pattern.board, pattern.seats or (), 1, pattern.last or Last.NONE)
-    is_over = not pattern.open_fields and moving.winner(position.board, position.seats)
-    banned = jumping.ban(position, rules) if ban else None
-    if is_over or not turn:
-        return TurnAndBan(None, None, banned)
+    position = position_shown(pattern, rules)
+    barred = banned(position, rules) if ban else None
+    if not turn or (pattern.seats and not pattern.open_fields and moving.winner_in(position, rules)):
+        return TurnAndBan(None, None, barred)
     seated = dict(enumerate(pattern.seats or (), 1)).get(pattern.turn or 0)
-    return TurnAndBan(pattern.turn, pattern.mover or seated, banned)
+    return TurnAndBan(pattern.turn, pattern.mover or seated, barred)
 
 
 def caption(shown: TurnAndBan, rules: Rules) -> Iterator[Message]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from malpy.deduction.counting import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.board import board_svg
+from malpy.diagrams.refereeing import with_some_grey
 from malpy.model.field import Field
-from malpy.model.jumping import offered_jumps
 from malpy.model.layout import Layout
-from malpy.model.move import Move
-from malpy.model.moving import legal_jumps
+from malpy.model.move import Escape, Move
+from malpy.model.moving import first_jumps
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
@@ -75,10 +75,10 @@ def draw(
     pattern = as_pattern(position.end if isinstance(position, Game) else position, rules)
     rulings: dict[Move, Reason | None] = {}
     if jumps or move is not None:
+        rules.require_colours(pattern.board)
         now = FaceDownRound.resume(rules, as_position(pattern, rules))
-        offered = (
-            offered_jumps(now.position) if jumps and not (now.state is State.WON or now.is_no_ending) else ()
-        )
+        is_over = now.state is State.WON or now.is_no_ending
+        offered = first_jumps(now.position, rules) if jumps and not is_over else {}
         asked = [*offered] if move is None else [*offered, as_move(move, rules)]
         rulings = {each: _refusal(now, each) for each in asked}
     elif isinstance(position, Game):
@@ -103,12 +103,13 @@ def draw(
 
 
 def _refusal(now: FaceDownRound, move: Move) -> Reason | None:
-    if now.state is State.PLAYING and move in set(legal_jumps(now.position, now.rules)):
-        return None  # an escape may be drawn without its grey, though it cannot be played so
+    """An escape may be drawn without its grey, though it cannot be played so."""
     try:
-        now.play(move)
+        now.play(with_some_grey(now.position, move, now.rules) if isinstance(move, Escape) else move)
     except IllegalMoveError as error:
-        return error.reason
+        # Face down, the monkey may be known to be its owner's last, which brings no grey.
+        is_bare = isinstance(move, Escape) and move.grey is None
+        return None if is_bare and move in now.legal_moves() else error.reason
     return None
 
 

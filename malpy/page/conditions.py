@@ -36,6 +36,7 @@ VOCABULARY = {
     "tokens": "monkeys grey stone taken free",
     "fields": "board rim start a1 {a1, b1} near(…)",
     "movers": "jumpers leavers",
+    "last": "last_origin last_landing",
     "sets": "& | -",
     "numbers": "count(…) players turn escapes escaped(red)",
     "tests": "== != < <= > >= in",
@@ -54,7 +55,7 @@ def condition_json(
     return {
         "verdict": answer.verdict,
         "summary": answer.summary().text(lang),
-        "reasons": [reason_json(reason, lang) for reason in answer.reasons],
+        "reasons": [reason_json(reason, rules, lang) for reason in answer.reasons],
         **notes,
         **game_json(answer.game, ending, lang, start.board if start else None),
     }

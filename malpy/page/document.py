@@ -6,6 +6,7 @@ from markupsafe import Markup
 from malpy.conditions.words import LENGTH_LIMIT
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.tokens import icon_svg
+from malpy.model.board import COLOURS
 from malpy.model.rules import Rules
 from malpy.page.conditions import EXAMPLES, SCOPES, VOCABULARY
 from malpy.page.editing import EMPTY, PALETTE, empty_table, first_table
@@ -34,6 +35,7 @@ def page_html(rules: Rules, lang: Language, timeout: float) -> str:
         words=(*WORDS, "variant"),
         file_limit=FILE_LIMIT,
         palette=[(sign, sign_name(sign).text(lang), icons.get(sign)) for sign in PALETTE],
+        usual_tool=COLOURS[0] if rules.needs_colours else PALETTE[0],
         longest_condition=LENGTH_LIMIT,
         scopes=SCOPES,
         examples=EXAMPLES,

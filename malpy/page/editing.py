@@ -1,13 +1,16 @@
 """The changes that a reader makes to a position. Nothing here searches."""
 
 from dataclasses import replace
+from itertools import cycle
 
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import OPEN
 from malpy.model.board import COLOURS, Token
+from malpy.model.match import Match
+from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.rules import Rules
-from malpy.notation.given import as_move, as_position
+from malpy.page.notes import position_from
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -21,9 +24,11 @@ def empty_table(rules: Rules) -> Pattern:
 
 
 def first_table(rules: Rules, players: int | None = None) -> Pattern:
-    """A set-up as it looks from above."""
-    taken = rules.start_fields[: rules.monkeys_placed(players or rules.player_counts[0])]
-    return Pattern(rules.layout.bare_board().put_all(dict.fromkeys(taken, Token.FACE_DOWN)))
+    """A set-up as it looks from above; but with colours, if the rules cannot be refereed without."""
+    seats = usual_seats(players or rules.player_counts[0])
+    taken = rules.start_fields[: rules.monkeys_placed(len(seats))]
+    monkeys = cycle(rules.colours(seats) if rules.needs_colours else [Token.FACE_DOWN])
+    return Pattern(rules.layout.bare_board().put_all(dict(zip(taken, monkeys, strict=False))))
 
 
 def tapped(pattern: Pattern, name: str, sign: str, rules: Rules) -> Pattern:
@@ -53,9 +58,14 @@ def filled(pattern: Pattern, how: str, rules: Rules) -> Pattern:
     return replace(fresh, seats=pattern.seats, seats_given=pattern.seats_given)
 
 
-def played(pattern: Pattern, move: str, rules: Rules) -> Pattern:
+def played(pattern: Pattern, move: Move, rules: Rules) -> Pattern:
     """A draw of the leaders that was only assumed is not written down, or a later no would rest on it."""
-    now = FaceDownRound.resume(rules, as_position(pattern, rules))
-    following = now.play(as_move(move, rules)).position
+    following = match_at(pattern, rules).play(move).position
     seats = pattern.seats or usual_seats(following.players)
+    if pattern.mover:
+        return Pattern(following.board, seats, last=following.last, mover=following.seats[following.turn - 1])
     return Pattern(following.board, seats, following.turn, following.last, seats_given=pattern.seats_given)
+
+
+def match_at(pattern: Pattern, rules: Rules) -> Match:
+    return Match(rules, FaceDownRound.resume(rules, position_from(pattern, rules)))

@@ -4,9 +4,12 @@ import base64
 from collections.abc import Mapping
 from dataclasses import replace
 
+from malpy.model.board import Token
 from malpy.model.match import Match
-from malpy.model.position import Pattern, Seats, usual_seats
+from malpy.model.placement import Placement
+from malpy.model.position import Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules
+from malpy.model.view import view
 from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import steps_on
 from malpy.notation.records import read_records
@@ -21,7 +24,7 @@ from malpy.support.files import KIB, too_large
 from malpy.support.messages import message
 
 # The keys of each change that a request can ask for.
-CHANGES = (("file",), ("word", "value"), ("begin",), ("place",), ("move",), ("undo",))
+CHANGES = (("file",), ("word", "value"), ("begin",), ("place",), ("move",), ("jump",), ("undo",))
 MOST_STEPS = 20_000  # every tap referees the whole record again
 FILE_LIMIT = 512 * KIB
 
@@ -52,9 +55,11 @@ def followed(record: Record, change: Mapping[str, str], rules: Rules) -> tuple[R
         record = _new_match(record.rules if is_under(record, rules) else rules, seats)
     elif "begin" in change:
         record = replace(record, rounds=(*record.rounds, _new_round(match.next_round().seats)))
-    elif "place" in change or "move" in change:
-        step = change.get("move") or f"m@{record.rules.layout.field_named(change.get('place', ''))}"
-        record = _with_step(record, match, step)
+    elif "place" in change:
+        field = record.rules.layout.field_named(change["place"])
+        record = _with_step(record, match, f"{_to_be_placed(match)}@{field}")
+    elif "move" in change:
+        record = _with_step(record, match, change["move"])
     else:
         return record, match
     return record, _refereed(record)
@@ -62,7 +67,12 @@ def followed(record: Record, change: Mapping[str, str], rules: Rules) -> tuple[R
 
 def is_under(record: Record, rules: Rules) -> bool:
     """The variant aside, which the players choose on the page."""
-    return record.rules.settings() | {"crazy": rules.crazy} == rules.settings()
+    return record.rules.to_json() | {"crazy": rules.crazy} == rules.to_json()
+
+
+def as_seen(match: Match) -> Position:
+    """What everybody at the table sees."""
+    return view(match, 1).table
 
 
 def is_fresh(record: Record) -> bool:
@@ -79,6 +89,12 @@ def _one_step_back(record: Record) -> Record:
     *earlier, last = record.rounds
     kept = [replace(last, steps=last.steps[:-1], next_mover=None)] if last.steps or not earlier else []
     return replace(record, rounds=(*earlier, *kept))
+
+
+def _to_be_placed(match: Match) -> Token:
+    """Face down, unless the rules cannot be refereed so. A hand that is mixed leaves no choice but that."""
+    held = set(match.stage.available()) if isinstance(match.stage, Placement) else set()
+    return held.pop() if match.rules.needs_colours and len(held) == 1 else Token.FACE_DOWN
 
 
 def _text_of(file: str) -> str:
@@ -127,6 +143,8 @@ def _reworded(record: Record, match: Match, word: str, value: str) -> Record:
 
 def _with_step(record: Record, match: Match, text: str) -> Record:
     steps = tuple(steps_on(TextLine(None, text), record.rules.layout))
+    if not steps:
+        raise InputError(message("cli.required", name="move"))
     for step in steps:
         match = play_step(match, step)  # so that a refusal speaks of the step, and not of a line
     *earlier, last = record.rounds

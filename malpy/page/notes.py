@@ -15,6 +15,7 @@ def position_from(pattern: Pattern, rules: Rules) -> Position:
     """With the missing words assumed."""
     if pattern.open_fields:
         raise InputError(message("page.open_fields"))
+    rules.require_colours(pattern.board)
     return as_position(pattern, rules)
 
 

@@ -7,13 +7,14 @@ from malpy.diagrams.board import board_svg
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import Field
 from malpy.model.move import Jump
+from malpy.model.rules import Rules
 from malpy.reach.answer import Answer
 from malpy.support.errors import Reason
 from malpy.support.messages import Language, Message, message
 
 
-def reason_json(reason: Reason, lang: Language) -> dict[str, str]:
-    title = specification.rule(reason.rule).title[lang]
+def reason_json(reason: Reason, rules: Rules, lang: Language) -> dict[str, str]:
+    title = reason.rule if rules.own_rule(reason.rule) else specification.rule(reason.rule).title[lang]
     return {**reason.to_json(lang), "title": message("page.rule", title=title).text(lang)}
 
 

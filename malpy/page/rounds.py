@@ -1,25 +1,23 @@
 """A followed round as the players see it from above. Nothing that is shown gives a colour away."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from malpy.diagrams.description import sign_name
 from malpy.diagrams.tokens import icon_svg
+from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.field import Field
-from malpy.model.jumping import bar, offered_jumps
 from malpy.model.match import Match
-from malpy.model.move import Escape, Jump, Pass, Place
+from malpy.model.move import Escape
 from malpy.model.placement import Placement
-from malpy.model.position import Pattern, Position
+from malpy.model.position import Pattern
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.page.following import followed, has_steps, is_fresh, is_under, records_in
-from malpy.page.jumps import grey_prompt, idle_json, jumps_json
+from malpy.page.chains import half_made_json
+from malpy.page.following import as_seen, followed, has_steps, is_fresh, is_under, records_in
+from malpy.page.offers import Offers
 from malpy.page.table import board_json
 from malpy.page.words import seating_json
-from malpy.records.record import Record, RecordedStep
+from malpy.records.record import Record
 from malpy.rulings.replay import Replay, replay
 from malpy.support.messages import Language, Message, message
 
@@ -27,7 +25,12 @@ from malpy.support.messages import Language, Message, message
 def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Language) -> dict[str, object]:
     records = records_in(text, change, rules)
     record, match = followed(records[-1], change, rules)
-    ruling, table = replay(record), replace(match.position, board=match.position.board.face_down())
+    half_made = {}
+    if "jump" in change:
+        half_made = half_made_json(match, change["jump"], face_down=not record.rules.faces_up, lang=lang)
+        if not half_made:
+            record, match = followed(record, {"move": change["jump"]}, rules)
+    ruling, table = replay(record), as_seen(match)
     remarks = [*ruling.warnings]
     if not is_under(record, rules):
         remarks.append(message("page.own_rules"))
@@ -36,17 +39,19 @@ def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Languag
     is_over = ruling.state is not State.PLAYING
     is_won_unseen = ruling.state is State.WON and not ruling.winner  # so nobody can be given the banana
     shown = Pattern(table.board) if ruling.placing or is_over else table.pattern()
+    may_examine = is_under(record, rules) and (rules.faces_up or not rules.needs_colours)
     headline, summary = _told(match, ruling)
     return {
         **board_json(shown, record.rules, lang),
         **(seating_json(match.seats, record.rules, lang) if is_fresh(record) else {"words": {}, "seats": []}),
-        **_steps_json(table, ruling, summary if is_over else None, lang),
+        **_steps_json(match, summary if is_over else None, lang),
         "record": ruling.record,
-        "position": str(replace(table.pattern(), seats_given=True)) if is_under(record, rules) else None,
+        "position": str(replace(table.pattern(), seats_given=True)) if may_examine else None,
         "records": [
             {"name": message("page.record_number", number=number).text(lang), "record": str(each)}
             for number, each in enumerate(records if len(records) > 1 else (), 1)
         ],
+        "faces_up": record.rules.faces_up,
         "has_steps": has_steps(record),
         "placing": ruling.placing,
         "state": ruling.state,
@@ -60,13 +65,18 @@ def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Languag
         "remarks": [remark.text(lang) for remark in remarks],
         "warnings": [],
         "notes": [],
+        **half_made,
     }
 
 
 def _told(match: Match, ruling: Replay) -> tuple[Message, Message]:
     """A headline, and a sentence that says what happens next."""
     turn = match.position.turn
-    facts = {"number": match.round_number, "colour": (ruling.winner or match.seats[turn - 1]).label}
+    facts = {
+        "up": match.rules.faces_up,
+        "number": match.round_number,
+        "colour": (ruling.winner or match.seats[turn - 1]).label,
+    }
     if isinstance(match.stage, Placement):
         key = "placing" if match.stage.seat else "placing_ownerless"
     elif ruling.winner:
@@ -76,39 +86,18 @@ def _told(match: Match, ruling: Replay) -> tuple[Message, Message]:
     elif ruling.dead:
         key = "round_dead"
     else:
-        key = "passing" if match.legal_steps() == [Pass()] else "jumping"
+        key = "passing" if moving.may_pass(match.position, match.rules) else "jumping"
     return message(f"page.{key}", **facts), message(f"page.{key}_in_full", **facts)
 
 
-def _steps_json(table: Position, ruling: Replay, over: Message | None, lang: Language) -> dict[str, object]:
-    steps, rules = ruling.next_steps(), ruling.rules
-    offered = () if ruling.placing or over else offered_jumps(table)
-    bars = [(jump, bar(table, jump, rules)) for jump in offered]
-    jumps: list[Jump | Escape] = [jump for jump, reason in bars if reason is None]
-    barred = [(jump, reason) for jump, reason in bars if reason]
-    greys: dict[tuple[Field, Token | None], list[Field]] = defaultdict(list)
-    for step in steps:
-        if isinstance(step.action, Escape) and step.action.grey:
-            greys[step.action.origin, step.shown].append(step.action.grey)
-
-    def colour_choice(escape: Escape) -> dict[str, object]:
-        """Every colour is offered, since leaving one out would give it away. A wrong one is refused."""
-        colours = [
-            {
-                "move": str(RecordedStep(escape, shown=colour)),
-                "name": sign_name(colour).text(lang),
-                "icon": icon_svg(colour, lang),
-                **grey_prompt(escape.origin, greys[escape.origin, colour], lang),
-            }
-            for colour in rules.colours(table.seats)
-        ]
-        return {"prompt": message("page.which_colour", field=escape.origin).text(lang), "colours": colours}
-
+def _steps_json(match: Match, over: Message | None, lang: Language) -> dict[str, object]:
+    position, rules = match.position, match.rules
+    places = match.stage.legal_steps() if isinstance(match.stage, Placement) else []
+    offered = {} if places or over else moving.first_jumps(position, rules)
     return {
-        "places": sorted({str(step.action.field) for step in steps if isinstance(step.action, Place)}),
-        "may_pass": any(isinstance(step.action, Pass) for step in steps),
-        "idle": idle_json(table, jumps, barred, over, lang),
-        **jumps_json(table, jumps, barred, colour_choice, lang),
+        "places": sorted({str(step.field) for step in places}),
+        "may_pass": bool(offered) and moving.may_pass(position, rules),
+        **Offers(match, not rules.faces_up, lang).to_json(offered, over),
     }
 
 

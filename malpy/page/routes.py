@@ -9,8 +9,9 @@ from flask import request
 from malpy.model.board import COLOURS
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
-from malpy.notation.given import as_pattern
+from malpy.notation.given import as_move, as_pattern
 from malpy.page import editing
+from malpy.page.chains import half_made_json
 from malpy.page.conditions import SCOPES, condition_json
 from malpy.page.following import CHANGES
 from malpy.page.jumps import moves_json
@@ -64,9 +65,13 @@ class Routes:
             pattern = editing.tapped(pattern, body["field"], body["sign"], rules)
         if "word" in body:
             pattern = reworded(pattern, body["word"], body["value"], rules)
-        if "move" in body:
-            pattern = editing.played(pattern, body["move"], rules)
-        return partial(table_json, pattern, remarks, rules, self.lang)
+        half_made = {}
+        if "jump" in body:
+            match = editing.match_at(pattern, rules)
+            half_made = half_made_json(match, body["jump"], face_down=False, lang=self.lang)
+        if not half_made and (key := next((key for key in ("jump", "move") if key in body), None)):
+            pattern = editing.played(pattern, as_move(body[key], rules), rules)
+        return lambda: table_json(pattern, remarks, rules, self.lang) | half_made
 
     def moves(self, body: Body) -> Work:
         return self._look_up(self.timeout + GRACE, moves_json, self._pattern(body))

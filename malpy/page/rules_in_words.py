@@ -19,21 +19,25 @@ def fingerprint(rules: Rules) -> str:
 
 @lru_cache(maxsize=16)  # it goes with the answer to every tap
 def rules_json(rules: Rules, lang: Language) -> dict[str, object]:
-    """One line that is always on show, and a sentence for each setting, the changed ones first."""
+    """One line that is always on show, and a sentence for each own rule and setting, the changes first."""
     settings, changed = specification.settings(), rules.differences(named_rules())
     in_play = [name for name in specification.in_use(rules.settings()) if not why_idle(name, rules)]
     titles = tuple(_lowered(settings[name].title[lang]) for name in changed if name != "board")
+    titles += tuple(own.id for own in rules.own_rules)
     board = message("page.assumed_board" if rules.is_assumed else "page.own_board")
-    note = message("page.rules", rules=rules) if rules.is_assumed else message("page.rules_own_board")
+    note = message("page.rules" if rules.is_assumed else "page.rules_own_board", up=rules.faces_up)
     return {
         "line": _line(titles, board).text(lang),
         "settings": [
-            {
-                "title": settings[name].title[lang],
-                "text": setting_text(name, rules, lang),
-                "changed": name in changed,
-            }
-            for name in sorted(in_play, key=lambda name: name not in changed)
+            *({"title": own.id, "text": own.sentence(lang), "changed": True} for own in rules.own_rules),
+            *(
+                {
+                    "title": settings[name].title[lang],
+                    "text": setting_text(name, rules, lang),
+                    "changed": name in changed,
+                }
+                for name in sorted(in_play, key=lambda name: name not in changed)
+            ),
         ],
         "note": note.text(lang),
     }

@@ -32,6 +32,7 @@ def board_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
             {"name": str(field), "holds": names[pattern.sign(field)], **spot(field)}
             for field in rules.layout.fields
         ],
+        "has_chains": rules.chain > 1,
         "rules_in_words": rules_json(rules, lang),
     }
 

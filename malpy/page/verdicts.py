@@ -22,7 +22,7 @@ def possible_json(pattern: Pattern, rules: Rules, lang: Language, timeout: float
         "verdict": answer.verdict,
         "headline": message(f"page.{answer.verdict}").text(lang),
         "summary": answer.summary().text(lang),
-        "reasons": [reason_json(reason, lang) for reason in answer.reasons],
+        "reasons": [reason_json(reason, rules, lang) for reason in answer.reasons],
         "notes": [message("page.heeded", words=heeded).text(lang)] if heeded else [],
         "svg": reason_svg(answer, lang),
         **game_json(answer.game, "page.step_end", lang),

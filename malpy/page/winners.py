@@ -16,7 +16,7 @@ from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position, Seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.page.following import followed, records_in
+from malpy.page.following import as_seen, followed, records_in
 from malpy.page.games import game_json
 from malpy.page.notes import colouring_notes, position_from, start_notes_json
 from malpy.page.reasons import reason_json
@@ -90,7 +90,7 @@ def _subject(table: Pattern | str, rules: Rules, lang: Language) -> _Subject:
         raise InputError(message("page.still_placing"))
     ask = partial(_can_win_after, match, known) if match.state is State.PLAYING else None
     notes = {"warnings": [], "notes": [note.text(lang) for note in colouring_notes(known) if ask]}
-    return _Subject(match.stage, match.seats, known.board.face_down(), ask, notes)
+    return _Subject(match.stage, match.seats, as_seen(match).board, ask, notes)
 
 
 def _players(start: Pattern, now: Round) -> Seats:
@@ -118,7 +118,7 @@ def _player(subject: _Subject, colour: Token, budget: Budget, lang: Language) ->
         "verdict": verdict,
         "icon": icon_svg(colour, lang),
         "text": message(key, colour=colour.label).text(lang),
-        "reasons": [reason_json(reason, lang) for reason in reasons],
+        "reasons": [reason_json(reason, now.rules, lang) for reason in reasons],
         "has_moves": has_moves,
     }
 

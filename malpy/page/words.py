@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from malpy.deduction.counting import assume
+from malpy.diagrams.refereeing import position_shown
 from malpy.model.board import Token
-from malpy.model.jumping import offered_jumps
 from malpy.model.move import Jump
+from malpy.model.moving import first_jumps
 from malpy.model.placement import leader_tokens
-from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
+from malpy.model.position import Last, Pattern, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.notation.words import Words
 from malpy.support.arguments import as_choice
@@ -73,7 +74,8 @@ def seating_json(seats: Seats, rules: Rules, lang: Language) -> dict[str, object
     return {
         "words": {
             "players": _choice(len(seats), _player_counts(rules), lang),
-            "variant": _choice(VARIANTS[rules.crazy], variants, lang),
+            # Mixed hands hide the colours that such rules need.
+            "variant": None if rules.needs_colours else _choice(VARIANTS[rules.crazy], variants, lang),
         },
         "seats": _seat_lists("".join(seats), [_draws(seats, n) for n in range(len(seats))], lang),
     }
@@ -122,7 +124,7 @@ def _turns(pattern: Pattern, rules: Rules) -> dict[str, Message]:
 def _lasts(pattern: Pattern, rules: Rules) -> dict[str, Message]:
     """A jump can have been the last only if the board offers its reverse."""
     kinds = [last for last in Last if last is not Last.PASS or rules.has_passing]
-    offered = offered_jumps(Position(pattern.board, usual_seats(2)))
+    offered = first_jumps(position_shown(pattern, rules), rules)
     jumps = sorted(str(jump.reversed()) for jump in offered if isinstance(jump, Jump))
     return {
         **{str(last): message(f"page.last_{last}") for last in kinds},

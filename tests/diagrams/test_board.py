@@ -10,9 +10,9 @@ from malpy.diagrams.geometry import frame, point, token_point
 from malpy.diagrams.theme import COLOURS as THEME
 from malpy.diagrams.tokens import INKS, icon_svg
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import DIRECTIONS
-from malpy.model.jumping import landing, offered_jumps
+from malpy.model.field import DIRECTIONS, fields_ahead
 from malpy.model.move import Escape, Jump, Pass
+from malpy.model.moving import legal_jumps
 from malpy.model.position import Pattern
 from malpy.notation.given import as_move, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
@@ -153,26 +153,46 @@ def test_arrows_lie_beneath_names_and_tokens():
 @pytest.mark.parametrize("text", [START, STUCK_BY_BAN, *BOARDS[::5]])
 def test_an_arrow_goes_from_the_jumper_to_where_the_model_lands_it(text):
     now = position(text)
-    for jump in offered_jumps(now):
-        drawn = arc(now.pattern(), jump)
+    for jump in legal_jumps(now, RULES):
+        goal = jump.landing if isinstance(jump, Jump) else way_out(now.pattern(), jump, RULES)
+        drawn = arc(now.pattern(), jump.origin, goal)
         assert drawn.start == token_point(jump.origin)
         if isinstance(jump, Jump):
             assert drawn.tip == token_point(jump.landing)
         else:
-            goal = way_out(now.pattern(), jump.origin)
             assert goal.in_forest
-            assert goal in [landing(now, jump.origin, direction) for direction in DIRECTIONS]
+            rays = {way: list(fields_ahead(jump.origin, way)) for way in DIRECTIONS}
+            full = {way: ray for way, ray in rays.items() if ray and all(each in now.board for each in ray)}
+            assert goal in [ray[-1].step(way) for way, ray in full.items()]
             assert abs(drawn.tip - point(goal)) < 5
 
 
 def test_an_escape_goes_over_its_row_and_not_to_the_nearest_edge():
     rules = load_rules("tiny")
     pattern = as_position(".../..../mm@mm/..../...", rules).pattern()
-    assert point(way_out(pattern, rules.layout.field_named("c1"))) == 3 * 52
+    assert point(way_out(pattern, Escape(rules.layout.field_named("c1")), rules)) == 3 * 52
+
+
+def test_an_escape_goes_the_way_that_the_rules_allow():
+    rules = load_rules("tiny").changed(rule={"far": {"en": "Far.", "forbid": "count(over) < 2"}})
+    pattern, escape = (
+        as_position("m../mmmm/..@../..../...", rules).pattern(),
+        Escape(rules.layout.field_named("b1")),
+    )
+    goals = [way_out(pattern, escape, each) for each in (rules.printed, rules)]
+    assert [escape.origin.steps_to(goal) for goal in goals] == [2, 4]
+
+
+def test_a_chain_has_an_arrow_for_each_jump_and_a_step_is_straight():
+    chain = Escape(field("b2"), via=(field("b5"), field("d5")))
+    assert part(parsed(START, arrows=[chain]), "arrows")[-1].get("d").count("z") == 3
+    assert {at.imag for at in arc(position(START).pattern(), field("b2"), field("b1")).rise} == {
+        token_point(field("b1")).imag
+    }
 
 
 def test_a_refused_escape_sets_off_over_a_neighbour():
-    assert way_out(position(START).pattern(), field("b2")) == field("b5").step(DIRECTIONS[0])
+    assert way_out(position(START).pattern(), Escape(field("b2")), RULES) == field("b5").step(DIRECTIONS[0])
 
 
 def test_an_escape_shows_where_its_grey_goes():

@@ -1,9 +1,12 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from house import HOUSES, house_rules
 
 from malpy.diagrams.draw import draw
 from malpy.model.field import hexagon
+from malpy.model.moving import legal_moves, refusal
 from malpy.notation.given import as_move
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
@@ -11,6 +14,7 @@ from malpy.rulings.moves import moves
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run
 
+MIDGAME = "..../.ryr./.y..../.r.@.ry/.y..y./.ryr./.... players=2"
 WON = "xxxx/xrr../.r..../.r.@.r./.r..../...../.... players=2"
 
 
@@ -40,6 +44,27 @@ def test_a_move_is_crossed_out_exactly_when_it_is_illegal(move, rule):
     diagram = draw("..../.ryr./.y..../.r.@.ry/.y..y./.ryr./....", move=move)
     assert [reason.rule for _, reason in diagram.barred] == ([rule] if rule else [])
     assert [str(each) for each in diagram.arrows] == ([] if rule else [move])
+
+
+@pytest.mark.parametrize("name", HOUSES)
+def test_under_own_rules_an_arrow_is_a_legal_move(name):
+    rules, now = house_rules(name), position(MIDGAME)
+    diagram, ruling = draw(now, rules, jumps=True), moves(now, rules)
+    assert (set(diagram.arrows), set(diagram.barred)) == (set(ruling.jumps), set(ruling.barred))
+    for move in [
+        each
+        for each in legal_moves(now, rules.printed.changed(chain=2, steps=True))
+        if not getattr(each, "grey", None)
+    ][::9]:
+        assert bool(draw(now, rules, move=move).arrows) == (refusal(now, move, rules) is None)
+
+
+def test_a_chains_escape_is_drawn_without_its_grey():
+    rules = load_rules(chain=2)
+    chain = next(
+        move for move in legal_moves(position(MIDGAME), rules) if getattr(move, "grey", None) and move.via
+    )
+    assert draw(MIDGAME, rules, move=replace(chain, grey=None)).barred == ()
 
 
 def test_a_game_is_drawn_as_it_ends_under_its_own_rules():

@@ -3,12 +3,15 @@
 import base64
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from drawn_boards import DRAWN
+from house import HOUSES, house_rules
 from serving import client
 
 from malpy import replay
+from malpy.diagrams.description import sign_name
 from malpy.model.match import Match
 from malpy.model.move import Escape, Place
 from malpy.model.round import State
@@ -18,7 +21,6 @@ from support import DEAD, FACE_DOWN, STUCK_BY_BAN
 
 PLACED = "round players=2 seats=yr\nm@b2 m@b3 m@b4 m@c2 m@c5 m@d2 m@d6 m@e2 m@e5 m@f2 m@f3 m@f4\n"
 SMALL = {"radius": 2, "start": "ring", "monkeys": 2}
-HIDE = str.maketrans("rybgpw", "m" * 6)
 
 
 def follow(record="", via=None, route="round", **change):
@@ -30,13 +32,21 @@ def tap_in(step, match, view, site):
     if isinstance(step, Place):
         assert str(step.field) in view["places"]
         return follow(view["record"], site, place=str(step.field))
+    for length in range(1, len(step.via) + 1):
+        so_far = "-".join(map(str, (step.origin, *step.via[:length])))
+        view = follow(view["record"], site, jump=so_far)
+    offered = {jump["move"]: jump for jump in view.get("chain", view)["jumps"]}
     if not isinstance(step, Escape):
-        assert str(step) in [jump["move"] for jump in view["jumps"]]
-        return follow(view["record"], site, move=str(step))
-    escape = next(jump for jump in view["jumps"] if jump["move"] == f"{step.origin}-out")
-    shown = next(each for each in escape["colours"] if each["move"][-1] == match.position.board[step.origin])
-    assert str(step.grey) in shown["greys"] if step.grey else not shown["greys"]
-    return follow(view["record"], site, move=shown["move"] + (f"+{step.grey}" if step.grey else ""))
+        assert str(step) in offered
+        view = follow(view["record"], site, jump=str(step))
+        return follow(view["record"], site, move=str(step)) if "chain" in view else view
+    escape = offered[str(replace(step, grey=None))]
+    if not match.rules.faces_up:
+        escape = next(
+            each for each in escape["colours"] if each["move"][-1] == match.position.board[step.origin]
+        )
+    assert str(step.grey) in escape["greys"] if step.grey else not escape["greys"]
+    return follow(view["record"], site, move=escape["move"] + (f"+{step.grey}" if step.grey else ""))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +56,9 @@ def tap_in(step, match, view, site):
         ({**SMALL, "crazy": True, "next_starter": "rotate"}, "byr"),
         ({"bananas": 1}, "wgybp"),
         ({**DRAWN["small"].to_json(), "bananas": 1}, "ry"),
+        *(({**house_rules(name).to_json(), "bananas": 1}, "yr") for name in HOUSES),
+        ({"chain": 3, "steps": True, "bananas": 1, "crazy": True}, "ryb"),
+        ({"bananas": 1, "rule": {"two": {"en": "Two out win.", "wins": "escaped(own) >= 2"}}}, "ryb"),
     ],
 )
 def test_a_match_tapped_in_face_down_ends_as_it_does_with_its_colours(settings, seats):
@@ -62,7 +75,10 @@ def test_a_match_tapped_in_face_down_ends_as_it_does_with_its_colours(settings, 
         steps = match.legal_steps()
         step = chance.choice([each for each in steps if isinstance(each, Escape)] or steps)
         view, match = tap_in(step, match, view, site), match.play(step)
-        assert view["position"].split()[0] == str(match.position.pattern()).split()[0].translate(HIDE)
+        seen = match.position.board if match.rules.faces_up else match.position.board.face_down()
+        assert {each["name"]: each["holds"] for each in view["fields"] if each["holds"] != "empty"} == {
+            str(field): sign_name(token).text() for field, token in seen.items()
+        }
     assert (view["champion"], view["has_next_round"]) == (match.champion(), False) != (None, False)
     assert replay(view["record"]).bananas == match.bananas()
 

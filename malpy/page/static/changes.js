@@ -51,10 +51,11 @@ export function switchMode(key) {
   followAddress();
 }
 
-// A followed round loses its last step. Any other change is undone by the browser's history.
+// A half-made chain is dropped, and a followed round loses its last step. Any other change is undone by the browser's history.
 export function undo() {
   onLeave();
-  if (shown?.view.has_steps) change({ undo: "step" }, { entry: "wall" });
+  if (shown?.view.chain) change({});
+  else if (shown?.view.has_steps) change({ undo: "step" }, { entry: "wall" });
   else if (canWalkBack()) history.back();
 }
 
@@ -93,7 +94,7 @@ export function askAgain() {
 function show(mode, view, entry) {
   const isNew = mode !== shown?.mode || view[mode.key] !== shown.view[mode.key];
   shown = { mode, view };
-  seen.set(`${mode.key} ${view[mode.key]}`, view);
+  if (!view.chain) seen.set(`${mode.key} ${view[mode.key]}`, view);
   if (seen.size > MOST_SEEN) seen.delete(seen.keys().next().value);
   showMode(mode);
   $("board").hidden = false;
@@ -103,7 +104,7 @@ function show(mode, view, entry) {
     if (modeOf(kept) !== mode) kept.mode = mode.key;
     keepTable(kept, !isNew ? "same" : mode === modeOf(table) ? entry : "wall");
   }
-  $("undo").disabled = !view.has_steps && !canWalkBack();
+  $("undo").disabled = !view.has_steps && !view.chain && !canWalkBack();
 }
 
 function showMode({ key }) {
@@ -115,6 +116,7 @@ function showMode({ key }) {
 async function followAddress() {
   visit.abort();
   visit = new AbortController();
+  for (const { resolve } of unsent) resolve({ dropped: true });
   unsent = [];
   sending = false;
   followHistory();
@@ -132,7 +134,7 @@ async function followAddress() {
   showMode(mode);
   $("undo").disabled = !canWalkBack();
   const failure = await change({}, { entry: "same", retry: followAddress });
-  if (!failure || shown || (failure.refused && unsent.length)) return;
+  if (!failure?.error || shown || (failure.refused && unsent.length)) return;
   $("board").hidden = true;
   if (failure.refused) await change({ [mode.key]: mode.empty }, { entry: null });
   mode.refuse(failure.error, text);

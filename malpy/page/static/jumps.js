@@ -13,16 +13,21 @@ export class Jumps {
   #onBoard = false;
   #picked = null; // the field of the token about to jump
   #escape = null; // an escape that waits for its colour, or for its grey
+  #chain = null; // a chain that may go on, with the jumps that can follow
+  #hasChains = false;
+  #landing = null; // a tapped jump, while the server has yet to say whether it ends the move
 
   constructor(send) {
     this.#send = send;
-    $("pass").onclick = () => this.#play("pass");
-    $("no-grey").onclick = () => this.#play(this.#escape.move);
+    $("pass").onclick = () => this.#play({ move: "pass" });
+    $("no-grey").onclick = () => this.#play({ move: this.#escape.move });
     $("cancel").onclick = () => this.cancel();
+    $("stop").onclick = () => this.#play({ move: this.#chain.move });
+    $("drop-chain").onclick = () => this.giveUp();
   }
 
   get wantsTaps() {
-    return this.#onBoard || this.#escape !== null;
+    return this.#onBoard || this.#escape !== null || this.#chain !== null;
   }
 
   showOnBoard(onBoard) {
@@ -36,14 +41,25 @@ export class Jumps {
   }
 
   // A monkey that a quick hand has picked for the next move stays picked.
-  boardChanged() {
-    if (this.#escape) this.cancel();
+  boardChanged(view) {
+    const hadChain = this.#chain;
+    this.#chain = view.chain ?? null;
+    this.#hasChains = view.has_chains;
+    if (this.#escape || this.#chain || hadChain) this.cancel();
     this.forget();
+    if (this.#chain) $("play-area").scrollIntoView({ block: "nearest" });
+  }
+
+  // A chain's monkey is drawn where it has landed, so the server must draw the board anew.
+  giveUp() {
+    this.cancel();
+    if (this.#chain) this.#send({});
   }
 
   cancel() {
     if ($("escape").contains(document.activeElement)) focusField(this.#picked);
-    this.#picked = this.#escape = null;
+    this.#picked = this.#chain?.origin ?? null;
+    this.#escape = null;
     this.#draw();
   }
 
@@ -62,11 +78,14 @@ export class Jumps {
   }
 
   // Even what is not offered goes to the server, which says what is wrong with it.
-  tap(field) {
+  async tap(field) {
+    while (this.#landing) await this.#landing;
     if (this.#escape?.colours) return complain(this.#escape.prompt);
-    if (this.#escape) return this.#play(`${this.#escape.move}+${field}`);
+    if (this.#escape) return this.#play({ move: `${this.#escape.move}+${field}` });
+    if (field === this.#chain?.origin) return this.#play({ move: this.#chain.move });
+    if (this.#chain) return this.#play({ jump: `${this.#chain.move}-${field}` });
     const canJump = this.#listed.jumps.some((jump) => jump.origin === field);
-    if (this.#picked && field !== this.#picked && !canJump) return this.#play(`${this.#picked}-${field}`);
+    if (this.#picked && field !== this.#picked && !canJump) return this.#play({ jump: `${this.#picked}-${field}` });
     const idle = canJump ? null : (this.#listed.idle[field] ?? this.#listed.idle.empty);
     this.#picked = field === this.#picked || idle?.monkey === false ? null : field;
     complain(idle?.text ?? "");
@@ -75,18 +94,20 @@ export class Jumps {
 
   tapForest() {
     if (!this.#picked || this.#escape) return;
-    const move = `${this.#picked}-out`;
-    this.#choose(this.#listed.jumps.find((jump) => jump.move === move) ?? { move });
+    const move = `${this.#chain?.move ?? this.#picked}-out`;
+    this.#choose((this.#chain ?? this.#listed).jumps.find((jump) => jump.move === move) ?? { move });
   }
 
   // An escape stays open until the board changes, so that a refused grey can be put elsewhere.
-  #play(move) {
+  // A `move` is whole; after a `jump` the monkey may be able to go on.
+  #play(request) {
     if (!this.#escape) this.cancel();
-    this.#send(move);
+    const sent = this.#send(request);
+    if (this.#hasChains && request.jump) this.#landing = sent.then(() => (this.#landing = null));
   }
 
   #choose(jump) {
-    if (!jump.colours && !jump.greys?.length) return this.#play(jump.move);
+    if (!jump.colours && !jump.greys?.length) return this.#play({ [jump.move.includes("out") ? "move" : "jump"]: jump.move });
     complain("");
     this.#picked = jump.origin;
     this.#escape = jump;
@@ -121,7 +142,7 @@ export class Jumps {
 
   #draw() {
     const escape = this.#escape;
-    const { jumps, barred, may_pass: mustPass, places = [] } = this.#listed;
+    const { jumps, barred, may_pass: mustPass, places = [] } = this.#chain ?? this.#listed;
     const ofPicked = (jump) => jump.origin === this.#picked;
     const all = [...barred, ...jumps];
     const offered = escape ? [] : jumps.filter(ofPicked);
@@ -133,6 +154,8 @@ export class Jumps {
     this.#drawWayOut(offered.find((jump) => jump.prompt));
     $("fields").toggleAttribute("data-repeats", !this.wantsTaps); // a second tap takes a token off
     $("must-pass").hidden = !mustPass;
+    $("chain").hidden = !this.#chain || Boolean(escape);
+    $("chain-prompt").textContent = this.#chain?.prompt ?? "";
     $("escape").hidden = !escape;
     $("escape-prompt").textContent = escape?.prompt ?? "";
     $("no-grey").hidden = !escape?.may_bring_none;

@@ -31,7 +31,7 @@ $("headlines").onclick = (event) => {
   reveal(document.querySelector(event.target.hash));
 };
 
-document.onkeydown = ({ key }) => void (key === "Escape" && jumps.cancel());
+document.onkeydown = ({ key }) => void (key === "Escape" && jumps.giveUp());
 
 dropDoubleTaps();
 onWord(edit);

@@ -59,7 +59,7 @@ function showTool() {
 $("palette").onchange = () => {
   keepChoices({ tool: usualTool.checked ? null : tool() });
   complain("");
-  jumps.cancel();
+  jumps.giveUp();
   showTool();
 };
 

@@ -19,6 +19,7 @@ export const roundMode = {
     $("scores").replaceChildren(...view.scores.map(score));
     $("next-round").hidden = !view.has_next_round;
     $("moves").classList.toggle("idle", !view.jumps.length);
+    $("colours").hidden = view.faces_up;
     $("record").value = view.record;
     $("record").defaultValue = view.record;
     if (view.records.length) $("records").replaceChildren(...view.records.map(recordButton));

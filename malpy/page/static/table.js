@@ -7,9 +7,9 @@ import { Jumps } from "./jumps.js";
 import { Question } from "./question.js";
 import { showRules } from "./rules.js";
 
-export const jumps = new Jumps((move) => {
+export const jumps = new Jumps((request) => {
   jumps.forget();
-  change({ move });
+  return change(request);
 });
 export const moves = new Question("moves", (answer) => jumps.show(answer));
 
@@ -17,7 +17,7 @@ export function showTable(view, tap) {
   showBoard(view, tap);
   showRules(view.rules_in_words);
   $("remarks").replaceChildren(...paragraphs(view.remarks));
-  jumps.boardChanged();
+  jumps.boardChanged(view);
 }
 
 export function dropJump() {
