@@ -42,7 +42,8 @@ def _headline(found: Moves) -> Message:
         return message(f"page.{found.state}")
     if not found.jumps:
         return message("page.must_pass")
-    return message("page.dead") if found.dead else message("page.jump_count", count=len(found.jumps))
+    key = "page.dead" if found.dead else "page.move_count" if found.rules.steps else "page.jump_count"
+    return message(key, count=len(found.jumps))
 
 
 def _notes(pattern: Pattern, found: Moves) -> list[Message]:

@@ -1,7 +1,6 @@
 """A followed round as the players see it from above. Nothing that is shown gives a colour away."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from malpy.diagrams.tokens import icon_svg
 from malpy.model import moving
@@ -38,7 +37,7 @@ def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Languag
         remarks.append(message("page.several_records", count=len(records)))
     is_over = ruling.state is not State.PLAYING
     is_won_unseen = ruling.state is State.WON and not ruling.winner  # so nobody can be given the banana
-    shown = Pattern(table.board) if ruling.placing or is_over else table.pattern()
+    shown = Pattern(table.board) if ruling.placing or is_over else table.pattern().seated(match.seats)
     may_examine = is_under(record, rules) and (rules.faces_up or not rules.needs_colours)
     headline, summary = _told(match, ruling)
     return {
@@ -46,7 +45,7 @@ def round_json(text: str, change: Mapping[str, str], rules: Rules, lang: Languag
         **(seating_json(match.seats, record.rules, lang) if is_fresh(record) else {"words": {}, "seats": []}),
         **_steps_json(match, summary if is_over else None, lang),
         "record": ruling.record,
-        "position": str(replace(table.pattern(), seats_given=True)) if may_examine else None,
+        "position": str(table.pattern().seated(match.seats)) if may_examine else None,
         "records": [
             {"name": message("page.record_number", number=number).text(lang), "record": str(each)}
             for number, each in enumerate(records if len(records) > 1 else (), 1)

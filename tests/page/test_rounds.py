@@ -151,6 +151,10 @@ def test_undo_takes_back_one_step_at_a_time_down_to_the_empty_table():
     assert [view["has_steps"] for view in views] == [False, True, True]
 
 
+def test_the_caption_names_the_colour_to_move():
+    assert "seat 2 (yellow) to move" in follow(PLACED.replace("yr", "ry") + "b2-b5")["svg"]
+
+
 def test_a_new_match_keeps_the_players():
     assert follow(PLACED, begin="match")["record"].endswith("round players=2 seats=yr\n")
 
