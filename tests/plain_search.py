@@ -6,6 +6,7 @@ from itertools import permutations
 
 import networkx as nx
 
+from malpy.conditions.random_conditions import random_own_rules
 from malpy.model import moving
 from malpy.model.board import Board, Token
 from malpy.model.jumping import ban
@@ -114,3 +115,35 @@ def depths(roots, rules):
                 found[after] = found[position] + 1
                 waiting.append(after)
     return found
+
+
+# Clauses that break what a fast method might assume. One drawn at random seldom does.
+TELLING_CLAUSES = [
+    ("forbid", "count(over) > 1"),
+    ("forbid", "origin in own"),
+    ("forbid", "origin in grey"),
+    ("forbid", "over & kin != {}"),
+    ("forbid", "landing == last_origin and landing != {}"),
+    ("forbid", "last_landing != {} and last_landing in over"),
+    ("forbid", "last_landing == {} and landing == {}"),
+    ("forbid", "origin in rim and landing in start and landing != {}"),
+    ("forbid", "turn == 2 and landing == {}"),
+    ("forbid", "origin in red and count(over) > 1"),
+    ("grey_on", "free - near(monkeys)"),
+    ("grey_on", "near(own)"),
+    ("grey_on", "last_origin | origin"),
+    ("wins", "escaped(own) >= 1"),
+    ("wins", "escaped(own) >= 1 and seat == turn"),
+    ("wins", "stuck and seat != turn"),
+    ("wins", "count(grey) == 2 and seat == 1"),
+    ("wins", "own in rim - start and last_landing != {}"),
+]
+
+
+def random_house_rules(seed):
+    """Small rules with one or two clauses of their own, and perhaps steps or chains."""
+    rules, chance = random_small_rules(seed), random.Random(seed)
+    own = random_own_rules(chance, rules, blind=chance.random() < 0.4) if chance.random() < 0.4 else {}
+    for key, clause in chance.sample(TELLING_CLAUSES, chance.choice([0, 1, 1, 1, 2]) * (len(own) < 2)):
+        own[f"telling-{len(own)}"] = {"en": "A rule.", key: clause}
+    return rules.changed(rule=own, steps=chance.random() < 0.25, chain=chance.choice([1, 1, 1, 2, 3]))

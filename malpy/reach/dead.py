@@ -28,7 +28,7 @@ def is_dead(
     budget = (budget or Budget()).at_most(steps=_STATES_TIMES_LINES // len(rules.layout.lines))
     prospect = seek_win(space, space.root, budget)
     if prospect.hopeless:
-        return True if space.winners == {None} else None
+        return True if not space.may_be_won else None
     if earlier and rules.repetition:
         return _is_dead_after(earlier, space, budget)
     if prospect.exhausted:

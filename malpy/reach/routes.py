@@ -122,7 +122,7 @@ class FromTheStart:
     def following(self, node: Node) -> Iterator[Node]:
         space = self.back.forwards
         state = space.face_down(node.tokens & ~node.greys & ~space.stones, node.greys)
-        for after in () if node.won else space.successors(state | space.ban_after(node.move or PASS)):
+        for after in () if node.won else space.successors(state | space.last_after(node.move or PASS)):
             escapes, won = self.back.placed - space.monkeys(after).bit_count(), after >= space.won
             if (escapes, True) in self.ends if won else escapes <= self.most_escapes:
                 tokens, greys = after & space.everything, space.of(Token.GREY, after)

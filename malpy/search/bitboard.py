@@ -1,59 +1,61 @@
-"""The jump on sets of fields held as integers, for searches in plain Python.
+"""A board's geometry on sets of fields held as integers: which rows there are, whatever the rules allow.
 
-Bit n is the nth field in reading order. A `tokens` set includes the stones. This is a second description
-of the jump; the claim `bitboard_jumps_equal_the_models` ties it to the model.
+Bit n is the nth field in reading order. A `tokens` set includes the stones.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field
+from malpy.model.field import Field, bits_of
+from malpy.model.field import bits as bits
 from malpy.model.layout import Layout
+from malpy.model.moment import Row
 from malpy.model.move import Escape, Jump, Move, Pass
 
-# A move as one-bit sets (origin, landing, grey), with 0 for what it does not have.
-BitMove = tuple[int, int, int]
+# A move as sets of one field: (origin, landing, grey), with 0 for what it does not have. A chain adds the
+# fields that it lands on in between.
+BitMove = tuple[int, ...]
 PASS: BitMove = (0, 0, 0)
 
 
-def bits(fields_set: int) -> Iterator[int]:
-    """Each member as a one-bit set, lowest first."""
-    while fields_set:
-        lowest = fields_set & -fields_set
-        yield lowest
-        fields_set ^= lowest
-
-
 class LineFacts(NamedTuple):
+    """`rows` lead from a token to the first free field past it, or to the forest. Steps are among them.
+
+    `ways_out` lead to the forest from a free field. `jumps` and `exits` sum up the rows that are no steps.
+    """
+
+    rows: tuple[Row, ...]
+    ways_out: tuple[Row, ...]
     jumps: tuple[tuple[int, int], ...]
     exits: int
-    entries: int
 
 
 class LineTable(dict[int, LineFacts]):
-    """What each way of filling one straight line allows, worked out when first asked for."""
+    """What each way of filling one straight line offers, worked out when first asked for."""
 
     def __init__(self, cells: list[int], stones: int) -> None:
         self.cells = cells
         self.stones = stones
 
     def __missing__(self, taken: int) -> LineFacts:
-        jumps = []
-        exits = entries = 0
+        rows, ways_out = [], []
         for cells in (self.cells, self.cells[::-1]):
             for index, origin in enumerate(cells[:-1]):
-                if origin & self.stones or not taken & cells[index + 1]:
-                    continue
-                landing = next((cell for cell in cells[index + 1 :] if not taken & cell), 0)
-                if not taken & origin:
-                    entries |= 0 if landing else origin
-                elif landing:
-                    jumps.append((origin, landing))
-                else:
-                    exits |= origin
-        self[taken] = LineFacts(tuple(jumps), exits, entries)
+                over, landing = 0, 0
+                for cell in cells[index + 1 :]:
+                    if not cell & taken:
+                        landing = cell
+                        break
+                    over |= cell
+                if origin & taken & ~self.stones:
+                    rows.append(Row(origin, over, landing))
+                elif not origin & taken and not landing:
+                    ways_out.append(Row(origin, over, landing))
+        jumps = tuple((row.origin, row.landing) for row in rows if row.over and row.landing)
+        exits = sum({row.origin for row in rows if not row.landing})
+        self[taken] = LineFacts(tuple(rows), tuple(ways_out), jumps, exits)
         return self[taken]
 
 
@@ -64,7 +66,7 @@ class Geometry:
         self.layout = layout
         self.bit = {field: 1 << index for index, field in enumerate(layout.fields)}
         self.field = {bit: field for field, bit in self.bit.items()}
-        self.stones = self.pack(layout.stones)
+        self.stones = layout.stone_bits
         self.everything = (1 << len(self.bit)) - 1
         self._bare: list[str] = list(str(layout.bare_board()))
         places = (place for place, sign in enumerate(self._bare) if sign != "/")
@@ -73,7 +75,7 @@ class Geometry:
         self.lines = [(sum(cells), LineTable(cells, self.stones)) for cells in lines]
 
     def pack(self, members: Iterable[Field]) -> int:
-        return sum(self.bit[field] for field in set(members))
+        return bits_of(members)
 
     def unpack(self, fields_set: int) -> list[Field]:
         return [self.field[bit] for bit in bits(fields_set)]
@@ -89,45 +91,43 @@ class Geometry:
         return "".join(signs)
 
     def move(self, move: BitMove) -> Move:
-        origin, landing, grey = move
+        origin, landing, grey, *between = move
         if not origin:
             return Pass()
         field = self.field
-        return Jump(field[origin], field[landing]) if landing else Escape(field[origin], field.get(grey))
+        via = tuple(field[each] for each in between)
+        return (
+            Jump(field[origin], field[landing], via)
+            if landing
+            else Escape(field[origin], field.get(grey), via)
+        )
 
     def bit_move(self, move: Move) -> BitMove:
-        bit = self.bit
-        if isinstance(move, Jump):
-            return bit[move.origin], bit[move.landing], 0
-        return (bit[move.origin], 0, bit[move.grey] if move.grey else 0) if isinstance(move, Escape) else PASS
+        if isinstance(move, Pass):
+            return PASS
+        ends = (move.landing.bit, 0) if isinstance(move, Jump) else (0, move.grey.bit if move.grey else 0)
+        return move.origin.bit, *ends, *(field.bit for field in move.via)
 
     def jumps(self, tokens: int) -> list[tuple[int, int]]:
-        """Each jump that lands on the board, as (origin, landing), the ban aside."""
+        """The origin and the landing of each row that ends on the board."""
         found: list[tuple[int, int]] = []
         for mask, line in self.lines:
-            found += line[tokens & mask][0]
+            found += line[tokens & mask].jumps
         return found
 
     def exits(self, tokens: int) -> int:
         """The tokens, greys included, with a row that runs to the forest."""
         found = 0
         for mask, line in self.lines:
-            found |= line[tokens & mask][1]
+            found |= line[tokens & mask].exits
         return found
 
     def entries(self, tokens: int) -> int:
-        """The free fields from which a monkey could escape."""
-        found = 0
-        for mask, line in self.lines:
-            found |= line[tokens & mask][2]
-        return found
+        return sum({row.origin for mask, line in self.lines for row in line[tokens & mask].ways_out})
 
     @cached_property
     def neighbours(self) -> dict[int, int]:
-        return {
-            bit: sum(self.bit.get(field.step(direction), 0) for direction in DIRECTIONS)
-            for field, bit in self.bit.items()
-        }
+        return {bit: self.layout.outline.neighbours_of(bit) for bit in self.field}
 
     def rings_around(self, fields_set: int) -> list[int]:
         """These fields, then those one step away, two steps, and so on. A step never crosses a gap."""
@@ -135,10 +135,7 @@ class Geometry:
         while fields_set:
             rings.append(fields_set)
             reached |= fields_set
-            around = 0
-            for bit in bits(fields_set):
-                around |= self.neighbours[bit]
-            fields_set = around & ~reached
+            fields_set = self.layout.outline.neighbours_of(fields_set) & ~reached
         return rings
 
     def steps_from(self, fields_set: int) -> dict[int, int]:

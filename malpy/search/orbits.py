@@ -20,14 +20,12 @@ class _ByteImages(dict[int, int]):
 
 
 class Orbits:
-    """Under the symmetries that change no rule, and that map each set of fields in `kept` onto itself.
-
-    The states must have no note.
-    """
+    """Under the symmetries that change no rule, and that map each set of fields in `kept` onto itself."""
 
     def __init__(self, space: StateSpace, *kept: Iterable[Field]) -> None:
-        shape = space.shape
-        images = shape.layout.symmetries_keeping(space.rules.grey_targets, *kept)
+        shape, rules = space.shape, space.rules
+        start = [rules.start_fields] if rules.reads("start") else []
+        images = shape.layout.symmetries_keeping(*rules.named_fields, *start, *kept)
         size = space.won.bit_length()
         self._mask, self._offsets = (1 << size) - 1, range(0, size * len(images), size)
         of_field = [
@@ -38,6 +36,8 @@ class Orbits:
         ]
         of_field += [0] * (space.width - len(of_field))
         of_bit = [each << layer for layer in range(0, size - 1, space.width) for each in of_field]
+        for bit in range(space.numbers_shift, space.numbers_shift + space.width):  # these stand for no field
+            of_bit[bit] = sum(1 << bit + offset for offset in self._offsets)
         of_bit.append(sum(space.won << offset for offset in self._offsets))
         self._tables = [_ByteImages(of_bit[start : start + 8]) for start in range(0, size, 8)]
 

@@ -10,13 +10,11 @@ from malpy.claims import Context, Status, UndecidedError
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import hidden_colours, placement
 from malpy.proofs.model import examples, matches
-from malpy.proofs.ties import bitboard
 
 EXACT = [
     examples.the_examples_hold,
     examples.every_setting_matters,
     placement.placement_always_completes,
-    bitboard.bitboard_jumps_equal_the_models,
 ]
 SAMPLED = [
     placement.anybody_can_draw_any_leader,

@@ -8,7 +8,7 @@ from malpy.model.jumping import offered_jumps
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import findings
-from malpy.proofs.ties import searches, z3_steps
+from malpy.proofs.ties import lister, z3_steps
 from malpy.reach.dead import is_dead
 from malpy.search.states import StateSpace
 from malpy.smt.bounded import Unrolling
@@ -66,8 +66,8 @@ def test_no_time_is_unknown():
 
 
 def test_the_tie_catches_a_search_that_forgets_the_ban(monkeypatch):
-    monkeypatch.setattr(StateSpace, "_banned", lambda *_: (0, 0))
-    assert ask(searches.searched_moves_equal_the_models, "tiny").status == "refuted"
+    monkeypatch.setattr(StateSpace, "last_ends", lambda *_: (0, 0))
+    assert ask(lister.searched_moves_equal_the_models, "tiny").status == "refuted"
 
 
 @pytest.mark.parametrize(

@@ -278,7 +278,7 @@ def _variation(unfolding: "Unfolding", path: Path, shortest: bool) -> Variation:
 def _winnable(space: StateSpace, position: Position | None, win: Variation | None, complete: bool) -> Verdict:
     """With face-down monkeys, yes and no must hold whatever their colours are."""
     if win is None:
-        return Verdict.IMPOSSIBLE if complete and space.winners == {None} else Verdict.UNKNOWN
+        return Verdict.IMPOSSIBLE if complete and not space.may_be_won else Verdict.UNKNOWN
     if position is None or not position.board.count(Token.FACE_DOWN):
         return Verdict.POSSIBLE
     always = dead_colouring(space, space.root, Budget(steps=_TO_FIND_A_WIN)) is False

@@ -49,7 +49,7 @@ class Fit:
         self.seating = seating
         pattern, condition, start, rules = seating.pattern, seating.condition, seating.start, seating.rules
         self.space = space = (
-            StateSpace(start, rules, told_apart or ())
+            StateSpace(start, rules, told_apart=told_apart or ())
             if start
             else StateSpace.of_set_ups(rules, seating.players, seating.seats)
         )

@@ -24,7 +24,7 @@ _COST = 2
 def shut_in(fit: Fit, standing: Standing) -> Search:
     """For a question that needs a win, from a start that goes on."""
     space, board = fit.space, fit.space.origin.board
-    if not fit.needs_win or fit.space.winners != {None}:
+    if not fit.needs_win or space.may_be_won:
         return
     if fit.winner in space.seats and not board.count(Token.FACE_DOWN):
         # Any other monkey must be its owner's last: its escape then ends the round, with the wrong winner.
