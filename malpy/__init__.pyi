@@ -45,6 +45,8 @@ from .notation.rule_files import load_rules as load_rules
 from .page.server import serve as serve
 from .publish.site import Rulebook as Rulebook
 from .publish.site import docs as docs
+from .publish.trace import RuleText as RuleText
+from .publish.trace import rule as rule
 from .reach.answer import Answer as Answer
 from .reach.answer import Nearby as Nearby
 from .reach.answer import Verdict as Verdict
@@ -60,8 +62,6 @@ from .rulings.play import position as position
 from .rulings.replay import Replay as Replay
 from .rulings.replay import replay as replay
 from .rulings.replay import replay_all as replay_all
-from .rulings.rule import RuleText as RuleText
-from .rulings.rule import rule as rule
 from .schemas import schema as schema
 from .support.errors import IllegalMoveError as IllegalMoveError
 from .support.errors import InputError as InputError

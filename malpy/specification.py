@@ -95,11 +95,15 @@ class Setting:
 
 @dataclass(frozen=True)
 class Rule:
+    """`source` is the heading under which the printed rulebook has it."""
+
     id: str
+    source: str
     title: Translated
     template: Translated
     examples: tuple[Example, ...]
     clauses: Mapping[str, str]
+    title_if: Mapping[str, Translated]
 
 
 @dataclass(frozen=True)
@@ -190,7 +194,15 @@ def box() -> Box:
 def rules() -> Mapping[str, Rule]:
     """The rules by id, in the rulebook's order."""
     return {
-        rule_id: Rule(rule_id, entry["title"], entry["text"], _examples(rule_id, entry), _take_clauses(entry))
+        rule_id: Rule(
+            rule_id,
+            entry["source"],
+            entry["title"],
+            entry["text"],
+            _examples(rule_id, entry),
+            _take_clauses(entry),
+            entry.get("title_if", {}),
+        )
         for rule_id, entry in _load("rules").items()
     }
 

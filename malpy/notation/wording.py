@@ -9,11 +9,13 @@ from functools import lru_cache
 from itertools import groupby
 
 from malpy import specification
+from malpy.conditions.condition import Decision
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.placement import leader_tokens
 from malpy.model.rules import PLAYER_COUNTS, Rules
-from malpy.support.messages import Language, Message, fill, message
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.messages import Language, Message, excerpt, fill, message
 
 _COLOURS_NAMED_IN_PRINT = 4
 _LONGEST_LINE = 16  # no drawing is wider
@@ -28,12 +30,47 @@ _TOPICS = {
     "ban": ("no-undo", "escape-lifts-the-ban", "stuck"),
     "stones": ("stone", "stone-never-moves"),
     "unnamed_colours": ("unnamed-colours",),
-    "two_neighbours": ("crazy-by-rounds",),
+    "hidden_colours": ("greys-can-be-told", "nobody-peeks", "crazy", "crazy-by-rounds", "stuck-round-counts"),
+    "two_neighbours": ("crazy-by-rounds", "stuck-round-counts"),
 }
 _ENGLISH_FOR = {"greys": r"gr[ae]ys?", "ownerless": "ownerless", "ban": "ban(ned|s)?", "stones": "stones?"}
+# The printed rule after which a rule of the user's own stands.
+_PLACES = {Decision.FORBID: "no-undo", Decision.GREY_ON: "grey-enters", Decision.WINS: "round-win"}
+
+
+def rule_ids(rules: Rules) -> list[str]:
+    """In the rulebook's order, with each of the user's own in its place."""
+    return [
+        rule_id
+        for printed in specification.rules()
+        for rule_id in (printed, *(own.id for own in rules.own_rules if _PLACES[own.decides] == printed))
+    ]
+
+
+def rule_named(given: str, rules: Rules) -> str:
+    """The id of a printed rule or of one of the user's own, however it is capitalised."""
+    ids = rule_ids(rules)
+    for rule_id in (given, *ids):
+        if rule_id in ids and rule_id.lower() == given.strip().lower():
+            return rule_id
+    raise InputError(message("settings.unknown_rule", given=excerpt(given), hint=choices_hint(given, ids)))
+
+
+def rule_title(rule_id: str, rules: Rules, lang: Language) -> str:
+    if rules.own_rule(rule_id):
+        return message("wording.own_title", id=rule_id).text(lang)
+    rule = specification.rule(rule_id)
+    return next((title for fact, title in rule.title_if.items() if facts(rules)[fact]), rule.title)[lang]
+
+
+def rule_clauses(rule_id: str, rules: Rules) -> tuple[str, ...]:
+    """Each as a line of a rules file."""
+    return tuple(f'{each.decides} = "{each.text}"' for each in rules.clauses if each.rule == rule_id)
 
 
 def rule_text(rule_id: str, rules: Rules, lang: Language) -> str:
+    if own := rules.own_rule(rule_id):
+        return own.said.text(lang)
     if idle := why_idle(rule_id, rules):
         return idle.text(lang)
     in_use = specification.in_use(rules.settings())
@@ -58,6 +95,10 @@ def reading_text(reading_id: str, rules: Rules, lang: Language) -> str:
     return _filled(specification.readings()[reading_id].text[lang], rules, lang)
 
 
+def settings_in_play(rules: Rules) -> list[str]:
+    return [name for name in specification.in_use(rules.settings()) if not why_idle(name, rules)]
+
+
 def why_idle(name: str, rules: Rules) -> Message | None:
     """Why a rule, a setting or a reading never comes into play under these rules, if so."""
     if name == "grey_after_win" and rules.greys:
@@ -65,7 +106,7 @@ def why_idle(name: str, rules: Rules) -> Message | None:
     lacking = (
         topic for topic, names in _TOPICS.items() if name in names and not facts(rules)[f"has_{topic}"]
     )
-    return next((message(f"wording.no_{topic}") for topic in lacking), None)
+    return next((message(f"wording.no_{topic}", **facts(rules)) for topic in lacking), None)
 
 
 def names_what_is_lacking(english: str, rules: Rules) -> bool:
@@ -92,6 +133,7 @@ def facts(rules: Rules) -> Mapping[str, object]:
     with_ownerless = tuple(players for players in counts if rules.has_ownerless(players))
     boxed = {colour: rules.monkeys or specification.box().monkeys[colour.name.lower()] for colour in colours}
     return {
+        **_facts_of_added_rules(rules),
         "assumed": rules.is_assumed,
         "has_greys": greys_come(rules),
         "has_ownerless": bool(with_ownerless),
@@ -121,6 +163,31 @@ def facts(rules: Rules) -> Mapping[str, object]:
             message("wording.colours_of", players=group, colours=colours_in_words(group[0]))
             for group in _alike(counts, leader_tokens)
         ),
+    }
+
+
+def _facts_of_added_rules(rules: Rules) -> dict[str, object]:
+    """What steps, chains and the user's own rules make untrue of the printed game."""
+    own = {kind: [c for c in rules.clauses if c.is_own and c.decides is kind] for kind in Decision}
+    owner_matters = any(clause.colours or clause.uses("own") for clause in own[Decision.FORBID])
+    reads_last_jump = any(c.is_own and c.uses("last_origin", "last_landing") for c in rules.clauses)
+    moves = {"jump": True, "step": rules.steps, "chain": rules.chain > 1 and not rules.bans_jumper}
+    return {
+        "has_steps": moves["step"],
+        "has_chain": moves["chain"],
+        "more_moves": moves["step"] or moves["chain"],
+        "kinds_of_move": tuple(message(f"wording.a_{kind}") for kind, is_one in moves.items() if is_one),
+        "has_bars": bool(own[Decision.FORBID]),
+        "owner_matters": owner_matters,
+        "limited_choice": bool(own[Decision.FORBID]) and not owner_matters,
+        "has_grey_rule": bool(own[Decision.GREY_ON]),
+        "has_wins": bool(own[Decision.WINS]),
+        "several_winners": message("wording.several_winners"),
+        "when_stuck": message("wording.when_stuck", may_win=bool(own[Decision.WINS])),
+        "reads_last_jump": reads_last_jump,
+        "only_the_ban_reads_it": rules.bans_return and not reads_last_jump,
+        "faces_up": rules.faces_up,
+        "has_hidden_colours": not rules.faces_up,
     }
 
 

@@ -12,7 +12,16 @@ def own_name(rules: Rules) -> str:
     return printable(rules.name.strip())
 
 
-def command_options(rules: Rules, lang: Language, file: str | None = None) -> str:
-    """What makes a command run under these rules, in any shell. Without a `file`, they are spelt out."""
+def command_options(rules: Rules, lang: Language) -> str:
+    """What makes a command run under these rules, in any shell."""
     described = f'"{rules}"' if " " in str(rules) else str(rules)
-    return f"--rules {file or described} --lang {lang}"
+    return f"--rules {'rules.toml' if needs_a_file(rules) else described} --lang {lang}"
+
+
+def has_users_name(rules: Rules) -> bool:
+    return own_name(rules) not in ("", *specification.rule_sets())
+
+
+def needs_a_file(rules: Rules) -> bool:
+    """A command can spell out a few settings, but no name or own rule, and a drawing is unreadable."""
+    return has_users_name(rules) or not rules.is_assumed or bool(rules.own_rules)

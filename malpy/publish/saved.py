@@ -11,6 +11,7 @@ from malpy.claims import Scope, Status
 from malpy.claims.catalogue import Entry
 from malpy.claims.reporting.saved import is_result_of
 from malpy.model.rules import Rules, named_rules
+from malpy.model.traits import Trait
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.specified import Expected
@@ -20,6 +21,7 @@ from malpy.support.files import MIB, located, read_text
 from malpy.support.messages import LANGUAGES, Language, excerpt, message
 
 SAVED_LIMIT = 16 * MIB
+STORED_CENSUS = Path(__file__).parent / "standard_census.json"
 
 _Value = TypeVar("_Value")
 
@@ -84,7 +86,9 @@ def without_stale(
 
 def _claim_run(data: Mapping[str, Any], rules: Rules) -> ClaimRun:
     with located(excerpt(_a(str, data["id"]))):
-        games = tuple(Scene(read_record(_a(str, game["record"]), rules)) for game in data["games"])
+        games = tuple(
+            Scene(read_record(_a(str, game["record"]), rules)).under(rules) for game in data["games"]
+        )
         for game in games:
             Expected().require_of(game)
     return ClaimRun(
@@ -126,6 +130,12 @@ def read_census(text: str, rules: Rules) -> Counts:
         return _counts(data)
 
 
+def stored_census(rules: Rules) -> Counts | None:
+    """For the standard rules, also on a drawing of their board, unless a clause in `spec/` was changed."""
+    is_standard = rules.on_hexagon == named_rules() and rules.has(Trait.PRINTED)
+    return from_file(read_census, STORED_CENSUS, rules) if is_standard else None
+
+
 def _counts(data: Mapping[str, Any]) -> Counts:
     components, largest = (data[key] and _a(int, data[key]) for key in ("components", "largest"))
     possible, stalemates = (
@@ -149,9 +159,8 @@ def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Mapping[st
         if not kind.is_kind_of(data["format"]):
             raise InputError(message(f"saved.not_from_{command}"))
         kind.read(data["format"])
-        given = {"board": None, **data["rules"]}  # the first release had no drawn boards
-        theirs = named_rules().changed(**{name: given[name] for name in rules.settings()})
-        if theirs != rules:
+        theirs = named_rules().changed(**data["rules"])
+        if theirs.on_hexagon != rules.on_hexagon:
             raise InputError(message("saved.other_rules", theirs=theirs, ours=rules))
         yield data
     except InputError:

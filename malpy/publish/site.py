@@ -91,16 +91,16 @@ def docs(
     out, rules = _path("out", out), load_rules(rules)
     lang, timeout = as_choice("lang", lang, LANGUAGES), as_seconds(timeout)
     verify, count = as_truth("verify", verify), as_truth("count", count)
-    for run, asked, saved, path in (("verify", verify, "report", report), ("count", count, "census", census)):
+    for job, asked, saved, path in (("verify", verify, "report", report), ("count", count, "census", census)):
         if asked and path is not None:
-            raise InputError(message("docs.run_or_saved", run=run, saved=saved))
+            raise InputError(message("docs.run_or_saved", run=job, saved=saved))
     folder = OutputFolder(out, "rulebook")
     results = {} if report is None else {"report": _saved(_path("report", report), read_report, rules)}
     results |= {} if census is None else {"census": _saved(_path("census", census), read_census, rules)}
     tell = progress or (lambda *_: None)
     if verify:
-        claims = verification.verify(rules, progress=lambda now: tell(len(now.done), now.total))
-        results["report"] = json.dumps(claims.to_json(lang))
+        run = verification.verify(rules, progress=lambda now: tell(len(now.done), now.total))
+        results["report"] = json.dumps(run.to_json(lang))
     if count or (census is None and _is_quick_to_count(rules)):
         results["census"] = json.dumps(counting.census(rules, progress=tell).to_json(lang))
     try:

@@ -1,5 +1,6 @@
 """The JSON output of `rules`, `moves`, `replay` and `draw`."""
 
+from malpy.claims import Status
 from malpy.schemas.certificates import CERTIFICATE
 from malpy.schemas.shared import (
     COLOUR,
@@ -22,17 +23,30 @@ from malpy.schemas.words import (
     NULL,
     TEXT,
     either,
+    keyed,
     many,
     matching,
     maybe,
     noted,
+    one_of,
     shape,
     where,
 )
 
 _TABLE_STEP = matching("m@[a-m][0-9]+|[a-m][0-9]+-out=[rybgpw]([+][a-m][0-9]+)?")
 _PROOF = noted("That the round is dead, for `malpy check`.", maybe(CERTIFICATE))
-_RULE_TEXT = shape(id=RULE, title=TEXT, text=TEXT)
+_RULE_TEXT = shape(
+    id=RULE,
+    title=TEXT,
+    text=TEXT,
+    source=noted("Its heading in the printed rulebook; null for a rule of your own.", maybe(TEXT)),
+    clauses=many(TEXT),
+    settings=many(TEXT),
+    readings=many(TEXT),
+    examples=many(shape(accepted=FLAG, caption=TEXT, record=TEXT)),
+    claims=noted("The ids of the claims about the game that bear on it.", many(TEXT)),
+    statuses=noted("Of those claims, from `--report`.", keyed(TEXT, one_of(Status))),
+)
 
 
 RULES_OUTPUT = either(

@@ -11,7 +11,7 @@ from malpy.interop.conformance.interview import Failure
 from malpy.interop.conformance.junit import junit
 from malpy.interop.conformance.mismatch import MatchMismatch, Mismatch
 from malpy.interop.vectors.protocol import quoted
-from malpy.rulings.rule import rule
+from malpy.notation.wording import rule_text
 from malpy.support.files import require_writable, write_text
 from malpy.support.inputs_guard import note_input
 from malpy.support.messages import Message, excerpt, message
@@ -97,7 +97,7 @@ def _show_mismatch(call: Call, mismatch: Mismatch | MatchMismatch) -> None:
             call.say(message(f"conform.{key}", reply=quoted(reply)), indent=2)
     call.say()
     call.show_reason(mismatch.reason, indent=0)
-    text = rule(mismatch.rule, call.rules, lang=call.lang).text
+    text = rule_text(mismatch.rule, call.rules, call.lang)
     call.say(textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="  ") + "\n")
     if isinstance(mismatch, Mismatch):
         _show_the_way_there(call, mismatch)

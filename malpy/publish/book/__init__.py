@@ -1,6 +1,6 @@
 """The rulebook's Sphinx project. `pages/` has the outline, and `messages/book.toml` the words.
 
-Nothing that a user wrote goes into a page's source: a rule set's name reaches Sphinx as JSON.
+Nothing that a user wrote goes into a page's source: a rule set's name and own rules reach Sphinx as JSON.
 """
 
 import json
@@ -10,16 +10,19 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from malpy import specification
 from malpy.claims import Status
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
-from malpy.notation.wording import facts
+from malpy.notation.wording import facts, setting_text, settings_in_play
 from malpy.publish.book import theme
-from malpy.publish.naming import command_options, own_name
+from malpy.publish.naming import command_options, has_users_name, needs_a_file, own_name
+from malpy.publish.saved import stored_census
 from malpy.support.messages import Language, Message, message
 
 _HERE = Path(__file__).parent
+_A_LINE = 50
+# How many more letters than the standard rules' the summary's sheet holds: in large type, and in small.
+_ROOM_ON_A_SHEET = (60, 1000)
 
 
 def write_sources(
@@ -55,16 +58,22 @@ def _label(rules: Rules) -> Message:
     )
 
 
-def _has_users_name(rules: Rules) -> bool:
-    return own_name(rules) not in ("", *specification.rule_sets())
-
-
 def _rules_file(rules: Rules, lang: Language) -> str:
     """With a name even if that is empty, or else a book built from the file would be named after it."""
-    if _has_users_name(rules):
+    if has_users_name(rules):
         return write_rules(replace(rules, name=own_name(rules)), lang)
     header, settings = write_rules(replace(rules, name=""), lang).split("\n\n", 1)
     return f'{header}\n\nname = ""\n\n{settings}'
+
+
+def _length(rules: Rules, lang: Language) -> int:
+    """Roughly how many letters the summary spends on what differs from one rule set to another."""
+    settings = [
+        s for s in settings_in_play(rules) if s not in ("radius", "start", "board", "monkeys", "greys")
+    ]
+    sentences = [setting_text(name, rules, lang) for name in settings]
+    own = [own.sentence(lang) for own in rules.own_rules]
+    return sum(map(len, sentences + own)) + _A_LINE * (len(own) + 3 * rules.crazy + 3 * bool(own))
 
 
 def _pages(rules: Rules, lang: Language, saved: Collection[str]) -> dict[str, str]:
@@ -74,18 +83,19 @@ def _pages(rules: Rules, lang: Language, saved: Collection[str]) -> dict[str, st
     def heading(key: str, underline: str = "-") -> str:
         return f"{say(key)}\n{underline * len(say(key))}"
 
-    # A command can spell out a few settings, but not a name, and a drawing would be unreadable.
-    needs_the_file = _has_users_name(rules) or not rules.is_assumed
+    more_words = _length(rules, lang) - _length(named_rules(), lang)
     known = {
         **facts(rules),
         "rules": rules,
         "lang": lang,
         "house": rules != named_rules(),
         "named": own_name(rules) not in ("", "standard"),
-        "needs_the_file": needs_the_file,
-        "options": command_options(rules, lang, "rules.toml" if needs_the_file else None),
+        "needs_the_file": needs_a_file(rules),
+        "options": command_options(rules, lang),
         "step_stones": say("step_centre_stone" if rules.is_assumed else "step_stones"),
-        "counted": "census" in saved or rules == named_rules(),
+        "counted": "census" in saved or bool(stored_census(rules)),
+        "type_size": "roomy" if more_words <= _ROOM_ON_A_SHEET[0] else "crowded",
+        "fits_a_sheet": more_words <= _ROOM_ON_A_SHEET[1],
         "statuses": {str(s): message(f"verify.{s}").text(lang) for s in Status if "report" in saved},
     }
     templates = Environment(

@@ -1,12 +1,11 @@
 """Moves that a player might try in the positions of the stock, be they legal or not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field, fields_ahead, fields_between
-from malpy.model.jumping import landing
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.moving import after
 from malpy.model.position import Position
@@ -78,8 +77,14 @@ class Attempt:
         """For an escape: whether each row that leads to the forest ends at the `edge` or at a `gap`."""
         if not isinstance(self.move, Escape):
             return []
-        ends = [landing(self.position, self.move.origin, way) for way in DIRECTIONS]
-        return ["gap" if is_in_a_gap(end) else "edge" for end in ends if end and end.in_forest]
+        return ["gap" if is_in_a_gap(end) else "edge" for end in self.ends_in_the_forest()]
+
+    def ends_in_the_forest(self) -> Iterator[Field]:
+        """Just beyond each line of fields from the origin that is full of tokens."""
+        for way in DIRECTIONS:
+            line = list(fields_ahead(self.origin, way)) if self.origin else []
+            if line and all(field in self.position.board for field in line):
+                yield line[-1].step(way)
 
 
 def legal(rules: Rules, players: int = 2) -> Iterator[Attempt]:
@@ -111,11 +116,29 @@ def greys(rules: Rules) -> Iterator[Attempt]:
 
 
 def replies(rules: Rules) -> Iterator[Attempt]:
-    """A jump, and each reply that would be legal but for the ban."""
-    unbanned = rules.changed(undo_ban="off")
+    """A jump, and each jump in reply that would be legal but for the ban."""
+    unbanned = rules.changed(undo_ban="off", steps=False)
     for attempt in legal(rules):
-        if isinstance(attempt.move, Jump):
+        if "o" in attempt.shape:
             yield from map(attempt.then, sample_of_moves(after(attempt.start, attempt.move), unbanned))
+
+
+def chains(rules: Rules, length: int) -> Iterator[Attempt]:
+    """One monkey makes so many jumps in one turn, each of which would be legal alone."""
+    if length == 1:
+        yield from (attempt for attempt in legal(rules) if "o" in attempt.shape)
+        return
+    for attempt in chains(rules, length - 1):
+        chain = attempt.move
+        assert isinstance(chain, Jump)
+        landed = replace(after(attempt.start, chain), turn=attempt.start.turn)
+        for jump in sample_of_moves(landed, rules):
+            if (
+                isinstance(jump, Jump)
+                and jump.origin == chain.landing
+                and jump.origin.steps_to(jump.landing) > 1
+            ):
+                yield attempt.instead(Jump(chain.origin, jump.landing, (*chain.via, chain.landing)))
 
 
 def late_returns(rules: Rules) -> Iterator[Attempt]:

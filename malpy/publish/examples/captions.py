@@ -15,11 +15,20 @@ from malpy.model.moving import greys_in_box
 from malpy.model.position import usual_seats
 from malpy.model.rules import Rules
 from malpy.publish.examples import rounds
-from malpy.publish.examples.attempts import Attempt, greys, guesses, late_returns, legal, lone_passes, replies
+from malpy.publish.examples.attempts import (
+    Attempt,
+    chains,
+    greys,
+    guesses,
+    late_returns,
+    legal,
+    lone_passes,
+    replies,
+)
 from malpy.publish.examples.positions import placement, sample_of_moves
 from malpy.publish.examples.rounds import TWO, opening, whole_placement, won_rounds
 from malpy.publish.examples.scenes import Scene, round_from
-from malpy.support.messages import LANGUAGES, message
+from malpy.support.messages import message
 
 _TRIES = 60
 LEGAL, ILLEGAL, EITHER = (True,), (False,), (True, False)
@@ -62,6 +71,11 @@ def _escapes_alone(attempt: Attempt) -> bool:
     return isinstance(attempt.move, Escape) and not attempt.grey
 
 
+def _steps_off_the_board(attempt: Attempt) -> bool:
+    is_at_the_edge = attempt.origin in attempt.rules.layout.rim
+    return _is_monkey(attempt) and _escapes_alone(attempt) and is_at_the_edge and not attempt.ways_out
+
+
 def _needs_a_grey(attempt: Attempt) -> bool:
     moves = sample_of_moves(attempt.position, attempt.rules)
     return any(isinstance(move, Escape) and move.origin == attempt.origin and move.grey for move in moves)
@@ -73,7 +87,7 @@ def _could_only_undo(attempt: Attempt) -> bool:
 
 
 def _could_jump(attempt: Attempt) -> bool:
-    return any(not isinstance(move, Pass) for move in sample_of_moves(attempt.position, attempt.rules))
+    return any(_is_jump(attempt.instead(move)) for move in sample_of_moves(attempt.position, attempt.rules))
 
 
 def _crazy(colours: str) -> Callable[[Rules], Iterator[Scene]]:
@@ -96,6 +110,12 @@ CAPTIONS: Mapping[str, Caption] = {
     "stone_jumps": Caption(guesses, ILLEGAL, lambda a: a.token is Token.STONE and _is_jump(a)),
     "into_the_row": Caption(guesses, ILLEGAL, lambda a: _is_monkey(a) and a.shape == "oo"),
     "no_step": Caption(guesses, ILLEGAL, lambda a: _is_monkey(a) and a.shape == "."),
+    "a_step": Caption(guesses, EITHER, lambda a: _is_monkey(a) and a.shape == "."),
+    "a_step:allowed": Caption(legal, LEGAL, lambda a: a.shape == "."),
+    "step_into_the_forest": Caption(guesses, ILLEGAL, _steps_off_the_board),
+    "a_chain": Caption(lambda r: chains(r, 2), EITHER),
+    "a_chain:longest": Caption(lambda r: chains(r, r.chain), LEGAL),
+    "a_chain:too_long": Caption(lambda r: chains(r, r.chain + 1), ILLEGAL),
     "over_a_free_field": Caption(guesses, ILLEGAL, lambda a: _is_monkey(a) and a.shape == ".o."),
     "unseen": Caption(legal, LEGAL, _is_jump),
     "grey_among_unseen": Caption(legal, LEGAL, lambda a: a.token is Token.GREY and _is_jump(a)),
@@ -161,6 +181,7 @@ CAPTIONS: Mapping[str, Caption] = {
         lambda r: won_rounds(r, 1, round_from((Token.RED, Token.BLUE))), ILLEGAL, _has_blue
     ),
     "crazy_second_round": Caption(rounds.crazy_second_round, LEGAL),
+    "crazy_after_a_stuck_round": Caption(rounds.crazy_after_a_stuck_round, LEGAL),
     "round_in_circles": Caption(rounds.round_in_circles, LEGAL, lambda s: s.moves),
 }
 _FACE_DOWN = ("unseen", "grey_among_unseen", "placed_unseen")
@@ -174,8 +195,7 @@ def captioned(name: str, rules: Rules, among: Iterable[Attempt | Scene] | None =
         scene = each.scene() if isinstance(each, Attempt) else each
         if scene.is_played_out and (not scene.broken_rule) in caption.rulings:
             said = message(f"example.{name.partition(':')[0]}", **_facts(scene))
-            words = {lang: said.text(lang) for lang in LANGUAGES}
-            yield replace(scene, caption=words, face_down=name in _FACE_DOWN)
+            yield replace(scene.saying(said), face_down=name in _FACE_DOWN)
 
 
 def _facts(scene: Scene) -> dict[str, object]:
@@ -202,5 +222,6 @@ def _facts(scene: Scene) -> dict[str, object]:
     elif isinstance(step, Jump | Escape):
         facts |= {"origin": step.origin, "owner": position.board[step.origin].label}
         facts["field"] = step.grey if isinstance(step, Escape) else step.landing
+        facts["jumps"] = len(step.jumps())
         facts["row"] = isinstance(step, Jump) and step.origin.steps_to(step.landing) - 1
     return facts

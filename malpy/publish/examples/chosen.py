@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from malpy import specification
 from malpy.model.rules import Rules, named_rules
-from malpy.notation.wording import greys_come, why_idle
+from malpy.notation.wording import facts, greys_come, why_idle
 from malpy.publish.examples.captions import captioned
+from malpy.publish.examples.own_rules import own_rule_examples
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.searching import why_ruled_out
 from malpy.publish.examples.specified import specified
@@ -42,6 +43,11 @@ RULE_CAPTIONS: Mapping[str, tuple[str, ...]] = {
     "match-win": ("match_won or one_round_won", "round_after_the_match"),
     "crazy": ("received_monkey:crazy", "second_received or given_away"),
 }
+# The same for the settings that add moves, with the rule that refuses one too many.
+_ADDED_MOVES: Mapping[str, tuple[tuple[str, ...], str]] = {
+    "steps": (("a_step:allowed", "step_into_the_forest"), "escape"),
+    "chain": (("a_chain:longest or a_chain", "a_chain:too_long"), "turn"),
+}
 
 # With each caption, the rule that is to refuse its scene, or None.
 READING_CAPTIONS: Mapping[str, tuple[str, str | None]] = {
@@ -59,6 +65,7 @@ READING_CAPTIONS: Mapping[str, tuple[str, str | None]] = {
     "any-draw": ("yellow_first", None),
     "bananas-end-the-match": ("round_after_the_match", "match-win"),
     "crazy-by-rounds": ("crazy_second_round", None),
+    "stuck-round-counts": ("crazy_after_a_stuck_round", None),
 }
 
 
@@ -70,8 +77,9 @@ def cannot_be_broken(rule_id: str, rules: Rules) -> bool:
 
 
 def has_nothing_to_show(rule_id: str, rules: Rules) -> bool:
-    """Of all that the box holds, only its greys ever decide a move."""
-    return bool(why_idle(rule_id, rules)) or (rule_id == "box" and not greys_come(rules))
+    """Of all that the box holds, only its greys ever decide a move. With faces up, nothing is hidden."""
+    is_moot = {"box": not greys_come(rules), "face-down": rules.faces_up}
+    return bool(why_idle(rule_id, rules)) or is_moot.get(rule_id, False)
 
 
 def can_arise(scene: Scene) -> bool:
@@ -94,9 +102,23 @@ def rule_examples(rule_id: str, rules: Rules) -> list[Scene]:
     """The accepted ones first."""
     if rules == named_rules():
         return [specified(example) for example in specification.rule(rule_id).examples]
+    if rules.own_rule(rule_id):
+        return list(own_rule_examples(rule_id, rules))
     captions = () if has_nothing_to_show(rule_id, rules) else RULE_CAPTIONS[rule_id]
     found = [scene for names in captions for scene in _first(names, rule_id, rules, (None, rule_id))]
+    for name in added_moves(rules):
+        found += added_move_examples(name, rules) if specification.settings()[name].rule == rule_id else []
     return sorted(found, key=lambda scene: scene.broken_rule is not None)
+
+
+def added_moves(rules: Rules) -> list[str]:
+    """Those of the settings `steps` and `chain` that are in play."""
+    return [name for name in _ADDED_MOVES if facts(rules)[f"has_{name}"]]
+
+
+def added_move_examples(name: str, rules: Rules) -> list[Scene]:
+    captions, refused_by = _ADDED_MOVES[name]
+    return [scene for names in captions for scene in _first(names, name, rules, (None, refused_by))]
 
 
 def reading_examples(reading_id: str, rules: Rules) -> list[Scene]:

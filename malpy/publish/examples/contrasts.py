@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from malpy import specification
 from malpy.model.board import Board
-from malpy.model.field import DIRECTIONS, Field, hexagon
-from malpy.model.jumping import landing
+from malpy.model.field import Field, hexagon
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.model.rules import Rules, named_rules
@@ -34,6 +33,8 @@ _CAPTIONS: Mapping[str, tuple[str, ...]] = {
     "next_starter": ("second_round",),
     "bananas": ("one_round_won",),
     "crazy": ("received_monkey",),
+    "steps": ("a_step",),
+    "chain": ("a_chain",),
 }
 
 
@@ -54,7 +55,7 @@ def contrasts(name: str, rules: Rules) -> list[Pair]:
 def is_comparable(name: str, rules: Rules) -> bool:
     """Whether another value is worth showing. A drawn board is its owner's, so we offer no other."""
     about_the_board = name in ("board", *HEXAGON_SETTINGS)
-    return not why_idle(name, rules) and (rules.is_assumed or not about_the_board)
+    return not why_idle(name, rules) and not (about_the_board and (not rules.is_assumed))
 
 
 def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
@@ -66,6 +67,7 @@ def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
         "monkeys": [rules.troop(2) - 1 or 2],
         "greys": [0 if rules.greys else named_rules().greys],
         "repetition": [0 if rules.repetition else 2],
+        "chain": [1 if rules.chain > 1 else 2],
         "bananas": [1 if rules.bananas > 1 else 2],
     }
     for value in others.get(name, setting.named_values):
@@ -130,8 +132,7 @@ def _escape_or_jump(smaller: Rules, larger: Rules) -> Iterator[Pair]:
         position, last = escape.start, escape.start.last
         board = Board(larger.layout.outline, {moved(field): token for field, token in position.board.items()})
         last = Jump(moved(last.origin), moved(last.landing)) if not isinstance(last, Last) else last
-        landings = (landing(position, origin, way) for way in DIRECTIONS)
-        jump = Jump(moved(origin), moved(next(field for field in landings if field and field.in_forest)))
+        jump = Jump(moved(origin), moved(next(escape.ends_in_the_forest())))
         leap = Attempt(larger, replace(position, board=board, last=last), (jump,))
         pair = captioned("to_the_forest", smaller, [escape]), captioned("room_to_land", larger, [leap])
         yield from zip(*pair, strict=False)

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 from malpy import specification
 from malpy.model.board import Token
@@ -74,7 +75,8 @@ def parity(rules: Rules) -> Parity | None:
         outside = [field for field in layout.monkey_fields if field not in members]
         if len(set(rules.start_fields) - set(members)) < placed <= len(outside):
             near = sorted(outside, key=lambda field: field.distance)[: 2 * placed]
-            monkeys = dict.fromkeys(random.Random(0).sample(near, placed), Token.FACE_DOWN)
+            tokens = usual_seats(2) if rules.faces_up else [Token.FACE_DOWN]
+            monkeys = dict(zip(random.Random(0).sample(near, placed), cycle(tokens)))
             board = layout.bare_board().put_all(monkeys)
             return Parity(members, Pattern(board, usual_seats(2)), math.comb(len(outside), placed))
     return Parity(classes[0], None, 0) if classes else None

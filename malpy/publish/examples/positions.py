@@ -2,26 +2,27 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import cycle, islice, tee
+from itertools import chain, cycle, islice, tee
 
 from malpy import specification
 from malpy.deduction.counting import faults, grey_counts
-from malpy.model.board import Board, Token
+from malpy.model.board import Token
 from malpy.model.field import Field
-from malpy.model.jumping import offered_jumps
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
-from malpy.model.moving import after, legal_moves
+from malpy.model.moving import after, first_jumps, legal_moves
 from malpy.model.placement import Placement
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.rules import Rules, named_rules
 from malpy.publish.examples.specified import specified
-from malpy.search.playouts import Trail, playout
+from malpy.search.playouts import Trail, playout, random_set_up
 
 _OPENINGS = 24
 _ROUNDS = 4
 _MOVES_A_ROUND = 20
+_LONG_ROUND = 40
 _HUDDLES = 8
 _CROWD = 24
 
@@ -45,10 +46,16 @@ def set_up(rules: Rules, players: int = 2) -> Position:
     return match.position
 
 
+@lru_cache(maxsize=32)
+def without_chains(rules: Rules) -> Rules:
+    """A chain may stop after any jump, so what these rules allow, `rules` do too."""
+    return replace(rules, chain=1)
+
+
 @lru_cache(maxsize=256)
 def sample_of_moves(position: Position, rules: Rules) -> tuple[Move, ...]:
-    """The legal moves, but with one field for each escape's grey, well away from the monkey."""
-    moves = legal_moves(position, rules)
+    """The legal moves but for chains, with one field for each escape's grey, well away from the monkey."""
+    moves = legal_moves(position, without_chains(rules))
     with_greys = [(move, move.grey) for move in moves if isinstance(move, Escape) and move.grey]
     farthest = {move.origin: move for move, _ in sorted(with_greys, key=lambda m: m[0].origin.steps_to(m[1]))}
     return tuple(dict.fromkeys(farthest.get(m.origin, m) if isinstance(m, Escape) else m for m in moves))
@@ -73,6 +80,18 @@ def _remembered_stock(rules: Rules, players: int) -> Iterator[_Stocked]:
     return tee((position, sample_of_moves(position, rules)) for position in _positions(rules, players))[0]
 
 
+def played_rounds(rules: Rules) -> Iterator[Trail]:
+    """Each moment of some random rounds, from their set-ups on: two players' first, then any number's."""
+    return tee(_remembered_rounds(without_chains(rules)))[1]
+
+
+@lru_cache(maxsize=16)
+def _remembered_rounds(rules: Rules) -> Iterator[Trail]:
+    chance, counts = random.Random(0), [2] * _ROUNDS + [*rules.player_counts] * _ROUNDS
+    rounds = (playout(random_set_up(rules, n, chance, usual_seats(n)), chance, _LONG_ROUND) for n in counts)
+    return tee(chain.from_iterable(rounds))[0]
+
+
 def _positions(rules: Rules, players: int) -> Iterator[Position]:
     chance = random.Random(0)
     start = set_up(rules, players)
@@ -87,7 +106,7 @@ def _positions(rules: Rules, players: int) -> Iterator[Position]:
 
 def _played_on(position: Position, rules: Rules, chance: random.Random, moves: int) -> Iterator[Position]:
     """Beginning with the position itself."""
-    return (trail.position for trail in playout(Trail.of(rules, position), chance, moves))
+    return (trail.position for trail in playout(Trail.of(without_chains(rules), position), chance, moves))
 
 
 def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Position]:
@@ -120,14 +139,30 @@ def lone_jumps(rules: Rules) -> Iterator[Position]:
             over_a_stone = jumped in layout.stones
             if origin in layout.stones or landing in layout.stones or not (over_a_stone or greys):
                 continue
-            places = [landing] if over_a_stone else [landing, jumped]
-            # Every third field of each row, shifted from row to row, is the closest packing of lone tokens.
-            for field in sorted(layout.monkey_fields, key=lambda f: (f.r - f.q - jumped.r + jumped.q) % 3):
-                if field != origin and all(field.steps_to(other) > 1 for other in (*places, *layout.stones)):
-                    places.append(field)
+            places = _far_apart(rules, jumped, [landing] if over_a_stone else [landing, jumped], origin)
             board = _put_together(rules, seats, [first, *greys, second], places).board
             if is_sound(position := Position(board, seats, 1, Jump(origin, landing)), rules):
                 yield position
+
+
+def scattered(rules: Rules, seats: Seats) -> Iterator[Position]:
+    """Late in a round, and no two tokens touch."""
+    for anchor in rules.layout.fields[:3]:
+        position = _put_together(
+            rules, seats, _tokens(rules, seats, len(seats)), _far_apart(rules, anchor, [])
+        )
+        if is_sound(position, rules):
+            yield position
+
+
+def _far_apart(rules: Rules, anchor: Field, places: list[Field], spared: Field | None = None) -> list[Field]:
+    """These places, and as many more as will touch neither one another nor a stone."""
+    layout, places = rules.layout, places[:]
+    # Every third field of each row, shifted from row to row, is the closest packing of lone tokens.
+    for field in sorted(layout.monkey_fields, key=lambda f: (f.r - f.q - anchor.r + anchor.q) % 3):
+        if field != spared and all(field.steps_to(other) > 1 for other in (*places, *layout.stones)):
+            places.append(field)
+    return places
 
 
 def _tokens(rules: Rules, seats: Seats, monkeys: int) -> list[Token]:
@@ -141,10 +176,6 @@ def _put_together(rules: Rules, seats: Seats, tokens: Sequence[Token], places: S
     board = rules.layout.bare_board().put_all(dict(zip(places, tokens, strict=False)))
     if len(board.monkeys()) < rules.monkeys_placed(len(seats)):
         return Position(board, seats, 1, Last.OUT)
-    return Position(board, seats, 1, _some_last_jump(board))
-
-
-def _some_last_jump(board: Board) -> Jump | Last:
-    """A jump that could have led here: the reverse of one that the board offers."""
-    offered = offered_jumps(Position(board, usual_seats(2)))
-    return next((jump.reversed() for jump in offered if isinstance(jump, Jump)), Last.NONE)
+    # The last jump may have been the reverse of any that the board offers.
+    jumps = (move for move in first_jumps(Position(board, seats), rules) if isinstance(move, Jump))
+    return Position(board, seats, 1, next((jump.reversed() for jump in jumps), Last.NONE))

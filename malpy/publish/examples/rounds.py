@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import chain
 
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
-from malpy.model.moving import after
-from malpy.model.position import Seats, usual_seats
+from malpy.model.moving import after, is_stuck
+from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.publish.examples.attempts import Attempt, legal, replies
-from malpy.publish.examples.positions import placement
+from malpy.publish.examples.positions import placement, scattered, stock
 from malpy.publish.examples.scenes import Scene, round_from, scene
 from malpy.records.record import RecordedRound
 
@@ -100,11 +102,21 @@ def second_round(rules: Rules) -> Scenes:
 
 
 def crazy_second_round(rules: Rules) -> Scenes:
-    """With three players, so that left and right differ: the starter's new monkey comes from the left."""
     variant = rules.changed(crazy=True, bananas=max(2, rules.bananas))
-    for win in wins(variant, 3):
-        received = Place(_ending(win).next_seats()[1], rules.start_fields[0])
-        yield scene(variant, round_from(win.start, win.moves), round_from(None, [received]))
+    return (_then_crazy(variant, win.start, win.moves) for win in wins(variant, 3))
+
+
+def crazy_after_a_stuck_round(rules: Rules) -> Scenes:
+    variant, seats = rules.changed(crazy=True), usual_seats(3)
+    positions = chain((position for position, _ in stock(variant, 3)), scattered(variant, seats))
+    return (_then_crazy(variant, position, ()) for position in positions if is_stuck(position, variant))
+
+
+def _then_crazy(rules: Rules, start: Position, moves: Sequence[Move]) -> Scene:
+    """With three players, so that left and right differ: the starter's new monkey comes from the left."""
+    ended = Match(rules, Round(rules, reduce(after, moves, start)))
+    received = Place(ended.next_seats()[1], rules.start_fields[0])
+    return scene(rules, round_from(start, moves), round_from(None, [received]))
 
 
 def round_in_circles(rules: Rules) -> Scenes:

@@ -15,7 +15,7 @@ from malpy.records.refereeing import Ruling, referee
 from malpy.records.steps import play_step
 from malpy.specification import Translated
 from malpy.support.errors import IllegalMoveError
-from malpy.support.messages import Message, message
+from malpy.support.messages import LANGUAGES, Message, message
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,9 @@ class Scene:
                 yield Frame(match, step.action)
                 match = following
             yield Frame(match)
+
+    def saying(self, caption: Message) -> "Scene":
+        return replace(self, caption={lang: caption.text(lang) for lang in LANGUAGES})
 
     def under(self, rules: Rules) -> "Scene":
         return replace(self, record=Record(rules, self.record.rounds))

@@ -15,7 +15,13 @@ from malpy.publish.sphinx.boards import BoardDirective, ExampleDirective, GameDi
 from malpy.publish.sphinx.claims import ClaimDirective, ClaimsDirective
 from malpy.publish.sphinx.findings import CountsDirective, FindingDirective, ParityDirective
 from malpy.publish.sphinx.roles import ROLES
-from malpy.publish.sphinx.rules import RuleDirective, RulesDirective, TroopsDirective
+from malpy.publish.sphinx.rules import (
+    OwnRulesDirective,
+    RuleDirective,
+    RulesDirective,
+    TraceDirective,
+    TroopsDirective,
+)
 from malpy.publish.sphinx.settings import (
     DifferencesDirective,
     ReadingDirective,
@@ -29,6 +35,8 @@ __all__ = ["setup"]
 DIRECTIVES = {
     "rule": RuleDirective,
     "rules": RulesDirective,
+    "own-rules": OwnRulesDirective,
+    "trace": TraceDirective,
     "troops": TroopsDirective,
     "setting": SettingDirective,
     "settings": SettingsDirective,

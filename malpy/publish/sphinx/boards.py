@@ -7,7 +7,6 @@ from typing import ClassVar
 from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
-from malpy import specification
 from malpy.deduction.counting import every_draw, faults, piece_faults
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import Diagram, draw
@@ -20,8 +19,8 @@ from malpy.model.rules import Rules
 from malpy.notation.given import as_move, as_pattern
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.records import RECORD_LIMIT, read_record
-from malpy.notation.wording import colours_used, greys_come
-from malpy.publish.examples.chosen import rule_examples
+from malpy.notation.wording import colours_used, greys_come, rule_named
+from malpy.publish.examples.chosen import added_move_examples, added_moves, rule_examples
 from malpy.publish.examples.positions import set_up
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.searching import asked
@@ -59,8 +58,8 @@ class _Figure(MalpyDirective):
         self.set_source_info(caption)
         return [caption, *complaints]
 
-    def refused(self) -> str | None:
-        return specification.rule(self.options["refused"]).id if "refused" in self.options else None
+    def refused(self, rules: Rules) -> str | None:
+        return rule_named(self.options["refused"], rules) if "refused" in self.options else None
 
 
 class BoardDirective(_Figure):
@@ -75,7 +74,7 @@ class BoardDirective(_Figure):
             raise InputError(message("extension.not_together", name="sketch", other="verdict"))
         if "refused" in self.options and "move" not in self.options:
             raise InputError(message("extension.refused_needs_a_move"))
-        pattern, face_down = self._pattern(edition), self.options.get("face-down", False)
+        pattern, face_down = self._pattern(edition), self.face_down(edition.rules)
         diagram = draw(
             pattern,
             edition.rules,
@@ -120,7 +119,7 @@ class BoardDirective(_Figure):
             yield from figures.unreachable(pattern, edition.rules, edition)
 
     def _ruling(self, diagram: Diagram, edition: Edition) -> Iterator[nodes.Node]:
-        expected = self.refused()
+        expected = self.refused(edition.rules)
         move = as_move(self.options["move"], edition.rules) if "move" in self.options else None
         reason = dict(diagram.barred).get(move) if move else None
         if reason and reason.rule != expected:
@@ -130,7 +129,7 @@ class BoardDirective(_Figure):
         if expected and not reason:
             raise InputError(message("extension.accepted_unexpectedly", rule=expected))
         if reason:
-            yield figures.refusal(reason.text(edition.lang), reason.rule, edition)
+            yield figures.refusal(reason.text(edition.lang), reason.rule, edition.rules, edition)
 
 
 class GameDirective(_Figure):
@@ -145,10 +144,10 @@ class GameDirective(_Figure):
         record = read_record(self.source(RECORD_LIMIT), edition.rules, chosen)
         if sum(len(played.steps) + 1 for played in record.rounds) > STEPS_LIMIT + 1:
             raise InputError(message("extension.too_many_steps", limit=STEPS_LIMIT))
-        scene = Scene(record, face_down=self.options.get("face-down", False))
+        scene = Scene(record, face_down=self.face_down(record.rules))
         state = as_choice("state", self.options["state"], list(State)) if "state" in self.options else None
         winners = (self.options.get("winner"), self.options.get("champion"))
-        Expected(self.refused(), self.options.get("ends"), state, *winners).require_of(scene)
+        Expected(self.refused(record.rules), self.options.get("ends"), state, *winners).require_of(scene)
         placement = self.options.get("placement", False)
         if placement and not any(isinstance(frame.step, Place) for frame in scene.frames()):
             raise InputError(message("extension.no_placement"))
@@ -156,15 +155,19 @@ class GameDirective(_Figure):
 
 
 class ExampleDirective(MalpyDirective):
-    """The first accepted and the first refused example of a rule, without their records."""
+    """The first accepted and the first refused example of a rule, or of `steps` or `chain`."""
 
     required_arguments = 1
     option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "face-down": flag, "accepted": flag}
 
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         firsts: dict[bool, Scene] = {}
-        for scene in rule_examples(specification.rule(self.arguments[0]).id, edition.rules):
-            hidden = scene.face_down or self.options.get("face-down", False)
+        name, rules = self.arguments[0], edition.rules
+        is_a_move = name in added_moves(rules)
+        for scene in (
+            added_move_examples(name, rules) if is_a_move else rule_examples(rule_named(name, rules), rules)
+        ):
+            hidden = scene.face_down or self.face_down(rules)
             if not (scene.broken_rule and self.options.get("accepted")):
                 firsts.setdefault(scene.broken_rule is None, replace(scene, face_down=hidden))
         if firsts:
@@ -177,7 +180,8 @@ class LegendDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules = edition.rules
         stone, grey = [Token.STONE] if rules.layout.stones else [], [Token.GREY] if greys_come(rules) else []
-        tokens = (*stone, Token.FACE_DOWN, *grey, *colours_used(rules))
+        face_down = [] if rules.faces_up else [Token.FACE_DOWN]
+        tokens = (*stone, *face_down, *grey, *colours_used(rules))
         entries = [
             element(
                 Drawing(svg=icon_svg(token, edition.lang), text=str(token)),

@@ -25,6 +25,7 @@ from malpy.publish.sphinx.markup import (
     strong,
     verbatim,
 )
+from malpy.publish.trace import bearing_on
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.messages import message, printable
@@ -70,7 +71,8 @@ def _is_amiss(claim: Claim, edition: Edition) -> bool:
 
 
 def _amiss_first(claims: Iterable[Claim], edition: Edition) -> list[Claim]:
-    return sorted(claims, key=lambda claim: not _is_amiss(claim, edition))
+    """And the checks of our own engines last."""
+    return sorted(claims, key=lambda claim: (not _is_amiss(claim, edition), not claim.is_about_the_game))
 
 
 def _worth_listing(edition: Edition) -> list[Claim]:
@@ -83,9 +85,14 @@ def _worth_listing(edition: Edition) -> list[Claim]:
     ]
 
 
+def claims_bearing_on(rule_id: str, edition: Edition) -> list[Claim]:
+    listed = _worth_listing(edition)
+    return _amiss_first((c for c in bearing_on(rule_id, edition.claims.values()) if c in listed), edition)
+
+
 def claims_about(rule_id: str, edition: Edition, *, statuses: bool) -> Iterator[nodes.Node]:
     """Folded unless something is amiss, with the tally in sight."""
-    about = _amiss_first((claim for claim in _worth_listing(edition) if rule_id in claim.rules), edition)
+    about = claims_bearing_on(rule_id, edition)
     if not about:
         return
     runs = [edition.runs.get(claim.id) for claim in about]

@@ -9,11 +9,13 @@ from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
+from malpy.model.rules import Rules
 from malpy.notation.rule_files import read_settings
 from malpy.publish.sphinx.domain import domain_of
 from malpy.publish.sphinx.edition import Edition, rules_from
-from malpy.publish.sphinx.markup import paragraph
-from malpy.support.errors import MalpyError
+from malpy.publish.sphinx.markup import paragraph, verbatim
+from malpy.support.errors import InputError, MalpyError
+from malpy.support.messages import message
 
 TEXT = directives.unchanged_required
 
@@ -49,6 +51,11 @@ class MalpyDirective(SphinxDirective):
             source = self.file(source)
         return usual.under(rules_from(source, Path(self.env.srcdir), settings))
 
+    def face_down(self, rules: Rules) -> bool:
+        if self.options.get("face-down") and rules.faces_up:
+            raise InputError(message("extension.faces_up"))
+        return bool(self.options.get("face-down"))
+
     def file(self, name: str) -> Path:
         """A file named as for `literalinclude`. The page is rebuilt when it changes."""
         relative, absolute = self.env.relfn2path(name)
@@ -68,5 +75,5 @@ class MalpyDirective(SphinxDirective):
         return node
 
     def section(self, kind: str, name: str, title: str, body: Iterable[nodes.Node]) -> nodes.Element:
-        section = nodes.section("", nodes.title(title, title), *body, classes=[f"malpy-{kind}"])
+        section = nodes.section("", nodes.title(title, "", verbatim(title)), *body, classes=[f"malpy-{kind}"])
         return self.described(section, kind, name)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from docutils import nodes
 
-from malpy import specification
 from malpy.diagrams.board import board_svg
 from malpy.model.board import Token
-from malpy.model.move import Escape, Jump, Move, Pass, Place
+from malpy.model.move import Escape, Move, Pass, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.rows import drawn
+from malpy.notation.wording import rule_text, rule_title
 from malpy.publish.examples.scenes import Frame, Scene, standing
 from malpy.publish.examples.searching import why_ruled_out
 from malpy.publish.sphinx.edition import Edition
@@ -26,6 +26,7 @@ from malpy.publish.sphinx.markup import (
     listing,
     paragraph,
     span,
+    verbatim,
 )
 from malpy.specification import spelled
 from malpy.support.errors import Reason
@@ -43,13 +44,20 @@ def drawing(svg: str, position: Position | Pattern, face_down: bool = False) -> 
     )
 
 
-def rule_link(rule_id: str, edition: Edition) -> nodes.Node:
-    return link("rule", rule_id, specification.rule(rule_id).title[edition.lang])
+def rule_link(rule_id: str, edition: Edition, rules: Rules | None = None) -> nodes.Element:
+    return link("rule", rule_id, verbatim(rule_title(rule_id, rules or edition.rules, edition.lang)))
 
 
-def refusal(sentences: str, rule_id: str, edition: Edition) -> nodes.paragraph:
-    rule = span(f"{edition.say('scene.rule')} ", rule_link(rule_id, edition), style="broken")
-    return paragraph(f"{sentences} ", rule, style="outcome")
+def rule_words(rule_id: str, edition: Edition) -> Content:
+    text = rule_text(rule_id, edition.rules, edition.lang)
+    return verbatim(text) if edition.rules.own_rule(rule_id) else text
+
+
+def refusal(sentences: str, rule_id: str, rules: Rules, edition: Edition) -> nodes.paragraph:
+    rule = span(f"{edition.say('scene.rule')} ", rule_link(rule_id, edition, rules), style="broken")
+    return paragraph(
+        verbatim(sentences) if rules.own_rule(rule_id) else sentences, " ", rule, style="outcome"
+    )
 
 
 def unreachable(pattern: Pattern, rules: Rules, edition: Edition) -> Iterator[nodes.Node]:
@@ -68,7 +76,7 @@ def stepper(scene: Scene, edition: Edition, *, from_start: bool, placement: bool
     if not frames:  # not even the seats were legal
         bare = Pattern(scene.rules.layout.bare_board())
         return element(drawing(board_svg(bare, scene.rules, lang=edition.lang), bare), style="steps")
-    key = 0 if from_start else _decisive([frame for _, frame in frames])
+    key = 0 if from_start else _decisive(scene, [frame for _, frame in frames])
     boards = []
     for index, (number, frame) in enumerate(frames):
         said = edition.say(_caption(scene, frame, number))
@@ -88,10 +96,10 @@ def _numbered(scene: Scene, placement: bool) -> Iterator[tuple[int, Frame]]:
         number = number + 1 if isinstance(frame.step, Move) else 1
 
 
-def _decisive(frames: list[Frame]) -> int:
-    if len(frames) > 1 and frames[-1].step is None and isinstance(frames[-2].step, Move):
-        return len(frames) - 2
-    return len(frames) - 1
+def _decisive(scene: Scene, frames: list[Frame]) -> int:
+    """The last move. But if it is the next round that is refused, that move's arrow would get the blame."""
+    ends_with_a_move = len(frames) > 1 and frames[-1].step is None and isinstance(frames[-2].step, Move)
+    return len(frames) - (2 if ends_with_a_move and not scene.broken_rule else 1)
 
 
 def _board(scene: Scene, frame: Frame, title: str, edition: Edition) -> Drawing:
@@ -133,7 +141,7 @@ def _caption(scene: Scene, frame: Frame, number: int) -> Message:
         facts = {
             "number": number,
             "colour": match.seats[match.position.turn - 1].label,
-            "what": _in_words(step),
+            "what": _in_words(step, tries=frame.refused),
         }
         said = message("scene.attempt" if frame.refused else "scene.move", **facts)
     return (
@@ -141,14 +149,13 @@ def _caption(scene: Scene, frame: Frame, number: int) -> Message:
     )
 
 
-def _in_words(move: Move) -> Message:
-    if isinstance(move, Jump):
-        return message("scene.jump", origin=move.origin, landing=move.landing)
+def _in_words(move: Move, *, tries: bool) -> Message:
+    if isinstance(move, Pass):
+        return message("scene.pass", tries=tries)
     if isinstance(move, Escape):
-        return message(
-            "scene.escape_and_grey" if move.grey else "scene.escape", origin=move.origin, grey=move.grey
-        )
-    return message("scene.pass")
+        return message("scene.escape", origin=move.origin, via=move.via, grey=move.grey, tries=tries)
+    key = "scene.step" if not move.via and move.origin.steps_to(move.landing) == 1 else "scene.jump"
+    return message(key, origin=move.origin, via=move.via, landing=move.landing, tries=tries)
 
 
 def record(scene: Scene, edition: Edition) -> nodes.Element:
@@ -158,7 +165,7 @@ def record(scene: Scene, edition: Edition) -> nodes.Element:
 def outcome(scene: Scene, edition: Edition) -> nodes.paragraph:
     sentences = " ".join(map(edition.say, scene.outcome()))
     if scene.broken_rule:
-        return refusal(sentences, scene.broken_rule, edition)
+        return refusal(sentences, scene.broken_rule, scene.rules, edition)
     return paragraph(sentences, style="outcome")
 
 
@@ -174,6 +181,8 @@ def other_settings(rules: Rules, edition: Edition) -> list[Content]:
     changed = [
         part for name in rules.differences(edition.rules) for part in (" ", setting_value(name, rules))
     ]
+    if rules.own_rules != edition.rules.own_rules:
+        changed += [" ", code(f"rule={','.join(own.id for own in rules.own_rules)}")]
     return [edition.say("scene.only_with"), *changed] if changed else []
 
 
@@ -188,10 +197,11 @@ def card(
         paragraph(span(word, style="verdict"), " ", *heading, style="ruling"),
         stepper(scene, edition, from_start=False),
     ]
-    if scene.caption:
-        parts.append(paragraph(scene.caption[edition.lang]))
-    if scene.broken_rule or tell:
-        parts.append(outcome(scene, edition))
+    caption = [paragraph(scene.caption[edition.lang])] if scene.caption else []
+    if scene.rules.own_rule(scene.topic or ""):  # its caption compares that outcome with another
+        parts += [outcome(scene, edition), *caption]
+    else:
+        parts += [*caption, outcome(scene, edition)] if scene.broken_rule or tell else caption
     return element(*parts, *([] if plain else [record(scene, edition)]), style=f"card {verdict}")
 
 

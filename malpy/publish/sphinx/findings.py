@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from pathlib import Path
 from typing import ClassVar
 
 from docutils import nodes
@@ -10,14 +9,13 @@ from sphinx.util.typing import OptionSpec
 
 from malpy.diagrams.board import board_svg
 from malpy.model.position import Pattern
-from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
 from malpy.notation.wording import facts, greys_come
 from malpy.publish.examples import findings
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.searching import asked, steps_in
 from malpy.publish.naming import command_options
-from malpy.publish.saved import Counts, from_file, read_census
+from malpy.publish.saved import Counts, stored_census
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.claims import related_claim
 from malpy.publish.sphinx.directive import MalpyDirective, flag
@@ -28,8 +26,6 @@ from malpy.reach.goals.find import Found, Goal
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, fill, message, printable
-
-STORED_CENSUS = Path(__file__).parent.parent / "standard_census.json"
 
 CLAIMS = {
     Goal.STALEMATE: "a_round_can_get_stuck",
@@ -98,8 +94,10 @@ def _proved_fewest(goal: Goal, edition: Edition) -> int | None:
 class ParityDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules, found = edition.rules, findings.parity(edition.rules)
-        if found is None:
-            yield paragraph(edition.say("extension.parity_no_class"))
+        if found is None or rules.steps:
+            yield paragraph(
+                edition.say("extension.parity_steps" if rules.steps else "extension.parity_no_class")
+            )
             return
         shown = found.cut_off or Pattern(rules.layout.bare_board())
         svg = board_svg(shown, rules, highlight=found.fields, lang=edition.lang)
@@ -115,8 +113,7 @@ class ParityDirective(MalpyDirective):
 class CountsDirective(MalpyDirective):
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
         rules = edition.rules
-        stored = edition.census is None and rules == named_rules()
-        census = from_file(read_census, STORED_CENSUS, rules) if stored else edition.census
+        census = edition.census or stored_census(rules)
         counted = {
             "fields": len(rules.layout.fields),
             "start_fields": len(rules.start_fields),
@@ -135,7 +132,7 @@ class CountsDirective(MalpyDirective):
         if census:
             yield from _by_greys(census, edition)
         if census is None or census.components:
-            source = "stored" if stored else "from_a_run" if census else "not_run"
+            source = "from_a_run" if edition.census else "stored" if census else "not_run"
             yield paragraph(edition.say(f"counts.{source}"), style="aside")
             yield listing(f"malpy census {command_options(rules, edition.lang)}", "sh")
 

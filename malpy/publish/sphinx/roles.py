@@ -8,11 +8,12 @@ from sphinx.util.docutils import ReferenceRole
 
 from malpy import specification
 from malpy.model.settings import setting_named
-from malpy.notation.wording import rule_text
+from malpy.notation.wording import rule_ids, rule_named
 from malpy.publish.naming import own_name
 from malpy.publish.sphinx.claims import caveat, claim_named, status
 from malpy.publish.sphinx.domain import domain_of
 from malpy.publish.sphinx.edition import Edition
+from malpy.publish.sphinx.figures import rule_link, rule_words
 from malpy.publish.sphinx.markup import code, link, span, verbatim
 from malpy.publish.sphinx.settings import reading_named, reading_sentence, setting_sentence
 from malpy.specification import spelled
@@ -47,7 +48,7 @@ class _Role(ReferenceRole):
 
 
 def _rule(name: str, edition: Edition) -> nodes.Element:
-    return link("rule", name, specification.rule(name).title[edition.lang])
+    return rule_link(rule_named(name, edition.rules), edition)
 
 
 def _setting(name: str, _: Edition) -> nodes.Element:
@@ -69,9 +70,9 @@ def _status(name: str, edition: Edition) -> nodes.Element:
 
 
 def _text(name: str, edition: Edition) -> nodes.Element:
-    as_choice("text", name, [*specification.rules(), *specification.readings()])
-    if name in specification.rules():
-        return span(rule_text(name, edition.rules, edition.lang))
+    as_choice("text", name, [*rule_ids(edition.rules), *specification.readings()])
+    if name in rule_ids(edition.rules):
+        return span(rule_words(name, edition))
     return span(reading_sentence(name, edition))
 
 

@@ -10,22 +10,24 @@ from sphinx.util.typing import OptionSpec
 from malpy import specification
 from malpy.model.rules import named_rules
 from malpy.model.settings import setting_named
-from malpy.notation.wording import reading_text, setting_text, why_idle
+from malpy.notation.wording import (
+    reading_text,
+    rule_text,
+    rule_title,
+    setting_text,
+    settings_in_play,
+    why_idle,
+)
 from malpy.publish.examples.chosen import reading_examples
 from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
-from malpy.publish.sphinx.markup import Content, bullets, code, element, link, paragraph, strong
+from malpy.publish.sphinx.markup import Content, bullets, code, element, link, paragraph, strong, verbatim
 from malpy.specification import Reading, Setting, spelled
 from malpy.support.arguments import as_choice
 
 _BRIEF: OptionSpec = {**MalpyDirective.option_spec, "brief": flag}
-
-
-def settings_in_play(edition: Edition) -> list[str]:
-    in_use = specification.in_use(edition.rules.settings())
-    return [name for name in in_use if not why_idle(name, edition.rules)]
 
 
 def setting_sentence(name: str, edition: Edition) -> str:
@@ -48,7 +50,7 @@ class SettingsDirective(MalpyDirective):
     option_spec: ClassVar[OptionSpec] = _BRIEF
 
     def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        shown = {*settings_in_play(edition), "board"}
+        shown = {*settings_in_play(edition.rules), "board"}
         for setting in map(
             setting_named, self.arguments or [s for s in specification.settings() if s in shown]
         ):
@@ -132,6 +134,11 @@ class DifferencesDirective(MalpyDirective):
                 f"{edition.say('extension.standard')} ", *_in_force(setting, standard), style="aside"
             )
             entries.append([paragraph(title, ". ", *_in_force(setting, edition)), usual])
+        for own in edition.rules.own_rules:
+            title = link("rule", own.id, strong(rule_title(own.id, edition.rules, edition.lang)))
+            entries.append([paragraph(title, ". ", verbatim(edition.say(own.said)))])
+        if edition.rules.faces_up:
+            entries.append([paragraph(rule_text("face-down", edition.rules, edition.lang))])
         yield (
             bullets(entries, "differences") if entries else paragraph(edition.say("extension.no_differences"))
         )

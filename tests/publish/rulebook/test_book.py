@@ -26,7 +26,7 @@ from malpy.explore.census.exact import census
 from malpy.notation.rule_files import load_rules, write_rules
 from malpy.notation.wording import rule_text, setting_text, why_idle
 from malpy.publish import book, site
-from malpy.publish.sphinx.findings import STORED_CENSUS
+from malpy.publish.saved import STORED_CENSUS
 from malpy.support.messages import LANGUAGES, catalogue
 from support import MALPY, run
 

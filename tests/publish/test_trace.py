@@ -2,7 +2,7 @@ import pytest
 
 from malpy import specification
 from malpy.notation.rule_files import load_rules
-from malpy.rulings.rule import rule
+from malpy.publish.trace import rule
 from support import run
 
 
@@ -17,7 +17,7 @@ def test_every_rule_can_be_shown(lang):
 
 def test_a_rules_text_follows_the_settings():
     assert rule("no-undo").text != rule("NO-UNDO", "standard undo_ban=off").text
-    assert "Setting: undo_ban=off" in run("rules", "no-undo", "--set", "undo_ban=off").out
+    assert "undo_ban=off" in run("rules", "no-undo", "--set", "undo_ban=off").out
 
 
 def test_a_misspelt_rule_offers_the_nearest():
