@@ -46,6 +46,8 @@ def rules() -> Iterator[str]:
     for rule_id, specified_rule in specification.rules().items():
         rule = malpy.rule(rule_id)
         yield from (f"## `{rule_id}`", f"**{rule.title}.** {rule.text}")
+        yield from map(fenced, rule.clauses)
+        yield f"Printed under “{rule.source}”. Claims: {codes(rule.claims)}."
         yield from examples(specified_rule.examples)
 
 
@@ -53,7 +55,7 @@ def settings() -> Iterator[str]:
     for setting in specification.settings().values():
         yield f"### `{setting.name}`"
         yield f"**{setting.title['en']}**, in the rule {rule_link(setting.rule)}. {setting.why['en']}"
-        yield "\n".join(["| Value | The rule then says |", "|---|---|", *values(setting)])
+        yield "\n".join(["| Value | The rule then says | Clause |", "|---|---|---|", *values(setting)])
     yield "## Readings that need no setting"
     rows = [
         f"| `{reading.id}` | {rule_link(reading.rule)} | {reading_text(reading.id, STANDARD, 'en')} |"
@@ -66,11 +68,14 @@ def values(setting: Setting) -> Iterator[str]:
     """The default, and each other value that the specification has an example for."""
     shown = [] if setting.default is None else [setting.default]
     for value in [*shown, *(contrast.value for contrast in setting.examples)]:
-        name = "a drawing" if setting.kind(value) == "drawing" else f"`{spelled(value)}`"
+        kind = setting.kind(value)
+        name = "a drawing" if kind == "drawing" else f"`{spelled(value)}`"
         says = setting_text(setting.name, STANDARD.changed(**{setting.name: value}), "en")
-        yield f"| {name}{' (default)' if value == setting.default else ''} | {says} |"
+        clauses = [f'{key} = "{texts[kind]}"' for key, texts in setting.clauses.items() if kind in texts]
+        clause = codes(clauses).replace("{value}", "{…}")
+        yield f"| {name}{' (default)' if value == setting.default else ''} | {says} | {clause} |"
     if setting.range:
-        yield f"| any number from {setting.range[0]:,} to {setting.range[1]:,} | |"
+        yield f"| any number from {setting.range[0]:,} to {setting.range[1]:,} | | |"
 
 
 def commands() -> Iterator[str]:

@@ -15,6 +15,10 @@ class Jump:
     landing: Field
     via: tuple[Field, ...] = ()
 
+    @property
+    def is_step(self) -> bool:
+        return not self.via and self.origin.steps_to(self.landing) == 1
+
     def reversed(self) -> "Jump":
         return Jump(self.landing, self.origin, self.via[::-1])
 

@@ -33,7 +33,13 @@ _TOPICS = {
     "hidden_colours": ("greys-can-be-told", "nobody-peeks", "crazy", "crazy-by-rounds", "stuck-round-counts"),
     "two_neighbours": ("crazy-by-rounds", "stuck-round-counts"),
 }
-_ENGLISH_FOR = {"greys": r"gr[ae]ys?", "ownerless": "ownerless", "ban": "ban(ned|s)?", "stones": "stones?"}
+_ENGLISH_FOR = {
+    "greys": r"gr[ae]ys?",
+    "ownerless": "ownerless",
+    "ban": "ban(ned|s)?",
+    "stones": "stones?",
+    "hidden_colours": "face.down|hidden|crazy",
+}
 # The printed rule after which a rule of the user's own stands.
 _PLACES = {Decision.FORBID: "no-undo", Decision.GREY_ON: "grey-enters", Decision.WINS: "round-win"}
 

@@ -133,11 +133,7 @@ def chains(rules: Rules, length: int) -> Iterator[Attempt]:
         assert isinstance(chain, Jump)
         landed = replace(after(attempt.start, chain), turn=attempt.start.turn)
         for jump in sample_of_moves(landed, rules):
-            if (
-                isinstance(jump, Jump)
-                and jump.origin == chain.landing
-                and jump.origin.steps_to(jump.landing) > 1
-            ):
+            if isinstance(jump, Jump) and jump.origin == chain.landing and not jump.is_step:
                 yield attempt.instead(Jump(chain.origin, jump.landing, (*chain.via, chain.landing)))
 
 

@@ -55,6 +55,8 @@ def contrasts(name: str, rules: Rules) -> list[Pair]:
 def is_comparable(name: str, rules: Rules) -> bool:
     """Whether another value is worth showing. A drawn board is its owner's, so we offer no other."""
     about_the_board = name in ("board", *HEXAGON_SETTINGS)
+    if name == "chain" and rules.bans_jumper:  # no monkey may jump on
+        return False
     return not why_idle(name, rules) and not (about_the_board and (not rules.is_assumed))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
-from malpy.model.move import Move, Pass
+from malpy.model.move import Jump, Move, Pass
 from malpy.model.moving import legal_moves, winner_in
 from malpy.model.position import Position
 from malpy.model.rules import Rules
@@ -16,6 +16,7 @@ from malpy.search.playouts import Trail
 from malpy.support.messages import message
 
 _Change = tuple[Position, tuple[Move, ...]]
+_CHOICE = 12  # among so many changes, a plain jump makes the clearest picture
 
 
 @lru_cache(maxsize=128)
@@ -35,7 +36,8 @@ def changes_a_move(rule_id: str, rules: Rules) -> bool:
 @lru_cache(maxsize=128)
 def _first_change(rule_id: str, rules: Rules) -> _Change | None:
     without = rules.without(rule_id)
-    return next((change for trail in played_rounds(rules) for change in _changes(trail, without)), None)
+    changes = (change for trail in played_rounds(rules) for change in _changes(trail, without))
+    return min(islice(changes, _CHOICE), key=lambda change: _kinds(change[1]) != ["jump"], default=None)
 
 
 def _changes(trail: Trail, without: Rules) -> Iterator[_Change]:
@@ -57,13 +59,17 @@ def _changed(change: _Change, rules: Rules, without: Rules) -> Scene:
     return shown.saying(message("example.without", outcome=shown.under(without).outcome()))
 
 
+def _kinds(moves: tuple[Move, ...]) -> list[str]:
+    return ["other" if not isinstance(m, Jump) else "step" if m.is_step else "jump" for m in moves]
+
+
 def _left_alone(change: _Change | None, rules: Rules, without: Rules) -> Scene | None:
     """As like the changed move as can be found: of the same kind, and best in the same position."""
     nearby = (
         [Attempt(rules, change[0], (move,)) for move in sample_of_moves(change[0], rules)] if change else []
     )
-    kinds = tuple(type(move) for move in change[1]) if change else ()
-    alike = (each for each in chain(nearby, legal(rules)) if isinstance(each.move, kinds))
+    kinds = _kinds(change[1]) if change else ["jump"]
+    alike = (each for each in chain(nearby, legal(rules)) if _kinds(each.moves) == kinds)
     for attempt in chain(alike, legal(rules)):
         shown = attempt.scene()
         if not shown.broken_rule and shown.outcome() == shown.under(without).outcome():

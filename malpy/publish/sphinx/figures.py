@@ -45,7 +45,13 @@ def drawing(svg: str, position: Position | Pattern, face_down: bool = False) -> 
 
 
 def rule_link(rule_id: str, edition: Edition, rules: Rules | None = None) -> nodes.Element:
-    return link("rule", rule_id, verbatim(rule_title(rule_id, rules or edition.rules, edition.lang)))
+    """A rule of the user's own has no title but its id."""
+    rules = rules or edition.rules
+    return link(
+        "rule",
+        rule_id,
+        code(rule_id) if rules.own_rule(rule_id) else rule_title(rule_id, rules, edition.lang),
+    )
 
 
 def rule_words(rule_id: str, edition: Edition) -> Content:
@@ -143,7 +149,7 @@ def _caption(scene: Scene, frame: Frame, number: int) -> Message:
             "colour": match.seats[match.position.turn - 1].label,
             "what": _in_words(step, tries=frame.refused),
         }
-        said = message("scene.attempt" if frame.refused else "scene.move", **facts)
+        said = message("scene.move", **facts)
     return (
         message("scene.in_round", number=match.round_number, said=said) if scene.record.rounds[1:] else said
     )
@@ -154,7 +160,7 @@ def _in_words(move: Move, *, tries: bool) -> Message:
         return message("scene.pass", tries=tries)
     if isinstance(move, Escape):
         return message("scene.escape", origin=move.origin, via=move.via, grey=move.grey, tries=tries)
-    key = "scene.step" if not move.via and move.origin.steps_to(move.landing) == 1 else "scene.jump"
+    key = "scene.step" if move.is_step else "scene.jump"
     return message(key, origin=move.origin, via=move.via, landing=move.landing, tries=tries)
 
 
@@ -198,8 +204,10 @@ def card(
         stepper(scene, edition, from_start=False),
     ]
     caption = [paragraph(scene.caption[edition.lang])] if scene.caption else []
-    if scene.rules.own_rule(scene.topic or ""):  # its caption compares that outcome with another
-        parts += [outcome(scene, edition), *caption]
+    if own := scene.rules.own_rule(scene.topic or ""):  # the caption compares the outcome with another
+        parts += (
+            [outcome(scene, edition), *caption] if scene.broken_rule or own.decides == "wins" else caption
+        )
     else:
         parts += [*caption, outcome(scene, edition)] if scene.broken_rule or tell else caption
     return element(*parts, *([] if plain else [record(scene, edition)]), style=f"card {verdict}")

@@ -117,6 +117,11 @@ def bullets(items: Iterable[Sequence[nodes.Node]], style: str = "") -> nodes.bul
     return nodes.bullet_list("", *(nodes.list_item("", *item) for item in items), classes=_classes(style))
 
 
+def lines(items: Iterable[Content]) -> nodes.line_block:
+    """For a cell of a table: each item on a line of its own, or a dash if there is none."""
+    return nodes.line_block("", *(nodes.line("", "", *_inline([item])) for item in [*items] or ["—"]))
+
+
 def link(kind: str, name: str, *shown: Content) -> pending_xref:
     """To where a rule, setting, reading or claim is described; plain text if it is described nowhere."""
     return pending_xref("", span(*shown), refdomain="malpy", reftype=kind, reftarget=name, refexplicit=True)
@@ -124,7 +129,8 @@ def link(kind: str, name: str, *shown: Content) -> pending_xref:
 
 def table(head: Sequence[str], rows: Iterable[Sequence[Content]], style: str = "") -> nodes.table:
     def row(cells: Sequence[Content]) -> nodes.row:
-        return nodes.row("", *(nodes.entry("", paragraph(cell)) for cell in cells))
+        blocks = (cell if isinstance(cell, nodes.line_block) else paragraph(cell) for cell in cells)
+        return nodes.row("", *(nodes.entry("", block) for block in blocks))
 
     columns = [nodes.colspec(colwidth=1) for _ in head]
     body = (nodes.thead("", row(head)), nodes.tbody("", *map(row, rows)))

@@ -3,7 +3,7 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -27,6 +27,7 @@ from malpy.publish.sphinx.markup import (
     bullets,
     code,
     folded,
+    lines,
     link,
     listing,
     paragraph,
@@ -98,9 +99,6 @@ def _in_play(edition: Edition) -> list[str]:
 
 
 def _traced_row(rule_id: str, edition: Edition) -> list[Content]:
-    def lines(items: Iterable[Content]) -> nodes.Node:
-        return span(*(span(item, style="line") for item in [*items] or ["—"]))
-
     rule = traced(rule_id, edition.rules, edition.lang, edition.runs)
     open_points = [
         *(link("setting", name, figures.setting_value(name, edition.rules)) for name in rule.settings),

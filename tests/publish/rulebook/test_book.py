@@ -30,7 +30,7 @@ from malpy.publish.saved import STORED_CENSUS
 from malpy.support.messages import LANGUAGES, catalogue
 from support import MALPY, run
 
-PAGES = ("index", "play", "summary", "rulings", "rules", "open", "findings", "claims")
+PAGES = ("index", "play", "summary", "rulings", "rules", "open", "findings", "claims", "trace")
 AREAS = ("book", "counts", "docs", "example", "extension", "saved", "scene", "theme", "wording")
 
 # The longest name, and each setting's longest sentence, so that the summary is at its fullest.
@@ -366,16 +366,16 @@ def test_a_game_is_stepped_through_by_keyboard_and_by_pointer(built, page):  # n
     page.goto((built("standard", "en") / "findings.html").as_uri())
     steps = page.get_by_role("group").filter(has=page.locator(".malpy-controls")).first
     said, board = steps.locator(".malpy-said"), steps.get_by_role("img")
-    assert said.inner_text() == "Move 1, red’s turn: a jump from f4 to f1."
+    assert said.inner_text() == "Move 1: red jumps from f4 to f1."
     steps.get_by_role("button", name="One step on").focus()
     for key, counter, words in [
-        ("Enter", "2 / 8", "an escape from f2, with a grey on d1"),
-        ("ArrowRight", "3 / 8", "an escape from d2"),
+        ("Enter", "2 / 8", "from f2 into the forest, and puts a grey on d1"),
+        ("ArrowRight", "3 / 8", "from d2 into the forest"),
         ("End", "8 / 8", "the round is stuck"),
         ("Space", "8 / 8", "the round is stuck"),
-        ("ArrowLeft", "7 / 8", "an escape from d6"),
-        ("Home", "1 / 8", "a jump from f4"),
-        ("ArrowLeft", "1 / 8", "a jump from f4"),
+        ("ArrowLeft", "7 / 8", "from d6 into the forest"),
+        ("Home", "1 / 8", "jumps from f4"),
+        ("ArrowLeft", "1 / 8", "jumps from f4"),
     ]:
         page.keyboard.press(key)
         assert steps.locator(".malpy-counter").inner_text() == counter

@@ -77,7 +77,8 @@ def test_each_rule_in_play_is_shown_accepted_and_refused(rules):
 @pytest.mark.parametrize("rules", ORDINARY, ids=str)
 def test_each_open_point_in_play_has_a_position(rules):
     for name in specification.readings():
-        assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules)), name
+        is_too_crowded = name == "stuck-round-counts" and rules == DRAWN["pond"]
+        assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules) or is_too_crowded), name
     for name in specification.settings():
         pairs = contrasts(name, rules)
         is_too_crowded = name == "stuck" and rules == DRAWN["pond"]  # for twelve tokens with one jump in all

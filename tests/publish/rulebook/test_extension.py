@@ -78,7 +78,7 @@ def test_a_rule_comes_with_its_examples_code_and_claims(build):
     assert '<section class="malpy-rule" id="rule-jump">' in built.page()
     assert 'href="#rule-jump"' in built.page()
     assert 'href="#rule-crazy"' not in built.page()
-    for shown in ("Monkeys never walk.", "Accepted", "Refused", "def landing(", "not run A jump"):
+    for shown in ("Monkeys never walk.", "Accepted", "Refused", "def offers(", "not run A jump"):
         assert shown in built.text()
 
 
@@ -113,7 +113,7 @@ b2-b5
         "Zapas liczy 4 siwe małpy",
         "2 greys nie sprawdzano",
         "Pole b4 jest zajęte",
-        "skok z b2 na b5",
+        "skacze z b2 na b5",
     ):
         assert shown in built.text()
 
@@ -266,11 +266,11 @@ def test_a_page_is_rebuilt_when_the_spec_or_the_model_changes(tmp_path):
         return sphinx_build(project, PYTHONPATH=str(copy.parent))
 
     assert sphinx_build(project, PYTHONPATH=str(copy.parent)).returncode == 0
-    assert after_changing("spec/rules.toml", "never walk", "never stroll").returncode == 0
-    assert "Monkeys never stroll" in (project / "_out/index.html").read_text("utf-8")
-    misread = after_changing("model/jumping.py", "while position.is_occupied(", "if position.is_occupied(")
+    assert after_changing("spec/rules.toml", "needs a token", "wants a token").returncode == 0
+    assert "A jump wants a token" in (project / "_out/index.html").read_text("utf-8")
+    misread = after_changing("model/referee.py", "has_any(row.over) | truth(self.rules.steps)", "truth(True)")
     assert misread.returncode == 1
-    assert "spec, jump: The model refuses" in misread.stderr
+    assert "spec, jump: This example should be refused" in misread.stderr
 
 
 def test_a_parallel_build_links_across_pages_and_still_fails_on_a_wrong_example(tmp_path):
@@ -301,7 +301,7 @@ def test_an_epub_has_its_boards_as_images(build):
     built = build(game("", START, "b2-b5"), builder="epub", copyright="none", version="1")
     [image] = re.findall(r'<img [^>]*src="data:image/svg\+xml;base64,(.+?)"', built.page("index.xhtml"))
     assert "<svg" not in built.page("index.xhtml")
-    assert b"a jump from b2 to b5" in b64decode(image)
+    assert b"jumps from b2 to b5" in b64decode(image)
 
 
 @pytest.mark.parametrize("directive", ["board:: set-up", "legend::", "example:: jump", "reading:: any-draw"])
@@ -334,7 +334,9 @@ def test_a_status_comes_from_a_run_under_the_same_rules(build, report):
 
 
 def test_a_refuted_claim_is_put_first_and_in_sight(build, report):
-    claim = next(claim for claim in reversed(claims()) if claim.kind == "guarantee" and claim.rules)
+    claim = next(
+        claim for claim in reversed(claims()) if claim.kind == "guarantee" and claim.is_about_the_game
+    )
     refuted = report["claims"][0] | claim.to_json() | {"status": "refuted", "games": []}
     refuted["texts"] = {lang: {"scope": "", "detail": MARKUP} for lang in ("en", "pl")}
     page = f".. malpy:claims::\n\n.. malpy:rule:: {claim.rules[0]}"
