@@ -13,8 +13,10 @@ from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import reading_text, rule_ids, rule_text
 from malpy.publish.examples.chosen import added_move_examples, reading_examples, rule_examples
 from malpy.publish.examples.contrasts import contrasts
+from malpy.publish.examples.own_rules import changes_a_move
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.saved import stored_census
+from support import ROOT
 
 
 def own(base="standard", **clause):
@@ -105,3 +107,15 @@ def test_random_rules_get_sound_examples(seed):
     for scene in scenes:
         assert Scene(read_record(str(scene.record))).outcome() == scene.outcome()
         assert not (scene.face_down and rules.faces_up)
+
+
+RECIPES = re.findall(
+    r'^\| (.+) \| `(\w+) = "(.+)"` \|$',
+    (ROOT / "docs/how-to/write-a-clause.md").read_text("utf-8"),
+    re.MULTILINE,
+)
+
+
+@pytest.mark.parametrize(("sentence", "key", "clause"), RECIPES)
+def test_each_clause_that_the_manual_offers_changes_a_move(sentence, key, clause):
+    assert changes_a_move("mine", own(**{key: clause}).changed(steps="steps = true" in sentence))
