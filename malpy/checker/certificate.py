@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 from malpy.model.board import COLOURS, Token
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
+from malpy.notation.given import as_pattern
 from malpy.support import formats
 from malpy.support.errors import InputError, MalpyError
 from malpy.support.messages import excerpt, message
@@ -121,7 +122,8 @@ class Certificate:
     """Why no play, from a set-up or from `start`, leads to a position that fits `position` and `where`.
 
     With a `goal` it says instead that no game of that kind exists. Counting rules out the player counts in
-    `counting`, and the closures rule out the others.
+    `counting`, and the closures rule out the others. One about matches has only `rounds`: a certificate
+    for each question about one round that it comes down to.
     """
 
     position: Pattern
@@ -131,6 +133,7 @@ class Certificate:
     where: str | None = None
     start: Pattern | Position | None = None
     goal: Literal["dead", "loop"] | None = None
+    rounds: tuple["Certificate", ...] = ()
 
     @property
     def format(self) -> int:
@@ -146,6 +149,8 @@ class Certificate:
         if version > 1:
             data |= {"where": self.where, "from": self.start and str(self.start), "goal": self.goal}
         data |= {"rules": self.rules.to_json(), "counting": list(self.counting)}
+        if self.rounds:
+            data["rounds"] = [each.to_json() for each in self.rounds]
         return sealed(data | {"closures": [closure.to_json(version) for closure in self.closures]})
 
     def filled_from(self, data: Mapping[str, Any]) -> "Certificate":
@@ -167,7 +172,15 @@ class Certificate:
         if _without_nulls(part(data, "rules", dict)) != _without_nulls(self.rules.to_json()):
             raise invalid("other_rules")
         counting = items(data, "counting", int)
-        return replace(self, counting=counting, closures=closures)
+        rounds = tuple(map(self._of_a_round, items(data, "rounds", dict))) if "rounds" in data else ()
+        return replace(self, counting=counting, closures=closures, rounds=rounds)
+
+    def _of_a_round(self, data: Mapping[str, Any]) -> "Certificate":
+        goal: Any = optional(data, "goal", str)
+        if "rounds" in data or goal not in (None, "loop"):
+            raise invalid("bad_part", part="rounds")
+        pattern, where = as_pattern(part(data, "position", str), self.rules), optional(data, "where", str)
+        return Certificate(pattern, self.rules, (), (), where, None, goal).filled_from(data)
 
 
 def _without_nulls(settings: Mapping[str, object]) -> dict[str, object]:

@@ -16,6 +16,7 @@ from malpy.conditions.condition import Condition
 from malpy.deduction.counting import allowed_totals, faults
 from malpy.model.board import Token
 from malpy.model.position import Seats, usual_seats
+from malpy.smt.obligations import Ledger
 from malpy.support.budget import Budget
 
 if TYPE_CHECKING:
@@ -28,6 +29,11 @@ def check_certificate(certificate: Certificate, condition: Condition | None, bud
     """`condition` is the certificate's `where`, read. The budget is told of the boards checked."""
     pattern = certificate.position
     question = Question(certificate.rules, pattern, condition, certificate.start)
+    if condition and condition.is_about_matches:
+        from malpy.checker.matches.proofs import check_rounds  # few questions need it
+
+        check_rounds(question, certificate, Ledger(budget), partial(check_certificate, budget=budget))
+        return
     cases = question.cases()
     treated = [*certificate.counting, *(n for closure in certificate.closures for n in closure.players)]
     counts = sorted({case.players for case in cases})

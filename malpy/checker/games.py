@@ -7,9 +7,10 @@ from malpy.checker.certificate import Certificate, anywhere, invalid, items, par
 from malpy.checker.closure import check_certificate
 from malpy.checker.question import Question, start_fault
 from malpy.checker.statements import can_be_met
-from malpy.conditions.evaluation import holds
+from malpy.conditions.condition import Condition
+from malpy.conditions.evaluation import holds, is_met_in
 from malpy.conditions.reading import read_condition
-from malpy.model.move import Place
+from malpy.model.move import Move, Place
 from malpy.model.position import Last, Position
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
@@ -34,7 +35,7 @@ def require_answer(question: Question, game: Game) -> None:
         raise invalid("starts_elsewhere", start=game.start)
     if not question.sought.matches(end):
         raise invalid("ends_elsewhere", end=end)
-    if question.condition and not holds(question.condition, end, rules):
+    if question.condition and not _meets(question.condition, game):
         raise invalid("condition_fails", end=end)
     if question.within is not None and len(game.moves) > question.within:
         raise invalid("too_long", moves=len(game.moves), within=question.within)
@@ -42,6 +43,12 @@ def require_answer(question: Question, game: Game) -> None:
         raise invalid("no_loop")
     if question.goal == "dead" and game.match.state is not State.PLAYING:
         raise invalid("not_playing")
+
+
+def _meets(condition: Condition, game: Game) -> bool:
+    if condition.is_about_matches:
+        return is_met_in(condition, game.match)
+    return isinstance(game.match.stage, Round) and holds(condition, game.end, game.rules)
 
 
 def require_dead(game: Game, certificate: Certificate | None, budget: Budget) -> None:
@@ -64,14 +71,21 @@ def loop_start(game: Game) -> int:
     return seen.index(seen[-1])
 
 
-def saved_game(data: Mapping[str, Any], rules: Rules, *, resumed: bool = False) -> Game:
-    """The game in an answer's JSON, whose record must agree. Unless `resumed`, it begins with a set-up."""
+def saved_game(
+    data: Mapping[str, Any], rules: Rules, *, resumed: bool = False, of_a_match: bool = False
+) -> Game:
+    """The game in an answer's JSON, whose record must agree. Unless `resumed`, it begins with a set-up.
+
+    One `of_a_match` is the last round of its record.
+    """
     try:
         given = as_pattern(part(data, "start", str), rules)
         if given.seats is None or given.players != part(data, "players", int) or given.open_fields:
             raise invalid("bad_part", part="start")
         first = Position(given.board, given.seats, given.turn or 1, given.last or Last.NONE)
         moves = tuple(as_move(text, rules) for text in items(data, "moves", str))
+        if of_a_match:
+            return _last_round(part(data, "record", str), rules, first, moves)
         game, record = Game(rules, first, moves, resumed=resumed), part(data, "record", str)
         if record != game.record and not _is_record_of(game, record):
             raise invalid("record_differs")
@@ -79,6 +93,17 @@ def saved_game(data: Mapping[str, Any], rules: Rules, *, resumed: bool = False) 
         raise invalid("illegal_game", cause=error.message, rule=error.rule) from None
     except InputError as error:
         raise invalid("unreadable", cause=error.message) from None
+    return game
+
+
+def _last_round(text: str, rules: Rules, first: Position, moves: tuple[Move, ...]) -> Game:
+    from malpy.notation.records import read_record
+
+    record = read_record(text, rules)
+    ruling = referee(record)
+    game = Game.of(ruling.match) if ruling.match and not ruling.refusal else None
+    if game is None or (record.rules, game.start, game.moves) != (rules, first, moves):
+        raise invalid("record_differs")
     return game
 
 

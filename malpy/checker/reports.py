@@ -120,7 +120,8 @@ class _ClaimAudit:
     ) -> Message:
         if not saved or (self.status == "witnessed") != (statement.form == "ever"):
             raise invalid("bad_part", part="status")
-        games = [saved_game(each, self.rules) for each in saved]
+        is_of_a_match = statement.condition(self.rules).is_about_matches
+        games = [saved_game(each, self.rules, of_a_match=is_of_a_match) for each in saved]
         for game in games:
             statement.require_shown_by(game)
             if statement.form == "always_can":
@@ -131,6 +132,8 @@ class _ClaimAudit:
         return message("check.good_games", n=len(games), condition=statement)
 
     def _confirm_trap(self, statement: Statement, game: Game, budget: Budget) -> None:
+        if statement.condition(self.rules).is_about_matches:
+            raise unconfirmed("no_certificate")
         if certificate := self.data.get("certificate"):
             start = optional(certificate, "from", str)
             if start is None or as_position(start, self.rules) != game.end:
@@ -158,7 +161,7 @@ class _ClaimAudit:
         return checked.why
 
     def _meaning(self, where: str) -> Term:
-        term = read_condition(where, self.rules, allow_next=True).term
+        term = read_condition(where, self.rules, allow_next=True, allow_match=True).term
         while term.operator == "not" and term.operands[0].operator == "not":
             term = term.operands[0].operands[0]
         return term

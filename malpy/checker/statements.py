@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from malpy.checker.certificate import invalid
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds, holds_across
+from malpy.conditions.evaluation import holds, holds_in_match, is_met_in
 from malpy.conditions.reading import read_condition
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
@@ -26,7 +26,7 @@ class Statement:
     shortest: bool = False
 
     def condition(self, rules: Rules) -> Condition:
-        return read_condition(self.text, rules, allow_next=self.form == "each_move")
+        return read_condition(self.text, rules, allow_next=self.form == "each_move", allow_match=True)
 
     @property
     def sought(self) -> str:
@@ -47,15 +47,19 @@ class Statement:
             raise invalid("shows_nothing", end=game.end, condition=self)
 
     def _is_shown_by(self, game: Game) -> bool:
-        rules, positions = game.rules, game.positions()
-        condition = self.condition(rules)
+        condition, end = self.condition(game.rules), game.match
+        if self.form in ("always", "never", "ever", "always_can"):
+            is_seen = condition.sees_placement or isinstance(end.stage, Round)
+            return is_seen and is_met_in(condition, end) == (self.form in ("never", "ever"))
+        seen = [each for each in game.moments() if condition.sees_placement or isinstance(each.stage, Round)]
         if self.form == "each_move":
-            return bool(game.moves) and not holds_across(condition, positions[-2], game.end, rules)
-        if self.form == "eventually":
-            *earlier, last = (occurrence(position, rules) for position in positions)
-            is_whole = game.match.state is not State.PLAYING or last in earlier
-            return is_whole and not any(holds(condition, position, rules) for position in positions)
-        return holds(condition, game.end, rules) == (self.form in ("never", "ever"))
+            is_a_step = len(seen) > 1 and (condition.sees_placement or bool(game.moves))
+            return is_a_step and not holds_in_match(condition, seen[-2], end)
+        *earlier, last = (occurrence(position, game.rules) for position in game.positions())
+        is_whole = end.state is not State.PLAYING or last in earlier
+        return is_whole and not any(
+            is_met_in(condition, each) for each in seen if each.round_number == end.round_number
+        )
 
     def __str__(self) -> str:
         """As it is written in TOML."""

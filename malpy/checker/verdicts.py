@@ -157,7 +157,10 @@ class Audit:
             self.asserted = [key for key in self.asserted if key != "summary"]
 
     def _condition(self, where: str | None) -> Condition | None:
-        return None if where is None else read_condition(where, self.rules, allow_next=True)
+        if where is None:
+            return None
+        is_of_one_round = self.start is not None or self.within is not None or bool(self.data.get("shortest"))
+        return read_condition(where, self.rules, allow_next=True, allow_match=not is_of_one_round)
 
     def confirm(self) -> Message:
         if self.verdict == "unknown":
@@ -207,7 +210,11 @@ class Audit:
         return message("check.good_dead")
 
     def _confirm_yes(self) -> Message:
-        game = saved_game(part(self.data, "game", dict), self.rules, resumed=self.start is not None)
+        saved, of_a_match = (
+            part(self.data, "game", dict),
+            bool(self.condition and self.condition.is_about_matches),
+        )
+        game = saved_game(saved, self.rules, resumed=self.start is not None, of_a_match=of_a_match)
         require_answer(self.question, game)
         end, length = game.end, len(game.moves)
         last_board = "position" if self.goal else "completed"

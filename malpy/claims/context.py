@@ -1,10 +1,12 @@
 """What a running claim is given."""
 
+import copy
 import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from malpy.claims.outcome import Outcome, Scope, Text
+from malpy.model.position import Seats
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.smt.obligations import Ledger
@@ -30,6 +32,7 @@ class Context:
     ) -> None:
         self.rules = rules
         self.players = rules.player_counts
+        self.seats: Seats | None = None  # the one draw that is meant, if not all are
         self.budget = Budget(timeout)
         self.solver = Ledger(self.budget, keep_scripts=keep_scripts)
         self.needs: list[str] = []
@@ -39,6 +42,12 @@ class Context:
     @property
     def seconds_left(self) -> float:
         return self.budget.left
+
+    def with_seats(self, seats: Seats) -> "Context":
+        """For a part of the claim that is about one draw. The time, the solver and the needs are shared."""
+        part = copy.copy(self)
+        part.players, part.seats = (len(seats),), seats
+        return part
 
     def check_time(self) -> None:
         """End the claim as `unknown` if its time is up."""

@@ -46,7 +46,7 @@ class Condition:
 
     @property
     def is_about_matches(self) -> bool:
-        return self.sees_placement or self.uses("round", "bananas", "champion")
+        return self.sees_placement or self.uses("round", "bananas", "champion", "seat_of")
 
     def uses(self, *operators: str) -> bool:
         return not self._operators.isdisjoint(operators)

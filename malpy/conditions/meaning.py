@@ -11,7 +11,7 @@ from malpy.conditions.term import Sort, Term
 # Gives a term's value from a vocabulary: an object with an attribute for each word.
 Meaning = Callable[[Any], Any]
 
-_SIGNS: dict[Sort, dict[str, Callable[[Any, Any], Any]]] = {
+SIGNS: dict[Sort, dict[str, Callable[[Any, Any], Any]]] = {
     Sort.SET: {
         "&": operator.and_,
         "|": operator.or_,
@@ -60,7 +60,7 @@ def meaning_of(term: Term) -> Meaning:
         case "implies":
             return lambda words: ~logic.given(parts[0](words), lambda: ~parts[1](words))
         case sign if parts:
-            return _joined(_SIGNS[term.operands[0].sort][sign], parts)
+            return _joined(SIGNS[term.operands[0].sort][sign], parts)
         case "holding" | "escaped" | "won" | "champion" | "bananas" | "seat_of":
             return operator.methodcaller(term.operator, term.token)
     return operator.attrgetter(term.operator)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection
+from functools import reduce
 
 from malpy.conditions.condition import Decision
 from malpy.conditions.reading import ALL_NAMES, CLAUSES_THAT_TAKE, NAMES, TOKENS, HasLayout
@@ -17,6 +18,17 @@ def random_condition(
 ) -> str:
     """Every word about one round can occur. The first two colours, which are always in play, occur most."""
     return _Writer(chance, rules, NAMES).term(Sort.TEST, depth, with_next)
+
+
+def random_match_condition(
+    chance: random.Random, rules: HasLayout, *, depth: int = 2, with_next: bool = False
+) -> str:
+    """Tests about the match and tests about the round, joined."""
+    writer = _Writer(chance, rules, NAMES)
+    tests = [writer.of_a_match(with_next) for _ in range(chance.randint(1, 3))]
+    tests += [writer.term(Sort.TEST, depth - 1, with_next) for _ in range(chance.randint(0, depth))]
+    chance.shuffle(tests)
+    return reduce(lambda one, other: f"({one} {chance.choice(('and', 'and', 'and', 'or'))} {other})", tests)
 
 
 def random_clause(
@@ -68,6 +80,23 @@ class _Writer:
         several = sorted(self.chance.sample(self.fields, self.chance.randint(1, (len(self.fields) + 1) // 2)))
         listed = [f"{{{self.chance.choice(self.fields)}}}", f"{{{', '.join(map(str, several))}}}"]
         return [*words, *[self._colour(), self._colour()] * self.with_colours, "grey", "stone", *listed]
+
+    def of_a_match(self, may_use_next: bool) -> str:
+        def number() -> str:
+            colour, seat = self._colour(), self.chance.choice(("1", "2", "3", "turn"))
+            words = (
+                "round",
+                f"round % {self.chance.randint(2, 4)}",
+                f"bananas({colour})",
+                f"bananas({colour})",
+            )
+            word = self.chance.choice((*words, f"seat_of({colour})", f"held({seat}, {colour})"))
+            return f"next({word})" if may_use_next and self.chance.random() < 0.3 else word
+
+        other = self.chance.choice((number(), self.term(Sort.NUMBER, 1), *map(str, range(5))))
+        compared = f"{number()} {self.chance.choice(('==', '==', '!=', '<', '>', '>='))} {other}"
+        test = self.chance.choice(("champion", f"champion({self._colour()})", "placing", *[compared] * 6))
+        return f"({self.chance.choice(('', '', '', 'not '))}{test})"
 
     def _colour(self) -> str:
         return self.chance.choice(_COLOURS[:2] if self.chance.random() < 0.8 else _COLOURS)

@@ -52,6 +52,7 @@ class Answer:
     within: int | None = None
     nearest: tuple[Nearby, ...] = ()
     nearest_cut: bool = False  # there may be more that are as near
+    cause: Message | None = None  # why it is unknown, where more time would not help
 
     @staticmethod
     def to(question: Question, verdict: Verdict) -> "Answer":
@@ -71,12 +72,15 @@ class Answer:
 
     def summary(self) -> Message:
         if self.verdict is Verdict.UNKNOWN:
-            return message("possible.unknown")
+            return message("matches.unknown", cause=self.cause) if self.cause else message("possible.unknown")
         if self.game is None and self.certificate is None:
             return message("possible.not_within", within=self.within)
         kind = "_from" if self.start else "_where" if self.where else ""
         if self.game is None:
             return message(f"possible.impossible{kind}")
+        if self.game.earlier or self.game.placed is not None:
+            facts = {"round": self.game.match.round_number, "players": self.game.players}
+            return message("matches.possible", is_placing=self.game.placed is not None, **facts)
         key = "possible.possible" if self.game.moves else "possible.set_up"
         return message(f"{key}{kind}", moves=len(self.game.moves), players=self.game.players)
 
@@ -100,6 +104,7 @@ class Answer:
             "completed": self.game and str(self.game.end),
             "shortest": self.shortest,
             "lower_bound": self.lower_bound,
+            **({"cause": self.cause.text(lang)} if self.cause else {}),
             "reasons": [reason.to_json(lang) for reason in self.reasons],
             "certificate": self.certificate and self.certificate.to_json(),
             "nearest": [nearby.to_json(lang) for nearby in self.nearest],

@@ -38,6 +38,10 @@ def answer(question: Question, budget: Budget, *, shortest: bool = False) -> Ans
 
 
 def _answer(question: Question, budget: Budget, shortest: bool) -> Answer:
+    if question.condition and question.condition.is_about_matches:
+        from malpy.reach.matches import answer_about_matches  # few questions need it
+
+        return answer_about_matches(question, budget, answer)
     every = seatings_of(question)
     counted = {s: broken for s in every if (broken := faults(s.pattern, s.seats, s.rules, s.start))}
     seatings = [seating for seating in every if seating not in counted and seating.has_the_players()]

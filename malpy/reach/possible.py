@@ -36,7 +36,9 @@ def possible(
     shortest, nearest = as_truth("shortest", shortest), as_truth("nearest", nearest)
     if position is None:
         refuse_without("position", nearest=nearest)
-    question = read_question(load_rules(rules), position, where, start, within)
+    question = read_question(load_rules(rules), position, where, start, within, shortest=shortest)
+    if question.condition and question.condition.is_about_matches and nearest:
+        raise InputError(message("matches.no_nearest"))
     budget = Budget(as_seconds(timeout), progress)
     found = answer(question, budget, shortest=shortest)
     if not (nearest and found.verdict is Verdict.IMPOSSIBLE and question.pattern):

@@ -22,11 +22,14 @@ def read_question(
     where: str | None = None,
     start: PositionLike | None = None,
     within: int | None = None,
+    *,
+    shortest: bool = False,
 ) -> Question:
+    is_of_one_round = start is not None or within is not None or shortest
     return Question(
         rules,
         None if position is None else _as_given(position, rules),
-        None if where is None else read_condition(where, rules),
+        None if where is None else read_condition(where, rules, allow_match=not is_of_one_round),
         None if start is None else _as_start(start, rules),
         None if within is None else as_count("within", within, 0, LONGEST_WITHIN),
     )

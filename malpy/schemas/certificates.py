@@ -37,9 +37,14 @@ _ALWAYS = {
     "sha256": matching("[0-9a-f]{64}"),
 }
 
+_FORMAT_2 = {"format": exactly(2), **_ALWAYS, **_QUESTION_2, "closures": many(shape(**_CLOSURE_2))}
+_ROUNDS = noted(
+    "For a condition about matches: the questions about one round.", many(shape(None, **_FORMAT_2))
+)
+
 CERTIFICATE = either(
     shape(format=exactly(1), **_ALWAYS, closures=many(shape(**_CLOSURE))),
-    shape(format=exactly(2), **_ALWAYS, **_QUESTION_2, closures=many(shape(**_CLOSURE_2))),
+    shape({"rounds": _ROUNDS}, **_FORMAT_2),
 )
 
 _VALID = noted("Null if an answer was unknown, or its verdict rests on something unconfirmed.", maybe(FLAG))

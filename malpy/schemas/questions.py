@@ -35,6 +35,7 @@ _ANSWER = where(
         {
             "line": noted("Only under --batch.", COUNT),
             "columns": _COLUMNS,
+            "cause": noted("Why it is unknown, where more time would not help.", TEXT),
             "nearest_cut": noted("There may be more boards as near as those in `nearest`.", FLAG),
         },
         format=between(1, ANSWER.version),

@@ -9,6 +9,7 @@ from malpy.claims.outcome import HOLDING, Outcome, Status, skipped
 from malpy.claims.stated.always_can import can_always_be_met
 from malpy.claims.stated.eventually import is_met_eventually
 from malpy.claims.stated.invariants import can_arise, holds_throughout, is_never_met
+from malpy.claims.stated.matches import can_always_be_met_in_a_match, is_met_in_every_round
 from malpy.conditions.condition import Condition
 from malpy.conditions.words import words_of
 from malpy.support.errors import UndecidedError
@@ -23,13 +24,14 @@ def decide(statement: Statement, context: Context) -> Outcome:
             return skipped(message("findings.do_not_fit", players=statement.players))
         context.players = (statement.players,)
     condition = statement.condition(context.rules)
+    of_matches = condition.is_about_matches
     match statement.form:
         case "ever":
             outcome = can_arise(context, statement)
         case "always_can":
-            outcome = can_always_be_met(context, condition)
+            outcome = (can_always_be_met_in_a_match if of_matches else can_always_be_met)(context, condition)
         case "eventually":
-            outcome = is_met_eventually(context, condition)
+            outcome = (is_met_in_every_round if of_matches else is_met_eventually)(context, condition)
         case _:
             outcome = holds_throughout(context, statement)
     is_true = outcome.status in ((Status.WITNESSED,) if statement.form == "ever" else HOLDING)
@@ -43,7 +45,11 @@ def _is_vacuous(context: Context, statement: Statement, condition: Condition) ->
     aside = Context(context.rules, timeout=min(context.seconds_left / 2, _SECONDS_FOR_A_PREMISE))
     aside.players = context.players
     with suppress(UndecidedError):
-        return is_never_met(aside, _premise(condition), by_a_move=statement.form == "each_move")
+        # The premise must be looked for at every moment that the whole claim sees.
+        moments = " and (placing or not placing)" if condition.sees_placement else ""
+        return is_never_met(
+            aside, f"({_premise(condition)}){moments}", by_a_move=statement.form == "each_move"
+        )
     return False
 
 

@@ -3,7 +3,7 @@
 It fails if play can keep out of the condition from the set-up on, until the round ends or a position recurs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import chain, cycle
 
@@ -31,19 +31,22 @@ _RANDOM_SET_UPS = 200
 _STATES_BEFORE_THE_SOLVER = 30_000
 _MOVES_UNROLLED, _SECONDS_TO_UNROLL = 8, 10.0
 
+Admits = Callable[[Position], bool]
 
-def is_met_eventually(context: Context, condition: Condition) -> Outcome:
+
+def is_met_eventually(context: Context, condition: Condition, admits: Admits = lambda _: True) -> Outcome:
+    """Only the set-ups that it `admits` count."""
     cases, open_counts, is_listed = 0, set(), True
     for seats in all_seatings(context, condition):
         if (first := _unmet_set_up(context, condition, seats)) is None:
             is_listed = False
             continue
-        search = _Avoidance(context, condition, first, _STATES_BEFORE_THE_SOLVER)
+        search = _Avoidance(context, condition, first, _STATES_BEFORE_THE_SOLVER, admits)
         if not (trail := search.run()) and search.is_cut_off:
             if _is_met_soon(context, condition, seats):
                 is_listed = False
                 continue
-            search = _Avoidance(context, condition, first, MOST_STATES)
+            search = _Avoidance(context, condition, first, MOST_STATES, admits)
             trail = search.run()
         if trail:
             game, ended = trail.game(), trail.round.state is not State.PLAYING
@@ -86,8 +89,10 @@ def _is_met_soon(context: Context, condition: Condition, seats: Seats) -> bool:
 class _Avoidance:
     """Looks for play that never meets the condition."""
 
-    def __init__(self, context: Context, condition: Condition, first: Position, limit: int) -> None:
-        self.context, self.first, self.limit = context, first, limit
+    def __init__(
+        self, context: Context, condition: Condition, first: Position, limit: int, admits: Admits
+    ) -> None:
+        self.context, self.first, self.limit, self.admits = context, first, limit, admits
         self.rounds = Rounds(first, context.rules, condition)
         self.tree: Tree[Packed] = Tree()
         self.graph = UnmetGraph()
@@ -104,7 +109,7 @@ class _Avoidance:
         # Every set-up comes in the end, but on a large board the first thousands are all much alike.
         varied = (random_set_up(rules, len(seats), chance, seats) for _ in range(_RANDOM_SET_UPS))
         others = (trail.position for trail in chain(varied, set_ups(rules, len(seats), seats)))
-        for start in chain([self.first], others):
+        for start in filter(self.admits, chain([self.first], others)):
             if trail := self._search_from(self.rounds.state_of(start)):
                 return trail
             if self.is_cut_off:

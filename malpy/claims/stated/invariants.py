@@ -1,20 +1,19 @@
 """`always`, `never`, `each_move` and `ever`: claims that one position, or one move, can settle."""
 
-from dataclasses import replace
-
 from malpy.checker.statements import Statement
 from malpy.claims.context import Context
 from malpy.claims.induction import by_statement
-from malpy.claims.outcome import Outcome, Status, refuted, witnessed
+from malpy.claims.outcome import Outcome, Status, refuted, unknown, witnessed
 from malpy.claims.stated.questions import TRANSLATION_TIE, ask, without_a_game
 from malpy.claims.stated.unmet import SEARCH_TIES
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds, holds_across, move_meeting
+from malpy.conditions.evaluation import holds, holds_across, step_meeting
 from malpy.conditions.reading import read_condition
 from malpy.conditions.translation import said_of
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
+from malpy.records.game import Game
 from malpy.support.messages import message
 
 # A game is an answer without its minimum, so proving that gets only so long.
@@ -25,17 +24,21 @@ def holds_throughout(context: Context, statement: Statement) -> Outcome:
     """Induction may prove it for every radius. What induction cannot settle is decided as a question."""
     rules, of_moves = context.rules, statement.form == "each_move"
     kept = f"not ({statement.text})" if statement.form == "never" else statement.text
-    induced = _by_induction(context, read_condition(kept, rules, allow_next=of_moves), of_moves=of_moves)
+    induced = _by_induction(
+        context, read_condition(kept, rules, allow_next=of_moves, allow_match=True), of_moves=of_moves
+    )
     if induced.status is Status.PROVED or (induced.status is Status.REFUTED and not statement.shortest):
         return induced
     found = _answered(context, statement.sought, statement.shortest)
     if (game := found.game) is None:
         decided = without_a_game(context, found)
-        return decided if decided.status is Status.PROVED else induced
+        return decided if decided.status is Status.PROVED or found.cause else induced
     if of_moves:
-        last = move_meeting(read_condition(statement.sought, rules, allow_next=True), game.end, rules)
-        assert last
-        game = replace(game, moves=(*game.moves, last))
+        following = step_meeting(
+            read_condition(statement.sought, rules, allow_next=True, allow_match=True), game.match
+        )
+        assert following
+        game = Game.of(following)
     detail = message("find.not_shortest", bound=found.lower_bound or 0)
     return refuted(
         game, shortest=found.shortest, detail=detail if statement.shortest > found.shortest else None
@@ -60,9 +63,11 @@ def can_arise(context: Context, statement: Statement) -> Outcome:
             shortest=bool(found.shortest),
             detail=unproved if shortest and not found.shortest else None,
         )
-    if (decided := without_a_game(context, found)).status is Status.PROVED:
+    if (decided := without_a_game(context, found)).status is Status.PROVED or found.cause:
         return decided
-    induced = _by_induction(context, read_condition(f"not ({condition})", context.rules), of_moves=False)
+    induced = _by_induction(
+        context, read_condition(f"not ({condition})", context.rules, allow_match=True), of_moves=False
+    )
     return witnessed(*induced.games) if induced.status is Status.REFUTED else induced
 
 
@@ -83,6 +88,8 @@ def _by_induction(context: Context, condition: Condition, *, of_moves: bool) -> 
             return before is None or holds_across(condition, before, position, context.rules)
         return holds(condition, position, context.rules)
 
+    if condition.is_about_matches:
+        return unknown(message("stated.undecided"))
     context.rely_on(TRANSLATION_TIE)
     if of_moves:
         return by_statement(context, is_kept, each_move=lambda now, then: said_of(condition, now, then))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, proved, unknown
@@ -11,6 +12,7 @@ from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
 from malpy.reach.question import Question
+from malpy.support.budget import Budget
 from malpy.support.messages import message
 
 TRANSLATION_TIE = "conditions_mean_the_same_to_z3"
@@ -28,14 +30,19 @@ def ask(
     """`share` is of the time left. A no that is given back has passed the checker."""
     if players is None and context.players != context.rules.player_counts:
         (players,) = context.players
-    condition = read_condition(where, context.rules, allow_next=True)
-    question = Question(context.rules, condition=condition, start=start, players=players)
-    found = answer(question, context.budget.share(share), shortest=shortest)
+    condition = read_condition(where, context.rules, allow_next=True, allow_match=True)
+    pattern = anywhere(context.rules).seated(context.seats) if context.seats and not start else None
+    question = Question(context.rules, pattern, condition, start, players=players)
+    return checked_answer(context, question, context.budget.share(share), shortest=shortest)
+
+
+def checked_answer(context: Context, question: Question, budget: Budget, *, shortest: bool = False) -> Answer:
+    found = answer(question, budget, shortest=shortest)
     if found.verdict is not Verdict.IMPOSSIBLE:
         return found
     if found.certificate is None:
         return replace(found, verdict=Verdict.UNKNOWN)
-    check_certificate(found.certificate, condition, context.budget)
+    check_certificate(found.certificate, question.condition, context.budget)
     context.rely_on(*CHECKED)
     return found
 
@@ -43,7 +50,7 @@ def ask(
 def without_a_game(context: Context, found: Answer) -> Outcome:
     """Proved if the answer is no, and else unknown."""
     if found.verdict is not Verdict.IMPOSSIBLE:
-        return unknown(message("stated.undecided"))
+        return unknown(found.cause or message("stated.undecided"))
     return replace(
         proved(context.scope(), detail=message("stated.by_certificate")), certificate=found.certificate
     )

@@ -68,8 +68,10 @@ def _claim(claim_id: str, table: object, lines: list[str], rules: Rules | None) 
         if statement.shortest and statement.form in _LOOKING_AHEAD:
             raise InputError(message("stated.no_shortest", form=statement.form))
     with blaming(statement.form):
-        if rules:
-            statement.condition(rules)
+        is_about_matches = rules and statement.condition(rules).is_about_matches
+    with blaming("shortest"):
+        if statement.shortest and is_about_matches:
+            raise InputError(message("matches.no_shortest"))
     with blaming("rules"):
         claim = _declared(statement, table)
     return replace(claim, id=claim_id, expect=table.get("expect"), statement=statement)

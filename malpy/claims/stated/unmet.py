@@ -21,6 +21,8 @@ SEARCH_TIES = ("searched_moves_equal_the_models", "the_rules_respect_the_symmetr
 
 def all_seatings(context: Context, condition: Condition) -> list[Seats]:
     """One draw of the leaders for each that the condition could tell apart."""
+    if context.seats:
+        return [context.seats]
     draws = every_draw(Pattern(context.rules.layout.bare_board()), context.rules, condition.colours)
     return [seats for seats in draws if len(seats) in context.players]
 

@@ -70,7 +70,7 @@ def _options(call: Call) -> dict[str, Any]:
     if args.start is not None:
         with located("--from"):
             start = call.pattern(args.start)
-    read_question(call.rules, None, args.where, start, args.within)
+    read_question(call.rules, None, args.where, start, args.within, shortest=args.shortest)
     asked = {"where": args.where, "start": start, "within": args.within}
     return asked | {"timeout": as_seconds(args.timeout), "shortest": args.shortest, "nearest": args.nearest}
 
@@ -93,7 +93,8 @@ def _show(call: Call, answer: Answer) -> None:
         call.say(message("possible.the_game"))
         call.say(textwrap.indent(answer.game.record, "  "))
     elif answer.verdict is Verdict.UNKNOWN:
-        call.say(message("possible.more_time"))
+        if not answer.cause:
+            call.say(message("possible.more_time"))
     else:
         call.say(message("possible.how_to_check" if answer.certificate else "possible.no_certificate"))
     call.show_rules()

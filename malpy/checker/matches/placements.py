@@ -1,0 +1,220 @@
+"""Whether a moment of a placement, or a step from one, can meet a condition.
+
+The model gives every way in which the hands can run down. Any monkey may go on any free start field, so
+where each stands is left to the solver, if the condition asks.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from malpy.checker.matches.residuals import YES, Facts, Residual, Word, nothing_known
+from malpy.checker.matches.rounds import colours_in_rules
+from malpy.checker.matches.standings import Renaming, Standing
+from malpy.conditions import logic
+from malpy.conditions.bounds import Between
+from malpy.conditions.logic import FALSE, NOWHERE, Fields, Truth
+from malpy.model.board import COLOURS, Token
+from malpy.model.field import Field
+from malpy.model.match_vocabulary import MatchVocabulary, PlacementVocabulary
+from malpy.model.moment import Moment
+from malpy.model.move import Place
+from malpy.model.placement import Hands, Placement, deal, leader_tokens
+from malpy.model.position import Last, Pattern, usual_seats
+from malpy.model.referee import Referee
+from malpy.model.rules import Rules
+from malpy.model.traits import Trait
+from malpy.model.vocabulary import Vocabulary
+from malpy.smt.obligations import Ledger
+
+_OF_A_SET_UP = ("won", "stuck", "jumpers", "leavers", "bananas", "champion")
+_NONE_YET = ("escapes", "escaped", "last_origin", "last_landing")
+
+
+class Stage:
+    """How far a placement has got, whatever the fields. Its colours are those of the usual seats."""
+
+    def __init__(self, placement: Placement) -> None:
+        self.placement, self.is_complete = placement, placement.is_complete
+        self.order = [step.colour for _, step in placement.placed]
+        self.counts = Counter(self.order)
+        self.following: dict[Token, Stage] = {}
+
+    @cached_property
+    def turn(self) -> int:
+        return self.placement.seat or 1
+
+    def facts(self, standing: Standing, usual: Renaming) -> Facts:
+        """`usual` gives, for each colour of the standing, its counterpart at the usual seats."""
+        rules = self.placement.rules
+        layout, stones, placed = rules.layout, rules.layout.stone_bits, len(self.order)
+        nobody_has_won = not self.is_complete or Trait.PRINTED_WIN in rules.traits
+        of_the_match = standing.facts(rules, has_ended_so=nobody_has_won)
+
+        def value(word: Word) -> Any:
+            name, token = word
+            counterpart: Any = usual.get(token, token) if token else None
+            match name:
+                case "placing":
+                    return logic.truth(not self.is_complete)
+                case "turn":
+                    return self.turn
+                case "held":
+                    return tuple(hand.count(counterpart) for hand in self.placement.hands)
+                case "holding" if not self.counts[counterpart]:
+                    return stones if token is Token.STONE else NOWHERE
+                case "count holding" if token in COLOURS:
+                    return self.counts[counterpart]
+                case "count monkeys":
+                    return placed
+                case "monkeys" | "taken" | "free" if not placed:
+                    return {"monkeys": NOWHERE, "taken": stones, "free": layout.outline.everywhere & ~stones}[
+                        name
+                    ]
+                case "stuck" | "jumpers" | "leavers" if not self.is_complete:
+                    return FALSE
+            return 0 if name in _NONE_YET else of_the_match(word)
+
+        return value
+
+
+def stages_of(rules: Rules, players: int, number: int) -> list[Stage]:
+    """One for each way in which the hands of that round can stand, the empty board first."""
+    stages = [Stage(Placement.begin(rules, usual_seats(players), number))]
+    known: dict[object, Stage] = {}
+    for stage in stages:  # grows as it is read
+        placement = stage.placement
+        field = next((field for field in rules.start_fields if field not in placement.board), None)
+        for colour in dict.fromkeys(placement.available()):
+            assert field
+            following = placement.place(Place(colour, field))
+            if (left := (following.hands, following.ownerless)) not in known:
+                stages.append(known.setdefault(left, Stage(following)))
+            stage.following[colour] = known[left]
+    return stages
+
+
+def at_usual_seats(standing: Standing) -> Renaming:
+    leaders = leader_tokens(len(standing.seats))
+    return dict(zip(dict.fromkeys((*standing.seats, *leaders)), leaders, strict=True))
+
+
+def empty_board_facts(standing: Standing, rules: Rules) -> Facts:
+    first = Stage(Placement.begin(rules, usual_seats(len(standing.seats)), standing.number))
+    return first.facts(standing, at_usual_seats(standing))
+
+
+class Placements:
+    def __init__(self, rules: Rules, pattern: Pattern, ledger: Ledger, *, of_steps: bool) -> None:
+        self.rules, self.pattern, self.ledger, self.of_steps = rules, pattern, ledger, of_steps
+        self._stages: dict[Hands, list[Stage]] = {}
+        self._unmet: set[object] = set()
+        self._said = frozenset(pattern.board.values()) | colours_in_rules(rules)
+
+    def stages(self, standing: Standing) -> list[Stage]:
+        players = len(standing.seats)
+        if (hands := deal(self.rules, usual_seats(players), standing.number)) not in self._stages:
+            self._stages[hands] = stages_of(self.rules, players, standing.number)
+        return self._stages[hands]
+
+    def meeting(self, left: Residual, standing: Standing) -> tuple[Place, ...] | None:
+        """The steps to a moment that meets the condition, or from which one more step does."""
+        usual = at_usual_seats(standing)
+        for stage in self._fitting(standing):
+            self.ledger.budget.check()
+            now = stage.facts(standing, usual)
+            for colour, after in stage.following.items() if self.of_steps else [(None, None)]:
+                residual = left.given(now, after.facts(standing, usual) if after else nothing_known)
+                if (
+                    residual.is_false
+                    or (like := self._likeness(residual, standing, stage, colour)) in self._unmet
+                ):
+                    continue
+                if (steps := self._solved(residual, standing, stage, colour)) is not None:
+                    return steps
+                self._unmet.add(like)
+        return None
+
+    def must_meet(self, left: Residual, standing: Standing) -> bool:
+        """Whether every placement passes a moment that meets the condition, wherever the monkeys are put."""
+        usual, open_stages = at_usual_seats(standing), self.stages(standing)[:1]
+        for stage in open_stages:  # grows as it is read
+            if left.given(stage.facts(standing, usual)).term != YES:
+                if stage.is_complete:
+                    return False
+                open_stages += [each for each in stage.following.values() if each not in open_stages]
+        return True
+
+    def _fitting(self, standing: Standing) -> Iterator[Stage]:
+        turn = self.pattern.turn_under(standing.seats)
+        for stage in self.stages(standing) if self.pattern.last in (None, Last.NONE) else ():
+            if not stage.is_complete and turn in (None, stage.turn):
+                yield stage
+
+    def _likeness(self, residual: Residual, standing: Standing, stage: Stage, colour: Token | None) -> object:
+        """All that the solver's answer depends on."""
+        usual, named = at_usual_seats(standing), residual.colours | self._said
+        counts = frozenset((c, stage.counts[usual[c]], usual[c] is colour) for c in named if c in usual)
+        is_blind = Trait.FACE_DOWN in self.rules.traits
+        reads_more = residual.uses("held") or (residual.uses(*_OF_A_SET_UP) and not is_blind)
+        return residual, len(stage.order), counts, reads_more and (standing, stage, colour)
+
+    def _solved(
+        self, residual: Residual, standing: Standing, stage: Stage, colour: Token | None
+    ) -> tuple[Place, ...] | None:
+        """`colour` is that of the monkey which the next step places, for a condition about steps."""
+        meant = {usual: real for real, usual in at_usual_seats(standing).items()}
+        order = [meant[each] for each in (*stage.order, *filter(None, [colour]))]
+        fields = self.rules.start_fields
+
+        def is_met(chosen: list[Field]) -> Truth:
+            left = sum(field.bit for field in fields if field not in chosen)
+            places = [
+                *(field.bit for field in chosen),
+                *[Between(NOWHERE, left)] * (len(order) - len(chosen)),
+            ]
+            placed = list(zip(order, places, strict=True))
+            after = self._words(standing, stage.following[colour], placed) if colour else None
+            now = self._words(standing, stage, placed[: len(stage.order)], after)
+            return residual.condition.value(now) & self._fits(now)
+
+        def completed(chosen: list[Field]) -> list[Field] | None:
+            self.ledger.budget.check()
+            if is_met(chosen) is FALSE:
+                return None
+            if len(chosen) == len(order):
+                return chosen
+            alike = [f for n, f in enumerate(chosen) if order[n] is order[len(chosen)]]
+            later = fields[fields.index(alike[-1]) :] if alike and len(chosen) < len(stage.order) else fields
+            return next(filter(None, (completed([*chosen, f]) for f in later if f not in chosen)), None)
+
+        found = completed([])
+        return None if found is None else tuple(map(Place, order[: len(stage.order)], found))
+
+    def _words(
+        self,
+        standing: Standing,
+        stage: Stage,
+        placed: list[tuple[Token, Fields]],
+        following: Vocabulary | None = None,
+    ) -> Vocabulary:
+        layout, seats = self.rules.layout, standing.seats
+        tokens = {Token.STONE: layout.stone_bits}
+        for colour, place in placed:
+            tokens[colour] = tokens.get(colour, NOWHERE) | place
+        turns = tuple(logic.truth(seat == stage.turn) for seat in range(1, len(seats) + 1))
+        referee = Referee(self.rules, Moment(layout.outline, seats, tokens, turns))
+        meant = {usual: real for real, usual in at_usual_seats(standing).items()}
+        hands = tuple(tuple(meant[colour] for colour in hand) for hand in stage.placement.hands)
+        kind = MatchVocabulary if stage.is_complete else PlacementVocabulary
+        return kind(referee, standing.number, standing.wins, following, hands)
+
+    def _fits(self, words: Vocabulary) -> Truth:
+        """Whether the board is as the pattern has it."""
+        board = self.pattern.board
+        empty = board.outline.everywhere & ~sum(field.bit for field in (*board, *self.pattern.open_fields))
+        return logic.is_within(empty, words.free) & logic.all_of(
+            logic.is_within(fields, words.monkeys if token is Token.FACE_DOWN else words.holding(token))
+            for token, fields in board.sets.items()
+        )

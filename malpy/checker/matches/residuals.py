@@ -1,0 +1,183 @@
+"""What is left of a condition once some of its words are known, such as the round's number and the score."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+from malpy.conditions import logic
+from malpy.conditions.bounds import MAYBE, Between, Span
+from malpy.conditions.condition import Condition
+from malpy.conditions.meaning import SIGNS
+from malpy.conditions.term import Sort, Term
+from malpy.model.board import COLOURS, Token
+from malpy.model.rules import Rules
+
+_ENDLESS = 10**30
+_ZERO = Term(Sort.NUMBER, "number")
+YES, NO = Term(Sort.TEST, "==", (_ZERO, _ZERO)), Term(Sort.TEST, "!=", (_ZERO, _ZERO))
+
+
+class Word(NamedTuple):
+    """A word of the language, with its colour if it has one. `count(red)` is one too: `count holding`."""
+
+    name: str
+    token: Token | None = None
+
+
+# Gives a word's value, or None if that is not known. The value of `held` is a number for each seat.
+Facts = Callable[[Word], Any]
+
+
+def nothing_known(_: Word) -> None:
+    return None
+
+
+class Residual:
+    """Equal residuals of one condition are one object, which remembers what facts have made of it."""
+
+    def __init__(self, term: Term, rules: Rules, family: dict[Term, "Residual"] | None = None) -> None:
+        self.term, self.rules = term, rules
+        self.is_false = term == NO
+        self.colours = frozenset(part.token for part in term.parts() if part.token in COLOURS)
+        self._words = tuple(dict.fromkeys(_words_in(term, is_next=False)))
+        self._names = {part.operator for part in term.parts()}
+        self._family = {} if family is None else family
+        self._narrowed: dict[tuple[object, ...], Residual] = {}
+
+    def uses(self, *names: str) -> bool:
+        return not self._names.isdisjoint(names)
+
+    def given(self, now: Facts, then: Facts = nothing_known) -> "Residual":
+        """`then` is what is known of the moment that `next` speaks of."""
+        values = tuple((then if is_next else now)(word) for word, is_next in self._words)
+        if values not in self._narrowed:
+            term, _ = _Folding(self.rules, dict(zip(self._words, values, strict=True))).of(self.term, False)
+            if term not in self._family:
+                self._family[term] = Residual(term, self.rules, self._family)
+            self._narrowed[values] = self._family[term]
+        return self._narrowed[values]
+
+    @cached_property
+    def condition(self) -> Condition:
+        return as_condition(self.term)
+
+
+def as_condition(*tests: Term) -> Condition:
+    """That all the tests hold."""
+    term = _joined("and", [test for test in tests if test != YES], YES)
+    return Condition(_written(term, is_operand=False), term)
+
+
+def bounds_of(word: Word, rules: Rules) -> tuple[int, int]:
+    """The least and the most that a number can be in any match."""
+    troop = max(map(rules.troop, rules.player_counts), default=0)
+    placed = max(map(rules.monkeys_placed, rules.player_counts), default=0)
+    most = {"round": _ENDLESS, "bananas": rules.bananas, "escapes": placed, "count monkeys": placed}
+    most |= dict.fromkeys(("players", "turn", "seat_of"), len(COLOURS)) | {"escaped": troop, "held": troop}
+    if word.name == "count holding" and word.token is not Token.STONE:
+        return 0, rules.greys if word.token is Token.GREY else troop
+    return 0, most.get(word.name, len(rules.layout.fields))
+
+
+def word_of(term: Term) -> Word | None:
+    """None for a term that is worked out from its parts, or that is a constant."""
+    if term.operator == "count":
+        counted = term.operands[0]
+        return Word(f"count {counted.operator}", counted.token)
+    is_word = term.operator == "held" or not (term.operands or term.operator in ("number", "fields"))
+    return Word(term.operator, term.token) if is_word else None
+
+
+def _words_in(term: Term, *, is_next: bool) -> Iterator[tuple[Word, bool]]:
+    if word := word_of(term):
+        yield word, is_next
+    for operand in term.operands:
+        yield from _words_in(operand, is_next=is_next or term.operator == "next")
+
+
+class _Folding:
+    """Works a term out on bounds, and puts a constant in place of each part that they settle."""
+
+    def __init__(self, rules: Rules, known: Mapping[tuple[Word, bool], Any]) -> None:
+        self.rules, self.known, self.outline = rules, known, rules.layout.outline
+
+    def of(self, term: Term, is_next: bool) -> tuple[Term, Any]:
+        if term.operator in ("number", "fields", "board", "rim", "start"):
+            return term, self._constant_value(term)
+        folded = [self.of(operand, is_next or term.operator == "next") for operand in term.operands]
+        value = self._value(term, [value for _, value in folded], is_next)
+        if isinstance(value, int):
+            return self._constant(term.sort, value), value
+        operands = [operand for operand, _ in folded]
+        if term.operator in ("and", "or"):
+            neutral = YES if term.operator == "and" else NO
+            return _joined(term.operator, [each for each in operands if each != neutral], neutral), value
+        if term.operator == "implies" and operands[0] == YES:
+            return operands[1], value
+        return replace(term, operands=tuple(operands)), value
+
+    def _value(self, term: Term, values: list[Any], is_next: bool) -> Any:
+        word = word_of(term)
+        known = self.known.get((word, is_next)) if word else None
+        match term.operator:
+            case "held" if known is not None and (isinstance(values[0], int) or not any(known)):
+                return known[values[0] - 1] if any(known) and 1 <= values[0] <= len(known) else 0
+            case "count" if isinstance(values[0], int):
+                return logic.count(values[0])
+            case "next":
+                return values[0]
+            case "near":
+                return logic.near(values[0], self.outline)
+            case "not":
+                return ~values[0]
+            case "and":
+                return logic.all_of(values)
+            case "or":
+                return logic.any_of(values)
+            case "implies":
+                return ~values[0] | values[1]
+        if word is None:
+            return reduce(SIGNS[term.operands[0].sort][term.operator], values)
+        if isinstance(known, int):
+            return known
+        if term.sort is Sort.NUMBER:
+            return Span(*bounds_of(word, self.rules))
+        return MAYBE if term.sort is Sort.TEST else Between(logic.NOWHERE, self.outline.everywhere)
+
+    def _constant_value(self, term: Term) -> int:
+        sets = {
+            "board": self.outline.everywhere,
+            "rim": self.outline.rim_bits,
+            "start": self.rules.layout.start_bits,
+        }
+        return sets.get(term.operator, term.number + sum(field.bit for field in term.fields))
+
+    def _constant(self, sort: Sort, value: int) -> Term:
+        if sort is Sort.SET:
+            return Term(sort, "fields", fields=frozenset(self.outline.fields_in(value)))
+        return Term(sort, "number", number=value) if sort is Sort.NUMBER else YES if value else NO
+
+
+def _joined(operator: str, tests: list[Term], neutral: Term) -> Term:
+    return Term(Sort.TEST, operator, tuple(tests)) if len(tests) > 1 else next(iter(tests), neutral)
+
+
+def _written(term: Term, *, is_operand: bool = True) -> str:
+    """As a user would type it, so that a certificate can name its question."""
+    colour = [term.token.name.lower()] if term.token else []
+    match term.operator:
+        case "number":
+            return str(term.number)
+        case "fields":
+            return "{" + ", ".join(map(str, sorted(term.fields))) + "}"
+        case "holding":
+            return colour[0]
+        case "not":
+            text = f"not {_written(term.operands[0])}"
+        case name if len(term.operands) < 2:
+            inside = [*(_written(operand, is_operand=False) for operand in term.operands), *colour]
+            return f"{name}({', '.join(inside)})" if inside else name
+        case sign:
+            text = f" {sign} ".join(map(_written, term.operands))
+    return f"({text})" if is_operand else text

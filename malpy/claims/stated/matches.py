@@ -1,0 +1,197 @@
+"""`eventually` and `always_can` about matches. Each comes down to such claims about single rounds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from malpy.checker.matches.residuals import NO, YES, Residual, as_condition
+from malpy.checker.matches.rounds import NOT_WON, STUCK, WON, colours_in_rules, round_question, ways_to_end
+from malpy.checker.matches.standings import Standing, first_standings, standings
+from malpy.checker.matches.walk import MOST_ROUNDS, MatchWalk
+from malpy.checker.question import Question
+from malpy.claims.context import Context
+from malpy.claims.outcome import HOLDING, Outcome, Status, exhausted, proved, refuted
+from malpy.claims.stated.always_can import can_always_be_met
+from malpy.claims.stated.eventually import is_met_eventually
+from malpy.claims.stated.questions import ask, checked_answer, without_a_game
+from malpy.conditions.condition import Condition
+from malpy.conditions.evaluation import is_met_in
+from malpy.conditions.term import Sort, Term
+from malpy.model.board import Token
+from malpy.model.match import Match
+from malpy.model.move import Place
+from malpy.model.placement import Placement
+from malpy.model.position import Position
+from malpy.reach.answer import Verdict
+from malpy.reach.matches import Rounds
+from malpy.records.game import Game
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
+
+
+class _Matches:
+    """Every standing that a match can come to, with the colours that the condition names told apart."""
+
+    def __init__(self, context: Context, condition: Condition) -> None:
+        self.context, self.rules, self.condition = context, context.rules, condition
+        self.walk = MatchWalk(Question(self.rules, condition=condition), context.solver, lambda _: False)
+        self.whole = Residual(condition.term, self.rules)
+        self.rounds = Rounds(
+            self.rules, partial(checked_answer, context), context.budget, context.seconds_left / 2
+        )
+        self.likeness = partial(self.walk.likeness, named=self.whole.colours | colours_in_rules(self.rules))
+        self._can_end = cache(self._can_end_so)
+        self._holding: dict[Question, Status] = {}
+
+    def following(self, first: list[Standing]) -> Iterator[Standing]:
+        for standing in standings(
+            first, self.rules, self.likeness, lambda s, winner: self._can_end(s.seats, winner)
+        ):
+            self.context.check_time()
+            if standing.number > MOST_ROUNDS:
+                raise UndecidedError(message("matches.too_many_rounds", limit=MOST_ROUNDS))
+            yield standing
+
+    def every_standing(self) -> Iterator[Standing]:
+        for players in self.context.players:
+            yield from self.following(
+                first_standings(players, self.whole.colours | colours_in_rules(self.rules))
+            )
+
+    def _can_end_so(self, seats: tuple[Token, ...], winner: Token | None) -> bool:
+        if self.rounds.ending(seats, winner):
+            return True
+        for way in ways_to_end(self.rules, seats, winner):
+            self.require_no(way.question)
+        return False
+
+    def require_no(self, question: Question) -> None:
+        if self.rounds.answers[question].verdict is not Verdict.IMPOSSIBLE:
+            raise UndecidedError(message("stated.undecided"))
+
+    def in_its_round(self, standing: Standing) -> Term:
+        """The condition, as one about the positions of that round alone."""
+        left = self.whole.given(standing.facts(self.rules))
+        if not left.uses("bananas", "champion"):
+            return left.term
+        cases = []
+        for winner in (None, *standing.seats):
+            residual = left.given(standing.facts(self.rules, winner, has_ended_so=True))
+            if not residual.is_false:
+                cases.append(
+                    as_condition(replace(WON, token=winner) if winner else NOT_WON, residual.term).term
+                )
+        return _any_of(cases)
+
+    def failure(
+        self, standing: Standing, test: Term, decide: Callable[[Context, Condition], Outcome]
+    ) -> Outcome | None:
+        """None if the claim about that one round holds. Rounds that are alike are decided once."""
+        like = round_question(self.rules, standing.seats, (test,)).question
+        if test == YES or like in self._holding:
+            return None
+        outcome = decide(self.context.with_seats(standing.seats), as_condition(test))
+        if outcome.status not in HOLDING:
+            return outcome
+        self._holding[like] = outcome.status
+        return None
+
+    def earlier_rounds(self, standing: Standing) -> tuple[Game, ...]:
+        games: tuple[Game, ...] = ()
+        for before, winner in standing.history():
+            game = self.rounds.ending(before.seats, winner)
+            assert game
+            games += (replace(game, earlier=games),)
+        return games
+
+    def verdict(self) -> Outcome:
+        return exhausted() if Status.EXHAUSTED in self._holding.values() else proved()
+
+
+def _any_of(tests: list[Term]) -> Term:
+    if YES in tests:
+        return YES
+    return Term(Sort.TEST, "or", tuple(tests)) if len(tests) > 1 else next(iter(tests), NO)
+
+
+def is_met_in_every_round(context: Context, condition: Condition) -> Outcome:
+    matches = _Matches(context, condition)
+    for standing in matches.every_standing():
+        if condition.sees_placement and matches.walk.placements.must_meet(matches.whole, standing):
+            continue
+        test = matches.in_its_round(standing)
+        if (outcome := matches.failure(standing, test, is_met_eventually)) is None:
+            continue
+        earlier = matches.earlier_rounds(standing)
+        begun = earlier[-1].match.next_round() if earlier else Match.begin(context.rules, standing.seats)
+        placed = cache(partial(_placed_unmet, context, condition, begun))
+        if condition.sees_placement and not (outcome.game and placed(outcome.game.start)):
+            seated = context.with_seats(standing.seats)
+            outcome = is_met_eventually(
+                seated, as_condition(test), lambda start, placed=placed: bool(placed(start))
+            )  # type: ignore[misc]
+            if outcome.status in HOLDING:
+                continue
+        games = (replace(game, earlier=earlier, placed=placed(game.start)) for game in outcome.games)
+        return replace(outcome, games=tuple(games))
+    return matches.verdict()
+
+
+def _placed_unmet(
+    context: Context, condition: Condition, begun: Match, start: Position
+) -> tuple[Place, ...] | None:
+    """An order in which to place that set-up without meeting the condition on the way."""
+    steps = [Place(start.board[field], field) for field in start.board.monkeys()]
+    waiting, seen = [begun], set()
+    while waiting:
+        context.check_time()
+        match = waiting.pop()
+        if not isinstance(stage := match.stage, Placement):
+            return tuple(step for step in match.logs()[-1].steps() if isinstance(step, Place))
+        if (stage.board, stage.hands) not in seen and not is_met_in(condition, match):
+            seen.add((stage.board, stage.hands))
+            waiting += (
+                match.play(s) for s in steps if s.colour in stage.available() and s.field not in stage.board
+            )
+    return None
+
+
+def can_always_be_met_in_a_match(context: Context, condition: Condition) -> Outcome:
+    """A position is no trap if its round can meet the condition, or can end so that a later round can.
+
+    A placement always completes, so it has a trap only if the round after it has one.
+    """
+    anywhere = ask(context, f"not ({condition})", share=1 / 4)
+    if anywhere.verdict is Verdict.IMPOSSIBLE:
+        return without_a_game(context, anywhere)
+    matches, rules, outlooks = _Matches(context, condition), context.rules, {}
+
+    def can_meet_it(standing: Standing) -> bool:
+        for chance in matches.walk.chances_at(standing):
+            if chance.asked is None or matches.rounds.game(chance.asked, standing.seats):
+                return True
+            matches.require_no(chance.asked.question)
+        return False
+
+    def leads_on(standing: Standing, winner: Token | None) -> bool:
+        # A claim that only names a seat is about one round, as a claim with none of these words is.
+        goes_on = condition.sees_placement or condition.uses("round", "bananas", "champion")
+        if not (goes_on and (following := standing.after(winner, rules))):
+            return False
+        if (like := matches.likeness(following)) not in outlooks:
+            outlooks[like] = any(map(can_meet_it, matches.following([following])))
+        return outlooks[like]
+
+    for standing in matches.every_standing():
+        if (here := matches.in_its_round(standing)) == YES:
+            continue
+        good = [winner for winner in standing.seats if leads_on(standing, winner)]
+        ways = [WON] if len(good) == len(standing.seats) else [replace(WON, token=winner) for winner in good]
+        if leads_on(standing, None):
+            # With a limit on repetition every round can be brought to an end, so only a win can be a trap.
+            ways.append(NOT_WON if rules.repetition else STUCK)
+        if outcome := matches.failure(standing, _any_of([here, *ways]), can_always_be_met):
+            earlier = matches.earlier_rounds(standing)
+            games = (replace(game, earlier=earlier) for game in outcome.games)
+            return refuted(*games, detail=message("stated.trapped")) if outcome.games else outcome
+    return matches.verdict()

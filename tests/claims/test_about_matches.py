@@ -1,0 +1,160 @@
+"""Questions and claims about matches, held against a plain walk of the model's matches."""
+
+import json
+import random
+from functools import cache
+
+import networkx as nx
+import pytest
+
+import malpy
+from malpy.checker.certificate import sealed
+from malpy.checker.matches.residuals import as_condition
+from malpy.checker.statements import FORMS, Statement
+from malpy.claims import Context
+from malpy.claims.stated.deciding import decide
+from malpy.conditions.evaluation import holds_in_match
+from malpy.conditions.random_conditions import random_match_condition
+from malpy.conditions.reading import read_condition
+from malpy.model.match import Match
+from malpy.model.placement import Placement, all_draws
+from malpy.model.round import State
+from malpy.notation.rule_files import load_rules
+from malpy.support.errors import InputError
+from support import run
+
+BOARD = "s s s s ."
+GAMES = {
+    "crazy": {"board": BOARD, "monkeys": 2, "greys": 0, "crazy": True, "next_starter": "rotate"},
+    "three": {"board": "s s . s", "greys": 0, "monkeys": 1, "next_starter": "winner"},
+    "own rules": {
+        "board": "s . s .\n . @",
+        "monkeys": 1,
+        "rule": {
+            "mine": {"en": "Only your own.", "forbid": "origin not in own"},
+            "corner": {"en": "Yellow wins on a2.", "wins": "a2 in own and a2 in yellow"},
+        },
+    },
+}
+# Random conditions tell apart no later rounds than these, and their remainders come round in twelve.
+SETTLED, PERIOD = 8, 12
+
+
+def likeness(match):
+    number = match.round_number
+    hands = match.stage.hands if isinstance(match.stage, Placement) else None
+    number = number if number <= SETTLED else SETTLED + 1 + (number - SETTLED - 1) % PERIOD
+    return number, tuple(sorted(match.earlier_wins)), match.position, hands
+
+
+@cache
+def every_moment(rules):
+    waiting = [Match.begin(rules, seats) for players in rules.player_counts for seats in all_draws(players)]
+    graph = nx.DiGraph()
+    graph.add_nodes_from((likeness(match), {"match": match}) for match in waiting)
+    while waiting:
+        match = waiting.pop()
+        following = list(map(match.play, match.legal_steps()))
+        if match.state is not State.PLAYING and not match.champion():
+            following = [match.next_round()]
+        for each in following:
+            if likeness(each) not in graph:
+                graph.add_node(likeness(each), match=each)
+                waiting.append(each)
+            graph.add_edge(likeness(match), likeness(each), steps=(match, each))
+    return graph
+
+
+def is_true_by_walking(form, condition, rules):
+    graph = every_moment(rules)
+    seen = {node for node in graph if condition.sees_placement or node[3] is None}
+    if form == "each_move":
+        edges = graph.subgraph(seen).edges(data="steps")
+        return all(holds_in_match(condition, *steps) for _, _, steps in edges)
+    met = {node for node in seen if holds_in_match(condition, graph.nodes[node]["match"])}
+    if form not in ("always_can", "eventually"):
+        return {"always": met == seen, "never": not met, "ever": bool(met)}[form]
+    in_rounds = nx.subgraph_view(graph, filter_edge=lambda one, other: one[3] or not other[3])
+    if form == "always_can":
+        goes_on = condition.sees_placement or condition.uses("round", "bananas", "champion")
+        back = (graph if goes_on else in_rounds).reverse(copy=False)
+        return seen <= {node for layer in nx.bfs_layers(back, list(met)) for node in layer}
+    unmet = in_rounds.subgraph(graph.nodes - met)
+    starts = [node for node in unmet if not node[2].board.monkeys() and node[3]]
+    avoiding = nx.DiGraph(unmet.subgraph(node for layer in nx.bfs_layers(unmet, starts) for node in layer))
+    return all(in_rounds.out_degree(node) for node in avoiding) and nx.is_directed_acyclic_graph(avoiding)
+
+
+def assert_decided_rightly(form, text, rules):
+    statement = Statement(form, text)
+    outcome = decide(statement, Context(rules, timeout=120))
+    has_game = is_true_by_walking(form, statement.condition(rules), rules) == (form == "ever")
+    due = ("witnessed", "refuted") if has_game else ("proved", "exhausted")
+    assert outcome.status in due, (form, text, str(outcome.detail))
+    for game in outcome.games:
+        statement.require_shown_by(game)
+        assert malpy.replay(game.record).legal
+    if outcome.certificate:
+        assert malpy.check(json.dumps(outcome.certificate.to_json())).valid
+
+
+@pytest.mark.parametrize("each", [2, pytest.param(25, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", GAMES)
+def test_random_claims_equal_a_plain_walk(name, each):
+    rules, chance = load_rules().changed(**GAMES[name]), random.Random(f"{name} {each}")
+    for form in FORMS * each:
+        text = random_match_condition(chance, rules, with_next=form == "each_move")
+        assert_decided_rightly(form, f"won or stuck or {text}" if form == "eventually" else text, rules)
+
+
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        ("ever", "placing and held(1, yellow) == 1 and seat_of(red) == 1 and round == 2 and a1 in red"),
+        ("ever", "round % 2 == 0 and round % 4 == 1"),
+        ("each_move", "next(round) == round"),
+        ("each_move", "next(round) == round or placing"),
+        ("each_move", "placing implies not next(stuck)"),
+        ("eventually", "not placing"),
+        ("eventually", "placing and a1 in monkeys and a2 in free or escapes > 0"),
+        ("always_can", "champion or stuck"),
+        ("always_can", "champion or placing"),
+    ],
+)
+def test_claims_that_turn_on_the_placement_or_the_next_round(form, text):
+    assert_decided_rightly(form, text, load_rules(**GAMES["crazy"]))
+
+
+def test_a_condition_is_written_as_it_is_read():
+    rules, chance = load_rules("tiny"), random.Random(0)
+    for _ in range(200):
+        read = read_condition(
+            random_match_condition(chance, rules, with_next=True), rules, allow_next=True, allow_match=True
+        )
+        assert (
+            read_condition(as_condition(read.term).text, rules, allow_next=True, allow_match=True).term
+            == read.term
+        )
+
+
+def test_a_yes_has_the_whole_match_and_a_no_has_each_round(tmp_path):
+    yes = run("possible", "--rules", "tiny", "--where", "round == 5 and champion(yellow)", "--json")
+    assert (yes.code, yes.json["game"]["record"].count("round players=")) == (0, 5)
+    assert run("check", "-", stdin=yes.out).code == 0
+    assert run("check", "-", stdin=json.dumps(yes.json | {"where": "round == 4"})).code == 1
+    no = run("possible", "--rules", "tiny", "--where", "champion(red) and count(red) > 0", "--json")
+    assert (no.code, run("check", "-", stdin=no.out).code) == (1, 0)
+    thinned = sealed(no.json["certificate"] | {"rounds": no.json["certificate"]["rounds"][1:]})
+    assert run("check", "-", stdin=json.dumps(no.json | {"certificate": thinned})).code == 1
+
+
+def test_a_match_of_more_than_200_rounds_is_unknown():
+    assert malpy.possible(rules="tiny", where="round == 200").game.match.round_number == 200
+    done = run("possible", "--rules", "tiny", "--where", "round == 201")
+    assert (done.code, "more than 200 rounds" in done.out) == (3, True)
+
+
+@pytest.mark.parametrize("more", [{"within": 3}, {"shortest": True}, {"start": "_/.rr./.y@y./..../..."}])
+def test_a_question_about_one_round_refuses_the_words(more):
+    with pytest.raises(InputError, match="whole match"):
+        malpy.possible(rules="tiny", where="round == 2", **more)
