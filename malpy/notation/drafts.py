@@ -14,11 +14,12 @@ from malpy.notation.told_moves import heading_of_a_move
 from malpy.notation.typed_positions import LineKind, kind_of, pattern_from, stray_rows
 from malpy.notation.words import NAMES, WORD, Words
 from malpy.records.record import RecordedRound, RecordedStep
-from malpy.records.recorded_step import Mover
+from malpy.records.recorded_step import Mover, Name
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
 
-_LIKE_A_SLIP = r"[^ ]*[\w@]|.*\S[-@>]\S.*"  # one word, or something with a move's signs
+# One word, something with a move's signs, or the mark of a gap.
+_LIKE_A_SLIP = r"[^ ]*[\w@]|.*\S[-@>]\S.*|[(\[]?(?:\?+|\.{2,})[)\]]?"
 _SCORE = r"[0-9]++ ?[-:] ?[0-9]++\.?|[0-9]++\.?"
 
 _OF_A_BOARD = (LineKind.BOARD, LineKind.ROW, LineKind.LIST)
@@ -66,7 +67,8 @@ class RoundDraft:
         if self.next_mover or self.next_number is not None:
             first = steps[0]
             number = self.next_number if first.number is None else first.number
-            if first.mover and type(first.mover) is type(self.next_mover) and first.mover != self.next_mover:
+            is_comparable = type(first.mover) is type(self.next_mover) and not isinstance(first.mover, Name)
+            if is_comparable and first.mover != self.next_mover:
                 raise InputError(message("notation.word_twice", word="turn"))
             steps[0] = first._replace(mover=first.mover or self.next_mover, number=number)
             self.next_mover = self.next_number = None
@@ -139,11 +141,13 @@ class RoundDraft:
         heading = None if _words_in(line) else heading_of_a_move(line.text)
         if not heading:
             return False
+        if self.steps and isinstance(heading.mover, Name) and not self.steps[-1].mover:
+            return False  # where moves are not signed, this is no player's name
+        self.next_mover = heading.mover or self.next_mover
         is_plain = isinstance(heading.mover, Token | int) or re.fullmatch("(?:move|ruch) [0-9]+:", line.text)
-        if not self.steps and not is_plain:
-            return False  # above the first move, a name or a number may be a title
-        self.next_mover, self.next_number = heading.mover or self.next_mover, heading.number
-        return True
+        if self.steps or is_plain:
+            self.next_number = heading.number
+        return bool(self.steps or is_plain)  # above the first move, anything else may be a title
 
     def _read_words(self, line: TextLine, *, among_steps: bool = False) -> None:
         """For a line that is no part of a board."""

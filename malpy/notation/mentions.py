@@ -68,7 +68,8 @@ _LAST = (
 )
 _SEATS = rf"\b(?:seats|miejsca)\W++(?:[rybgpw]\W*+){{2,6}}$|\b(?:seats|miejsca)\W++{_COLOUR}"
 _PLAY = (
-    r"\b(?:jump\w*|escap\w+|pass(?:e[sd])?|out|undo\w*|back|mistake|wrong|cancel\w*|skip\w*|ignore|round|grey|gray"
+    r"\b(?:jump\w*|escap\w+|pass(?:e[sd])?|out|undo\w*|back|mistake|wrong|cancel\w*|skip\w*|ignore|round"
+    r"|gr[ea]y|takeback|missing|omitted|later|brakuj\w+|pominiet\w+|pozniej"
     r"|sko[ck]\w*|skacz\w*|przesk\w+|ucie\w+|s?pas(?:uj\w+|owal\w*)?|las\w?|cof\w+|pomylk\w|blad|siw\w+"
     r"|partia|runda)\b"
 )

@@ -26,11 +26,12 @@ class SideLines:
     opener: TextLine | None = None
     depth: int = 0
     has_empty_cells: bool | None = None
+    has_unquoted_steps: bool = False
 
     def see_text(self, line: TextLine, *, has_begun: bool) -> None:
         """`has_begun` once the round has a board or a step."""
         if not has_begun:
-            self.has_empty_cells = _begins_with_semicolon(line)
+            self.has_empty_cells, self.has_unquoted_steps = _begins_with_semicolon(line), False
         was_open = self.depth > 0
         self._count_brackets(line)
         if was_open and not self.depth:
@@ -42,7 +43,11 @@ class SideLines:
         if self.has_empty_cells is None:
             self.has_empty_cells = _begins_with_semicolon(line)
         # In a spreadsheet's export every line may begin so. On some lines only, it is chess's comment.
-        if _begins_with_semicolon(line) and not self.has_empty_cells:
+        is_comment = _begins_with_semicolon(line) and not self.has_empty_cells
+        # A letter quotes earlier moves above its own. A quotation further down may repeat or propose one.
+        is_quoted = line.raw.lstrip().startswith(">")
+        self.has_unquoted_steps |= not is_quoted
+        if is_comment or (is_quoted and self.has_unquoted_steps):
             raise line.blame(message("notation.side_line", given=line.quoted))
         if not self.opener and len(line.text) > len("b2-b5"):
             self._count_brackets(line)

@@ -14,12 +14,14 @@ from malpy.support.text import without_diacritics
 
 _ANY_RULES = r"\b(?:rules?(?! of\b)|ruleset|variants?|edition|zasad\w*|regul(?:[ayeo]|ach|ami)?|wariant\w*)\b"
 _CRAZY = r"\b(?:crazy\b(?! monkey| game)|szalon\w++(?! malp| gra))"  # the game is called Szalone Małpy
-_GREYS = rf"\b{NUMBER} (?:gr[ea]ys|(?:siw|szar)(?:e|ych|ymi))\b"
-_BANANAS = rf"\b(?:to|do) {NUMBER} (?:banan|kisc)\w*"
+_GREYS = rf"\b{NUMBER} (?:gr[ea]ys|(?:siw|szar)(?:e|ych|ymi))\b|\b(?:gr[ea]ys|siwe): {NUMBER}\b"
+_BANANAS = rf"\b(?:to|do) {NUMBER} (?:banan|kisc|wins|zwyciestw|wygranych)\w*"
+_BEST_OF = rf"\bbest of {NUMBER}\b"
 _ONE_RULE = (
-    rf"{_CRAZY}|{_GREYS}|{_BANANAS}"
+    rf"{_CRAZY}|{_GREYS}|{_BANANAS}|{_BEST_OF}"
     r"|\b(?:tiny|wide|ban|undo_ban|grey_\w+|next_starter|repetitions?|chains?|allowed|forbidden"
-    r"|(?:no|without) (?:undo|passing|gr[ea]ys)|zakaz\w*|bez siwych|dozwolon\w+|wolno|powtorzen\w*)\b"
+    r"|(?:no|without) (?:undo|passing|gr[ea]ys)|zakaz\w*|bez siwych"
+    r"|dozwolon\w+|wolno|cofa(?:c|ni[ae]m?)|powtorzen\w*)\b"
 )
 
 
@@ -49,7 +51,11 @@ def describes(text: str, rules: Rules) -> bool:
         names.pop()  # "standard" is no name for the standard rules with a change
     rest = re.sub(rf"(?<!\w)(?:{'|'.join(names)})(?![\w=])(?! \w+=)", " ", text)
     rest = re.sub(_CRAZY, " ", rest) if rules.crazy else rest
-    for phrase, value in ((_GREYS, rules.greys), (_BANANAS, rules.bananas)):
+    for phrase, value in (
+        (_GREYS, rules.greys),
+        (_BANANAS, rules.bananas),
+        (_BEST_OF, 2 * rules.bananas - 1),
+    ):
         for found in re.findall(phrase, rest):
             rest = rest.replace(found, " ") if number_in(found) == value else rest
     return rest != text and not re.search(f"{_ONE_RULE}|=", rest)

@@ -24,7 +24,7 @@ _ROW = "[._@·…xmorybgpw ]"
 # A whole row between slashes, a board of two rows, or the page's address. Other rows may have slips.
 _BOARD = re.compile(rf"/{_ROW}{{2,}}+/|^{_ROW}{{2,}}+/{_ROW}{{2,}}+(?!\S)|[?&]position=", re.IGNORECASE)
 _BOARD_COLUMN = re.compile(r"(?:\w+ )?(?:positions?|boards?|patterns?|pozycj[ae]|plansz[ae]|uklad|wzorzec)")
-_LIKE_A_WORD = re.compile(r"\b(?:n?players|gracz[ey]|turn|tura|last|ostatni|seats)")
+_LIKE_A_WORD = re.compile(r"\b(?:n?players|gracz[ey]|turn|tura|last|prev|ostatni|poprzedni|seats)")
 _OPTION_COLUMN = re.compile(r"where|condition|warunek|from|within")
 _LIKE_A_VALUE = rf"(?:[1-6]|{SEAT}|{COLOUR}|[rybgpw]{{1,6}}|out|pass?|{FIELD}.*)"
 # What spreadsheets, R, pandas and databases write into a cell that has no value.
@@ -56,7 +56,8 @@ def _cells(text: str, delimiter: str) -> list[str]:
 
 
 def _label(name: str) -> str:
-    plain = re.sub(r"\(.*\)|[\W_]+", " ", without_diacritics(tidy(name).lower()))
+    spaced = re.sub(r"\(.*\)|(?<=[a-z])(?=[A-Z])", " ", tidy(name))  # "lastMove (optional)"
+    plain = re.sub(r"[\W_]+", " ", without_diacritics(spaced.lower()))
     return " ".join(plain.split())
 
 

@@ -52,6 +52,7 @@ def test_an_export_has_its_boards_found_its_words_read_and_the_rest_echoed(delim
         (f"sep=;\nOur puzzles\n\nk;v\n1;{START}", "", {"k": "1"}, 3),
         (f"# position,players\n{START},3.000000000000000000e+00", " players=3", {}, 1),
         (f"position,players,turn,last\n{START},NA,#N/A,nan", "", {}, 1),
+        (f"position,Players (n),toMove\n{START},3,2", " players=3 turn=2", {}, 1),
         (f"pozycja;Ruch\n{START};żółty", " turn=yellow", {}, 1),
         (f"position,rules,greys\n{START},standard,10", "", {"rules": "standard", "greys": "10"}, 1),
         (f"position,best move,player\n{START},b2-b5,Ola", "", {"best move": "b2-b5", "player": "Ola"}, 1),

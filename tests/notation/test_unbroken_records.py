@@ -37,6 +37,7 @@ def test_a_numbered_move_is_played(label):
         b2-b5⏎[f2-f5]⏎b5-b2 ¦ b2-b5⏎Side line: f2-f5 ¦ b2-b5⏎Jan could have played⏎f2-f5 ¦ b2-b5 (2. f2-f5)
         b2-b5⏎(2. f2-f5)⏎b5-b2 ¦ b2-b5⏎(Jan: f2-f5)⏎b5-b2 ¦ b2-b5⏎% f2-f5 ¦ b2-b5⏎-- f2-f5 ¦ b2-b5⏎undo
         b2-b5⏎Then Jan escaped. ¦ b2-b5⏎Cofamy ten ruch. ¦ Last move:⏎b2-b5
+        b2-b5⏎> f2-f5⏎b5-b2 ¦ b2-b5⏎...⏎b5-d5 ¦ b2-b5⏎(two moves missing)⏎b5-d5 ¦ b2-b5⏎Branch:⏎f2-f5
     """),
 )
 def test_what_is_not_one_unbroken_game_is_refused(moves):
@@ -52,6 +53,7 @@ def test_what_is_not_one_unbroken_game_is_refused(moves):
         1. Ola: b2-b5⏎1. Jan: f4-f1⏎2. Ola: f2-out+a1 ¦ Ola:⏎b2-b5⏎Jan:⏎f4-f1⏎Ola:⏎f2-out+a1
         Yellow: b2-b5⏎Red: f4-f1⏎Yellow: f2-out+a1 ¦ Red:⏎b2-b5⏎Yellow:⏎f4-f1⏎Red:⏎f2-out+a1
         1) b2-b5 :(⏎2) f4-f1 :)⏎3) f2-out+a1 ¦ (A long and⏎happy evening)⏎b2-b5 f4-f1 f2-out+a1
+        > b2-b5⏎> f4-f1⏎f2-out+a1 ¦ Solution:⏎Ola: b2-b5⏎Jan: f4-f1⏎Ola: f2-out+a1
         Step 1: b2-b5⏎Step 2: f4-f1⏎Step 3: f2-out+a1 ¦ b2-b5 # or f2-f5⏎f4-f1 # 2: b5-b2⏎f2-out+a1
     """),
 )
@@ -99,7 +101,7 @@ def test_a_player_count_that_is_left_out_is_taken_from_the_record():
     records("""
         Crazy variant ¦ Szalony wariant ¦ House rules ¦ Zasady domowe ¦ No undo ban ¦ Bez zakazu cofania
         With 8 greys ¦ First to 3 bananas ¦ Tiny board ¦ Variant: crazy ¦ Round 1 (crazy) ¦ #crazy
-        Passing allowed ¦ Standard rules but crazy ¦ Second edition
+        Passing allowed ¦ Standard rules but crazy ¦ Second edition ¦ Best of five ¦ Można cofać
     """),
 )
 def test_a_line_about_other_rules_is_refused(title):
