@@ -13,16 +13,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from malpy.claims import Status
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.rule_files import write_rules
-from malpy.notation.wording import facts, setting_text, settings_in_play
+from malpy.notation.wording import facts
 from malpy.publish.book import theme
 from malpy.publish.naming import command_options, has_users_name, needs_a_file, own_name
 from malpy.publish.saved import stored_census
 from malpy.support.messages import Language, Message, message
 
 _HERE = Path(__file__).parent
-_A_LINE = 50
-# How many more letters than the standard rules' the summary's sheet holds: in large type, and in small.
-_ROOM_ON_A_SHEET = (60, 1000)
 
 
 def write_sources(
@@ -66,16 +63,6 @@ def _rules_file(rules: Rules, lang: Language) -> str:
     return f'{header}\n\nname = ""\n\n{settings}'
 
 
-def _length(rules: Rules, lang: Language) -> int:
-    """Roughly how many letters the summary spends on what differs from one rule set to another."""
-    settings = [
-        s for s in settings_in_play(rules) if s not in ("radius", "start", "board", "monkeys", "greys")
-    ]
-    sentences = [setting_text(name, rules, lang) for name in settings]
-    own = [own.sentence(lang) for own in rules.own_rules]
-    return sum(map(len, sentences + own)) + _A_LINE * (len(own) + 3 * rules.crazy + 3 * bool(own))
-
-
 def _pages(rules: Rules, lang: Language, saved: Collection[str]) -> dict[str, str]:
     def say(key: str, **more: object) -> str:
         return message(f"book.{key}", **facts(rules), **more).text(lang)
@@ -83,7 +70,6 @@ def _pages(rules: Rules, lang: Language, saved: Collection[str]) -> dict[str, st
     def heading(key: str, underline: str = "-") -> str:
         return f"{say(key)}\n{underline * len(say(key))}"
 
-    more_words = _length(rules, lang) - _length(named_rules(), lang)
     known = {
         **facts(rules),
         "rules": rules,
@@ -94,8 +80,6 @@ def _pages(rules: Rules, lang: Language, saved: Collection[str]) -> dict[str, st
         "options": command_options(rules, lang),
         "step_stones": say("step_centre_stone" if rules.is_assumed else "step_stones"),
         "counted": "census" in saved or bool(stored_census(rules)),
-        "type_size": "roomy" if more_words <= _ROOM_ON_A_SHEET[0] else "crowded",
-        "fits_a_sheet": more_words <= _ROOM_ON_A_SHEET[1],
         "statuses": {str(s): message(f"verify.{s}").text(lang) for s in Status if "report" in saved},
     }
     templates = Environment(

@@ -35,7 +35,7 @@ html_context = {
 templates_path = [str(_ours / "templates")]
 html_static_path = [str(_ours / "static")]
 html_css_files = ["rulebook.css"]
-html_js_files = [("rulebook-search.js", {"defer": "defer"})]
+html_js_files = [("rulebook.js", {"defer": "defer"})]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 
 

@@ -128,7 +128,7 @@ CAPTIONS: Mapping[str, Caption] = {
     "same_monkey_again": Caption(replies, EITHER, _goes_on),
     "back_after_a_jump": Caption(late_returns, LEGAL, lambda a: _is_jump(a) and isinstance(a.moves[1], Jump)),
     "back_after_an_escape": Caption(
-        late_returns, LEGAL, lambda a: _is_jump(a) and isinstance(a.moves[1], Escape)
+        late_returns, LEGAL, lambda a: isinstance(a.moves[1], Escape) and _is_jump(a)
     ),
     "to_the_forest": Caption(legal, LEGAL, lambda a: a.ways_out == ["edge"]),
     "room_to_land": Caption(legal, LEGAL, _is_jump),

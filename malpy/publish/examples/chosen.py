@@ -3,8 +3,9 @@
 Those in `spec/` speak of the standard rules, down to their captions, so other rules get their own.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from malpy import specification
 from malpy.model.rules import Rules, named_rules
@@ -90,12 +91,13 @@ def can_arise(scene: Scene) -> bool:
     return not any(why_ruled_out(start, scene.rules, seconds) for start in starts)
 
 
-def _first(names: str, topic: str, rules: Rules, rulings: Collection[str | None]) -> list[Scene]:
+@lru_cache(maxsize=512)
+def _first(names: str, topic: str, rules: Rules, rulings: tuple[str | None, ...]) -> tuple[Scene, ...]:
     for name in names.split(" or "):
         for scene in captioned(name, rules):
             if scene.broken_rule in rulings and can_arise(scene):
-                return [replace(scene, topic=topic)]
-    return []
+                return (replace(scene, topic=topic),)
+    return ()
 
 
 def rule_examples(rule_id: str, rules: Rules) -> list[Scene]:
@@ -126,4 +128,4 @@ def reading_examples(reading_id: str, rules: Rules) -> list[Scene]:
     if rules == named_rules():
         return [specified(example) for example in reading.examples]
     name, refused_by = READING_CAPTIONS[reading_id]
-    return [] if why_idle(reading_id, rules) else _first(name, reading.rule, rules, (refused_by,))
+    return [] if why_idle(reading_id, rules) else list(_first(name, reading.rule, rules, (refused_by,)))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import chain
+from functools import lru_cache, reduce
+from itertools import chain, islice
 
 from malpy.model.board import Token
 from malpy.model.field import Field
@@ -23,6 +23,7 @@ Scenes = Iterator[Scene]
 TWO = usual_seats(2)
 _MOST_ROUNDS = 10
 _MOST_REPEATS = 6
+_FEW_WINS = 20
 
 
 def whole_placement(rules: Rules, players: int = 2) -> Scenes:
@@ -65,9 +66,11 @@ def last_escapes_without_a_grey(rules: Rules) -> Iterator[Attempt]:
             yield from [attempt.instead(Escape(attempt.origin))] if attempt.origin else []
 
 
-def wins(rules: Rules, players: int = 2) -> Iterator[Attempt]:
-    """Under any of the rules that win."""
-    return (attempt for attempt in legal(rules, players) if _ending(attempt).winner)
+@lru_cache(maxsize=16)
+def wins(rules: Rules, players: int = 2) -> list[Attempt]:
+    """A few, by a last monkey's escape if there is one, or else by any other rule that wins."""
+    others = (attempt for attempt in legal(rules, players) if _ending(attempt).winner)
+    return list(islice(last_escapes(rules, players), _FEW_WINS)) or list(islice(others, _FEW_WINS))
 
 
 def _ending(attempt: Attempt) -> Match:

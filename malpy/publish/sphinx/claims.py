@@ -56,6 +56,16 @@ def mention(claim: Claim, edition: Edition) -> list[Content]:
     return [status(claim, edition), " ", _linked(claim, edition), *caveat(claim, edition)]
 
 
+def by_status(claims: Iterable[Claim], edition: Edition) -> Iterator[nodes.Node]:
+    """Each status once, with the ids of the claims that have it."""
+    groups: dict[str, nodes.inline] = {}
+    for claim in claims:
+        label = span(status(claim, edition), *caveat(claim, edition))
+        group = groups.setdefault(label.astext(), label)
+        group += [nodes.Text(" " if group is label else ", "), link("claim", claim.id, code(claim.id))]
+    return iter(groups.values())
+
+
 def _linked(claim: Claim, edition: Edition) -> nodes.Node:
     return link("claim", claim.id, verbatim(claim.sentence(edition.lang)))
 

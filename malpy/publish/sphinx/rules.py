@@ -19,7 +19,7 @@ from malpy.notation.wording import colours_in_words, rule_ids, rule_named, why_i
 from malpy.publish.examples.chosen import cannot_be_broken, has_nothing_to_show, rule_examples
 from malpy.publish.examples.own_rules import changes_a_move
 from malpy.publish.sphinx import figures
-from malpy.publish.sphinx.claims import caveat, claims_about, claims_bearing_on, status
+from malpy.publish.sphinx.claims import by_status, claims_about, claims_bearing_on
 from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import (
@@ -31,7 +31,6 @@ from malpy.publish.sphinx.markup import (
     link,
     listing,
     paragraph,
-    span,
     strong,
     table,
 )
@@ -104,17 +103,13 @@ def _traced_row(rule_id: str, edition: Edition) -> list[Content]:
         *(link("setting", name, figures.setting_value(name, edition.rules)) for name in rule.settings),
         *(link("reading", name, code(name)) for name in rule.readings),
     ]
-    claims = [
-        span(status(claim, edition), " ", link("claim", claim.id, code(claim.id)), *caveat(claim, edition))
-        for claim in claims_bearing_on(rule_id, edition)
-    ]
     return [
         figures.rule_link(rule_id, edition),
         rule.source or edition.say("rules.no_source"),
         lines(map(code, rule.clauses)),
         lines(open_points),
         link("rule", rule_id, edition.say(rule.tally_of_examples())),
-        lines(claims),
+        lines(by_status(claims_bearing_on(rule_id, edition), edition)),
     ]
 
 

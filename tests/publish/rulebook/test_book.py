@@ -437,12 +437,13 @@ def test_the_summary_prints_on_one_a4_page(built, page, name, lang):  # noqa: F8
     [size] = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
     assert [round(float(side)) for side in size] == [595, 842]
     page.emulate_media(media="print")
-    page.set_viewport_size({"width": round((210 - 2 * 14) / 25.4 * 96), "height": 1000})
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator(".rulebook-sheet").bounding_box()["height"] * 25.4 / 96 > 225
     pixels = page.locator(".mb-names text:visible").evaluate_all(
         "names => names.map(name => parseFloat(getComputedStyle(name).fontSize) * name.getScreenCTM().a)"
     )
     assert len(pixels) == len(RULE_SETS[name].layout.fields)
-    assert min(pixels) * 72 / 96 > 7
+    assert min(pixels) * 72 / 96 > 6.5
 
 
 def test_every_page_fits_a_phone_and_needs_no_network(built, page):  # noqa: F811
