@@ -52,7 +52,7 @@ _VECTORS = either(
         "The first line.",
         shape(
             kind=exactly("header"),
-            format=exactly(formats.VECTORS.version),
+            format={"enum": list(range(1, formats.VECTORS.version + 1))},
             rules=RULES,
             start_fields=many(FIELD),
             seed=COUNT,

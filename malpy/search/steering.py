@@ -1,162 +1,156 @@
-"""Steers play towards a goal that random games seldom meet.
+"""Ways of playing that head for what random play seldom meets.
 
-The search is blind to colours and bounded by a count, never by the clock, so it always finds the same line.
-It only proposes: the model replays each line before anything is made of it.
+A style only scores the moves that the model offers. So it serves any rules, and cannot make a game illegal.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Protocol, TypeVar
 
 from malpy.model.board import Token
-from malpy.model.field import Field
-from malpy.model.move import Escape, Move
-from malpy.model.rules import Rules
-from malpy.search.best_first import best_first
-from malpy.search.bitboard import bits
-from malpy.search.states import Packed, StateSpace
-from malpy.search.tree import Tree
-from malpy.support.dice import Dice
+from malpy.model.field import DIRECTIONS, Field, Outline
+from malpy.model.move import Escape, Jump, Move
+from malpy.model.position import Position
+from malpy.model.round import Round
 
-_USUAL_MONKEYS = 12
-_EFFORT = 12_000 * _USUAL_MONKEYS  # of one search: states scored, times the monkeys in each
-_GREY_CHOICES = 24
-_LEGS = 3  # a long way is searched in legs, each from where the last one ended
-
-Distance = Callable[[Packed], int]  # how far off a state is; 0 on arrival
-Line = list[Move]
+_Item = TypeVar("_Item")
+_FREE_MOVE = 8  # one in so many follows no style, which keeps a style from going round in circles
 
 
-class Steering:
-    """Searches from one set-up. It leaves a monkey for every player, so that no line has to end in a win."""
+class Picker(Protocol):
+    def __call__(self, items: Sequence[_Item], /) -> _Item: ...
 
-    def __init__(self, rules: Rules, players: int, taken: Sequence[Field]) -> None:
-        self._space = StateSpace.of_set_ups(rules, players)
-        self._shape = self._space.shape
-        self._players = players
-        self._start = self._space.set_up(taken)
-        self._most_states = _EFFORT // max(_USUAL_MONKEYS, len(taken))
 
-    def to_the_last_escape(self) -> Line:
-        """As many escapes as can be found."""
-        space, an_escape = self._space, 4 * max(1, len(self._shape.rings) - 1)
+class Style:
+    """No preference. The higher a score, the more a style wants that jump, or that field for a grey."""
 
-        def distance(state: Packed) -> int:
-            return (space.monkeys(state).bit_count() - self._players) * an_escape + self._way_out(state)
+    def __init__(self, position: Position) -> None:
+        self.position = position
 
-        line, end = Line(), self._start
-        for _ in range(_LEGS):
-            further, end = self._search(distance, end)
-            line += further
-            if not further:
-                break
-        return line + [Escape(field) for field in self._shape.unpack(space.leavers(end))[:1]]
+    def jump(self, jump: Jump | Escape) -> int:
+        return 0
 
-    def to_stalemate(self, *, by_the_ban: bool, dice: Dice, wander: int) -> Line | None:
-        """The search may get bogged down, so it begins after `wander` random moves, to be tried again."""
-        space = self._space
+    def grey(self, field: Field) -> int:
+        return 0
 
-        def distance(state: Packed) -> int:
-            unbanned = space.without_ban(state)
-            judged = state if by_the_ban else unbanned
-            jumps, leavers = space.jumps(judged), space.leavers(judged)
-            if by_the_ban and not jumps and not leavers:
-                return int(state == unbanned)  # a jump can always be taken back, but for the ban
-            # An escape is a chance to put a grey out of reach; a grey's jump is the hardest to be rid of.
-            greys = space.of(Token.GREY, state)
-            return leavers.bit_count() + sum(4 if greys & ~after else 2 for after in jumps)
 
-        path = [self._start]
-        while len(path) <= wander and (choices := self._following(path[-1])):
-            path.append(dice.pick(choices))
-        line, end = self._search(distance, path[-1])
-        return None if distance(end) else [*space.moves(path), *line]
+Steering = Callable[[Position], Style]
 
-    def to_fill(self, wanted: Sequence[Field]) -> Line:
-        """Monkeys on these fields, or on as many as can be."""
-        shape = self._shape
-        surroundings = [shape.rings_around(bit) for bit in bits(shape.pack(wanted) & ~shape.stones)]
 
-        def distance(state: Packed) -> int:
-            monkeys = self._space.monkeys(state)
-            return sum(
-                next((steps for steps, ring in enumerate(rings) if ring & monkeys), len(rings))
-                for rings in surroundings
-            )
+def steered_move(now: Round, moves_made: int, steering: Steering, pick: Picker) -> Move:
+    """One of the legal moves that the style likes best. There must be a legal move."""
+    style = (Style if moves_made % _FREE_MOVE == _FREE_MOVE - 1 else steering)(now.position)
+    greys: dict[Jump | Escape, list[Field]] = {}
+    for move in now.legal_moves():
+        if isinstance(move, Escape):
+            greys.setdefault(Escape(move.origin, via=move.via), []).extend(filter(None, [move.grey]))
+        elif isinstance(move, Jump):
+            greys[move] = []
+        else:
+            return move
+    jump = _favourite(list(greys), style.jump, pick)
+    if isinstance(jump, Escape) and greys[jump]:
+        return replace(jump, grey=_favourite(greys[jump], style.grey, pick))
+    return jump
 
-        return self._search(distance, self._start)[0]
 
-    def to_two_ways_out(self) -> Line:
-        """A monkey one step from the rim, with two tokens on the rim next to it."""
-        rim, inside, *_ = *self._shape.rings, 0
-        gates = {bit: self._shape.neighbours[bit] & rim for bit in bits(inside)}
+def _favourite(items: Sequence[_Item], score: Callable[[_Item], int], pick: Picker) -> _Item:
+    scores = [score(item) for item in items]
+    best = max(scores)
+    return pick([item for item, scored in zip(items, scores, strict=True) if scored == best])
 
-        def distance(state: Packed) -> int:
-            waiting = bits(inside & self._space.monkeys(state))
-            ways = max(((gates[bit] & state).bit_count() for bit in waiting), default=-1)
-            return 0 if ways >= 2 else 2 * (2 - ways) + self._way_out(state)
 
-        return self._search(distance, self._start)[0]
+class Racing(Style):
+    """Hurries the monkeys of these colours out; or else the smallest troop, for a quick win."""
 
-    def to_a_grey_at_the_edge(self) -> Line:
-        def distance(state: Packed) -> int:
-            if not (greys := self._space.of(Token.GREY, state)):
-                return 2 + self._way_out(state)
-            return 0 if self._shape.exits(state & self._space.everything) & greys else 1
+    def __init__(self, position: Position, colours: Collection[Token] = ()) -> None:
+        super().__init__(position)
+        board = position.board
+        sizes = {colour: board.count(colour) for colour in position.seats}
+        size = self._size_to_hurry(list(sizes.values()))
+        self.runners = {
+            field
+            for field in board.monkeys()
+            if (board[field] in colours if colours else sizes.get(board[field], size) == size)
+        }
+        self.gates = {gate for runner in self.runners for gate in self._gates(runner)}
 
-        return self._search(distance, self._start)[0]
+    def _size_to_hurry(self, sizes: list[int]) -> int:
+        return min(sizes)
 
-    def to_a_loop(self) -> tuple[Line, Line] | None:
-        """A first jump, and jumps that bring back the arrangement and the ban that it left."""
-        space = self._space
-        for home in self._jumps(self._start):
-            for second in self._following(home)[:1]:
-                back, end = self._search(self._back_to(home), second)
-                if end == home:
-                    return [space.move(self._start, home)], [space.move(home, second), *back]
-        return None
+    def _gates(self, runner: Field) -> list[Field]:
+        """The free fields on which one more token would make a row from the runner to the forest."""
+        gates = []
+        for way in DIRECTIONS:
+            end = runner.step(way)
+            while self.position.is_occupied(end):
+                end = end.step(way)
+            if not end.in_forest and end.step(way).in_forest:
+                gates.append(end)
+        return gates
 
-    def _back_to(self, home: Packed) -> Distance:
-        monkeys = self._space.monkeys
-        return lambda state: (monkeys(state) ^ monkeys(home)).bit_count() + (state != home)
+    def jump(self, jump: Jump | Escape) -> int:
+        if isinstance(jump, Escape):
+            return 2 if jump.origin in self.runners else -1
+        if jump.origin in self.runners:
+            depths = _steps_from_the_rim(jump.origin.outline)
+            return int(depths[jump.landing] < depths[jump.origin])
+        return int(jump.landing in self.gates)
 
-    def _way_out(self, state: Packed) -> int:
-        """0 if a monkey can escape now; otherwise more, the further from the rim the monkeys are."""
-        if self._space.leavers(state):
-            return 0
-        monkeys = self._space.monkeys(state)
-        depths = (depth for depth, ring in enumerate(self._shape.rings) for _ in bits(ring & monkeys))
-        return 1 + sum(islice(depths, 2))  # the outermost two: it takes a pair to get out
+    def grey(self, field: Field) -> int:
+        near = any(field.step(way) in self.runners for way in DIRECTIONS)
+        return 2 * (field in self.gates) + near
 
-    def _search(self, distance: Distance, start: Packed) -> tuple[Line, Packed]:
-        """The line to the goal or, failing that, to the state that came nearest."""
-        tree: Tree[Packed] = Tree()
-        ranks: dict[Packed, tuple[int, int]] = {}
 
-        def following(state: Packed) -> list[Packed]:
-            return self._following(state) if len(tree) < self._most_states else []
+class Levelling(Racing):
+    """Hurries the largest troop out, so that the round needs as many greys as it can."""
 
-        for depth, state in best_first([start], following, lambda state, _: ranks[state], tree):
-            ranks[state] = (distance(state), depth)
-            if not ranks[state][0]:
-                break
-        nearest = min(ranks, key=ranks.__getitem__)
-        return list(self._space.moves(tree.path_to(nearest))), nearest
+    def _size_to_hurry(self, sizes: list[int]) -> int:
+        return max(sizes)
 
-    def _jumps(self, state: Packed) -> list[Packed]:
-        """In reading order of the origin, and then of the landing."""
-        fields = self._space.everything
-        tokens = state & fields
-        return sorted(self._space.jumps(state), key=lambda after: (tokens & ~after, after & ~tokens & fields))
 
-    def _following(self, state: Packed) -> list[Packed]:
-        space, found = self._space, self._jumps(state)
-        monkeys, greys = space.monkeys(state), space.of(Token.GREY, state)
-        for origin in bits(space.leavers(state)):
-            escapes = [each for each in space.escapes(state, origin) if each < space.won]
-            # A large board has too many fields for the grey. One next to a monkey is there to be jumped over.
-            spacing = max(1, len(escapes) // _GREY_CHOICES)
-            for number, each in enumerate(escapes):
-                grey = space.of(Token.GREY, each) ^ greys
-                if number % spacing == 0 or self._shape.neighbours[grey] & monkeys:
-                    found.append(each)
-        return found
+class Scattering(Style):
+    """Moves tokens onto fields of which no two touch, so that the round gets stuck."""
+
+    def __init__(self, position: Position) -> None:
+        super().__init__(position)
+        self._anchor = (*position.board.fields_of(Token.STONE), *position.board.outline.fields[:1])[0]
+
+    def _is_lonely(self, field: Field) -> bool:
+        """One field in three is, the first stone's among them."""
+        return (field.r - field.q - self._anchor.r + self._anchor.q) % 3 == 0
+
+    def jump(self, jump: Jump | Escape) -> int:
+        if isinstance(jump, Escape):
+            is_a_last_monkey = self.position.board.count(self.position.board[jump.origin]) == 1
+            return -3 if is_a_last_monkey else -1 if self._is_lonely(jump.origin) else 3
+        if self._is_lonely(jump.origin):
+            return -2
+        return 2 if self._is_lonely(jump.landing) else 0
+
+    def grey(self, field: Field) -> int:
+        return self._is_lonely(field)
+
+
+class Filling(Style):
+    """Moves tokens onto the wanted fields, for a long row."""
+
+    def __init__(self, position: Position, wanted: Collection[Field]) -> None:
+        super().__init__(position)
+        self._wanted = wanted
+
+    def jump(self, jump: Jump | Escape) -> int:
+        gain = 1 if isinstance(jump, Escape) else 2 * (jump.landing in self._wanted)  # a grey can go anywhere
+        return gain - 3 * (jump.origin in self._wanted)
+
+    def grey(self, field: Field) -> int:
+        return field in self._wanted
+
+
+@lru_cache(maxsize=16)
+def _steps_from_the_rim(outline: Outline) -> Mapping[Field, int]:
+    return {field: min(map(field.steps_to, outline.rim)) for field in outline.fields}
+
+
+STYLES = (Style, Racing, Levelling, Scattering)

@@ -4,30 +4,29 @@ Everything is played out in the reference model, so every position can arise and
 Examples shrink towards the standard rules, the fewest players and the fewest moves.
 """
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import partial
 
 from hypothesis import strategies as st
 
+from malpy.conditions.random_conditions import random_own_rules
 from malpy.model.match import Match
-from malpy.model.move import Escape, Move, Pass, Place
-from malpy.model.moving import grey_fields, legal_jumps
+from malpy.model.move import Move, Place
+from malpy.model.own_rules import MOST_RULES
 from malpy.model.placement import Placement, leader_tokens
 from malpy.model.position import Position
-from malpy.model.round import State
+from malpy.model.round import Round, State
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
+from malpy.search.steering import STYLES, Style, steered_move
 from malpy.strategies.drawings import boards
 from malpy.strategies.picking import pick, some
 from malpy.strategies.settings import rule_sets
-from malpy.strategies.steering import STYLES, Style
-from malpy.support.arguments import as_count
+from malpy.support.arguments import as_count, as_truth
 
-__all__ = ["boards", "games", "matches", "positions", "rule_sets"]
+__all__ = ["boards", "games", "house_rules", "matches", "positions", "rule_sets"]
 
-_Item = TypeVar("_Item")
 _RulesOrStrategy = RulesLike | st.SearchStrategy[Rules]
 
 # Hypothesis gives up on an example of more than a few thousand choices.
@@ -62,6 +61,28 @@ def matches(
     if players is not None:
         players = as_count("players", players, min(PLAYER_COUNTS), max(PLAYER_COUNTS))
     return _games(_fitting(rules, players), players, max_moves, max_rounds)
+
+
+def house_rules(
+    rules: _RulesOrStrategy = "standard", *, max_rules: int = 2, blind: bool = False
+) -> st.SearchStrategy[Rules]:
+    """These rules with random rules of their own, and at times with `steps` or a `chain` of two.
+
+    If `blind`, or in the crazy variant, no clause reads the colours or the turn.
+    """
+    most = as_count("max_rules", max_rules, 1, MOST_RULES)
+    return _house_rules(_fitting(rules, None), most, as_truth("blind", blind))
+
+
+@st.composite
+def _house_rules(draw: st.DrawFn, rule_sets: st.SearchStrategy[Rules], most: int, blind: bool) -> Rules:
+    rules = draw(rule_sets)
+    added = random_own_rules(
+        draw(st.randoms(note_method_calls=False)), rules, most=most, blind=blind or rules.crazy
+    )
+    own = {own.id: own.to_json() for own in rules.own_rules}
+    more_moves = pick(draw, ({}, {}, {"steps": True}, {"chain": max(2, rules.chain)}))
+    return rules.changed(rule=added | own, **more_moves)
 
 
 def _fitting(rules: _RulesOrStrategy, players: int | None) -> st.SearchStrategy[Rules]:
@@ -107,23 +128,12 @@ def _placed(draw: st.DrawFn, match: Match) -> Match:
 def _played(draw: st.DrawFn, match: Match, style: type[Style], length: int) -> tuple[Match, tuple[Move, ...]]:
     moves: list[Move] = []
     while len(moves) < length and match.state is State.PLAYING:
-        # One free move in eight keeps a style from going round in circles.
-        steering = (Style if len(moves) % 8 == 7 else style)(match.position)
-        jumps = list(legal_jumps(match.position, match.rules))
-        move: Move = _favourite(draw, jumps, steering.jump) if jumps else Pass()
-        if isinstance(move, Escape) and (greys := grey_fields(match.position, move.origin, match.rules)):
-            move = Escape(move.origin, _favourite(draw, greys, steering.grey))
-        moves.append(move)
-        match = match.play(move)
+        assert isinstance(match.stage, Round)
+        moves.append(steered_move(match.stage, len(moves), style, partial(pick, draw)))
+        match = match.play(moves[-1])
     return match, tuple(moves)
 
 
 def _length(draw: st.DrawFn, most: int) -> int:
     """Shrinks to nought, but is often the most."""
     return min(most, draw(st.integers(0, most + (most + 1) // 2)))
-
-
-def _favourite(draw: st.DrawFn, items: Sequence[_Item], score: Callable[[_Item], int]) -> _Item:
-    scores = [score(item) for item in items]
-    best = max(scores)
-    return pick(draw, [item for item, scored in zip(items, scores, strict=True) if scored == best])

@@ -33,7 +33,7 @@ RECORD = Format("record", 3)
 
 ANSWER = Format("answer", 2)
 
-VECTORS = Format("vectors", 1)
+VECTORS = Format("vectors", 2)
 
 REPORT = Format("verify", 2)
 

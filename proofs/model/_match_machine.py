@@ -17,7 +17,7 @@ from malpy.model.rules import Rules
 from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import steps_on
 from malpy.records.game import Game
-from malpy.strategies.steering import STYLES, Racing
+from malpy.search.steering import STYLES, Racing
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
 

@@ -11,9 +11,9 @@ from jsonschema import Draft202012Validator
 
 from malpy import specification, strategies
 from malpy.interop.vectors.vectors import SOUGHT_CORNERS, vectors
-from malpy.model.field import DIRECTIONS, fields_between
-from malpy.model.jumping import landing
-from malpy.model.moving import legal_moves
+from malpy.model.field import fields_between
+from malpy.model.moving import legal_moves, moment_of
+from malpy.model.rows import open_rows
 from malpy.notation.given import as_move
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
@@ -115,8 +115,9 @@ def test_a_grey_at_the_edge_is_refused():
 def test_a_monkey_can_escape_in_two_directions():
     for vector in showing("escape-in-two-directions", "play"):
         origin = as_move(vector["move"], load_rules()).origin
-        ends = [landing(position(vector["position"]), origin, direction) for direction in DIRECTIONS]
-        assert sum(bool(end and end.in_forest) for end in ends) >= 2
+        taken = moment_of(position(vector["position"])).taken
+        rows = open_rows(origin.outline, origin.bit, taken, with_steps=False)
+        assert sum(not row.landing for row in rows) >= 2
 
 
 def test_the_jump_before_an_escape_is_taken_back():

@@ -77,7 +77,7 @@ def test_matches_reach_champions_after_void_rounds_too():
 def test_rule_sets_vary_every_setting():
     drawn = sample(rule_sets(), 300)
     for name, setting in specification.settings().items():
-        if name == "board":
+        if name in ("board", "steps", "chain"):
             continue
         seen = {getattr(rules, name) for rules in drawn}
         assert {str(value).lower() for value in seen} >= set(setting.named_values) - {"troops"}

@@ -1,7 +1,7 @@
 """Names the rule behind a wrong answer.
 
 For a move that the engine allows and we do not, the model says which rule forbids it. A move that the engine
-leaves out breaks no rule by itself, so we look for the trait that sets such moves apart from those it found.
+leaves out breaks no rule by itself, so we look for what sets such moves apart from those that it found.
 """
 
 from collections import Counter, defaultdict
@@ -9,9 +9,15 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from malpy.interop.conformance.interview import Interview, RoundExchange
-from malpy.interop.conformance.tally import JumpTally, SharedTraits
-from malpy.interop.vectors.protocol import EngineQuestion, MoveEffect, MoveListing, exact_move, refusal
-from malpy.interop.vectors.traits import Trait, clues
+from malpy.interop.conformance.tally import JumpTally, SharedFeatures
+from malpy.interop.vectors.jump_features import Feature, clues
+from malpy.interop.vectors.protocol import (
+    EngineQuestion,
+    MoveEffect,
+    MoveListing,
+    exact_move,
+    without_its_grey,
+)
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
 from malpy.model.move import Escape, Jump, Move, Pass
@@ -48,16 +54,19 @@ class Blame:
 
     def reason(self, exchange: RoundExchange) -> Reason:
         question, expected, got = exchange.question, exchange.expected, exchange.got
+        for own in self._rules.own_rules:
+            if question.answer(self._rules.without(own.id)) == got:
+                return Reason(own.id, message("conform.without_the_rule"))
         if isinstance(expected, MoveListing) and isinstance(got, MoveListing):
             return self._for_listing(exchange, expected, got)
         assert question.move is not None
         if isinstance(expected, MoveEffect) and isinstance(got, MoveEffect):
             return _for_outcome(question.position, question.move, expected, got, self._rules)
-        if refused := refusal(question.position, question.move, self._rules):
+        if refused := moving.refusal(question.position, question.move, self._rules):
             return _allowed(question.move, refused)
         if isinstance(question.move, Pass):
             return Reason("turn", message("conform.must_pass"))
-        return self._by_trait(Fault.REFUSED, question.position, question.move)
+        return self._by_feature(Fault.REFUSED, question.position, question.move)
 
     def _for_listing(self, exchange: RoundExchange, expected: MoveListing, got: MoveListing) -> Reason:
         question = exchange.question
@@ -73,7 +82,7 @@ class Blame:
         if wrong:
             fault, jump = min(wrong, key=_plainest_first)
             if fault is Fault.OMITTED or not refusals or self._pattern(fault, question.position, jump):
-                return self._by_trait(fault, question.position, jump)
+                return self._by_feature(fault, question.position, jump)
         if refusals:
             return min(refusals, key=lambda reason: _VAGUE.index(reason.rule))
         if str(Pass()) in set(expected.moves) - set(got.moves):
@@ -87,38 +96,40 @@ class Blame:
         move = exact_move(next(text for text in got.moves if _jump_of(text) == str(jump)), self._rules)
         exchange = move and self._interview.ask(EngineQuestion(question.moment, move))
         outcome = exchange and exchange.got
-        winner = moving.winner(position.board.lift(jump.origin), position.seats)
+        winner = moving.winner_in(moving.after(position, jump), self._rules)
         if move and isinstance(outcome, MoveEffect) and (outcome.winner is None) != (winner is None):
             return _for_winner(position, jump, winner, outcome.winner, self._rules)
         return None
 
-    def _pattern(self, fault: Fault, position: Position, jump: Jump | Escape) -> SharedTraits | None:
+    def _pattern(self, fault: Fault, position: Position, jump: Jump | Escape) -> SharedFeatures | None:
         found = clues(position, jump, self._rules)
         return self._tallies[fault, None].pattern(found) or self._tallies[fault, type(jump)].pattern(found)
 
-    def _by_trait(self, fault: Fault, position: Position, move: Jump | Escape) -> Reason:
-        jump = Escape(move.origin) if isinstance(move, Escape) else move
+    def _by_feature(self, fault: Fault, position: Position, move: Jump | Escape) -> Reason:
+        jump = without_its_grey(move)
         said = message(f"conform.{fault.name.lower()}", move=move)
         if pattern := self._pattern(fault, position, jump):
-            labels = tuple(trait.label for trait in pattern.traits)
+            labels = tuple(feature.label for feature in pattern.features)
             counts = {"mistakes": pattern.mistakes, "chances": pattern.chances}
-            said = message("conform.pattern", said=said, traits=labels, **counts)
-            return Reason(self._rule_behind(fault, pattern.traits[0]), said)
+            said = message("conform.pattern", said=said, features=labels, **counts)
+            return Reason(self._rule_behind(fault, pattern.features[0]), said)
         if fault is Fault.GREYS or move != jump:
             return Reason("grey-enters", said)
+        if jump.via:
+            return Reason(Feature("chain").rule, said)
         return Reason("escape" if isinstance(jump, Escape) else "jump", said)
 
-    def _rule_behind(self, fault: Fault, trait: Trait) -> str:
+    def _rule_behind(self, fault: Fault, feature: Feature) -> str:
         if fault is Fault.GREYS:  # where a grey goes is one rule's business, whichever escapes go wrong
-            return trait.rule if trait.rule in ("box", "ownerless") else "grey-enters"
-        if trait.rule in ("jump", "stone"):  # the row is misread: on the board, or only at the edge
-            return "jump" if self._tallies[fault, Jump].mistakes[trait] else "escape"
-        return trait.rule
+            return feature.rule if feature.rule in ("box", "ownerless") else "grey-enters"
+        if feature.rule in ("jump", "stone"):  # the row is misread: on the board, or only at the edge
+            return "jump" if self._tallies[fault, Jump].mistakes[feature] else "escape"
+        return feature.rule
 
 
-def _plainest_first(mistake: tuple[Fault, Jump | Escape]) -> tuple[bool, bool, str]:
+def _plainest_first(mistake: tuple[Fault, Jump | Escape]) -> tuple[bool, int, bool, str]:
     fault, jump = mistake
-    return fault is Fault.GREYS, isinstance(jump, Escape), str(jump)
+    return fault is Fault.GREYS, len(jump.via), isinstance(jump, Escape), str(jump)
 
 
 def _jump_of(text: str) -> str:
@@ -129,10 +140,11 @@ def _chances(exchange: RoundExchange, rules: Rules) -> Iterator[tuple[Fault, Jum
     """Each mistake that the question left room for, its jump, and whether the engine made it."""
     move, expected, got = exchange.question.move, exchange.expected, exchange.got
     if isinstance(expected, MoveEffect) and isinstance(move, Jump | Escape):
-        yield Fault.REFUSED, Escape(move.origin) if isinstance(move, Escape) else move, got is None
+        yield Fault.REFUSED, without_its_grey(move), got is None
     if isinstance(expected, MoveListing) and isinstance(got, MoveListing):
         ours, theirs = _by_jump(expected), _by_jump(got)
-        for jump in moving.legal_jumps(exchange.question.position, rules):
+        legal = dict.fromkeys(map(without_its_grey, moving.legal_moves(exchange.question.position, rules)))
+        for jump in (each for each in legal if not isinstance(each, Pass)):
             yield Fault.OMITTED, jump, str(jump) not in theirs
             if isinstance(jump, Escape) and str(jump) in theirs:
                 yield Fault.GREYS, jump, theirs[str(jump)] != ours[str(jump)]
@@ -151,7 +163,7 @@ def _allowed(move: Move, refused: Reason) -> Reason:
 
 def _why_not(position: Position, text: str, rules: Rules) -> Reason:
     move = exact_move(text, rules)
-    if move and (reason := refusal(position, move, rules)):
+    if move and (reason := moving.refusal(position, move, rules)):
         return _allowed(move, reason)
     return Reason("escape" if "out" in text else "jump", message("conform.notation", move=excerpt(text)))
 

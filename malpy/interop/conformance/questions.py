@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from malpy.interop.vectors.games import moments, random_game
 from malpy.interop.vectors.match_questions import MatchQuestion
 from malpy.interop.vectors.protocol import EngineQuestion
-from malpy.interop.vectors.temptations import temptations
+from malpy.interop.vectors.temptations import jumpers, temptations
 from malpy.interop.vectors.vectors import walk_through
-from malpy.model.jumping import jumpers
 from malpy.model.move import Place
 from malpy.model.placement import Placement
 from malpy.model.rules import Rules
@@ -23,8 +22,8 @@ def about_random_games(rules: Rules, seed: int, games: int) -> Iterator[EngineQu
         game = random_game(rules, rules.player_counts[number % len(rules.player_counts)], dice)
         yield from walk_through(game)
         for moment in moments(game):
-            tempting = list(temptations(moment.position, dice.pick(jumpers(moment.position)), rules))
-            yield EngineQuestion(moment, dice.pick(tempting)[1])
+            for origin in dice.shuffled(jumpers(moment.position))[:1]:
+                yield EngineQuestion(moment, dice.pick(list(temptations(moment.position, origin, rules)))[1])
 
 
 def about_random_placements(

@@ -6,13 +6,11 @@ from itertools import islice
 
 from malpy.interop.conformance.blame import Blame
 from malpy.interop.conformance.interview import Interview, RoundExchange
-from malpy.interop.vectors.games import GameMoment, set_up
-from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump, refusal
-from malpy.interop.vectors.temptations import temptations
+from malpy.interop.vectors.games import GameMoment, reseated, set_up
+from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump
+from malpy.interop.vectors.temptations import jumpers, temptations
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.field import Field
-from malpy.model.jumping import jumpers
 from malpy.model.move import Move
 from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules
@@ -66,7 +64,7 @@ def _like(question: EngineQuestion, moment: GameMoment, rules: Rules) -> Iterato
     if move is None:
         yield EngineQuestion(moment)
         return
-    refused = refusal(question.position, move, rules)
+    refused = moving.refusal(question.position, move, rules)
     others: Iterable[Move]
     if refused:
         tempting = (
@@ -79,17 +77,12 @@ def _like(question: EngineQuestion, moment: GameMoment, rules: Rules) -> Iterato
 
 
 def _refused_as(position: Position, move: Move, rules: Rules, key: str) -> bool:
-    refused = refusal(position, move, rules)
+    refused = moving.refusal(position, move, rules)
     return refused is not None and refused.message.key == key
 
 
 def _one_move_a_jump(position: Position, rules: Rules) -> list[Move]:
     return one_for_each_jump(moving.legal_moves(position, rules))
-
-
-def _plain_set_up(taken: Iterable[Field], players: int, rules: Rules) -> Position:
-    seats = usual_seats(players)
-    return set_up(rules, seats, zip(taken, rules.colours(seats) * rules.troop(players), strict=False))
 
 
 def _openings(rules: Rules) -> Iterator[Trail]:
@@ -98,7 +91,7 @@ def _openings(rules: Rules) -> Iterator[Trail]:
     def following(trail: Trail) -> Iterator[Trail]:
         return map(trail.play, one_for_each_jump(trail.round.legal_moves()))
 
-    start = Trail.of(rules, _plain_set_up(rules.start_fields, rules.player_counts[0], rules))
+    start = Trail.of(rules, set_up(rules, usual_seats(rules.player_counts[0]), rules.start_fields))
     return (trail for _, trail in breadth_first([start], following, Tree(lambda each: each.position)))
 
 
@@ -107,8 +100,7 @@ def _recolourings(trail: Trail) -> Iterator[Trail]:
     rules, start = trail.rules, trail.history()[0].position
     taken, seats = start.board.monkeys(), usual_seats(start.players)
     fewer = [n for n in rules.player_counts if n < start.players and rules.monkeys_placed(n) == len(taken)]
-    renamed = dict(zip(rules.colours(start.seats), rules.colours(seats), strict=True))
-    usual = set_up(rules, seats, ((field, renamed[start.board[field]]) for field in taken))
-    for other in (*(_plain_set_up(taken, players, rules) for players in fewer), usual):
+    with_fewer = (set_up(rules, usual_seats(players), taken) for players in fewer)
+    for other in (*with_fewer, reseated(start, seats, rules)):
         with suppress(IllegalMoveError):
             yield Trail.of(rules, other, trail.moves)

@@ -39,6 +39,7 @@ def numbering(rules: Rules) -> dict[Decision, int]:
         *map(Escape, usable),
         *map(Grey, usable),
         Pass(),
+        *(Jump(a, b) for a in usable for b in usable if rules.steps and a.steps_to(b) == 1),
     ]
     return {decision: number for number, decision in enumerate(decisions)}
 

@@ -10,7 +10,7 @@ import pyspiel
 from malpy.interop.openspiel.decisions import DecisionPoint, numbering
 from malpy.interop.openspiel.observer import Observer
 from malpy.interop.openspiel.resampling import other_histories
-from malpy.interop.openspiel.rules_parameter import read_parameter
+from malpy.interop.openspiel.rules_parameter import as_parameter, read_parameter
 from malpy.model.match import Match
 from malpy.model.position import usual_seats
 from malpy.model.rules import PLAYER_COUNTS
@@ -44,9 +44,12 @@ class MalpyGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = {**_DEFAULTS, **(params or {})}
-        rules, given["rules"] = read_parameter(given["rules"])
+        rules = read_parameter(given["rules"])
+        given["rules"] = as_parameter(rules)
         rules = rules.changed(crazy=True) if given["crazy"] else rules
-        players = given["players"]
+        if rules.chain > 1:
+            raise InputError(message("openspiel.no_chains"))
+        players = as_count("players", given["players"], min(PLAYER_COUNTS), max(PLAYER_COUNTS))
         rules.require_players(players)
         max_moves = as_count("max_moves", given["max_moves"], 1, MOST_MOVES)
         monkeys = rules.monkeys_placed(players)
@@ -144,4 +147,6 @@ class MalpyState(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         escaping = f" {self.table.escaping}-out" if self.table.escaping else ""
-        return f"{self.table.match.position}{escaping}"
+        # OpenSpiel tells states apart by this text, and the moves that are left decide what can follow.
+        over = " over" if self.is_terminal() else ""
+        return f"{self.table.match.position}{escaping} moves={self.table.moves_made}{over}"

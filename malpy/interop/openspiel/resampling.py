@@ -39,7 +39,7 @@ def _colours_seen(table: DecisionPoint, seat: int) -> dict[int, Token]:
         if isinstance(decision, Place):
             placed_at[decision.field] = number
             seen[number] = shown[seat - 1]
-        elif isinstance(decision, Escape):
+        elif isinstance(decision, Escape) and decision.origin in placed_at:
             seen[placed_at.pop(decision.origin)] = shown[seat - 1]
         elif isinstance(decision, Jump) and decision.origin in placed_at:
             placed_at[decision.landing] = placed_at.pop(decision.origin)

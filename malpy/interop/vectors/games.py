@@ -1,28 +1,37 @@
-"""The games that every question is taken from, so that each position asked about can really arise."""
+"""The games that every question is taken from, so that each position asked about can really arise.
 
-from collections.abc import Iterable, Iterator, Sequence
+The model plays them all. What a style heads for may not exist under the rules in force, and is then left out.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, cycle, islice
+from functools import partial
+from itertools import cycle, islice
 
-from malpy.interop.vectors.traits import beyond_the_gap
+from malpy.interop.vectors.jump_features import beyond_the_gap, has_two_ways_out, situation
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field
 from malpy.model.layout import Layout
-from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.records.game import Game
-from malpy.search.colouring import FaceDownGame
-from malpy.search.steering import Line, Steering
+from malpy.search.steering import Filling, Levelling, Racing, Scattering, Steering, Style, steered_move
 from malpy.support.dice import Dice
+from malpy.support.errors import IllegalMoveError
 
 _RANDOM_MOVES = 60
-_LOOP_MOVES = 600
-_ATTEMPTS = 4
-_STALEMATE_ATTEMPTS = 8
+_STEERED_MOVES = 100
+_LOOP_MOVES = 600  # at most, under a limit on repetition
+_LAPS = 10  # of a loop that no rule ends
+_TRIES = 40
+_MOVES_TO_TRY = 1200  # in all the tries for one goal
+
+# For the usual draw, a round won by each seat, and under None one that nobody wins.
+Endings = Mapping[int | None, Game]
 
 
 @dataclass(frozen=True)
@@ -33,117 +42,98 @@ class GameMoment:
     moves: tuple[Move, ...]
     position: Position
 
-    def then(self, move: Move) -> "GameMoment":
-        return GameMoment(self.start, (*self.moves, move), moving.after(self.position, move))
-
 
 def moments(game: Game) -> list[GameMoment]:
     return [GameMoment(game.start, game.moves[:n], position) for n, position in enumerate(game.positions())]
 
 
-def set_up(rules: Rules, seats: Seats, colours: Iterable[tuple[Field, Token]]) -> Position:
-    return Position(rules.layout.bare_board().put_all(dict(colours)), seats)
+def set_up(rules: Rules, seats: Seats, fields: Iterable[Field]) -> Position:
+    """The colours take the fields in turn."""
+    colours = rules.colours(seats) * rules.troop(len(seats))
+    return Position(rules.layout.bare_board().put_all(dict(zip(fields, colours, strict=False))), seats)
 
 
-def random_set_up(rules: Rules, players: int, dice: Dice) -> Position:
-    seats = tuple(dice.shuffled(leader_tokens(players))[:players])
-    troops = rules.colours(seats) * rules.troop(players)
-    return set_up(rules, seats, zip(dice.shuffled(rules.start_fields), troops, strict=False))
+def reseated(start: Position, seats: Seats, rules: Rules) -> Position:
+    """The set-up in which each seat's monkeys stand where they do in `start`, under another draw."""
+    renamed = dict(zip(rules.colours(start.seats), rules.colours(seats), strict=True))
+    return Position(start.board.put_all({f: renamed[start.board[f]] for f in start.board.monkeys()}), seats)
+
+
+def random_seats(players: int, dice: Dice) -> Seats:
+    return tuple(dice.shuffled(leader_tokens(players))[:players])
 
 
 def random_game(rules: Rules, players: int, dice: Dice) -> Game:
     """Every move is as likely as any other. An escape comes with many greys, so games move on briskly."""
-    start = random_set_up(rules, players, dice)
-    now, played = Round(rules, start), list[Move]()
-    while len(played) < _RANDOM_MOVES and (legal := now.legal_moves()):
-        played.append(dice.pick(legal))
-        now = now.play(played[-1])
-    return Game(rules, start, tuple(played))
+    seats = random_seats(players, dice)
+    return _played(rules, seats, dice, lambda now, _: dice.pick(now.legal_moves()), _RANDOM_MOVES)
 
 
-@dataclass(frozen=True)
-class Script:
-    """A line of play from monkeys on the fields `taken`, before any has a colour."""
-
-    rules: Rules
-    taken: Sequence[Field]
-    line: Line
-
-    @property
-    def escapes(self) -> int:
-        return sum(isinstance(move, Escape) for move in self.line)
-
-    def won_by(self, winner: Token, seats: Seats, escapes: int) -> Game:
-        """Coloured so that the winner's last monkey is the one of that escape, if the line gets so far."""
-        troop = self.rules.troop(len(seats))
-        rivals = [colour for colour in seats if colour is not winner]
-        ownerless = self.rules.colours(seats)[len(seats) :] * troop
-        others = [*ownerless, *rivals * (troop - 1), *rivals]
-        early = max(0, escapes - troop)
-        colours = [*others[:early], *[winner] * troop, *others[early:]]
-        return FaceDownGame(tuple(self.taken), tuple(self.line)).coloured(self.rules, seats, colours)
-
-    def unfinished(self, seats: Seats) -> Game:
-        return self.won_by(seats[0], seats, self.escapes + 1)
+def _played(rules: Rules, seats: Seats, dice: Dice, choose: Callable[[Round, int], Move], most: int) -> Game:
+    start = set_up(rules, seats, dice.shuffled(rules.start_fields))
+    now, moves = Round(rules, start), list[Move]()
+    while len(moves) < most and now.state is State.PLAYING:
+        moves.append(choose(now, len(moves)))
+        now = now.play(moves[-1])
+    return Game(rules, start, tuple(moves))
 
 
-def _steerings(rules: Rules, players: int, dice: Dice) -> Iterator[tuple[list[Field], Steering]]:
-    """Searches from different set-ups, where the start fields leave a choice."""
-    tried = []
-    for _ in range(_ATTEMPTS):
-        taken = sorted(dice.shuffled(rules.start_fields)[: rules.monkeys_placed(players)])
-        if taken not in tried:
-            tried.append(taken)
-            yield taken, Steering(rules, players, taken)
+def _tries(rules: Rules, seats: Seats, dice: Dice, *styles: Steering) -> Iterator[Game]:
+    """Rounds in these styles by turns. A count ends them and not the clock, so they are always the same."""
+    moves_left = _MOVES_TO_TRY
+    for style in islice(cycle(styles), _TRIES):
+        game = _played(
+            rules, seats, dice, partial(steered_move, steering=style, pick=dice.pick), _STEERED_MOVES
+        )
+        yield game
+        if (moves_left := moves_left - len(game.moves)) <= 0:
+            return
 
 
-def race_for_the_forest(rules: Rules, players: int, dice: Dice) -> Script:
-    """The line with the most escapes that can be found."""
-    scripts = []
-    for taken, steering in _steerings(rules, players, dice):
-        scripts.append(Script(rules, taken, steering.to_the_last_escape()))
-        if scripts[-1].escapes > len(taken) - players:
-            break
-    return max(scripts, key=lambda script: script.escapes)
+def endings(rules: Rules, players: int, dice: Dice) -> Endings:
+    seats = usual_seats(players)
+    found: dict[int | None, Game] = {}
+    for seat in (*range(players), None):
+        styles = (
+            (Scattering,) if seat is None else (partial(Racing, colours=[seats[seat]]), Scattering, Style)
+        )
+        for game in () if seat in found else _tries(rules, seats, dice, *styles):
+            if game.match.state is not State.PLAYING:
+                found.setdefault(seats.index(game.match.winner) if game.match.winner else None, game)
+            if seat in found:
+                break
+    if (
+        None not in found
+        and (loop := looping_round(rules, players, dice))
+        and loop.match.state is State.REPEATED
+    ):
+        found[None] = loop
+    return found
 
 
-def won_rounds(script: Script, players: int, dice: Dice) -> Iterator[Game]:
-    """The shortest and the longest round that the script allows, won by the mover and by a rival."""
-    escapes = [number for number, move in enumerate(script.line) if isinstance(move, Escape)]
-    drawn = tuple(dice.shuffled(leader_tokens(players))[:players])
-    for count, seats in ((script.rules.troop(players), usual_seats(players)), (len(escapes), drawn)):
-        mover = escapes[count - 1] if 0 < count <= len(escapes) else 0
-        for seat in (mover, mover + 1):
-            yield script.won_by(seats[seat % players], seats, count)
-
-
-def stuck_script(rules: Rules, players: int, dice: Dice, *, by_the_ban: bool = False) -> Script | None:
-    """A line that leaves no legal jump."""
-    steerings = cycle(_steerings(rules, players, dice))
-    for wander, (taken, steering) in zip(range(_STALEMATE_ATTEMPTS), steerings, strict=False):
-        line = steering.to_stalemate(by_the_ban=by_the_ban, dice=dice, wander=wander)
-        if line is not None:
-            return Script(rules, taken, line)
-    return None
-
-
-def void_script(rules: Rules, players: int, dice: Dice) -> Script | None:
-    """A line that ends the round with no winner."""
-    scripts = (find(rules, players, dice) for find in (stuck_script, looping_script))
-    endings = (State.STUCK, State.REPEATED)
-    return next((s for s in scripts if s and s.unfinished(usual_seats(players)).match.state in endings), None)
+def long_rounds(rules: Rules, players: int, dice: Dice) -> Iterator[Game]:
+    """Two with as many escapes as can be had, and one in which the ownerless monkeys go first."""
+    seats = random_seats(players, dice)
+    games = list(islice(_tries(rules, seats, dice, Levelling), 4))
+    yield from sorted(games, key=lambda game: len(game.end.board.monkeys()))[:2]
+    for ownerless in rules.colours(seats)[players:]:
+        games = _tries(rules, seats, dice, Levelling)
+        yield from islice((game for game in games if not game.end.board.count(ownerless)), 1)
 
 
 def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
-    """Rounds that end stuck, or in a shape that random play seldom makes."""
-    for by_the_ban in (False, True) if rules.bans_return else (False,):
-        if script := stuck_script(rules, rules.player_counts[0], dice, by_the_ban=by_the_ban):
-            yield _played_on(script.unfinished(usual_seats(rules.player_counts[0])), dice)
-    players = max(rules.player_counts, key=rules.monkeys_placed)
-    taken, steering = next(_steerings(rules, players, dice))
-    lines = [steering.to_fill(wanted) for wanted in _rows_to_fill(rules.layout)]
-    for line in (*lines, steering.to_two_ways_out(), steering.to_a_grey_at_the_edge()):
-        yield Script(rules, taken, line).unfinished(usual_seats(players))
+    """Rounds that pass through what random play seldom meets."""
+    seats = usual_seats(rules.player_counts[0])
+
+    def first_with(wanted: Callable[[Position], object], *styles: Steering) -> Iterator[Game]:
+        return islice((g for g in _tries(rules, seats, dice, *styles) if any(map(wanted, g.positions()))), 1)
+
+    yield from first_with(lambda now: situation(now, rules) == "stuck", Scattering)
+    yield from first_with(lambda now: situation(now, rules) == "stuck-by-the-ban-alone", Scattering)
+    yield from first_with(lambda now: has_two_ways_out(now, rules), Levelling, Racing)
+    for row in _rows_to_fill(rules.layout):
+        filling = partial(Filling, wanted=row)
+        yield from first_with(lambda now, row=row: all(map(now.is_occupied, row)), filling)  # type: ignore[misc]
 
 
 def _rows_to_fill(layout: Layout) -> Iterator[Sequence[Field]]:
@@ -159,34 +149,37 @@ def _rows_to_fill(layout: Layout) -> Iterator[Sequence[Field]]:
             return
 
 
-def _played_on(game: Game, dice: Dice) -> Game:
-    """Where a player has to pass: with the pass, and the jump that it allows."""
-    if game.match.legal_steps() != [Pass()]:
-        return game
-    jump = dice.pick(moving.legal_moves(moving.after(game.end, Pass()), game.rules))
-    return Game(game.rules, game.start, (*game.moves, Pass(), jump))
-
-
-def looping_script(rules: Rules, players: int, dice: Dice) -> Script | None:
-    """A line that goes in a circle: until the round is void, or for a while if it never soon is."""
-    taken, steering = next(_steerings(rules, players, dice))
-    if found := steering.to_a_loop():
-        opening, loop = found
-        length = _LOOP_MOVES if rules.repetition else 10 * len(loop)
-        line = list(islice(chain(opening, cycle(loop)), length))
-        return Script(rules, taken, line)
+def looping_round(rules: Rules, players: int, dice: Dice) -> Game | None:
+    """Two monkeys jump there and back: until the round is void, or for a while if no rule ends it."""
+    start = set_up(rules, usual_seats(players), dice.shuffled(rules.start_fields))
+    for one in _jumps_on_the_board(start, rules):
+        for other in _jumps_on_the_board(moving.after(start, one), rules):
+            lap = cycle((one, other, one.reversed(), other.reversed()))
+            now, moves = Round(rules, start), list[Move]()
+            with suppress(IllegalMoveError):
+                while now.state is State.PLAYING and len(moves) < (
+                    _LOOP_MOVES if rules.repetition else 4 * _LAPS
+                ):
+                    moves.append(next(lap))
+                    now = now.play(moves[-1])
+                if now.state in (State.PLAYING, State.REPEATED):
+                    return Game(rules, start, tuple(moves))
     return None
+
+
+def _jumps_on_the_board(position: Position, rules: Rules) -> list[Jump]:
+    return [jump for jump in moving.legal_jumps(position, rules) if isinstance(jump, Jump)]
 
 
 def with_the_ban_lifted(moment: GameMoment, rules: Rules) -> Game | None:
     """The game continued by an escape after which the last jump can be taken back, if there is one."""
-    last = moment.position.last
+    position, last = moment.position, moment.position.last
     if not isinstance(last, Jump):
         return None
-    for move in moving.legal_moves(moment.position, rules):
-        if not isinstance(move, Escape) or move.origin == last.landing:
-            continue
-        following = moment.then(move)
-        if last.reversed() in moving.legal_jumps(following.position, rules):
-            return Game(rules, following.start, following.moves)
+    for move in moving.legal_moves(position, rules):
+        if isinstance(move, Escape) and last.reversed() in moving.legal_jumps(
+            moving.after(position, move), rules
+        ):
+            with suppress(IllegalMoveError):  # the round may be void by now
+                return Game(rules, moment.start, (*moment.moves, move))
     return None

@@ -1,20 +1,22 @@
 """Vectors for what no single position shows: placement, whole rounds, matches and hidden colours."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from malpy.interop.vectors.games import Script
+from malpy.interop.vectors.games import Endings, reseated
 from malpy.interop.vectors.match_questions import MatchQuestion, MatchResult, PlayedRound
+from malpy.model import moving
 from malpy.model.board import COLOURS, Token
 from malpy.model.move import Escape, Place
 from malpy.model.placement import leader_tokens
-from malpy.model.position import usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.model.view import view
 from malpy.records.game import Game
 from malpy.support.dice import Dice
+from malpy.support.errors import IllegalMoveError
 
 _MOST_ROUNDS = 25
 _CRAZY_ROUNDS = 5  # enough for the pass to change its direction four times
@@ -47,6 +49,9 @@ def whole_game(game: Game, *corners: str) -> Draft:
         "match-win": bool(match.wins),
     }
     tags = {"leaders", "troops", "placement", "turn", *(tag for tag in applies if applies[tag])}
+    tags |= {
+        own.id for own in rules.own_rules if moving.winner_in(game.end, rules.without(own.id)) != match.winner
+    }
     ending = set() if match.state is State.PLAYING else {str(match.state)}
     ends = {"start": game.start.spelled_out(), "end": game.end.spelled_out()}
     content = _rounds_json(rules, question) | ends | {"result": MatchResult.of(match)._asdict()}
@@ -94,43 +99,48 @@ def spoiled_placements(game: Game) -> Iterator[Draft]:
         yield from _refused(rules, question, "leader-not-in-the-draw")
 
 
-def whole_matches(race: Script, void: Script | None, players: int, dice: Dice) -> Iterator[Draft]:
+def whole_matches(endings: Endings, dice: Dice) -> Iterator[Draft]:
     """The shortest and the longest match, one with rounds that nobody wins, and what may not follow."""
-    rules, order = race.rules, dice.shuffled(usual_seats(players))
+    if not endings:
+        return
+    rules, seats = (some := next(iter(endings.values()))).rules, some.start.seats
+    order = dice.shuffled(seats)
+    order.sort(key=lambda colour: seats.index(colour) not in endings)  # those who can win go first
     longest: list[Token | None] = [*order * min(rules.bananas - 1, _MOST_ROUNDS), order[-1]]
-    plans = {"match-without-a-loss": [order[0]] * min(rules.bananas, _MOST_ROUNDS), "longest-match": longest}
+    plans: dict[str, Sequence[Token | None]] = {
+        "match-without-a-loss": [order[0]] * min(rules.bananas, _MOST_ROUNDS),
+        "longest-match": longest,
+    }
     for corner, winners in plans.items():
-        game = _match(race, void, players, winners)
-        is_as_planned = game.match.champion() and len(game.earlier) + 1 == len(winners)
-        yield whole_game(game, *[corner] if is_as_planned else [])
-    yield from _wrong_rounds(game)
-    if void:
-        more = [None] * max(1, _CRAZY_ROUNDS - 1 - len(longest))
-        game = _match(race, void, players, [None, *longest[:-1], *more, longest[-1]])
+        if game := _match(endings, winners):
+            is_as_planned = game.match.champion() and len(game.earlier) + 1 == len(winners)
+            yield whole_game(game, *[corner] if is_as_planned else [])
+            yield from _wrong_rounds(game)
+    more = [None] * max(1, _CRAZY_ROUNDS - 1 - len(longest))
+    if (game := _match(endings, [None, *longest[:-1], *more, longest[-1]])) and game.earlier:
         yield whole_game(game, f"round-after-a-{game.earlier[0].match.state}-one")
         yield from _passed_the_wrong_way(game)
 
 
-def _match(race: Script, void: Script | None, players: int, winners: Sequence[Token | None]) -> Game:
-    """A round for each winner, as far as the scripts allow. None is a round that nobody wins."""
-    rules, seats = race.rules, usual_seats(players)
+def _match(endings: Endings, winners: Sequence[Token | None]) -> Game | None:
+    """A round for each of the winners for whom there is one. None is a round that nobody wins."""
+    rules, seats = (some := next(iter(endings.values()))).rules, some.start.seats
     rounds: list[Game] = []
     for winner in winners[:_MOST_ROUNDS]:
-        if winner:
-            rounds.append(race.won_by(winner, seats, rules.troop(players)))
-        elif void:
-            rounds.append(void.unfinished(seats))
-        match = replace(rounds[-1].match, earlier_wins=())
-        if match.state is State.PLAYING or match.winner is not winner:
-            break
-        seats = match.next_seats()
-    return replace(rounds[-1], earlier=tuple(rounds[:-1]))
+        if like := endings.get(seats.index(winner) if winner else None):
+            with suppress(IllegalMoveError):  # a rule may name a colour, and then the draw matters
+                played = Game(rules, reseated(like.start, seats, rules), like.moves)
+                if played.match.state is like.match.state and played.match.winner is winner:
+                    rounds.append(played)
+                    seats = played.match.next_seats()
+    return replace(rounds[-1], earlier=tuple(rounds[:-1])) if rounds else None
 
 
 def _wrong_rounds(game: Game) -> Iterator[Draft]:
     question = MatchQuestion.about(game)
-    corner = "round-after-the-match" if game.match.champion() else "round-after-an-unfinished-one"
-    yield from _refused(game.rules, question.then_a_round(game.match.next_seats()), corner)
+    yield from _refused(game.rules, question.then_a_round(game.match.next_seats()), "round-after-the-match")
+    early = question.up_to(len(question) - 1).then_a_round(game.match.next_seats())
+    yield from _refused(game.rules, early, "round-after-an-unfinished-one")
     for due, _ in question.rounds[1:2]:
         rotated = MatchQuestion(question.rounds[:1]).then_a_round((*due[1:], due[0]))
         yield from _refused(game.rules, rotated, "wrong-starter")

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple, TypeGuard
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from malpy.interop.vectors.games import GameMoment
 from malpy.model import moving
@@ -12,8 +12,10 @@ from malpy.model.move import Escape, Move
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.notation.moves import read_move
-from malpy.support.errors import IllegalMoveError, InputError, MalpyError, Reason
+from malpy.support.errors import IllegalMoveError, InputError, MalpyError
 from malpy.support.messages import excerpt, message
+
+_Move = TypeVar("_Move", bound=Move)
 
 
 class ProtocolError(MalpyError):
@@ -61,9 +63,11 @@ class EngineQuestion:
             after = moving.play(self.position, self.move, rules)
         except IllegalMoveError:
             return None
-        return MoveEffect(
-            str(after.board), after.turn, str(after.last), moving.winner(after.board, after.seats)
-        )
+        return MoveEffect(str(after.board), after.turn, str(after.last), moving.winner_in(after, rules))
+
+    def own_rules_at_work(self, rules: Rules) -> list[str]:
+        """The user's own rules without each of which the answer would be another."""
+        return [own.id for own in rules.own_rules if self.answer(rules.without(own.id)) != self.answer(rules)]
 
     def read(self, reply: Mapping[str, object]) -> Answer:
         """The engine's. Keys that the protocol does not name are passed over."""
@@ -116,14 +120,10 @@ def exact_move(text: str, rules: Rules) -> Move | None:
     return move if str(move) == text else None
 
 
+def without_its_grey(move: _Move) -> _Move:
+    return replace(move, grey=None) if isinstance(move, Escape) else move
+
+
 def one_for_each_jump(moves: Iterable[Move]) -> list[Move]:
     """Of an escape's many greys only one is kept."""
-    return list({Escape(move.origin) if isinstance(move, Escape) else move: move for move in moves}.values())
-
-
-def refusal(position: Position, move: Move, rules: Rules) -> Reason | None:
-    try:
-        moving.play(position, move, rules)
-    except IllegalMoveError as error:
-        return error.reason
-    return None
+    return list({without_its_grey(move): move for move in moves}.values())

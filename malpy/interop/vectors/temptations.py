@@ -2,28 +2,33 @@
 
 from collections.abc import Iterator
 
-from malpy.interop.vectors.traits import beyond_the_gap
+from malpy.interop.vectors.jump_features import beyond_the_gap
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field
-from malpy.model.jumping import jumps_from, landing
+from malpy.model.field import DIRECTIONS, Direction, Field
+from malpy.model.moment import Action
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
+from malpy.model.rows import open_rows
 from malpy.model.rules import Rules
 
 Named = tuple[str, Move]
 
 
+def jumpers(position: Position) -> list[Field]:
+    return [field for field, token in position.board.items() if token is not Token.STONE]
+
+
 def temptations(position: Position, origin: Field, rules: Rules) -> Iterator[Named]:
     """Moves of the monkey on `origin` and moves of nothing, each under the name of its corner."""
-    offered = jumps_from(position, origin)
-    if moving.winner(position.board, position.seats):
+    offered = _along_rows(position, origin)
+    if moving.winner_in(position, rules):
         yield from (("move-after-the-win", move) for move in [*offered, Pass()])
         return
     yield "pass", Pass()
     for stone in rules.layout.stones:
         steps = [Jump(stone, field) for field in map(stone.step, DIRECTIONS) if not field.in_forest]
-        yield from (("stone-moves", jump) for jump in jumps_from(position, stone) or steps[:1])
+        yield from (("stone-moves", jump) for jump in _along_rows(position, stone) or steps[:1])
     last = position.last
     if isinstance(last, Jump):
         yield "undo", last.reversed()
@@ -32,7 +37,7 @@ def temptations(position: Position, origin: Field, rules: Rules) -> Iterator[Nam
         if isinstance(last, Jump) and last.landing == origin and jump != last.reversed():
             yield "same-monkey-again", _completed(position, jump, rules)
         if isinstance(jump, Jump):
-            yield from _chains(position, jump)
+            yield from _chains(position, jump, rules)
         elif position.board[origin] is Token.GREY:
             yield "grey-at-the-edge", _completed(position, jump, rules)
             yield "grey-at-the-edge", jump
@@ -45,15 +50,44 @@ def temptations(position: Position, origin: Field, rules: Rules) -> Iterator[Nam
     yield from _across_gaps(position, origin)
 
 
+def _along_rows(position: Position, origin: Field, *, with_steps: bool = False) -> list[Jump | Escape]:
+    """Where the rows from this field lead, whatever stands on it and whatever the rules bar."""
+    outline = position.board.outline
+    rows = open_rows(outline, origin.bit, moving.moment_of(position).taken, with_steps=with_steps)
+    moves = (moving.move_of(Action((row,)), outline) for row in rows)
+    return list(dict.fromkeys(move for move in moves if not isinstance(move, Pass)))
+
+
+def _first_free(position: Position, origin: Field, direction: Direction) -> Field:
+    """It may be in the forest."""
+    field = origin.step(direction)
+    return _first_free(position, field, direction) if position.is_occupied(field) else field
+
+
 def _completed(position: Position, jump: Jump | Escape, rules: Rules) -> Move:
     greys = moving.grey_fields(position, jump.origin, rules) if isinstance(jump, Escape) else []
     return Escape(jump.origin, greys[0]) if greys else jump
 
 
-def _chains(position: Position, jump: Jump) -> Iterator[Named]:
-    for onward in jumps_from(moving.after(position, jump), jump.landing):
-        if isinstance(onward, Jump) and onward.landing != jump.origin:
-            yield "chain-of-jumps", Jump(jump.origin, onward.landing)
+def _chains(position: Position, jump: Jump, rules: Rules) -> Iterator[Named]:
+    """Two jumps passed off as one; and where the rules have chains, those that go too far or turn back."""
+    after = moving.after(position, jump)
+    onwards = [each for each in _along_rows(after, jump.landing) if isinstance(each, Jump)]
+    ahead = [each.landing for each in onwards if each.landing != (jump.origin, *jump.via)[-1]]
+    yield from (("chain-of-jumps", Jump(jump.origin, end)) for end in ahead if end != jump.origin)
+    if rules.chain == 1:
+        return
+    way = (*jump.via, jump.landing)
+    yield "chain-that-turns-back", Jump(jump.origin, (jump.origin, *way)[-2], way)
+    steps = [each for each in _along_rows(after, jump.landing, with_steps=True) if each not in onwards]
+    yield from (
+        ("step-in-a-chain", Jump(jump.origin, s.landing, way)) for s in steps[:2] if isinstance(s, Jump)
+    )
+    for end in ahead[:1]:
+        longer = Jump(jump.origin, end, way)
+        yield from (
+            [("chain-too-long", longer)] if len(way) == rules.chain else _chains(position, longer, rules)
+        )
 
 
 def _greys(position: Position, origin: Field, rules: Rules) -> Iterator[Named]:
@@ -64,23 +98,23 @@ def _greys(position: Position, origin: Field, rules: Rules) -> Iterator[Named]:
     free = position.board.free_fields()
     off_start = [field for field in free if field not in rules.start_fields]
     yield from (("grey-off-the-start-fields", Escape(origin, field)) for field in off_start[:1])
-    barred = [field for field in free if field not in rules.grey_targets and field not in off_start[:1]]
+    allowed = moving.grey_fields(position, origin, rules)
+    barred = [field for field in free if allowed and field not in allowed and field not in off_start[:1]]
     yield from (("grey-off-its-fields", Escape(origin, field)) for field in barred[:1])
-    if not moving.grey_fields(position, origin, rules):
-        wins = moving.winner(position.board.lift(origin), position.seats)
-        name = "grey-after-the-win" if wins else "grey-from-an-empty-box"
-        allowed = [field for field in free if field in rules.grey_targets]
-        on_start = [field for field in allowed if field in rules.start_fields]
-        yield from ((name, Escape(origin, field)) for field in (on_start or allowed or free)[:1])
+    if not allowed:
+        name = (
+            "grey-with-no-field" if moving.greys_in_box(position.board, rules) else "grey-from-an-empty-box"
+        )
+        name = name if moving.calls_for_grey(position, origin, rules) else "grey-after-the-win"
+        likeliest = sorted(free, key=lambda field: (field not in rules.grey_targets, field in off_start))
+        yield from ((name, Escape(origin, field)) for field in likeliest[:1])
 
 
 def _wrong_landings(position: Position, origin: Field) -> Iterator[Named]:
     for direction in DIRECTIONS:
-        near = origin.step(direction)
-        end = landing(position, origin, direction)
-        if end is None:
-            beyond = landing(position, near, direction)
-            wrong = [("step", near), ("jump-over-nothing", beyond or near.step(direction))]
+        near, end = origin.step(direction), _first_free(position, origin, direction)
+        if end == near:
+            wrong = [("step", near), ("jump-over-nothing", _first_free(position, near, direction))]
         else:
             inside = near.step(direction)
             wrong = [("landing-too-far", end.step(direction))]
@@ -91,6 +125,6 @@ def _wrong_landings(position: Position, origin: Field) -> Iterator[Named]:
 def _across_gaps(position: Position, origin: Field) -> Iterator[Named]:
     """A gap is forest, so nothing jumps over one, nor carries its row on behind one."""
     for direction in DIRECTIONS:
-        end = landing(position, origin, direction) or origin.step(direction)
-        free = [field for field in beyond_the_gap(end, direction) if not position.is_occupied(field)]
+        beyond = beyond_the_gap(_first_free(position, origin, direction), direction)
+        free = [field for field in beyond if not position.is_occupied(field)]
         yield from (("jump-across-a-gap", Jump(origin, field)) for field in free[:1])

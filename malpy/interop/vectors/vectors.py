@@ -14,8 +14,8 @@ from malpy.interop.vectors.corners import CornerCase, examples
 from malpy.interop.vectors.games import GameMoment
 from malpy.interop.vectors.match_questions import MatchQuestion
 from malpy.interop.vectors.match_vectors import Draft
-from malpy.interop.vectors.protocol import EngineQuestion, refusal, reply_for
-from malpy.model.position import usual_seats
+from malpy.interop.vectors.protocol import EngineQuestion, reply_for
+from malpy.model import moving
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
@@ -75,7 +75,7 @@ class Vectors:
     @property
     def untagged(self) -> tuple[str, ...]:
         """The rules that no vector exercises, such as `ownerless` where five cannot play."""
-        return tuple(rule for rule in specification.rules() if not any(rule in v.tags for v in self))
+        return tuple(rule for rule in _rule_ids(self.rules) if not any(rule in v.tags for v in self))
 
     @property
     def not_found(self) -> tuple[str, ...]:
@@ -101,6 +101,10 @@ class Vectors:
         yield from (json.dumps(vector.to_json()) for vector in self)
 
 
+def _rule_ids(rules: Rules) -> list[str]:
+    return [*specification.rules(), *(own.id for own in rules.own_rules)]
+
+
 def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     """Legal moves, results of moves, refused moves and whole games, each tagged with its rules."""
     rules, seed = load_rules(rules), as_count("seed", seed, 0, LARGEST_SEED)
@@ -109,7 +113,7 @@ def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     cases = []
     for kind, tags, corners, content, _ in drafts:
         numbers[kind] += 1
-        in_order = tuple(rule for rule in specification.rules() if rule in tags)
+        in_order = tuple(rule for rule in _rule_ids(rules) if rule in tags)
         named = tuple(sorted(corners - _COMMONPLACE))
         cases.append(Vector(f"{kind}-{numbers[kind]}", kind, in_order, named, MappingProxyType(content)))
     return Vectors(rules, seed, tuple(cases))
@@ -117,9 +121,9 @@ def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
 
 @dataclass(frozen=True)
 class Material:
-    """What vectors are made of. `races` has, for each number of players, the line with the most escapes."""
+    """What vectors are made of. `endings` are by the number of players."""
 
-    races: Mapping[int, games.Script]
+    endings: Mapping[int, games.Endings]
     rounds: tuple[Game, ...]
     examples: tuple[CornerCase, ...]
 
@@ -139,14 +143,15 @@ def walk_through(game: Game) -> Iterator[EngineQuestion]:
 @lru_cache(maxsize=8)
 def material(rules: Rules, seed: int) -> Material:
     dice = Dice("vectors", seed)
-    races = {players: games.race_for_the_forest(rules, players, dice) for players in rules.player_counts}
-    rounds = [game for players, race in races.items() for game in games.won_rounds(race, players, dice)]
+    endings = {players: games.endings(rules, players, dice) for players in rules.player_counts}
+    rounds = [game for each in endings.values() for game in each.values()]
+    rounds += [game for players in rules.player_counts for game in games.long_rounds(rules, players, dice)]
     rounds += games.rare_rounds(rules, dice)
     rounds += [games.random_game(rules, players, dice) for players in rules.player_counts]
     lifted = (games.with_the_ban_lifted(moment, rules) for moment in _pool(rounds))
     rounds += islice(filter(None, lifted), 2)
     rounds = list(dict.fromkeys(rounds))
-    return Material(races, tuple(rounds), tuple(examples(_pool(rounds), rules, dice)))
+    return Material(endings, tuple(rounds), tuple(examples(_pool(rounds), rules, dice)))
 
 
 def _pool(rounds: Iterable[Game]) -> list[GameMoment]:
@@ -162,7 +167,7 @@ def _draft(example: CornerCase, rules: Rules) -> Draft:
     content: dict[str, object] = {"position": position.spelled_out()}
     if move is not None:
         content["move"] = str(move)
-        if refused := refusal(position, move, rules):
+        if refused := moving.refusal(position, move, rules):
             return Draft("refused", set(example.tags), set(example.corners), content | {"rule": refused.rule})
     content |= reply_for(example.question.answer(rules))
     return Draft("moves" if move is None else "play", set(example.tags), set(example.corners), content)
@@ -170,15 +175,13 @@ def _draft(example: CornerCase, rules: Rules) -> Draft:
 
 @lru_cache(maxsize=8)
 def match_drafts(rules: Rules, seed: int) -> tuple[Draft, ...]:
-    chosen, dice, fewest = material(rules, seed), Dice("matches", seed), rules.player_counts[0]
+    chosen, dice = material(rules, seed), Dice("matches", seed)
     drafts = list(map(match_vectors.whole_game, chosen.rounds))
-    if loop := games.looping_script(rules, fewest, dice):
-        drafts.append(match_vectors.whole_game(loop.unfinished(usual_seats(fewest)), "loop"))
-    for players, race in chosen.races.items():
+    if loop := games.looping_round(rules, rules.player_counts[0], dice):
+        drafts.append(match_vectors.whole_game(loop, "loop"))
+    for players, endings in chosen.endings.items():
         game = next(game for game in chosen.rounds if game.players == players)
-        # It takes three players to tell a pass to the left from one to the right.
-        void = games.void_script(rules, players, dice) if players in rules.player_counts[:2] else None
-        drafts += match_vectors.whole_matches(race, void, players, dice)
+        drafts += match_vectors.whole_matches(endings, dice)
         drafts += match_vectors.spoiled_placements(game)
         drafts += match_vectors.views(game)
     return tuple(drafts)

@@ -1,22 +1,26 @@
-"""What is special about a legal jump. Vectors are chosen and tagged by it, and mistakes explained by it."""
+"""What is special about a legal jump. Vectors are chosen by it, and mistakes explained."""
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.drawing import MOST_COLUMNS
-from malpy.model.field import DIRECTIONS, Direction, Field
-from malpy.model.jumping import landing
+from malpy.model.field import DIRECTIONS, Direction, Field, fields_ahead
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Position
+from malpy.model.referee import BAN
 from malpy.model.rules import Rules
 from malpy.support.messages import Message, message
 
-RULE_OF_TRAIT = {
+RULE_OF_FEATURE = {
     "direction": "jump",
     "long-row": "jump",
+    "step": "jump",
+    "chain": "turn",
+    "chain-into-the-forest": "turn",
+    "chain-in-a-circle": "turn",
     "row-through-the-stone": "stone",
     "row-with-a-grey": "grey-stays",
     "row-with-a-rival": "jump",
@@ -51,48 +55,71 @@ RULE_OF_TRAIT = {
 }
 
 
-class Trait(NamedTuple):
-    """`number` tells apart the directions, the lengths of rows and the counts of greys."""
+class Feature(NamedTuple):
+    """`number` tells apart the directions, the lengths of rows and chains, and the counts of greys."""
 
     name: str
     number: int = 0
 
     @property
     def rule(self) -> str:
-        return RULE_OF_TRAIT[self.name]
+        return RULE_OF_FEATURE[self.name]
 
     @property
     def label(self) -> Message:
         if self.name == "direction":
-            return message(f"traits.direction{self.number}")
-        return message(f"traits.{self.name.replace('-', '_')}", number=self.number)
+            return message(f"features.direction{self.number}")
+        return message(f"features.{self.name.replace('-', '_')}", number=self.number)
 
 
-def traits(position: Position, jump: Jump | Escape, rules: Rules) -> list[Trait]:
+def situation(position: Position, rules: Rules) -> str:
+    """The name of the corner that the position is in, if it is in one."""
+    if moving.winner_in(position, rules):
+        return "won"
+    if moving.legal_jumps(position, rules):
+        return "set-up" if position.last is Last.NONE else ""
+    barring = {barred.rule for barred in moving.first_jumps(position, rules).values() if barred}
+    return "stuck-by-the-ban-alone" if BAN in barring else "stuck"
+
+
+def has_two_ways_out(position: Position, rules: Rules) -> bool:
+    escapes = (jump for jump in moving.legal_jumps(position, rules) if isinstance(jump, Escape))
+    return any(len(_ways(position, escape)) > 1 for escape in escapes)
+
+
+def features(position: Position, jump: Jump | Escape, rules: Rules) -> list[Feature]:
+    """Of a chain only its length and its end are told. Its single jumps are met on their own."""
+    if jump.via:
+        ends = {
+            "chain-into-the-forest": isinstance(jump, Escape),
+            "chain-in-a-circle": _end(jump) == jump.origin,
+        }
+        lengths = [Feature("chain", n) for n in range(2, len(jump.via) + 2)]
+        return lengths + [Feature(name) for name, holds in ends.items() if holds]
     ways = _ways(position, jump)
     facts = _about_the_monkey(position, jump, rules) | _about_the_rows(position, jump, ways)
-    numbered = [Trait("direction", direction) for direction in ways]
-    numbered += [Trait("long-row", n) for n in range(2, min(map(len, ways.values())) + 1)]
+    numbered = [Feature("direction", direction) for direction in ways]
+    numbered += [Feature("long-row", n) for n in range(2, min(map(len, ways.values())) + 1)]
     if isinstance(jump, Escape):
         facts |= _about_the_escape(position, jump, rules) | {"escape-in-two-directions": len(ways) > 1}
         facts["escape-into-a-gap"] = all(
             beyond_the_gap(row[-1].step(DIRECTIONS[way]), DIRECTIONS[way]) for way, row in ways.items()
         )
-        numbered += [Trait("greys-on-the-board", n + 1) for n in range(position.board.count(Token.GREY))]
-    return [Trait(name) for name, holds in facts.items() if holds] + numbered
+        numbered += [Feature("greys-on-the-board", n + 1) for n in range(position.board.count(Token.GREY))]
+    return [Feature(name) for name, holds in facts.items() if holds] + numbered
 
 
-def clues(position: Position, jump: Jump | Escape, rules: Rules) -> list[Trait]:
-    """The traits, and some more that explain a mistake but need no vectors of their own."""
-    found = traits(position, jump, rules)
+def clues(position: Position, jump: Jump | Escape, rules: Rules) -> list[Feature]:
+    """The features, and some more that explain a mistake but need no vectors of their own."""
+    found = features(position, jump, rules)
     ways_off = sum(jump.origin.step(direction).in_forest for direction in DIRECTIONS)
     facts = {
         "from-the-edge": ways_off > 0,
         "from-a-corner": ways_off >= 3,
-        "row-of-one": Trait("long-row", 2) not in found,
+        "row-of-one": not {Feature("long-row", 2), Feature("step"), Feature("chain", 2)} & set(found),
         "instead-of-an-escape": isinstance(jump, Jump) and _offers_an_escape(position, rules),
     }
-    return found + [Trait(name) for name, holds in facts.items() if holds]
+    return found + [Feature(name) for name, holds in facts.items() if holds]
 
 
 @lru_cache(maxsize=4096)
@@ -109,20 +136,18 @@ def _offers_an_escape(position: Position, rules: Rules) -> bool:
 
 
 def _ways(position: Position, jump: Jump | Escape) -> dict[int, list[Field]]:
-    """The row that is jumped, by the number of its direction. An escape may have several."""
+    """The fields that are jumped, in order, by the number of their direction. An escape may have several."""
     ways = {}
     for number, direction in enumerate(DIRECTIONS):
-        end = landing(position, jump.origin, direction)
-        if end and (end == jump.landing if isinstance(jump, Jump) else end.in_forest):
-            ways[number] = list(_row(jump.origin, number, end))
+        ahead = list(fields_ahead(jump.origin, direction))
+        row = list(takewhile(position.is_occupied, ahead))
+        if ahead and next(iter(ahead[len(row) :]), None) == _end(jump):
+            ways[number] = row
     return ways
 
 
-def _row(origin: Field, direction: int, end: Field) -> Iterator[Field]:
-    field = origin.step(DIRECTIONS[direction])
-    while field != end:
-        yield field
-        field = field.step(DIRECTIONS[direction])
+def _end(jump: Jump | Escape) -> Field | None:
+    return jump.landing if isinstance(jump, Jump) else None
 
 
 def _about_the_monkey(position: Position, jump: Jump | Escape, rules: Rules) -> dict[str, bool]:
@@ -144,8 +169,9 @@ def _about_the_rows(position: Position, jump: Jump | Escape, ways: dict[int, lis
     board, rows = position.board, ways.values()
     rivals = set(position.seats) - {board[jump.origin]}
     last = position.last if isinstance(position.last, Jump) else None
-    end = jump.landing if isinstance(jump, Jump) else None
+    end = _end(jump)
     return {
+        "step": not any(rows),
         "row-through-the-stone": all(any(board[field] is Token.STONE for field in row) for row in rows),
         "row-with-a-grey": all(any(board[field] is Token.GREY for field in row) for row in rows),
         "row-with-a-rival": all(any(board[field] in rivals for field in row) for row in rows),
@@ -161,15 +187,17 @@ def _about_the_rows(position: Position, jump: Jump | Escape, ways: dict[int, lis
 def _about_the_escape(position: Position, escape: Escape, rules: Rules) -> dict[str, bool]:
     board, seats = position.board, position.seats
     token = board[escape.origin]
-    is_last, is_rivals = board.count(token) == 1, token in seats and token is not seats[position.turn - 1]
+    is_rivals = token in seats and token is not seats[position.turn - 1]
+    is_ownerless = token in rules.colours(seats)[len(seats) :]
+    winner = moving.winner_in(moving.after(position, escape), rules)
     wants_grey = moving.calls_for_grey(position, escape.origin, rules)
     return {
         "escape": True,
         "escape-of-a-rival": is_rivals,
-        "ownerless-escape": token not in seats,
-        "ownerless-last-monkey": is_last and token not in seats,
-        "winning-escape": is_last and token in seats,
-        "win-by-a-rival": is_last and is_rivals,
+        "ownerless-escape": is_ownerless,
+        "ownerless-last-monkey": is_ownerless and board.count(token) == 1,
+        "winning-escape": winner is not None,
+        "win-by-a-rival": winner not in (None, seats[position.turn - 1]),
         "last-grey": wants_grey and moving.greys_in_box(board, rules) == 1,
         "empty-box": wants_grey and moving.greys_in_box(board, rules) == 0,
     }
