@@ -1,11 +1,13 @@
 """Engines that keep to the protocol, right and wrong."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from house import HOUSES, house_rules
 
 from malpy.interop.conformance.conform import EngineStatus, conform
 from malpy.support.errors import InputError
@@ -152,3 +154,34 @@ def test_a_mismatch_stands_when_the_engine_dies_later():
 def test_a_bad_command_is_our_error(command):
     with pytest.raises(InputError):
         conform(command)
+
+
+@pytest.mark.parametrize("name", HOUSES)
+def test_an_engine_that_follows_a_house_rule_conforms(name):
+    result = conform(engine(), house_rules(name, "tiny_rules"), games=2, timeout=120)
+    assert (result.status, result.matches) == (EngineStatus.CONFORMS, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides", "rule", "plays"),
+    [
+        ("other colours", {"rule": {}}, "own-1", []),
+        ("greys keep away", {"rule": {}}, "own-1", []),
+        ("last to move", {"rule": {"own-1": {"en": "One.", "forbid": "origin in grey"}}}, "own-2", []),
+        ("steps for greys", {"steps": False}, "jump", ["steps=false"]),
+        ("two jumps", {"chain": 1}, "turn", ["chain=1"]),
+        ("two jumps", {"chain": 3}, "turn", ["chain=3"]),
+    ],
+)
+def test_an_engine_that_does_not_is_told_which_rule(name, overrides, rule, plays):
+    call = (
+        "conform",
+        "--rules",
+        json.dumps(house_rules(name, "tiny_rules").to_json()),
+        *PATIENT,
+        "--games",
+        2,
+    )
+    result = run(*call, "--", *engine(**overrides))
+    assert (result.code, f"[rule {rule}:" in result.out) == (1, True), result.out
+    assert re.findall("This engine plays `(.*?)`", result.out) == plays

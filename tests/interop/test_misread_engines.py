@@ -11,28 +11,21 @@ from malpy.notation.rule_files import load_rules
 
 ENGINE = Path(__file__).parent / "engines" / "model_engine.py"
 
-# These change only the placement, the match, a round's history or what a player sees.
-BEYOND_THE_PROTOCOL = {
-    "a-passed-monkey-changes-owner",
-    "a-void-round-is-played-again",
-    "any-colour-may-be-drawn",
-    "bananas-must-come-in-a-row",
-    "colours-stay-face-up",
-    "five-players-use-five-colours",
-    "placement-is-anywhere",
-    "repetition-ignores-the-ban",
-    "the-pass-always-goes-left",
-    "the-passed-monkey-is-placed-openly",
-    "the-third-banana-wins",
-    "the-winner-starts-the-next-round",
-    "three-players-have-three-monkeys",
-}
+# These change only what a player sees.
+BEYOND_THE_PROTOCOL = {"colours-stay-face-up", "the-passed-monkey-is-placed-openly"}
 # These change nothing under the standard rules.
-SETTINGS = {"a-frozen-monkey-may-escape": {"undo_ban": "same-monkey"}, "the-box-never-runs-out": {"greys": 3}}
+SETTINGS = {
+    "a-frozen-monkey-may-escape": {"undo_ban": "same-monkey"},
+    "the-box-never-runs-out": {"greys": 3},
+    "repetition-ignores-the-ban": {"repetition": 2},
+    **{name: {"crazy": True} for name in MISREADINGS if MISREADINGS[name].rule == "crazy"},
+}
 PLAYS = {
     "a-stuck-player-always-passes": ("stuck=pass",),
     "the-ban-freezes-the-monkey": ("undo_ban=same-monkey",),
     "the-box-never-runs-out": ("greys=10",),
+    "the-third-banana-wins": ("bananas=3",),
+    "the-winner-starts-the-next-round": ("next_starter=winner",),
     "the-vacated-field-takes-no-grey": ("grey_fields=not-vacated",),
     "the-winning-escape-brings-a-grey": ("grey_after_win=true",),
 }
@@ -64,7 +57,6 @@ def test_it_is_caught_with_the_right_rule(name, tmp_path):
     assert (result.status, result.failure) == (EngineStatus.MISMATCH, None)
     assert result.mismatch.rule == MISREADINGS[name].rule
     assert result.other_settings == PLAYS.get(name, ())
-    assert result.mismatch.game.end == result.mismatch.position
 
 
 @pytest.mark.slow

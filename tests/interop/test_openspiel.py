@@ -4,6 +4,7 @@ import random
 import numpy
 import pytest
 from drawn_boards import DRAWN
+from house import HOUSES, house_rules
 
 import malpy.support.errors
 from malpy.model.move import Escape
@@ -215,3 +216,31 @@ def test_any_rules_survive_pickling_and_the_games_own_name(given, tmp_path, monk
 def test_it_passes_on_a_drawn_board(name):
     game = pyspiel.load_game("malpy", {"rules": str(DRAWN[name]), "max_moves": 12})
     pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)
+
+
+@pytest.mark.parametrize("name", [name for name in HOUSES if name != "two jumps"])
+def test_a_state_under_house_rules_needs_no_file(name, tmp_path):
+    path = tmp_path / "house.toml"
+    path.write_text(HOUSES[name]["tiny_rules"])
+    game = pyspiel.load_game("malpy", {"rules": str(path), "max_moves": 12})
+    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+    state, chance = game.new_initial_state(), random.Random(1)
+    for _ in range(6):
+        state.apply_action(chance.choice(state.legal_actions()))
+    stored = pickle.dumps(state)
+    path.unlink()
+    loaded = pickle.loads(stored)
+    assert loaded.get_game().rules == house_rules(name, "tiny_rules")
+    assert (loaded.record, loaded.legal_actions()) == (state.record, state.legal_actions())
+    assert run("replay", "-", stdin=loaded.record).code == 0
+
+
+def test_chains_are_refused():
+    with pytest.raises(malpy.support.errors.InputError, match="chain = 1"):
+        pyspiel.load_game("malpy(rules=tiny chain:2)")
+
+
+def test_a_state_that_was_cut_short_does_not_print_like_a_live_one():
+    steps = "r@b2 y@b3 r@c2 y@c4 b2-b4"
+    live, over = (played(f"malpy(rules=tiny,max_moves={most})", steps) for most in (2, 1))
+    assert (live.is_terminal(), over.is_terminal(), str(live) == str(over)) == (False, True, False)

@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 from drawn_boards import DRAWN
+from house import HOUSES, house_rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
@@ -77,8 +78,9 @@ def test_the_standard_vectors_are_true_and_fit_their_schema():
         VALIDATOR.validate(line)
 
 
-def test_a_file_of_format_1_still_fits_and_is_still_true():
-    stored = [json.loads(line) for line in (DATA / "formats" / "vectors-1.jsonl").read_text().splitlines()]
+@pytest.mark.parametrize("name", ["vectors-1.jsonl", "vectors-2.jsonl"])
+def test_a_stored_file_still_fits_and_is_still_true(name):
+    stored = [json.loads(line) for line in (DATA / "formats" / name).read_text().splitlines()]
     assert {line["kind"] for line in stored} == {line["kind"] for line in lines()}
     for line in stored:
         VALIDATOR.validate(line)
@@ -168,6 +170,43 @@ def test_vectors_carry_a_drawn_board_and_are_true_on_it(name):
     assert replay(game["record"]).rules == DRAWN[name]
 
 
+@pytest.mark.parametrize("name", HOUSES)
+def test_vectors_carry_rules_of_the_users_own_and_show_each_at_work(name):
+    rules = house_rules(name, "tiny_rules")
+    header, *cases = file = [json.loads(line) for line in vectors(rules).lines()]
+    assert load_rules(**header["rules"]) == rules
+    assert_true_to_the_referee(file)
+    for line in file[::9]:
+        VALIDATOR.validate(line)
+    for own in rules.own_rules:
+        tagged = [vector for vector in cases if own.id in vector["tags"]]
+        other = {"rules": rules.without(own.id).to_json(), "count": len(tagged)}
+        with pytest.raises(AssertionError):
+            assert_true_to_the_referee([other, *tagged])
+    corners = {corner for vector in cases for corner in vector["corners"]}
+    assert ({"chain", "chain-too-long", "chain-that-turns-back"} <= corners) == (rules.chain > 1)
+
+
+def winners_of(vector):
+    rounds = vector["rounds"]
+    parts = (
+        replay(as_record({"rounds": rounds[: n + 1]}), load_rules(crazy=True)) for n in range(len(rounds))
+    )
+    return [part.to_json()["result"]["winner"] for part in parts]
+
+
+def test_the_matches_are_what_their_corners_say():
+    for vector in showing("match-without-a-loss", "game", crazy=True):
+        assert winners_of(vector) == [vector["result"]["champion"]] * 2
+    longest = showing("longest-match", "game", crazy=True)
+    assert [len(vector["rounds"]) for vector in longest] == [3, 4, 5, 6, 7]
+    assert None not in winners_of(longest[1])
+    [three] = [
+        v for v in showing("round-after-a-stuck-one", "game", crazy=True) if len(v["rounds"][0]["seats"]) == 3
+    ]
+    assert (winners_of(three)[0], len(three["rounds"]), bool(three["result"]["champion"])) == (None, 6, True)
+
+
 def test_a_gap_and_listed_grey_fields_have_corners_of_their_own():
     found = {(corner, v.kind, v.content.get("rule")) for v in vectors(DRAWN["small"]) for corner in v.corners}
     assert found >= {
@@ -210,7 +249,13 @@ def test_a_bad_call_exits_2(call):
 
 @pytest.mark.slow
 @settings(max_examples=40)
-@given(st.one_of(strategies.rule_sets(), strategies.rule_sets(board=strategies.boards())))
+@given(
+    st.one_of(
+        strategies.rule_sets(),
+        strategies.rule_sets(board=strategies.boards()),
+        strategies.house_rules("tiny"),
+    )
+)
 def test_any_rule_set_has_true_vectors(rules):
     file = [json.loads(line) for line in vectors(rules).lines()]
     assert_true_to_the_referee(file)

@@ -2,6 +2,8 @@ from functools import cache
 
 import pytest
 from drawn_boards import DRAWN
+from house import HOUSES
+from house import house_rules as house
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +15,7 @@ from malpy.model.round import State
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
 from malpy.records.refereeing import referee
-from malpy.strategies import boards, games, matches, positions, rule_sets
+from malpy.strategies import boards, games, house_rules, matches, positions, rule_sets
 from malpy.support.errors import InputError
 
 
@@ -163,3 +165,24 @@ def test_examples_shrink():
 def test_a_bad_argument_is_refused_at_once(call, said):
     with pytest.raises(InputError, match=said):
         call()
+
+
+@pytest.mark.parametrize("name", HOUSES)
+def test_games_under_a_house_rule_are_played_to_their_end_and_replay(name):
+    drawn = sample(games(house(name, "tiny_rules")), 15)
+    assert any(game.match.state is State.WON for game in drawn)
+    assert all(referee(read_record(game.record)).match.position == game.end for game in drawn)
+    assert any(getattr(move, "via", ()) for game in drawn for move in game.moves) == (name == "two jumps")
+
+
+def test_house_rules_have_each_kind_of_rule_and_can_be_played():
+    drawn = sample(games(house_rules(rule_sets(radius=2)), max_moves=5), 60)
+    assert {own.decides for game in drawn for own in game.rules.own_rules} == {"forbid", "grey_on", "wins"}
+    assert {(game.rules.steps, game.rules.chain) for game in drawn} == {(False, 1), (True, 1), (False, 2)}
+    assert not any(rules.needs_colours for rules in sample(house_rules("tiny", blind=True), 30))
+
+
+def test_a_position_can_be_written_as_the_protocol_has_it():
+    for position in sample(positions("tiny"), 10):
+        words = [word.partition("=")[0] for word in position.spelled_out().split()[1:]]
+        assert words == ["players", "turn", "last", "seats"]

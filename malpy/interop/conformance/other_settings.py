@@ -10,12 +10,14 @@ from malpy.interop.conformance.interview import Exchange, Interview
 from malpy.interop.vectors.match_questions import MatchQuestion
 from malpy.interop.vectors.vectors import match_questions, material
 from malpy.model.rules import Rules, named_rules
+from malpy.model.settings import spelled
+from malpy.specification import SettingValue
 from malpy.support.errors import InputError
 
 # The others decide the board and the troops, and so the questions themselves.
-_OF_A_MOVE = ("undo_ban", "stuck", "grey_fields", "grey_after_win", "start", "greys")
+_OF_A_MOVE = ("undo_ban", "stuck", "grey_fields", "grey_after_win", "start", "greys", "steps", "chain")
 _OF_A_MATCH = ("next_starter", "crazy", "bananas", "repetition")
-_NUMBERS = {"bananas": range(1, 6), "repetition": (0, 2, 3, 4, 5)}
+_NUMBERS = {"chain": range(1, 5), "bananas": range(1, 6), "repetition": (0, 2, 3, 4, 5)}
 _GUESSES = 4
 _MOST_CHANGES = 3
 
@@ -42,7 +44,12 @@ def _explains(rules: Rules, evidence: Iterable[Exchange[Any, Any]]) -> bool:
 def _by_distance(rules: Rules, names: Iterable[str]) -> Iterator[Rules]:
     """Rule sets that differ in these settings, those that change fewest first."""
     held = rules.settings()
-    others = [(name, value) for name in names for value in _values(name, rules) if value != held[name]]
+    others = [
+        (name, value)
+        for name in names
+        for value in _values(name, rules)
+        if spelled(value) != spelled(held[name])
+    ]
     for count in range(1, _MOST_CHANGES + 1):
         for change in map(dict, combinations(others, count)):
             # A drawn board has no `start`, and the monkeys may not fit on other start fields.
@@ -51,7 +58,7 @@ def _by_distance(rules: Rules, names: Iterable[str]) -> Iterator[Rules]:
                     yield other
 
 
-def _values(name: str, rules: Rules) -> Iterable[object]:
+def _values(name: str, rules: Rules) -> Iterable[SettingValue]:
     if name == "greys":
         most = max(map(rules.monkeys_placed, rules.player_counts))
         return dict.fromkeys([named_rules().greys, *range(most + 1)])

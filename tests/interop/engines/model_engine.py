@@ -25,7 +25,7 @@ class ModelEngine:
                 f"round seats={r['seats']}\n{' '.join(r['placement'] + r['moves'])}"
                 for r in request["rounds"]
             ]
-            ruling = referee(read_record("\n".join([f"rules {self.rules}", *lines])))
+            ruling = referee(read_record("\n".join(lines), self.rules))
             return {"illegal": True} if ruling.refusal else MatchResult.of(ruling.match)._asdict()
         now = Round(self.rules, as_position(request["position"], self.rules))
         if request["ask"] == "moves":
