@@ -123,14 +123,32 @@ class Scattering(Style):
 
     def jump(self, jump: Jump | Escape) -> int:
         if isinstance(jump, Escape):
-            is_a_last_monkey = self.position.board.count(self.position.board[jump.origin]) == 1
-            return -3 if is_a_last_monkey else -1 if self._is_lonely(jump.origin) else 3
+            return -3 if _is_a_last_monkey(self.position, jump) else -1 if self._is_lonely(jump.origin) else 3
         if self._is_lonely(jump.origin):
             return -2
         return 2 if self._is_lonely(jump.landing) else 0
 
     def grey(self, field: Field) -> int:
         return self._is_lonely(field)
+
+
+class Parting(Style):
+    """Moves tokens apart. On a small board it gets stuck more often than `Scattering`."""
+
+    def _neighbours(self, field: Field) -> int:
+        return sum(self.position.is_occupied(field.step(way)) for way in DIRECTIONS)
+
+    def jump(self, jump: Jump | Escape) -> int:
+        if isinstance(jump, Escape):
+            return -len(DIRECTIONS) if _is_a_last_monkey(self.position, jump) else 1
+        return int(self._neighbours(jump.landing) <= min(1, self._neighbours(jump.origin) - 1))
+
+    def grey(self, field: Field) -> int:
+        return -(self._neighbours(field) // 2)
+
+
+def _is_a_last_monkey(position: Position, escape: Escape) -> bool:
+    return position.board.count(position.board[escape.origin]) == 1
 
 
 class Filling(Style):

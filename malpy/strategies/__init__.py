@@ -81,8 +81,8 @@ def _house_rules(draw: st.DrawFn, rule_sets: st.SearchStrategy[Rules], most: int
         draw(st.randoms(note_method_calls=False)), rules, most=most, blind=blind or rules.crazy
     )
     own = {own.id: own.to_json() for own in rules.own_rules}
-    more_moves = pick(draw, ({}, {}, {"steps": True}, {"chain": max(2, rules.chain)}))
-    return rules.changed(rule=added | own, **more_moves)
+    more_moves: list[dict[str, object]] = [{}, {}, {"steps": True}, {"chain": max(2, rules.chain)}]
+    return rules.changed(rule=added | own, **pick(draw, more_moves))
 
 
 def _fitting(rules: _RulesOrStrategy, players: int | None) -> st.SearchStrategy[Rules]:

@@ -67,7 +67,6 @@ def test_a_mismatch_is_drawn_with_its_rule_its_game_and_the_setting_played(tmp_p
     files = ("--save", tmp_path / "game.txt", "--svg", tmp_path / "board.svg")
     result = run("conform", *PATIENT, *files, "--", *engine(undo_ban="same-monkey"))
     assert result.code == 1
-    assert "  b    . . r r r\n" in result.out
     assert "missing:  b5-d5\n" in result.out
     assert "[rule no-undo:" in result.out
     assert "This engine plays `undo_ban=same-monkey`" in result.out

@@ -108,7 +108,7 @@ MATCH_BUGS = {
         "bananas[colour] >= rules.bananas)",
         "bananas[colour] >= rules.bananas || "
         "(colour === result.winner && Object.values(bananas).reduce((a, b) => a + b) >= 3))",
-        "standard",
+        "tiny",
         "match-win",
     ),
     "rivals' bananas are lost": (
@@ -120,7 +120,7 @@ MATCH_BUGS = {
     "a stuck round does not turn the crazy pass": (
         "roundNumber += 1;",
         'if (result?.state !== "stuck") roundNumber += 1;',
-        "standard crazy=true",
+        "tiny crazy=true",
         "crazy",
     ),
     "the pass goes wrong from round 4": (
@@ -131,7 +131,7 @@ MATCH_BUGS = {
     ),
     "a monkey is placed anywhere": (" && field.isStart)", ")", "tiny", "placement"),
     "the winner starts": ("[rules.next_starter]", ".winner", "tiny", "turn"),
-    "three players have three monkeys": ("3: 4,", "3: 3,", "standard", "troops"),
+    "a troop is too small": ("rules.monkeys ??", "rules.monkeys - 1 ??", "tiny", "troops"),
     "nothing is ever repeated": ("rules.repetition > 0", "false", "tiny repetition=2", "round-win"),
 }
 

@@ -7,6 +7,7 @@ leaves out breaks no rule by itself, so we look for what sets such moves apart f
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cache, partial
 
 from malpy.interop.conformance.interview import Interview, RoundExchange
 from malpy.interop.conformance.tally import JumpTally, SharedFeatures
@@ -44,6 +45,8 @@ class Blame:
     def __init__(self, interview: Interview) -> None:
         self._interview = interview
         self._rules = interview.rules
+        self._without = {own.id: self._rules.without(own.id) for own in self._rules.own_rules}
+        self._explained_without = cache(partial(_explained, interview.exchanges, self._without))
         # Jumps and escapes are also counted apart, for a mistake that needs an escape and one thing more.
         self._tallies = defaultdict[tuple[Fault, type | None], JumpTally](JumpTally)
         for exchange in interview.exchanges:
@@ -54,9 +57,10 @@ class Blame:
 
     def reason(self, exchange: RoundExchange) -> Reason:
         question, expected, got = exchange.question, exchange.expected, exchange.got
-        for own in self._rules.own_rules:
-            if question.answer(self._rules.without(own.id)) == got:
-                return Reason(own.id, message("conform.without_the_rule"))
+        ignored = [rule for rule, without in self._without.items() if question.answer(without) == got]
+        if ignored:
+            rule = max(ignored, key=self._explained_without) if ignored[1:] else ignored[0]
+            return Reason(rule, message("conform.without_the_rule"))
         if isinstance(expected, MoveListing) and isinstance(got, MoveListing):
             return self._for_listing(exchange, expected, got)
         assert question.move is not None
@@ -125,6 +129,11 @@ class Blame:
         if feature.rule in ("jump", "stone"):  # the row is misread: on the board, or only at the edge
             return "jump" if self._tallies[fault, Jump].mistakes[feature] else "escape"
         return feature.rule
+
+
+def _explained(exchanges: list[RoundExchange], without: dict[str, Rules], rule: str) -> int:
+    """How many of the engine's answers are right if one of the user's own rules is left out."""
+    return sum(exchange.question.answer(without[rule]) == exchange.got for exchange in exchanges)
 
 
 def _plainest_first(mistake: tuple[Fault, Jump | Escape]) -> tuple[bool, int, bool, str]:

@@ -19,7 +19,16 @@ from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.records.game import Game
-from malpy.search.steering import Filling, Levelling, Racing, Scattering, Steering, Style, steered_move
+from malpy.search.steering import (
+    Filling,
+    Levelling,
+    Parting,
+    Racing,
+    Scattering,
+    Steering,
+    Style,
+    steered_move,
+)
 from malpy.support.dice import Dice
 from malpy.support.errors import IllegalMoveError
 
@@ -27,7 +36,7 @@ _RANDOM_MOVES = 60
 _STEERED_MOVES = 100
 _LOOP_MOVES = 600  # at most, under a limit on repetition
 _LAPS = 10  # of a loop that no rule ends
-_TRIES = 40
+_TRIES = 200
 _MOVES_TO_TRY = 1200  # in all the tries for one goal
 
 # For the usual draw, a round won by each seat, and under None one that nobody wins.
@@ -95,7 +104,9 @@ def endings(rules: Rules, players: int, dice: Dice) -> Endings:
     found: dict[int | None, Game] = {}
     for seat in (*range(players), None):
         styles = (
-            (Scattering,) if seat is None else (partial(Racing, colours=[seats[seat]]), Scattering, Style)
+            (Scattering, Parting)
+            if seat is None
+            else (partial(Racing, colours=[seats[seat]]), Scattering, Style)
         )
         for game in () if seat in found else _tries(rules, seats, dice, *styles):
             if game.match.state is not State.PLAYING:
@@ -117,8 +128,8 @@ def long_rounds(rules: Rules, players: int, dice: Dice) -> Iterator[Game]:
     games = list(islice(_tries(rules, seats, dice, Levelling), 4))
     yield from sorted(games, key=lambda game: len(game.end.board.monkeys()))[:2]
     for ownerless in rules.colours(seats)[players:]:
-        games = _tries(rules, seats, dice, Levelling)
-        yield from islice((game for game in games if not game.end.board.count(ownerless)), 1)
+        more = _tries(rules, seats, dice, Levelling)
+        yield from islice((game for game in more if not game.end.board.count(ownerless)), 1)
 
 
 def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
@@ -128,8 +139,8 @@ def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
     def first_with(wanted: Callable[[Position], object], *styles: Steering) -> Iterator[Game]:
         return islice((g for g in _tries(rules, seats, dice, *styles) if any(map(wanted, g.positions()))), 1)
 
-    yield from first_with(lambda now: situation(now, rules) == "stuck", Scattering)
-    yield from first_with(lambda now: situation(now, rules) == "stuck-by-the-ban-alone", Scattering)
+    yield from first_with(lambda now: situation(now, rules) == "stuck", Scattering, Parting)
+    yield from first_with(lambda now: situation(now, rules) == "stuck-by-the-ban-alone", Scattering, Parting)
     yield from first_with(lambda now: has_two_ways_out(now, rules), Levelling, Racing)
     for row in _rows_to_fill(rules.layout):
         filling = partial(Filling, wanted=row)

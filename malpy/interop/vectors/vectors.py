@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import islice
 from types import MappingProxyType
 
-from malpy import specification
 from malpy.interop.vectors import games, match_vectors
 from malpy.interop.vectors.corners import CornerCase, examples
 from malpy.interop.vectors.games import GameMoment
@@ -19,6 +18,7 @@ from malpy.model import moving
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
+from malpy.notation.wording import rule_ids
 from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.arguments import as_count
@@ -75,7 +75,7 @@ class Vectors:
     @property
     def untagged(self) -> tuple[str, ...]:
         """The rules that no vector exercises, such as `ownerless` where five cannot play."""
-        return tuple(rule for rule in _rule_ids(self.rules) if not any(rule in v.tags for v in self))
+        return tuple(rule for rule in rule_ids(self.rules) if not any(rule in v.tags for v in self))
 
     @property
     def not_found(self) -> tuple[str, ...]:
@@ -101,10 +101,6 @@ class Vectors:
         yield from (json.dumps(vector.to_json()) for vector in self)
 
 
-def _rule_ids(rules: Rules) -> list[str]:
-    return [*specification.rules(), *(own.id for own in rules.own_rules)]
-
-
 def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     """Legal moves, results of moves, refused moves and whole games, each tagged with its rules."""
     rules, seed = load_rules(rules), as_count("seed", seed, 0, LARGEST_SEED)
@@ -113,7 +109,7 @@ def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     cases = []
     for kind, tags, corners, content, _ in drafts:
         numbers[kind] += 1
-        in_order = tuple(rule for rule in _rule_ids(rules) if rule in tags)
+        in_order = tuple(rule for rule in rule_ids(rules) if rule in tags)
         named = tuple(sorted(corners - _COMMONPLACE))
         cases.append(Vector(f"{kind}-{numbers[kind]}", kind, in_order, named, MappingProxyType(content)))
     return Vectors(rules, seed, tuple(cases))
