@@ -20,11 +20,10 @@ from malpy.smt.radii import fits_every_radius
 from malpy.smt.snapshots import move_in, position_in
 from malpy.smt.terms import all_of, filled_in
 from malpy.smt.tokens import TokenState, TokenStep
-from malpy.smt.truths import Truth, formula
 from malpy.support.errors import IllegalMoveError, UndecidedError
 from malpy.support.messages import message
 
-TIES = ("z3_jumps_equal_the_models", "z3_steps_equal_the_models")
+TIES = ("z3_steps_equal_the_models",)
 Invariant = Callable[[TokenState], z3.BoolRef]
 Search = Callable[[int], Outcome | None]
 
@@ -120,8 +119,8 @@ def by_statement(
     context: Context,
     holds: Callable[[Position | None, Move | None, Position], bool],
     *,
-    always: Callable[[Moment], Truth] | None = None,
-    each_move: Callable[[Moment, Moment], Truth] | None = None,
+    always: Callable[[Moment], z3.BoolRef] | None = None,
+    each_move: Callable[[Moment, Moment], z3.BoolRef] | None = None,
 ) -> Outcome:
     """For what is said in the words of the condition language, of a position or of one and the next.
 
@@ -143,8 +142,8 @@ def by_statement(
         )
 
     argument = Argument(
-        [lambda state: formula(always(moment(state)))] if always else [],
-        (lambda step: formula(each_move(moment(step.before), moment(step.after)))) if each_move else None,
+        [lambda state: always(moment(state))] if always else [],
+        (lambda step: each_move(moment(step.before), moment(step.after))) if each_move else None,
         known=[*BOOKKEEPING, lambda state: Draw(state).is_fair()],
         by_mover=True,
     )

@@ -11,9 +11,9 @@ from malpy.support.errors import MalpyError
 
 # What a no from `possible` rests on, once its certificate has been checked.
 CHECKED = (
-    "the_formulas_counts_are_the_true_counts",
+    "the_solvers_hints_follow_from_the_rules",
     "counting_rules_out_no_real_position",
-    "conditions_mean_the_same_to_z3",
+    "the_circuits_equal_the_model",
 )
 _SECONDS_FOR_A_POSITION = 5.0
 

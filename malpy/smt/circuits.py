@@ -1,181 +1,366 @@
-"""Boolean circuits that share their parts: built many times faster than Z3's terms, and simplified as built.
+"""Truths, sets of fields and numbers that are not known, as Boolean circuits.
 
-Two circuits that are put together in the same way are the same object, which spares the solver most work.
+They mix with the known values of `conditions.logic`. So running the rules on them gives a formula that says
+what the rules say, in every position at once. No solver is involved until `solving` is asked.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, reduce
-from itertools import accumulate, count, pairwise
-from operator import and_
-from typing import NoReturn
+import itertools
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-import z3
+from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, are_equal, count, number_if
+from malpy.model.field import Field, Outline, bits
 
-from malpy.smt import terms
-
-_SERIALS = count()
-_NO_PARTS: "frozenset[Bit]" = frozenset()
+# A short conjunction is copied into a longer one, which saves the solver a variable.
+_MOST_PARTS_COPIED = 8
+_SERIALS = itertools.count()
 
 
-class Bit:
-    """An input, the conjunction of `parts`, or the opposite of one of these. Write `&`, `|`, `^` and `~`."""
+class Bit(Unknown):
+    """A truth, made of its `parts`. Beside a set it stands for all fields or none."""
 
-    __slots__ = ("is_negation", "name", "opposite", "parts", "serial", "term")
-    opposite: "Bit"
+    __slots__ = ("parts",)
+    parts: tuple["Bit", ...]
 
-    def __init__(self, name: str = "", parts: "frozenset[Bit]" = _NO_PARTS, of: "Bit | None" = None) -> None:
-        self.name, self.parts, self.serial, self.is_negation = name, parts, next(_SERIALS), of is not None
-        self.term: z3.BoolRef | None = None
-        self.opposite = Bit(of=self) if of is None else of
+    def __and__(self, other: Fields) -> Fields:
+        return _both(self, other) if _is_truth(other) else _as_set(self) & other
+
+    def __or__(self, other: Fields) -> Fields:
+        return _either(self, other) if _is_truth(other) else _as_set(self) | other
+
+    __rand__, __ror__ = __and__, __or__
 
     def __invert__(self) -> "Bit":
-        return self.opposite
+        return Not(self)
 
-    def __and__(self, other: "Bit") -> "Bit":
-        if other is TRUE or other is self or other in self.parts:
-            return self
-        if self is TRUE or self in other.parts:
-            return other
-        if self is FALSE or other is FALSE or other is self.opposite:
-            return FALSE
-        if other.opposite in self.parts or self.opposite in other.parts:
-            return FALSE
-        return _gate(frozenset((self, other)))
-
-    def __or__(self, other: "Bit") -> "Bit":
-        return (self.opposite & other.opposite).opposite
-
-    def __xor__(self, other: "Bit") -> "Bit":
-        return FALSE if self is other else (self & ~other) | (~self & other)
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("a circuit has no truth value; compare it with `is TRUE`")
+    def number_if(self, number: int) -> Number:
+        if number < 0:
+            return number + (~self).number_if(-number)
+        return Tally((Count.of([self] * number),), 0) if number else 0
 
 
-TRUE = Bit()
-FALSE = ~TRUE
-_GATES: dict[frozenset[Bit], Bit] = {}
+class Variable(Bit):
+    """Two with the same name are the same variable."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.parts, self.name = (), name
 
 
-def _gate(parts: frozenset[Bit]) -> Bit:
-    if parts not in _GATES:
-        _GATES[parts] = Bit(parts=parts)
-    return _GATES[parts]
+class Not(Bit):
+    __slots__ = ()
+
+    def __init__(self, operand: Bit) -> None:
+        self.parts = (operand,)
+
+    def __invert__(self) -> Bit:
+        return self.parts[0]
 
 
-@cache
-def named(name: str) -> Bit:
-    """The input of that name. Its Z3 term is `z3.Bool(name)`."""
-    return Bit(name)
+class All(Bit):
+    __slots__ = ()
+
+    def __init__(self, parts: tuple[Bit, ...]) -> None:
+        self.parts = parts
 
 
-def constant(truth: bool) -> Bit:
-    return TRUE if truth else FALSE
+class AtLeast(Bit):
+    __slots__ = ("count", "number")
+
+    def __init__(self, count: "Count", number: int) -> None:
+        self.parts, self.count, self.number = count.truths, count, number
 
 
-def every(bits: Iterable[Bit]) -> Bit:
-    parts = frozenset(bits) - {TRUE}
-    if len(parts) <= 2:
-        one, other, *_ = *parts, TRUE, TRUE
-        return one & other
-    return FALSE if FALSE in parts or any(part.opposite in parts for part in parts) else _gate(parts)
+class Named(Bit):
+    """The same as its one part. An exported file defines it under this name, and `says` what it is."""
+
+    __slots__ = ("name", "says", "serial")
+
+    def __init__(self, name: str, truth: Bit, says: str) -> None:
+        self.parts, self.name, self.says, self.serial = (truth,), name, says, next(_SERIALS)
 
 
-def some(bits: Iterable[Bit]) -> Bit:
-    return every([bit.opposite for bit in bits]).opposite
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """Something that a solver is told, with the name and the comment that it has in an exported file.
+
+    A hint follows from the other facts, and only saves the solver time.
+    """
+
+    name: str
+    says: str
+    truth: Truth
+    is_hint: bool = False
 
 
-def either(condition: Bit, then: Bit, otherwise: Bit) -> Bit:
-    return then if then is otherwise else (condition & then) | (~condition & otherwise)
-
-
-def one_of(name: str, options: int) -> list[Bit]:
-    """That many bits, of which exactly one is true whatever the inputs are: the first whose input is."""
-    chosen, none_yet = [], TRUE
-    for number in range(options - 1):
-        chosen.append(none_yet & named(f"{name}_{number}"))
-        none_yet &= ~named(f"{name}_{number}")
-    return [*chosen, none_yet]
-
-
-class BitCount:
-    """How many of the bits are true."""
-
-    def __init__(self, bits: Iterable[Bit] = ()) -> None:
-        self._bits: list[Bit] = []
-        self._at_least = [TRUE]
-        for bit in bits:
-            self.add(bit)
-
-    def add(self, bit: Bit) -> None:
-        if bit is not FALSE:
-            before = [*self._at_least, FALSE]
-            self._at_least = [TRUE, *(before[n] | (before[n - 1] & bit) for n in range(1, len(before)))]
-            # Put together as `any` is, so that "the count is not 0" and "there is one" are the same circuit.
-            self._bits.append(bit)
-            self._at_least[1] = some(self._bits)
-
-    def at_least(self, number: int) -> Bit:
-        # Each implies the one before anyway, but a solver takes long to find that out.
-        return reduce(and_, self._at_least[: max(0, number) + 1]) if number < len(self._at_least) else FALSE
-
-    def exactly(self, number: int) -> Bit:
-        return self.at_least(number) & ~self.at_least(number + 1)
-
-    def options(self) -> list[tuple[Bit, int]]:
-        at_least = [*accumulate(self._at_least, and_), FALSE]
-        return [(enough & ~more, number) for number, (enough, more) in enumerate(pairwise(at_least))]
-
-
-def several(bits: Iterable[Bit]) -> Bit:
-    """Whether two or more are true."""
-    one, two = FALSE, FALSE
-    for bit in bits:
-        one, two = one | bit, two | (one & bit)
-    return two
-
-
-def term(bit: Bit) -> z3.BoolRef:
-    """The same in Z3."""
-    for each in _parts_first([bit], skip_built=True):
-        if each.is_negation:
-            each.term = terms.negated(each.opposite.term)
-        elif each.name:
-            each.term = z3.Bool(each.name)
-        else:
-            each.term = terms.all_of(part.term for part in sorted(each.parts, key=_serial))
-    return bit.term
-
-
-def inputs_of(bits: Iterable[Bit]) -> list[Bit]:
-    return [bit for bit in _parts_first(bits) if bit.name]
-
-
-def evaluated(bits: Sequence[Bit], inputs: Mapping[Bit, int]) -> list[int]:
-    """In many cases at once: binary digit n of each number belongs to case n. An input left out is false."""
-    values: dict[Bit, int] = {}
-    for bit in _parts_first(bits):
-        value = ~values[bit.opposite] if bit.is_negation else inputs.get(bit, 0) if bit.name else -1
-        for part in bit.parts:
-            value &= values[part]
-        values[bit] = value
-    return [values[bit] for bit in bits]
-
-
-def true_inputs(chosen: Iterable[Bit]) -> set[Bit]:
-    """The inputs to set, and no others, so that each of these inputs and options of `one_of` is true."""
-    return {part for bit in chosen for part in (bit, *bit.parts) if part.name}
-
-
-def _serial(bit: Bit) -> int:
-    return bit.serial
-
-
-def _parts_first(bits: Iterable[Bit], *, skip_built: bool = False) -> list[Bit]:
-    waiting, found = list(bits), set()
+def parts_first(root: Bit, done: Container[int]) -> Iterator[Bit]:
+    """Each bit of the circuit, after its parts. The caller adds the `id` of each to `done`."""
+    waiting = [root]
     while waiting:
-        bit = waiting.pop()
-        if bit not in found and not (skip_built and bit.term is not None):
-            found.add(bit)
-            waiting += [bit.opposite] if bit.is_negation else bit.parts
-    return sorted(found, key=_serial)
+        bit = waiting[-1]
+        if id(bit) in done:
+            waiting.pop()
+        elif undone := [part for part in bit.parts if id(part) not in done]:
+            waiting += reversed(undone)
+        else:
+            yield waiting.pop()
+
+
+def every(truths: Iterable[Truth]) -> Truth:
+    """As `logic.all_of` for truths, but with one gate for them all."""
+    parts: list[Bit] = []
+    for truth in truths:
+        if isinstance(truth, int):
+            if not truth:
+                return FALSE
+        elif isinstance(truth, All) and len(truth.parts) < _MOST_PARTS_COPIED:
+            parts += truth.parts
+        else:
+            parts.append(truth)
+    return All(tuple(parts)) if len(parts) > 1 else parts[0] if parts else TRUE
+
+
+def some(truths: Iterable[Truth]) -> Truth:
+    return ~every(~truth for truth in truths)
+
+
+def alike(one: Truth, other: Truth) -> Truth:
+    return (~one | other) & (one | ~other)
+
+
+def same_fields(one: Fields, other: Fields) -> Truth:
+    """As `logic.are_same`, but said field by field, which is how a reader would."""
+    sets = _as_set(one), _as_set(other)
+    places = {**sets[0].members, **sets[1].members}
+    return every([*(alike(has(one, p), has(other, p)) for p in places), alike(sets[0].rest, sets[1].rest)])
+
+
+def named(name: str, truth: Truth, says: str = "") -> Truth:
+    needs_none = isinstance(truth, int) or (isinstance(truth, Variable) and truth.name == name)
+    return truth if needs_none else Named(name, truth, says)
+
+
+def named_fields(name: str, fields: Fields, outline: Outline, says: str = "") -> Fields:
+    """The same fields of the board, each under its name: `red_b2`."""
+    return field_set({f.bit: named(f"{name}_{f}", has(fields, f.bit), says) for f in outline.fields})
+
+
+def unknown_fields(name: str, fields: Iterable[Field]) -> Fields:
+    """Any of these fields, with a variable for each."""
+    return field_set({field.bit: Variable(f"{name}_{field}") for field in fields})
+
+
+def how_many(truths: Iterable[Truth]) -> Number:
+    return count(field_set({1 << place: truth for place, truth in enumerate(truths)}))
+
+
+def _both(one: Truth, other: Truth) -> Truth:
+    if isinstance(other, int):
+        return one if other else FALSE
+    if isinstance(one, int):
+        return other if one else FALSE
+    return every((one, other))
+
+
+def _either(one: Truth, other: Truth) -> Truth:
+    if isinstance(other, int):
+        return TRUE if other else one
+    if isinstance(one, int):
+        return TRUE if one else other
+    return ~every((~one, ~other))
+
+
+def _is_truth(value: Fields) -> bool:
+    return isinstance(value, Bit) or (isinstance(value, int) and value in (TRUE, FALSE))
+
+
+class FieldSet(Unknown):
+    """`members` says, for a field's bit, whether the field is in the set. `rest` says it of the others."""
+
+    __slots__ = ("_complement", "members", "rest")
+
+    def __init__(self, members: Mapping[int, Truth], rest: Truth = FALSE) -> None:
+        self.members, self.rest = members, rest
+        self._complement: FieldSet | None = None
+
+    def __and__(self, other: Fields) -> Fields:
+        return self._joined(_as_set(other), _both, FALSE)
+
+    def __or__(self, other: Fields) -> Fields:
+        return self._joined(_as_set(other), _either, TRUE)
+
+    __rand__, __ror__ = __and__, __or__
+
+    def _joined(self, other: "FieldSet", join: Callable[[Truth, Truth], Truth], decisive: int) -> Fields:
+        """Where one set's `rest` is `decisive`, the other set's members need not be looked at."""
+        deciding = [each.members for each in (self, other) if each.rest is decisive]
+        places = min(deciding, key=len) if deciding else {**self.members, **other.members}
+        mine, theirs = self.members.get, other.members.get
+        members = {place: join(mine(place, self.rest), theirs(place, other.rest)) for place in places}
+        return field_set(members, join(self.rest, other.rest))
+
+    def __invert__(self) -> "FieldSet":
+        if self._complement is None:
+            self._complement = FieldSet({place: ~truth for place, truth in self.members.items()}, ~self.rest)
+        return self._complement
+
+    def has_any(self) -> Truth:
+        return some([*self.members.values(), self.rest])
+
+    def count(self) -> Number:
+        assert self.rest is FALSE, "only fields of the board can be counted"
+        unknown = {place: truth for place, truth in self.members.items() if isinstance(truth, Bit)}
+        known = sum(truth is TRUE for truth in self.members.values())
+        return Tally((Count.of_fields(unknown),), known) if unknown else known
+
+    def near(self, outline: Outline) -> Fields:
+        around = {place: bits(outline.neighbours_of(place)) for place in bits(outline.everywhere)}
+        return field_set({place: some(has(self, each) for each in around[place]) for place in around})
+
+
+def field_set(members: Mapping[int, Truth], rest: Truth = FALSE) -> Fields:
+    """An `int` if every member is known."""
+    differing = {place: truth for place, truth in members.items() if truth is not rest}
+    if isinstance(rest, int) and all(isinstance(truth, int) for truth in differing.values()):
+        return rest ^ sum(differing)
+    return FieldSet(differing, rest)
+
+
+def has(fields: Fields, place: int) -> Truth:
+    """Whether the field with this bit is in the set."""
+    if isinstance(fields, int):
+        return TRUE if fields & place else FALSE
+    return fields if isinstance(fields, Bit) else fields.members.get(place, fields.rest)
+
+
+def _as_set(value: Fields) -> FieldSet:
+    if isinstance(value, Bit):
+        return FieldSet({}, value)
+    if isinstance(value, int):
+        rest = TRUE if value < 0 else FALSE
+        return FieldSet(dict.fromkeys(bits(value ^ rest), ~rest), rest)
+    assert isinstance(value, FieldSet)
+    return value
+
+
+class Count:
+    """How many of some truths hold: of one truth, or of two smaller counts together.
+
+    `is_sum` tells a sum of numbers from the halves of one count.
+    """
+
+    __slots__ = ("halves", "is_sum", "truths")
+
+    def __init__(
+        self, truths: tuple[Bit, ...], halves: tuple["Count", ...] = (), is_sum: bool = False
+    ) -> None:
+        self.truths, self.halves, self.is_sum = truths, halves, is_sum
+
+    @staticmethod
+    def of(truths: Sequence[Bit]) -> "Count":
+        return Count.together([Count((truth,)) for truth in truths])
+
+    @staticmethod
+    def together(counts: Sequence["Count"], *, is_sum: bool = False) -> "Count":
+        if len(counts) == 1:
+            return counts[0]
+        middle = len(counts) // 2
+        left, right = (Count.together(part, is_sum=is_sum) for part in (counts[:middle], counts[middle:]))
+        return Count(left.truths + right.truths, (left, right), is_sum)
+
+    @staticmethod
+    def of_fields(members: Mapping[int, Bit]) -> "Count":
+        """Every set is halved between the same fields. A solver can then compare two counts half by half."""
+        level = {place.bit_length() - 1: Count((truth,)) for place, truth in sorted(members.items())}
+        while len(level) > 1:
+            pairs: dict[int, list[Count]] = {}
+            for index, each in level.items():
+                pairs.setdefault(index // 2, []).append(each)
+            level = {index: Count.together(pair) for index, pair in pairs.items()}
+        return next(iter(level.values()))
+
+    def of_the_false(self) -> "Count":
+        if not self.halves:
+            return Count((~self.truths[0],))
+        return Count.together([half.of_the_false() for half in self.halves], is_sum=self.is_sum)
+
+
+class Tally(Unknown):
+    """A number: some counts and a constant, added up."""
+
+    __slots__ = ("constant", "counts")
+
+    def __init__(self, counts: tuple[Count, ...], constant: int) -> None:
+        self.counts, self.constant = counts, constant
+
+    @property
+    def _most(self) -> int:
+        return self.constant + sum(len(each.truths) for each in self.counts)
+
+    def __add__(self, other: Number) -> "Tally":
+        if isinstance(other, int):
+            return Tally(self.counts, self.constant + other)
+        return Tally(self.counts + other.counts, self.constant + other.constant)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> "Tally":
+        return Tally(tuple(each.of_the_false() for each in self.counts), -self._most)
+
+    def __sub__(self, other: Number) -> Number:
+        return self + -other
+
+    def __rsub__(self, other: int) -> "Tally":
+        return -self + other
+
+    def __mod__(self, divisor: int) -> Number:
+        if self.constant // divisor == self._most // divisor:
+            return self - self.constant // divisor * divisor
+        values = range(self.constant, self._most + 1)
+        is_value = {value: are_equal(self, value) for value in values}
+        remainders = sorted({value % divisor for value in values})
+        # A remainder is the least one, plus each step up to it.
+        return remainders[0] + sum(
+            number_if(some(is_value[value] for value in values if value % divisor >= higher), higher - lower)
+            for lower, higher in itertools.pairwise(remainders)
+        )
+
+    def is_positive(self) -> Truth:
+        if self.constant > 0 or self._most <= 0:
+            return TRUE if self.constant > 0 else FALSE
+        return AtLeast(Count.together(self.counts, is_sum=True), 1 - self.constant)
+
+
+class Example:
+    """A value for every variable: those named are true. It gives each circuit a known value."""
+
+    def __init__(self, true_variables: Container[str]) -> None:
+        self._true_variables = true_variables
+        self._values: dict[int, bool] = {}
+        self._asked: list[Bit] = []  # kept, since Python may give the `id` of a dead object to a new one
+
+    def value(self, unknown: Fields | Number) -> int:
+        if isinstance(unknown, int):
+            return unknown
+        if isinstance(unknown, Tally):
+            return unknown.constant + sum(self.holds(bit) for each in unknown.counts for bit in each.truths)
+        if isinstance(unknown, FieldSet):
+            rest = self.value(unknown.rest)
+            return rest ^ sum(place for place, truth in unknown.members.items() if self.value(truth) != rest)
+        return TRUE if self.holds(unknown) else FALSE
+
+    def holds(self, truth: Truth) -> bool:
+        if isinstance(truth, int):
+            return bool(truth)
+        self._asked.append(truth)
+        for bit in parts_first(truth, self._values):
+            self._values[id(bit)] = self._gate(bit, [self._values[id(part)] for part in bit.parts])
+        return self._values[id(truth)]
+
+    def _gate(self, bit: Bit, parts: list[bool]) -> bool:
+        if isinstance(bit, Variable):
+            return bit.name in self._true_variables
+        if isinstance(bit, AtLeast):
+            return sum(parts) >= bit.number
+        return not parts[0] if isinstance(bit, Not) else all(parts)

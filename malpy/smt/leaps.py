@@ -1,6 +1,6 @@
 """The jump as a formula, over any notion of which fields are taken and for a board of any radius.
 
-The claim `z3_jumps_equal_the_models` ties it to the model.
+The claim `z3_steps_equal_the_models` ties it to the model.
 """
 
 from collections.abc import Callable, Iterable

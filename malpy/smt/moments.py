@@ -4,20 +4,23 @@ It takes the bookkeeping of `invariants.py` for granted. Which monkeys can move 
 plain, so a statement that turns on it fails here and is decided as a question instead.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count as serials
 
 import z3
 
+from malpy.conditions import logic
+from malpy.conditions.condition import Condition
+from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, truth
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import DIRECTIONS, Field
+from malpy.model.field import DIRECTIONS, Outline
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Seats, usual_seats
+from malpy.smt.circuits import every, some
 from malpy.smt.leaps import Coordinates
-from malpy.smt.terms import count
+from malpy.smt.terms import Formula, as_formula, count
 from malpy.smt.tokens import TokenSlot, TokenState
-from malpy.smt.truths import Truth, both, either, every, formula, implies, negated, some
 
 _SERIALS = serials()
 
@@ -38,7 +41,7 @@ class Draw:
             z3.Distinct(self.colours), *(z3.And(each >= 0, each < drawn_from) for each in self.colours)
         )
 
-    def gives(self, troop: int, colour: Token) -> Truth:
+    def gives(self, troop: int, colour: Token) -> z3.BoolRef:
         return self.colours[troop] == COLOURS.index(colour)
 
     def seats_in(self, example: z3.ModelRef) -> Seats:
@@ -49,135 +52,181 @@ class Draw:
         return tuple(COLOURS[value.as_long()] for value in values)
 
 
-@dataclass(frozen=True, eq=False)
-class FieldSet:
-    """`has(point, slot)` says whether a field is a member, given the token of `state` on it, if any.
+class Amount(Unknown):
+    """A number, as one of Z3's integers."""
 
-    That keeps a count to a sum over the tokens. With no `state`, the set pays no heed to that token; it is
-    then `fixed` if it is the same in every position.
+    def __init__(self, term: z3.ArithRef) -> None:
+        self.term = term
+
+    def __add__(self, other: Number) -> "Amount":
+        return Amount(self.term + _term_of(other))
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Number) -> "Amount":
+        return Amount(self.term - _term_of(other))
+
+    def __rsub__(self, other: int) -> "Amount":
+        return Amount(other - self.term)
+
+    def __mod__(self, divisor: int) -> "Amount":
+        return Amount(self.term % divisor)
+
+    def is_positive(self) -> Truth:
+        return Formula(self.term > 0)
+
+
+def _term_of(number: Number) -> z3.ArithRef | int:
+    return number if isinstance(number, int) else number.term
+
+
+class Region(Unknown):
+    """A set of fields. `has(point, slot)` says whether a field is in it, given the token on it, if any.
+
+    That keeps a count to a sum over the tokens of `state`. With no `state`, the set pays no heed to that
+    token; it is then `fixed` if it is the same in every position.
     """
 
-    has: Callable[[Coordinates, TokenSlot | None], Truth]
-    state: TokenState | None = None
-    is_fixed: bool = True
+    def __init__(
+        self,
+        words: "Moment",
+        has: Callable[[Coordinates, TokenSlot | None], Truth],
+        state: TokenState | None = None,
+        *,
+        is_fixed: bool = True,
+    ) -> None:
+        self.words, self.has, self.state, self.is_fixed = words, has, state, is_fixed
 
     def contains(self, point: Coordinates) -> Truth:
         """For a point that is a field."""
         if self.state is None:
             return self.has(point, None)
         standing = (
-            both(slot.on_board, slot.at.is_at(point), self.has(point, slot)) for slot in self.state.slots
+            Formula(s.on_board) & Formula(s.at.is_at(point)) & self.has(point, s) for s in self._slots
         )
-        return either(*standing, both(self.has(point, None), negated(self.state.occupied(point))))
+        return some([*standing, self.has(point, None) & ~Formula(self.state.occupied(point))])
 
-    def _with(self, other: "FieldSet", join: Callable[[Truth, Truth], Truth]) -> "FieldSet":
+    def __and__(self, fields: Fields) -> "Region":
+        other = self.words.listed(fields) if isinstance(fields, int) else fields
         state = self.state or other.state
         if other.state is None or other.state is state:
-            return FieldSet(
-                lambda p, slot: join(self.has(p, slot), other.has(p, slot)),
-                state,
-                self.is_fixed and other.is_fixed,
-            )
-        return FieldSet(lambda p, slot: join(self.has(p, slot), other.contains(p)), state, is_fixed=False)
+            is_fixed = self.is_fixed and other.is_fixed
+            return Region(self.words, lambda p, s: self.has(p, s) & other.has(p, s), state, is_fixed=is_fixed)
+        return Region(self.words, lambda p, s: self.has(p, s) & other.contains(p), state, is_fixed=False)
 
-    def __and__(self, other: "FieldSet") -> "FieldSet":
-        return self._with(other, both)
+    def __or__(self, fields: Fields) -> "Region":
+        return ~(~self & ~fields)
 
-    def __or__(self, other: "FieldSet") -> "FieldSet":
-        return self._with(other, either)
+    __rand__, __ror__ = __and__, __or__
 
-    def __sub__(self, other: "FieldSet") -> "FieldSet":
-        return self._with(other, lambda one, two: both(one, negated(two)))
+    def __invert__(self) -> "Region":
+        return Region(self.words, lambda p, slot: ~self.has(p, slot), self.state, is_fixed=self.is_fixed)
+
+    def has_any(self) -> Truth:
+        if self._has_only_tokens():
+            return some(Formula(slot.on_board) & self.has(slot.at, slot) for slot in self._slots)
+        return some(map(self.contains, self.words.every_field()))
+
+    def near(self, _: Outline) -> "Region":
+        def has(point: Coordinates, _: TokenSlot | None) -> Truth:
+            around = (point.ahead(way, 1) for way in DIRECTIONS)
+            return some(Formula(self.words.state.is_field(each)) & self.contains(each) for each in around)
+
+        return Region(self.words, has, is_fixed=self.is_fixed and self.state is None)
+
+    def count(self) -> Amount:
+        slots = [(slot, Formula(slot.on_board)) for slot in self._slots]
+        on_tokens = count(as_formula(there & self.has(slot.at, slot)) for slot, there in slots)
+        if self._has_only_tokens():
+            return Amount(on_tokens)
+        if not self.is_fixed:
+            return Amount(count(as_formula(self.contains(point)) for point in self.words.every_field()))
+        if_all_were_free = count(as_formula(self.has(point, None)) for point in self.words.every_field())
+        if_these_were = count(as_formula(there & self.has(slot.at, None)) for slot, there in slots)
+        return Amount(if_all_were_free - if_these_were + on_tokens)
+
+    @property
+    def _slots(self) -> tuple[TokenSlot, ...]:
+        return self.state.slots if self.state else ()
+
+    def _has_only_tokens(self) -> bool:
+        return self.has(Coordinates.named("probe"), None) is FALSE
 
 
 class Moment:
-    """`needs_this_board` turns true once something has been asked that names fields, or counts free ones."""
+    """The words of the language, as in `model.vocabulary`.
+
+    `needs_this_board` turns true once something has been said that names fields, or counts free ones.
+    """
 
     def __init__(self, state: TokenState) -> None:
-        self._state, self._draw, self._serial = state, Draw(state), next(_SERIALS)
+        self.state, self._draw, self._serial = state, Draw(state), next(_SERIALS)
         self.needs_this_board = False
-        self.players, self.turn, self.escapes, self.won = (
-            state.players,
-            state.turn,
-            state.escapes,
-            state.is_won,
+        self.following: Moment | None = None
+        self.outline = state.rules.layout.outline
+        self.players, self.turn, self.escapes = state.players, Amount(state.turn), Amount(state.escapes)
+        self.board = Region(self, lambda point, _: TRUE)
+        self.start = Region(self, lambda point, _: Formula(point.is_among(state.rules.start_fields)))
+        self.rim = Region(
+            self, lambda p, _: ~every(Formula(state.is_field(p.ahead(w, 1))) for w in DIRECTIONS)
         )
-        self.board = FieldSet(lambda point, _: True)
-        self.start = FieldSet(lambda point, _: point.is_among(state.rules.start_fields))
-        self.rim = FieldSet(lambda p, _: some(negated(state.is_field(p.ahead(way, 1))) for way in DIRECTIONS))
-        self.taken = self._tokens(lambda slot: True)
-        self.free = self.board - self.taken
-        self.monkeys = self._tokens(lambda slot: both(slot.colour is not None, negated(slot.grey)))
-        movers = self._tokens(lambda slot: both(slot.colour is not None, negated(state.is_won)))
+        self.taken = self._tokens(lambda slot: TRUE)
+        self.free = ~self.taken
+        self.monkeys = self._tokens(lambda slot: truth(slot.colour is not None) & ~Formula(slot.grey))
+        self.last_origin, self.last_landing = map(self._end, (state.last_origin, state.last_landing))
+        movers = self._tokens(lambda slot: truth(slot.colour is not None) & ~self.won())
         self.jumpers = movers & self._unknown("can_jump")
         self.leavers = self.jumpers & self.monkeys & self._unknown("can_leave")
 
-    def _tokens(self, test: Callable[[TokenSlot], Truth]) -> FieldSet:
-        return FieldSet(lambda _, slot: slot is not None and test(slot), self._state)
+    def _tokens(self, test: Callable[[TokenSlot], Truth]) -> Region:
+        return Region(self, lambda _, slot: test(slot) if slot else FALSE, self.state)
 
-    def _unknown(self, name: str) -> FieldSet:
+    def _end(self, end: Coordinates) -> Region:
+        return Region(self, lambda point, _: Formula(self.state.jumped) & Formula(end.is_at(point)))
+
+    def _unknown(self, name: str) -> Region:
         test = z3.Function(f"{name}{self._serial}", z3.IntSort(), z3.IntSort(), z3.BoolSort())
-        return FieldSet(lambda point, _: test(*point), is_fixed=False)
+        return Region(self, lambda point, _: Formula(test(*point)), is_fixed=False)
 
     @property
     def stuck(self) -> Truth:
-        cannot_pass = z3.Bool(f"cannot_pass{self._serial}") if self._state.rules.has_passing else True
-        return both(negated(self.won), self.count(self.jumpers) == 0, cannot_pass)
+        may_pass = truth(self.state.rules.has_passing) & Formula(z3.Bool(f"may_pass{self._serial}"))
+        return ~self.won() & logic.is_empty(self.jumpers) & ~may_pass
 
-    def holding(self, token: Token) -> FieldSet:
+    def holding(self, token: Token) -> Region:
         if token is Token.STONE:
-            return self._tokens(lambda slot: slot.colour is None)
+            return self._tokens(lambda slot: truth(slot.colour is None))
         if token is Token.GREY:
-            return self._tokens(lambda slot: slot.grey)
-        if token is Token.FACE_DOWN:
-            return self.monkeys
-        return self._tokens(
-            lambda s: s.colour is not None and both(negated(s.grey), self._draw.gives(s.colour, token))
-        )
+            return self._tokens(lambda slot: Formula(slot.grey))
+        gives = self._draw.gives
+        return self.monkeys & self._tokens(lambda slot: Formula(gives(slot.colour or 0, token)))
 
-    def listed(self, fields: Collection[Field]) -> FieldSet:
-        self.needs_this_board |= bool(fields)
-        return FieldSet(lambda point, _: bool(fields) and point.is_among(fields))
+    def listed(self, fields: int) -> Region:
+        if fields < 0:
+            return ~self.listed(~fields)
+        named = self.outline.fields_in(fields)
+        return Region(self, lambda point, _: Formula(point.is_among(named)) if named else FALSE)
 
-    def near(self, members: FieldSet) -> FieldSet:
-        def has(point: Coordinates, _: TokenSlot | None) -> Truth:
-            around = (point.ahead(way, 1) for way in DIRECTIONS)
-            return some(both(self._state.is_field(each), members.contains(each)) for each in around)
+    def escaped(self, colour: Token) -> Amount:
+        gone = enumerate(self.state.escaped)
+        return Amount(z3.Sum([z3.If(self._draw.gives(troop, colour), number, 0) for troop, number in gone]))
 
-        return FieldSet(has, is_fixed=members.is_fixed and members.state is None)
+    def seat_of(self, colour: Token) -> Amount:
+        return Amount(z3.Sum([z3.If(self._draw.gives(n, colour), n + 1, 0) for n in range(self.players)]))
 
-    def escaped(self, colour: Token) -> z3.ArithRef:
-        gone = enumerate(self._state.escaped)
-        return z3.Sum([z3.If(self._draw.gives(troop, colour), number, 0) for troop, number in gone])
+    def won(self, colour: Token | None = None) -> Truth:
+        if not colour:
+            return Formula(self.state.is_won)
+        gives, has_won = self._draw.gives, self.state.has_won
+        return some(Formula(gives(n, colour)) & Formula(has_won(n + 1)) for n in range(self.players))
 
-    def has_won(self, colour: Token) -> Truth:
-        seats = range(self.players)
-        return some(both(self._draw.gives(seat, colour), self._state.has_won(seat + 1)) for seat in seats)
-
-    def count(self, members: FieldSet) -> z3.ArithRef:
-        slots = [(slot, slot.on_board) for slot in members.state.slots] if members.state else []
-        on_tokens = count(formula(both(there, members.has(slot.at, slot))) for slot, there in slots)
-        if self._has_only_tokens(members):
-            return on_tokens
-        if not members.is_fixed:
-            return count(formula(members.contains(point)) for point in self._fields())
-        if_all_were_free = count(formula(members.has(point, None)) for point in self._fields())
-        return (
-            if_all_were_free
-            - count(formula(both(there, members.has(s.at, None))) for s, there in slots)
-            + on_tokens
-        )
-
-    def is_within(self, inner: FieldSet, outer: FieldSet) -> Truth:
-        beyond = inner - outer
-        if self._has_only_tokens(beyond):
-            slots = beyond.state.slots if beyond.state else ()
-            return every(implies(slot.on_board, negated(beyond.has(slot.at, slot))) for slot in slots)
-        return every(negated(beyond.contains(point)) for point in self._fields())
-
-    def _has_only_tokens(self, members: FieldSet) -> bool:
-        return members.has(Coordinates.named("probe"), None) is False
-
-    def _fields(self) -> list[Coordinates]:
+    def every_field(self) -> list[Coordinates]:
         self.needs_this_board = True
-        return [Coordinates(field.r, field.q) for field in self._state.rules.layout.fields]
+        return [Coordinates(field.r, field.q) for field in self.outline.fields]
+
+
+def said_of(condition: Condition, now: Moment, following: Moment | None = None) -> z3.BoolRef:
+    """`next` speaks of `following`."""
+    now.following = following
+    now.needs_this_board |= any(part.fields for part in condition.term.parts())
+    return as_formula(condition.value(now))

@@ -1,4 +1,4 @@
-"""Questions put to Z3: each within the budget, counted, and kept as SMT-LIB when that is asked for."""
+"""The questions that a claim puts to a solver: each within the budget, counted, and kept if that is asked."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from malpy.smt.circuits import Example, Fact
+from malpy.smt.smtlib import script
+from malpy.smt.solving import Solver, z3_example
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
@@ -16,13 +19,11 @@ if TYPE_CHECKING:
     import z3
 
 Expected = Literal["sat", "unsat"]
-_LONGEST_TIMEOUT_MS = 2**31 - 1
-_MARGIN_MS = 20  # so that the budget is surely over when Z3 stops for lack of time
 
 
 @dataclass(frozen=True)
 class Obligation:
-    """A question and Z3's answer. `script` is empty unless scripts are kept."""
+    """A question and the solver's answer. `script` is empty unless scripts are kept."""
 
     name: str
     answer: Expected
@@ -30,6 +31,8 @@ class Obligation:
 
 
 class Ledger:
+    """`example` and `counterexample` are for circuits; `solve` and `prove` are the same for Z3's terms."""
+
     def __init__(self, budget: Budget | None = None, *, keep_scripts: bool = False) -> None:
         self.budget = budget or Budget()
         self.keep_scripts = keep_scripts
@@ -45,6 +48,33 @@ class Ledger:
             yield
         finally:
             self.budget, self._seconds_each = before
+
+    def example(self, name: str, facts: Iterable[Fact]) -> Example | None:
+        """None if the facts cannot all hold."""
+        solver = Solver(facts)
+        found = solver.example(self.budget.at_most(self._seconds_each))
+        self.note(name, solver.facts, "sat" if found else "unsat")
+        return found
+
+    def counterexample(self, name: str, premises: Iterable[Fact], conclusion: Fact) -> Example | None:
+        """None if the premises imply the conclusion. If they contradict each other, `UndecidedError`."""
+        solver, budget = Solver(premises), self.budget.at_most(self._seconds_each)
+        denial = Fact(
+            f"not_{conclusion.name}", f"Suppose that this fails: {conclusion.says}", ~conclusion.truth
+        )
+        found = solver.example(budget, denial.truth)
+        self.note(name, [*solver.facts, denial], "sat" if found else "unsat")
+        if found is None:
+            if solver.example(budget) is None:
+                raise UndecidedError(message("claims.vacuous", name=name))
+            self.note(f"{name}: premises", solver.facts, "sat")
+        return found
+
+    def note(self, name: str, facts: Iterable[Fact], answer: Expected) -> None:
+        """For a question that the caller has put to a `Solver` of its own."""
+        self.obligations.append(
+            Obligation(name, answer, script(name, facts, answer) if self.keep_scripts else "")
+        )
 
     def prove(
         self, name: str, premises: Iterable[z3.BoolRef], conclusion: z3.BoolRef, *, logic: str | None = None
@@ -71,28 +101,11 @@ class Ledger:
         self, name: str, formulas: Iterable[z3.BoolRef], *, logic: str | None = None
     ) -> z3.ModelRef | None:
         """A model of the formulas, or None if there is none."""
-        import z3
+        from malpy.smt.z3_scripts import z3_script
 
         formulas = list(formulas)
-        solver = z3.SolverFor(logic) if logic else z3.SimpleSolver()
-        if not logic:  # tracking which subformulas matter costs more here than it saves
-            solver.set(relevancy=0)
-        solver.add(formulas)
-        self.budget.check(0)
-        seconds = min(self.budget.left, self._seconds_each)
-        solver.set(timeout=math.ceil(min(seconds * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))
-        answer = solver.check()
-        if answer == z3.unknown:
-            self.budget.check(0)
-            raise UndecidedError(message("claims.solver_gave_up", name=name, cause=solver.reason_unknown()))
-        self.record(name, formulas, "sat" if answer == z3.sat else "unsat")
-        from malpy.smt.terms import SolverModel
-
-        return SolverModel(solver.model()) if answer == z3.sat else None
-
-    def record(self, name: str, formulas: Iterable[z3.BoolRef], answer: Expected) -> None:
-        """Note a question that the caller had Z3 answer by other means, such as an incremental solver."""
-        from malpy.smt.smtlib import script
-
-        text = script(name, formulas, answer) if self.keep_scripts else ""
+        found = z3_example(name, formulas, self.budget.at_most(self._seconds_each), logic)
+        answer: Expected = "sat" if found else "unsat"
+        text = z3_script(name, formulas, answer) if self.keep_scripts else ""
         self.obligations.append(Obligation(name, answer, text))
+        return found

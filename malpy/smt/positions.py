@@ -1,234 +1,245 @@
-"""A position on the board in force as Z3 Booleans: one for each field and each kind of monkey."""
+"""Any position of the board in force, and any move from it.
+
+No rule is stated here. The variables are handed to the skeleton in `malpy/model`, which works out what is
+legal, who has won and what a move does, just as it does when it referees.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from copy import copy
 from functools import cached_property
+from itertools import starmap, zip_longest
 
-import z3
-
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, fields_ahead
-from malpy.model.move import Jump
-from malpy.model.position import Last, Position, Seats
-from malpy.model.rules import Rules
-from malpy.smt.truths import (
+from malpy.conditions.condition import Condition
+from malpy.conditions.logic import (
+    FALSE,
+    TRUE,
+    Fields,
     Truth,
-    alike,
+    are_equal,
+    are_same,
     at_most,
-    both,
-    either,
-    every,
-    exactly,
-    implies,
-    is_true_in,
-    negated,
-    some,
+    count,
+    has_any,
+    is_empty,
+    is_within,
+    truth,
 )
+from malpy.model import moving
+from malpy.model.board import Token
+from malpy.model.field import bits, bits_of
+from malpy.model.moment import NO_JUMP, Action, Moment, Row
+from malpy.model.move import Jump, Move
+from malpy.model.position import Last, Pattern, Position, Seats
+from malpy.model.rows import rows_from
+from malpy.model.rules import Rules
+from malpy.smt.circuits import (
+    Example,
+    Fact,
+    Variable,
+    alike,
+    every,
+    field_set,
+    has,
+    how_many,
+    named,
+    named_fields,
+    same_fields,
+    some,
+    unknown_fields,
+)
+from malpy.smt.naming import NamingReferee, NamingVocabulary, named_moment
 
-FieldTruths = Mapping[Field, Truth]
 
-
-def unknown_fields(name: str, fields: tuple[Field, ...]) -> FieldTruths:
-    return {field: z3.Bool(f"{name}_{field}") for field in fields}
-
-
-@dataclass(frozen=True, eq=False)
 class SymbolicPosition:
-    """`tokens` has the colours in play and the grey; the stones are the layout's. `turns` counts from seat 1.
+    """Every colour is known in it. `lasts` says which the last move was, if it was no jump on the board.
 
-    The last move is one of `lasts`, or else the jump from `last_origin` to `last_landing`.
+    `words` has the sets, numbers and tests of the condition language, such as `words.monkeys`.
     """
 
-    rules: Rules
-    seats: Seats
-    tokens: Mapping[Token, FieldTruths]
-    turns: tuple[Truth, ...]
-    lasts: Mapping[Last, Truth]
-    last_origin: FieldTruths
-    last_landing: FieldTruths
+    def __init__(self, rules: Rules, name: str, moment: Moment, lasts: Mapping[Last, Truth]) -> None:
+        self.rules, self.name, self.seats, self.lasts = rules, name, moment.seats, lasts
+        self.moment = named_moment(name, moment)
+        self.referee = NamingReferee(rules, self.moment, name)
+        self.words = NamingVocabulary(self.referee)
 
     @staticmethod
-    def unknown(rules: Rules, seats: Seats) -> "SymbolicPosition":
-        """Assert `is_well_formed()` beside whatever else is said of it."""
-        fields = rules.layout.monkey_fields
-        return SymbolicPosition(
-            rules,
-            seats,
-            {kind: unknown_fields(kind.name.lower(), fields) for kind in (*rules.colours(seats), Token.GREY)},
-            tuple(z3.Bool(f"turn_{seat}") for seat in range(1, len(seats) + 1)),
-            {last: z3.Bool(f"last_{last}") for last in Last},
-            unknown_fields("last_from", fields),
-            unknown_fields("last_to", fields),
-        )
+    def unknown(rules: Rules, seats: Seats, name: str = "now") -> "SymbolicPosition":
+        """Tell the solver `is_well_formed`, beside whatever else is said of it."""
+        layout = rules.layout
+        kinds = (*rules.colours(seats), Token.GREY)
+        tokens = {kind: unknown_fields(f"{name}_{kind.name.lower()}", layout.monkey_fields) for kind in kinds}
+        turns = tuple(Variable(f"{name}_turn_{seat}") for seat in range(1, len(seats) + 1))
+        ends = (unknown_fields(f"{name}_last_{end}", layout.fields) for end in ("origin", "landing"))
+        moment = Moment(layout.outline, seats, {**tokens, Token.STONE: layout.stone_bits}, turns, *ends)
+        return SymbolicPosition(rules, name, moment, {last: Variable(f"{name}_last_{last}") for last in Last})
 
-    @property
-    def fields(self) -> tuple[Field, ...]:
-        """Those that a monkey can stand on."""
-        return self.rules.layout.monkey_fields
-
-    def holds(self, field: Field, token: Token) -> Truth:
-        """`Token.FACE_DOWN` stands for a monkey of any colour."""
-        if token is Token.STONE:
-            return field in self.rules.layout.stones
-        if token is Token.FACE_DOWN:
-            return self.monkeys.get(field, False)
-        return self.tokens.get(token, {}).get(field, False)
-
-    def taken(self, field: Field) -> Truth:
-        return self._taken[field]
-
-    @cached_property
-    def monkeys(self) -> FieldTruths:
-        """Where the monkeys that can escape stand: all but the greys."""
-        colours = self.rules.colours(self.seats)
-        return {field: some(self.tokens[colour][field] for colour in colours) for field in self.fields}
-
-    @cached_property
-    def _taken(self) -> FieldTruths:
-        standing = {
-            field: either(self.monkeys[field], self.holds(field, Token.GREY)) for field in self.fields
+    @staticmethod
+    def first(rules: Rules, seats: Seats, start: Position | None, name: str = "start") -> "SymbolicPosition":
+        """As `unknown`, with no variable for what all starts have in common. Tell the solver `is_start`."""
+        layout, given = rules.layout, start or Position(rules.layout.bare_board(), seats)
+        known = moving.moment_of(given)
+        hidden = given.board.fields_of(Token.FACE_DOWN) if start else layout.start_fields
+        tokens = {
+            colour: known.holding(colour) | unknown_fields(f"{name}_{colour.name.lower()}", hidden)
+            for colour in rules.colours(seats)
         }
-        return standing | dict.fromkeys(self.rules.layout.stones, True)
+        tokens |= {Token.GREY: known.holding(Token.GREY), Token.STONE: layout.stone_bits}
+        moment = Moment(layout.outline, seats, tokens, known.turns, known.last_origin, known.last_landing)
+        return SymbolicPosition(rules, name, moment, {last: truth(last == given.last) for last in Last})
+
+    @cached_property
+    def is_well_formed(self) -> Fact:
+        now, no_jump = self.moment, how_many(self.lasts.values())
+        on_fields = ([has(fields, f.bit) for fields in now.tokens.values()] for f in now.outline.fields)
+        parts = [
+            *(at_most(how_many(kinds), 1) for kinds in on_fields),
+            are_equal(how_many(now.turns), 1),
+            *(are_equal(no_jump + count(end), 1) for end in (now.last_origin, now.last_landing)),
+        ]
+        says = (
+            f"In `{self.name}`, a field holds one token at most, one seat is to move, and one move was last."
+        )
+        return Fact(f"{self.name}_is_a_position", says, every(parts))
+
+    @cached_property
+    def last_jump_shows(self) -> Truth:
+        """If the last move was a jump, its row is there still. That is so after every move."""
+        now, referee = self.moment, self.referee
+        ways_back = (
+            has(now.last_landing, row.origin) & has(now.last_origin, row.landing) & referee.offers(row)
+            for row in referee.rows
+            if row.landing
+        )
+        return is_empty(now.last_landing) | some(ways_back)
+
+    @cached_property
+    def has_empty_troop(self) -> Truth:
+        """Whether some player has no monkey left."""
+        return some(is_empty(self.moment.holding(colour)) for colour in self.seats)
+
+    def is_start(self, start: Position | None = None) -> Truth:
+        """Any colouring of `start`; or with none, any set-up, which covers every placement, crazy or not."""
+        rules, now, troop = self.rules, self.moment, self.rules.troop(len(self.seats))
+        troops = [count(now.holding(colour)) for colour in rules.colours(self.seats)]
+        if start:
+            emptied = how_many(is_empty(now.holding(colour)) for colour in self.seats)
+            fit = [at_most(number, troop) for number in troops]
+            return every([self.fits(start.pattern()), *fit, at_most(emptied, 1)])
+        # That a start with no field to spare is full follows from the rest, but a solver is slow to see it.
+        is_full = len(rules.start_fields) == rules.monkeys_placed(len(self.seats))
+        placed = (are_same if is_full else is_within)(self.words.monkeys, rules.layout.start_bits)
+        untouched = is_empty(now.holding(Token.GREY)) & now.turns[0] & self.lasts[Last.NONE]
+        return every([*(are_equal(number, troop) for number in troops), placed, untouched])
+
+    def holding(self, token: Token) -> Fields:
+        """As in a pattern, a monkey that is face down is one of any colour."""
+        return self.words.monkeys if token is Token.FACE_DOWN else self.moment.holding(token)
 
     def last_is(self, last: Jump | Last) -> Truth:
         if isinstance(last, Last):
             return self.lasts[last]
-        return both(self.last_origin.get(last.origin, False), self.last_landing.get(last.landing, False))
+        return has(self.moment.last_origin, last.origin.bit) & has(self.moment.last_landing, last.landing.bit)
 
-    def has_won(self, colour: Token) -> Truth:
-        """As in the model, it is the first seat with no monkey left."""
-        if colour not in self.seats:
-            return False
-        earlier = self.seats[: self.seats.index(colour)]
-        return both(negated(self._remains[colour]), *(self._remains[other] for other in earlier))
+    def fits(self, pattern: Pattern) -> Truth:
+        """As `Pattern.matches`."""
+        if not pattern.allows_draw(self.seats):
+            return FALSE
+        now, turn = self.moment, pattern.turn_under(self.seats)
+        shown = [is_within(fields, self.holding(token)) for token, fields in pattern.board.sets.items()]
+        others_are_free = is_within(now.taken, bits_of([*pattern.board, *pattern.open_fields]))
+        words = [now.turns[turn - 1] if turn else TRUE, self.last_is(pattern.last) if pattern.last else TRUE]
+        return every([*shown, others_are_free, *words])
 
-    @cached_property
-    def is_won(self) -> Truth:
-        return negated(every(self._remains.values()))
+    def meets(self, condition: Condition, following: "SymbolicPosition | None" = None) -> Truth:
+        """`next` speaks of `following`, which is then needed."""
+        if following is None:
+            return condition.value(self.words)
+        words = copy(self.words)
+        words.following = following.words
+        return condition.value(words)
 
-    @cached_property
-    def _remains(self) -> Mapping[Token, Truth]:
-        return {colour: some(self.tokens[colour].values()) for colour in self.seats}
+    def is_same_as(self, other: "SymbolicPosition") -> Truth:
+        one, two = self.moment, other.moment
+        sets = [(fields, two.holding(token)) for token, fields in one.tokens.items()]
+        sets += [(one.last_origin, two.last_origin), (one.last_landing, two.last_landing)]
+        truths = [*zip(one.turns, two.turns, strict=True), *((self.lasts[k], other.lasts[k]) for k in Last)]
+        return every([*starmap(same_fields, sets), *starmap(alike, truths)])
 
-    @cached_property
-    def offered_jumps(self) -> Mapping[Jump, Truth]:
-        """For each jump that the layout allows, whether the monkey and the row are there."""
-        return {
-            jump: both(self.taken(jump.origin), *map(self.taken, row), negated(self.taken(jump.landing)))
-            for jump, row in self._rows.items()
-        }
+    def position_in(self, example: Example) -> Position:
+        now, value = self.moment, example.value
+        tokens = {token: value(fields) for token, fields in now.tokens.items()}
+        turns, ends = tuple(map(value, now.turns)), map(value, (now.last_origin, now.last_landing))
+        last = next((last for last, was_last in self.lasts.items() if example.holds(was_last)), Last.NONE)
+        return moving.position_of(Moment(now.outline, self.seats, tokens, turns, *ends), last)
 
-    @cached_property
-    def offered_escapes(self) -> FieldTruths:
-        """Whether a monkey that is no grey stands there, with a row that runs to the forest."""
-        rows = {field: [tuple(fields_ahead(field, way)) for way in DIRECTIONS] for field in self.fields}
-        return {
-            field: both(self.monkeys[field], some(every(map(self.taken, row)) for row in rows[field] if row))
-            for field in self.fields
-        }
 
-    @cached_property
-    def _rows(self) -> Mapping[Jump, tuple[Field, ...]]:
-        rays = [(field, tuple(fields_ahead(field, way))) for field in self.fields for way in DIRECTIONS]
-        return {
-            Jump(origin, ray[length]): ray[:length]
-            for origin, ray in rays
-            for length in range(1, len(ray))
-            if ray[length] in self.monkeys
-        }
+class SymbolicMove:
+    """A variable for each row of the board, for each jump of the move; and one for each field, for the grey.
 
-    @cached_property
-    def jumps(self) -> Mapping[Jump, Truth]:
-        """For each jump that the layout allows, whether it is legal."""
-        return {
-            jump: both(offered, self._may_move[jump.origin], negated(self._undoes_last(jump)))
-            for jump, offered in self.offered_jumps.items()
-        }
+    Tell the solver `is_legal`. `after` is the position that the move leads to, under the name `leads_to`.
+    """
 
-    @cached_property
-    def escapes(self) -> FieldTruths:
-        """Whether the monkey there may escape."""
-        return {
-            field: both(offered, self._may_move[field]) for field, offered in self.offered_escapes.items()
-        }
+    def __init__(self, before: SymbolicPosition, name: str = "move", leads_to: str = "next") -> None:
+        self.before, self.name, self._leads_to = before, name, leads_to
+        rules, layout = before.rules, before.rules.layout
+        rows = rows_from(layout.outline, bits_of(layout.monkey_fields), with_steps=rules.steps)
+        spelled = {row: self._spelled(row) for row in rows if not row.landing & layout.stone_bits}
+        names = [name if jump == 1 else f"{name}_jump{jump}" for jump in range(1, rules.chain + 1)]
+        self.choices = [{row: Variable(f"{each}_{text}") for row, text in spelled.items()} for each in names]
+        grey = unknown_fields(f"{name}_puts_grey_on", layout.monkey_fields)
+        self.action = Action(tuple(map(self._chosen_row, names, self.choices)), grey)
 
-    def _undoes_last(self, jump: Jump) -> Truth:
-        return both(self.rules.bans_return, self.last_is(jump.reversed()))
+    def _spelled(self, row: Row) -> str:
+        """`b2-b5`; or for an escape `b2-b1-out`, with the first field on its way."""
+        outline = self.before.moment.outline
+        origin = outline.field_at(row.origin)
+        if row.landing:
+            return f"{origin}-{outline.field_at(row.landing)}"
+        return f"{origin}-{min(outline.fields_in(row.over), key=origin.steps_to)}-out"
 
-    @cached_property
-    def _may_move(self) -> FieldTruths:
-        frozen = {field: both(self.rules.bans_jumper, self.last_landing[field]) for field in self.fields}
-        return {field: negated(either(self.is_won, frozen[field])) for field in self.fields}
-
-    @cached_property
-    def jumpers(self) -> FieldTruths:
-        """Whether the monkey there has a legal jump or escape."""
-        ways = {field: [escape] for field, escape in self.escapes.items()}
-        for jump, legal in self.jumps.items():
-            ways[jump.origin].append(legal)
-        return {field: some(each) for field, each in ways.items()}
+    def _chosen_row(self, name: str, choices: Mapping[Row, Variable]) -> Row:
+        says = f"Where `{name}` starts, what it passes over and where it lands, by the row that is chosen."
+        parts = []
+        for part, word in enumerate(Row._fields):
+            ways: dict[int, list[Variable]] = {}
+            for row, is_chosen in choices.items():
+                for place in bits(row[part]):
+                    ways.setdefault(place, []).append(is_chosen)
+            fields = field_set({place: some(each) for place, each in ways.items()})
+            parts.append(named_fields(f"{name}_{word}", fields, self.before.moment.outline, says))
+        return Row(*parts)
 
     @cached_property
-    def may_pass(self) -> Truth:
-        if not self.rules.has_passing:
-            return False
-        return both(self._has_no_jump, either(*self.offered_jumps.values(), *self.offered_escapes.values()))
-
-    @cached_property
-    def is_stuck(self) -> Truth:
-        return both(self._has_no_jump, negated(self.may_pass))
-
-    @cached_property
-    def _has_no_jump(self) -> Truth:
-        return negated(either(self.is_won, *self.jumpers.values()))
-
     def is_well_formed(self) -> Truth:
-        """That the Booleans spell one position: a token a field, one seat to move, and one last move."""
-        no_jump = list(self.lasts.values())
-        return both(
-            *(at_most((where[field] for where in self.tokens.values()), 1) for field in self.fields),
-            exactly(self.turns, 1),
-            exactly([*no_jump, *self.last_origin.values()], 1),
-            exactly([*no_jump, *self.last_landing.values()], 1),
+        """That the variables spell one move, legal or not."""
+        counts = [*(how_many(each.values()) for each in self.choices), count(self.action.grey)]
+        says = f"`{self.name}` takes one row at most for a jump, and one field at most for a grey."
+        return named(f"{self.name}_is_a_move", every(at_most(each, 1) for each in counts), says)
+
+    @cached_property
+    def is_legal(self) -> Fact:
+        says = (
+            f"`{self.name}` is legal in `{self.before.name}`: nobody has won, a row offers each jump, no "
+            "rule bars it, and a grey is put down just if one is due."
         )
+        allowed = self.before.referee.allows(self.action)
+        return Fact(f"{self.name}_is_legal", says, self.is_well_formed & allowed)
 
-    def last_jump_fits(self) -> Truth:
-        """That the board shows the last jump, if there was one: a free origin, a row, and the monkey."""
-        shown = (both(self.last_is(jump.reversed()), offered) for jump, offered in self.offered_jumps.items())
-        return either(*self.lasts.values(), *shown)
+    @cached_property
+    def after(self) -> SymbolicPosition:
+        moment, jumps = self.before.moment.after(self.action), has_any(self.action.rows[0].origin)
+        lasts = {Last.NONE: FALSE, Last.OUT: jumps & is_empty(moment.last_landing), Last.PASS: ~jumps}
+        return SymbolicPosition(self.before.rules, self._leads_to, moment, lasts)
 
-    def is_set_up(self) -> Truth:
-        """Any colouring of any of the start fields, which covers every placement, crazy or not."""
-        rules, troop = self.rules, self.rules.troop(len(self.seats))
-        # That a start with no field to spare is full follows from the rest, but a solver is slow to see it.
-        fits = alike if len(rules.start_fields) == rules.monkeys_placed(len(self.seats)) else implies
-        return both(
-            *(exactly(self.tokens[colour].values(), troop) for colour in rules.colours(self.seats)),
-            *(fits(monkey, field in rules.start_fields) for field, monkey in self.monkeys.items()),
-            negated(some(self.tokens[Token.GREY].values())),
-            self.turns[0],
-            self.lasts[Last.NONE],
-        )
+    def is_(self, action: Action) -> Truth:
+        """Whether it is this known action."""
+        rows = zip_longest(self.action.rows, action.rows, fillvalue=NO_JUMP)
+        parts = [pair for ours, given in rows for pair in zip(ours, given, strict=True)]
+        return every(starmap(are_same, [*parts, (self.action.grey, action.grey)]))
 
-    def equals(self, position: Position) -> Truth:
-        """For a well-formed position, and one with the same seats and stones and every colour known."""
-        board = position.board
-        return both(
-            *(self.holds(f, board[f]) if f in board else negated(self.taken(f)) for f in self.fields),
-            self.turns[position.turn - 1],
-            self.last_is(position.last),
-        )
+    def action_in(self, example: Example) -> Action:
+        rows = tuple(Row(*map(example.value, row)) for row in self.action.rows)
+        return Action(rows, example.value(self.action.grey))
 
-    def position_in(self, model: z3.ModelRef) -> Position:
-        standing = {field: kind for kind, where in self.tokens.items() for field in true_fields(model, where)}
-        turn = next(seat for seat, truth in enumerate(self.turns, 1) if is_true_in(model, truth))
-        last: Jump | Last | None = next(
-            (k for k, truth in self.lasts.items() if is_true_in(model, truth)), None
-        )
-        if last is None:
-            last = Jump(*true_fields(model, self.last_origin), *true_fields(model, self.last_landing))
-        return Position(self.rules.layout.bare_board().put_all(standing), self.seats, turn, last)
-
-
-def true_fields(model: z3.ModelRef, truths: FieldTruths) -> list[Field]:
-    return [field for field, truth in truths.items() if is_true_in(model, truth)]
+    def move_in(self, example: Example) -> Move:
+        return moving.move_of(self.action_in(example), self.before.moment.outline)

@@ -1,85 +1,170 @@
-"""Writes an obligation as standard SMT-LIB, which any solver can read."""
+"""Writes circuits as standard SMT-LIB, for a person to read and for any solver to answer."""
 
 import re
-from collections.abc import Iterable
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-import z3
-
+from malpy.smt.circuits import All, AtLeast, Bit, Count, Fact, Named, Not, Variable, parts_first
 from malpy.support import formats
 from malpy.support.messages import printable
 
-_OF_SEVERAL = ("and", "or", "distinct", "+", "*")
-_COUNTING = ("at-most", "at-least", "pble", "pbge", "pbeq")
+_WIDTH = 110
+# A part that is needed twice is written out twice, unless it is longer than this.
+_LONGEST_REPEATED = 160
+_SIMPLE_SYMBOL = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+_MEANINGS = {
+    "unsat": "The assertions cannot all hold, so a solver must answer unsat.",
+    "sat": "The assertions can all hold, so a solver must answer sat.",
+}
 
 
-def script(name: str, formulas: Iterable[z3.BoolRef], answer: str) -> str:
-    formulas = [z3.BoolSort().cast(formula) for formula in formulas]
-    if not _is_standard(body := _assertions(formulas)):
-        body = _assertions(_standard(formulas))
-    head = (
-        f"; {formats.OBLIGATION.stamp}\n; {printable(name)}\n(set-logic ALL)\n(set-info :status {answer})\n"
-    )
-    return f"{head}{body}(check-sat)\n"
+def comment(text: str) -> str:
+    lines = textwrap.wrap(printable(text), _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return "".join(f"; {line}\n" for line in lines)
 
 
-def _assertions(formulas: list[z3.BoolRef]) -> str:
-    solver = z3.Solver()
-    solver.add(formulas)
-    return str(solver.to_smt2()).partition("(set-info :status unknown)\n")[2].removesuffix("(check-sat)\n")
+def symbol(name: str) -> str:
+    return name if _SIMPLE_SYMBOL.fullmatch(name) else "|" + re.sub(r"[^ -~]|[|\\]", "?", name) + "|"
 
 
-def _is_standard(text: str) -> bool:
-    """Read off the text, which is many times quicker than walking Z3's terms."""
-    open_lists: list[list[str]] = [[]]
-    for word in re.findall(r'\|[^|]*\||"[^"]*"|[()]|[^\s()]+', text):
-        if word == "(":
-            open_lists.append([])
-        elif word == ")" and len(open_lists) > 1:
-            closed = open_lists.pop()
-            if closed and closed[0] in _OF_SEVERAL and len(closed) < 3:
-                return False
-            open_lists[-1].append("")
-        elif word in _COUNTING or (word in _OF_SEVERAL and open_lists[-1]):
-            return False
+def assertion(name: str, says: str, text: str) -> str:
+    return f"\n{comment(says)}(assert (! {text} :named {symbol(name)}))\n"
+
+
+def whole_file(title: str, about: Sequence[str], answer: str, logic: str, body: str) -> str:
+    head = "".join(map(comment, [formats.OBLIGATION.stamp, title, *about, _MEANINGS[answer]]))
+    return f"{head}\n(set-logic {logic})\n(set-info :status {answer})\n{body}\n(check-sat)\n"
+
+
+def script(title: str, facts: Iterable[Fact], answer: str, about: Sequence[str] = ()) -> str:
+    """`about` is further lines for the comment at the top, which also lists every assertion but the hints."""
+    stated = [fact for fact in facts if not (fact.is_hint and isinstance(fact.truth, int))]
+    writer = _Writer(stated)
+    assertions = "".join(map(writer.asserted, stated))
+    variables = "".join(f"(declare-const {symbol(name)} Bool)\n" for name in writer.variables)
+    counting = comment("at_least_K_of_N: at least K of the N arguments are true. Each is built from halves.")
+    body = f"\n{variables}\n{counting * bool(writer.counting)}{''.join(writer.counting.values())}{assertions}"
+    listed = [f"- {fact.name}: {fact.says}" for fact in stated if not fact.is_hint]
+    return whole_file(title, [*about, "It asserts:", *listed], answer, "QF_UF", body)
+
+
+def _applied(operator: str, parts: Sequence[str]) -> str:
+    """On one line if it fits; else short parts fill the lines, and long ones have a line each."""
+    if len(parts) == 1 and operator in ("and", "or"):
+        return parts[0]
+    if len(line := f"({operator} {' '.join(parts)})") <= _WIDTH:
+        return line
+    lines = [f"({operator}"]
+    for part in parts:
+        if len(part) < _WIDTH // 3 and len(lines[-1]) + len(part) < _WIDTH and "\n" not in part:
+            lines[-1] += f" {part}"
         else:
-            open_lists[-1].append(word)
-    return True
+            lines.append("  " + part.replace("\n", "\n  "))
+    return "\n".join(lines) + ")"
 
 
-def _standard(formulas: list[z3.BoolRef]) -> list[z3.BoolRef]:
-    """The standard has no counting constraints, and no `and`, `or` or sum of fewer than two parts."""
-    pending, seen, changes = list(formulas), set(), []
-    while pending:
-        term = pending.pop()
-        if term.get_id() in seen:
-            continue
-        seen.add(term.get_id())
-        if z3.is_app(term) and (plainer := _spelled_out(term)) is not None:
-            changes.append((term, plainer))
+class _Writer:
+    """Each bit has two texts, for itself and for its negation, so that `not` stands only before names."""
+
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self.variables: dict[str, None] = {}
+        self.counting: dict[str, str] = {}
+        self._texts: dict[int, tuple[str, str]] = {}
+        self._defined: dict[str, str] = {}
+        self._definitions: list[str] = []
+        self._sums: dict[tuple[int, int], str] = {}
+        self._last_comment = ""
+        self._uses: Counter[int] = Counter()
+        self._names: Counter[str] = Counter()
+        # For each fact, the named bits that it is the first to need, in the order in which they were made.
+        self._named: dict[int, list[Named]] = {id(fact): [] for fact in facts}
+        seen: set[int] = set()
+        for fact in facts:
+            for bit in parts_first(fact.truth, seen) if isinstance(fact.truth, Bit) else ():
+                seen.add(id(bit))
+                if not isinstance(bit, Not):
+                    self._uses.update(
+                        id(each.parts[0] if isinstance(each, Not) else each) for each in bit.parts
+                    )
+                if isinstance(bit, Variable):
+                    self.variables[bit.name], self._names[bit.name] = None, 1
+                elif isinstance(bit, Named):
+                    self._named[id(fact)].append(bit)
+
+    def asserted(self, fact: Fact) -> str:
+        self._definitions, self._last_comment = [], ""
+        for bit in sorted(self._named[id(fact)], key=lambda each: each.serial):
+            if bit.says != self._last_comment:
+                self._definitions.append(f"\n{comment(bit.says)}")
+                self._last_comment = bit.says
+            self._text(bit)
+        text = self._text(fact.truth) if isinstance(fact.truth, Bit) else "true" if fact.truth else "false"
+        return "".join(self._definitions) + assertion(self._unused(fact.name), fact.says, text)
+
+    def _unused(self, name: str) -> str:
+        self._names[name] += 1
+        return name if self._names[name] == 1 else self._unused(f"{name}_{self._names[name]}")
+
+    def _text(self, root: Bit) -> str:
+        for bit in parts_first(root, self._texts):
+            self._texts[id(bit)] = self._both_texts(bit)
+        return self._texts[id(root)][0]
+
+    def _both_texts(self, bit: Bit) -> tuple[str, str]:
+        parts = [self._texts[id(part)] for part in bit.parts]
+        if isinstance(bit, Not):
+            return parts[0][1], parts[0][0]
+        if isinstance(bit, Variable):
+            text = symbol(bit.name)
+        elif isinstance(bit, Named):
+            text = self._define(bit.name, parts[0][0])
+        elif isinstance(bit, AtLeast):
+            text = self._at_least(bit.count, bit.number)
         else:
-            pending += term.children()
-    # What was spelled out may hold more of the same, which the next pass finds.
-    return _standard([z3.substitute(formula, *changes) for formula in formulas]) if changes else formulas
+            text = _applied("and", [holds for holds, _ in parts])
+        if self._uses[id(bit)] > 1 and len(text) > _LONGEST_REPEATED:
+            text = self._defined[text] = self._defined.get(text) or self._define("part", text)
+        elif isinstance(bit, All):
+            return text, _applied("or", [fails for _, fails in parts])
+        return text, f"(not {text})"
+
+    def _define(self, name: str, text: str) -> str:
+        name = symbol(self._unused(name))
+        self._definitions.append(f"(define-fun {name} () Bool {text})\n")
+        return name
+
+    def _at_least(self, count: Count, number: int) -> str:
+        if not count.is_sum:
+            return self._at_least_of([self._texts[id(truth)][0] for truth in count.truths], number)
+        if (id(count), number) not in self._sums:
+            left, right = count.halves
+            ways = (
+                _applied(
+                    "and", [self._at_least(half, n) for half, n in zip(count.halves, way, strict=True) if n]
+                )
+                for way in _shares(number, len(left.truths), len(right.truths))
+            )
+            self._sums[id(count), number] = self._define(f"sum_at_least_{number}", _applied("or", [*ways]))
+        return self._sums[id(count), number]
+
+    def _at_least_of(self, truths: Sequence[str], number: int) -> str:
+        if number in (1, len(truths)):
+            return _applied("or" if number == 1 else "and", truths)
+        if (name := f"at_least_{number}_of_{len(truths)}") not in self.counting:
+            arguments = [f"x{n}" for n in range(1, len(truths) + 1)]
+            halves = arguments[: len(truths) // 2], arguments[len(truths) // 2 :]
+            ways = [
+                _applied(
+                    "and", [self._at_least_of(half, n) for half, n in zip(halves, way, strict=True) if n]
+                )
+                for way in _shares(number, *map(len, halves))
+            ]
+            typed = " ".join(f"({argument} Bool)" for argument in arguments)
+            self.counting[name] = f"(define-fun {name} ({typed}) Bool\n{_applied('or', ways)})\n"
+        return _applied(name, truths)
 
 
-def _spelled_out(term: z3.ExprRef) -> z3.ExprRef | None:
-    kind, size = term.decl().kind(), term.num_args()
-    if size < 2 and kind == z3.Z3_OP_DISTINCT:
-        return z3.BoolVal(True)
-    if size < 2 and kind in (z3.Z3_OP_AND, z3.Z3_OP_OR, z3.Z3_OP_ADD, z3.Z3_OP_MUL):
-        return term.arg(0) if size else z3.BoolVal(kind == z3.Z3_OP_AND)
-    return _as_sum(term)
-
-
-def _as_sum(term: z3.ExprRef) -> z3.BoolRef | None:
-    kind = term.decl().kind()
-    at_most, at_least = (z3.Z3_OP_PB_AT_MOST, z3.Z3_OP_PB_LE), (z3.Z3_OP_PB_AT_LEAST, z3.Z3_OP_PB_GE)
-    if kind not in (*at_most, *at_least, z3.Z3_OP_PB_EQ):
-        return None
-    bound, *weights = term.decl().params()
-    weighted = zip(term.children(), weights or [1] * term.num_args(), strict=True)
-    parts = [z3.If(member, weight, 0) for member, weight in weighted]
-    total = z3.Sum(parts) if len(parts) > 1 else parts[0]
-    if kind in at_most:
-        return total <= bound
-    return total >= bound if kind in at_least else total == bound
+def _shares(number: int, left: int, right: int) -> list[tuple[int, int]]:
+    """Each way to share the number out between two halves of these sizes."""
+    return [(share, number - share) for share in range(max(0, number - right), min(number, left) + 1)]

@@ -13,8 +13,8 @@ from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.round import Round
 from malpy.smt.leaps import Coordinates
+from malpy.smt.terms import is_true_in
 from malpy.smt.tokens import TokenState, TokenStep
-from malpy.smt.truths import is_true_in
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,9 @@ from functools import lru_cache
 
 import z3
 
+from malpy.conditions.logic import Truth
+from malpy.smt.circuits import AtLeast, Bit, Not, Variable, parts_first
+
 
 class SolverModel(z3.ModelRef):  # type: ignore[misc]
     """Values that satisfy a formula. Z3's own is false when it is empty, which would read as "proved"."""
@@ -60,6 +63,35 @@ def filled_in(
 ) -> z3.BoolRef:
     """As `replaced`, and simplified."""
     return z3.simplify(replaced(formula, terms, values))
+
+
+def is_true_in(model: z3.ModelRef, formula: z3.BoolRef) -> bool:
+    return bool(z3.is_true(model.eval(formula, model_completion=True)))
+
+
+class Formula(Bit):
+    """A formula of Z3, as a part of a circuit."""
+
+    __slots__ = ("formula",)
+
+    def __init__(self, formula: z3.BoolRef) -> None:
+        self.parts, self.formula = (), formula
+
+
+def as_formula(truth: Truth) -> z3.BoolRef:
+    """A circuit's variable becomes Z3's Boolean of the same name."""
+    if isinstance(truth, int):
+        return constant(bool(truth))
+    made: dict[int, z3.BoolRef] = {}
+    for bit in parts_first(truth, made):
+        parts = [made[id(part)] for part in bit.parts]
+        if isinstance(bit, Formula | Variable):
+            made[id(bit)] = bit.formula if isinstance(bit, Formula) else z3.Bool(bit.name)
+        elif isinstance(bit, AtLeast):
+            made[id(bit)] = z3.AtLeast(*parts, bit.number)
+        else:
+            made[id(bit)] = negated(parts[0]) if isinstance(bit, Not) else all_of(parts)
+    return made[id(truth)]
 
 
 def _array(terms: Sequence[z3.ExprRef]) -> object:

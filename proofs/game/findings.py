@@ -19,7 +19,7 @@ from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
 
 SEARCHED = ["searched_moves_equal_the_models", "the_rules_respect_the_symmetries"]
-SOLVED = [*SEARCHED, "bounded_steps_equal_the_models"]
+SOLVED = [*SEARCHED, "the_solvers_hints_follow_from_the_rules"]
 COUNTED = "counting_rules_out_no_real_position"
 MOVING = ["placement", "turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo"]
 WINNING = [*MOVING, "troops", "round-win"]

@@ -10,7 +10,7 @@ from malpy.model.position import Position, usual_seats
 from malpy.records.game import Game
 from malpy.search.playouts import Trail
 from malpy.smt.leaps import Leap, any_occupancy, longest_row
-from malpy.smt.truths import is_true_in
+from malpy.smt.terms import is_true_in
 from malpy.support.messages import message
 
 

@@ -7,15 +7,18 @@ import z3
 
 from malpy.claims import Context, Outcome, exhausted, guarantee, proved, unknown
 from malpy.claims.induction import TIES, spot_checked
+from malpy.conditions.logic import Fields
 from malpy.model import moving
 from malpy.model.board import Board
 from malpy.model.field import Field, Symmetry
+from malpy.model.moment import Action, Moment, Row
 from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Position
+from malpy.model.position import Position, usual_seats
+from malpy.model.referee import Referee
 from malpy.search.playouts import Trail
-from malpy.smt.circuits import FALSE, some, term
-from malpy.smt.field_step import FieldBits, FieldStep
+from malpy.smt.circuits import Fact, alike, field_set, has
 from malpy.smt.leaps import Coordinates, any_occupancy, longest_row
+from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.radii import fits_every_radius, greys_go_anywhere
 from malpy.smt.terms import replaced
 from malpy.smt.tokens import TokenState, TokenStep
@@ -57,16 +60,20 @@ def the_rules_respect_the_symmetries(context: Context) -> Outcome:
 
 def _commutes_on_this_board(context: Context, number: int, symmetry: Symmetry) -> bool:
     """A move is legal just if its image is legal in the position's image."""
-    step = FieldStep.unknown(context.rules)
+    move = SymbolicMove(SymbolicPosition.unknown(context.rules, usual_seats(context.players[0])))
+    now, action = move.before.moment, move.action
 
-    def turned(bits: FieldBits) -> FieldBits:
-        return {symmetry[field]: bit for field, bit in bits.items()}
+    def turned(fields: Fields) -> Fields:
+        return field_set({image.bit: has(fields, field.bit) for field, image in symmetry.items()})
 
-    parts = ("taken", "grey", "last_origin", "last_landing", "leaving_wins")
-    twin = replace(step, **{name: turned(getattr(step, name)) for name in parts})  # type: ignore[arg-type]
-    images = {_turned_move(move, symmetry): bit for move, bit in step.legal.items()}
-    differs = some(images.get(move, FALSE) ^ twin.legal.get(move, FALSE) for move in {**images, **twin.legal})
-    return context.solver.solve(f"symmetry {number}, this board", [term(differs)]) is None
+    tokens = {token: turned(fields) for token, fields in now.tokens.items()}
+    twin = Moment(
+        now.outline, now.seats, tokens, now.turns, turned(now.last_origin), turned(now.last_landing)
+    )
+    image = Action(tuple(Row(*map(turned, row)) for row in action.rows), turned(action.grey))
+    differs = ~alike(move.before.referee.allows(action), Referee(context.rules, twin).allows(image))
+    fact = Fact("the_image_differs", "A move is legal and its image is not, or the other way round.", differs)
+    return context.solver.example(f"symmetry {number}, this board", [fact]) is None
 
 
 def _generators(group: list[Symmetry]) -> list[Symmetry]:

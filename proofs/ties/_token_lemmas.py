@@ -1,8 +1,7 @@
-"""The lemmas by which the Z3 step over tokens equals the rules field by field.
+"""The second half of the tie of the step over tokens: its slots stand for the fields of `_token_fields`.
 
-The step is legal if a monkey stands on its origin and its `Surroundings` allow it. So it is shown that
-surroundings allow what the rules do, whatever fills them; that a state fills them with the position that it
-stands for; and that the state after the step stands for the position after the move.
+A state keeps its tokens in order, fills the step's surroundings with the position that it stands for, and
+after the step stands for the position after the move.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,118 +10,26 @@ import z3
 
 from malpy.claims import Context
 from malpy.claims.induction import Argument, Invariant, unknown_step
-from malpy.model.field import Field
-from malpy.model.move import Escape, Jump
-from malpy.model.rules import Rules
-from malpy.smt import circuits
-from malpy.smt.circuits import term
-from malpy.smt.field_step import FieldStep, rows_of
 from malpy.smt.invariants import BOOKKEEPING, WHERE_TOKENS_STAND, seats_take_turns
-from malpy.smt.leaps import Coordinates, any_occupancy
+from malpy.smt.leaps import Coordinates
 from malpy.smt.radii import fits_every_radius
-from malpy.smt.terms import all_of, any_of, count, filled_in
-from malpy.smt.tokens import Surroundings, TokenSlot, TokenState, TokenStep
-from malpy.support.messages import Message, message
+from malpy.smt.terms import all_of, any_of, count
+from malpy.smt.tokens import TokenSlot, TokenState, TokenStep
 
 
-def legality_differs(context: Context, rules: Rules) -> Message | None:
-    fields, state = FieldStep.unknown(rules), TokenState.unknown(rules, rules.player_counts[0])
-    step, is_taken = TokenStep.unknown(state), any_occupancy()
-    leap, mover_is_grey, leaving_wins = step.leap, z3.Bool("mover_is_grey"), z3.Bool("leaving_wins")
-    seen = Surroundings(
-        rules,
-        state.is_field,
-        occupied=lambda point: z3.And(state.is_field(point), is_taken(point)),
-        last=(state.jumped, state.last_origin, state.last_landing),
-        is_won=term(fields.is_won),
-        mover_is_grey=mover_is_grey,
-        leaving_wins=leaving_wins,
-        box_has_grey=term(fields.box_has_grey),
-        has_free_field=term(~circuits.every(fields.taken.values())),
-    )
-    allowed = seen.allow(leap, step.passes, step.brings_grey, step.grey)
-    grey_on = {field: step.grey.is_at(field) for field in fields.taken}
-    same_position = [state.on_this_board(), z3.Implies(state.jumped, state.is_field(state.last_origin))]
-    for field, taken in fields.taken.items():
-        same_position += [
-            is_taken(Coordinates(field.r, field.q)) == term(taken),
-            term(fields.last_origin[field]) == z3.And(state.jumped, state.last_origin.is_at(field)),
-            term(fields.last_landing[field]) == z3.And(state.jumped, state.last_landing.is_at(field)),
-        ]
-    premises = all_of(same_position)
-    context.solver.require_satisfiable("the same position", [premises])
-    for origin in rules.layout.monkey_fields:
-        options = []
-        for way, length, landing in _leaps(rules, origin):
-            jump = Jump(origin, landing) if landing else Escape(origin)
-            end = (origin.r + (length + 1) * way[0], origin.q + (length + 1) * way[1])
-            values = (*way, length, *end)
-            options.append((jump, values))
-        shape = [*leap.direction, leap.length, *leap.landing]
-        from_here = filled_in(
-            allowed,
-            [*leap.origin, mover_is_grey, leaving_wins],
-            [origin.r, origin.q, term(fields.grey[origin]), term(fields.leaving_wins[origin])],
-        )
-        sound, complete = [], []
-        for jump in dict.fromkeys(jump for jump, _ in options):
-            ways = [values for each, values in options if each == jump]
-            due = _legal(fields, jump, step, grey_on)
-            sound.append(
-                z3.And(any_of(all_of(a == b for a, b in zip(shape, way, strict=True)) for way in ways), due)
-            )
-            complete.append(z3.Implies(due, any_of(filled_in(from_here, shape, way) for way in ways)))
-        agrees = all_of([z3.Implies(from_here, any_of(sound)), *complete])
-        if context.solver.solve(
-            f"moves from {origin}", [premises, term(fields.taken[origin]), z3.Not(agrees)]
-        ):
-            return message("ties.formula_allows", origin=origin)
-    return None
-
-
-def _leaps(rules: Rules, origin: Field) -> Iterator[tuple[tuple[int, int], int, Field | None]]:
-    for start, row, landing in rows_of(rules.layout.outline):
-        if start == origin:
-            yield (row[0].r - origin.r, row[0].q - origin.q), len(row), landing
-
-
-def _legal(
-    fields: FieldStep, jump: Jump | Escape, step: TokenStep, grey_on: dict[Field, z3.BoolRef]
-) -> z3.BoolRef:
-    """That the rules allow this jump with the step's grey; or that it is the banned jump behind its pass."""
-    entitles = fields.offers[jump] & fields.is_banned(jump) & ~fields.is_won
-    without_grey = z3.If(
-        step.passes, z3.And(fields.rules.has_passing, term(entitles)), term(fields.legal[jump])
-    )
-    greys = fields.rules.grey_targets if isinstance(jump, Escape) else ()
-    with_grey = any_of(
-        all_of([grey_on[field], term(fields.legal[Escape(jump.origin, field)])]) for field in greys
-    )
-    return z3.If(step.brings_grey, z3.And(z3.Not(step.passes), with_grey), without_grey)
-
-
-def bookkeeping_fails(context: Context, players: int, every_radius: bool) -> Message | None:
-    if Argument(BOOKKEEPING, by_mover=True, in_order=True).succeeds(context, players, every_radius):
-        return None
-    return message("ties.lemma_fails", name="bookkeeping", players=players)
-
-
-def slots_differ(context: Context, players: int) -> Message | None:
-    step = unknown_step(context, players)
+def slots_differ(context: Context, players: int) -> str | None:
+    """The name of a lemma that fails."""
+    every_radius, step = fits_every_radius(context.rules), unknown_step(context, players)
+    if not Argument(BOOKKEEPING, by_mover=True, in_order=True).succeeds(context, players, every_radius):
+        return "bookkeeping"
     state = step.before
-    in_order = _assuming(state, BOOKKEEPING)
-    context.solver.require_satisfiable(f"{players} players, tokens in order", in_order)
+    context.solver.require_satisfiable(f"{players} players, tokens in order", _assuming(state, BOOKKEEPING))
     for name, premises, conclusion in _lemmas(step):
         if context.solver.solve(f"{players} players, {name}", [*premises, z3.Not(conclusion)]):
-            return message("ties.lemma_fails", name=name, players=players)
+            return name
     dealt = [state.on_this_board(), *_is_dealt(state)]
-    if context.solver.prove(
-        f"{players} players, set-ups",
-        dealt,
-        z3.And(state.is_set_up(), state.on_any_board() if fits_every_radius(context.rules) else True),
-    ):
-        return message("ties.lemma_fails", name="set-ups", players=players)
-    return None
+    is_set_up = z3.And(state.is_set_up(), state.on_any_board() if every_radius else True)
+    return "set-ups" if context.solver.prove(f"{players} players, set-ups", dealt, is_set_up) else None
 
 
 def _assuming(state: TokenState, invariants: Iterable[Invariant]) -> list[z3.BoolRef]:

@@ -49,11 +49,13 @@ def test_the_formula_agrees_with_the_evaluator(rules, count):
         positions = played(chance, rules, chance.choice(rules.player_counts))
         seats, start = positions[0].seats, chance.choice([None, positions[len(positions) // 2]])
         left = Remaining(anywhere(rules), condition, seats, rules, start)
+        was_met = False
         for position in positions[len(positions) // 2 if start else 0 :]:
             is_met = holds(condition, position, rules)
-            assert left.counterexample(Budget(), left.state.equals(position)) == (
-                position if is_met else None
-            ), text
+            found = left.propose(Budget(), left.state.fits(position.pattern()))
+            # Only the first position of a game that meets the condition need be left.
+            assert found in ([None] if not is_met else [None, position] if was_met else [position]), text
+            was_met = is_met
             verdicts.add(is_met)
     assert verdicts == {True, False}
 

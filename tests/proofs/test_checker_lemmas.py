@@ -6,11 +6,9 @@ import runpy
 import pytest
 from drawn_boards import DRAWN
 
-from malpy.checker.tallies import CountingVocabulary
 from malpy.claims import Context
 from malpy.deduction import counting
 from malpy.proofs.ties import counting as counting_tie
-from malpy.proofs.ties.formula import the_formulas_counts_are_the_true_counts
 
 SMALL = DRAWN["small"].changed(stuck="pass")
 COUNTING = counting_tie.counting_rules_out_no_real_position
@@ -42,24 +40,3 @@ def test_a_planted_fault_in_counting_is_refuted(old, new, monkeypatch, tmp_path)
     for name in ("allowed_totals", "faults", "grey_counts", "last_move_faults", "Totals"):
         monkeypatch.setattr(counting_tie, name, counting.faults.__globals__[name])
     assert COUNTING(Context(SMALL)).status == "refuted"
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        (
-            "more <= -1)]\n        self.facts += [implies(around",
-            "more <= -2)]\n        self.facts += [implies(around",
-        ),
-        ("Tally(((left, -1), ", "Tally(((left, 0), "),
-        ("super().leavers, self, self._monkeys)", "super().leavers, self, frozenset([Token.RED]))"),
-    ],
-)
-def test_a_planted_fault_in_the_formulas_counts_is_refuted(old, new, monkeypatch, tmp_path):
-    source = inspect.getsource(inspect.getmodule(CountingVocabulary))
-    assert source.count(old) == 1
-    (copy := tmp_path / "changed.py").write_text(source.replace(old, new), encoding="utf-8")
-    monkeypatch.setattr(
-        "malpy.checker.tallies.CountingVocabulary", runpy.run_path(str(copy))["CountingVocabulary"]
-    )
-    assert the_formulas_counts_are_the_true_counts(Context(SMALL)).status == "refuted"

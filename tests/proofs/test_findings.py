@@ -8,10 +8,9 @@ from malpy.model.jumping import offered_jumps
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import findings
-from malpy.proofs.ties import lister, z3_steps
+from malpy.proofs.ties import lister
 from malpy.reach.dead import is_dead
 from malpy.search.states import StateSpace
-from malpy.smt.bounded import Unrolling
 
 
 def ask(claim, name="standard", timeout=600, **settings):
@@ -68,12 +67,3 @@ def test_no_time_is_unknown():
 def test_the_tie_catches_a_search_that_forgets_the_ban(monkeypatch):
     monkeypatch.setattr(StateSpace, "last_ends", lambda *_: (0, 0))
     assert ask(lister.searched_moves_equal_the_models, "tiny").status == "refuted"
-
-
-@pytest.mark.parametrize(
-    ("method", "broken"),
-    [("_must_pass", "false"), ("_must_pass", "true"), ("_grey", ()), ("winning", ()), ("set_up", ())],
-)
-def test_the_tie_catches_a_wrong_formula(monkeypatch, method, broken):
-    monkeypatch.setattr(Unrolling, method, lambda *_: broken)
-    assert ask(z3_steps.bounded_steps_equal_the_models, "tiny", stuck="pass").status == "refuted"

@@ -2,8 +2,8 @@ import pytest
 import z3
 
 from malpy.smt.obligations import Ledger
-from malpy.smt.smtlib import script
 from malpy.smt.terms import all_of, any_of, constant, filled_in
+from malpy.smt.z3_scripts import z3_script as script
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 

@@ -12,7 +12,6 @@ from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
 from malpy.claims.stated.questions import TRANSLATION_TIE
 from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
-from malpy.conditions.translation import translated
 from malpy.model.move import Move
 from malpy.model.position import Position, Seats
 from malpy.model.round import State, occurrence
@@ -20,9 +19,9 @@ from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, random_set_up, set_ups
 from malpy.search.states import Packed, Path
 from malpy.search.tree import Tree
-from malpy.smt.moves import SymbolicMove
+from malpy.smt.circuits import Fact
 from malpy.smt.positions import SymbolicPosition
-from malpy.smt.truths import both, either, formula, negated
+from malpy.smt.unrolling import Unrolling
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 from malpy.support.work_units import seeded
@@ -61,28 +60,31 @@ def is_met_eventually(context: Context, condition: Condition, admits: Admits = l
     return exhausted(context.scope(cases=cases)) if is_listed else proved(context.scope())
 
 
+def _unmet(position: SymbolicPosition, condition: Condition) -> Fact:
+    return Fact(
+        f"{position.name}_is_unmet", f"`{position.name}` fails {condition}", ~position.meets(condition)
+    )
+
+
 def _unmet_set_up(context: Context, condition: Condition, seats: Seats) -> Position | None:
-    now = SymbolicPosition.unknown(context.rules, seats)
-    is_set_up = formula(both(now.is_well_formed(), now.is_set_up()))
-    name = f"seats {''.join(seats)}, every set-up meets it"
-    found = context.solver.prove(name, [is_set_up], translated(condition, now), logic="QF_FD")
-    return None if found is None else now.position_in(found)
+    play = Unrolling(context.rules, seats, None, context.solver)
+    found = play.game_with([_unmet(play.after(0), condition)], 0, context.budget)
+    return found[0] if found else None
 
 
 def _is_met_soon(context: Context, condition: Condition, seats: Seats) -> bool:
-    """Whether Z3 shows that no play keeps out of the condition for more than a few moves, or ends so."""
-    now = SymbolicPosition.unknown(context.rules, seats)
-    unmet = [formula(both(now.is_well_formed(), now.is_set_up(), negated(translated(condition, now))))]
-    with suppress(UndecidedError), context.solver.within(context.budget.at_most(_SECONDS_TO_UNROLL)):
-        for moves in range(_MOVES_UNROLLED):
-            name, ends = f"seats {''.join(seats)}, unmet for {moves} moves", either(now.is_won, now.is_stuck)
-            if context.solver.solve(f"{name}, and over", [*unmet, formula(ends)], logic="QF_FD"):
-                return False
-            move = SymbolicMove.unknown(now, f"move_{moves}")
-            now = move.after
-            unmet.append(formula(both(move.is_legal, negated(translated(condition, now)))))
-            if not context.solver.solve(f"{name}, and one more", unmet, logic="QF_FD"):
+    """Whether it is proved that no play keeps out of the condition for more than a few moves, or ends so."""
+    play, unmet = Unrolling(context.rules, seats, None, context.solver), []
+    with suppress(UndecidedError):
+        budget = context.budget.at_most(_SECONDS_TO_UNROLL)
+        for moves in range(_MOVES_UNROLLED + 1):
+            now = play.after(moves)
+            unmet.append(_unmet(now, condition))
+            if not play.game_with(unmet, moves, budget):
                 return True
+            is_over = Fact("it_is_over", "The round is won or stuck.", now.words.won() | now.words.stuck)
+            if play.game_with([*unmet, is_over], moves, budget):
+                return False
     return False
 
 

@@ -9,11 +9,11 @@ from malpy.claims.stated.unmet import SEARCH_TIES
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds, holds_across, step_meeting
 from malpy.conditions.reading import read_condition
-from malpy.conditions.translation import said_of
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
 from malpy.records.game import Game
+from malpy.smt.moments import said_of
 from malpy.support.messages import message
 
 # A game is an answer without its minimum, so proving that gets only so long.
@@ -76,7 +76,7 @@ def _answered(context: Context, where: str, shortest: bool) -> Answer:
         share = min(0.5, _SECONDS_FOR_A_MINIMUM / max(context.seconds_left, 1))
         found = ask(context, where, share=share, shortest=True)
         if found.shortest:
-            context.rely_on(*SEARCH_TIES, "bounded_steps_equal_the_models")
+            context.rely_on(*SEARCH_TIES, "the_solvers_hints_follow_from_the_rules")
         if found.verdict is not Verdict.UNKNOWN:
             return found
     return ask(context, where)

@@ -15,7 +15,7 @@ from malpy.reach.question import Question
 from malpy.support.budget import Budget
 from malpy.support.messages import message
 
-TRANSLATION_TIE = "conditions_mean_the_same_to_z3"
+TRANSLATION_TIE = "the_circuits_equal_the_model"
 
 
 def ask(

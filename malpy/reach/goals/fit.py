@@ -3,6 +3,7 @@
 import random
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from itertools import islice
 
@@ -16,13 +17,18 @@ from malpy.reach.seating import Seating
 from malpy.search.colouring import FaceDownGame
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.winning import HOPELESS, Effort, effort_to_win
-from malpy.smt.bounded import Ending
 
 # What a state's note holds: the seat to move, whether the last move is the one asked for, and the winner.
 _TURN, _LAST_FITS, _WINNER = 0b111, 0b1000, 0b1_0000
 
 _COLOURINGS_AT_A_GLANCE, _MOST_COLOURINGS = 2, 5_000
 _COST_OF_EVALUATING = 15
+
+
+class Ending(Enum):
+    WON = "won"
+    STUCK = "stuck"
+    STUCK_BY_BAN = "stuck-by-ban"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """One hunt for a game, for one seating: which search runs when, within a budget."""
 
-import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 from math import inf
 
+from malpy.checker.invariants import counted
+from malpy.model import moving
 from malpy.reach.decision import head_start_of
 from malpy.reach.goals.cramped import among_cramped
-from malpy.reach.goals.fit import Fit
+from malpy.reach.goals.fit import Ending, Fit
 from malpy.reach.goals.forward_searches import (
     in_beams,
     length_by_length,
@@ -24,8 +25,10 @@ from malpy.reach.pairs.journey import reaching
 from malpy.reach.seating import Seating
 from malpy.reach.standing import Proof, Search, Standing
 from malpy.search.colouring import FaceDownGame
-from malpy.smt.bounded import Ending
+from malpy.smt.circuits import Fact
 from malpy.smt.obligations import Ledger
+from malpy.smt.positions import SymbolicPosition
+from malpy.smt.unrolling import Unrolling
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import UndecidedError
 
@@ -206,26 +209,32 @@ class Hunt:
                     else:
                         standing.at_least += 1
                         standing.by_solver = True
-        except UndecidedError as error:
-            # What was proved so far stands. Z3 takes Ctrl-C for itself, and only says that it gave up.
-            if not budget.is_over and re.search("interrupt|cancel", str(error)):
-                raise KeyboardInterrupt from None
+        except UndecidedError:
+            pass  # what was proved so far stands
 
     def _solver(self, budget: Budget) -> Callable[[int], FaceDownGame | None]:
-        from malpy.reach.goals.bounded import ColouredUnrolling
-        from malpy.smt.bounded_search import BoundedSearch
+        seating = self.fit.seating
+        unrolling = Unrolling(seating.rules, seating.seats, seating.start, self._ledger)
+        by_ban = self.fit.ending is Ending.STUCK_BY_BAN
 
-        if (ending := self.fit.ending) is None:
-            unrolling = ColouredUnrolling(self.fit.seating)
-            return lambda length: unrolling.game_of(length, budget)
-        solver = BoundedSearch(self.seating.rules, self.players, ending, self._ledger)
-        if ending is Ending.STUCK_BY_BAN and self.standing.best is None and solver.is_ruled_out():
-            self.standing.by_solver = True
-            self.standing.rule_out(None)
+        def has_banned_jump(position: SymbolicPosition) -> Fact:
+            return Fact("banned", "The ban alone bars a jump.", position.referee._only_the_ban_bars())
+
+        if by_ban and self.standing.best is None:
+            now = SymbolicPosition.unknown(seating.rules, seating.seats)
+            is_stuck = Fact("stuck", "It is stuck.", now.words.stuck & counted(now, seating.pattern, None))
+            if not self._ledger.example("stuck", [now.is_well_formed, is_stuck, has_banned_jump(now)]):
+                self.standing.by_solver = True
+                self.standing.rule_out(None)
 
         def game_of(length: int) -> FaceDownGame | None:
-            found = solver.game_of(length)
-            return FaceDownGame(found.set_up, found.moves, ending is Ending.WON) if found else None
+            wanted = unrolling.ending(seating.pattern, seating.condition, length)
+            wanted += [has_banned_jump(unrolling.after(length))] if by_ban else []
+            if not (found := unrolling.game_with(wanted, length, budget)):
+                return None
+            end = reduce(moving.after, found[1], found[0])
+            wins = moving.winner_in(end, seating.rules) is not None
+            return FaceDownGame(tuple(found[0].board.monkeys()), found[1], wins, end.board)
 
         return game_of
 

@@ -10,6 +10,7 @@ from itertools import count
 from math import inf
 
 from malpy.checker.formula import Remaining
+from malpy.conditions.logic import Truth, is_within
 from malpy.model.board import Token
 from malpy.model.position import Pattern, Position
 from malpy.reach.goals.fit import Fit
@@ -18,7 +19,7 @@ from malpy.reach.pairs.journey import reaching
 from malpy.reach.standing import Proof, Search, Standing
 from malpy.reach.witness import witness
 from malpy.search.colouring import FaceDownGame
-from malpy.smt.truths import Truth, every, negated
+from malpy.smt.circuits import every
 from malpy.support.budget import OutOfBudgetError
 
 _COST_OF_A_PROPOSAL = 200
@@ -111,7 +112,7 @@ class Proposals:
     def _unlike(self, position: Position) -> Truth:
         """Any other face-down board."""
         state, board = self.left.state, position.board.face_down()
-        return negated(every(state.holds(field, token) for field, token in board.items()))
+        return ~every(is_within(fields, state.holding(token)) for token, fields in board.sets.items())
 
     def _count_least(self) -> Iterator[int]:
         """Tell the searches that play forwards how few monkeys are too few, so that they can end."""

@@ -7,11 +7,10 @@ from functools import cached_property
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
 from malpy.reach.dead import dead_colouring
-from malpy.reach.goals.fit import Fit, Tested, mobility
+from malpy.reach.goals.fit import Ending, Fit, Tested, mobility
 from malpy.reach.seating import Seating
 from malpy.search.states import Packed
 from malpy.search.winning import Effort
-from malpy.smt.bounded import Ending
 from malpy.support.budget import Budget
 
 Aim = Callable[[Seating], Fit]
