@@ -20,7 +20,7 @@ DEEPEST = 100
 TIMEOUT = 600.0
 
 # The model visits this many positions in about the time that loading the kernel takes.
-_MODEL_POSITIONS = 3000
+_MODEL_POSITIONS = 2500
 # No core makes more moves than this in a second, so a depth that needs more is not begun.
 _MOVES_A_SECOND = 200_000_000
 

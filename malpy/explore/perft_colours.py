@@ -7,6 +7,7 @@ from malpy.model.field import Field
 from malpy.model.move import Escape
 from malpy.model.position import Position
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 
@@ -15,6 +16,7 @@ _MOST_POSITIONS = 2000
 
 def coloured_for_counting(position: Position, rules: Rules, depth: int) -> Position:
     """A colouring that counts as every other does, or an error that names the depth up to which one does."""
+    rules.require_colours(position.board)
     candidates = colourings(position, rules)
     if candidates[0].board.count(Token.FACE_DOWN):
         raise InputError(message("perft.no_colouring", players=position.players))
@@ -25,7 +27,8 @@ def coloured_for_counting(position: Position, rules: Rules, depth: int) -> Posit
     safe = 0 if any(map(_is_won, candidates)) else _depth_without_doubt(position, rules, depth)
     if rules.repetition:
         # Colours tell boards apart. A position recurs only with the same seat to move, and no jump back.
-        loop = 4 if position.players == 2 and rules.undo_ban != "off" else position.players
+        cannot_undo = rules.has(Trait.PRINTED_BAN | Trait.NO_CHAINS) and rules.bans_return
+        loop = 4 if position.players == 2 and cannot_undo else position.players
         safe = min(safe, loop * (rules.repetition - 1))
     if safe < depth:
         raise InputError(message("perft.colours_deeper" if safe else "perft.colours_matter", depth=safe))
@@ -33,7 +36,8 @@ def coloured_for_counting(position: Position, rules: Rules, depth: int) -> Posit
 
 
 def _is_won(position: Position) -> bool:
-    return moving.winner(position.board, position.seats) is not None
+    """By the printed win. If a monkey may lie face down, no other clause reads the colours."""
+    return not all(position.board.count(colour) for colour in position.seats)
 
 
 def _depth_without_doubt(position: Position, rules: Rules, depth: int) -> int:
@@ -77,6 +81,8 @@ def _smallest_troop(position: Position, rules: Rules) -> int:
 
 def _outcomes(position: Position, origin: Field, rules: Rules) -> set[bool]:
     """Whether the escape from `origin` wins, under each colouring in which the round is going on."""
+    if position.board[origin] is Token.GREY:
+        return {False}
     going_on = [each for each in colourings(position, rules, origin=origin) if not _is_won(each)]
-    found = {moving.winner(each.board.lift(origin), each.seats) is not None for each in going_on}
+    found = {_is_won(Position(each.board.lift(origin), each.seats)) for each in going_on}
     return found or {True, False}

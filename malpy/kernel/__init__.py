@@ -1,10 +1,12 @@
-"""Compiled code for what Python is too slow for. All but `distances` and `sealed_files` load Numba.
+"""Compiled code for what Python is too slow for. All but `needs` and `distances` load Numba.
 
-For any job:    `compiling`, `sealed_files`, `threads`; the board as arrays (`layout`) or as a word (`grid`).
+The compiler:   `compiling`, `references`, `wide_words`, `threads`.
+The rules:      `encoding` turns them into tables and `bytecode`, which the one `lister` reads. It works on
+                `situations`, whose sets of fields lie on the `grid`. `needs` says which methods assume more.
 Move sequences: `sequences`.
-The census:     `halves` and `components` split the arrangements into components, and `flood` searches one by
-                another method. `shuffles`, `stages`, `escapes` and `positions` count by components, and
-                `boards` one by one.
+The census:     `halves` and `components` split the arrangements into components. `shuffles`, `stages`,
+                `escapes` and `positions` count by components, and `boards` and `whole_rounds` one by one.
 Shortest games: `ways_back` searches under the bounds of `detours`; `distances` is a table for no escapes.
-Best play:      `futures` lists what can follow, and `retrograde` scores it.
+Best play:      `futures` lists what can follow, and `retrograde` scores it. `looking_ahead` sees a few moves.
+Simulation:     `rounds` has the `bots` play, with `dice`.
 """

@@ -1,11 +1,12 @@
 """How functions are compiled: cached where that can be done, and open to Ctrl-C meanwhile.
 
 Compiled code allocates nothing. Python owns every array, so that memory is known before the work starts.
-Numba's own cache watches only the calling file, so ours replaces it. That and `_nrt` are private names of
-Numba's, which is why the project bounds Numba's version.
+Numba's own cache watches only the calling file, so ours replaces it. That, `_nrt` and the helpers' library
+use private names of Numba's, which is why the project bounds Numba's version.
 """
 
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -13,17 +14,17 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import wraps
 from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core.caching import NullCache
-from numba.core.cgutils import false_bit
-from numba.core.compiler import CompileResult
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from malpy.support.budget import Budget, OutOfBudgetError
@@ -33,12 +34,12 @@ from malpy.support.messages import message
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# A helper is compiled once for each type of its arguments, so small numbers are widened first.
-widened = cast(Callable[[int], int], np.int64)
-
 # Without reference counting, passing arrays around costs nothing, and there is less to compile.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Any other of Numba's settings may change the code that it makes.
+_IDLE_SETTINGS = re.compile("THREAD|CACHE|CUDA|DISABLE_JIT")
 
+# The rules reach compiled code only as data, so no change to them can make it stale.
 _COMPILED = Cache("compiled", rests_on=("malpy.kernel",), most_bytes=64 * 2**20)
 
 _SECONDS_TO_COMPILE = 4.0
@@ -46,23 +47,20 @@ _budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def helper(function: _Function) -> _Function:
-    """Compile a function that only compiled code calls."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    """Compile a function that only compiled code calls. It is copied into each caller."""
+    return _compiled(function, _HelperCompiler, no_cpython_wrapper=True, forceinline=True)
+
+
+def large_helper(function: _Function) -> _Function:
+    """As `helper`, but its callers share one copy, which is sooner compiled."""
+    return _compiled(function, _HelperCompiler, no_cpython_wrapper=True)
 
 
 def entry(function: _Function) -> _Function:
     """Compile a function that Python calls. It lets other threads run, and must return soon."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled: Any = _compiled(function, Compiler, nogil=True)
     compiled._cache = _Cache(function)
-
-    @wraps(function)
-    def call(*arguments: object) -> object:
-        if compiled.overloads:
-            return compiled(*arguments)
-        with _interruptible_compiler():
-            return compiled(*arguments)
-
-    return cast(_Function, call)
+    return cast(_Function, compiled)
 
 
 @contextmanager
@@ -73,6 +71,45 @@ def compiling_within(budget: Budget) -> Iterator[None]:
         yield
     finally:
         _budget.reset(token)
+
+
+def _compiled(function: _Function, compiler: type, **options: bool) -> _Function:
+    return cast(_Function, _Dispatcher(function, targetoptions=_OPTIONS | options, pipeline_class=compiler))
+
+
+class _HelperCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: object, target: Any, _: object, *others: object) -> None:
+        super().__init__(typing, target, _HelperLibrary(target.codegen(), "helper"), *others)
+
+
+class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """A helper runs only as part of an entry, so only there is it optimised and made machine code."""
+        self._shared_module = self._final_module.clone()
+        for module, linkage in (
+            (self._shared_module, "linkonce_odr"),
+            (self._final_module, "available_externally"),
+        ):
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.linkage = linkage
+
+
+class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """Numba would compile a helper anew for each constant, and each size of integer, that it is given."""
+        plain = [numba.types.unliteral(each) for each in arguments]
+        wide = [numba.int64 if isinstance(t, numba.types.Integer) and t.bitwidth < 64 else t for t in plain]
+        return super().get_call_template(wide, keywords)
+
+    def compile(self, signature: object) -> Any:
+        """Python cannot run wide words, so `NUMBA_DISABLE_JIT` holds only for other people's code."""
+        with _interruptible_compiler(), global_compiler_lock:
+            disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+            try:
+                return super().compile(signature)
+            finally:
+                numba.config.DISABLE_JIT = disabled
 
 
 class _Cache(NullCache):  # type: ignore[misc]
@@ -96,7 +133,12 @@ class _Cache(NullCache):  # type: ignore[misc]
     def _name(self, signature: object, codegen: Any) -> str:
         function, processor = self._function, codegen.magic_tuple()
         versions = sys.version, np.__version__, numba.__version__
-        return f"{function.__module__} {function.__qualname__} {signature} {processor} {versions}"
+        settings = sorted(
+            (name, repr(value))
+            for name, value in vars(numba.config).items()
+            if name.isupper() and not _IDLE_SETTINGS.search(name)
+        )
+        return f"{function.__module__} {function.__qualname__} {signature} {processor} {versions} {settings}"
 
 
 @contextmanager
@@ -122,44 +164,3 @@ def _interruptible_compiler() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
         if interrupted:
             raise KeyboardInterrupt
-
-
-def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    """LLVM picks the processor's own instruction, or a portable sequence where there is none."""
-
-    def declare(context: object, word: object) -> object:
-        return numba.int64(numba.int64), lambda _, builder, __, arguments: emit(builder, arguments[0])
-
-    return cast(Callable[[int], int], intrinsic(declare))
-
-
-count_bits = _instruction(lambda builder, word: builder.ctpop(word))
-lowest_bit = _instruction(lambda builder, word: builder.cttz(word, false_bit))
-highest_bit = _instruction(lambda builder, word: builder.sub(word.type(63), builder.ctlz(word, false_bit)))
-
-
-def _declare_claim_bit(context: object, bitmap: Any, index: object) -> object:
-    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
-        words, place = context.make_array(bitmap)(context, builder, arguments[0]).data, arguments[1]
-        word = builder.gep(words, [builder.lshr(place, place.type(6))])
-        bit = builder.shl(place.type(1), builder.and_(place, place.type(63)))
-        before = builder.atomic_rmw("or", word, bit, "monotonic")
-        return builder.icmp_unsigned("==", builder.and_(before, bit), place.type(0))
-
-    return numba.boolean(bitmap, numba.int64), emit
-
-
-# Sets a bit in an array of words. Of all the threads that do so, it tells just one that the bit was clear.
-claim_bit = cast(Callable[[Array, int], bool], intrinsic(_declare_claim_bit))
-
-
-def _declare_exchange(context: object, words: Any, index: object, word: object) -> object:
-    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
-        first = context.make_array(words)(context, builder, arguments[0]).data
-        return builder.atomic_rmw("xchg", builder.gep(first, [arguments[1]]), arguments[2], "acq_rel")
-
-    return numba.int64(words, numba.int64, numba.int64), emit
-
-
-# Puts a word into an array and gives the one that was there, in one step that no other thread can split.
-exchange = cast(Callable[[Array, int, int], int], intrinsic(_declare_exchange))

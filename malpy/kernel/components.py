@@ -10,9 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit, widened
-from malpy.kernel.halves import Halves, cut_in_two, departures, halves, index_of, join, number_sets
-from malpy.kernel.layout import field_flags, lines, require_indexable
+from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.grid import Fields, Places
+from malpy.kernel.halves import Halves, cut_in_two, departures, fields_of, halves, index_of, join, number_sets
+from malpy.kernel.ranks import require_indexable
+from malpy.kernel.references import by_reference
+from malpy.kernel.wide_words import first_bit, size
 from malpy.model.field import Field
 from malpy.model.layout import Layout
 from malpy.support.budget import require_memory
@@ -22,6 +25,7 @@ Tick = Callable[[float], None]
 _JOINS_AT_A_TIME = 10_000_000
 
 
+@by_reference
 class Components(NamedTuple):
     """An arrangement is two words, `low` for the first half and `high` for the second."""
 
@@ -78,7 +82,8 @@ def example(found: Components, layout: Layout, component: int) -> list[Field]:
 def within(found: Components, layout: Layout, fields: Collection[Field]) -> Array:
     """For each component, whether one of its arrangements uses only these fields."""
     tables, met = found.halves, np.zeros(len(found.sizes), bool)
-    allowed = np.bitwise_or.reduce(tables.bits[field_flags(layout.outline, fields)])
+    place = Places(layout).of
+    allowed = np.bitwise_or.reduce(tables.bits[[place[field] for field in fields]])
     first, second = (
         np.flatnonzero(np.logical_or.reduceat(tables.words & ~word == 0, tables.first_word[:-1]))
         for word in allowed
@@ -96,11 +101,12 @@ def within(found: Components, layout: Layout, fields: Collection[Field]) -> Arra
 def _crossings(layout: Layout, monkeys: int, tables: Halves) -> Iterator[tuple[Array, Array]]:
     """Departures from the first half, each with those from the second that are its possible arrivals."""
 
-    def by_share(half: int, segment: list[int], places: range) -> list[Array]:
-        pairs = departures(tables, half, segment, places)
+    def by_share(half: int, segment: list[int], indices: range) -> list[Array]:
+        pairs = departures(tables, half, segment, indices)
         return np.split(pairs, np.searchsorted(pairs[:, 0], tables.first_group[half, 1:-1]))
 
-    for line in lines(layout.outline):
+    place = Places(layout).of
+    for line in ([place[field] for field in fields] for fields in layout.lines):
         # Stones are in neither list: one is always there to be jumped.
         first = [field for field in reversed(line) if tables.bits[field, 0]]
         second = [field for field in line if tables.bits[field, 1]]
@@ -140,33 +146,39 @@ def _measure(found: Components) -> None:
 
 @helper
 def size_of(tables: Halves, group: int) -> int:
-    size: int = tables.first_word[group + 1] - tables.first_word[group]
-    return size
+    words: int = tables.first_word[group + 1] - tables.first_word[group]
+    return words
 
 
 @helper
 def partners_of(found: Components, group: int) -> tuple[int, int]:
     """The range of the groups that hold the rest of the monkeys."""
-    rest = found.monkeys - count_bits(found.halves.words[found.halves.first_word[group]])
+    rest = found.monkeys - size(found.halves.words[found.halves.first_word[group]])
     return found.halves.first_group[1, rest], found.halves.first_group[1, rest + 1]
 
 
 @helper
 def component_of(found: Components, low: int, high: int) -> int:
     tables = found.halves
-    first = tables.group_of[index_of(tables, widened(0), low)]
-    second = tables.group_of[index_of(tables, widened(1), high)]
+    first = tables.group_of[index_of(tables, 0, low)]
+    second = tables.group_of[index_of(tables, 1, high)]
     component: int = found.of_cell[found.first_cell[first] + second]
     return component
 
 
 @helper
+def tokens_of(tables: Halves, low: int, high: int) -> Fields:
+    """The monkeys of an arrangement, and the stones."""
+    return fields_of(tables, 0, low) | fields_of(tables, 1, high) | tables.grid.stones
+
+
+@helper
 def spread(tables: Halves, low: int, high: int, places: Array) -> None:
-    """Write out the fields of an arrangement."""
-    for monkey in range(count_bits(low) + count_bits(high)):
+    """Write out the places of an arrangement."""
+    for monkey in range(size(low) + size(high)):
         if low:
-            places[monkey] = tables.field_of[0, lowest_bit(low)]
+            places[monkey] = tables.place_of[0, first_bit(low)]
             low &= low - 1
         else:
-            places[monkey] = tables.field_of[1, lowest_bit(high)]
+            places[monkey] = tables.place_of[1, first_bit(high)]
             high &= high - 1

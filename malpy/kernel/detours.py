@@ -20,7 +20,7 @@ vacant start field, one of a few fields near it must be marked. The same goes fo
 from typing import NamedTuple
 
 from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.grid import Fields, WordGrid, in_reach, onwards
+from malpy.kernel.grid import WAYS, Fields, WordGrid, in_reach, onwards
 from malpy.kernel.wide_words import load, lowest, rotated, size
 
 
@@ -101,9 +101,10 @@ def _sources(grid: WordGrid, set_ups: SetUps, monkeys: Fields) -> Fields:
 def _marks_that_help(grid: WordGrid, field: Fields, usable: Fields, ends: Fields) -> Fields:
     """The fields that a jump can join to this one, and each gap that alone cuts it off from an end."""
     found = grid.nothing
-    for way in grid.ways:
-        beside = rotated(field, way)
-        joined = onwards(grid, beside & usable, way, usable)
+    for way in range(WAYS):
+        step = grid.steps[way]
+        beside = rotated(field, step)
+        joined = onwards(grid, beside & usable, step, usable)
         gap = (beside | joined) & grid.fields & ~usable
-        found |= joined | gap if onwards(grid, gap, way, usable) & ends else joined
+        found |= joined | gap if onwards(grid, gap, step, usable) & ends else joined
     return found & grid.fields & ~grid.stones

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper, lowest_bit, widened
+from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.distances import FAR, TABLES, DistanceTable, Index, Numbering, entry_of
-from malpy.kernel.grid import Places, WordGrid, list_jumps, single
-from malpy.kernel.layout import WAYS
+from malpy.kernel.grid import WAYS, Places, WordGrid, list_rows, single
 from malpy.kernel.threads import run_all
+from malpy.kernel.wide_words import first_bit
 from malpy.support.budget import Budget, require_memory
 from malpy.support.cores import cores
 
@@ -142,19 +142,19 @@ def _give_next_distance(table: _Table, entries: Array, jumps: Array, neighbours:
         code |= table.inner_words[table.first_inner[row] + at - table.row_starts[row]]
         monkeys, left = grid.nothing, code
         while left:
-            monkeys |= single(grid, table.place_of[lowest_bit(left)])
+            monkeys |= single(grid, table.place_of[first_bit(left)])
             left &= left - 1
-        count = list_jumps(grid, monkeys, monkeys | grid.stones, jumps)
+        count = list_rows(grid, monkeys, monkeys | grid.stones, jumps)
         # All the entries are found before any is read, so that the processor fetches them side by side.
         for n in range(count):
             after = code ^ table.bit_of[jumps[n, 0]] ^ table.bit_of[jumps[n, 1]]
-            symmetry = lowest_bit(index.turns[after >> index.inner_width])
+            symmetry = first_bit(index.turns[after >> index.inner_width])
             neighbours[n, 0], neighbours[n, 1] = after, _entry_of(index, after, symmetry)
         for n in range(count):
             if table.distances[neighbours[n, 1]] == FAR:
                 # Where the outer word is symmetric, several entries hold images of one arrangement.
-                turns = widened(index.turns[neighbours[n, 0] >> index.inner_width])
-                while turns:
-                    image = _entry_of(index, neighbours[n, 0], lowest_bit(turns))
-                    table.distances[image] = table.distances[at] + 1
-                    turns &= turns - 1
+                turns = index.turns[neighbours[n, 0] >> index.inner_width]
+                for symmetry in range(len(index.images)):
+                    if turns >> symmetry & 1:
+                        image = _entry_of(index, neighbours[n, 0], symmetry)
+                        table.distances[image] = table.distances[at] + 1

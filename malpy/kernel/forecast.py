@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from math import comb
 
 from malpy.kernel.halves import BYTES_A_WORD, cut_in_two, fillings
-from malpy.kernel.layout import require_indexable
+from malpy.kernel.ranks import require_indexable
 from malpy.kernel.shuffles import bytes_a_row
-from malpy.model.field import Field
+from malpy.model.field import Field, bits, bits_of
 from malpy.model.layout import Layout
-from malpy.search.bitboard import Geometry, bits, geometry
+from malpy.model.rows import open_rows
 from malpy.support.budget import free_memory, require_memory
 
 _SMALL = 12
@@ -40,21 +40,20 @@ def small_components(
     layout: Layout, fields: Sequence[Field], monkeys: int, samples: int = 150
 ) -> tuple[int, int]:
     """About how many small components there are on these fields, and how many arrangements are in them."""
-    board = geometry(layout)
-    part = board.pack(fields)
+    part = bits_of(fields)
     chance, places = random.Random(0), list(bits(part))
-    sizes = [_size(board, part, sum(chance.sample(places, monkeys))) for _ in range(samples)]
+    sizes = [_size(layout, part, sum(chance.sample(places, monkeys))) for _ in range(samples)]
     small, each = [size for size in sizes if size <= _SMALL], comb(len(places), monkeys) / samples
     return round(each * sum(1 / size for size in small)), round(each * len(small))
 
 
-def _size(board: Geometry, part: int, arrangement: int) -> int:
+def _size(layout: Layout, part: int, arrangement: int) -> int:
     """Of its component, or anything above _SMALL."""
     seen, waiting = {arrangement}, [arrangement]
     while waiting and len(seen) <= _SMALL:
         now = waiting.pop()
-        jumps = board.jumps(now | board.stones)
-        new = {now ^ origin ^ landing for origin, landing in jumps if landing & part}
+        rows = open_rows(layout.outline, now, now | layout.stone_bits, with_steps=False)
+        new = {now ^ origin ^ landing for origin, _, landing in rows if landing & part}
         waiting += new - seen
         seen |= new
     return len(seen)

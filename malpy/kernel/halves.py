@@ -11,19 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit
-from malpy.kernel.layout import (
-    WAYS,
-    as_word,
-    binomials,
-    field_flags,
-    landing,
-    neighbours,
-    numbers,
-    rank,
-    require_indexable,
-    subsets,
-)
+from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.grid import WAYS, Fields, Places, WordGrid, row_from, single
+from malpy.kernel.ranks import as_word, binomials, rank, require_indexable, subsets
+from malpy.kernel.references import by_reference
+from malpy.kernel.wide_words import first_bit, size
 from malpy.model.field import Field
 from malpy.model.layout import Layout
 from malpy.support.budget import require_memory
@@ -32,13 +24,13 @@ _WORDS_AT_A_TIME = 200_000
 BYTES_A_WORD = 48
 
 
+@by_reference
 class Halves(NamedTuple):
     """Words are indexed by their half, their number of monkeys and their rank. So are the groups."""
 
-    steps: Array
-    stones: Array  # [field]: 1 or 0
-    bits: Array  # [field, half]: its bit in that half's word, or 0
-    field_of: Array  # [half, number of the bit]
+    grid: WordGrid
+    bits: Array  # [place, half]: its bit in that half's word, or 0
+    place_of: Array  # [half, number of the bit]
     choose: Array
     first_index: Array  # [half, monkeys]
     first_group: Array  # [half, monkeys]
@@ -63,22 +55,21 @@ def fillings(layout: Layout, monkeys: int) -> list[list[int]]:
 
 
 def halves(layout: Layout, monkeys: int) -> Halves:
-    sizes, number = fillings(layout, monkeys), numbers(layout.outline)
+    sizes, places = fillings(layout, monkeys), Places(layout)
     count = sum(map(sum, sizes))
     require_memory(count * BYTES_A_WORD)
     require_indexable(count)
-    bits, field_of, parts = np.zeros((len(number), 2), np.int64), np.zeros((2, 64), np.int64), []
+    bits, place_of, parts = np.zeros((places.width, 2), np.int64), np.zeros((2, 64), np.int64), []
     for half, fields in enumerate(cut_in_two(layout)):
-        for place, field in enumerate(fields):
-            bits[number[field], half], field_of[half, place] = as_word(1 << place), number[field]
-        parts += [subsets(len(fields), share) for share, size in enumerate(sizes[half]) if size]
+        for bit, field in enumerate(fields):
+            bits[places.of[field], half], place_of[half, bit] = as_word(1 << bit), places.of[field]
+        parts += [subsets(len(fields), share) for share, words in enumerate(sizes[half]) if words]
     first_index = np.cumsum(sizes).reshape(2, -1) - sizes
     # Until the groups are known, each word is a group by itself.
     tables = Halves(
-        steps=neighbours(layout.outline),
-        stones=field_flags(layout.outline, layout.stones).astype(np.int8),
+        grid=places.grid,
         bits=bits,
-        field_of=field_of,
+        place_of=place_of,
         choose=binomials(),
         first_index=first_index,
         first_group=first_index,
@@ -88,7 +79,7 @@ def halves(layout: Layout, monkeys: int) -> Halves:
     )
     for half, (first, end) in enumerate(first_index[:, [0, -1]].tolist()):
         for begin in range(first, end, _WORDS_AT_A_TIME):
-            _join_inside(tables, half, tables.stones.copy(), begin, min(end, begin + _WORDS_AT_A_TIME))
+            _join_inside(tables, half, begin, min(end, begin + _WORDS_AT_A_TIME))
     group_of = tables.group_of
     groups = number_sets(group_of)
     return tables._replace(
@@ -100,13 +91,13 @@ def halves(layout: Layout, monkeys: int) -> Halves:
     )
 
 
-def departures(tables: Halves, half: int, segment: Sequence[int], places: range) -> Array:
+def departures(tables: Halves, half: int, segment: Sequence[int], indices: range) -> Array:
     """Each (group before, group after) of a monkey leaving the half along `segment`, in order.
 
-    `segment` lists the line's fields from the cut inwards, and the monkey stands at one of `places` in it.
+    `segment` lists the line's places from the cut inwards, and the monkey stands at one of `indices` in it.
     """
     bits = tables.bits[list(segment), half]
-    rows = np.array([(np.bitwise_or.reduce(bits[: place + 1]), bits[place]) for place in places], int)
+    rows = np.array([(np.bitwise_or.reduce(bits[: index + 1]), bits[index]) for index in indices], int)
     pairs = np.empty((len(tables.words) * len(rows), 2), np.int32)
     last_from = np.full(len(tables.first_word), -1, np.int32)
     found = _list_departures(tables, half, rows.reshape(-1, 2), last_from, pairs)
@@ -115,7 +106,7 @@ def departures(tables: Halves, half: int, segment: Sequence[int], places: range)
 
 @helper
 def index_of(tables: Halves, half: int, word: int) -> int:
-    index: int = tables.first_index[half, count_bits(word)] + rank(tables.choose, word)
+    index: int = tables.first_index[half, size(word)] + rank(tables.choose, word)
     return index
 
 
@@ -148,28 +139,33 @@ def number_sets(parent: Array) -> int:
     return sets
 
 
+@helper
+def fields_of(tables: Halves, half: int, word: int) -> Fields:
+    fields = tables.grid.nothing
+    while word:
+        fields |= single(tables.grid, tables.place_of[half, first_bit(word)])
+        word &= word - 1
+    return fields
+
+
 @entry
-def _join_inside(tables: Halves, half: int, board: Array, begin: int, end: int) -> None:
-    before = 0
+def _join_inside(tables: Halves, half: int, begin: int, end: int) -> None:
     for index in range(begin, end):
         word = left = tables.words[index]
-        changed, before = word ^ before, word
-        while changed:
-            board[tables.field_of[half, lowest_bit(changed)]] ^= 1
-            changed &= changed - 1
+        tokens = fields_of(tables, half, word) | tables.grid.stones
         while left:
-            origin = tables.field_of[half, lowest_bit(left)]
+            origin = tables.place_of[half, first_bit(left)]
             left &= left - 1
             for way in range(WAYS // 2):  # the other ways give these jumps backwards
-                target = landing(tables.steps, board, origin, way)
-                if target >= 0 and tables.bits[target, half]:
+                over, target = row_from(tables.grid, tokens, origin, way)
+                if over and tables.bits[target, half]:
                     after = word ^ tables.bits[origin, half] ^ tables.bits[target, half]
                     join(tables.group_of, index, index_of(tables, half, after))
 
 
 @entry
 def _list_departures(tables: Halves, half: int, rows: Array, last_from: Array, pairs: Array) -> int:
-    found, fewest = 0, count_bits(tables.words[tables.first_index[half, 0]])
+    found, fewest = 0, size(tables.words[tables.first_index[half, 0]])
     for group in range(tables.first_group[half, fewest + 1], tables.first_group[half, -1]):
         for at in range(tables.first_word[group], tables.first_word[group + 1]):
             for row in range(len(rows)):

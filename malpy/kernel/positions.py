@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from malpy.deduction.counting import Totals
+from malpy.kernel import needs
 from malpy.kernel.components import Components, Tick, components, within
 from malpy.kernel.escapes import Side, escape
 from malpy.kernel.shuffles import shuffles
@@ -23,6 +24,9 @@ def count_by_components(
 
     `stages` go by the number of escapes, and `found` is for the first.
     """
+
+    assert rules.has(needs.COUNTING_BY_COMPONENTS)
+    assert not rules.bans_jumper
 
     def tick_in(step: int, share: float, done: int = 0, parts: int = 1) -> None:
         tick((step + (done + share) / parts) / (3 * len(stages)))

@@ -12,7 +12,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, PLACING, WON, BoardsAhead, MoveGraph
+from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, WON, BoardsAhead, MoveGraph
+from malpy.kernel.situations import PLACING
 from malpy.kernel.threads import run_all
 from malpy.model.position import Position
 from malpy.support.budget import Budget, require_memory
@@ -34,9 +35,9 @@ class Scores:
         words[LOST], words[WON] = _packed(-WIN, -WIN, NO_BAN), _packed(WIN, WIN, NO_BAN)
         firsts, found = range(ENDS, len(words), _NODES_AT_A_TIME), [ENDS]
 
-        def sweep(first: int, kind: int, moves: int) -> Iterator[None]:
+        def sweep(first: int, stage: int, moves: int) -> Iterator[None]:
             found.append(
-                _sweep(future.graph, words, first, min(len(words), first + _NODES_AT_A_TIME), kind, moves)
+                _sweep(future.graph, words, first, min(len(words), first + _NODES_AT_A_TIME), stage, moves)
             )
             yield
 
@@ -46,9 +47,9 @@ class Scores:
             found.clear()
             moves += 1
             budget.check()
-            # A placing node is half a move, so it is settled in the same sweep as the node before it.
-            for kind in (PLACING, 0):
-                run_all([sweep(first, kind, moves) for first in firsts], cores(), budget.check)
+            # The later parts of a move are settled first, in the same sweep as the node that it begins at.
+            for stage in (PLACING, *reversed(range(future.encoding.rules.chain))):
+                run_all([sweep(first, stage, moves) for first in firsts], cores(), budget.check)
 
     def of(self, positions: Sequence[Position]) -> list[int]:
         """One that the future does not have gets 0. It leaves out the other moves where one wins at once."""
@@ -76,17 +77,18 @@ _packed_compiled, _score_compiled, _before_compiled = helper(_packed), helper(_s
 
 
 @entry
-def _sweep(graph: MoveGraph, words: Array, first: int, end: int, kind: int, moves: int) -> int:
+def _sweep(graph: MoveGraph, words: Array, first: int, end: int, stage: int, moves: int) -> int:
     """Score these nodes by the wins and losses of up to so many moves. Gives how many have changed."""
     changed = 0
     for node in range(first, end):
-        if graph.kinds[node] & PLACING != kind or (words[node] >> 40 and words[node] >> 16 & 0xFFFFFF):
+        is_settled = words[node] >> 40 and (words[node] >> 16 & 0xFFFFFF or words[node] & 0xFFFF == NO_BAN)
+        if graph.stages[node] != stage or is_settled:
             continue
         best, second, best_label = _NO_MOVE, _NO_MOVE, NO_BAN
         for edge in range(graph.first_edge[node], graph.first_edge[node + 1]):
             target, label = graph.targets[edge], graph.labels[edge, 0]
             score = _score_compiled(words[target], graph.labels[edge, 1])
-            if not graph.kinds[target] & PLACING:
+            if not graph.stages[target]:
                 score = _before_compiled(score)
             if abs(score) < WIN - moves:  # a quicker win may yet be found
                 score = 0

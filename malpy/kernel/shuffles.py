@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper, widened
+from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.components import Components, Tick, spread
+from malpy.kernel.grid import NOWHERE, WAYS, row_from, single
 from malpy.kernel.halves import index_of
-from malpy.kernel.layout import WAYS, landing, require_indexable
+from malpy.kernel.ranks import require_indexable
+from malpy.kernel.references import by_reference
 from malpy.support.budget import require_memory
 
 # A component with more arrangements than this is first probed, in the hope of not having to list it.
@@ -23,20 +25,22 @@ _ROWS_AT_A_TIME = 100_000
 _SCATTER = 0x2545F4914F6CDD1D
 
 
+@by_reference
 class Shuffles(NamedTuple):
     """A component is `mixing` if its greys can get anywhere. Each other has a row for every arrangement."""
 
     mixing: Array  # [component]
-    places: Array  # [row, label]: a field
+    places: Array  # [row, label]
     keys: Array  # [row]
     slots: Array  # a hash table of rows, by key
     generators: Array  # [n, label]
     generators_of: Array  # [component]: their range
 
 
+@by_reference
 class _Walk(NamedTuple):
     components: Array  # those to list
-    board: Array  # [field]: 1 + the label that stands there, or -1 for a stone
+    label_on: Array  # [place]
     unexplored: Array  # a stack of rows
     sieve: Array  # [i, j]: a shuffle that fixes the labels below i, and takes j to i
     in_sieve: Array  # [i, j]
@@ -90,7 +94,7 @@ def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tup
     require_indexable(2 * rows)
     result = Shuffles(
         mixing=mixing,
-        places=np.empty((rows, monkeys), np.int8),
+        places=np.empty((rows, monkeys), np.uint8),
         keys=np.empty(rows, np.int64),
         slots=np.full(1 << (3 * rows // 2).bit_length(), -1, np.int32),
         generators=np.empty((generators, monkeys), np.int8),
@@ -99,7 +103,7 @@ def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tup
     loop, product, sifted = np.tile(np.arange(monkeys, dtype=np.int8), (3, 1))
     walk = _Walk(
         components=listed,
-        board=-found.halves.stones,
+        label_on=np.empty(found.halves.grid.width, np.int8),
         unexplored=np.empty(rows, np.int32),
         sieve=np.empty((monkeys, monkeys, monkeys), np.int8),
         in_sieve=np.zeros((monkeys, monkeys), bool),
@@ -115,7 +119,7 @@ def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tup
 def _slot(found: Components, listing: Shuffles, low: int, high: int) -> tuple[int, int]:
     """The slot that has the arrangement's row or is free for it, and its key."""
     tables = found.halves
-    key = index_of(tables, widened(0), low) * len(tables.words) + index_of(tables, widened(1), high)
+    key = index_of(tables, 0, low) * len(tables.words) + index_of(tables, 1, high)
     slot = key * _SCATTER >> 32 & len(listing.slots) - 1
     while listing.slots[slot] >= 0 and listing.keys[listing.slots[slot]] != key:
         slot = slot + 1 & len(listing.slots) - 1
@@ -166,16 +170,17 @@ def _add_row(listing: Shuffles, walk: _Walk, slot: int, key: int) -> int:
 
 @helper
 def _explore(found: Components, listing: Shuffles, walk: _Walk, row: int) -> None:
-    bits, low, high = found.halves.bits, 0, 0
+    grid, bits = found.halves.grid, found.halves.bits
+    tokens, low, high = grid.stones, 0, 0
     for label in range(found.monkeys):
         field = listing.places[row, label]
-        walk.board[field] = label + 1
-        low, high = low | bits[field, 0], high | bits[field, 1]
+        walk.label_on[field] = label
+        tokens, low, high = tokens | single(grid, field), low | bits[field, 0], high | bits[field, 1]
     for jumper in range(found.monkeys):
-        origin = widened(listing.places[row, jumper])
+        origin = listing.places[row, jumper]
         for way in range(WAYS):
-            target = landing(found.halves.steps, walk.board, origin, way)
-            if target < 0:
+            over, target = row_from(grid, tokens, origin, way)
+            if not over or target == NOWHERE:
                 continue
             moved = bits[origin, 0] | bits[target, 0], bits[origin, 1] | bits[target, 1]
             slot, key = _slot(found, listing, low ^ moved[0], high ^ moved[1])
@@ -187,12 +192,10 @@ def _explore(found: Components, listing: Shuffles, walk: _Walk, row: int) -> Non
                 shuffled = False
                 for label in range(found.monkeys):
                     field = listing.places[listing.slots[slot], label]
-                    walk.loop[label] = jumper if field == target else walk.board[field] - 1
+                    walk.loop[label] = jumper if field == target else walk.label_on[field]
                     shuffled |= walk.loop[label] != label
                 if shuffled:
                     _note_loop(listing, walk)
-    for label in range(found.monkeys):
-        walk.board[listing.places[row, label]] = 0
 
 
 @helper

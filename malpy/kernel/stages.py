@@ -8,16 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, count_bits, entry, helper, lowest_bit, widened
-from malpy.kernel.components import Components
-from malpy.kernel.layout import can_leave, rank, require_indexable, subsets
+from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.components import Components, tokens_of
+from malpy.kernel.grid import single, ways_out
+from malpy.kernel.ranks import rank, require_indexable, subsets
+from malpy.kernel.references import by_reference
 from malpy.kernel.shuffles import Shuffles, row_of
+from malpy.kernel.wide_words import first_bit, size
 from malpy.support.budget import require_memory
 
 NONE, SOME, ALL = range(3)
 _CHOICES_AT_A_TIME = 2_000_000
 
 
+@by_reference
 class Stage(NamedTuple):
     greys: int
     choices: Array  # each set of labels that could be the greys, by rank
@@ -56,9 +60,8 @@ def positions(found: Components, stage: Stage) -> int:
 
 def stalemates(found: Components, listing: Shuffles, stage: Stage) -> int:
     """An arrangement with no jump on the board is a component alone. Its exits must then all be grey."""
-    board = found.halves.stones.copy()
     alone = _in_portions(stage, (found.sizes == 1) & (stage.holds != NONE))
-    return sum(_count_stalemates(found, listing, stage, some, board) for some in alone)
+    return sum(_count_stalemates(found, listing, stage, some) for some in alone)
 
 
 def _in_portions(stage: Stage, wanted: Array) -> list[Array]:
@@ -80,7 +83,7 @@ def reach(stage: Stage, component: int, choice: int) -> None:
 def relabelled(labels: int, images: Array) -> int:
     result = 0
     while labels:
-        result |= 1 << images[lowest_bit(labels)]
+        result |= 1 << images[first_bit(labels)]
         labels &= labels - 1
     return result
 
@@ -118,22 +121,19 @@ def _close_under_shuffles(choose: Array, listing: Shuffles, stage: Stage, some: 
 
 
 @entry
-def _count_stalemates(found: Components, listing: Shuffles, stage: Stage, alone: Array, board: Array) -> int:
-    steps, stones, bits, count = found.halves.steps, found.halves.stones, found.halves.bits, 0
+def _count_stalemates(found: Components, listing: Shuffles, stage: Stage, alone: Array) -> int:
+    grid, count = found.halves.grid, 0
     for component in alone:
         low, high = found.examples[component]
-        for field in range(len(board)):
-            board[field] = (low & bits[field, 0] | high & bits[field, 1] | stones[field]) != 0
+        tokens = tokens_of(found.halves, low, high)
+        exits = ways_out(grid, tokens) & tokens & ~grid.stones
         if stage.holds[component] == ALL:
-            exits = 0
-            for field in range(len(board)):
-                exits += board[field] and not stones[field] and can_leave(steps, board, field)
-            if exits <= stage.greys:
-                count += found.halves.choose[found.monkeys - exits, stage.greys - exits]
+            if size(exits) <= stage.greys:
+                count += found.halves.choose[found.monkeys - size(exits), stage.greys - size(exits)]
             continue
         row, leavers = row_of(found, listing, low, high), 0
         for label in range(found.monkeys):
-            leavers |= can_leave(steps, board, widened(listing.places[row, label])) << label
-        for choice in range(len(stage.choices) if count_bits(leavers) <= stage.greys else 0):
+            leavers |= size(exits & single(grid, listing.places[row, label])) << label
+        for choice in range(len(stage.choices) if size(leavers) <= stage.greys else 0):
             count += is_reached(stage, component, choice) and stage.choices[choice] & leavers == leavers
     return count

@@ -2,6 +2,7 @@
 
 It goes depth first on every core, and leaves a board as soon as `detours` shows that its slack is too little.
 The threads share a table of the boards that one of them has taken up, which is also how they share the work.
+A move is taken back by proposing the earlier board from the rows, and having the lister confirm the move.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,12 +10,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, exchange, helper
+from malpy.kernel import needs
+from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.detours import SetUps, may_need_no_detour, moves_needed, useful_marks
-from malpy.kernel.grid import Fields, Places, WordGrid, list_jumps, single, ways_out
-from malpy.kernel.layout import WAYS
+from malpy.kernel.encoding import encoding_for
+from malpy.kernel.grid import NOWHERE, WAYS, Fields, WordGrid, list_rows, single, ways_out
+from malpy.kernel.lister import (
+    END,
+    ESCAPE,
+    GREY,
+    JUMP,
+    KIND,
+    Lister,
+    after,
+    allows,
+    grey_fields,
+    jumpers_and_leavers,
+    landing_of,
+    origin_of,
+)
+from malpy.kernel.references import by_reference
+from malpy.kernel.situations import Situation, face_down, moved
 from malpy.kernel.threads import run_all
 from malpy.kernel.wide_words import (
+    exchange,
     first_bit,
     hashed,
     load,
@@ -27,16 +46,17 @@ from malpy.kernel.wide_words import (
 )
 from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.position import usual_seats
 from malpy.model.rules import Rules
 from malpy.support.budget import Budget, free_memory
 
 MOST_BYTES = 2**30
 LONGEST = 250
 
-# A move is `origin | landing << 9 | grey << 18`, with NOWHERE for what it does not have.
-_NOWHERE = 511
-_PASS = _NOWHERE | _NOWHERE << 9 | _NOWHERE << 18
-_NO_MOVE = 0  # reads as a jump that ends where it began, which bans nothing
+# A move is its first part, with the grey's place in the bits above.
+_GREY_SHIFT = 24
+_FIRST_PART = (1 << _GREY_SHIFT) - 1
+_NO_MOVE = 0
 
 # The columns of a board that waits on a stack, and the items of a thread's counters.
 _DEPTH, _MOVE = range(2)
@@ -63,29 +83,29 @@ class LastBoard(NamedTuple):
     move: Move | None
 
 
+@by_reference
 class _RulesBack(NamedTuple):
-    grid: WordGrid
+    lister: Lister
     set_ups: SetUps
     for_greys: Fields
-    grey_on_vacated: bool
-    box: int
-    ban_return: bool
-    ban_monkey: bool
-    passing: bool
+    heeds_ban: bool
+    ban_holds_monkey: bool
     period: int  # a game may be shorter than asked only by a multiple of this
 
 
+@by_reference
 class _Boards(NamedTuple):
     monkeys: Array
     greys: Array
     facts: Array  # [board, column]; in the table of boards taken up, one word for each
 
 
+@by_reference
 class _Thread(NamedTuple):
     stack: _Boards
     counters: Array
     path: Array  # [depth]: the move taken back to get there
-    jumps: Array
+    rows: Array
     moves: Array  # [n]: a move that can be taken back, and the slack that it costs
 
 
@@ -99,19 +119,19 @@ class WayBack(NamedTuple):
 class WaysBack:
     """With a `period` the game's length counts only modulo that, as it does for whose turn it is."""
 
-    def __init__(self, rules: Rules, placed: int, ends: Sequence[LastBoard], period: int = 1) -> None:
-        self._places = places = Places(rules.layout)
+    def __init__(self, rules: Rules, players: int, ends: Sequence[LastBoard], period: int = 1) -> None:
+        assert rules.has(needs.SEARCHING_BACK)
+        self._encoding = encoding = encoding_for(rules, usual_seats(players))
+        self._places = places = encoding.places
+        placed = rules.monkeys_placed(players)
         # A shortest game never jumps straight back, unless that makes it fit the turn or the last move.
         heeds_ban = rules.bans_jumper or period > 1 or any(isinstance(end.move, Jump | Pass) for end in ends)
         self._game = _RulesBack(
-            grid=places.grid,
+            lister=encoding.lister,
             set_ups=SetUps(places.compiled(rules.start_fields), placed, len(rules.start_fields) - placed),
             for_greys=places.compiled(rules.grey_targets),
-            grey_on_vacated=rules.grey_may_take_vacated,
-            box=rules.greys,
-            ban_return=rules.bans_return and heeds_ban,
-            ban_monkey=rules.bans_jumper,
-            passing=rules.has_passing and rules.bans_return and heeds_ban,
+            heeds_ban=rules.bans_return and heeds_ban,
+            ban_holds_monkey=rules.bans_jumper,
             period=period,
         )
         self._ends = _Boards(
@@ -174,7 +194,7 @@ class WaysBack:
             stack=_Boards(wide_zeros(width, room), wide_zeros(width, room), np.zeros((room, 2), np.int64)),
             counters=np.array([0, 0, 0, -1, number]),
             path=np.zeros(length + 2, np.int64),
-            jumps=np.zeros((self._most_moves, 2), np.int64),
+            rows=np.zeros((self._most_moves, 2), np.int64),
             moves=np.zeros((self._most_moves, 2), np.int64),
         )
 
@@ -189,24 +209,24 @@ class WaysBack:
     def _code(self, move: Move | None) -> int:
         place = self._places.of
         if isinstance(move, Jump):
-            return place[move.origin] | place[move.landing] << 9 | _NOWHERE << 18
+            return JUMP | place[move.origin] << 8 | place[move.landing]
         if isinstance(move, Escape):
-            return place[move.origin] | _NOWHERE << 9 | (place[move.grey] if move.grey else _NOWHERE) << 18
-        return _NO_MOVE if move is None else _PASS
+            return (
+                ESCAPE | place[move.origin] << 8 | (place[move.grey] if move.grey else NOWHERE) << _GREY_SHIFT
+            )
+        return _NO_MOVE if move is None else END
 
     def _move(self, code: int) -> Move:
-        origin, landing, grey = (self._places.field.get(code >> shift & _NOWHERE) for shift in (0, 9, 18))
-        if origin is None:
-            return Pass()
-        return Escape(origin, grey) if landing is None else Jump(origin, landing)
+        return self._encoding.move([code & _FIRST_PART, GREY | code >> _GREY_SHIFT])
 
 
 @entry
 def _advance(game: _RulesBack, ends: _Boards, seen: _Boards, thread: _Thread, length: int, most: int) -> None:
     """Take up to `most` boards off the stack, and stop at a set-up."""
-    grid, stack, counters = game.grid, thread.stack, thread.counters
+    grid, stack, counters = game.lister.grid, thread.stack, thread.counters
     for _ in range(most):
-        if counters[_WAITING]:
+        is_proposed = counters[_WAITING] > 0
+        if is_proposed:
             counters[_WAITING] -= 1
             source, at = stack, counters[_WAITING]
         elif counters[_ENDS_BEGUN] < len(ends.facts):
@@ -221,11 +241,13 @@ def _advance(game: _RulesBack, ends: _Boards, seen: _Boards, thread: _Thread, le
         thread.path[depth] = later
         if slack < 0 or size(greys) + size(monkeys) > game.set_ups.placed:
             continue
-        if needed == 0 and later != _PASS and slack % game.period == 0:
-            counters[_ARRIVAL] = depth
-            return
         if slack == 0 and not may_need_no_detour(grid, game.set_ups, monkeys, tokens):
             continue
+        if is_proposed and later != END and not _is_legal(game.lister, monkeys, greys, later):
+            continue
+        if needed == 0 and later != END and slack % game.period == 0:
+            counters[_ARRIVAL] = depth
+            return
         owner = counters[_THREAD] + 1 if depth < _MOVES_WALKED_BY_ALL else 0
         if not _take_up(
             seen, monkeys, greys, (_demand(game, later) << 9 | owner) << 3 | slack % game.period, slack
@@ -242,14 +264,26 @@ def _advance(game: _RulesBack, ends: _Boards, seen: _Boards, thread: _Thread, le
 
 
 @helper
+def _is_legal(lister: Lister, monkeys: Fields, greys: Fields, move: int) -> bool:
+    """But for the ban, which is judged when the move before it is proposed."""
+    now, part = Situation(face_down(monkeys, greys), 0, 0, NOWHERE, NOWHERE, NOWHERE), move & _FIRST_PART
+    if not allows(lister, now, part):
+        return False
+    if part & KIND != ESCAPE:
+        return True
+    escaped, grey = after(lister, now, part), move >> _GREY_SHIFT
+    fields = grey_fields(lister, escaped) if escaped.stage else lister.grid.nothing
+    return not fields if grey == NOWHERE else bool(fields & single(lister.grid, grey))
+
+
+@helper
 def _demand(game: _RulesBack, later: int) -> int:
     """As much of the later move as decides which moves may come before it."""
-    if not game.ban_return or later == _NO_MOVE:
-        return 0
-    if game.ban_monkey:
-        return 1 + (later & _NOWHERE)
-    is_escape = later != _PASS and later >> 9 & _NOWHERE == _NOWHERE
-    return 0 if is_escape else later & (1 << 18) - 1
+    if not game.heeds_ban or later in (_NO_MOVE, END):
+        return int(game.heeds_ban and later == END)
+    if game.ban_holds_monkey:
+        return origin_of(later) << 8
+    return 0 if later & KIND == ESCAPE else origin_of(later) << 8 | landing_of(later)
 
 
 @helper
@@ -285,82 +319,54 @@ def _take_up(seen: _Boards, monkeys: Fields, greys: Fields, kind: int, slack: in
 def _list_moves_before(
     game: _RulesBack, thread: _Thread, monkeys: Fields, greys: Fields, later: int, marks: Fields
 ) -> int:
-    """Each move that can have led here, with its cost. A detour is listed only if it marks one of `marks`."""
-    grid, start, moves, listed = game.grid, game.set_ups.start, thread.moves, 0
+    """Each move that may have led here, with its cost. A detour is listed only if it marks one of `marks`."""
+    lister, start, moves, listed = game.lister, game.set_ups.start, thread.moves, 0
+    grid, pieces = lister.grid, face_down(monkeys, greys)
     tokens = monkeys | greys | grid.stones
-    # A jump is taken back by the reverse jump.
-    jumps = list_jumps(grid, monkeys | greys if marks else monkeys & ~start, tokens, thread.jumps)
-    for number in range(jumps):
-        landing, origin = thread.jumps[number, 0], thread.jumps[number, 1]
-        moves_on = game.ban_return and later != _NO_MOVE and later & _NOWHERE == landing
-        if moves_on and (game.ban_monkey or later >> 9 & _NOWHERE == origin):
-            continue
+    for number in range(list_rows(grid, monkeys | greys if marks else monkeys & ~start, tokens, thread.rows)):
+        landing, origin = thread.rows[number, 0], thread.rows[number, 1]
         here, there = single(grid, landing), single(grid, origin)
         cost = 1 if here & greys else bool(here & start) + (not there & start)
-        if cost == 0 or marks & (here if here & start & monkeys else there):
-            moves[listed, 0], moves[listed, 1] = origin | landing << 9 | _NOWHERE << 18, cost
+        if cost and not marks & (here if here & start & monkeys else there):
+            continue
+        # The ban bears only on the monkey that has just landed, and on a pass.
+        may_be_banned = game.heeds_ban and (later == END or origin_of(later) == landing)
+        if not may_be_banned or allows(
+            lister, Situation(pieces, 0, 0, origin, landing, NOWHERE), later & _FIRST_PART
+        ):
+            moves[listed, 0], moves[listed, 1] = JUMP | origin << 8 | landing, cost
             listed += 1
-    if later == _PASS:
+    if later == END:
         return listed
-    if game.passing and marks and _ban_can_bar_everything(game, thread.jumps, jumps, monkeys, tokens):
-        moves[listed, 0], moves[listed, 1] = _PASS, 1
-        listed += 1
-    if size(monkeys) == game.set_ups.placed:
-        return listed
-    # Each grey in turn is taken to have come with the escape, and at last none.
+    if lister.passing and game.heeds_ban and marks:
+        jumpers = jumpers_and_leavers(lister, Situation(pieces, 0, 0, NOWHERE, NOWHERE, NOWHERE))[0]
+        moves[listed, 0], moves[listed, 1] = END, 1
+        listed += size(jumpers) == 1
+    # Each grey in turn is taken to have come with an escape; and at last none, if one is missing.
     newcomers = greys & game.for_greys
-    while True:
+    for _ in range(size(newcomers) + (size(monkeys | greys) < game.set_ups.placed)):
         grey = lowest(newcomers)
         newcomers ^= grey
         origins = ways_out(grid, tokens ^ grey) & ~(tokens ^ grey) & (start | marks)
-        if not grey:
-            origins &= _origins_without_a_grey(game, greys, tokens)
-        elif not game.grey_on_vacated:
-            origins &= ~grey
         while origins:
             moves[listed, 0] = (
-                first_bit(origins) | _NOWHERE << 9 | (first_bit(grey) if grey else _NOWHERE) << 18
+                ESCAPE | first_bit(origins) << 8 | (first_bit(grey) if grey else 0) << _GREY_SHIFT
             )
             moves[listed, 1] = not lowest(origins) & start
             listed += 1
             origins ^= lowest(origins)
-        if not grey:
-            return listed
-
-
-@helper
-def _origins_without_a_grey(game: _RulesBack, greys: Fields, tokens: Fields) -> Fields:
-    """From where an escape brings no grey: the box is empty, or none of the greys' fields is free."""
-    free = game.for_greys & ~tokens
-    if size(greys) >= game.box or not free:
-        return game.grid.fields
-    return free if size(free) == 1 and not game.grey_on_vacated else game.grid.nothing
-
-
-@helper
-def _ban_can_bar_everything(
-    game: _RulesBack, jumps: Array, count: int, monkeys: Fields, tokens: Fields
-) -> bool:
-    if count == 0 or (count > 1 and not game.ban_monkey):
-        return False
-    for number in range(count):
-        if jumps[number, 0] != jumps[0, 0]:
-            return False
-    leavers = ways_out(game.grid, tokens) & monkeys
-    return not (leavers & ~single(game.grid, jumps[0, 0]) if game.ban_monkey else leavers)
+    return listed
 
 
 @helper
 def _push(grid: WordGrid, thread: _Thread, monkeys: Fields, greys: Fields, depth: int, move: int) -> None:
     """Put the board from before the move on the stack."""
-    origin, landing, grey = move & _NOWHERE, move >> 9 & _NOWHERE, move >> 18
-    if landing != _NOWHERE and single(grid, landing) & greys:
-        greys ^= single(grid, origin) | single(grid, landing)
-    elif landing != _NOWHERE:
-        monkeys ^= single(grid, origin) | single(grid, landing)
-    elif origin != _NOWHERE:
-        monkeys |= single(grid, origin)
-        greys ^= grid.nothing if grey == _NOWHERE else single(grid, grey)
+    origin = single(grid, origin_of(move))
+    if move & KIND == JUMP:
+        both = origin | single(grid, landing_of(move))
+        monkeys, greys = moved(monkeys, both), moved(greys, both)
+    elif move & KIND == ESCAPE:
+        monkeys, greys = monkeys | origin, greys & ~single(grid, move >> _GREY_SHIFT)
     stack, at = thread.stack, thread.counters[_WAITING]
     store(stack.monkeys, at, monkeys)
     store(stack.greys, at, greys)

@@ -102,9 +102,13 @@ _define(bool, 1, cgutils.is_true, types.boolean)
 _define(operator.not_, 1, cgutils.is_null, types.boolean)
 
 
+def _as_limb(builder: Any, word: Any) -> object:
+    return builder.trunc(word, _LIMB) if word.type.width > _LIMB.width else builder.zext(word, _LIMB)
+
+
 def _to_number(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     def declare(context: object, word: object) -> object:
-        return numba.int64(word), lambda _, builder, __, words: builder.trunc(emit(builder, words[0]), _LIMB)
+        return numba.int64(word), lambda _, builder, __, words: _as_limb(builder, emit(builder, words[0]))
 
     return cast(Callable[[int], int], intrinsic(declare))
 
@@ -118,6 +122,8 @@ def _emit_hash(builder: Any, word: Any) -> object:
     return mixed
 
 
+# These take a plain integer too.
+as_number = _to_number(lambda builder, word: word)
 size = _to_number(lambda builder, word: builder.ctpop(word))
 first_bit = _to_number(lambda builder, word: builder.cttz(word, cgutils.false_bit))
 hashed = _to_number(_emit_hash)
@@ -127,12 +133,16 @@ def _declare_lowest(context: object, word: Any) -> object:
     return word(word), lambda _, builder, __, words: builder.and_(words[0], builder.neg(words[0]))
 
 
+def _declare_as_wide(context: object, like: Any, number: object) -> object:
+    return like(like, numba.int64), lambda _, builder, __, given: builder.sext(given[1], given[0].type)
+
+
 def _declare_rotated(context: object, word: Any, places: object) -> object:
     def emit(context: object, builder: Any, signature: object, arguments: Any) -> object:
         bits = arguments[0]
         shape = ir.FunctionType(bits.type, [bits.type] * 3)
         funnel = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fshl.i{word.width}")
-        return builder.call(funnel, [bits, bits, builder.zext(arguments[1], bits.type)])
+        return builder.call(funnel, [bits, bits, builder.sext(arguments[1], bits.type)])
 
     return word(word, numba.int64), emit
 
@@ -157,6 +167,27 @@ def _declare_store(context: object, array: Any, index: object, word: object) -> 
     return types.none(array, numba.int64, _WideType(8 * array.dtype.size)), emit
 
 
+def _declare_scratch(context: object, like: Any, count: Any) -> object:
+    def emit(context: object, builder: Any, signature: object, arguments: Any) -> object:
+        return cgutils.alloca_once(builder, arguments[0].type, count.literal_value)
+
+    return types.CPointer(like)(like, count), emit
+
+
+def _declare_exchange(context: object, words: Any, index: object, word: object) -> object:
+    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
+        first = context.make_array(words)(context, builder, arguments[0]).data
+        return builder.atomic_rmw("xchg", builder.gep(first, [arguments[1]]), arguments[2], "acq_rel")
+
+    return numba.int64(words, numba.int64, numba.int64), emit
+
+
+# A number as a word that is as wide as the first argument. `as_number` gives it back.
+as_wide = cast(Callable[[int, int], int], intrinsic(_declare_as_wide))
+# Room for a constant number of words like the first argument, until the calling function returns.
+scratch = cast(Callable[[int, int], Array], intrinsic(prefer_literal=True)(_declare_scratch))
+# Puts a 64-bit integer into an array and gives the one that was there, in a step that no thread can split.
+exchange = cast(Callable[[Array, int, int], int], intrinsic(_declare_exchange))
 # Only the lowest of the bits that are set.
 lowest = cast(Callable[[int], int], intrinsic(_declare_lowest))
 # Each bit moved so many places up (or down, if negative). What leaves at one end comes in at the other.

@@ -184,7 +184,7 @@ def _deepen(work: _Shortening, budget: Budget) -> None:
             monkeys = shape.unpack(node.tokens & ~node.greys & ~shape.stones)
             boards.append(LastBoard(monkeys, shape.unpack(node.greys), node.move and shape.move(node.move)))
             ends[seating].append(node)
-        searches[seating] = WaysBack(seating.rules, seating.backwards.placed, boards, _period(seating))
+        searches[seating] = WaysBack(seating.rules, seating.players, boards, _period(seating))
     while seatings := [seating for seating in work.unsettled() if seating in seatings]:
         seating = min(seatings, key=work.bounds.__getitem__)
         if (length := work.bounds[seating]) > LONGEST:

@@ -1,8 +1,9 @@
 """Games so small that a plain search sees all of them, for the ties of the kernel."""
 
 from malpy import specification
-from malpy.claims import Scope
+from malpy.claims import Outcome, Scope, skipped
 from malpy.model.rules import Rules, named_rules
+from malpy.model.traits import Trait, in_words
 from malpy.support.messages import message
 
 # One has a gap, two stones and no symmetry. The other is symmetric, and has a start field to spare.
@@ -20,8 +21,18 @@ _SYMMETRIC = """
 """
 
 
+def unfit(rules: Rules, needs: Trait, *, on_small_boards: bool = True) -> Outcome | None:
+    """The outcome if these rules do not use the method, or if it cannot be tried under them."""
+    if lacking := rules.lacks(needs):
+        return skipped(message("kernel_claims.not_used", needs=in_words(lacking)))
+    terms = (part for clause in rules.clauses if clause.is_own for part in clause.term.parts())
+    if on_small_boards and any(term.fields for term in terms):
+        return skipped(message("kernel_claims.names_fields"))
+    return None
+
+
 def small_rule_sets(rules: Rules) -> list[Rules]:
-    """These rules' ban and passing on small boards, with each kind of field for greys that the spec has.
+    """These rules on small boards, with each kind of field for greys that the spec has.
 
     The list of fields is so short that greys are turned away, and the box so small that it runs out.
     """

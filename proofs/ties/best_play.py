@@ -4,11 +4,12 @@ import random
 
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.model import moving
+from malpy.model.traits import Trait
 from malpy.search.playouts import playout, random_set_up
 from malpy.support.budget import Budget
 from malpy.support.messages import message
 
-from ._small_rules import small_rule_sets, small_scope
+from ._small_rules import small_rule_sets, small_scope, unfit
 
 _ROUNDS_A_RULE_SET = 6
 _MOST_MOVES = 12
@@ -23,6 +24,9 @@ _MOST_MOVES = 12
     cost=2,
 )
 def best_play_follows_the_models_moves(context: Context) -> Outcome:
+    if outcome := unfit(context.rules, Trait.NONE):
+        return outcome
+
     from malpy.kernel.futures import BoardsAhead
     from malpy.kernel.retrograde import Scores, before
 
@@ -33,7 +37,7 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
         following = {
             now: [moving.after(now, move) for move in moving.legal_moves(now, rules)]
             for now in positions
-            if not moving.winner(now.board, now.seats)
+            if not moving.winner_in(now, rules)
         }
         future, budget = BoardsAhead(positions[0], rules), Budget(context.seconds_left)
         future.add([each for now, afters in following.items() for each in (now, *afters)])

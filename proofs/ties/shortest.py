@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
+from malpy.kernel import needs
 from malpy.model.board import Board, Token
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
@@ -16,7 +17,7 @@ from malpy.search.tree import Tree
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import message
 
-from ._small_rules import rules_for_tables, small_rule_sets, small_scope
+from ._small_rules import rules_for_tables, small_rule_sets, small_scope, unfit
 
 _GAMES = 1500
 _GAMES_SEARCHED = 20
@@ -39,6 +40,8 @@ _Reached = tuple[Packed, int]
     cost=3,
 )
 def lower_bounds_never_overestimate(context: Context) -> Outcome:
+    if outcome := unfit(context.rules, needs.SEARCHING_BACK, on_small_boards=False):
+        return outcome
     rules, chance, samples = context.rules, random.Random(0), 0
     # Only the number of monkeys matters to a game that is played face down.
     counts = list({rules.monkeys_placed(players): players for players in reversed(context.players)}.values())
@@ -66,12 +69,14 @@ def lower_bounds_never_overestimate(context: Context) -> Outcome:
     cost=2,
 )
 def compiled_shortest_games_equal_plain_search(context: Context) -> Outcome:
+    if outcome := unfit(context.rules, needs.SEARCHING_BACK):
+        return outcome
     chance, samples = random.Random(0), 0
     for rules in small_rule_sets(context.rules):
         lengths = _lengths(rules, escapes=True)
         for board in chance.sample(list(lengths), min(len(lengths), _BOARDS_A_RULE_SET)):
             context.check_time()
-            if _compiled_length(board, rules, rules.monkeys_placed(2), lengths[board]) != lengths[board]:
+            if _compiled_length(board, rules, 2, lengths[board]) != lengths[board]:
                 return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))
             samples += 1
     return tested(small_scope(samples=samples))
@@ -87,6 +92,9 @@ def compiled_shortest_games_equal_plain_search(context: Context) -> Outcome:
     cost=2,
 )
 def the_table_of_distances_equals_plain_search(context: Context) -> Outcome:
+    if outcome := unfit(context.rules, needs.DISTANCES, on_small_boards=False):
+        return outcome
+
     from malpy.kernel.distance_building import built_table
     from malpy.kernel.distances import numbering
 
@@ -112,10 +120,10 @@ def _lengths(rules: Rules, *, escapes: bool) -> dict[Board, int]:
     return {space.board(state): length for state, length in lengths.items()}
 
 
-def _compiled_length(board: Board, rules: Rules, placed: int, most: int) -> int | None:
+def _compiled_length(board: Board, rules: Rules, players: int, most: int) -> int | None:
     from malpy.kernel.ways_back import LastBoard, WaysBack
 
-    search = WaysBack(rules, placed, [LastBoard(board.monkeys(), board.fields_of(Token.GREY), None)])
+    search = WaysBack(rules, players, [LastBoard(board.monkeys(), board.fields_of(Token.GREY), None)])
     budget = Budget(steps=_STEPS_A_SEARCH)
     for length in range(most + 1):
         budget.check(0)
@@ -157,7 +165,7 @@ def _missed_by_a_search(space: StateSpace, game: Path) -> _Reached | None:
         if made + forwards.moves_needed(node) > length:
             return game[-1], length
     with suppress(OutOfBudgetError):
-        if _compiled_length(end, space.rules, seating.backwards.placed, length) is None:
+        if _compiled_length(end, space.rules, len(space.seats), length) is None:
             return game[-1], length
     return None
 

@@ -4,48 +4,64 @@ from collections import Counter
 from math import comb
 
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
-from malpy.deduction.counting import Totals
-from malpy.explore.census.exact import PLAYERS, stages
-from malpy.model.board import Token
-from malpy.model.rules import Rules, named_rules
+from malpy.explore.census.exact import PLAYERS, census, stages
+from malpy.kernel import needs
+from malpy.model.board import Board, Token
+from malpy.model.field import bits_of
+from malpy.model.layout import Layout
+from malpy.model.moving import is_stuck
+from malpy.model.placement import all_draws
+from malpy.model.rows import open_rows
+from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.search.breadth_first import breadth_first
 from malpy.search.states import StateSpace
 from malpy.search.tree import Tree
 from malpy.support.messages import message
 
-from ._small_rules import small_rule_sets, small_scope
+from ._small_rules import small_rule_sets, small_scope, unfit
 
-# The components of this many arrangements are searched in a moment.
-_MOST_ARRANGEMENTS = 9_000_000
+# The components of this many arrangements are found in a moment, and one of that size is searched in one.
+_MOST_ARRANGEMENTS = 2_000_000
+_LARGEST_SEARCHED = 15_000
 
 
 @guarantee(
-    "Joining the board's halves and searching a bitmap find components of the same sizes.",
-    pl="Łączenie połówek planszy i przeszukiwanie mapy bitowej dają składowe tych samych rozmiarów.",
+    "Joining the board's halves finds components of the sizes that a plain search does.",
+    pl="Łączenie połówek planszy daje składowe tych samych rozmiarów co zwykłe przeszukiwanie.",
     rules=["jump"],
     method="sampling",
-    needs=["kernel_jumps_equal_the_models", "a_jump_can_be_reversed"],
-    cost=4,
+    needs=["a_jump_can_be_reversed"],
+    cost=2,
 )
 def two_searches_find_the_same_components(context: Context) -> Outcome:
-    from malpy.kernel.components import components, example
-    from malpy.kernel.flood import MOST_FIELDS, component_size
+    if outcome := unfit(context.rules, needs.COMPONENTS, on_small_boards=False):
+        return outcome
 
-    rules = context.rules if len(context.rules.layout.fields) <= MOST_FIELDS else named_rules("wide")
-    layout, samples, most = rules.layout, 0, 0
+    from malpy.kernel.components import components, example
+
+    layout, samples, most = context.rules.layout, 0, 0
     for monkeys in range(1, len(layout.monkey_fields)):
         if comb(len(layout.monkey_fields), monkeys) > _MOST_ARRANGEMENTS:
             break
         found, most = components(layout, monkeys), monkeys
-        by_size = found.sizes.argsort()[::-1]
+        by_size = found.sizes.argsort()[: (found.sizes <= _LARGEST_SEARCHED).sum()][::-1]
         for component in [*by_size[:2], *by_size[2 :: 1 + len(by_size) // 5]]:
             context.check_time()
             start, samples = example(found, layout, component), samples + 1
-            sizes = int(found.sizes[component]), component_size(layout, start)
+            sizes = int(found.sizes[component]), _component_size(layout, bits_of(start))
             if sizes[0] != sizes[1]:
                 return refuted(detail=message("kernel_claims.size_differs", fields=tuple(start), sizes=sizes))
     note = message("kernel_claims.searched", fields=len(layout.fields), most=most)
     return tested(context.scope(players=(), samples=samples, note=note))
+
+
+def _component_size(layout: Layout, start: int) -> int:
+    def following(monkeys: int) -> list[int]:
+        rows = open_rows(layout.outline, monkeys, monkeys | layout.stone_bits, with_steps=False)
+        return [monkeys ^ row.origin | row.landing for row in rows if row.landing]
+
+    return sum(1 for _ in breadth_first([start], following, Tree()))
 
 
 @guarantee(
@@ -53,35 +69,47 @@ def two_searches_find_the_same_components(context: Context) -> Outcome:
     pl="Na małych planszach spis liczy te pozycje, do których dochodzi zwykłe wyliczenie.",
     rules=["jump", "escape", "grey-enters", "grey-stays", "box", "no-undo", "placement"],
     method="sampling",
-    needs=["kernel_jumps_equal_the_models", "searched_moves_equal_the_models", "a_jump_can_be_reversed"],
+    needs=["searched_moves_equal_the_models"],
     cost=10,
 )
 def the_census_equals_plain_enumeration(context: Context) -> Outcome:
-    from malpy.kernel.boards import count_by_enumeration
+    if outcome := unfit(context.rules, Trait.NONE):
+        return outcome
+
     from malpy.kernel.components import components
     from malpy.kernel.positions import count_by_components
 
-    small = small_rule_sets(context.rules)
+    # Without these traits a state has far more in it, and the plain search takes long.
+    small = small_rule_sets(context.rules)[: None if context.rules.has(needs.SEARCHING_BACK) else 2]
     for rules in small:
-        counts = [count_by_enumeration(rules, stages(rules), lambda _: context.check_time())]
-        if not rules.bans_jumper:
-            found = components(rules.layout, stages(rules)[0].monkeys)
-            counts.append(count_by_components(rules, found, stages(rules), lambda _: context.check_time()))
-        due = _enumerated(rules)
-        for counted in counts:
-            if {stage: pair for stage, pair in zip(stages(rules), counted, strict=True) if pair[0]} != due:
+        context.check_time()
+        counted, due = census(rules), _enumerated(rules)
+        counts = [list(enumerate(zip(counted.possible or (), counted.stalemates or (), strict=True)))]
+        if rules.has(needs.COUNTING_BY_COMPONENTS) and not rules.bans_jumper:
+            totals = stages(rules)
+            found = count_by_components(
+                rules, components(rules.layout, totals[0].monkeys), totals, lambda _: None
+            )
+            counts.append([(stage.greys, pair) for stage, pair in zip(totals, found, strict=True)])
+        for by_greys in counts:
+            tally: Counter[tuple[int, bool]] = Counter()
+            for greys, (boards, stalemates) in by_greys:
+                tally += {(greys, False): boards, (greys, True): stalemates}
+            if tally != due:
                 return refuted(detail=message("kernel_claims.census_differs", rules=rules))
     return tested(small_scope(samples=len(small)))
 
 
-def _enumerated(rules: Rules) -> dict[Totals, tuple[int, int]]:
-    """How many boards, and how many stalemates, play reaches with each number of monkeys and of greys."""
-    space = StateSpace.of_set_ups(rules, PLAYERS)
-    reached = breadth_first(space.set_ups(), space.successors, Tree())
-    boards: Counter[Totals] = Counter()
-    stalemates: Counter[Totals] = Counter()
-    for board in {space.without_ban(state) for _, state in reached if state < space.won}:
-        totals = Totals(space.monkeys(board).bit_count(), space.of(Token.GREY, board).bit_count(), won=False)
-        boards[totals] += 1
-        stalemates[totals] += not space.successors(board)
-    return {totals: (count, stalemates[totals]) for totals, count in boards.items()}
+def _enumerated(rules: Rules) -> Counter[tuple[int, bool]]:
+    """For each number of greys: how many boards play reaches, and (under True) how many are stalemates."""
+    unbanned, found = rules.changed(undo_ban="off"), set[tuple[Board, bool]]()
+    is_blind = rules.has(Trait.FACE_DOWN | Trait.PRINTED_BAN)
+    for seats in list(all_draws(PLAYERS))[: 1 if is_blind else None]:
+        space = StateSpace.of_set_ups(rules, PLAYERS, seats, coloured=not is_blind, keeps_turn=not is_blind)
+        states = {state for _, state in breadth_first(space.set_ups(), space.successors, Tree())}
+        for state in {space.without_ban(each) if is_blind else each for each in states if each < space.won}:
+            position = space.position(state)
+            found.add((position.board.face_down(), False))
+            if (not is_blind or not space.has_a_move(state)) and is_stuck(position, unbanned):
+                found.add((position.board.face_down(), True))
+    return Counter((board.count(Token.GREY), stuck) for board, stuck in found)

@@ -26,7 +26,7 @@ from malpy.support.budget import Budget
 
 def prepare(rules):
     began, cpu, placed = time.perf_counter(), time.process_time(), rules.monkeys_placed(2)
-    WaysBack(rules, placed, [LastBoard(rules.start_fields[:placed], [], None)]).within(0, 1, Budget())
+    WaysBack(rules, 2, [LastBoard(rules.start_fields[:placed], [], None)]).within(0, 1, Budget())
     said = "no table fits"
     if numbers := numbering(rules.layout, placed):
         said = f"a table of {numbers.entries:,} bytes was " + ("loaded" if numbers.saved_table() else "built")

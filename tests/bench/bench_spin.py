@@ -21,7 +21,6 @@ from typing import NamedTuple
 from process_memory import mebibytes
 
 from malpy.kernel.components import components, example
-from malpy.kernel.flood import component_size
 from malpy.model.field import fields_between
 from malpy.model.rules import named_rules
 from malpy.search.bitboard import geometry
@@ -92,14 +91,6 @@ def with_networkx(start):
     return len(networkx.node_connected_component(graph, first))
 
 
-def without_symmetry(start):
-    return component_size(LAYOUT, start, use_symmetry=False)
-
-
-def with_symmetry(start):
-    return component_size(LAYOUT, start)
-
-
 def by_halves(start):
     return int(components(LAYOUT, len(start)).sizes.max())
 
@@ -124,13 +115,9 @@ def in_own_process(search, start, repeats):
 def compare(monkeys, networkx_up_to):
     found = components(LAYOUT, monkeys)
     start, expected = example(found, LAYOUT, int(found.sizes.argmax())), int(found.sizes.max())
-    # Fill the cache here: memory freed by a compiler in the measured process would hide the peak.
-    component_size(LAYOUT, LAYOUT.fields[:2])
     results = {"SPIN": run_spin(start, expected)}
     if monkeys <= networkx_up_to:
         results["networkx"] = in_own_process(with_networkx, start, 1)
-    results["kernel, bitmap without symmetry"] = in_own_process(without_symmetry, start, REPEATS)
-    results["kernel, bitmap with symmetry"] = in_own_process(with_symmetry, start, REPEATS)
     results["kernel, halves (all components)"] = in_own_process(by_halves, start, REPEATS)
     _, seconds, cpu_seconds, megabytes = results["SPIN"]
     print(f"\n{monkeys} monkeys; the last three columns are ratios to SPIN")

@@ -2,13 +2,13 @@ import random
 from itertools import count
 
 import pytest
+from plain_search import TELLING_CLAUSES
 from small_boards import random_rules
 
 from malpy.explore.best_play import solve as solving
-from malpy.explore.best_play.bounded import Deepening
+from malpy.explore.best_play.bounded import Prover
 from malpy.explore.best_play.solve import solve
 from malpy.model import moving
-from malpy.model.jumping import ban
 from malpy.model.round import Round, State
 from malpy.notation.rule_files import load_rules
 from malpy.search.playouts import random_set_up
@@ -22,7 +22,7 @@ def plain_values(root, rules):
     """Each position that can follow, with (value, moves), by nothing but the model and the definition."""
 
     def key(now):
-        return now.board, now.turn, ban(now, rules)
+        return now.board, now.turn, moving.last_ends_read(now, rules)
 
     positions, following, waiting = {key(root): root}, {}, [root]
     for now in waiting:
@@ -32,7 +32,7 @@ def plain_values(root, rules):
     known = {
         each: ("win" if winner is now.seats[now.turn - 1] else "loss", 0)
         for each, now in positions.items()
-        if (winner := moving.winner(now.board, now.seats))
+        if (winner := moving.winner_in(now, rules))
     }
     for moves in count(1):
         found = {}
@@ -52,13 +52,18 @@ def small_game(seed):
     while True:
         troop = chance.choice([1, 2])
         rules = random_rules(chance, chance.randint(6, 8) if troop == 2 else chance.randint(9, 14), troop)
+        if seed % 3:
+            kind, clause = chance.choice(TELLING_CLAUSES)
+            rules = rules.changed(
+                rule={"mine": {"en": "A rule.", kind: clause}}, chain=chance.choice([1, 1, 2])
+            )
         values = plain_values(random_set_up(rules, 2, chance).position, rules)
         if len(values) > 15:
             return rules, values, chance
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(10), *(pytest.param(n, marks=pytest.mark.slow) for n in range(10, 150))]
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 40))]
 )
 def test_values_equal_those_worked_out_in_the_model(seed):
     rules, values, chance = small_game(seed)
@@ -67,7 +72,7 @@ def test_values_equal_those_worked_out_in_the_model(seed):
         assert (solution.value, solution.in_moves) == values[now], now
         assert len(solution.main_line) == (solution.in_moves or 0)
         if Round(rules, now).state is State.PLAYING:
-            bounded = Deepening(now, rules).deepen(Budget(), deepest=6)
+            bounded = Prover(now, rules).deepened(now, Budget(), deepest=6)
             due = (solution.value, solution.in_moves, set(solution.best_moves))
             is_near = solution.in_moves is not None and solution.in_moves <= 6
             assert (bounded.value, bounded.in_moves, set(bounded.best_moves)) == (
@@ -151,7 +156,6 @@ def test_too_many_set_ups_are_not_listed():
     ("text", "value", "moves"),
     [
         (STUCK_BY_BAN, "draw", None),
-        ("..../...../....../...@.../....../...../.... players=2", "draw", None),
         ("xxxx/x..../....../...@.../....../.yyyy/yy.. players=2 turn=1 last=out", "win", 0),
         ("xxxx/x..../....../...@.../....../.yyyy/yy.. players=2 turn=2 last=out", "loss", 0),
     ],

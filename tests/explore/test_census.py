@@ -8,6 +8,8 @@ from math import comb
 
 import networkx
 import pytest
+from house import house_rules
+from plain_search import random_house_rules
 from small_boards import SMALL, random_rules
 
 from malpy.explore.census.exact import census, stages
@@ -15,12 +17,13 @@ from malpy.kernel.components import components
 from malpy.kernel.positions import count_by_components
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.jumping import ban, offered_jumps
 from malpy.model.move import Jump
+from malpy.model.placement import all_draws
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
+from malpy.search.playouts import set_ups
 from malpy.support import budget
 from support import MALPY, run
 
@@ -37,7 +40,7 @@ def reached_in_the_model(rules):
     graph, positions = networkx.DiGraph(), {}
 
     def node(position):
-        key = position.board, None if rules.undo_ban == "exact" else ban(position, rules)
+        key = position.board, None if rules.undo_ban == "exact" else moving.last_ends_read(position, rules)[1]
         if key not in positions:
             # The exact ban only bars going back to where the search has been.
             positions[key] = position if key[1] else Position(position.board, SEATS, 1, Last.NONE)
@@ -132,6 +135,33 @@ def test_counts_computed_elsewhere(settings, counts):
     assert census(load_rules("tiny", **settings)).possible == counts
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_rules_of_ones_own_count_as_the_model_does(seed):
+    rules = random_house_rules(seed)
+    unbanned, boards, stalemates = rules.changed(undo_ban="off"), set(), set()
+    waiting = [trail.position for seats in all_draws(2) for trail in set_ups(rules, 2, seats)]
+    seen = set()
+    for now in waiting:
+        key = now.board, now.seats, now.turn, moving.last_ends_read(now, rules)
+        if key not in seen and not moving.winner_in(now, rules):
+            seen.add(key)
+            boards.add(now.board.face_down())
+            if not moving.referee_of(now, unbanned).can_jump:
+                stalemates.add(now.board.face_down())
+            waiting += [moving.after(now, move) for move in moving.legal_moves(now, rules)]
+        if len(seen) > 3000:
+            pytest.skip("too large for the model")
+    result = census(rules)
+    for counted, due in ((result.possible, boards), (result.stalemates, stalemates)):
+        assert Counter(dict(enumerate(counted))) == Counter(board.count(Token.GREY) for board in due)
+
+
+def test_a_large_game_under_rules_of_ones_own_names_what_an_exact_count_needs():
+    result = census(house_rules("one token"))
+    assert (result.complete, result.possible, result.components) == (False, None, None)
+    assert "only the printed rules bar a jump" in result.obstacle.text("en")
+
+
 def test_two_rule_sets_stand_side_by_side():
     call = ("census", "--rules", "tiny", "--against", "tiny grey_fields=rim")
     assert "  1       12,036       11,934" in run(*call).out
@@ -144,10 +174,11 @@ def test_two_rule_sets_stand_side_by_side():
 
 @pytest.mark.parametrize(("radius", "monkeys"), [(2, 1), (2, 4), (2, 15), (2, 18), (3, 3), (5, 2)])
 def test_components_are_those_of_networkx(radius, monkeys):
-    graph, layout = networkx.Graph(), load_rules(radius=radius).layout
+    graph, rules = networkx.Graph(), load_rules(radius=radius)
+    layout = rules.layout
     for taken in map(frozenset, combinations(layout.monkey_fields, monkeys)):
         graph.add_node(taken)
-        jumps = offered_jumps(Position(board_with(layout, taken), SEATS))
+        jumps = moving.first_jumps(Position(board_with(layout, taken), SEATS), rules)
         graph.add_edges_from((taken, taken ^ {j.origin, j.landing}) for j in jumps if isinstance(j, Jump))
     due = sorted(map(len, networkx.connected_components(graph)))
     assert sorted(components(layout, monkeys).sizes) == due

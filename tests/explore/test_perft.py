@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 import pytest
+from house import HOUSES, house_rules
 from small_boards import POND, any_value, random_rules
 
 from malpy.explore.perft import counts_in_model, perft
@@ -48,6 +49,19 @@ def test_counts_on_a_drawn_board(text, grey_fields, counts):
     rules = load_rules(board=POND, grey_fields=grey_fields)
     assert sum(in_kernel(Round(rules, position(text + " players=2", rules)), 3)) == counts[-1]
     assert perft(text + " players=2", rules, depth=2).counts == counts[:2]
+
+
+@pytest.mark.parametrize("name", HOUSES)
+def test_counts_under_rules_of_ones_own(name):
+    rules = house_rules(name)
+    for text, counts in HOUSES[name]["perft"].items():
+        assert list(perft(text, rules, depth=len(counts)).counts) == counts
+        assert sum(in_kernel(Round(rules, position(text, rules)), len(counts))) == counts[-1]
+
+
+def test_the_position_that_was_taken_is_printed():
+    for call in (("perft", START.split()[0], 1), ("solve", START.split()[0], "--depth", 1)):
+        assert "players=2 turn=1 last=none" in run(*call).out
 
 
 def test_a_line_of_sixteen_fields():

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from plain_search import scattered, small_rules
+from plain_search import random_house_rules, scattered, small_rules
 
 from malpy.explore.best_play.solve import solve
 from malpy.model.round import Round, State
@@ -27,7 +27,11 @@ def check(start, rules, depth):
     assert dict(solution.wins) == {move: n for move, n in quickest.items() if n}, start
     if solution.wins:
         assert len(solution.main_line) == min(dict(solution.wins).values())
-        for move in solution.main_line:
+        for number, move in enumerate(solution.main_line, 1):
+            if number > 1 and now.position.turn == start.turn:
+                others = (each for each in now.legal_moves() if each != move)
+                also = tuple(each for each in others if forced(now.play(each), colour, depth - number))
+                assert dict(solution.duals)[number] == also
             now = now.play(move)
         assert (now.state, now.winner) == (State.WON, colour)
     return solution
@@ -41,6 +45,14 @@ def test_equals_plain_minimax(rules):
         solution = check(scattered(rules, signs, seed, players), rules, depth)
         lengths.update(within for _, within in solution.wins)
     assert max(lengths) >= 3
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_equals_plain_minimax_under_rules_of_ones_own(seed):
+    rules = random_house_rules(seed).changed(repetition=seed % 2 * 2)
+    for number, (signs, players, depth) in enumerate([("ryx", 2, 4), ("rryx", 2, 3), ("ryb", 3, 4)]):
+        if players in rules.player_counts:
+            check(scattered(rules, signs, 3 * seed + number, players), rules, depth - (rules.chain > 1))
 
 
 def test_a_second_occurrence_takes_away_a_win_that_returns_to_the_start():
@@ -59,6 +71,8 @@ PUZZLE = "x.../.xx.x/...x../.r.@.x./..y.x./.x.../.xx. players=2 turn=2 last=b4-b
 def test_a_unique_first_move():
     ran = run("solve", PUZZLE, "--depth", 3, "--json")
     assert (ran.code, len(ran.json["winning_moves"]), len(ran.json["main_line"])) == (0, 1, 3)
+    assert list(ran.json["duals"]) == ["3"]
+    assert ("not the only one" in run("solve", PUZZLE, "--depth", 3).out) == any(ran.json["duals"].values())
     assert check(position(PUZZLE), load_rules(), 3).complete
     assert "exactly one first move" in run("solve", PUZZLE, "--depth", 3).out
     assert "dokładnie jednym" in run("solve", PUZZLE, "--depth", 3, "--lang", "pl").out

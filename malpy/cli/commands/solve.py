@@ -45,6 +45,8 @@ def _show_solution(call: Call, result: Solution) -> Exit:
     if result.main_line:
         call.say(message("solve.main_line"))
         show_moves(call, result.main_line)
+    if result.main_line and result.depth:
+        _show_duals(call, result)
     for assumption in assumptions(result.rules):
         call.say(assumption)
     if result.value:
@@ -52,6 +54,17 @@ def _show_solution(call: Call, result: Solution) -> Exit:
     if not result.complete:
         return Exit.UNKNOWN
     return Exit.YES if result.wins else Exit.NO
+
+
+def _show_duals(call: Call, result: Solution) -> None:
+    duals = [(number, moves) for number, moves in result.duals or () if moves]
+    for number, moves in duals:
+        call.say(message("solve.dual", number=number))
+        show_moves(call, moves)
+    if duals or len(result.wins) > 1:
+        call.say(message("solve.other_solutions"))
+    else:
+        call.say(message("solve.duals_unknown" if result.duals is None else "solve.only_solution"))
 
 
 def _show_set_ups(call: Call, result: SetUpValues) -> Exit:

@@ -1,72 +1,116 @@
-"""What a search of bounded depth proves: wins and losses, and never a draw."""
+"""What a search of bounded depth proves: wins and losses, and never a draw. Importing this loads Numba."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from malpy.explore.best_play.prover import DEEPEST, Prover
-from malpy.explore.best_play.solution import Solution, Value
+from malpy.explore.best_play.solution import Solution, Value, following, voids_on_return
+from malpy.kernel.encoding import encoding_of
+from malpy.kernel.looking_ahead import DEEPEST, ForcedWins
+from malpy.model import moving
+from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.model.rules import Rules
-from malpy.search.states import Packed, StateSpace
 from malpy.support.budget import Budget, OutOfBudgetError
 
 
-def forced_wins(position: Position, rules: Rules, depth: int, budget: Budget) -> Solution:
-    """Every first move that forces a win within `depth` moves."""
-    space = StateSpace(position, rules)
-    prover, firsts = Prover(space, position.turn, budget), space.successors(space.root)
-    within: dict[Packed, int] = {}
-    undecided, line, searched = list(firsts), [space.root], 0
-    with suppress(OutOfBudgetError):
-        for limit in range(1, depth + 1):
-            for tried, first in enumerate(firsts, len(firsts) * searched + 1):
-                if first not in within and prover.wins_after(first, limit):
-                    line = line if within else prover.main_line(first, limit)
-                    within[first] = limit
-                if first in undecided and (first in within or limit == depth):
-                    undecided.remove(first)
-                budget.report(tried, len(firsts) * depth)
-            searched = limit
-    wins = tuple((space.move(space.root, first), limit) for first, limit in within.items())
-    open_moves = tuple(space.move(space.root, first) for first in undecided)
-    return Solution(position, rules, depth, wins, space.moves(line), open_moves, searched)
+class Prover:
+    """For positions with the seats and the stones of `like`. The model makes every move that it reports.
 
-
-class Deepening:
-    """Looks ever deeper for a forced win by either of two players, in a round that is going on.
-
-    `solution` is what is known so far.
+    A line is the positions of a round so far, from the one that is being solved.
     """
 
-    def __init__(self, position: Position, rules: Rules) -> None:
-        self._space = space = StateSpace(position, rules)
-        self._firsts = {first: space.move(space.root, first) for first in space.successors(space.root)}
-        self._own, self._rival = (
-            Prover(space, seat, Budget()) for seat in (position.turn, 3 - position.turn)
-        )
-        self.solution = Solution(position, rules, None, (), (), tuple(self._firsts.values()), searched=0)
+    def __init__(self, like: Position, rules: Rules) -> None:
+        self._rules, self._search = rules, ForcedWins(encoding_of(like, rules))
 
-    def deepen(self, budget: Budget, deepest: int = DEEPEST) -> Solution:
-        """Go on until the value is known or the budget is over."""
-        self._own.budget = self._rival.budget = budget
+    def forced_wins(self, position: Position, depth: int, budget: Budget) -> Solution:
+        """Every first move that forces a win within `depth` moves."""
+        firsts, seat = following(position, self._rules), position.turn
+        within: dict[Move, int] = {}
+        undecided, line, searched, duals = dict(firsts), tuple[Move, ...](), 0, None
         with suppress(OutOfBudgetError):
-            while self.solution.value is None and (limit := (self.solution.searched or 0) + 1) <= deepest:
-                self.solution = replace(self._decided(limit), searched=limit)
-        return self.solution
+            for limit in range(1, depth + 1):
+                for tried, (move, after) in enumerate(firsts.items(), len(firsts) * searched + 1):
+                    if move not in within and self._wins([position], after, seat, limit, budget):
+                        line = line or self._main_line(position, move, seat, limit, budget)
+                        within[move] = limit
+                    if move in within or limit == depth:
+                        undecided.pop(move, None)
+                    budget.report(tried, len(firsts) * depth)
+                searched = limit
+            duals = self._duals(position, line, depth, budget)
+        wins = tuple(within.items())
+        return Solution(position, self._rules, depth, wins, line, tuple(undecided), searched, duals=duals)
 
-    def _decided(self, limit: int) -> Solution:
+    def deepened(
+        self, position: Position, budget: Budget, known: Solution | None = None, deepest: int = DEEPEST
+    ) -> Solution:
+        """Look ever deeper for a forced win by either of two players, in a round that is going on.
+
+        It goes on from what is `known`, until the value is found or the budget is over.
+        """
+        if known and known.value:
+            return known
+        firsts = following(position, self._rules)
+        known = known or Solution(position, self._rules, None, (), (), tuple(firsts), searched=0)
+        with suppress(OutOfBudgetError):
+            while known.value is None and (limit := (known.searched or 0) + 1) <= deepest:
+                known = replace(self._decided(known, firsts, limit, budget), searched=limit)
+        return known
+
+    def _decided(self, known: Solution, firsts: dict[Move, Position], limit: int, budget: Budget) -> Solution:
         """Nothing is decided in fewer moves."""
-        firsts, solution = self._firsts, self.solution
-        if best := [first for first in firsts if self._own.wins_after(first, limit)]:
-            wins = tuple((firsts[first], limit) for first in best)
-            slower = tuple(move for first, move in firsts.items() if first not in best)
-            solution, winner = replace(solution, value=Value.WIN, wins=wins, undecided=slower), self._own
-        elif all(self._rival.wins_after(first, limit) for first in firsts):
-            best = [first for first in firsts if limit == 1 or not self._rival.wins_after(first, limit - 1)]
-            solution, winner = replace(solution, value=Value.LOSS, undecided=()), self._rival
+        position = known.position
+        own, rival = position.turn, 3 - position.turn
+
+        def wins(seat: int, move: Move, moves: int) -> bool:
+            return self._wins([position], firsts[move], seat, moves, budget)
+
+        if best := [move for move in firsts if wins(own, move, limit)]:
+            slower = tuple(move for move in firsts if move not in best)
+            known = replace(
+                known, value=Value.WIN, wins=tuple((move, limit) for move in best), undecided=slower
+            )
+        elif all(wins(rival, move, limit) for move in firsts):
+            best = [move for move in firsts if not wins(rival, move, limit - 1)]
+            known = replace(known, value=Value.LOSS, undecided=())
         else:
-            return solution
-        line = self._space.moves(winner.main_line(best[0], limit))
-        return replace(
-            solution, in_moves=limit, main_line=line, best_moves=tuple(firsts[first] for first in best)
-        )
+            return known
+        line = self._main_line(position, best[0], own if known.value is Value.WIN else rival, limit, budget)
+        return replace(known, in_moves=limit, main_line=line, best_moves=tuple(best))
+
+    def _wins(self, line: Sequence[Position], after: Position, seat: int, moves: int, budget: Budget) -> bool:
+        """Whether the seat wins in so many moves from the line's end, the first of them to `after`."""
+        void = line if voids_on_return(self._rules) else ()
+        return moves > 0 and self._search.wins(after, seat, moves - 1, void, budget)
+
+    def _main_line(
+        self, start: Position, first: Move, seat: int, length: int, budget: Budget
+    ) -> tuple[Move, ...]:
+        """The winner's quickest moves against the longest defence. Nothing wins sooner than `length`."""
+        moves, now = [first], moving.after(start, first)
+        for left in range(length - 1, 0, -1):
+            move, now = next(
+                (move, after)
+                for move, after in following(now, self._rules).items()
+                if self._wins([start], after, seat, left, budget)
+                and not self._wins([start], after, seat, left - 1, budget)
+            )
+            moves.append(move)
+        return tuple(moves)
+
+    def _duals(
+        self, start: Position, moves: Sequence[Move], depth: int, budget: Budget
+    ) -> tuple[tuple[int, tuple[Move, ...]], ...]:
+        line, found = [start], []
+        for made, played in enumerate(moves):
+            if made and line[-1].turn == start.turn:
+                others = (each for each in following(line[-1], self._rules).items() if each[0] != played)
+                also = (
+                    move
+                    for move, after in others
+                    if self._wins(line, after, start.turn, depth - made, budget)
+                )
+                found.append((made + 1, tuple(also)))
+            line.append(moving.after(line[-1], played))
+        return tuple(found)

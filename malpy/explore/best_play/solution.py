@@ -5,13 +5,26 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from malpy.deduction.face_down_round import FaceDownRound
 from malpy.explore.assumptions import premises_json
+from malpy.model import moving
 from malpy.model.move import Move
 from malpy.model.position import Position
-from malpy.model.round import State
+from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.support.messages import Language, Message, message
+
+
+def following(position: Position, rules: Rules) -> dict[Move, Position]:
+    return {move: moving.after(position, move) for move in moving.legal_moves(position, rules)}
+
+
+def voids_on_return(rules: Rules) -> bool:
+    """Whether the round ends if play comes back to a position that it has had.
+
+    No higher repetition limit matters: the quickest win never repeats a position, so only a slower move
+    before it can let one recur, and only once.
+    """
+    return rules.repetition == 2
 
 
 class Value(StrEnum):
@@ -29,6 +42,9 @@ class Solution:
     The moves in `undecided` are known only not to win within `searched` moves, which is None if the whole
     future was seen. Without a `depth` there is a `value` too, unless it is unknown. The winner hurries and
     the loser delays, so the round ends `in_moves`; `best_moves` are those that keep to both.
+
+    With a `depth`, `duals` has the number of each later move of the winner in the main line, and the other
+    moves that would also win there within the depth. It is None if the time ran out.
     """
 
     position: Position
@@ -41,6 +57,7 @@ class Solution:
     value: Value | None = None
     in_moves: int | None = None
     best_moves: tuple[Move, ...] = ()
+    duals: tuple[tuple[int, tuple[Move, ...]], ...] | None = None
 
     @property
     def complete(self) -> bool:
@@ -54,7 +71,7 @@ class Solution:
     def summary(self) -> Message:
         seat = self.position.turn
         facts = {"seat": seat, "colour": self.position.seats[seat - 1].label}
-        if (state := FaceDownRound.resume(self.rules, self.position).state) is not State.PLAYING:
+        if (state := Round(self.rules, self.position).state) is not State.PLAYING:
             return message(f"solve.{state}")
         if self.depth is None:
             key = f"solve.value_{self.value or 'unknown'}"
@@ -68,10 +85,11 @@ class Solution:
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         best_moves = [str(move) for move in self.best_moves]
         best_play = {"value": self.value, "in_moves": self.in_moves, "best_moves": best_moves}
+        duals = {str(number): list(map(str, moves)) for number, moves in self.duals or ()}
         return {
             **premises_json(self.position, self.rules, lang),
             "depth": self.depth,
-            **(best_play if self.depth is None else {}),
+            **(best_play if self.depth is None else {"duals": None if self.duals is None else duals}),
             "complete": self.complete,
             "winning_moves": [str(move) for move, _ in self.wins] if self.complete else None,
             "wins": [{"move": str(move), "within": within} for move, within in self.wins],

@@ -4,12 +4,9 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from malpy.deduction.counting import grey_counts
-from malpy.deduction.face_down_round import FaceDownRound
-from malpy.explore.best_play.bounded import Deepening, forced_wins
-from malpy.explore.best_play.prover import DEEPEST
 from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Solution, Value
 from malpy.model.board import Token
 from malpy.model.position import Position
@@ -23,7 +20,11 @@ from malpy.support.budget import Budget, OutOfBudgetError, Progress, free_memory
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 
+if TYPE_CHECKING:
+    from malpy.explore.best_play.bounded import Prover
+
 TIMEOUT = 60.0
+DEEPEST = 100
 PLAYERS = 2
 MOST_SET_UPS = 100_000
 
@@ -31,7 +32,7 @@ MOST_SET_UPS = 100_000
 _BYTES_A_BOARD = 300
 # The kernel solves this many boards in a second or two.
 _FEW_BOARDS = 1_000_000
-_STEPS_OF_A_QUICK_LOOK = 30_000
+_STEPS_OF_A_QUICK_LOOK = 5_000_000
 
 
 @overload
@@ -75,27 +76,45 @@ def solve(
         raise InputError(message("solve.needs_colours", field=hidden[0]))
     if depth is None and position.players != PLAYERS:
         raise InputError(message("solve.needs_two", players=position.players))
-    solution = forced_wins(position, rules, depth, budget) if depth else _best_play(position, rules, budget)
+    if depth:
+        prover = _prover(
+            position, rules
+        )  # the clock starts once it is compiled, as nothing can stand in for it
+        solution = prover.forced_wins(position, depth, Budget(as_seconds(timeout), progress))
+    else:
+        solution = _best_play(position, rules, budget)
     _replay(solution)
     return solution
 
 
-def _best_play(position: Position, rules: Rules, budget: Budget) -> Solution:
-    now = FaceDownRound.resume(rules, position)
-    if now.state is not State.PLAYING:
-        ended = Solution(position, rules, None, (), (), (), None, Value.DRAW)
-        value = Value.WIN if now.winner is position.seats[position.turn - 1] else Value.LOSS
-        return replace(ended, value=value, in_moves=0) if now.winner else ended
-    boards, search = _boards_at_most(position, rules), Deepening(position, rules)
-    if boards > _FEW_BOARDS and search.deepen(budget.at_most(steps=_STEPS_OF_A_QUICK_LOOK)).value:
-        return search.solution
-    # The kernel knows no third colour, which no game of two players has.
-    if all(position.board[field] in position.seats for field in position.board.monkeys()):
-        from malpy.explore.best_play.whole_future import solved
+def _prover(position: Position, rules: Rules) -> "Prover":
+    from malpy.explore.best_play.bounded import Prover
 
-        with suppress(OutOfBudgetError):
-            return solved(position, rules, budget.share(0.9), _nodes_worth_trying(boards))
-    return search.deepen(budget)
+    return Prover(position, rules)
+
+
+def _best_play(position: Position, rules: Rules, budget: Budget) -> Solution:
+    if ended := _if_ended(position, rules):
+        return ended
+
+    from malpy.explore.best_play.whole_future import solved
+
+    boards, known = _boards_at_most(position, rules), None
+    if boards > _FEW_BOARDS:
+        known = _prover(position, rules).deepened(position, budget.at_most(steps=_STEPS_OF_A_QUICK_LOOK))
+        if known.value:
+            return known
+    with suppress(OutOfBudgetError):
+        return solved(position, rules, budget.share(0.9), _nodes_worth_trying(boards))
+    return _prover(position, rules).deepened(position, budget, known)
+
+
+def _if_ended(position: Position, rules: Rules) -> Solution | None:
+    now, ended = Round(rules, position), Solution(position, rules, None, (), (), (), None, Value.DRAW)
+    if now.winner:
+        value = Value.WIN if now.winner is position.seats[position.turn - 1] else Value.LOSS
+        return replace(ended, value=value, in_moves=0)
+    return None if now.state is State.PLAYING else ended
 
 
 def _of_every_set_up(rules: Rules, budget: Budget) -> SetUpValues:
@@ -110,17 +129,15 @@ def _of_every_set_up(rules: Rules, budget: Budget) -> SetUpValues:
     with suppress(OutOfBudgetError):
         most_nodes = _nodes_worth_trying(_boards_at_most(positions[0], rules))
         return SetUpValues(rules, count, tuple(values_of(positions, rules, budget.share(0.9), most_nodes)))
-    values = {position: SetUpValue(position) for position in positions}
+    prover, known = _prover(positions[0], rules), {each: _if_ended(each, rules) for each in positions}
     # One depth at a time for all, so that no set-up uses up the time of the others.
-    for depth in range(troop, DEEPEST + 1):
-        still_open = [position for position, known in values.items() if known.value is None]
-        for position in takewhile(lambda _: not budget.is_over, still_open):
-            if Round(rules, position).state is State.STUCK:
-                values[position] = SetUpValue(position, Value.DRAW)
-            else:
-                found = Deepening(position, rules).deepen(budget, depth)
-                values[position] = SetUpValue(position, found.value, found.in_moves)
-    return SetUpValues(rules, count, tuple(values.values()))
+    for depth in range(1, DEEPEST + 1):
+        for position in takewhile(lambda _: not budget.is_over, positions):
+            known[position] = prover.deepened(position, budget, known[position], depth)
+    values = (
+        SetUpValue(at, each.value, each.in_moves) if each else SetUpValue(at) for at, each in known.items()
+    )
+    return SetUpValues(rules, count, tuple(values))
 
 
 def _boards_at_most(position: Position, rules: Rules) -> float:
@@ -135,7 +152,11 @@ def _boards_at_most(position: Position, rules: Rules) -> float:
         for greys in grey_counts(first + second - own - rival, False, PLAYERS, rules, position)
     )
     # With equal troops, the boards with the other seat to move are among these already.
-    return boards * (1 if first == second else 2) / len(layout.symmetries_keeping(rules.grey_targets))
+    return (
+        boards
+        * (1 if first == second else 2)
+        / len(layout.symmetries_keeping(rules.grey_targets, *rules.named_fields))
+    )
 
 
 def _nodes_worth_trying(boards: float) -> float:

@@ -3,10 +3,10 @@
 Each function raises `OutOfBudgetError` if that is too much. Importing this module loads Numba.
 """
 
+import math
 from collections.abc import Sequence
 
-from malpy.explore.best_play.prover import voids_on_return
-from malpy.explore.best_play.solution import SetUpValue, Solution, Value
+from malpy.explore.best_play.solution import SetUpValue, Solution, Value, following, voids_on_return
 from malpy.kernel.compiling import compiling_within
 from malpy.kernel.futures import BoardsAhead
 from malpy.kernel.retrograde import WIN, Scores, before
@@ -21,13 +21,13 @@ def solved(position: Position, rules: Rules, budget: Budget, most_nodes: float) 
     """The model makes the first move, and each move of the main line."""
     with compiling_within(budget):
         future = BoardsAhead(position, rules, void_on_return=voids_on_return(rules))
-        future.add(list(_following(position, rules).values()))
+        future.add(list(following(position, rules).values()))
         future.complete(budget, most_nodes)
         scores = Scores(future, budget)
 
     def scored_moves(now: Position) -> dict[Move, int]:
-        following = _following(now, rules)
-        return dict(zip(following, map(before, scores.of(list(following.values()))), strict=True))
+        afters = following(now, rules)
+        return dict(zip(afters, map(before, scores.of(list(afters.values()))), strict=True))
 
     firsts = scored_moves(position)
     best = max(firsts.values())
@@ -45,19 +45,15 @@ def solved(position: Position, rules: Rules, budget: Budget, most_nodes: float) 
 
 
 def values_of(
-    positions: Sequence[Position], rules: Rules, budget: Budget, most_nodes: float
+    positions: Sequence[Position], rules: Rules, budget: Budget, most_nodes: float = math.inf
 ) -> list[SetUpValue]:
-    """For positions with the same stones."""
+    """For any positions with the same stones and seats, each for its seat to move."""
     with compiling_within(budget):
         future = BoardsAhead(positions[0], rules)
         future.add(positions)
         future.complete(budget, most_nodes)
         scores = Scores(future, budget).of(positions)
     return [SetUpValue(each, *_value(score)) for each, score in zip(positions, scores, strict=True)]
-
-
-def _following(position: Position, rules: Rules) -> dict[Move, Position]:
-    return {move: moving.after(position, move) for move in moving.legal_moves(position, rules)}
 
 
 def _value(score: int) -> tuple[Value, int | None]:

@@ -1,14 +1,18 @@
 """Exact counts of the arrangements, and of the positions that two players can reach."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from malpy.deduction.counting import Totals, grey_counts
+from malpy.deduction.counting import Totals, escapes_can_be_counted, grey_counts
+from malpy.kernel import needs
+from malpy.model.placement import all_draws
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait, in_words
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
+from malpy.search.playouts import set_ups
 from malpy.support import formats
 from malpy.support.arguments import as_count, as_seconds
 from malpy.support.budget import Budget, OutOfBudgetError, Progress
@@ -23,13 +27,18 @@ MOST_BOARDS_TO_ENUMERATE = 500_000_000
 
 # So few boards are visited in less time than the other method takes to compile.
 _FEW_BOARDS = 1_000_000
+_MOST_SITUATIONS = 30_000_000
+# Where far more could be reached, rules that bar most moves may still keep play within so many.
+_FEW_SITUATIONS = 2_000_000
+_MOST_SET_UPS = 100_000
 
 
 @dataclass(frozen=True)
 class Census:
     """`possible` and `stalemates` are indexed by the number of greys.
 
-    What was not counted is None. `obstacle` then says why, unless only the components were asked for.
+    What was not counted is None. `obstacle` then says why, unless only the components were asked for, or
+    only they are missing: there are none where a jump cannot always be jumped back.
     `against` is the census under the second rule set, if there is one.
     """
 
@@ -109,14 +118,19 @@ def _census(rules: Rules, monkeys: int | None, tick: Callable[[float], None]) ->
     from malpy.kernel.forecast import refuse_what_cannot_fit
 
     placed, first_part = (monkeys, 1.0) if monkeys else (rules.monkeys_placed(PLAYERS), 0.05)
-    result = Census(rules, placed, math.comb(len(rules.layout.monkey_fields), placed))
+    result, found = Census(rules, placed, math.comb(len(rules.layout.monkey_fields), placed)), None
+    if rules.has(Trait.FACE_DOWN | Trait.PRINTED_BAN):
+        rules = rules.changed(chain=1)  # where the turn does not matter, a chain reaches nothing new
     try:
-        refuse_what_cannot_fit(rules.layout, placed)
-        found = components(rules.layout, placed, lambda share: tick(first_part * share))
-        result = replace(result, components=len(found.sizes), largest=int(found.sizes.max()))
+        if rules.has(needs.COMPONENTS):
+            refuse_what_cannot_fit(rules.layout, placed)
+            found = components(rules.layout, placed, lambda share: tick(first_part * share))
+            result = replace(result, components=len(found.sizes), largest=int(found.sizes.max()))
+        elif monkeys:
+            raise OutOfBudgetError(message("census.needs", needs=in_words(rules.lacks(needs.COMPONENTS))))
         if monkeys is None:
             counts = _count(rules, found, lambda share: tick(first_part + (1 - first_part) * share))
-            possible, stalemates = _by_greys(stages(rules), counts)
+            possible, stalemates = _by_greys(max(stage.greys for stage in stages(rules)), counts)
             result = replace(result, possible=possible, stalemates=stalemates)
     except OutOfBudgetError as error:
         return replace(result, obstacle=message("census.unknown", cause=error.message))
@@ -124,36 +138,71 @@ def _census(rules: Rules, monkeys: int | None, tick: Callable[[float], None]) ->
 
 
 def stages(rules: Rules) -> list[Totals]:
-    """What can stand on the board after 0, 1, … escapes, down to one monkey each; the last has most greys.
+    """What can stand on the board after 0, 1, … escapes, while nobody has won.
 
     A number of escapes has several stages where a grey may have been turned away.
     """
-    placed = rules.monkeys_placed(PLAYERS)
+    placed, fewest = rules.monkeys_placed(PLAYERS), PLAYERS * escapes_can_be_counted(rules)
     return [
         Totals(placed - escapes, greys, won=False)
-        for escapes in range(placed - PLAYERS + 1)
+        for escapes in range(placed - fewest + 1)
         for greys in grey_counts(escapes, False, PLAYERS, rules)
+        if placed - escapes + greys <= len(rules.layout.monkey_fields)
     ]
 
 
-def _count(rules: Rules, found: "Components", tick: Callable[[float], None]) -> Iterator[tuple[int, int]]:
-    from malpy.kernel.boards import boards_in, count_by_enumeration
+# A number of greys; so many boards with them; and the stalemates among those.
+_Count = tuple[int, int, int]
+
+
+def _count(rules: Rules, found: "Components | None", tick: Callable[[float], None]) -> list[_Count]:
+    """By the quickest method that fits the rules."""
+    from malpy.kernel import boards
     from malpy.kernel.positions import count_by_components
 
-    boards = sum(boards_in(rules.layout, stage) for stage in stages(rules))
-    if not rules.bans_jumper and boards > _FEW_BOARDS:
-        return count_by_components(rules, found, stages(rules), tick)
-    if boards > MOST_BOARDS_TO_ENUMERATE:
-        raise OutOfBudgetError(message("census.same_monkey", boards=boards, most=MOST_BOARDS_TO_ENUMERATE))
-    return count_by_enumeration(rules, stages(rules), tick)
+    totals = stages(rules)
+    at_most = sum(boards.boards_in(rules.layout, stage) for stage in totals)
+    if lacking := rules.lacks(needs.COUNTING_BY_COMPONENTS):
+        cause = message("census.needs", needs=in_words(lacking))
+    else:
+        cause = message("census.same_monkey")
+    too_many = OutOfBudgetError(message("census.too_many", cause=cause, boards=at_most))
+    if found and not lacking and not rules.bans_jumper and at_most > _FEW_BOARDS:
+        counts = count_by_components(rules, found, totals, tick)
+    elif not rules.has(needs.ENUMERATING_BOARDS):
+        return _by_playing(rules, at_most, too_many, tick)
+    elif at_most <= MOST_BOARDS_TO_ENUMERATE:
+        counts = boards.count_by_enumeration(rules, totals, tick)
+    else:
+        raise too_many
+    return [(stage.greys, *counted) for stage, counted in zip(totals, counts, strict=True)]
 
 
-def _by_greys(
-    totals: list[Totals], counts: Iterable[tuple[int, int]]
-) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def _by_playing(
+    rules: Rules, boards: int, too_many: Exception, tick: Callable[[float], None]
+) -> list[_Count]:
+    from malpy.kernel.whole_rounds import count_by_playing
+
+    room, troop = len(rules.start_fields), rules.troop(PLAYERS)
+    if math.comb(room, troop) * math.comb(room - troop, troop) > _MOST_SET_UPS:
+        raise too_many
+    most = _MOST_SITUATIONS if boards < _MOST_SITUATIONS else _FEW_SITUATIONS
+
+    def held(situations: int) -> None:
+        if situations > most:
+            raise too_many
+        tick(situations / most)
+
+    draws = list(all_draws(PLAYERS))[: None if any(clause.colours for clause in rules.clauses) else 1]
+    positions = [[trail.position for trail in set_ups(rules, PLAYERS, seats)] for seats in draws]
+    counts = count_by_playing(rules, positions, held).tolist()
+    return [(greys, reached, stuck) for greys, (reached, stuck) in enumerate(counts) if reached]
+
+
+def _by_greys(most_greys: int, counts: Iterable[_Count]) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Where an escape brings no grey, several stages have the same number of greys."""
-    possible, stalemates = [0] * (totals[-1].greys + 1), [0] * (totals[-1].greys + 1)
-    for stage, (reached, stuck) in zip(totals, counts, strict=True):
-        possible[stage.greys] += reached
-        stalemates[stage.greys] += stuck
+    possible, stalemates = [0] * (most_greys + 1), [0] * (most_greys + 1)
+    for greys, reached, stuck in counts:
+        possible[greys] += reached
+        stalemates[greys] += stuck
     return tuple(possible), tuple(stalemates)

@@ -14,6 +14,7 @@ from malpy.model.layout import Layout
 from malpy.model.moving import is_stuck
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
@@ -149,7 +150,7 @@ def boards_by_greys(rules: Rules) -> list[dict[int, int]]:
     bring no grey.
     """
     free, totals = rules.layout.monkey_fields, stages(rules)
-    found: list[dict[int, int]] = [{} for _ in range(totals[-1].greys + 1)]
+    found: list[dict[int, int]] = [{} for _ in range(max(total.greys for total in totals) + 1)]
     for total in totals:
         taken = total.monkeys + total.greys
         found[total.greys][total.monkeys] = math.comb(len(free), taken) * math.comb(taken, total.greys)
@@ -164,21 +165,33 @@ def random_board(layout: Layout, greys: int, boards: dict[int, int], chance: Ran
     return layout.bare_board().put_all(dict(zip(taken, tokens, strict=True)))
 
 
-# A piece is a few boards of one kind: (which rule set, how many greys). A finding adds "is it stuck?".
+# A piece is a few boards of one kind: (which rule set, how many greys). A finding adds whether a board is
+# possible, and whether it is a stalemate.
 _Kind = tuple[int, int]
 _Piece = tuple[_Kind, dict[int, int], range]
-_Finding = tuple[_Kind, Verdict, bool]
+_Finding = tuple[_Kind, Verdict, Verdict]
 
 
 def _decide(rule_sets: Sequence[Rules], seed: int, timeout: float, piece: _Piece) -> list[_Finding]:
-    """A game that wins with these totals can be recoloured so that it does not, so any game will do."""
     (which, greys), boards, numbers = piece
-    rules, findings = rule_sets[which], []
-    for number in numbers:
-        board = random_board(rules.layout, greys, boards, seeded(seed, greys, number))
-        verdict = possible(Pattern(board, _SEATS), rules, timeout=timeout).verdict
-        findings.append(((which, greys), verdict, is_stuck(Position(board, _SEATS), rules)))
-    return findings
+    rules = rule_sets[which]
+    drawn = (random_board(rules.layout, greys, boards, seeded(seed, greys, number)) for number in numbers)
+    return [((which, greys), *_verdicts(Pattern(board, _SEATS), rules, timeout)) for board in drawn]
+
+
+def _verdicts(board: Pattern, rules: Rules, timeout: float) -> tuple[Verdict, Verdict]:
+    unbanned = rules.changed(undo_ban="off")
+    if rules.has(Trait.FACE_DOWN | Trait.PRINTED_BAN):
+        # A game that wins with these totals can be recoloured so that it does not, so any game will do.
+        reached = possible(board, rules, timeout=timeout).verdict
+        return reached, reached if is_stuck(Position(board.board, _SEATS), unbanned) else Verdict.IMPOSSIBLE
+    reached = possible(board, rules, where="not won", timeout=timeout).verdict
+    if reached is Verdict.IMPOSSIBLE:
+        return reached, reached
+    stuck = possible(board, rules, where="stuck", timeout=timeout)
+    return reached, Verdict.UNKNOWN if stuck.game and not is_stuck(
+        stuck.game.end, unbanned
+    ) else stuck.verdict
 
 
 def sample_census(
@@ -205,10 +218,11 @@ def sample_census(
     }
     finished: Counter[_Finding] = Counter()
 
-    def estimates(which: int, trials: int, *stuck: bool) -> Iterator[Estimate]:
+    def estimates(which: int, trials: int, column: int) -> Iterator[Estimate]:
         for kind, boards in kinds.items():
             found, unknown = (
-                sum(finished[kind, v, s] for s in stuck) for v in (Verdict.POSSIBLE, Verdict.UNKNOWN)
+                sum(times for each, times in finished.items() if (each[0], each[column]) == (kind, verdict))
+                for verdict in (Verdict.POSSIBLE, Verdict.UNKNOWN)
             )
             if kind[0] == which:
                 yield Estimate(sum(boards.values()), Rate(found, trials, unknown))
@@ -220,8 +234,8 @@ def sample_census(
                 rules=each,
                 samples=done,
                 seed=seed,
-                possible=tuple(estimates(which, done, False, True)),
-                stalemates=tuple(estimates(which, done, True)),
+                possible=tuple(estimates(which, done, column=1)),
+                stalemates=tuple(estimates(which, done, column=2)),
                 partial=done < samples,
             )
             for which, each in enumerate(rule_sets)
