@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from malpy import specification
 from malpy.diagrams.board import board_svg
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.model.rules import Rules
+from malpy.notation.wording import rule_title
 from malpy.reach.answer import Answer
 from malpy.support.errors import Reason
 from malpy.support.messages import Language, Message, message
 
 
 def reason_json(reason: Reason, rules: Rules, lang: Language) -> dict[str, str]:
-    title = reason.rule if rules.own_rule(reason.rule) else specification.rule(reason.rule).title[lang]
+    title = rule_title(reason.rule, rules, lang)
     return {**reason.to_json(lang), "title": message("page.rule", title=title).text(lang)}
 
 

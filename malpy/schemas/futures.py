@@ -29,6 +29,7 @@ GRAPH_OUTPUT = shape(
     rules=RULES,
     players=PLAYERS,
     symmetry=FLAG,
+    turns=noted("Whether the seat to move is part of a node.", FLAG),
     complete=COMPLETE,
     stopped_by=noted("Which limit cut the graph.", maybe(one_of(["nodes", "time"]))),
     nodes=COUNT,

@@ -1,32 +1,64 @@
+import pickle
+import random
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
 from drawn_boards import DRAWN
-from plain_search import dead_nodes, future, node, scattered, set_ups, small_rules, won_nodes
+from house import HOUSES, house_rules
+from plain_search import random_house_rules, scattered, set_ups, small_rules
 
+from malpy import replay, solve
 from malpy.explore.graphs.graph import graph
 from malpy.explore.graphs.node_placing import lay_out
 from malpy.model import moving
 from malpy.notation.given import as_position
 from malpy.notation.rule_files import load_rules
+from malpy.support.errors import InputError
 from support import DEAD, START, STUCK_BY_BAN, position, run
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def by_node(result):
-    ours = result.to_networkx()
-    return nx.relabel_nodes(
-        ours, {n: (data["board"], data.get("ban", "")) for n, data in ours.nodes(data=True)}
-    )
+def node(position, rules, turns=False):
+    return position.board, moving.last_ends_read(position, rules), position.turn * turns
+
+
+def future(roots, rules, limit, turns=False):
+    """By the model alone. None if it has more nodes than `limit`."""
+    plain, waiting = nx.DiGraph(), list(roots)
+    plain.add_nodes_from((node(root, rules, turns), {"position": root}) for root in roots)
+    for now in waiting:
+        for move in moving.legal_moves(now, rules):
+            after = moving.play(now, move, rules)
+            ends = node(now, rules, turns), node(after, rules, turns)
+            if ends[1] not in plain:
+                plain.add_node(ends[1], position=after)
+                waiting.append(after)
+            plain.add_edge(*ends)
+            plain.edges[ends].setdefault("moves", []).append(str(move))
+        if len(plain) > limit:
+            return None
+    return plain
+
+
+def edges(any_graph):
+    return {(source, target, *sorted(moves)) for source, target, moves in any_graph.edges(data="moves")}
 
 
 def assert_equal_to(result, plain):
-    ours, won, dead = by_node(result), won_nodes(plain), dead_nodes(plain)
+    ours, rules = result.to_networkx(), result.rules
+    ours = nx.relabel_nodes(ours, lambda name: node(as_position(name, rules), rules, result.turns))
+    winners = {n: moving.winner_in(each, rules) for n, each in plain.nodes(data="position")}
+    won = {n for n in plain if winners[n]}
+    alive = {n for layer in nx.bfs_layers(plain.reverse(), won) for n in layer}
+    dead = {n for n in plain if n not in alive and plain.out_degree(n)}
     assert (result.complete, result.nodes, result.edges) == (True, len(plain), plain.number_of_edges())
-    assert set(ours.edges(data="move")) == set(plain.edges(data="move"))
+    assert edges(ours) == edges(plain)
+    assert all(
+        winner == winners[n] or not (winner or result.turns) for n, winner in ours.nodes(data="winner")
+    )
     stuck = {n for n in plain if not plain.out_degree(n)} - won
     for kind, expected in {"won": won, "dead": dead, "stuck": stuck}.items():
         assert {n for n, its in ours.nodes(data="kind") if its == kind} == expected
@@ -61,15 +93,108 @@ def test_a_whole_game_equals_the_models_also_face_down_and_up_to_symmetry(rules)
     hidden = {(each.board.face_down(), node(each, rules)[1]) for each in positions}
     assert graph(rules=rules, face_down=True).nodes == len(hidden)
 
-    def orbit(each):
-        ends = (each.last.origin, each.last.landing) if node(each, rules)[1] else ()
-        ends = ends[1:] if rules.undo_ban == "same-monkey" else ends
-        return frozenset(
-            (frozenset((image[f], t) for f, t in each.board.items()), tuple(image[f] for f in ends))
-            for image in rules.symmetries
-        )
+    assert graph(rules=rules, symmetry=True).nodes == len({orbit(each, rules) for each in positions})
 
-    assert graph(rules=rules, symmetry=True).nodes == len(set(map(orbit, positions)))
+
+def orbit(position, rules, turns=False):
+    board, ends, turn = node(position, rules, turns)
+    return frozenset(
+        (frozenset((image[f], t) for f, t in board.items()), tuple(map(image.get, ends)), turn)
+        for image in rules.symmetries
+    )
+
+
+@pytest.mark.parametrize("name", HOUSES)
+def test_a_graph_follows_rules_of_the_users_own_and_carries_them(name):
+    rules = house_rules(name, "tiny_rules").changed(monkeys=1)
+    result = graph(rules=rules)
+    assert_equal_to(result, future(set_ups(rules, 2), rules, 10_000, result.turns))
+    assert load_rules(nx.parse_graphml(result.to_graphml()).graph["rules"]) == rules
+    assert load_rules(ElementTree.fromstring(result.to_svg()).get("data-rules")) == rules
+
+
+def test_under_random_rules_a_graph_equals_the_models_and_symmetry_loses_no_move():
+    compared = 0
+    for seed in range(40):
+        rules = random_house_rules(seed)
+        result = graph(rules=rules, max_nodes=300)
+        if not result.complete:
+            continue
+        compared += 1
+        plain = future(set_ups(rules, 2), rules, 10_000, result.turns)
+        assert_equal_to(result, plain)
+        folded = graph(rules=rules, symmetry=True).to_networkx()
+        assert len(folded) == len(
+            {orbit(each, rules, result.turns) for _, each in plain.nodes(data="position")}
+        )
+        for name in folded:
+            listed = [move for _, _, moves in folded.out_edges(name, data="moves") for move in moves]
+            assert sorted(listed) == sorted(map(str, moving.legal_moves(as_position(name, rules), rules)))
+    assert compared > 20
+
+
+def test_rules_that_need_colours_have_no_face_down_graph():
+    with pytest.raises(InputError, match="own-1"):
+        graph(rules=house_rules("other colours", "tiny_rules"), face_down=True)
+
+
+@pytest.mark.parametrize("name", [None, "last to move", "not your own", "two jumps"])
+def test_with_turns_a_node_has_the_value_that_solve_gives(name):
+    rules = (house_rules(name, "tiny_rules") if name else load_rules("tiny")).changed(monkeys=1)
+    result = graph(rules=rules, turns=True)
+    assert_equal_to(result, future(set_ups(rules, 2), rules, 10_000, turns=True))
+    nodes = list(result.to_networkx().nodes(data=True))
+    assert {data["value"] for _, data in nodes} & {"win", "loss"}
+    for text, data in nodes[:: len(nodes) // 15]:
+        solution = solve(text, rules)
+        assert (data["value"], data.get("in_moves")) == (solution.value, solution.in_moves)
+        assert data["turn"] == solution.position.turn
+
+
+def test_a_cut_or_a_face_down_graph_has_no_values():
+    for result in (graph(START, turns=True, max_nodes=9), graph(DEAD, turns=True, face_down=True)):
+        assert {value for _, value in result.to_networkx().nodes(data="value")} == {None}
+
+
+@pytest.mark.parametrize("options", [{}, {"symmetry": True}, {"symmetry": True, "face_down": True}])
+@pytest.mark.parametrize("start", [None, "rr./.yy./..@../..../... players=2 turn=2"])
+def test_a_path_is_a_game_also_after_pickling(start, options):
+    result = pickle.loads(pickle.dumps(graph(start, load_rules("tiny", greys=0), max_nodes=3000, **options)))
+    mapped, chance = result.to_networkx(), random.Random(1)
+    kinds = dict(mapped.nodes(data="kind"))
+    paths = nx.single_source_shortest_path(mapped, next(iter(mapped)))
+    won = [name for name in paths if kinds[name] == "won"]
+    for end in [*chance.sample(sorted(paths), 10), won[0]]:
+        for path in (paths[end], paths[end][-2:]):
+            game = result.to_game(path)
+            assert (len(game.moves), game.resumed) == (
+                len(path) - 1,
+                bool(start or mapped.nodes[path[0]]["depth"]),
+            )
+            assert (replay(game.record).state == "won") == (kinds[end] == "won")
+            assert result.symmetry or str(game.end.board) == mapped.nodes[end]["board"]
+
+
+def test_what_is_no_path_is_refused():
+    result = graph(DEAD)
+    first = next(iter(result.to_networkx()))
+    for path, said in (
+        ([], "at least one"),
+        (first, "Iterable"),
+        (["a"], "no node"),
+        ([first] * 2, "No move"),
+    ):
+        with pytest.raises(InputError, match=said):
+            result.to_game(path)
+
+
+def test_chosen_nodes_are_drawn_alone_with_the_moves_between_them():
+    result = graph(DEAD)
+    mapped = result.to_networkx()
+    chosen = list(mapped)[7::2]
+    picture = ElementTree.fromstring(result.to_svg(nodes=mapped.subgraph(chosen)))
+    assert [each.findtext(f"{SVG}title") for each in picture.findall(f".//{SVG}svg")] == chosen
+    assert len(picture.findall(f"{SVG}g/{SVG}text")) == mapped.subgraph(chosen).number_of_edges()
 
 
 @pytest.mark.parametrize("name", ["small", "one row", "two islands", "stuck at once"])
@@ -158,7 +283,7 @@ def test_an_ordinary_position_is_incomplete_but_gets_a_winning_line():
     end = position(START)
     for move in result.win.moves:
         end = moving.play(end, move, result.rules)
-    assert moving.winner(end.board, end.seats)
+    assert moving.winner_in(end, result.rules)
     assert (result.complete, result.winnable, result.win.shortest) == (False, "possible", False)
 
 
@@ -188,7 +313,7 @@ def test_graphml_reads_back_and_its_nodes_are_positions(tmp_path):
     ran = run("graph", DEAD, "--graphml", tmp_path / "dead.graphml", "--json")
     read = nx.read_graphml(tmp_path / "dead.graphml")
     assert (ran.code, len(read), read.number_of_edges()) == (0, ran.json["nodes"], ran.json["edges"])
-    assert (read.graph["format"], read.graph["complete"]) == ("malpy-graph 1", True)
+    assert (read.graph["format"], read.graph["complete"]) == ("malpy-graph 2", True)
     assert '"symmetry">false<' in (text := (tmp_path / "dead.graphml").read_text("utf-8"))
     assert ("True" in text, "False" in text, read.graph["symmetry"]) == (False, False, False)
     rules = load_rules()

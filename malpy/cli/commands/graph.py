@@ -12,6 +12,7 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--players", type=int, metavar="N")
     arguments.add("--face-down", action="store_true")
     arguments.add("--symmetry", action="store_true")
+    arguments.add("--turns", action="store_true")
     arguments.add("--max-nodes", type=int, metavar="N")
     arguments.add("--timeout", type=float, metavar="S")
     arguments.add("--graphml", metavar="FILE")
@@ -31,6 +32,7 @@ def run(call: Call) -> Exit:
             players=args.players,
             face_down=args.face_down,
             symmetry=args.symmetry,
+            turns=args.turns,
             max_nodes=args.max_nodes,
             timeout=args.timeout,
             progress=report,

@@ -1,7 +1,7 @@
 """The graph of what can follow a position, or of a whole small game."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -11,21 +11,25 @@ from malpy.model.board import Token
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import PLAYER_COUNTS, Rules
+from malpy.model.traits import Trait
 from malpy.notation.given import PositionLike, RulesLike, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.dead import dead_colouring
+from malpy.records.game import Game
 from malpy.search.orbits import Orbits
 from malpy.search.states import Path, StateSpace
 from malpy.search.winning import seek_win
-from malpy.support.arguments import as_count, as_seconds, as_truth
-from malpy.support.budget import Budget, Progress
+from malpy.support.arguments import as_choice, as_count, as_seconds, as_truth
+from malpy.support.budget import Budget, OutOfBudgetError, Progress
 from malpy.support.errors import InputError
-from malpy.support.messages import Language, Message, message
+from malpy.support.messages import LANGUAGES, Language, Message, message
 
 if TYPE_CHECKING:
     import networkx as nx
 
+    from malpy.explore.graphs.export import NodeValue
+    from malpy.explore.graphs.nodes import Nodes
     from malpy.explore.graphs.unfolding import Unfolding
 
 MAX_NODES = 100_000
@@ -54,7 +58,7 @@ class Variation:
 
 @dataclass(frozen=True)
 class Graph:
-    """A node is a board and its ban, and an edge is a move. `position` is None for a whole game.
+    """A node is a board, its ban and, with `turns`, its turn. `position` is None for a whole game.
 
     Unless `complete`, the counts are only of what was seen, and those that the cut could falsify are None.
     `warnings` are about the position as given; `assumptions` name what else the result rests on.
@@ -64,6 +68,7 @@ class Graph:
     rules: Rules
     players: int
     symmetry: bool
+    turns: bool
     complete: bool
     nodes: int
     edges: int
@@ -76,30 +81,41 @@ class Graph:
     winnable: Verdict
     win: Variation | None
     loop: Variation | None
-    _unfolding: "Unfolding" = field(repr=False, compare=False)
+    _nodes: "Nodes" = field(repr=False, compare=False)
+    _values: "tuple[NodeValue, ...]" = field(default=(), repr=False, compare=False)
     warnings: tuple[Message, ...] = ()
     assumptions: tuple[Message, ...] = ()
 
     @property
     def stopped_by(self) -> Literal["nodes", "time"] | None:
-        return self._unfolding.stopped_by
+        return self._nodes.unfolding.stopped_by
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """A new graph, whose nodes are positions as text. The manual lists the attributes."""
         from malpy.explore.graphs.export import labelled
 
-        return labelled(self._unfolding, self.symmetry)
+        return labelled(self._nodes, self._values)
+
+    def to_game(self, path: Iterable[str]) -> Game:
+        """The game along these nodes of `to_networkx()`. Under symmetry it may pass through their images.
+
+        Face-down monkeys get colours that fit.
+        """
+        from malpy.explore.graphs.paths import game_along
+
+        return game_along(self._nodes, self._nodes.named(path, "path"), self.position)
 
     def to_graphml(self) -> str:
         from malpy.explore.graphs.export import graphml
 
         return graphml(self.to_networkx())
 
-    def to_svg(self, lang: Language = "en") -> str:
-        """Of a large graph, only the nearest nodes; the picture says so."""
+    def to_svg(self, lang: Language = "en", *, nodes: Iterable[str] | None = None) -> str:
+        """Of these `nodes` alone, if given. Of a large graph, only the nearest; the picture says so."""
         from malpy.explore.graphs.picture import graph_svg
 
-        return graph_svg(self._unfolding, self.symmetry, lang)
+        chosen = None if nodes is None else self._nodes.named(nodes, "nodes")
+        return graph_svg(self._nodes, chosen, as_choice("lang", lang, LANGUAGES))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -113,7 +129,7 @@ class Graph:
             key = "graph.out_of_time" if self.stopped_by == "time" else "graph.incomplete"
             return [message(key, size=size), message("graph.kinds_at_least", **counts)]
         return [
-            message("graph.complete", size=size),
+            message("graph.complete", size=size, turns=self.turns),
             message("graph.kinds", regions=self.dead_regions, **counts),
             message("graph.components", count=self.components, largest=self.largest_component),
         ]
@@ -150,6 +166,7 @@ class Graph:
             "rules": self.rules.to_json(),
             "players": self.players,
             "symmetry": self.symmetry,
+            "turns": self.turns,
             "complete": self.complete,
             "stopped_by": self.stopped_by,
             "nodes": self.nodes,
@@ -175,18 +192,22 @@ def graph(
     players: int | None = None,
     face_down: bool = False,
     symmetry: bool = False,
+    turns: bool = False,
     max_nodes: int | None = None,
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Graph:
     """All that can follow `position`; or without one, all that can follow any set-up of `players` (2).
 
-    `face_down` forgets the colours, and `symmetry` makes mirror images and rotations one node.
+    `face_down` forgets the colours, and `symmetry` makes mirror images and rotations one node. With
+    `turns` the seat to move is part of a node, as it is anyway if a rule reads it.
     """
+    from malpy.explore.graphs.nodes import Nodes
     from malpy.explore.graphs.unfolding import NodeLimit, Unfolding
 
     rules = load_rules(rules)
     face_down, symmetry = as_truth("face_down", face_down), as_truth("symmetry", symmetry)
+    turns = as_truth("turns", turns)
     budget = Budget(math.inf if timeout is None else as_seconds(timeout), progress)
     usual = MAX_NODES_ON_A_SMALL_BOARD if len(rules.layout.fields) <= _FIELDS_OF_A_SMALL_BOARD else MAX_NODES
     limit = NodeLimit(
@@ -196,77 +217,99 @@ def graph(
     if position is None:
         players = as_count("players", 2 if players is None else players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
         rules.require_players(players)
-        space = StateSpace.of_set_ups(rules, players)
-        roots = (
-            space.set_ups() if face_down else (s for set_up in space.set_ups() for s in space.painted(set_up))
-        )
+        space = StateSpace.of_set_ups(rules, players, keeps_turn=turns, coloured=not face_down)
+        roots = space.set_ups()
     elif players is not None:
         raise InputError(message("graph.players_with_position", players=players))
     else:
         given = as_pattern(position, rules)
         position = as_position(given, rules)
         position = replace(position, board=position.board.face_down()) if face_down else position
-        space = StateSpace(position, rules)
+        space = StateSpace(position, rules, keeps_turn=turns)
         roots = iter([space.root])
-    key = Orbits(space, () if position else rules.start_fields).least if symmetry else None
-    unfolding = Unfolding(space, roots, key, limit, budget.share(_SHARE_FOR_UNFOLDING))
+    rules.require_colours(space.origin.board if position or face_down else rules.layout.bare_board())
+    orbits = Orbits(space, () if position else rules.start_fields) if symmetry else None
+    nodes = Nodes(Unfolding(space, roots, orbits, limit, budget.share(_SHARE_FOR_UNFOLDING)))
     return replace(
-        _analysed(unfolding, position, symmetry, budget),
+        _analysed(nodes, position, budget),
+        _values=_values(nodes, budget) if turns else (),
         warnings=tuple(position_notes(given, rules)) if given else (),
-        assumptions=tuple(_assumptions(unfolding, given)),
+        assumptions=tuple(_assumptions(space, given)),
     )
 
 
-def _assumptions(unfolding: "Unfolding", given: Pattern | None) -> Iterator[Message]:
-    space = unfolding.space
-    if draw_matters(space.seats) and not (given and given.seats_given):
-        key = "graph.assumed_draw" if given else "graph.one_draw"
-        yield message(key, seats="".join(space.seats))
+def _assumptions(space: StateSpace, given: Pattern | None) -> Iterator[Message]:
+    seats, names_a_colour = "".join(space.seats), any(clause.colours for clause in space.rules.clauses)
+    if (draw_matters(space.seats) or names_a_colour) and not (given and given.seats_given):
+        yield message("graph.assumed_draw" if given or names_a_colour else "graph.one_draw", seats=seats)
     if space.rules.repetition:
         yield message("graph.repetition")
 
 
-def _analysed(unfolding: "Unfolding", position: Position | None, symmetry: bool, budget: Budget) -> Graph:
-    space, complete = unfolding.space, unfolding.complete
-    win = _win(unfolding, budget)
-    # Mirror images aside, only taking a jump back can close a loop in two moves.
-    fewest = 1 if symmetry else 3 if space.rules.bans_return else 2
-    loop, is_shortest = unfolding.shortest_loop(fewest, budget)
+def _values(nodes: "Nodes", budget: Budget) -> "tuple[NodeValue, ...]":
+    """Each node's with best play; or none, if the graph has no such values or the time runs out."""
+    unfolding, space = nodes.unfolding, nodes.space
+    if len(space.seats) != 2 or not unfolding.complete or space.of(Token.FACE_DOWN, unfolding.states[0]):
+        return ()
+    from malpy.explore.best_play.whole_future import values_of
+
+    positions = [nodes.position(node) for node in range(len(unfolding.states))]
+    try:
+        found = values_of(positions, space.rules, budget, math.inf)
+    except OutOfBudgetError:
+        return ()
+    return tuple((each.value and each.value.value, each.in_moves) for each in found)
+
+
+def _analysed(nodes: "Nodes", position: Position | None, budget: Budget) -> Graph:
+    unfolding, space = nodes.unfolding, nodes.space
+    win, complete = _win(nodes, budget), unfolding.complete
+    loop, is_shortest = unfolding.shortest_loop(_fewest_for_a_loop(unfolding), budget)
     return Graph(
         position=position,
         rules=space.rules,
         players=len(space.seats),
-        symmetry=symmetry,
+        symmetry=unfolding.orbits is not None,
+        turns=space.keeps_turn,
         complete=complete,
         nodes=len(unfolding.states),
         edges=unfolding.graph.number_of_edges(),
         won=len(unfolding.won),
         stuck=len(unfolding.stuck),
         dead=len(unfolding.dead),
-        dead_regions=len(unfolding.dead_regions()) if complete else None,
+        dead_regions=len(unfolding.dead_regions) if complete else None,
         components=len(unfolding.components) if complete else None,
         largest_component=len(unfolding.components[0]) if complete else None,
         winnable=_winnable(space, position, win, complete),
         win=win,
-        loop=_variation(unfolding, unfolding.played(loop), complete and is_shortest) if loop else None,
-        _unfolding=unfolding,
+        loop=_variation(nodes, unfolding.played(loop), complete and is_shortest) if loop else None,
+        _nodes=nodes,
     )
 
 
-def _win(unfolding: "Unfolding", budget: Budget) -> Variation | None:
+def _fewest_for_a_loop(unfolding: "Unfolding") -> int:
+    """A loop that is this short ends the search for a shorter one."""
+    space, rules, fewest = unfolding.space, unfolding.space.rules, 1
+    if not unfolding.orbits and rules.has(Trait.NO_CHAINS | Trait.PRINTED_BAN):
+        fewest = 3 if rules.bans_return else 2  # only taking a jump back closes one in two moves
+    period = len(space.seats) if space.keeps_turn else 1
+    return math.ceil(fewest / period) * period
+
+
+def _win(nodes: "Nodes", budget: Budget) -> Variation | None:
     """Nodes are numbered nearest first, so even a cut graph holds a shortest win if it holds any."""
-    space = unfolding.space
+    unfolding, space = nodes.unfolding, nodes.space
     if unfolding.won:
-        return _variation(unfolding, unfolding.path_to(unfolding.won[0]), shortest=True)
+        return _variation(nodes, unfolding.path_to(unfolding.won[0]), shortest=True)
     if unfolding.complete:
         return None
     path = seek_win(space, unfolding.states[0], budget.at_most(steps=_TO_FIND_A_WIN), sure=False).path
-    return _variation(unfolding, path, shortest=False) if path else None
+    return _variation(nodes, path, shortest=False) if path else None
 
 
-def _variation(unfolding: "Unfolding", path: Path, shortest: bool) -> Variation:
-    space = unfolding.space
-    start, moves = unfolding.pattern(unfolding.numbers[unfolding.key(path[0])]), space.moves(path)
+def _variation(nodes: "Nodes", path: Path, shortest: bool) -> Variation:
+    space = nodes.space
+    start, moves = nodes.pattern(nodes.unfolding.states.index(path[0])), space.moves(path)
     position = as_position(start, space.rules)
     for move, state in zip(moves, path[1:], strict=True):
         if state >= space.won and position.board.count(Token.FACE_DOWN):

@@ -1,45 +1,56 @@
 """A small graph as SVG: a board for each node, and a labelled arrow for each move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import pairwise
 
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.geometry import frame
+from malpy.explore.graphs.export import rules_as_text
 from malpy.explore.graphs.node_placing import Edge, NodeSlot, lay_out
-from malpy.explore.graphs.unfolding import Unfolding
+from malpy.explore.graphs.nodes import Nodes
 from malpy.model.move import Jump
 from malpy.notation.footer import rules_in_force
 from malpy.support import formats
 from malpy.support.messages import Language, Message, message
 
-MOST_DRAWN = 48
+MOST_DRAWN, MOST_CHOSEN = 48, 500
 
 _SCALE = 0.6
 _MARGIN, _HEADING, _CAPTION, _GAP = 20, 84, 26, 24
-_LABEL_WIDTH, _LABEL_HEIGHT, _CURVE = 104, 20, 44
+_LABEL_HEIGHT, _CURVE = 20, 44
 _FORWARD, _BACKWARD = "#14509e", "#8a4b00"
 _FRAMES = {"playing": "#857e6b", "open": "#857e6b", "won": "#1c7f45", "stuck": "#b3261e", "dead": "#2b2118"}
 
 
-def graph_svg(unfolding: Unfolding, symmetry: bool, lang: Language) -> str:
-    return _Picture(unfolding, symmetry, lang).svg()
+def graph_svg(nodes: Nodes, chosen: Sequence[int] | None, lang: Language) -> str:
+    """Of all nodes, or of those chosen, the nearest are drawn."""
+    return _Picture(nodes, chosen, lang).svg()
 
 
 class _Picture:
-    def __init__(self, unfolding: Unfolding, symmetry: bool, lang: Language) -> None:
-        self.unfolding, self.symmetry, self.lang = unfolding, symmetry, lang
-        self.shown = range(min(MOST_DRAWN, len(unfolding.states)))
+    """Edges are between places in `shown`, and not between the numbers of nodes."""
+
+    def __init__(self, nodes: Nodes, chosen: Sequence[int] | None, lang: Language) -> None:
+        self.nodes, self.lang, self.is_chosen = nodes, lang, chosen is not None
+        self.unfolding = unfolding = nodes.unfolding
+        self.wanted = sorted(set(chosen)) if chosen else range(len(unfolding.states))
+        self.shown = self.wanted[: MOST_CHOSEN if chosen else MOST_DRAWN]
+        self.places = {node: place for place, node in enumerate(self.shown)}
         self.moves = {
-            (node, target): move
-            for node in self.shown
-            for target, move in unfolding.moves_from(node).items()
-            if target in self.shown
+            (place, self.places[target]): str(nodes.space.shape.move(moves[0]))
+            for node, place in self.places.items()
+            for target, moves in unfolding.moves_from(node).items()
+            if target in self.places
         }
         self.box = frame(unfolding.space.rules.layout.outline)
         self.width, self.height = self.box.width * _SCALE + 8, self.box.height * _SCALE + _CAPTION + 8
-        depths = [len(unfolding.path_to(node)) - 1 for node in self.shown]
-        self.layout = lay_out(depths, list(self.moves), self.width + _GAP, _LABEL_WIDTH)
+        depths = [unfolding.depths[node] for node in self.shown]
+        rows = {depth: row for row, depth in enumerate(dict.fromkeys(depths))}
+        label_width = max(map(_label_width, self.moves.values()), default=0) + 8
+        self.layout = lay_out(
+            [rows[each] for each in depths], list(self.moves), self.width + _GAP, label_width
+        )
         slots = [*self.layout.nodes, *(slot for route in self.layout.routes.values() for slot in route)]
         self.tops = [float(_HEADING)]
         for row in range(max(slot.row for slot in slots) + 1):
@@ -77,6 +88,7 @@ class _Picture:
                 f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
                 f'height="{height}" lang="{self.lang}" data-theme="light" '
                 f'data-format="{formats.GRAPH.stamp}" '
+                f'data-rules="{escape(rules_as_text(self.nodes.space.rules))}" '
                 'font-family="system-ui,sans-serif" font-size="13" fill="#2b2118">',
                 f'<title>{lines[0]}</title><rect width="{width}" height="{height}" fill="#fff"/>',
                 *(f'<text x="{_MARGIN}" y="{24 + 19 * n}">{line}</text>' for n, line in enumerate(lines)),
@@ -91,13 +103,19 @@ class _Picture:
     def _heading(self) -> Iterator[Message]:
         unfolding = self.unfolding
         nodes, edges = len(unfolding.states), unfolding.graph.number_of_edges()
-        size = message("graph.size_symmetric" if self.symmetry else "graph.size", nodes=nodes, edges=edges)
-        yield message("graph.complete" if unfolding.complete else "graph.picture_incomplete", size=size)
+        size = message("graph.size_symmetric" if unfolding.orbits else "graph.size", nodes=nodes, edges=edges)
+        yield message(
+            "graph.complete" if unfolding.complete else "graph.picture_incomplete",
+            size=size,
+            turns=unfolding.space.keeps_turn,
+        )
         yield rules_in_force(unfolding.space.rules)
         if unfolding.space.rules.repetition:
             yield message("graph.picture_repetition")
-        if nodes > len(self.shown):
+        if len(self.wanted) > len(self.shown):
             yield message("graph.picture_part", shown=len(self.shown))
+        elif self.is_chosen:
+            yield message("graph.picture_chosen", shown=len(self.shown))
 
     def _arrow(self, edge: Edge) -> str:
         route = self.layout.routes[edge]
@@ -121,8 +139,8 @@ class _Picture:
         return _FORWARD if target.row > source.row else _BACKWARD
 
     def _label(self, edge: Edge) -> str:
-        slot, colour, text = self.layout.routes[edge][1], self._colour(edge), str(self.moves[edge])
-        top, width = self.tops[slot.row], min(7.5 * len(text) + 14, _LABEL_WIDTH - 4)
+        slot, colour, text = self.layout.routes[edge][1], self._colour(edge), self.moves[edge]
+        top, width = self.tops[slot.row], _label_width(text)
         return (
             f'<rect x="{slot.x - width / 2:.0f}" y="{top:.0f}" width="{width:.0f}" height="{_LABEL_HEIGHT}" '
             f'rx="9" fill="#fff" stroke="{colour}"/>'
@@ -130,15 +148,13 @@ class _Picture:
         )
 
     def _node(self, node: int) -> str:
-        unfolding, slot = self.unfolding, self.layout.nodes[node]
-        kind, pattern, ban = (
-            unfolding.kind(node),
-            unfolding.pattern(node),
-            unfolding.space.ban(unfolding.states[node]),
-        )
-        cut = kind == "open" or any(target not in self.shown for target in unfolding.graph.succ[node])
+        unfolding, slot = self.unfolding, self.layout.nodes[self.places[node]]
+        kind, pattern, ban = unfolding.kind(node), self.nodes.pattern(node), self.nodes.ban(node)
+        cut = kind == "open" or any(target not in self.places for target in unfolding.graph.succ[node])
         notes = [message("graph.node_root")] if node < unfolding.roots else []
-        if kind in ("won", "stuck", "dead"):
+        if winner := self.nodes.winner(node):
+            notes.append(message("graph.node_winner", colour=winner.label))
+        elif kind in ("won", "stuck", "dead"):
             notes.append(message(f"graph.node_{kind}"))
         elif distance := unfolding.distance_to_win(node):
             notes.append(message("graph.node_distance", count=distance))
@@ -150,7 +166,6 @@ class _Picture:
             barred=[ban] if isinstance(ban, Jump) else [],
             lang=self.lang,
             title=str(pattern),
-            turn=False,
             ban=False,  # the caption and the arrow show it
         )
         caption = " · ".join(map(self._text, notes))
@@ -162,3 +177,7 @@ class _Picture:
             f'<text x="{self.width / 2:.0f}" y="19" font-size="12">{caption}</text>'
             f'<g transform="translate(4 {_CAPTION}) scale({_SCALE})">{board}</g></g>'
         )
+
+
+def _label_width(text: str) -> float:
+    return 7.5 * len(text) + 14

@@ -1,17 +1,16 @@
 """The states that follow some roots, numbered nearest first, and what networkx says about them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import networkx as nx
 
-from malpy.deduction.notes import draw_matters
-from malpy.model.move import Jump, Move
-from malpy.model.position import Pattern
+from malpy.search.bitboard import BitMove
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
+from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 from malpy.support.budget import Budget, free_memory
@@ -19,7 +18,6 @@ from malpy.support.errors import InputError
 from malpy.support.messages import message
 
 BYTES_A_NODE = 1600
-_KEYS_REMEMBERED = 4096  # more than one position has moves
 
 
 class NodeLimit(NamedTuple):
@@ -47,75 +45,75 @@ class _BareGraph(nx.DiGraph):  # type: ignore[type-arg]
 
 
 class Unfolding:
-    """States with the same `key` are one node. An `open` node may have moves that were cut off."""
+    """With `orbits`, a state and its images are one node. An `open` node may have moves that were cut off."""
 
     def __init__(
         self,
         space: StateSpace,
         roots: Iterable[Packed],
-        key: Callable[[Packed], Packed] | None,
+        orbits: Orbits | None,
         limit: NodeLimit,
         budget: Budget,
     ) -> None:
-        self.space, self._limit, self._budget = space, limit, budget
-        self.key: Callable[[Packed], Packed] = lru_cache(_KEYS_REMEMBERED)(key) if key else int
+        self.space, self.orbits, self._limit = space, orbits, limit
         self.states: list[Packed] = []
         self.parents: list[int | None] = []
-        self.numbers: dict[Packed, int] = {}
         self.graph = _BareGraph()
         self.stopped_by: Literal["nodes", "time"] | None = None
         self.won: list[int] = []
         self.stuck: list[int] = []
         self.open: list[int] = []
-        self._expanding: int | None = None
-        roots = takewhile(lambda _: self.complete and not self._is_out_of_time(), roots)
-        for _, state in breadth_first(roots, self._expand, Tree[Packed](self.key if key else None)):
-            self._add(state)
-        self.roots = self.parents.count(None)
+        self._numbers: dict[Packed, int] = {}
+        # The node of each successor, kept under symmetry, where finding it is most of the work.
+        self._targets: dict[int, list[int | None]] = {}
+        for root in takewhile(lambda _: self.complete and not self._is_out_of_time(budget), roots):
+            self._meet(root, None)
+        self.roots = len(self.states)
+        for node, state in enumerate(self.states):  # the list grows meanwhile
+            budget.report(node + 1)
+            self._expand(node, state, budget)
 
     @property
     def complete(self) -> bool:
         return self.stopped_by is None
 
-    def _is_out_of_time(self) -> bool:
-        if self.states and self._budget.is_over:
-            self.stopped_by = self.stopped_by or "time"
-            return True
-        return False
+    def node_of(self, state: Packed) -> int | None:
+        return self._numbers.get(self.orbits.least(state) if self.orbits else state)
 
-    def _add(self, state: Packed) -> None:
+    def _is_out_of_time(self, budget: Budget) -> bool:
+        if self.complete and self.states and budget.is_over:
+            self.stopped_by = "time"
+        return self.stopped_by == "time"
+
+    def _meet(self, state: Packed, parent: int | None) -> int | None:
+        """Its node, which is made if it is new. None past the limit."""
+        key = self.orbits.least(state) if self.orbits else state
+        if (known := self._numbers.get(key)) is not None:
+            return known
         node = len(self.states)
         if node == self._limit.most:
-            self.stopped_by = self.stopped_by or "nodes"
-            return
+            self.stopped_by = "nodes"
+            return None
         if node == self._limit.usual:
             self._limit.require_room()
-        self.numbers[self.key(state)] = node
+        self._numbers[key] = node
         self.states.append(state)
-        self.parents.append(self._expanding)
+        self.parents.append(parent)
         self.graph.add_node(node)
+        return node
 
-    def _expand(self, state: Packed) -> Iterator[Packed]:
-        """Hands the new states to the search, which has them numbered, and then draws the edges."""
-        space = self.space
-        node = self._expanding = 0 if self._expanding is None else self._expanding + 1
-        if node >= len(self.states):  # it was met past the limit
-            return
-        self._budget.report(node + 1)
-        if state >= space.won:
+    def _expand(self, node: int, state: Packed, budget: Budget) -> None:
+        if state >= self.space.won:
             self.won.append(node)
-        elif self._is_out_of_time() or (not self.complete and space.jumps(state)):
-            self.open.append(node)
-        elif not (following := space.successors(state)):
+        elif self._is_out_of_time(budget) or not self.complete:
+            (self.open if budget.is_over or self.space.has_a_move(state) else self.stuck).append(node)
+        elif not (following := self.space.successors(state)):
             self.stuck.append(node)
         else:
-            if self.complete:
-                keys = list(map(self.key, following))
-                yield from (
-                    each for each, key in zip(following, keys, strict=True) if key not in self.numbers
-                )
-                targets = map(self.numbers.get, keys)
-                self.graph.add_edges_from([(node, target) for target in targets if target is not None])
+            targets = [self._meet(each, node) for each in following]
+            self.graph.add_edges_from([(node, target) for target in targets if target is not None])
+            if self.orbits:
+                self._targets[node] = targets
             if not self.complete:
                 self.open.append(node)
 
@@ -145,15 +143,16 @@ class Unfolding:
         """The strongly connected ones, largest first. Only a complete graph can tell them."""
         return sorted(nx.strongly_connected_components(self.graph), key=len, reverse=True)
 
+    @cached_property
     def dead_regions(self) -> list[set[int]]:
         return sorted(nx.weakly_connected_components(self.graph.subgraph(self.dead)), key=len, reverse=True)
 
-    def pattern(self, node: int) -> Pattern:
-        """The node as a position with no turn. `last` is a move that gives its ban."""
-        space, state, parent = self.space, self.states[node], self.parents[node]
-        last = space.origin.last if parent is None else space.move(self.states[parent], state)
-        banning = last if isinstance(last, Jump) and space.ban(state) else None
-        return Pattern(space.board(state), space.seats, last=banning, seats_given=draw_matters(space.seats))
+    @cached_property
+    def depths(self) -> list[int]:
+        depths: list[int] = []
+        for parent in self.parents:
+            depths.append(0 if parent is None else depths[parent] + 1)
+        return depths
 
     def kind(self, node: int) -> str:
         """`won`, `stuck`, `dead`, `open` (cut off here) or `playing`."""
@@ -164,12 +163,21 @@ class Unfolding:
         kinds = {"won": self.won, "stuck": self.stuck, "dead": self.dead, "open": self.open}
         return {node: kind for kind, nodes in kinds.items() for node in nodes}
 
-    def moves_from(self, node: int) -> dict[int, Move]:
-        """A move for each edge. Up to symmetry, several moves may share one."""
-        state, targets = self.states[node], self.graph.succ[node]
-        following = reversed(self.space.successors(state)) if targets else ()
-        states = {self.numbers.get(self.key(each)): each for each in following}
-        return {target: self.space.move(state, states[target]) for target in targets}
+    def moves_from(self, node: int) -> dict[int, list[BitMove]]:
+        """The moves of each edge. Several share one under symmetry, and so do chains that end alike."""
+        state, space = self.states[node], self.space
+        moves: dict[int, list[BitMove]] = {target: [] for target in self.graph.successors(node)}
+        if not moves:
+            return moves
+        nodes = (
+            dict(zip(space.successors(state), self._targets[node], strict=True))
+            if self.orbits
+            else self._numbers
+        )
+        for move, after in space.links(state):
+            if (target := nodes.get(after)) is not None:
+                moves[target].append(move)
+        return moves
 
     def path_to(self, node: int) -> Path:
         """A shortest one from a root."""
@@ -182,9 +190,7 @@ class Unfolding:
         """Real moves through these nodes, which may pass through mirror images of their states."""
         path = [self.states[nodes[0]]]
         for node in nodes[1:]:
-            path.append(
-                next(s for s in self.space.successors(path[-1]) if self.numbers.get(self.key(s)) == node)
-            )
+            path.append(next(s for s in self.space.successors(path[-1]) if self.node_of(s) == node))
         return path
 
     def shortest_loop(self, at_least: int, budget: Budget) -> tuple[list[int] | None, bool]:
