@@ -159,7 +159,7 @@ def test_a_cut_or_a_face_down_graph_has_no_values():
 @pytest.mark.parametrize("options", [{}, {"symmetry": True}, {"symmetry": True, "face_down": True}])
 @pytest.mark.parametrize("start", [None, "rr./.yy./..@../..../... players=2 turn=2"])
 def test_a_path_is_a_game_also_after_pickling(start, options):
-    result = pickle.loads(pickle.dumps(graph(start, load_rules("tiny", greys=0), max_nodes=3000, **options)))
+    result = pickle.loads(pickle.dumps(graph(start, load_rules("tiny", greys=0), max_nodes=9000, **options)))
     mapped, chance = result.to_networkx(), random.Random(1)
     kinds = dict(mapped.nodes(data="kind"))
     paths = nx.single_source_shortest_path(mapped, next(iter(mapped)))

@@ -1,8 +1,10 @@
 """An unfolding as a networkx graph that explains itself, and that GraphML can hold."""
 
+import gc
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 import networkx as nx
@@ -30,27 +32,47 @@ def labelled(nodes: Nodes, values: Sequence[NodeValue]) -> "nx.DiGraph[str]":
         turns=space.keeps_turn,
         complete=unfolding.complete,
     )
-    components = _numbered(unfolding.components if unfolding.complete else [])
-    regions = _numbered(unfolding.dead_regions if unfolding.complete else [])
-    for node, (name, state) in enumerate(zip(names, unfolding.states, strict=True)):
-        ban, winner = nodes.ban(node), nodes.winner(node)
-        value, in_moves = values[node] if values else (None, None)
-        attributes = {
-            "board": name.partition(" ")[0],
-            "turn": space.turn(state) or None,
-            "ban": ban and str(ban),
-            "kind": unfolding.kind(node),
-            "winner": winner and winner.value,
-            "value": value,
-            "in_moves": in_moves,
-            "depth": unfolding.depths[node],
-            "distance_to_win": unfolding.distance_to_win(node),
-            "component": components.get(node),
-            "dead_region": regions.get(node),
-        }
-        graph.add_node(name, **{key: each for key, each in attributes.items() if each is not None})
-    graph.add_edges_from(_edges(nodes))
+    with _without_collecting():
+        graph.add_nodes_from(zip(names, _attributes(nodes, values), strict=True))
+        graph.add_edges_from(_edges(nodes))
     return graph
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python would search the many new dictionaries for garbage again and again, and double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _attributes(nodes: Nodes, values: Sequence[NodeValue]) -> list[dict[str, object]]:
+    unfolding, space = nodes.unfolding, nodes.space
+    every = range(len(unfolding.states))
+    winners = {node: nodes.winner(node) for node in unfolding.won}
+    columns: dict[str, Iterable[tuple[int, object]]] = {
+        "board": enumerate(name.partition(" ")[0] for name in nodes.names),
+        "turn": enumerate(map(space.turn, unfolding.states) if space.keeps_turn else ()),
+        "ban": enumerate(map(nodes.ban_text, every)),
+        "kind": enumerate(map(unfolding.kind, every)),
+        "winner": ((node, winner.value) for node, winner in winners.items() if winner),
+        "value": enumerate(value for value, _ in values),
+        "in_moves": enumerate(in_moves for _, in_moves in values),
+        "depth": enumerate(unfolding.depths),
+        "distance_to_win": unfolding.distances_to_win.items(),
+        "component": _numbered(unfolding.components if unfolding.complete else []),
+        "dead_region": _numbered(unfolding.dead_regions if unfolding.complete else []),
+    }
+    attributes: list[dict[str, object]] = [{} for _ in every]
+    for key, column in columns.items():
+        for node, value in column:
+            if value is not None:
+                attributes[node][key] = value
+    return attributes
 
 
 def rules_as_text(rules: Rules) -> str:
@@ -79,5 +101,5 @@ def graphml(graph: "nx.DiGraph[str]") -> str:
     return capitals.sub(lambda found: found[0].lower(), "\n".join(lines))
 
 
-def _numbered(groups: list[set[int]]) -> dict[int, int]:
-    return {node: number for number, group in enumerate(groups) for node in group}
+def _numbered(groups: list[set[int]]) -> Iterator[tuple[int, int]]:
+    return ((node, number) for number, group in enumerate(groups) for node in group)

@@ -21,7 +21,7 @@ from malpy.support.messages import excerpt, message
 class Nodes:
     def __init__(self, unfolding: Unfolding) -> None:
         self.unfolding, self.space = unfolding, unfolding.space
-        self._bans: dict[object, Jump | Field | None] = {}
+        self._bans: dict[object, str | None] = {}
 
     def pattern(self, node: int) -> Pattern:
         """It has a turn and a last move only where they are part of the node."""
@@ -51,7 +51,14 @@ class Nodes:
     @cached_property
     def names(self) -> list[str]:
         """Positions as text. Face down, one board can be both won and not; then a comment tells which."""
-        names = [str(self.pattern(node)) for node in range(len(self.unfolding.states))]
+        space, names = self.space, []
+        words: dict[object, str] = {}  # many nodes share theirs, and a pattern is slow to make
+        for node, state in enumerate(self.unfolding.states):
+            ends = space.last_ends(state)
+            alike = space.turn(state), ends if all(ends) else self._last(node)
+            if alike not in words:
+                words[alike] = " ".join(self.pattern(node).words())
+            names.append(f"{space.text(state)} {words[alike]}")
         won = set(self.unfolding.won)
         going_on = {name for node, name in enumerate(names) if node not in won}
         for node in won:
@@ -75,10 +82,13 @@ class Nodes:
         return {name: node for node, name in enumerate(self.names)}
 
     def ban(self, node: int) -> Jump | Field | None:
+        return banned(self.position(node), self.space.rules)
+
+    def ban_text(self, node: int) -> str | None:
         state, rules = self.unfolding.states[node], self.space.rules
         alike = self.space.last_ends(state) if rules.has(Trait.PRINTED_BAN) else state
         if alike not in self._bans:
-            self._bans[alike] = banned(self.position(node), rules)
+            self._bans[alike] = str(self.ban(node) or "") or None
         return self._bans[alike]
 
     def winner(self, node: int) -> Token | None:

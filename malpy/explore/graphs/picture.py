@@ -156,7 +156,7 @@ class _Picture:
             notes.append(message("graph.node_winner", colour=winner.label))
         elif kind in ("won", "stuck", "dead"):
             notes.append(message(f"graph.node_{kind}"))
-        elif distance := unfolding.distance_to_win(node):
+        elif distance := unfolding.distances_to_win.get(node):
             notes.append(message("graph.node_distance", count=distance))
         if ban:
             notes.append(message("graph.node_ban", ban=str(ban)))

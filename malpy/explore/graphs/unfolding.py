@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import networkx as nx
 
+from malpy.model.traits import Trait
 from malpy.search.bitboard import BitMove
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
@@ -56,6 +57,7 @@ class Unfolding:
         budget: Budget,
     ) -> None:
         self.space, self.orbits, self._limit = space, orbits, limit
+        self._boards_tell_the_move = not orbits and space.rules.has(Trait.NO_CHAINS | Trait.GREYS_STAY)
         self.states: list[Packed] = []
         self.parents: list[int | None] = []
         self.graph = _BareGraph()
@@ -128,10 +130,10 @@ class Unfolding:
     def _to_cut(self) -> dict[int, int]:
         return self._distances_to(self.open)
 
-    def distance_to_win(self, node: int) -> int | None:
-        """None if there is no win in the graph, or if a nearer one may lie behind the cut."""
-        distance = self._to_win.get(node)
-        return distance if distance is not None and distance <= self._to_cut.get(node, distance) + 1 else None
+    @cached_property
+    def distances_to_win(self) -> dict[int, int]:
+        """Without the nodes that have no win in the graph, or may have a nearer one behind the cut."""
+        return {node: far for node, far in self._to_win.items() if far <= self._to_cut.get(node, far) + 1}
 
     @cached_property
     def dead(self) -> set[int]:
@@ -166,6 +168,8 @@ class Unfolding:
     def moves_from(self, node: int) -> dict[int, list[BitMove]]:
         """The moves of each edge. Several share one under symmetry, and so do chains that end alike."""
         state, space = self.states[node], self.space
+        if self._boards_tell_the_move:
+            return {to: [space.bit_move(state, self.states[to])] for to in self.graph.successors(node)}
         moves: dict[int, list[BitMove]] = {target: [] for target in self.graph.successors(node)}
         if not moves:
             return moves
