@@ -39,7 +39,7 @@ REPORT = Format("verify", 2)
 
 CENSUS = Format("census", 1)
 
-GRAPH = Format("graph", 1)
+GRAPH = Format("graph", 2)
 
 OBLIGATION = Format("obligation", 1)
 
