@@ -6,8 +6,10 @@ from typing import Literal
 
 from malpy.checker.certificate import anywhere
 from malpy.conditions.condition import Condition
-from malpy.deduction.counting import allowed_draws, every_draw, piece_faults
+from malpy.conditions.reading import read_condition
+from malpy.deduction.counting import allowed_draws, every_draw, piece_faults, seats_matter, start_endings
 from malpy.model.board import Token
+from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.support.messages import Message, message
@@ -81,17 +83,37 @@ class Question:
         """Of the starts that the question cannot tell apart, one stands for all."""
         pattern, condition, rules = self.sought, self.condition, self.rules
         seen = {*starts.board.values(), *pattern.board.values(), *(condition.colours if condition else ())}
+        seen |= {colour for clause in rules.clauses for colour in clause.colours}
         unlike: dict[object, Seats] = {}
         for seats in allowed_draws(starts, rules):
-            owned = frozenset(seen.intersection(seats))
+            places = tuple(colour if colour in seen else None for colour in seats)
+            owned = places if seats_matter(rules) else frozenset(seen.intersection(seats))
             turns = starts.turn_under(seats), pattern.turn_under(seats)
             unlike.setdefault((len(seats), owned, turns, pattern.allows_draw(seats)), seats)
         draws = [seats for seats in unlike.values() if not start_fault(starts, seats, rules)]
         reads_turn = pattern.turn or pattern.mover or (condition and condition.reads_turn)
+        reads_turn = reads_turn or seats_matter(rules) or rules.reads("turn")
         for seats in list(filter(pattern.allows_draw, draws)) or draws[:1]:
             given = starts.turn_under(seats)
             for turn in [given] if given else range(1, len(seats) + 1) if reads_turn else [1]:
                 yield Position(starts.board, seats, turn, starts.last or Last.NONE)
+
+
+def as_given(position: Position, rules: Rules) -> Pattern:
+    """The pattern that leaves nothing open. Its draw is written out only where that matters."""
+    has_a_spare_leader = len(leader_tokens(position.players)) > position.players
+    return (
+        position.pattern().seated(position.seats)
+        if has_a_spare_leader or seats_matter(rules)
+        else position.pattern()
+    )
+
+
+def whether_anybody_wins(position: Position, rules: Rules) -> Question:
+    """A no shows that the round is dead. It is taken to go on, even if face-down colours leave that open."""
+    escapes = rules.monkeys_placed(position.players) - len(position.board.monkeys())
+    where = f"won and escapes > {escapes}" if True in start_endings(position, rules) else "won"
+    return Question(rules, condition=read_condition(where, rules), start=as_given(position, rules))
 
 
 def start_fault(start: Pattern, seats: Seats, rules: Rules) -> Message | None:
