@@ -1,11 +1,10 @@
 import errno
-import shutil
 from contextlib import nullcontext
 
 import pytest
 
 from malpy.support.errors import InputError
-from malpy.support.files import describe, is_closed_pipe, require_writable, write_text, writing
+from malpy.support.files import is_closed_pipe, require_writable, write_text, writing
 from support import START, run
 
 
@@ -64,11 +63,6 @@ def test_a_read_only_file_is_kept(tmp_path, call):
 def test_a_name_may_not_promise_another_format(tmp_path, name, suffix, is_refused):
     with pytest.raises(InputError, match=f"should end in {suffix}") if is_refused else nullcontext():
         require_writable(tmp_path / name, suffix=suffix)
-
-
-def test_the_cause_of_a_failed_copy_is_a_sentence():
-    error = shutil.Error([("a", "b", f"[Errno {errno.ENOSPC}] No space left on device")])
-    assert describe(error).text() == "The disk is full."
 
 
 @pytest.mark.parametrize(("platform", "is_closed"), [("win32", True), ("linux", False)])

@@ -4,11 +4,10 @@ import argparse
 import json
 import os
 import re
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
+from itertools import combinations
 
 from malpy import specification
 from malpy.model.position import Pattern, Position
@@ -20,7 +19,7 @@ from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.support.decoding import decode
 from malpy.support.errors import InputError, Reason
-from malpy.support.files import located, name_of, read_text, too_large
+from malpy.support.files import located, name_of, read_text, tell, too_large
 from malpy.support.messages import Language, Message, excerpt, message
 
 
@@ -36,13 +35,6 @@ def typed(argument: str) -> str:
     return decode(os.fsencode(argument)) if re.search("[\udc80-\udcff]", argument) else argument
 
 
-def tell(text: str) -> None:
-    """Print on standard error. If that is closed or full, the results and the exit code still stand."""
-    if sys.stderr:  # or else `print` would write among the results
-        with suppress(OSError):
-            print(text, file=sys.stderr)
-
-
 class Call:
     """Under `--json` only `emit` prints results; otherwise only `say` and the `show` methods do."""
 
@@ -54,6 +46,9 @@ class Call:
 
     @cached_property
     def rules(self) -> Rules:
+        for earlier, later in combinations((read_settings([pair]) for pair in self.args.set), 2):
+            if earlier.keys() == later.keys() and earlier != later:
+                raise InputError(message("cli.twice", name=f"--set {next(iter(later))}"))
         source = "standard" if self.args.rules is None else self.args.rules
         return load_rules(source, **read_settings(self.args.set))
 

@@ -8,10 +8,10 @@ from importlib import import_module
 from itertools import pairwise
 
 from malpy.cli.arguments import Arguments, outputs
-from malpy.cli.call import Call, Exit, tell
+from malpy.cli.call import Call, Exit
 from malpy.support.arguments import spelling_options
 from malpy.support.errors import InputError, MalpyError, UndecidedError, WorkError, choices_hint
-from malpy.support.files import describe, is_closed_pipe
+from malpy.support.files import describe, is_closed_pipe, tell
 from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import Language, Message, excerpt, message
 

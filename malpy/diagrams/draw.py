@@ -17,7 +17,7 @@ from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_move, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
 from malpy.records.game import Game
-from malpy.support.arguments import as_choice, wrong_type
+from malpy.support.arguments import as_choice, as_truth, wrong_type
 from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.files import located
 from malpy.support.messages import LANGUAGES, Language, message
@@ -65,6 +65,8 @@ def draw(
 
     A game is drawn under its own rules, as it ends; unless other arrows are asked for, with its last move.
     """
+    jumps, face_down = as_truth("jumps", jumps), as_truth("face_down", face_down)
+    start_fields = as_truth("start_fields", start_fields)
     if not isinstance(title, str | None):
         raise wrong_type("title", "str", title)
     if isinstance(position, Game):

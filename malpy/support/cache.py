@@ -65,8 +65,16 @@ class Cache:
                 path.unlink()
 
     def path_of(self, key: str) -> Path | None:
-        folder = cache_folder(self._kind)
-        return folder and folder / hashlib.sha256(f"{self._source} {key}".encode()).hexdigest()[:32]
+        """None if there is no folder for it, and none can be made."""
+        from platformdirs import user_cache_path
+
+        try:
+            root = os.environ.get("MALPY_CACHE") or user_cache_path("malpy", appauthor=False)
+            folder = Path(root) / self._kind
+            folder.mkdir(parents=True, exist_ok=True)
+        except (OSError, RuntimeError):  # the second when the user has no home folder
+            return None
+        return folder / hashlib.sha256(f"{self._source} {key}".encode()).hexdigest()[:32]
 
     def _make_room(self, folder: Path) -> None:
         with suppress(OSError):  # another process may be doing the same
@@ -76,19 +84,6 @@ class Cache:
                 held += facts.st_size
                 if held > self._most_bytes:
                     path.unlink()
-
-
-def cache_folder(kind: str) -> Path | None:
-    """The folder for one kind of result, made if need be; None if that cannot be done."""
-    from platformdirs import user_cache_path
-
-    try:
-        root = os.environ.get("MALPY_CACHE") or user_cache_path("malpy", appauthor=False)
-        folder = Path(root) / kind
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError):  # the second when the user has no home folder
-        return None
-    return folder
 
 
 def _seal(name: str, content: bytes | memoryview) -> bytes:

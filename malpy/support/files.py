@@ -2,11 +2,10 @@
 
 import errno
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,10 +41,14 @@ def is_closed_pipe(error: OSError) -> bool:
     return on_windows or isinstance(error, BrokenPipeError)
 
 
+def tell(text: str) -> None:
+    """Print on standard error. If that is closed or full, the results and the exit code still stand."""
+    if sys.stderr:  # or else `print` would write among the results
+        with suppress(OSError):
+            print(text, file=sys.stderr, flush=True)
+
+
 def describe(error: OSError) -> Message:
-    # `shutil` gathers the errors of a copy into a list of (source, target, text).
-    if error.errno is None and (found := re.search(r"\[Errno (\d+)\]", str(error))):
-        error = OSError(int(found[1]), os.strerror(int(found[1])))
     if error.errno in _CAUSES:
         return message(_CAUSES[error.errno])
     return message("input.system", cause=error.strerror or error)

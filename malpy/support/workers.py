@@ -132,8 +132,9 @@ class Worker:
         """Kills it and whatever it started. Any thread may call this, and more than once."""
         with self._stopping:
             if not self._is_stopped:
-                if sys.platform != "win32" or self._process.poll() is None:
-                    _kill_family(self._process.pid)
+                if self._process.poll() is None:
+                    _kill_descendants(self._process.pid)
+                _kill_group(self._process.pid)
                 self._process.kill()
                 self._process.wait()
                 self._is_stopped = True
@@ -168,17 +169,24 @@ class Worker:
                 self._jobs.popleft()._ended.set()
 
 
-def _kill_family(leader: int) -> None:
+def _kill_descendants(ancestor: int) -> None:
+    """Again and again, since a dying process may leave orphans, which the ancestor may adopt."""
+    import psutil
+
+    killed: set[psutil.Process] = set()
+    with suppress(psutil.Error):
+        while found := set(psutil.Process(ancestor).children(recursive=True)) - killed:
+            for process in found:
+                _kill_group(process.pid)
+                with suppress(psutil.Error):
+                    process.kill()
+            killed |= found
+
+
+def _kill_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
-        return
-    import psutil
-
-    with suppress(psutil.Error):
-        for process in psutil.Process(leader).children(recursive=True):
-            with suppress(psutil.Error):
-                process.kill()
 
 
 def _send(data: bytes, stream: IO[bytes]) -> None:
@@ -221,7 +229,8 @@ def _listen(incoming: IO[bytes], requests: SimpleQueue[bytes]) -> None:
     try:
         while request := _receive(incoming):
             requests.put(request)
-        _kill_family(os.getpid())
+        _kill_descendants(os.getpid())
+        _kill_group(os.getpid())
     finally:
         os._exit(1)
 

@@ -100,3 +100,24 @@ def test_a_job_that_breaks_off_is_never_a_yes_or_a_no(monkeypatch, error, code):
 def test_an_option_given_twice_is_refused_unless_the_values_agree():
     assert "--where is given twice" in run("possible", "--where", "won", "--where", "stuck").err
     assert run("rules", "--rules", "tiny", "--rules", "tiny").code == 0
+    assert "--set greys is given twice" in run("rules", "--set", "greys=1", "--set", "greys=2").err
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        ("census --jobs 2", "--jobs has no effect without --sample."),
+        ("census --sample 1 --monkeys 3", "--monkeys has no effect together with --sample."),
+        ("simulate --jobs 2 --scheduler unused", "--jobs has no effect together with --scheduler."),
+        ("schema --rules tiny", "--rules has no effect"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(call, said):
+    result = run(*call.split())
+    assert (result.code, said in result.err) == (2, True)
+
+
+def test_check_holds_an_answer_to_the_rules_that_the_call_names():
+    answer = run("possible", "--rules", "tiny", "--where", "won", "--json").out
+    calls = ["--rules tiny", "--set greys=10", "--rules standard", "--set greys=3"]
+    assert [run("check", "-", *call.split(), stdin=answer).code for call in calls] == [0, 0, 2, 2]

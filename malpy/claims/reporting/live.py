@@ -9,6 +9,7 @@ from malpy.claims import Status
 from malpy.claims.running.needs import weighed
 from malpy.claims.running.runner import RunProgress
 from malpy.support.budget import Budget
+from malpy.support.files import tell
 from malpy.support.messages import Language, message, printable
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _SECONDS_BETWEEN_LINES = 15.0
 
 @contextmanager
 def watching(lang: Language) -> Iterator[Callable[[RunProgress], None]]:
-    if not sys.stderr.isatty():
+    if not sys.stderr or not sys.stderr.isatty():
         yield _line_by_line(lang)
         return
     from rich.console import Console
@@ -43,7 +44,7 @@ def _line_by_line(lang: Language) -> Callable[[RunProgress], None]:
         nonlocal pause
         if pause.is_over:
             pause = Budget(_SECONDS_BETWEEN_LINES)
-            print(_count(progress, lang), file=sys.stderr, flush=True)
+            tell(_count(progress, lang))
 
     return show
 

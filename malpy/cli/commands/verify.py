@@ -11,7 +11,7 @@ from malpy.claims.verify import DEFAULT_TIMEOUT, verify
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.support.arguments import refuse_with
-from malpy.support.files import require_writable, write_text
+from malpy.support.files import require_writable, tell, write_text
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
 
@@ -79,7 +79,7 @@ def _show(call: Call, report: Report) -> None:
     for result in (*report.everything, *(report.against.everything if report.against else ())):
         if result.output:
             call.warn(message("verify.printed", id=result.id))
-            print(in_language(result.output.rstrip(), call.lang), file=sys.stderr)
+            tell(in_language(result.output.rstrip(), call.lang))
     call.emit(report.to_json(call.lang))
     # Wrapped for a terminal only, so that a search of saved output finds whole sentences.
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None

@@ -108,7 +108,7 @@ def conform(
     words, rules = _words(command), load_rules(rules)
     games, seed = as_count("games", games, 0, MOST_GAMES), as_count("seed", seed, 0, LARGEST_SEED)
     timeout, whole = as_seconds(timeout), Budget(as_seconds(budget), progress)
-    with Engine(words, timeout=timeout, budget=whole) as engine:
+    with Engine(tuple(words), timeout=timeout, budget=whole) as engine:
         interview = Interview(engine, rules, whole.report)
         _examine(interview, seed, games)
         asked, failure = len(interview.exchanges), interview.failure

@@ -1,63 +1,58 @@
-"""Somebody else's program on the far end of two pipes. Whatever it does costs bounded time and memory."""
+"""Somebody else's program on the far end of two pipes. Whatever it does costs bounded time and memory.
 
+One of our workers starts it and speaks to it. So it ends, with all that it started, however malpy ends.
+"""
+
+import ctypes
 import json
-import os
-import selectors
+import shutil
 import signal
+import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from io import BufferedReader
 from itertools import groupby, islice
-from typing import Self
+from queue import Empty, Queue
+from typing import IO, Self, cast
 
 from malpy.interop.vectors.protocol import ProtocolError
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.errors import InputError, MalpyError
-from malpy.support.files import KIB, MIB, describe
+from malpy.support.files import MIB, describe
 from malpy.support.messages import excerpt, message
+from malpy.support.workers import Worker, WorkerLostError
 
-if sys.platform == "win32":
-    from malpy.interop.conformance.launching_on_windows import launched
-else:
-    from malpy.interop.conformance.launching import launched
-
-LINE_LIMIT = MIB
-_STDERR_KEPT = 4 * KIB
+LINE_LIMIT = 16 * MIB  # under `chain = 4`, a position can have 130,000 moves
 _STDERR_LINES = 12
 _FRAMES_KEPT = 3
-_CHUNK = 64 * KIB
+_CHUNKS_AHEAD = 16
+_TICK = 0.1
 _LAST_WORDS_SECONDS = 0.5
+_SECONDS_TO_REPORT = 10  # for the worker, once the engine's time is up
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 class Engine:
     """A context manager. `timeout` is for each answer, and `budget` for all of them."""
 
-    def __init__(self, command: Sequence[str], *, timeout: float, budget: Budget) -> None:
-        self._program = command[0]
-        self._timeout = timeout
-        self._budget = budget
-        self._unsent = b""
-        self._output = bytearray()
-        self._errors = b""
-        self._report = b""
-        self._has_answered = False
-        self._silent = False  # it has closed its standard output
-        self._running = ExitStack()
-        self._stdin, self._stdout, self._stderr, reports = self._running.enter_context(launched(command))
-        self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
-        for source in (self._stdout, self._stderr, reports):
-            self._selector.register(source, selectors.EVENT_READ, source)
+    def __init__(self, command: tuple[str, ...], *, timeout: float, budget: Budget) -> None:
+        self._command, self._timeout, self._budget = command, timeout, budget
+        self._worker = Worker(capture=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._running.close()
+        with self._worker:
+            self._worker.submit(_let_go, self._command).wait(2 * _LAST_WORDS_SECONDS)
 
-    @property
-    def stderr(self) -> tuple[str, ...]:
-        """The last lines that it wrote there."""
-        lines = self._errors.decode(errors="replace").replace("\t", "    ").splitlines()
+    def last_words(self) -> tuple[str, ...]:
+        """Stops it, and gives the last lines of its standard error."""
+        self._worker.stop()
+        lines = self._worker.output.replace("\t", "    ").splitlines()
         # Node, Java and .NET print the error first, so a deep stack would push it out.
         runs = groupby(filter(str.strip, lines), key=lambda line: line.lstrip().startswith("at "))
         kept = [
@@ -66,12 +61,13 @@ class Engine:
         return tuple(excerpt(line, 200) for line in kept[-_STDERR_LINES:])
 
     def ask(self, request: Mapping[str, object]) -> dict[str, object]:
-        self._pump(0)
-        if unasked := self._take_line():
-            raise ProtocolError(message("engine.unasked", line=excerpt(unasked, 200)))
-        self._unsent += json.dumps(request).encode() + b"\n"
-        self._send()
-        line = self._await_line()
+        job = self._worker.submit(_ask, self._command, json.dumps(request), self._timeout, self._budget)
+        if not job.wait(min(self._timeout, self._budget.left) + _SECONDS_TO_REPORT):
+            raise ProtocolError(message("engine.never_reads"))  # only a write can hold the worker up
+        try:
+            line = job.result()
+        except WorkerLostError as lost:
+            raise OutOfBudgetError(lost.message) from None
         try:
             reply = json.loads(line)
         except (ValueError, RecursionError):
@@ -79,80 +75,101 @@ class Engine:
         if not isinstance(reply, dict):
             key = "engine.bare_list" if isinstance(reply, list) else "engine.rubbish"
             raise ProtocolError(message(key, line=excerpt(line, 200)))
-        self._has_answered = True
         return reply
 
-    def _await_line(self) -> str:
-        patience = self._budget.at_most(self._timeout)
-        out_of_budget = self._budget.left <= self._timeout
+
+# The rest runs in the worker.
+
+
+def _ask(command: tuple[str, ...], request: str, timeout: float, budget: Budget) -> str:
+    return _started(command).ask(request, timeout, budget)
+
+
+def _let_go(command: tuple[str, ...]) -> None:
+    if _started.cache_info().currsize:
+        _started(command).let_go()
+
+
+class _EnginePipes:
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self._process = process
+        self._requests = cast(IO[bytes], process.stdin)
+        self._chunks: Queue[bytes] = Queue(_CHUNKS_AHEAD)  # an empty one ends them
+        self._output = bytearray()
+        self._has_answered = self._is_silent = False
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def ask(self, request: str, timeout: float, budget: Budget) -> str:
+        self._receive(0)
+        if unasked := self._take_line():
+            raise ProtocolError(message("engine.unasked", line=excerpt(unasked, 200)))
+        with suppress(OSError):  # why it stopped listening will show in its output or its exit code
+            self._requests.write(request.encode() + b"\n")
+            self._requests.flush()
+        patience, is_last_chance = budget.at_most(timeout), budget.left <= timeout
         while not (line := self._take_line()):
-            if self._silent or self._report:
+            if self._is_silent or self._process.poll() is not None:
                 patience = patience.at_most(_LAST_WORDS_SECONDS)
-            if patience.is_over or not self._selector.get_map():
-                raise self._why_no_line(out_of_budget=out_of_budget)
-            self._pump(patience.left)
+            if patience.is_over or (self._is_silent and self._process.poll() is not None):
+                raise self._why_no_line(None if is_last_chance else timeout)
+            self._receive(min(_TICK, patience.left))
+        self._has_answered = True
         return line
+
+    def let_go(self) -> None:
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self._requests.close()
+            self._process.wait(_LAST_WORDS_SECONDS)
+
+    def _read(self) -> None:
+        while chunk := cast(BufferedReader, self._process.stdout).read1(MIB):
+            self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def _receive(self, seconds: float) -> None:
+        with suppress(Empty):
+            chunk = self._chunks.get(timeout=seconds)
+            self._output += chunk if self._output else chunk.lstrip()
+            self._is_silent = not chunk
 
     def _take_line(self) -> str:
         """The next line that is not blank, or "" if none is complete."""
-        del self._output[: len(self._output) - len(self._output.lstrip())]
         end = self._output.find(b"\n")
         if end > LINE_LIMIT or (end < 0 and len(self._output) > LINE_LIMIT):
             begins = excerpt(self._output[:200].decode(errors="replace"))
             raise ProtocolError(message("engine.flood", limit=LINE_LIMIT // MIB, line=begins))
         if end < 0:
             return ""
-        line = self._output[:end].decode("utf-8-sig", errors="replace").strip()
-        del self._output[: end + 1]
-        return line
+        line, self._output = self._output[:end], self._output[end:].lstrip()
+        return line.decode("utf-8-sig", errors="replace").strip()
 
-    def _why_no_line(self, *, out_of_budget: bool) -> MalpyError:
-        word, _, number = self._report.decode().partition(" ")
-        if word == "errno":
-            error = OSError(int(number), os.strerror(int(number)))
-            return InputError(message("engine.cannot_start", program=self._program, cause=describe(error)))
+    def _why_no_line(self, timeout: float | None) -> MalpyError:
+        """With no `timeout`, it is the time for the whole test that ran out."""
         if self._output:
             line = excerpt(self._output[:400].decode(errors="replace"), 200)
             unfinished = message("engine.unfinished", line=line)
         else:
             unfinished = message("engine.looping" if self._has_answered else "engine.flush")
-        if word == "exit" and int(number) < 0:
-            return ProtocolError(message("engine.killed", signal=signal.strsignal(-int(number))))
-        if word == "exit":
+        code = self._process.poll()
+        if code is not None and code < 0:
+            return ProtocolError(message("engine.killed", signal=signal.strsignal(-code)))
+        if code is not None:
             key = "engine.exited_mid_line" if self._output else "engine.exited"
-            return ProtocolError(message(key, code=int(number), hint=unfinished))
-        if self._silent:
+            return ProtocolError(message(key, code=code, hint=unfinished))
+        if self._is_silent:
             return ProtocolError(message("engine.closed"))
-        if out_of_budget:
+        if timeout is None:
             return OutOfBudgetError(message("engine.budget"))
-        return OutOfBudgetError(message("engine.hung", seconds=self._timeout, hint=unfinished))
+        return OutOfBudgetError(message("engine.hung", seconds=timeout, hint=unfinished))
 
-    def _send(self) -> None:
-        try:
-            self._unsent = self._unsent[self._stdin.write(self._unsent) or 0 :]
-        except ConnectionError:  # why it stopped listening will show on the other streams
-            self._unsent = b""
-        if len(self._unsent) > _CHUNK:
-            raise ProtocolError(message("engine.never_reads"))
-        if bool(self._unsent) != (self._stdin in self._selector.get_map()):
-            if self._unsent:
-                self._selector.register(self._stdin, selectors.EVENT_WRITE)
-            else:
-                self._selector.unregister(self._stdin)
 
-    def _pump(self, seconds: float) -> None:
-        """Move at most a chunk on each stream that is ready."""
-        for key, _ in self._selector.select(min(seconds, 60)):
-            if key.fileobj is self._stdin:
-                self._send()
-                continue
-            chunk = key.data.read(_CHUNK)
-            if not chunk:
-                self._selector.unregister(key.fileobj)
-            if key.fileobj is self._stdout:
-                self._output += chunk
-                self._silent = not chunk
-            elif key.fileobj is self._stderr:
-                self._errors = (self._errors + chunk)[-_STDERR_KEPT:]
-            else:
-                self._report += chunk
+@cache
+def _started(command: tuple[str, ...]) -> _EnginePipes:
+    if sys.platform == "linux":  # a process that detaches itself then becomes our child, and can be found
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    program = shutil.which(command[0]) if sys.platform == "win32" else None  # it finds npx.cmd too
+    words, pipe = [program or command[0], *command[1:]], subprocess.PIPE
+    try:
+        return _EnginePipes(subprocess.Popen(words, stdin=pipe, stdout=pipe, process_group=0))
+    except OSError as error:
+        raise InputError(message("engine.cannot_start", program=command[0], cause=describe(error))) from None

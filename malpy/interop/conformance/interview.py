@@ -94,4 +94,4 @@ class Interview:
             yield
         except (ProtocolError, OutOfBudgetError) as error:
             timed_out = isinstance(error, OutOfBudgetError)
-            self.failure = Failure(error.message, request, self._engine.stderr, timed_out)
+            self.failure = Failure(error.message, request, self._engine.last_words(), timed_out)
