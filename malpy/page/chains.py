@@ -5,7 +5,7 @@ from dataclasses import replace
 from malpy.model.match import Match
 from malpy.model.move import Jump
 from malpy.notation.given import as_move
-from malpy.page.offers import Offers, landed, onward
+from malpy.page.offers import Tapping, landed, onward
 from malpy.page.table import board_json
 from malpy.support.messages import Language
 
@@ -21,5 +21,5 @@ def half_made_json(match: Match, text: str, *, face_down: bool, lang: Language) 
     now = landed(match.position, so_far)
     shown = replace(now, board=now.board.face_down()) if face_down else now
     view = board_json(shown.pattern(), match.rules, lang)
-    chain = Offers(match, face_down, lang).chain_json(so_far, offered)
+    chain = Tapping(match, face_down, lang).chain_json(so_far, offered)
     return {"svg": view["svg"], "fields": view["fields"], "chain": chain}

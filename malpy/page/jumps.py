@@ -6,7 +6,7 @@ from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.page.notes import assumptions, position_from, warnings
-from malpy.page.offers import Offers
+from malpy.page.offers import Tapping
 from malpy.rulings.moves import Moves, moves
 from malpy.support.messages import Language, Message, message
 
@@ -16,7 +16,7 @@ def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
     playing = found.state is State.PLAYING
     warned = warnings(pattern, found.position.players, rules, draw_decides=bool(found.dead) or not playing)
     over = found.summary() if not playing else None
-    offers = Offers(Match(rules, FaceDownRound.resume(rules, found.position)), False, lang)
+    tapping = Tapping(Match(rules, FaceDownRound.resume(rules, found.position)), False, lang)
     return {
         "position": str(pattern),
         "rules": rules.to_json(),
@@ -29,7 +29,7 @@ def moves_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, obje
         "warnings": [warning.text(lang) for warning in warned],
         "notes": [note.text(lang) for note in _notes(pattern, found)],
         "may_pass": playing and not found.jumps,
-        **offers.to_json(dict.fromkeys(found.jumps) | dict(found.barred), over),
+        **tapping.to_json(dict.fromkeys(found.jumps) | dict(found.barred), over),
     }
 
 

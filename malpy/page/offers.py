@@ -42,7 +42,7 @@ def landed(position: Position, so_far: Jump) -> Position:
 
 
 @dataclass(frozen=True)
-class Offers:
+class Tapping:
     """`asks_colour` says that an escaping monkey is turned over, and its colour tapped in."""
 
     match: Match

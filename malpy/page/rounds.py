@@ -13,7 +13,7 @@ from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.page.chains import half_made_json
 from malpy.page.following import as_seen, followed, has_steps, is_fresh, is_under, records_in
-from malpy.page.offers import Offers
+from malpy.page.offers import Tapping
 from malpy.page.table import board_json
 from malpy.page.words import seating_json
 from malpy.records.record import Record
@@ -96,7 +96,7 @@ def _steps_json(match: Match, over: Message | None, lang: Language) -> dict[str,
     return {
         "places": sorted({str(step.field) for step in places}),
         "may_pass": bool(offered) and moving.may_pass(position, rules),
-        **Offers(match, not rules.faces_up, lang).to_json(offered, over),
+        **Tapping(match, not rules.faces_up, lang).to_json(offered, over),
     }
 
 

@@ -47,6 +47,7 @@ class StateSpace(Packing):
         self.offers = offers_of(rules, self.seats, self.shape)
         self._wins = PrintedWin(self) if rules.has(Trait.PRINTED_WIN) else AnyWin(self, self.referee)
         self._is_simple = rules.has(Trait.PRINTED_WIN | Trait.NO_CHAINS)
+        self.boards_tell_the_move = rules.has(Trait.NO_CHAINS | Trait.GREYS_STAY)
         self._last_referee: tuple[Packed, Referee] | None = None
         words = {part.operator for clause in rules.grey_on for part in clause.term.parts()}
         self._fields_for_grey: dict[int, int] | None = {} if words <= _WORDS_OF_ONE_FIELD else None
@@ -293,7 +294,7 @@ class StateSpace(Packing):
 
     def bit_move(self, before: Packed, after: Packed) -> BitMove:
         """A move that leads from the one to the other; of several chains, one of the shortest."""
-        if not self.rules.has(Trait.NO_CHAINS | Trait.GREYS_STAY):
+        if not self.boards_tell_the_move:
             return next(move for move, each in self.links(before, every_chain=False) if each == after)
         monkeys, left = self.monkeys(before), self.monkeys(after)
         if left.bit_count() < monkeys.bit_count():

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import networkx as nx
 
-from malpy.model.traits import Trait
 from malpy.search.bitboard import BitMove
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
@@ -57,7 +56,6 @@ class Unfolding:
         budget: Budget,
     ) -> None:
         self.space, self.orbits, self._limit = space, orbits, limit
-        self._boards_tell_the_move = not orbits and space.rules.has(Trait.NO_CHAINS | Trait.GREYS_STAY)
         self.states: list[Packed] = []
         self.parents: list[int | None] = []
         self.graph = _BareGraph()
@@ -168,7 +166,7 @@ class Unfolding:
     def moves_from(self, node: int) -> dict[int, list[BitMove]]:
         """The moves of each edge. Several share one under symmetry, and so do chains that end alike."""
         state, space = self.states[node], self.space
-        if self._boards_tell_the_move:
+        if space.boards_tell_the_move and not self.orbits:
             return {to: [space.bit_move(state, self.states[to])] for to in self.graph.successors(node)}
         moves: dict[int, list[BitMove]] = {target: [] for target in self.graph.successors(node)}
         if not moves:
