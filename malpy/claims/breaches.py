@@ -13,8 +13,8 @@ import z3
 from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
 from malpy.claims.context import Context
-from malpy.claims.induction import Invariant
 from malpy.claims.reaching import CHECKED
+from malpy.claims.token_induction import Invariant
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import grey_counts
 from malpy.model.board import Token
@@ -22,6 +22,7 @@ from malpy.model.move import Jump
 from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import possible
+from malpy.reach.properties import fewest
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.snapshots import position_in
 from malpy.smt.terms import all_of, any_of
@@ -113,11 +114,4 @@ def _enough(facts: list[_Fact], kept: list[z3.BoolRef]) -> list[_Fact]:
     def break_it(some: list[_Fact]) -> bool:
         return bool(solver.check([fact.formula for fact in some]) == z3.unsat)
 
-    def without_what_is_needless(part: list[_Fact], chosen: list[_Fact]) -> list[_Fact]:
-        if break_it(fewer := [fact for fact in chosen if fact not in part]):
-            return fewer
-        for half in (part[: len(part) // 2], part[len(part) // 2 :]) if len(part) > 1 else ():
-            chosen = without_what_is_needless(half, chosen)
-        return chosen
-
-    return without_what_is_needless(facts, facts) if break_it(facts) else facts
+    return fewest(facts, break_it) if break_it(facts) else facts

@@ -18,6 +18,8 @@ from types import ModuleType
 
 from malpy import specification
 from malpy.claims import Claim, Kind, Method
+from malpy.claims.claim import naming_own_rules, rule_named
+from malpy.claims.own_rules import findings_of
 from malpy.claims.stated import read_claims
 from malpy.model.rules import Rules
 from malpy.support.errors import InputError, MalpyError, choices_hint
@@ -26,16 +28,21 @@ from malpy.support.messages import Message, excerpt, message
 
 _PROOFS = "malpy.proofs"
 _SPECIFIED = "spec/claims.toml"
+_OWN_RULES = "[rule.…]"
 _FILE_LIMIT = MIB
 _FIRST_TABLE = re.compile(r"(?:\s|#.*|```.*)*+\[")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A built-in module's or file's name; or a user's path, with the text that was read from it."""
+    """A built-in module's or file's name; or a user's path, with the text that was read from it.
+
+    Its claims may name the rules of the user's own that have the ids `own_rules`.
+    """
 
     name: str
     text: str | None = None
+    own_rules: frozenset[str] = frozenset()
 
     @property
     def is_toml(self) -> bool:
@@ -49,6 +56,12 @@ class Source:
 
     def load(self, rules: Rules | None = None) -> list[Claim]:
         """With `rules`, a slip in a condition is found now, and not when its claim runs."""
+        if self.name == _OWN_RULES and self.text is None:
+            return findings_of(rules) if rules else []
+        with naming_own_rules(self.own_rules):
+            return self._declared(rules)
+
+    def _declared(self, rules: Rules | None) -> list[Claim]:
         if self.is_toml:
             return read_claims(
                 specification.claims_text() if self.text is None else self.text, self.name, rules
@@ -99,9 +112,15 @@ def claims(*files: str | Path) -> tuple[Claim, ...]:
     return tuple(entry.claim for entry in catalogue(files).values())
 
 
-def catalogue(files: Iterable[str | Path] = (), rules: Rules | None = None) -> dict[str, Entry]:
+def catalogue(
+    files: Iterable[str | Path] = (), rules: Rules | None = None, *, compared_with: Iterable[Rules] = ()
+) -> dict[str, Entry]:
+    """The built-in claims, a finding for each own rule in `rules`, and then the claims of the files."""
+    own_ids = frozenset(own.id for each in (rules, *compared_with) if each for own in each.own_rules)
+    of_own_rules = [Entry(claim, Source(_OWN_RULES)) for claim in Source(_OWN_RULES).load(rules)]
+    of_files = [entry for file in dict.fromkeys(files) for entry in _read(file, rules, own_ids)]
     entries: dict[str, Entry] = {}
-    for entry in (*_built_in(), *(entry for file in dict.fromkeys(files) for entry in _read(file, rules))):
+    for entry in (*_built_in(), *of_own_rules, *of_files):
         if entry.claim.id in entries:
             said = message("verify.id_taken", id=entry.claim.id, other=entries[entry.claim.id].source.name)
             raise InputError(said).at(entry.source.name)
@@ -133,7 +152,8 @@ def chosen(
     offered = own if own and not built_in else list(entries)
     picked = [claim_id for pattern in only for claim_id in _matching(pattern.strip(), offered, entries)]
     for given in rule:
-        rule_id = specification.rule(given.strip()).id
+        with naming_own_rules(own.id for rules in rule_sets for own in rules.own_rules):
+            rule_id = rule_named(given.strip())
         claims = (entries[claim_id].claim for claim_id in offered)
         if not (bearing := [c.id for c in claims if c.is_about_the_game and rule_id in c.rules]):
             raise InputError(message("verify.none_bears", rule=rule_id))
@@ -185,8 +205,8 @@ def _rank(claim: Claim) -> int:
     return len(Method) if claim.kind is Kind.FINDING else list(Method).index(claim.method)
 
 
-def _read(file: str | Path, rules: Rules | None) -> list[Entry]:
-    source = Source(str(file), read_text(file, _FILE_LIMIT))
+def _read(file: str | Path, rules: Rules | None, own_ids: frozenset[str]) -> list[Entry]:
+    source = Source(str(file), read_text(file, _FILE_LIMIT), own_ids)
     try:
         with source.importable_neighbours(), redirect_stdout(sys.stderr):
             found = source.load(rules)

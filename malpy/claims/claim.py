@@ -1,6 +1,8 @@
 """A claim, and the two decorators that make one from a function."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +12,8 @@ from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
 from malpy.support.messages import Language, printable
+
+_OWN_RULES: ContextVar[frozenset[str]] = ContextVar("own_rules", default=frozenset())
 
 Check = Callable[[Context], Outcome]
 
@@ -129,9 +133,25 @@ def _declare(
     for sentence in (en, pl or ""):
         if not isinstance(sentence, str):
             raise wrong_type("sentence", "str", sentence)
-    rule_ids = tuple(specification.rule(rule_id).id for rule_id in _names("rules", rules))
+    rule_ids = tuple(map(rule_named, _names("rules", rules)))
     how, needed, seconds = as_choice("method", method, list(Method)), _names("needs", needs), as_seconds(cost)
     return lambda check: Claim(check.__name__, kind, en, pl, rule_ids, how, needed, seconds, check, expect)
+
+
+@contextmanager
+def naming_own_rules(ids: Iterable[str]) -> Iterator[None]:
+    """Inside, a claim may bear on the rules of the user's own that have these ids."""
+    token = _OWN_RULES.set(frozenset(ids))
+    try:
+        yield
+    finally:
+        _OWN_RULES.reset(token)
+
+
+def rule_named(given: str) -> str:
+    if own_ids := _OWN_RULES.get():
+        return as_choice("rules", given, [*specification.rules(), *sorted(own_ids)])
+    return specification.rule(given).id
 
 
 def _names(argument: str, given: Iterable[str]) -> tuple[str, ...]:

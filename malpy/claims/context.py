@@ -8,7 +8,7 @@ from dataclasses import replace
 from malpy.claims.outcome import Outcome, Scope, Text
 from malpy.model.position import Seats
 from malpy.model.rules import Rules
-from malpy.records.game import Game
+from malpy.model.traits import Trait
 from malpy.smt.obligations import Ledger
 from malpy.smt.radii import fits_every_radius
 from malpy.support.budget import Budget
@@ -19,17 +19,9 @@ class Context:
     """The rules in force, the player counts that fit them, the time left, and the solver.
 
     Put every Z3 question through `solver.prove` or `solver.solve`, so that it is exported and cross-checked.
-    `leads` are games in which a tie has seen the model go wrong: the likeliest places for a counterexample.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        *,
-        timeout: float = math.inf,
-        keep_scripts: bool = False,
-        leads: Iterable[Game] = (),
-    ) -> None:
+    def __init__(self, rules: Rules, *, timeout: float = math.inf, keep_scripts: bool = False) -> None:
         self.rules = rules
         self.players = rules.player_counts
         self.seats: Seats | None = None  # the one draw that is meant, if not all are
@@ -37,7 +29,6 @@ class Context:
         self.solver = Ledger(self.budget, keep_scripts=keep_scripts)
         self.needs: list[str] = []
         self.shown: list[Outcome] = []  # what our helpers have returned to a user's code
-        self.leads = tuple(leads)
 
     @property
     def seconds_left(self) -> float:
@@ -48,6 +39,12 @@ class Context:
         part = copy.copy(self)
         part.players, part.seats = (len(seats),), seats
         return part
+
+    def apart(self, seconds: float, players: int | None = None) -> "Context":
+        """For a side question, on which nothing of the claim's own result rests."""
+        other = Context(self.rules, timeout=min(seconds, self.seconds_left / 2))
+        other.players = (players,) if players else self.players
+        return other
 
     def check_time(self) -> None:
         """End the claim as `unknown` if its time is up."""
@@ -78,8 +75,15 @@ class Context:
         )
 
     def narrowed(self, scope: Scope) -> Scope:
-        if not scope.is_every_radius or fits_every_radius(self.rules):
+        is_printed = self.rules.has(Trait.PRINTED)
+        if not scope.is_every_radius or (is_printed and fits_every_radius(self.rules)):
             return scope
         radius = self.rules.layout.radius
-        why = message("claims.listed_fields" if radius else "claims.no_radius")
+        why = message(
+            "claims.no_radius"
+            if not radius
+            else "claims.listed_fields"
+            if is_printed
+            else "claims.own_clauses"
+        )
         return replace(scope, radius=radius, is_drawn=radius is None, note=scope.note or why)

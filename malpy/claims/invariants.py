@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from malpy.claims.context import Context
-from malpy.claims.outcome import Outcome, refuted, tested
+from malpy.claims.outcome import Outcome, refuted, skipped, tested
 from malpy.claims.trails import sample
 from malpy.model.position import Position
+from malpy.model.traits import Trait, in_words
 from malpy.search.playouts import Trail
 from malpy.support.arguments import as_count
 from malpy.support.errors import InputError
@@ -50,8 +51,11 @@ def holds_by_induction(
     """`proved` if the invariant is true of every set-up and every legal step keeps it true.
 
     Otherwise it is asked whether a game can reach a state that breaks it. If that is not settled, the claim
-    is `unknown`, and shows the step at which the induction failed.
+    is `unknown`, and shows the step at which the induction failed. The state knows only the printed rules, so
+    under any others the claim is `skipped`.
     """
+    if lacking := context.rules.lacks(Trait.PRINTED):
+        return skipped(message("claims.state_is_printed", needs=in_words(lacking)))
     from malpy.claims.own_invariants import prove_invariant
 
     context.shown.append(prove_invariant(context, invariant, every_radius))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from malpy.checker.certificate import Certificate
 from malpy.model.match import Match
@@ -67,6 +68,13 @@ class Scope:
         return "; ".join(in_language(part, lang) for part in (*parts, self.note) if part)
 
 
+class Widening(NamedTuple):
+    """A claim that a proof needs only to speak of every radius, and the scope that it has without that."""
+
+    need: str
+    narrow: Scope
+
+
 @dataclass(frozen=True)
 class FailedStep:
     """Where a proof broke down. `is_reachable` is what `possible` says of `before`; None is unknown."""
@@ -89,7 +97,6 @@ class Outcome:
     `detail` is free text, and `by_hand` states any step of the argument that no machine checked.
     `games` has one game for each player count, where they differ; `game` is the first.
     `is_vacuous`: the claim is `A implies B`, and A never holds. `is_asserted`: only its author says so.
-    `leads` are more games that a refuted tie offers to the claims that need it.
     """
 
     status: Status
@@ -99,10 +106,10 @@ class Outcome:
     shortest: bool = False
     by_hand: Text | None = None
     failed_step: FailedStep | None = None
-    leads: tuple[Game, ...] = ()
     certificate: Certificate | None = None
     is_vacuous: bool = False
     is_asserted: bool = False
+    widening: Widening | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "status", as_choice("status", self.status, list(Status)))
@@ -113,7 +120,7 @@ class Outcome:
         for name, text in (("detail", self.detail), ("by_hand", self.by_hand)):
             if not isinstance(text, Text | None):
                 raise wrong_type(name, "str, Message", text)
-        for game in (*self.games, *self.leads):
+        for game in self.games:
             if not isinstance(game, Game):
                 raise wrong_type("game", "Game", game)
         # A yes needs a game, and a refutation needs a game or other evidence.

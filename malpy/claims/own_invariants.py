@@ -9,9 +9,9 @@ import z3
 
 from malpy.claims.breaches import way_to_a_breach
 from malpy.claims.context import Context
-from malpy.claims.induction import TIES, Argument, Invariant, by_induction, refuted_by, searched
 from malpy.claims.outcome import Outcome, Status, exhausted, proved
 from malpy.claims.reaching import trail_of
+from malpy.claims.token_induction import Argument, Invariant, by_induction, refuted_by, searched
 from malpy.claims.trails import shortened
 from malpy.model.rules import Rules
 from malpy.search.breadth_first import breadth_first
@@ -32,7 +32,6 @@ _SNAPSHOTS_KEPT = 20_000
 
 
 def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> Outcome:
-    context.rely_on(*TIES)
     own = _OwnInvariant(context, given)
     argument = Argument([own.formula], known=BOOKKEEPING, by_mover=True)
     every_radius = every_radius and not (fits_every_radius(context.rules) and own.reads_the_radius())

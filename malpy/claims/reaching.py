@@ -9,12 +9,10 @@ from malpy.reach.possible import possible
 from malpy.search.playouts import Trail
 from malpy.support.errors import MalpyError
 
+HINTS, COUNTING = "the_solvers_hints_follow_from_the_rules", "counting_rules_out_no_real_position"
+LISTER = "searched_moves_equal_the_models"
 # What a no from `possible` rests on, once its certificate has been checked.
-CHECKED = (
-    "the_solvers_hints_follow_from_the_rules",
-    "counting_rules_out_no_real_position",
-    "the_circuits_equal_the_model",
-)
+CHECKED = (HINTS, COUNTING)
 _SECONDS_FOR_A_POSITION = 5.0
 
 

@@ -7,19 +7,20 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from malpy.claims.context import Context
-from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.match import Match
+from malpy.model.placement import Placement, draw_leaders
+from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
 from malpy.search.shrinking import shrunk
 from malpy.search.tree import Tree
-from malpy.support.errors import IllegalMoveError
 
 TrailTest = Callable[[Trail], bool]
 
 _SHORTER_CANDIDATES = 1000
 _SHORT_CUT_POSITIONS = 700
-_GAMES_FROM_A_LEAD = 5
+_ROUNDS_SAMPLED = 5
 
 
 def sample(
@@ -31,35 +32,23 @@ def sample(
     return _first_failure(context, holds, chain.from_iterable(playout(start, chance) for start in starts))
 
 
-def follow_leads(context: Context, holds: TrailTest) -> Trail | None:
-    """The games in which the model went wrong, other moves that it takes there, and play from there on."""
+def sampled_matches(context: Context, *, whole: bool) -> Iterator[tuple[Match | None, Match]]:
+    """Each moment of a few random matches, with the one before it. Unless `whole`, each has one round."""
     chance = random.Random(0)
-    leads = [
-        Trail.of(game.rules, game.start, game.moves) for game in context.leads if game.rules == context.rules
-    ]
-    nearby = (each for lead in leads for before in lead.history()[-2:] for each in _accepted(before))
-    later = (each for lead in leads * _GAMES_FROM_A_LEAD for each in _while_it_plays(playout(lead, chance)))
-    # A lead ends with the move at fault, which shortening might swap for another.
-    failing = next((lead for lead in leads if not holds(lead)), None)
-    return failing or _first_failure(
-        context, holds, chain(*(lead.history() for lead in leads), nearby, later)
-    )
-
-
-def _accepted(trail: Trail) -> Iterator[Trail]:
-    """A faulty model may take moves that it does not list, so all are tried."""
-    fields = trail.rules.layout.fields
-    moves: list[Move] = [Pass(), *map(Escape, fields)]
-    moves += [kind(origin, target) for kind in (Jump, Escape) for origin in fields for target in fields]
-    for move in moves:
-        with suppress(IllegalMoveError, LookupError):
-            yield trail.play(move)
-
-
-def _while_it_plays(trails: Iterator[Trail]) -> Iterator[Trail]:
-    """A faulty model may refuse, or fail on, a move that it lists."""
-    with suppress(IllegalMoveError, LookupError):
-        yield from trails
+    for players in context.players:
+        before, now = None, Match.begin(context.rules, context.seats or draw_leaders(players, players))
+        for _ in range(_ROUNDS_SAMPLED if whole else 1):
+            context.check_time()
+            yield before, now
+            while isinstance(now.stage, Placement):
+                before, now = now, now.play(chance.choice(now.stage.legal_steps()))
+                yield before, now
+            for trail in islice(playout(Trail(now.stage), chance), 1, None):
+                before, now = now, now.play(trail.moves[-1])
+                yield before, now
+            if now.state is State.PLAYING or now.champion():
+                break
+            before, now = now, now.next_round()
 
 
 def _first_failure(context: Context, holds: TrailTest, trails: Iterable[Trail]) -> Trail | None:

@@ -55,7 +55,7 @@ def verify(
     saved, files = _as_baseline(baseline), _several("claims", claims)
     only, rule = _several("only", only), _several("rule", rule)
     sides = [rules] if against is None else [rules, load_rules(against)]
-    catalogues = [catalogue(files, each) for each in sides]
+    catalogues = [catalogue(files, each, compared_with=sides) for each in sides]
     # A rule of one side's own has its finding only there, so the claims are picked from both at once.
     everything = {key: entry for entries in catalogues for key, entry in entries.items()}
     asked = chosen(everything, sides, only=only, rule=rule, built_in=built_in)

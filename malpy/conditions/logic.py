@@ -55,7 +55,7 @@ def is_within(inner: Fields, outer: Fields) -> Truth:
 
 
 def are_same(one: Fields, other: Fields) -> Truth:
-    return ~has_any(one & ~other | other & ~one)
+    return ~(has_any(one & ~other) | has_any(other & ~one))
 
 
 def count(fields: Fields) -> Number:

@@ -41,7 +41,7 @@ class Rounds:
             self._budget.check()
             self.answers[asked.question] = self._ask(asked.question, self._budget.at_most(self.seconds_each))
         found = self.answers[asked.question].game
-        return found and Game(self.rules, _recoloured(found.start, asked.colours, seats), found.moves)
+        return found and Game(self.rules, recoloured(found.start, asked.colours, seats), found.moves)
 
     def ending(self, seats: Seats, winner: Token | None) -> Game | None:
         """A whole round with this winner, or a void one."""
@@ -51,7 +51,7 @@ class Rounds:
         return None
 
 
-def _recoloured(start: Position, colours: Renaming, seats: Seats) -> Position:
+def recoloured(start: Position, colours: Renaming, seats: Seats) -> Position:
     tokens = {field: colours.get(token, token) for field, token in start.board.items()}
     return Position(Board(start.board.outline, tokens), seats)
 
@@ -151,6 +151,6 @@ class _Attempt:
                 self._unplayable.update(lacking)
                 self._needed |= dict.fromkeys(lacking)
                 return None
-            start = _recoloured(game.start, renaming, before.renamed(renaming).seats)
+            start = recoloured(game.start, renaming, before.renamed(renaming).seats)
             games += (Game(self.rules, start, game.moves, games),)
         return games

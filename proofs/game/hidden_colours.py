@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, product
 
-from malpy.claims import Context, Outcome, guarantee, tested
+from malpy.claims import Context, Outcome, guarantee, skipped, tested
 from malpy.deduction.counting import faults
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.board import COLOURS
@@ -112,6 +112,8 @@ def _misleads(match: Match, seat: int) -> Message | None:
     cost=2,
 )
 def no_view_reveals_a_hidden_colour(context: Context) -> Outcome:
+    if context.rules.faces_up:
+        return skipped(message("guarantees.faces_up"))
     # Only the crazy variant has secrets from a perfect memory, so it is tried whatever the rules say.
     return _in_sampled_games(context, [context.rules, context.rules.changed(crazy=True)], 4, _leaks)
 
@@ -142,4 +144,6 @@ def _face_down_faults(game: Game) -> Iterator[Message]:
     cost=2,
 )
 def a_legal_game_is_legal_face_down(context: Context) -> Outcome:
+    if context.rules.needs_colours:
+        return skipped(message("guarantees.needs_colours"))
     return _in_sampled_games(context, [context.rules], 12, _face_down_faults)

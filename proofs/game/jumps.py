@@ -1,29 +1,43 @@
-"""What is true of the jump on any board, however its fields are taken."""
+"""What is true of the jump. These speak of single rows, which a condition cannot."""
 
-from collections import Counter
-from dataclasses import replace
+from collections import defaultdict
+from importlib import import_module
+from itertools import combinations
 
-import z3
-
-from malpy.claims import Context, Outcome, guarantee, proved, skipped, unknown
-from malpy.claims.induction import TIES, Argument, by_induction, spot_checked
-from malpy.claims.trails import TrailTest
-from malpy.model import jumping, moving
-from malpy.model.field import fields_between
-from malpy.model.move import Escape, Jump
-from malpy.model.position import Last, Position
-from malpy.search.playouts import Trail
-from malpy.smt.leaps import Coordinates, Leap, Occupied, any_occupancy, longest_row
-from malpy.smt.tokens import TokenStep
+from malpy.claims import Context, Outcome, guarantee, skipped
+from malpy.claims.every_radius import widened
+from malpy.claims.properties import never
+from malpy.conditions.logic import FALSE, Fields, Truth, any_of, choose, has_any, is_empty
+from malpy.model.field import bits_of
+from malpy.model.moment import Action, Row
+from malpy.model.referee import BAN, Referee
+from malpy.reach.properties import Property
 from malpy.support.messages import message
 
 
-def _for_every_arrangement(
-    context: Context, premises: list[z3.BoolRef], conclusion: z3.BoolRef, holds: TrailTest
-) -> Outcome:
-    if context.solver.prove("any arrangement", premises, conclusion) is not None:
-        return spot_checked(context, holds) or unknown(message("guarantees.not_reached"))
-    return spot_checked(context, holds) or proved(context.scope(every_radius=True))
+def _never_on_any_board(context: Context, wanted: Property, lemma: str) -> Outcome:
+    """`lemma` names the same claim in `_any_board`. That loads Z3, so it waits until it is needed."""
+    outcome = never(context, wanted)
+    return widened(
+        context, outcome, lambda: getattr(import_module("._any_board", __package__), lemma)(context)
+    )
+
+
+def _but_for_the_ban(referee: Referee, row: Row) -> Truth:
+    return referee.offers(row) & ~referee.bars(
+        row, [each for each in referee.rules.forbid if each.rule != BAN]
+    )
+
+
+def barred_by_the_ban_alone(referee: Referee) -> list[Truth]:
+    """For each jump, whether that is so. All the ways out from one field are one jump."""
+    ways: dict[tuple[int, int], list[tuple[Row, Truth]]] = defaultdict(list)
+    for row, allowed in referee.jumps:
+        ways[row.origin, row.landing].append((row, allowed))
+    return [
+        any_of(_but_for_the_ban(referee, row) for row, _ in each) & ~any_of(allowed for _, allowed in each)
+        for each in ways.values()
+    ]
 
 
 @guarantee(
@@ -31,47 +45,41 @@ def _for_every_arrangement(
     pl="Skok kończy się w jednym miejscu, a dwa różne skoki małpy nigdy w tym samym.",
     rules=["jump"],
     method="solver",
-    needs=TIES,
 )
 def a_jump_has_one_landing(context: Context) -> Outcome:
-    occupied, longest = any_occupancy(), longest_row(context.rules)
-    one = Leap.named("one")
-    other = replace(Leap.named("other"), origin=one.origin)
-    both = [leap.is_offered(occupied, longest) for leap in (one, other)]
+    def has_two_landings(referee: Referee, _: Action) -> Truth:
+        alike: dict[object, list[Truth]] = defaultdict(list)
+        for row in referee.rows:
+            first_field = referee.moment.outline.neighbours_of(row.origin) & (row.over | row.landing)
+            for shared in ((row.origin, first_field), (row.origin, "lands on", row.landing or row.over)):
+                alike[shared].append(referee.offers(row))
+        return any_of(one & other for offers in alike.values() for one, other in combinations(offers, 2))
 
-    def holds(trail: Trail) -> bool:
-        jumps = [jump for jump in jumping.offered_jumps(trail.position) if isinstance(jump, Jump)]
-        ways = Counter((j.origin, *(fields_between(j.origin, j.landing) or [j.landing])[:1]) for j in jumps)
-        return max(ways.values(), default=0) <= 1
-
-    same_way, same_landing = one.direction.is_at(other.direction), one.landing.is_at(other.landing)
-    return _for_every_arrangement(context, both, same_way == same_landing, holds)
+    wanted = Property(
+        "two jumps of a monkey share a direction or a landing", has_two_landings, heeds_seats=False
+    )
+    return _never_on_any_board(context, wanted, "has_one_landing")
 
 
 @guarantee(
     "A jump that lands on the board can be jumped back, the ban aside.",
     pl="Każdy skok w obrębie planszy da się cofnąć, jeśli pominąć zakaz cofania.",
-    rules=["jump", "no-undo"],
+    rules=["jump", "any-monkey"],
     method="solver",
-    needs=TIES,
 )
 def a_jump_can_be_reversed(context: Context) -> Outcome:
-    occupied, longest = any_occupancy(), longest_row(context.rules)
-    there = Leap.named("leap")
-    back = Leap(
-        there.landing, Coordinates(-there.direction.r, -there.direction.q), there.length, there.origin
+    def has_no_way_back(referee: Referee, action: Action) -> Truth:
+        after = Referee(referee.rules, referee.moment.after(action))
+        over: Fields = FALSE
+        for row in action.rows:
+            over = choose(has_any(row.origin), row.over, over)
+        back = Row(after.moment.last_landing, over, after.moment.last_origin)
+        return has_any(back.origin) & ~after.is_won & ~_but_for_the_ban(after, back)
+
+    wanted = Property(
+        "a jump cannot be jumped back, though the round goes on", has_no_way_back, of_moves=True
     )
-    premises = [there.is_offered(occupied, longest)]
-
-    def occupied_after(point: Coordinates) -> z3.BoolRef:
-        return z3.Or(point.is_at(there.landing), z3.And(occupied(point), z3.Not(point.is_at(there.origin))))
-
-    def holds(trail: Trail) -> bool:
-        if not trail.moves or not isinstance(jump := trail.moves[-1], Jump):
-            return True
-        return jump.reversed() in moving.legal_jumps(replace(trail.position, last=Last.NONE), context.rules)
-
-    return _for_every_arrangement(context, premises, back.is_offered(occupied_after, longest), holds)
+    return _never_on_any_board(context, wanted, "can_be_reversed")
 
 
 @guarantee(
@@ -79,74 +87,38 @@ def a_jump_can_be_reversed(context: Context) -> Outcome:
     pl="Zakaz cofania odbiera najwyżej jeden skok.",
     rules=["no-undo"],
     method="solver",
-    needs=TIES,
 )
 def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
-    rules = context.rules
-    if rules.bans_jumper:
+    if context.rules.undo_ban == "same-monkey":
         return skipped(message("guarantees.same_monkey"))
-    occupied, last = (
-        any_occupancy(),
-        (z3.Bool("jumped"), Coordinates.named("last_from"), Coordinates.named("last_to")),
+
+    def removes_two(referee: Referee, _: Action) -> Truth:
+        one = two = FALSE
+        for is_removed in barred_by_the_ban_alone(referee):
+            one, two = one | is_removed, two | one & is_removed
+        return two & ~referee.is_won
+
+    return _never_on_any_board(
+        context, Property("the ban alone bars two jumps", removes_two, heeds_seats=False), "bans_at_most_one"
     )
-    one, other = Leap.named("one"), Leap.named("other")
-    premises = [leap.is_offered(occupied, longest_row(rules)) for leap in (one, other)]
-    premises.append(z3.Not(z3.And(one.origin.is_at(other.origin), one.direction.is_at(other.direction))))
-
-    def holds(trail: Trail) -> bool:
-        unbanned = set(moving.legal_jumps(replace(trail.position, last=Last.NONE), rules))
-        return len(unbanned - set(moving.legal_jumps(trail.position, rules))) <= 1
-
-    both_banned = z3.And(one.is_banned(*last, rules), other.is_banned(*last, rules))
-    return _for_every_arrangement(context, premises, z3.Not(both_banned), holds)
 
 
 @guarantee(
     "A parity class of fields with no token stays empty until a grey comes.",
     pl="Klasa parzystości pól, w której nie ma żetonu, pozostaje pusta, dopóki nie wejdzie siwa.",
-    rules=["jump", "grey-enters"],
+    rules=["jump"],
     method="solver",
-    needs=TIES,
-    cost=1,
 )
 def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
     """A class is the fields whose two coordinates have given remainders modulo 2."""
-    in_class = z3.Function("in_class", z3.IntSort(), z3.IntSort(), z3.BoolSort())
+    fields = context.rules.layout.fields
+    classes = [bits_of(f for f in fields if (f.r % 2, f.q % 2) == (r, q)) for r in (0, 1) for q in (0, 1)]
 
-    def token_behind(leap: Leap, occupied: Occupied) -> z3.BoolRef:
-        """Two steps behind the landing stands the jumper, or a token of the row."""
-        made = z3.And(occupied(leap.origin), leap.is_offered(occupied, longest_row(context.rules)))
-        return z3.Implies(made, occupied(leap.landing.ahead(leap.direction, -2)))
-
-    def each_step(step: TokenStep) -> z3.BoolRef:
-        # All that is used of a class: it has a field if and only if it has the one two steps behind.
-        behind = step.leap.landing.ahead(step.leap.direction, -2)
-        is_a_class = in_class(*step.leap.landing) == in_class(*behind)
-        lemmas = z3.And(is_a_class, token_behind(step.leap, step.before.occupied))
-        before, after = (
-            z3.Or([z3.And(slot.on_board, in_class(*slot.at)) for slot in state.slots])
-            for state in (step.before, step.after)
+    def enters_a_class(referee: Referee, action: Action) -> Truth:
+        before, after = referee.moment.taken, referee.moment.after(action).taken
+        return is_empty(action.grey) & any_of(
+            is_empty(before & each) & has_any(after & each) for each in classes
         )
-        return z3.Implies(z3.And(lemmas, after), z3.Or(before, step.brings_grey))
 
-    def classes(position: Position) -> set[tuple[int, int]]:
-        return {(field.r % 2, field.q % 2) for field in position.board}
-
-    def holds(trail: Trail) -> bool:
-        if not trail.earlier or (isinstance(move := trail.moves[-1], Escape) and move.grey):
-            return True
-        return classes(trail.position) <= classes(trail.earlier.position)
-
-    field, way, remainders = (
-        Coordinates.named("field"),
-        Coordinates.named("way"),
-        Coordinates.named("remainder"),
-    )
-    here, behind = (remainders.is_at(Coordinates(p.r % 2, p.q % 2)) for p in (field, field.ahead(way, -2)))
-    lemmas = {
-        "two steps keep the class": here == behind,
-        "a token stands behind the landing": token_behind(Leap.named("leap"), any_occupancy()),
-    }
-    if any(context.solver.solve(name, [z3.Not(lemma)]) is not None for name, lemma in lemmas.items()):
-        return unknown(message("guarantees.not_reached"))
-    return by_induction(context, Argument(each_step=each_step), holds)
+    wanted = Property("a move without a grey enters an empty class", enters_a_class, of_moves=True)
+    return _never_on_any_board(context, wanted, "lands_in_a_taken_class")

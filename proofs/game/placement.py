@@ -1,17 +1,18 @@
 """Before the first jump: the draw and the placement."""
 
-from collections import Counter
-from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
-from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
+from malpy.checker.statements import Statement
+from malpy.claims import Context, Outcome, guarantee, refuted, skipped, tested
+from malpy.claims.stated.deciding import decide
 from malpy.model.board import COLOURS, Token
 from malpy.model.match import Match
-from malpy.model.placement import Placement, draw_leaders
+from malpy.model.placement import draw_leaders
 from malpy.model.position import Seats
 from malpy.model.rules import Rules
 from malpy.support.errors import IllegalMoveError
-from malpy.support.messages import Message, message
+from malpy.support.messages import message
 
 _SEEDS = 200
 
@@ -20,59 +21,17 @@ def _drawable(players: int) -> Seats:
     return COLOURS[: {2: 2, 3: 3, 4: 4, 5: 6, 6: 6}[players]]
 
 
-def _placements(rules: Rules, seats: Seats, round_number: int) -> Iterator[Placement]:
-    """One for each way in which the hands can run down, each monkey on the first field offered."""
-    waiting, seen = [Placement.begin(rules, seats, round_number)], set()
-    while waiting:
-        placement = waiting.pop()
-        yield placement
-        for step in {step.colour: step for step in reversed(placement.legal_steps())}.values():
-            following = placement.place(step)
-            if (left := (following.hands, following.ownerless)) not in seen:
-                seen.add(left)
-                waiting.append(following)
-
-
-def _fault(placement: Placement) -> Message | None:
-    rules, seats = placement.rules, placement.seats
-    if placement.is_complete:
-        colours = COLOURS if len(seats) == 5 and rules.monkeys is None else seats
-        due = Counter(colours * (rules.monkeys or 12 // len(seats)))
-        standing = Counter(placement.board[f] for f in rules.start_fields if f in placement.board)
-        if standing != due or len(placement.board) != due.total() + len(rules.layout.stones):
-            return message("model_claims.wrong_set_up", board=placement.board)
-        return None
-    free = {field for field in rules.start_fields if field not in placement.board}
-    offered = {(step.colour, step.field) for step in placement.legal_steps()}
-    if not free or offered != set(product(placement.available(), free)):
-        return message("model_claims.placement_stops", board=placement.board)
-    return None
-
-
 @guarantee(
-    "Placement always completes, with every troop on start fields, in the crazy variant too.",
-    pl="Rozstawienie zawsze kończy się całymi stadami na polach startowych, także w wariancie szalonym.",
-    rules=["placement", "troops", "ownerless", "crazy"],
+    "Twelve monkeys are placed, however many play.",
+    pl="Rozstawia się dwanaście małp, bez względu na liczbę graczy.",
+    rules=["troops", "ownerless"],
     method="enumeration",
-    cost=0.5,
 )
-def placement_always_completes(context: Context) -> Outcome:
-    cases = 0
-    for players, crazy, round_number in product(context.players, (False, True), (1, 2)):
-        rules, seats = context.rules.changed(crazy=crazy), _drawable(players)[::-1][:players]
-        try:
-            for placement in _placements(rules, seats, round_number):
-                context.check_time()
-                cases += 1
-                if fault := _fault(placement):
-                    break
-        except IllegalMoveError as error:
-            fault = message("model_claims.placement_refused", rule=error.rule)
-        if fault:
-            facts = {"rules": str(rules), "number": round_number, "seats": "".join(seats)}
-            placed = tuple(step for _, step in placement.placed) or "–"
-            return refuted(detail=message("model_claims.in_placement", placed=placed, cause=fault, **facts))
-    return exhausted(context.scope(cases=cases), by_hand=message("model_claims.fields_alike"))
+def twelve_monkeys_are_placed(context: Context) -> Outcome:
+    if context.rules.monkeys:
+        return skipped(message("guarantees.own_troops"))
+    text = "not placing or next(placing) or count(next(monkeys)) == 12"
+    return replace(decide(Statement("each_move", text), context), certificate=None)
 
 
 def _may_sit(rules: Rules, seats: Seats) -> bool:

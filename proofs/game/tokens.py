@@ -1,91 +1,70 @@
-"""Where tokens can be, and how many. Each is said twice: as a formula to prove, and of the model."""
+"""What a condition cannot say of the tokens, since it sees only boards that the model can hold."""
 
-import z3
+from itertools import combinations
 
 from malpy.claims import Context, Outcome, guarantee
-from malpy.claims.induction import TIES, Argument, by_induction
-from malpy.model.board import Token
-from malpy.model.move import Escape, Jump
-from malpy.search.playouts import Trail
-from malpy.smt import invariants
-from malpy.smt.terms import count
-from malpy.smt.tokens import TokenState
-
-
-def _greys_brought(trail: Trail) -> int:
-    return sum(isinstance(move, Escape) and move.grey is not None for move in trail.moves)
+from malpy.claims.every_radius import widened
+from malpy.claims.properties import never
+from malpy.conditions.logic import Truth, any_of, has_any
+from malpy.model.moment import Action
+from malpy.model.referee import Referee
+from malpy.reach.properties import Property
 
 
 @guarantee(
     "No two tokens ever share a field.",
     pl="Dwa żetony nigdy nie stoją na jednym polu.",
-    rules=["placement", "jump", "grey-enters"],
-    method="induction",
-    needs=TIES,
-    cost=2,
+    rules=["jump", "grey-enters"],
+    method="solver",
 )
 def no_two_tokens_share_a_field(context: Context) -> Outcome:
-    def holds(trail: Trail) -> bool:
-        # The model's board has room for one token a field, so look at where each one is put.
-        if not trail.earlier:
-            placed = context.rules.monkeys_placed(trail.position.players)
-            return len(trail.position.board) == placed + len(context.rules.layout.stones)
-        move, board = trail.moves[-1], trail.earlier.position.board
-        if isinstance(move, Escape):
-            return move.grey == move.origin or move.grey not in board
-        return not isinstance(move, Jump) or move.landing not in board
+    def covers_a_token(referee: Referee, action: Action) -> Truth:
+        now, lifted = referee.moment, referee.moment.without(action.rows[0].origin)
+        return has_any((now.after(action).last_landing | action.grey) & lifted.taken)
 
-    return by_induction(context, Argument([invariants.tokens_stand_apart], by_mover=True), holds)
-
-
-@guarantee(
-    "Monkeys are conserved: those on the board are those placed, less those escaped, plus the greys brought.",
-    pl="Małp nie przybywa ani nie ubywa: na planszy są te rozstawione, bez zbiegłych, plus dostawione siwe.",
-    rules=["troops", "ownerless", "escape", "grey-enters"],
-    method="induction",
-    needs=TIES,
-    cost=2,
-)
-def monkeys_are_conserved(context: Context) -> Outcome:
-    rules = context.rules
-
-    def total_adds_up(state: TokenState) -> z3.BoolRef:
-        on_board = count(slot.on_board for slot in state.monkeys)
-        return on_board == rules.monkeys_placed(state.players) - state.escapes + state.brought
-
-    def holds(trail: Trail) -> bool:
-        board, players, gone = trail.position.board, trail.position.players, trail.round.escaped
-        totals = {board.count(colour) + gone.count(colour) for colour in rules.colours(trail.position.seats)}
-        expected = rules.monkeys_placed(players) - len(gone) + _greys_brought(trail)
-        return totals == {rules.troop(players)} and len(board) - len(rules.layout.stones) == expected
-
-    return by_induction(context, Argument([invariants.troops_add_up, total_adds_up], by_mover=True), holds)
-
-
-@guarantee(
-    "The greys on the board are as many as the escapes that brought one, and the rest are in the box.",
-    pl="Siwych na planszy jest tyle, ile ucieczek jakąś wprowadziło, a reszta leży w pudełku.",
-    rules=["grey-enters", "grey-stays", "box"],
-    method="induction",
-    needs=TIES,
-    cost=2,
-)
-def greys_equal_the_escapes_that_brought_one(context: Context) -> Outcome:
-    def holds(trail: Trail) -> bool:
-        return trail.position.board.count(Token.GREY) == _greys_brought(trail) <= context.rules.greys
-
-    return by_induction(context, Argument([invariants.greys_add_up], by_mover=True), holds)
+    outcome = never(context, Property("a move puts a token on another", covers_a_token, of_moves=True))
+    return widened(context, outcome, lambda: True)  # the tie proves it of every state
 
 
 @guarantee(
     "A round has at most one winner.",
     pl="Partia ma najwyżej jednego zwycięzcę.",
     rules=["round-win", "ownerless"],
-    method="induction",
-    needs=TIES,
+    method="solver",
 )
 def a_round_has_at_most_one_winner(context: Context) -> Outcome:
-    def holds(trail: Trail) -> bool:
-        return sum(not trail.position.board.count(colour) for colour in trail.position.seats) <= 1
+    def has_two_winners(referee: Referee, _: Action) -> Truth:
+        return any_of(one & other for one, other in combinations(referee.winners, 2))
 
-    return by_induction(context, Argument([invariants.at_most_one_has_won]), holds)
+    outcome = never(context, Property("two seats have won", has_two_winners))
+    return widened(context, outcome, lambda: True)  # the tie proves it of every state
+
+
+@guarantee(
+    "No escape that calls for a grey finds the box empty.",
+    pl="Przy żadnej ucieczce, po której ma wejść siwa, nie brakuje jej w pudełku.",
+    rules=["box", "grey-enters", "round-win"],
+    method="induction",
+    cost=3,
+)
+def the_box_never_lacks_a_grey(context: Context) -> Outcome:
+    def lacks_a_grey(referee: Referee, action: Action) -> Truth:
+        origin, lands = action.rows[0].origin, has_any(referee.moment.after(action).last_landing)
+        return has_any(origin) & ~lands & referee.calls_for_grey(origin) & ~referee.box_has_grey(origin)
+
+    def on_any_board() -> bool:
+        from malpy.claims.token_induction import Argument  # it loads Z3
+        from malpy.smt.invariants import BOOKKEEPING
+
+        argument = Argument(
+            each_step=lambda step: ~step.calls_for_grey | (step.before.greys_in_box > 0),
+            known=BOOKKEEPING,
+            by_mover=True,
+        )
+        return all(argument.succeeds(context, players, every_radius=True) for players in context.players)
+
+    lead = f"count(grey) == {context.rules.greys} and leavers != {{}}" if context.rules.chain == 1 else None
+    outcome = never(
+        context, Property("an escape finds no grey in the box", lacks_a_grey, of_moves=True, lead=lead)
+    )
+    return widened(context, outcome, on_any_board)

@@ -5,6 +5,8 @@ from malpy.claims import Context, Method, Outcome, exhausted, guarantee, refuted
 from malpy.claims.catalogue import claims
 from malpy.support.messages import message
 
+from ._printed import for_the_printed_game
+
 
 @guarantee(
     "Every rule has an example, and a claim that rests on it.",
@@ -12,6 +14,7 @@ from malpy.support.messages import message
     rules=[],
     method="enumeration",
 )
+@for_the_printed_game
 def every_rule_has_a_claim_and_an_example(context: Context) -> Outcome:
     rules = specification.rules()
     # The claim that replays the examples names every rule, so it cannot count as well.

@@ -13,6 +13,8 @@ from malpy.specification import Example, Reading, Rule, spelled
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message
 
+from ._printed import for_the_printed_game
+
 
 def one_line(record: str) -> str:
     return " | ".join(record.strip().splitlines())
@@ -76,6 +78,7 @@ def _judged(examples: Iterable[tuple[str, Example]]) -> Outcome:
     method="examples",
     cost=0.1,
 )
+@for_the_printed_game
 def the_examples_hold(context: Context) -> Outcome:
     topics: list[Rule | Reading] = [*specification.rules().values(), *specification.readings().values()]
     return _judged((topic.id, example) for topic in topics for example in topic.examples)
@@ -90,6 +93,7 @@ def the_examples_hold(context: Context) -> Outcome:
     method="examples",
     cost=0.1,
 )
+@for_the_printed_game
 def every_setting_matters(context: Context) -> Outcome:
     examples = []
     for name, setting in specification.settings().items():

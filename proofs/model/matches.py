@@ -9,6 +9,8 @@ from malpy.model.round import State
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.support.messages import Message, message
 
+from ._printed import for_the_printed_game
+
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
@@ -68,6 +70,7 @@ def _watch(
     method="sampling",
     cost=3,
 )
+@for_the_printed_game
 def whole_matches_follow_the_rules(context: Context) -> Outcome:
     from hypothesis.strategies import just
 
@@ -81,6 +84,7 @@ def whole_matches_follow_the_rules(context: Context) -> Outcome:
     method="sampling",
     cost=4,
 )
+@for_the_printed_game
 def whole_matches_follow_every_setting(context: Context) -> Outcome:
     from malpy.strategies import rule_sets
 

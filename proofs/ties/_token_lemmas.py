@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import z3
 
 from malpy.claims import Context
-from malpy.claims.induction import Argument, Invariant, unknown_step
+from malpy.claims.token_induction import Argument, Invariant, unknown_step
 from malpy.smt.invariants import BOOKKEEPING, WHERE_TOKENS_STAND, seats_take_turns
 from malpy.smt.leaps import Coordinates
 from malpy.smt.radii import fits_every_radius

@@ -36,7 +36,6 @@ class Inventory(NamedTuple):
     "co zakryto lub pozostawiono otwarte.",
     rules=["troops", "box", "grey-enters", "round-win", "placement", "face-down"],
     method="enumeration",
-    needs=["z3_steps_equal_the_models"],
     cost=3,
 )
 def counting_rules_out_no_real_position(context: Context) -> Outcome:

@@ -23,12 +23,12 @@ from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 from support import run
 
-BOARD = "s s s s ."
+BOARD = "s s s s"
 GAMES = {
     "crazy": {"board": BOARD, "monkeys": 2, "greys": 0, "crazy": True, "next_starter": "rotate"},
     "three": {"board": "s s . s", "greys": 0, "monkeys": 1, "next_starter": "winner"},
     "own rules": {
-        "board": "s . s .\n . @",
+        "board": "s . s @ .",
         "monkeys": 1,
         "rule": {
             "mine": {"en": "Only your own.", "forbid": "origin not in own"},
@@ -37,7 +37,7 @@ GAMES = {
     },
 }
 # Random conditions tell apart no later rounds than these, and their remainders come round in twelve.
-SETTLED, PERIOD = 8, 12
+SETTLED, PERIOD = 5, 12
 
 
 def likeness(match):

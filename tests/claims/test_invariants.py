@@ -6,7 +6,6 @@ from malpy.claims import (
     Status,
     holds_by_induction,
     holds_in_sampled_games,
-    induction,
     own_invariants,
 )
 from malpy.model.board import Token
@@ -41,7 +40,7 @@ def test_induction_brings_in_the_bookkeeping_and_relies_on_the_ties():
     context = tiny(start="ring")
     outcome = holds_by_induction(context, lambda state: state.greys_in_box >= 0, every_radius=True)
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, None)
-    assert set(context.needs) >= set(induction.TIES)
+    assert "z3_steps_equal_the_models" in context.needs
 
 
 def test_what_is_true_only_of_this_board_is_not_claimed_for_all():

@@ -180,7 +180,7 @@ def test_only_takes_patterns():
 
 def test_rule_picks_the_claims_about_the_game_that_bear_on_it():
     listed = run("verify", "--list", "--json", "--rule", "crazy", "--rule", "stone").json["claims"]
-    assert {"the_stone_never_moves", "placement_always_completes"} <= {claim["id"] for claim in listed}
+    assert {"the_stone_never_moves", "the_crazy_pass_alternates"} <= {claim["id"] for claim in listed}
     assert all(claim["about_the_game"] and {"crazy", "stone"} & set(claim["rules"]) for claim in listed)
 
 
@@ -307,7 +307,7 @@ def test_a_missing_cvc5_is_said_at_once(monkeypatch):
         ("@claim('b')\ndef a(c): ...\n@claim('a')\ndef b(c): ...", "circle"),
         ("@claim()\ndef a(c): ...\n@claim()\ndef a(c): ...", "second time on line 15"),
         ("@claim()\ndef greys_never_leave(c): ...", "already taken"),
-        ("from malpy.proofs.game.tokens import monkeys_are_conserved", "No claim is defined"),
+        ("from malpy.proofs.game.tokens import no_two_tokens_share_a_field", "No claim is defined"),
     ],
 )
 def test_a_broken_file_is_bad_input(tmp_path, body, said):

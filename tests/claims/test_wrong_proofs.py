@@ -5,11 +5,10 @@ import pytest
 import z3
 
 from malpy.claims import Context, Outcome, Status, holds_by_induction, holds_in_sampled_games
-from malpy.claims.catalogue import Source
+from malpy.claims.catalogue import Source, catalogue
 from malpy.claims.running.attempt import attempt
 from malpy.claims.verify import verify
 from malpy.notation.rule_files import load_rules
-from malpy.proofs.game import opening, tokens
 from malpy.support.errors import InputError
 
 
@@ -103,9 +102,9 @@ def test_a_status_given_as_text_needs_its_evidence_too():
             Outcome(status)
 
 
-@pytest.mark.parametrize("claim", [opening.every_set_up_has_a_first_move, tokens.monkeys_are_conserved])
+@pytest.mark.parametrize("claim", ["a_jump_can_be_reversed", "monkeys_are_conserved"])
 def test_listed_start_fields_give_this_radius_only(claim):
-    outcome = claim(Context(load_rules("standard radius=2 monkeys=1 start=b2,d3")))
+    outcome = catalogue()[claim].claim(Context(load_rules("standard radius=2 monkeys=1 start=b2,d3")))
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, 2)
     assert "this board only" in outcome.scope.text()
 

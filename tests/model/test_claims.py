@@ -14,7 +14,6 @@ from malpy.proofs.model import examples, matches
 EXACT = [
     examples.the_examples_hold,
     examples.every_setting_matters,
-    placement.placement_always_completes,
 ]
 SAMPLED = [
     placement.anybody_can_draw_any_leader,
@@ -54,7 +53,7 @@ def test_the_state_machine_meets_every_ending_and_leaves_no_files(tmp_path, monk
 
 
 @pytest.mark.parametrize(
-    "claim", [matches.whole_matches_follow_the_rules, *SAMPLED[1:], *EXACT[2:]], ids=lambda claim: claim.id
+    "claim", [matches.whole_matches_follow_the_rules, *SAMPLED[1:]], ids=lambda claim: claim.id
 )
 def test_out_of_time_is_no_verdict(claim):
     with pytest.raises(UndecidedError):

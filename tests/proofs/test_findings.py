@@ -4,7 +4,6 @@ from malpy.claims import Context
 from malpy.claims.catalogue import catalogue, claims
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.jumping import offered_jumps
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import findings
@@ -21,7 +20,7 @@ def test_each_game_shows_what_its_finding_says():
     rules = load_rules()
     by_ban = ask(findings.the_ban_alone_can_leave_a_round_stuck).game
     assert by_ban.match.state is State.STUCK
-    assert any(moving.bar(by_ban.end, jump, rules).rule == "no-undo" for jump in offered_jumps(by_ban.end))
+    assert any(bar.rule == "no-undo" for bar in moving.first_jumps(by_ban.end, rules).values())
     assert is_dead(ask(findings.a_round_can_become_dead).game.end, rules)
     *earlier, last = ask(findings.a_round_can_go_on_for_ever).game.positions()
     assert last in earlier
@@ -49,7 +48,7 @@ def test_every_finding_is_decided_on_tiny():
         (findings.the_ban_alone_can_leave_a_round_stuck, {"stuck": "pass"}, "proved"),
         (findings.a_round_can_go_on_for_ever, {"repetition": 3}, "proved"),
         (findings.a_round_can_go_on_for_ever, {"monkeys": 1, "start": "b2,f4"}, "exhausted"),
-        (findings.the_last_grey_can_be_needed, {"greys": 11}, "exhausted"),
+        (findings.the_last_grey_can_be_needed, {"greys": 11}, "proved"),
         (findings.the_last_grey_can_be_needed, {"greys": 11, "grey_after_win": True}, "witnessed"),
         (findings.the_last_grey_can_be_needed, {"greys": 0}, "skipped"),
         (catalogue()["the_shortest_win_of_2_players"].claim, {"monkeys": 1, "start": "b2,f4"}, "proved"),

@@ -8,23 +8,24 @@ from drawn_boards import DRAWN
 
 from malpy import specification
 from malpy.claims import Context, Status
-from malpy.claims.catalogue import Source, claims
-from malpy.claims.induction import Argument
+from malpy.claims.catalogue import catalogue, claims
+from malpy.claims.token_induction import Argument
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.layout import Layout
-from malpy.model.match import Match
 from malpy.model.move import Escape
+from malpy.model.rules import BANANAS_IN_BOX
 from malpy.notation.rule_files import load_rules
-from malpy.proofs.game import jumps, opening, supplies, symmetry, tokens
+from malpy.proofs.game import jumps, symmetry, tokens
 from malpy.proofs.model import completeness
-from malpy.proofs.ties import circuits, z3_matches, z3_steps
 from malpy.smt import invariants
 from malpy.smt.tokens import TokenStep
 from support import run
 
-MODULES = (tokens, supplies, jumps, symmetry, opening, circuits, z3_matches, z3_steps)
-PROOFS = [claim for module in MODULES for claim in Source(module.__name__).load()]
+PROOFS = [claim for claim in claims() if claim.is_about_the_game and claim.kind == "guarantee"]
+BANANAS, FIRST_MOVE = (
+    catalogue()[name].claim for name in ("the_box_never_lacks_a_banana", "every_set_up_has_a_first_move")
+)
 
 
 def check(claim, rules="tiny", **settings):
@@ -35,7 +36,7 @@ def check(claim, rules="tiny", **settings):
 def test_each_holds_on_a_drawn_board_under_house_rules(claim):
     rules = DRAWN["small"].changed(grey_after_win=True, stuck="pass", crazy=True, repetition=3)
     outcome = claim(Context(rules))
-    assert outcome.status in (Status.PROVED, Status.EXHAUSTED, Status.TESTED), outcome.detail
+    assert outcome.status in (Status.PROVED, Status.EXHAUSTED, Status.TESTED, Status.SKIPPED), outcome.detail
     assert not (outcome.scope and outcome.scope.is_every_radius)
 
 
@@ -54,7 +55,7 @@ def test_every_built_in_claim_has_a_polish_sentence():
     ],
 )
 def test_too_few_greys_are_shown_by_a_shortest_game(rules, settings, players, moves):
-    outcome = check(supplies.the_box_never_lacks_a_grey, rules, **settings)
+    outcome = check(tokens.the_box_never_lacks_a_grey, rules, **settings)
     assert (outcome.status, outcome.scope.players, outcome.shortest) == (Status.REFUTED, players, True)
     for game in outcome.games:
         before, last = game.positions()[-2], game.moves[-1]
@@ -73,14 +74,14 @@ def test_too_few_greys_are_shown_by_a_shortest_game(rules, settings, players, mo
     ],
 )
 def test_too_few_bananas_are_shown_by_a_match_with_eleven_wins(settings, players):
-    outcome = check(supplies.the_box_never_lacks_a_banana, "standard", **settings)
+    outcome = check(BANANAS, "standard", **settings)
     assert (outcome.status, outcome.scope.players) == (Status.REFUTED, players)
     assert [len(game.match.wins) for game in outcome.games] == [11] * len(players)
     assert run("replay", "-", stdin=outcome.game.record).code == 0
 
 
 def test_a_set_up_with_no_move_is_a_game_of_no_moves():
-    outcome = check(opening.every_set_up_has_a_first_move, "standard", monkeys=2)
+    outcome = check(FIRST_MOVE, "standard", monkeys=2)
     assert outcome.scope.players == (2, 3)
     assert [(game.moves, game.match.state) for game in outcome.games] == [((), "stuck")] * 2
 
@@ -103,9 +104,8 @@ def test_the_symmetry_proof_copes_with_many_start_fields_for_greys():
 
 def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch):
     monkeypatch.setattr(Layout, "symmetries_keeping", lambda layout, *_: layout.outline.symmetries)
-    monkeypatch.setattr(symmetry, "spot_checked", lambda *_: None)
     outcome = check(symmetry.the_rules_respect_the_symmetries, start="a1,a2,b1,c4,d1", grey_fields="start")
-    assert outcome.status is Status.UNKNOWN
+    assert outcome.status is Status.REFUTED
 
 
 @pytest.mark.parametrize(
@@ -123,9 +123,8 @@ def test_no_induction_succeeds_without_the_rules(invariant, monkeypatch):
     assert not Argument([invariant]).succeeds(Context(load_rules("tiny")), 2, every_radius=True)
 
 
-def test_the_match_tie_sees_a_match_that_never_ends(monkeypatch):
-    monkeypatch.setattr(Match, "champion", lambda match: None)
-    assert check(z3_matches.z3_matches_equal_the_models).status is Status.REFUTED
+def test_the_claim_about_bananas_counts_those_of_the_box():
+    assert BANANAS.condition.endswith(f'<= {BANANAS_IN_BOX}"')
 
 
 def test_a_rule_with_no_claim_or_no_example_fails(monkeypatch):

@@ -5,18 +5,17 @@ where each stands is left to the solver, if the condition asks.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 from malpy.checker.matches.residuals import YES, Facts, Residual, Word, nothing_known
 from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import Renaming, Standing
 from malpy.conditions import logic
-from malpy.conditions.bounds import Between
 from malpy.conditions.logic import FALSE, NOWHERE, Fields, Truth
 from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
 from malpy.model.match_vocabulary import MatchVocabulary, PlacementVocabulary
 from malpy.model.moment import Moment
 from malpy.model.move import Place
@@ -26,6 +25,7 @@ from malpy.model.referee import Referee
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.model.vocabulary import Vocabulary
+from malpy.smt.circuits import Fact, every, unknown_fields
 from malpy.smt.obligations import Ledger
 
 _OF_A_SET_UP = ("won", "stuck", "jumpers", "leavers", "bananas", "champion")
@@ -66,6 +66,10 @@ class Stage:
                     return stones if token is Token.STONE else NOWHERE
                 case "count holding" if token in COLOURS:
                     return self.counts[counterpart]
+                case "escapes" if self.is_complete:
+                    return rules.monkeys_placed(len(standing.seats)) - placed
+                case "escaped" if self.is_complete and token in rules.colours(standing.seats):
+                    return rules.troop(len(standing.seats)) - self.counts[counterpart]
                 case "count monkeys":
                     return placed
                 case "monkeys" | "taken" | "free" if not placed:
@@ -164,47 +168,48 @@ class Placements:
         self, residual: Residual, standing: Standing, stage: Stage, colour: Token | None
     ) -> tuple[Place, ...] | None:
         """`colour` is that of the monkey which the next step places, for a condition about steps."""
+        rules, start = self.rules, self.rules.start_fields
         meant = {usual: real for real, usual in at_usual_seats(standing).items()}
-        order = [meant[each] for each in (*stage.order, *filter(None, [colour]))]
-        fields = self.rules.start_fields
-
-        def is_met(chosen: list[Field]) -> Truth:
-            left = sum(field.bit for field in fields if field not in chosen)
-            places = [
-                *(field.bit for field in chosen),
-                *[Between(NOWHERE, left)] * (len(order) - len(chosen)),
-            ]
-            placed = list(zip(order, places, strict=True))
-            after = self._words(standing, stage.following[colour], placed) if colour else None
-            now = self._words(standing, stage, placed[: len(stage.order)], after)
-            return residual.condition.value(now) & self._fits(now)
-
-        def completed(chosen: list[Field]) -> list[Field] | None:
-            self.ledger.budget.check()
-            if is_met(chosen) is FALSE:
-                return None
-            if len(chosen) == len(order):
-                return chosen
-            alike = [f for n, f in enumerate(chosen) if order[n] is order[len(chosen)]]
-            later = fields[fields.index(alike[-1]) :] if alike and len(chosen) < len(stage.order) else fields
-            return next(filter(None, (completed([*chosen, f]) for f in later if f not in chosen)), None)
-
-        found = completed([])
-        return None if found is None else tuple(map(Place, order[: len(stage.order)], found))
+        order = [meant[each] for each in stage.order]
+        troops = {each: unknown_fields(f"placed_{each.name.lower()}", start) for each in dict.fromkeys(order)}
+        sets, numbers = [*troops.values()], [order.count(each) for each in troops]
+        after = None
+        if colour:
+            sets, numbers = [*sets, unknown_fields("placed_next", start)], [*numbers, 1]
+            more = {meant[colour]: troops.get(meant[colour], NOWHERE) | sets[-1]}
+            after = self._words(standing, stage.following[colour], troops | more)
+        now = self._words(standing, stage, troops, after)
+        parts = [
+            logic.are_equal(logic.count(fields), number) for fields, number in zip(sets, numbers, strict=True)
+        ]
+        parts += [logic.is_empty(one & other) for one, other in combinations(sets, 2)]
+        if len(order) + bool(colour) == len(start):  # it follows, but a solver is slow to see it
+            parts.append(logic.are_same(logic.any_of(sets), rules.layout.start_bits))
+        placed = Fact(
+            "placed_so_far", f"{len(order)} monkeys stand on start fields, one to a field.", every(parts)
+        )
+        is_met = residual.condition.value(now) & self._fits(now)
+        asked = Fact(
+            "question", f"The question, as far as the hands leave it open: {residual.condition}", is_met
+        )
+        name = f"round {standing.number}, seats {''.join(standing.seats)}, {len(order)} placed"
+        if (example := self.ledger.example(name, [placed, asked])) is None:
+            return None
+        fields = {each: iter(rules.layout.outline.fields_in(example.value(troops[each]))) for each in troops}
+        return tuple(Place(each, next(fields[each])) for each in order)
 
     def _words(
         self,
         standing: Standing,
         stage: Stage,
-        placed: list[tuple[Token, Fields]],
+        troops: Mapping[Token, Fields],
         following: Vocabulary | None = None,
     ) -> Vocabulary:
         layout, seats = self.rules.layout, standing.seats
-        tokens = {Token.STONE: layout.stone_bits}
-        for colour, place in placed:
-            tokens[colour] = tokens.get(colour, NOWHERE) | place
         turns = tuple(logic.truth(seat == stage.turn) for seat in range(1, len(seats) + 1))
-        referee = Referee(self.rules, Moment(layout.outline, seats, tokens, turns))
+        referee = Referee(
+            self.rules, Moment(layout.outline, seats, {**troops, Token.STONE: layout.stone_bits}, turns)
+        )
         meant = {usual: real for real, usual in at_usual_seats(standing).items()}
         hands = tuple(tuple(meant[colour] for colour in hand) for hand in stage.placement.hands)
         kind = MatchVocabulary if stage.is_complete else PlacementVocabulary

@@ -49,18 +49,13 @@ def _played_again(game: Game) -> Game:
 
 
 def attempt(
-    source: Source,
-    claim_id: str,
-    rules: Rules,
-    timeout: float,
-    keep_scripts: bool,
-    leads: tuple[Game, ...] = (),
+    source: Source, claim_id: str, rules: Rules, timeout: float, keep_scripts: bool
 ) -> Iterator[Attempt]:
     # Proofs build many small objects that live on. Looking them over for garbage would double the time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with source.importable_neighbours():
         claim = next(claim for claim in source.load(rules) if claim.id == claim_id)
-        context = Context(rules, timeout=timeout, keep_scripts=keep_scripts, leads=leads)
+        context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
         outcome = _outcome(claim, source, context)
     needs = tuple(map(str, context.needs))
     yield Attempt(outcome, context.budget.spent, needs, tuple(context.solver.obligations))

@@ -11,11 +11,17 @@ from malpy.support.messages import Message, message
 _ESTABLISHED = (*HOLDING, Status.WITNESSED)
 
 
-def needed_by(claim_id: str, results: Mapping[str, Result]) -> list[str]:
-    """Its needs that were run, and theirs in turn, the nearest first."""
+def _supports(result: Result) -> list[str]:
+    """The needs that its status leans on."""
+    widening = result.outcome.widening
+    return [need for need in result.needs if not (widening and need == widening.need)]
+
+
+def _needed_by(claim_id: str, results: Mapping[str, Result]) -> list[str]:
+    """Its supports that were run, and theirs in turn, the nearest first."""
     found = [claim_id]
     for each in found:  # grows as it is read
-        found += [need for need in results[each].needs if need in results and need not in found]
+        found += [need for need in _supports(results[each]) if need in results and need not in found]
     return found[1:]
 
 
@@ -27,12 +33,16 @@ def weighed(results: Mapping[str, Result]) -> dict[str, Result]:
         if claim_id in asking or claim_id not in results:
             return False
         if claim_id not in settled:
-            result = results[claim_id]
-            if missing := tuple(need for need in result.needs if not established(need, (*asking, claim_id))):
+            result, path = results[claim_id], (*asking, claim_id)
+            if (widening := result.outcome.widening) and not established(widening.need, path):
+                result = replace(
+                    result, scope=widening.narrow, outcome=replace(result.outcome, scope=widening.narrow)
+                )
+            if missing := tuple(need for need in _supports(result) if not established(need, path)):
                 settled[claim_id] = doubted(result, message("verify.unsupported", needs=missing))
             else:
                 settled[claim_id] = _resting_on(
-                    result, [settled[need] for need in needed_by(claim_id, results)]
+                    result, [settled[need] for need in _needed_by(claim_id, results)]
                 )
         return settled[claim_id].status in _ESTABLISHED
 
@@ -51,7 +61,7 @@ def _resting_on(result: Result, supports: list[Result]) -> Result:
     if sampled and result.claim.kind is Kind.GUARANTEE and result.status in HOLDING:
         outcome = replace(outcome, status=Status.TESTED)
     tied_on = next((each.scope.boards for each in supports if not each.scope.is_every_radius), None)
-    if scope.is_every_radius and tied_on:
+    if scope.is_every_radius and tied_on and not outcome.widening:
         note = message("verify.tied_on", boards=tied_on)
         scope = replace(
             scope, note=message("verify.notes", one=scope.note, other=note) if scope.note else note

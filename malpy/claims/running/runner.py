@@ -7,14 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from malpy.claims import Context, Kind, Status, unknown
+from malpy.claims import Context, unknown
 from malpy.claims.catalogue import Entry
 from malpy.claims.reporting.report import Result
 from malpy.claims.running import second_opinion
 from malpy.claims.running.attempt import Attempt, attempt
-from malpy.claims.running.needs import doubted, needed_by
+from malpy.claims.running.needs import doubted
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
 from malpy.support.budget import Budget
 from malpy.support.messages import message
@@ -79,18 +78,6 @@ class ClaimRunner:
     def run(self, asked: list[str], *, cross_check: bool) -> None:
         self._plan(asked)
         self._work(self._take_result)
-        # Where a tie has caught the model going wrong, the claims that need it may break there too.
-        for claim_id in self._dearest_first(self.results):
-            result = self.results[claim_id]
-            needed = [self.results[need] for need in needed_by(claim_id, self.results)]
-            leads = tuple(
-                game for need in needed if need.status is Status.REFUTED for game in need.outcome.leads
-            )
-            may_break = result.claim.kind is Kind.GUARANTEE and result.claim.is_about_the_game
-            if leads and may_break and not result.game:
-                self._done.remove(result)
-                self._waiting.append((claim_id, self._attempt(claim_id, leads)))
-        self._work(self._take_result)
         if cross_check:
             self._cross_check()
 
@@ -120,10 +107,6 @@ class ClaimRunner:
     def _dearest_first(self, claim_ids: Iterable[str]) -> list[str]:
         return sorted(claim_ids, key=lambda claim_id: (-self.entries[claim_id].claim.cost, claim_id))
 
-    def _attempt(self, claim_id: str, leads: tuple[Game, ...] = ()) -> Callable[[], Iterator[object]]:
-        source = self.entries[claim_id].source
-        return partial(attempt, source, claim_id, self.rules, self.timeout, self.keep_scripts, leads)
-
     def _plan(self, claim_ids: Iterable[str]) -> None:
         pending, fresh = list(claim_ids), set()
         while pending:
@@ -133,7 +116,9 @@ class ClaimRunner:
                 fresh.add(claim_id)
                 pending += self.entries[claim_id].claim.needs
         for claim_id in self._dearest_first(fresh):
-            self._waiting.append((claim_id, self._attempt(claim_id)))
+            source = self.entries[claim_id].source
+            work = partial(attempt, source, claim_id, self.rules, self.timeout, self.keep_scripts)
+            self._waiting.append((claim_id, work))
 
     def _take_result(self, errand: _Errand) -> None:
         entry, seconds = self.entries[errand.id], errand.budget.spent

@@ -10,10 +10,10 @@ from math import comb
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, refuted, unknown
-from malpy.claims.reaching import trail_of
+from malpy.claims.reaching import LISTER, trail_of
 from malpy.claims.stated.guessed_traps import EscapesUnmet, guessed_trap
 from malpy.claims.stated.questions import ask, without_a_game
-from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
+from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
 from malpy.claims.stated.void_rounds import trap_by_repetition
 from malpy.conditions.condition import Condition
 from malpy.model.move import Move
@@ -73,7 +73,7 @@ def _by_enumeration(context: Context, condition: Condition, unmet: EscapesUnmet)
             open_counts.add(players)
     if open_counts:
         return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
-    context.rely_on(*SEARCH_TIES)
+    context.rely_on(LISTER)
     return exhausted(context.scope(cases=cases))
 
 

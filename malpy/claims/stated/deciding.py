@@ -8,7 +8,7 @@ from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, Outcome, Status, skipped
 from malpy.claims.stated.always_can import can_always_be_met
 from malpy.claims.stated.eventually import is_met_eventually
-from malpy.claims.stated.invariants import can_arise, holds_throughout, is_never_met
+from malpy.claims.stated.invariants import can_arise, decided_here, holds_throughout
 from malpy.claims.stated.matches import can_always_be_met_in_a_match, is_met_in_every_round
 from malpy.conditions.condition import Condition
 from malpy.conditions.words import words_of
@@ -42,14 +42,13 @@ def decide(statement: Statement, context: Context) -> Outcome:
 
 def _is_vacuous(context: Context, statement: Statement, condition: Condition) -> bool:
     """Whether the A of `A implies B` is shown never to hold. Nothing of the claim's own proof rests on it."""
-    aside = Context(context.rules, timeout=min(context.seconds_left / 2, _SECONDS_FOR_A_PREMISE))
-    aside.players = context.players
+    # The premise must be looked for at every moment that the whole claim sees.
+    moments = " and (placing or not placing)" if condition.sees_placement else ""
+    denial = Statement(
+        "each_move" if statement.form == "each_move" else "always", f"not (({_premise(condition)}){moments})"
+    )
     with suppress(UndecidedError):
-        # The premise must be looked for at every moment that the whole claim sees.
-        moments = " and (placing or not placing)" if condition.sees_placement else ""
-        return is_never_met(
-            aside, f"({_premise(condition)}){moments}", by_a_move=statement.form == "each_move"
-        )
+        return decided_here(context.apart(_SECONDS_FOR_A_PREMISE), denial).status is Status.PROVED
     return False
 
 

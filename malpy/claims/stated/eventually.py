@@ -9,8 +9,8 @@ from itertools import chain, cycle
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
-from malpy.claims.stated.questions import TRANSLATION_TIE
-from malpy.claims.stated.unmet import MOST_STATES, SEARCH_TIES, Rounds, UnmetGraph, all_seatings
+from malpy.claims.reaching import HINTS, LISTER
+from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
 from malpy.model.move import Move
 from malpy.model.position import Position, Seats
@@ -56,7 +56,7 @@ def is_met_eventually(context: Context, condition: Condition, admits: Admits = l
             open_counts.add(len(seats))
     if open_counts:
         return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
-    context.rely_on(TRANSLATION_TIE, *SEARCH_TIES)
+    context.rely_on(*[LISTER] * bool(cases), HINTS)
     return exhausted(context.scope(cases=cases)) if is_listed else proved(context.scope())
 
 

@@ -1,74 +1,74 @@
 """`always`, `never`, `each_move` and `ever`: claims that one position, or one move, can settle."""
 
+from functools import partial
+
 from malpy.checker.statements import Statement
 from malpy.claims.context import Context
-from malpy.claims.induction import by_statement
+from malpy.claims.every_radius import widened
+from malpy.claims.induction import by_induction
 from malpy.claims.outcome import Outcome, Status, refuted, unknown, witnessed
-from malpy.claims.stated.questions import TRANSLATION_TIE, ask, without_a_game
-from malpy.claims.stated.unmet import SEARCH_TIES
+from malpy.claims.reaching import HINTS, LISTER
+from malpy.claims.refutations import for_each_count, made_short
+from malpy.claims.stated.questions import ask, without_a_game
+from malpy.claims.trails import sampled_matches
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds, holds_across, step_meeting
+from malpy.conditions.evaluation import holds, holds_across, holds_in_match, step_meeting
 from malpy.conditions.reading import read_condition
-from malpy.model.move import Move
-from malpy.model.position import Position
+from malpy.model.round import Round
 from malpy.reach.answer import Answer, Verdict
 from malpy.records.game import Game
-from malpy.smt.moments import said_of
-from malpy.support.messages import message
+from malpy.search.playouts import Trail
+from malpy.support.messages import Message, message
 
 # A game is an answer without its minimum, so proving that gets only so long.
 _SECONDS_FOR_A_MINIMUM = 30.0
 
 
 def holds_throughout(context: Context, statement: Statement) -> Outcome:
-    """Induction may prove it for every radius. What induction cannot settle is decided as a question."""
-    rules, of_moves = context.rules, statement.form == "each_move"
-    kept = f"not ({statement.text})" if statement.form == "never" else statement.text
-    induced = _by_induction(
-        context, read_condition(kept, rules, allow_next=of_moves, allow_match=True), of_moves=of_moves
-    )
-    if induced.status is Status.PROVED or (induced.status is Status.REFUTED and not statement.shortest):
-        return induced
-    found = _answered(context, statement.sought, statement.shortest)
-    if (game := found.game) is None:
-        decided = without_a_game(context, found)
-        return decided if decided.status is Status.PROVED or found.cause else induced
-    if of_moves:
-        following = step_meeting(
-            read_condition(statement.sought, rules, allow_next=True, allow_match=True), game.match
-        )
-        assert following
-        game = Game.of(following)
-    detail = message("find.not_shortest", bound=found.lower_bound or 0)
-    return refuted(
-        game, shortest=found.shortest, detail=detail if statement.shortest > found.shortest else None
+    """By induction, or else as a question. A proof is then tried for every radius."""
+    outcome = for_each_count(context, partial(decided_here, statement=statement))
+    condition = _kept(context, statement)
+    if condition.is_about_matches or outcome.certificate:
+        return outcome
+    return widened(
+        context, outcome, partial(_holds_on_any_board, context, condition, statement.form == "each_move")
     )
 
 
-def is_never_met(context: Context, text: str, *, by_a_move: bool) -> bool:
-    """Whether that is shown."""
-    statement = Statement("each_move" if by_a_move else "always", f"not ({text})")
-    return holds_throughout(context, statement).status is Status.PROVED
+def decided_here(context: Context, statement: Statement) -> Outcome:
+    """For the board in force."""
+    condition, of_moves = _kept(context, statement), statement.form == "each_move"
+    outcome = unknown(message("stated.undecided"))
+    if not condition.is_about_matches:
+        outcome = by_induction(context, condition, of_moves=of_moves)
+    if outcome.status is not Status.PROVED:
+        found = _answered(context, statement.sought, statement.shortest)
+        if found.game:
+            return _refutation(context, statement, found)
+        if found.verdict is Verdict.IMPOSSIBLE or found.cause:
+            outcome = without_a_game(context, found)
+    # A few games are played too, so that a formula which says something else than the model is noticed.
+    broken = _broken_in_play(context, condition, of_moves) if outcome.status is Status.PROVED else None
+    return refuted(broken) if broken else outcome
 
 
 def can_arise(context: Context, statement: Statement) -> Outcome:
-    condition, shortest = statement.condition(context.rules), statement.shortest
-    found = _answered(context, condition.text, shortest)
+    found = _answered(context, statement.text, statement.shortest)
     if game := found.game:
-        unproved = message("find.not_shortest", bound=found.lower_bound or 0)
         scope = context.scope(players=[game.players], depth=len(game.moves))
         return witnessed(
-            game,
-            scope=scope,
-            shortest=bool(found.shortest),
-            detail=unproved if shortest and not found.shortest else None,
+            game, scope=scope, shortest=found.shortest, detail=_if_not_shortest(statement, found)
         )
-    if (decided := without_a_game(context, found)).status is Status.PROVED or found.cause:
-        return decided
-    induced = _by_induction(
-        context, read_condition(f"not ({condition})", context.rules, allow_match=True), of_moves=False
-    )
-    return witnessed(*induced.games) if induced.status is Status.REFUTED else induced
+    if found.verdict is Verdict.IMPOSSIBLE or statement.condition(context.rules).is_about_matches:
+        return without_a_game(context, found)
+    return by_induction(context, _kept(context, statement), of_moves=False)
+
+
+def _kept(context: Context, statement: Statement) -> Condition:
+    """What every position, or every move, must meet if no game is to be found."""
+    if statement.form in ("never", "ever"):
+        return read_condition(f"not ({statement.text})", context.rules, allow_match=True)
+    return statement.condition(context.rules)
 
 
 def _answered(context: Context, where: str, shortest: bool) -> Answer:
@@ -76,21 +76,52 @@ def _answered(context: Context, where: str, shortest: bool) -> Answer:
         share = min(0.5, _SECONDS_FOR_A_MINIMUM / max(context.seconds_left, 1))
         found = ask(context, where, share=share, shortest=True)
         if found.shortest:
-            context.rely_on(*SEARCH_TIES, "the_solvers_hints_follow_from_the_rules")
+            context.rely_on(LISTER, HINTS)
         if found.verdict is not Verdict.UNKNOWN:
             return found
     return ask(context, where)
 
 
-def _by_induction(context: Context, condition: Condition, *, of_moves: bool) -> Outcome:
-    def is_kept(before: Position | None, _: Move | None, position: Position) -> bool:
-        if of_moves:
-            return before is None or holds_across(condition, before, position, context.rules)
-        return holds(condition, position, context.rules)
+def _if_not_shortest(statement: Statement, found: Answer) -> Message | None:
+    is_unproved = statement.shortest and not found.shortest
+    return message("find.not_shortest", bound=found.lower_bound or 0) if is_unproved else None
 
-    if condition.is_about_matches:
-        return unknown(message("stated.undecided"))
-    context.rely_on(TRANSLATION_TIE)
-    if of_moves:
-        return by_statement(context, is_kept, each_move=lambda now, then: said_of(condition, now, then))
-    return by_statement(context, is_kept, always=lambda now: said_of(condition, now))
+
+def _refutation(context: Context, statement: Statement, found: Answer) -> Outcome:
+    rules, game, condition = context.rules, found.game, _kept(context, statement)
+    assert game
+    if statement.form == "each_move":
+        following = step_meeting(
+            read_condition(statement.sought, rules, allow_next=True, allow_match=True), game.match
+        )
+        assert following
+        game = Game.of(following)
+    outcome = refuted(game, shortest=found.shortest, detail=_if_not_shortest(statement, found))
+
+    def is_kept(trail: Trail) -> bool:
+        if statement.form == "each_move":
+            return not trail.earlier or holds_across(condition, trail.earlier.position, trail.position, rules)
+        return holds(condition, trail.position, rules)
+
+    return (
+        outcome
+        if condition.is_about_matches
+        else made_short(context, outcome, is_kept, names_colours=bool(condition.colours))
+    )
+
+
+def _broken_in_play(context: Context, condition: Condition, of_moves: bool) -> Game | None:
+    for before, now in sampled_matches(context, whole=condition.is_about_matches):
+        judged = before if of_moves else now
+        is_seen = judged and (condition.sees_placement or isinstance(judged.stage, Round))
+        if of_moves and not condition.sees_placement and not isinstance(now.stage, Round):
+            continue
+        if judged and is_seen and not holds_in_match(condition, judged, now if of_moves else None):
+            return Game.of(now)
+    return None
+
+
+def _holds_on_any_board(context: Context, condition: Condition, of_moves: bool) -> bool:
+    from malpy.claims.token_induction import is_kept_on_any_board  # it loads Z3
+
+    return is_kept_on_any_board(context, condition, of_moves=of_moves)

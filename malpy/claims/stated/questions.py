@@ -15,8 +15,6 @@ from malpy.reach.question import Question
 from malpy.support.budget import Budget
 from malpy.support.messages import message
 
-TRANSLATION_TIE = "the_circuits_equal_the_model"
-
 
 def ask(
     context: Context,
@@ -43,7 +41,8 @@ def checked_answer(context: Context, question: Question, budget: Budget, *, shor
     if found.certificate is None:
         return replace(found, verdict=Verdict.UNKNOWN)
     check_certificate(found.certificate, question.condition, context.budget)
-    context.rely_on(*CHECKED)
+    if found.certificate.rounds or not (question.condition and question.condition.is_about_matches):
+        context.rely_on(*CHECKED)
     return found
 
 

@@ -6,17 +6,17 @@ from graphlib import CycleError, TopologicalSorter
 
 from malpy.claims.context import Context
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import every_draw
 from malpy.model.position import Pattern, Position, Seats
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
+from malpy.model.vocabulary import Vocabulary
 from malpy.search.breadth_first import breadth_first
 from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 
 MOST_STATES = 2_000_000
-SEARCH_TIES = ("searched_moves_equal_the_models", "the_rules_respect_the_symmetries")
 
 
 def all_seatings(context: Context, condition: Condition) -> list[Seats]:
@@ -31,32 +31,33 @@ class Rounds:
     """Rounds with the seats of `first`, all colours known. A state has the turn if the condition reads it."""
 
     def __init__(self, first: Position, rules: Rules, condition: Condition) -> None:
-        self.space, self.condition = StateSpace(first, rules), condition
-        self._turns = first.players if condition.reads_turn else 1
-        self._reads_ban = condition.reads_ban
-        self._unnamed = [self.space.shifts[c] for c in first.seats if c not in condition.colours]
+        # Who has won can depend on the turn, under a rule of the user's own.
+        keeps_turn = condition.reads_turn or not rules.has(Trait.PRINTED_WIN)
+        keeps_last = condition.uses("last_origin", "last_landing")
+        self.space, self.condition = (
+            StateSpace(first, rules, keeps_turn=keeps_turn, keeps_last=keeps_last),
+            condition,
+        )
+        self.state_of, self.following = self.space.state_of, self.space.successors
+        self._reads_last = condition.reads_ban or not rules.has(Trait.PRINTED_WIN)
+        # Only troops that the rules treat alike may change places.
+        are_alike = rules.has(Trait.FACE_DOWN)
+        self._unnamed = [
+            self.space.shifts[c] for c in first.seats if are_alike and c not in condition.colours
+        ]
         self._met: dict[Packed, bool] = {}
-
-    def state_of(self, position: Position) -> Packed:
-        won = self.space.won * any(not position.board.count(colour) for colour in position.seats)
-        return self.space.pack(position) | won | self.space.as_note((position.turn - 1) % self._turns)
-
-    def following(self, state: Packed) -> list[Packed]:
-        turn = self.space.as_note((self.space.note(state) + 1) % self._turns)
-        return [each | turn for each in self.space.successors(state)]
 
     def meets(self, state: Packed) -> bool:
         space = self.space
-        seen = state if self._reads_ban else space.without_ban(state)
+        seen = state if self._reads_last else space.without_ban(state)
         if seen not in self._met:
-            self._met[seen] = holds(self.condition, space.position(seen, space.note(seen) + 1), space.rules)
+            self._met[seen] = bool(self.condition.value(Vocabulary(space.referee(seen))))
         return self._met[seen]
 
     def representative(self, state: Packed) -> Packed:
         """The same for states that neither the rules nor the condition can tell apart."""
-        turn = self.space.as_note(self.space.note(state))
-        images = self._orbits.images(state ^ turn)
-        return turn | min(map(self._with_colours_sorted, images) if len(self._unnamed) > 1 else images)
+        images = self._orbits.images(state)
+        return min(map(self._with_colours_sorted, images) if len(self._unnamed) > 1 else images)
 
     def _with_colours_sorted(self, state: Packed) -> Packed:
         troops = [state >> shift & self.space.everything for shift in self._unnamed]

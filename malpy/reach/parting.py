@@ -1,0 +1,101 @@
+"""A game after which two rule sets part: a move is legal under one alone, or they name different winners."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from malpy.checker.matches.rounds import colours_in_rules
+from malpy.conditions.logic import Fields, Truth, any_of, choose, has_any, is_empty
+from malpy.model import moving
+from malpy.model.moment import Action, Row
+from malpy.model.position import Position
+from malpy.model.referee import Referee
+from malpy.model.rules import Rules
+from malpy.reach.properties import Property, PropertySearch, played_to
+from malpy.records.game import Game
+from malpy.search.playouts import Trail
+from malpy.support.budget import Budget
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
+
+_POSITIONS_PLAYED = 600
+_LAST_ENDS = ("last_origin", "last_landing")
+
+
+def part_at(position: Position, ours: Rules, theirs: Rules) -> bool:
+    def ruling(rules: Rules) -> object:
+        return moving.winner_in(position, rules), set(moving.legal_moves(position, rules))
+
+    return ruling(ours) != ruling(theirs)
+
+
+def played_to_a_parting(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
+    """By seeded play alone, until the budget is over. A position is a step."""
+    trail = played_to(ours, lambda trail: part_at(trail.position, ours, theirs), budget)
+    return trail and _until_they_part(trail.game(), ours, theirs)
+
+
+def game_to_a_parting(ours: Rules, theirs: Rules, search: PropertySearch) -> Game | None:
+    """For rules with the same board and troops. The game is legal under both, and is given under `ours`.
+
+    None is a proof that every round goes alike. Raises `UndecidedError` if there is neither.
+    """
+    if game := played_to_a_parting(ours, theirs, search.ledger.budget.at_most(steps=_POSITIONS_PLAYED)):
+        return game
+    doubt, ways = None, list(ways_to_part(ours, theirs))
+    for done, (rules, wanted) in enumerate(ways):
+        try:
+            with search.ledger.within(search.ledger.budget.share(2 / (len(ways) - done + 1))):
+                if game := search.game_to(rules, wanted):
+                    return _until_they_part(game, ours, theirs)
+        except UndecidedError as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    counting_repeats = {
+        (r.repetition, *(r.repetition and r.reads(end) for end in _LAST_ENDS)) for r in (ours, theirs)
+    }
+    if len(counting_repeats) > 1:
+        raise UndecidedError(message("findings.repeats_differ"))
+    return None
+
+
+def ways_to_part(ours: Rules, theirs: Rules) -> Iterator[tuple[Rules, Property]]:
+    def names_another_winner(referee: Referee, _: Action) -> Truth:
+        pairs = zip(referee.winners, Referee(theirs, referee.moment).winners, strict=True)
+        return any_of(one & ~other | other & ~one for one, other in pairs)
+
+    def is_refused_by(other: Rules) -> Callable[[Referee, Action], Truth]:
+        return lambda referee, action: ~_AnyWayOut(other, referee.moment).allows(action)
+
+    def reading(
+        other: Rules, says: str, test: Callable[[Referee, Action], Truth], *, of_moves: bool
+    ) -> Property:
+        return Property(says, test, of_moves, other.reads(*_LAST_ENDS), colours_in_rules(other))
+
+    says = "a legal move is illegal under the other rules"
+    yield theirs, reading(ours, says, is_refused_by(ours), of_moves=True)
+    yield ours, reading(theirs, says, is_refused_by(theirs), of_moves=True)
+    yield ours, reading(theirs, "the other rules name another winner", names_another_winner, of_moves=False)
+
+
+def _until_they_part(game: Game, ours: Rules, theirs: Rules) -> Game:
+    length = next(n for n, position in enumerate(game.positions()) if part_at(position, ours, theirs))
+    return Trail.of(ours, game.start, game.moves[:length]).game()
+
+
+class _AnyWayOut(Referee):
+    """An action names one way into the forest, but the move is legal if any way from that field is."""
+
+    @cached_property
+    def _leavers(self) -> Fields:
+        return any_of(allowed & row.origin for row, allowed in self.jumps if not row.landing)
+
+    @cached_property
+    def jumps(self) -> list[tuple[Row, Truth]]:
+        return Referee(self.rules, self.moment).jumps
+
+    def may_jump(self, row: Row) -> Truth:
+        return choose(is_empty(row.landing), has_any(row.origin & self._leavers), super().may_jump(row))
+
+    def after_jump(self, row: Row) -> "_AnyWayOut":
+        return _AnyWayOut(self.rules, self.moment.after_jump(row))
