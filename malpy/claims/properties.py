@@ -5,15 +5,12 @@ from dataclasses import replace
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, proved, refuted, witnessed
-from malpy.claims.reaching import CHECKED, HINTS, LISTER
+from malpy.claims.reaching import CHECKED, LISTER
 from malpy.claims.refutations import for_each_count, made_short
-from malpy.claims.stated.questions import ask
 from malpy.model import moving
 from malpy.reach.properties import Property, PropertySearch
 from malpy.records.game import Game
 from malpy.search.playouts import Trail
-
-_SECONDS_FOR_A_MINIMUM = 3.0
 
 
 def never(context: Context, wanted: Property) -> Outcome:
@@ -33,24 +30,7 @@ def never(context: Context, wanted: Property) -> Outcome:
         found = _game_or_no(part, lambda search: search.game_to(part.rules, wanted, part.players))
         if not isinstance(found, Game):
             return found
-        outcome = refuted(_with_its_move(found, wanted))
-        if wanted.lead:
-            seconds = min(_SECONDS_FOR_A_MINIMUM, part.seconds_left / 2)
-            led = ask(
-                part,
-                wanted.lead,
-                players=found.players,
-                share=seconds / max(part.seconds_left, 1),
-                shortest=True,
-            )
-            if (
-                led.game
-                and led.shortest
-                and wanted.holds_after(Trail.of(part.rules, led.game.start, led.game.moves))
-            ):
-                context.rely_on(LISTER, HINTS)
-                outcome = refuted(_with_its_move(led.game, wanted), shortest=True)
-        return made_short(part, outcome, holds, names_colours=False)
+        return made_short(part, refuted(_with_its_move(found, wanted)), holds, names_colours=False)
 
     return for_each_count(context, decided)
 

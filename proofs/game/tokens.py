@@ -1,14 +1,24 @@
 """What a condition cannot say of the tokens, since it sees only boards that the model can hold."""
 
+from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
-from malpy.claims import Context, Outcome, guarantee
+from malpy.checker.matches.rounds import colours_in_rules
+from malpy.claims import Context, Outcome, UndecidedError, guarantee
 from malpy.claims.every_radius import widened
 from malpy.claims.properties import never
+from malpy.claims.reaching import HINTS
 from malpy.conditions.logic import Truth, any_of, has_any
 from malpy.model.moment import Action
+from malpy.model.position import Last, usual_seats
 from malpy.model.referee import Referee
 from malpy.reach.properties import Property
+from malpy.records.game import Game
+from malpy.smt.circuits import Fact
+from malpy.smt.unrolling import Unrolling
+
+_SECONDS_FOR_A_MINIMUM = 10.0
 
 
 @guarantee(
@@ -63,8 +73,29 @@ def the_box_never_lacks_a_grey(context: Context) -> Outcome:
         )
         return all(argument.succeeds(context, players, every_radius=True) for players in context.players)
 
-    lead = f"count(grey) == {context.rules.greys} and leavers != {{}}" if context.rules.chain == 1 else None
-    outcome = never(
-        context, Property("an escape finds no grey in the box", lacks_a_grey, of_moves=True, lead=lead)
-    )
+    wanted = Property("an escape finds no grey in the box", lacks_a_grey, of_moves=True)
+    outcome = never(context, wanted)
+    quickest = [_by_escapes_alone(context, wanted, game.players) for game in outcome.games]
+    if quickest and all(quickest):
+        context.rely_on(HINTS)
+        return replace(outcome, games=tuple(filter(None, quickest)), shortest=True, failed_step=None)
     return widened(context, outcome, on_any_board)
+
+
+def _by_escapes_alone(context: Context, wanted: Property, players: int) -> Game | None:
+    """No game is shorter: each grey takes an escape, and a move is lost at first only if none can escape."""
+    rules, budget = context.rules, context.budget.at_most(_SECONDS_FOR_A_MINIMUM)
+    play = Unrolling(rules, usual_seats(players), ledger=context.solver)
+
+    def escape(number: int) -> Fact:
+        return Fact(f"move{number}_escapes", "This move is an escape.", play.after(number).lasts[Last.OUT])
+
+    with suppress(UndecidedError):
+        first = 1 if colours_in_rules(rules) or play.game_with([escape(1)], 1, budget) else 2
+        last = first + rules.greys
+        breach = Fact(
+            "the_breach", wanted.says, wanted.test(play.after(last - 1).referee, play.move(last).action)
+        )
+        found = play.game_with([*map(escape, range(first, last + 1)), breach], last, budget)
+        return found and Game(rules, *found)
+    return None

@@ -26,9 +26,9 @@ from support import run
 BOARD = "s s s s"
 GAMES = {
     "crazy": {"board": BOARD, "monkeys": 2, "greys": 0, "crazy": True, "next_starter": "rotate"},
-    "three": {"board": "s s . s", "greys": 0, "monkeys": 1, "next_starter": "winner"},
+    "three": {"board": "s s s", "greys": 1, "monkeys": 1, "next_starter": "winner"},
     "own rules": {
-        "board": "s . s @ .",
+        "board": "s . s @",
         "monkeys": 1,
         "rule": {
             "mine": {"en": "Only your own.", "forbid": "origin not in own"},
@@ -49,40 +49,43 @@ def likeness(match):
 
 @cache
 def every_moment(rules):
-    waiting = [Match.begin(rules, seats) for players in rules.player_counts for seats in all_draws(players)]
-    graph = nx.DiGraph()
-    graph.add_nodes_from((likeness(match), {"match": match}) for match in waiting)
-    while waiting:
-        match = waiting.pop()
+    """The moments, and the steps between them as a graph on their places in that list."""
+    moments = [Match.begin(rules, seats) for players in rules.player_counts for seats in all_draws(players)]
+    places, graph = {likeness(match): place for place, match in enumerate(moments)}, nx.DiGraph()
+    for place, match in enumerate(moments):
         following = list(map(match.play, match.legal_steps()))
         if match.state is not State.PLAYING and not match.champion():
             following = [match.next_round()]
         for each in following:
-            if likeness(each) not in graph:
-                graph.add_node(likeness(each), match=each)
-                waiting.append(each)
-            graph.add_edge(likeness(match), likeness(each), steps=(match, each))
-    return graph
+            if (known := places.setdefault(likeness(each), len(moments))) == len(moments):
+                moments.append(each)
+            graph.add_edge(place, known, following=each, is_new_round=each.round_number > match.round_number)
+    in_rounds = graph.copy()
+    in_rounds.remove_edges_from([(a, b) for a, b, is_new in graph.edges(data="is_new_round") if is_new])
+    return moments, graph, in_rounds
+
+
+def reached(graph, roots):
+    return {node for layer in nx.bfs_layers(graph, list(roots)) for node in layer}
 
 
 def is_true_by_walking(form, condition, rules):
-    graph = every_moment(rules)
-    seen = {node for node in graph if condition.sees_placement or node[3] is None}
+    moments, graph, in_rounds = every_moment(rules)
+    seen = {n for n in graph if condition.sees_placement or not isinstance(moments[n].stage, Placement)}
     if form == "each_move":
-        edges = graph.subgraph(seen).edges(data="steps")
-        return all(holds_in_match(condition, *steps) for _, _, steps in edges)
-    met = {node for node in seen if holds_in_match(condition, graph.nodes[node]["match"])}
-    if form not in ("always_can", "eventually"):
-        return {"always": met == seen, "never": not met, "ever": bool(met)}[form]
-    in_rounds = nx.subgraph_view(graph, filter_edge=lambda one, other: one[3] or not other[3])
+        steps = (
+            (a, following) for a, b, following in graph.edges(data="following") if a in seen and b in seen
+        )
+        return all(holds_in_match(condition, moments[a], following) for a, following in steps)
+    met = {n for n in seen if holds_in_match(condition, moments[n])}
     if form == "always_can":
         goes_on = condition.sees_placement or condition.uses("round", "bananas", "champion")
-        back = (graph if goes_on else in_rounds).reverse(copy=False)
-        return seen <= {node for layer in nx.bfs_layers(back, list(met)) for node in layer}
-    unmet = in_rounds.subgraph(graph.nodes - met)
-    starts = [node for node in unmet if not node[2].board.monkeys() and node[3]]
-    avoiding = nx.DiGraph(unmet.subgraph(node for layer in nx.bfs_layers(unmet, starts) for node in layer))
-    return all(in_rounds.out_degree(node) for node in avoiding) and nx.is_directed_acyclic_graph(avoiding)
+        return seen <= reached((graph if goes_on else in_rounds).reverse(copy=False), met)
+    if form == "eventually":
+        unmet = in_rounds.subgraph(graph.nodes - met)
+        avoiding = in_rounds.subgraph(reached(unmet, (n for n in unmet if not in_rounds.in_degree(n))))
+        return all(in_rounds.out_degree(n) for n in avoiding) and nx.is_directed_acyclic_graph(avoiding)
+    return {"always": met == seen, "never": not met, "ever": bool(met)}[form]
 
 
 def assert_decided_rightly(form, text, rules):
