@@ -19,6 +19,7 @@ from malpy.publish.book import write_sources
 from malpy.publish.book.building import BuildError as BuildError
 from malpy.publish.book.building import build
 from malpy.publish.examples.findings import arrangements
+from malpy.publish.examples.searching import SEARCH_SECONDS as SEARCH_SECONDS
 from malpy.publish.saved import SAVED_LIMIT, read_census, read_report, without_stale
 from malpy.support.arguments import as_choice, as_seconds, as_truth, wrong_type
 from malpy.support.budget import Progress
@@ -28,7 +29,6 @@ from malpy.support.folders import OutputFolder
 from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import LANGUAGES, Language, Message, message
 
-SEARCH_SECONDS = 2.0
 # A game this small is always counted. Size decides, and not time, so that every build shows the same.
 _FEW_ARRANGEMENTS = 200_000
 _FEW_BOARDS = 100_000_000

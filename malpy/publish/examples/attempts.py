@@ -77,14 +77,9 @@ class Attempt:
         """For an escape: whether each row that leads to the forest ends at the `edge` or at a `gap`."""
         if not isinstance(self.move, Escape):
             return []
-        return ["gap" if is_in_a_gap(end) else "edge" for end in self.ends_in_the_forest()]
-
-    def ends_in_the_forest(self) -> Iterator[Field]:
-        """Just beyond each line of fields from the origin that is full of tokens."""
-        for way in DIRECTIONS:
-            line = list(fields_ahead(self.origin, way)) if self.origin else []
-            if line and all(field in self.position.board for field in line):
-                yield line[-1].step(way)
+        lines = {way: list(fields_ahead(self.move.origin, way)) for way in DIRECTIONS}
+        full = (way for way, line in lines.items() if line and all(f in self.position.board for f in line))
+        return ["gap" if is_in_a_gap(lines[way][-1].step(way)) else "edge" for way in full]
 
 
 def legal(rules: Rules, players: int = 2) -> Iterator[Attempt]:

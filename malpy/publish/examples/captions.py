@@ -131,7 +131,6 @@ CAPTIONS: Mapping[str, Caption] = {
         late_returns, LEGAL, lambda a: isinstance(a.moves[1], Escape) and _is_jump(a)
     ),
     "to_the_forest": Caption(legal, LEGAL, lambda a: a.ways_out == ["edge"]),
-    "room_to_land": Caption(legal, LEGAL, _is_jump),
     "into_a_gap": Caption(legal, LEGAL, lambda a: a.ways_out == ["gap"]),
     "no_way_out": Caption(guesses, ILLEGAL, lambda a: _is_monkey(a) and _escapes_alone(a) and not a.ways_out),
     "grey_enters": Caption(legal, LEGAL, lambda a: a.grey),

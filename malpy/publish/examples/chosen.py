@@ -105,7 +105,7 @@ def rule_examples(rule_id: str, rules: Rules) -> list[Scene]:
     if rules == named_rules():
         return [specified(example) for example in specification.rule(rule_id).examples]
     if rules.own_rule(rule_id):
-        return list(own_rule_examples(rule_id, rules))
+        return own_rule_examples(rule_id, rules)
     captions = () if has_nothing_to_show(rule_id, rules) else RULE_CAPTIONS[rule_id]
     found = [scene for names in captions for scene in _first(names, rule_id, rules, (None, rule_id))]
     for name in added_moves(rules):

@@ -5,13 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy import specification
-from malpy.model.board import Board
 from malpy.model.field import Field, hexagon
-from malpy.model.move import Jump
-from malpy.model.position import Last
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.wording import why_idle
-from malpy.publish.examples.attempts import Attempt, legal
 from malpy.publish.examples.captions import captioned
 from malpy.publish.examples.chosen import can_arise
 from malpy.publish.examples.rounds import first_monkey_on
@@ -86,13 +82,9 @@ def _resized(rules: Rules, radius: int) -> Rules:
 
 
 def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[Pair]:
-    if name == "radius":
-        smaller, larger = sorted((rules, other), key=lambda each: len(each.layout.fields))
-        pairs = _escape_or_jump(smaller, larger)
-        yield from (pair if smaller is rules else (pair[1], pair[0]) for pair in pairs)
-    elif name == "monkeys":
+    if name == "monkeys":
         yield from zip(captioned("troops_of:two", rules), captioned("troops_of:two", other), strict=False)
-    elif name in ("start", "board"):
+    elif name in ("radius", "start", "board"):
         yield from _on_a_disputed_field(rules, other)
     else:
         for caption in _CAPTIONS[name]:
@@ -120,21 +112,3 @@ def _on_a_disputed_field(rules: Rules, other: Rules) -> Iterator[Pair]:
     for name, is_start_field in ours.items():
         if theirs.get(name, is_start_field) != is_start_field:
             yield from zip(placing(rules, name), placing(other, name), strict=False)
-
-
-def _escape_or_jump(smaller: Rules, larger: Rules) -> Iterator[Pair]:
-    """One leap from the same tokens, which clears the smaller board and comes down on the larger."""
-
-    def moved(field: Field) -> Field:
-        return Field(field.r, field.q, larger.layout.outline)
-
-    for escape in legal(smaller):
-        if not (origin := escape.origin) or escape.ways_out != ["edge"]:
-            continue
-        position, last = escape.start, escape.start.last
-        board = Board(larger.layout.outline, {moved(field): token for field, token in position.board.items()})
-        last = Jump(moved(last.origin), moved(last.landing)) if not isinstance(last, Last) else last
-        jump = Jump(moved(origin), moved(next(escape.ends_in_the_forest())))
-        leap = Attempt(larger, replace(position, board=board, last=last), (jump,))
-        pair = captioned("to_the_forest", smaller, [escape]), captioned("room_to_land", larger, [leap])
-        yield from zip(*pair, strict=False)

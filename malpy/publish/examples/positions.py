@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, cycle, islice, tee
+from itertools import cycle, islice, tee
 
 from malpy import specification
 from malpy.deduction.counting import faults, grey_counts
@@ -17,12 +17,11 @@ from malpy.model.placement import Placement
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.rules import Rules, named_rules
 from malpy.publish.examples.specified import specified
-from malpy.search.playouts import Trail, playout, random_set_up
+from malpy.search.playouts import Trail, playout
 
 _OPENINGS = 24
 _ROUNDS = 4
 _MOVES_A_ROUND = 20
-_LONG_ROUND = 40
 _HUDDLES = 8
 _CROWD = 24
 
@@ -78,18 +77,6 @@ def stock(rules: Rules, players: int = 2) -> Iterator[_Stocked]:
 def _remembered_stock(rules: Rules, players: int) -> Iterator[_Stocked]:
     """Only its copies are read, so each position is worked out once, when it is first wanted."""
     return tee((position, sample_of_moves(position, rules)) for position in _positions(rules, players))[0]
-
-
-def played_rounds(rules: Rules) -> Iterator[Trail]:
-    """Each moment of some random rounds, from their set-ups on: two players' first, then any number's."""
-    return tee(_remembered_rounds(without_chains(rules)))[1]
-
-
-@lru_cache(maxsize=16)
-def _remembered_rounds(rules: Rules) -> Iterator[Trail]:
-    chance, counts = random.Random(0), [2] * _ROUNDS + [*rules.player_counts] * _ROUNDS
-    rounds = (playout(random_set_up(rules, n, chance, usual_seats(n)), chance, _LONG_ROUND) for n in counts)
-    return tee(chain.from_iterable(rounds))[0]
 
 
 def _positions(rules: Rules, players: int) -> Iterator[Position]:

@@ -11,6 +11,7 @@ from malpy.reach.question import Question
 from malpy.support.budget import Budget
 from malpy.support.errors import Reason
 
+SEARCH_SECONDS = 2.0
 # What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
 _STEPS_A_SECOND = 100_000
 

@@ -16,13 +16,12 @@ from malpy.claims.catalogue import Entry, catalogue
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
+from malpy.publish.examples.searching import SEARCH_SECONDS
 from malpy.publish.saved import ClaimRun, Counts, from_file, read_census, read_report, without_stale
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
 from malpy.support.cache import source_digest
 from malpy.support.files import located
 from malpy.support.messages import LANGUAGES, Language, Message, message
-
-DEFAULT_TIMEOUT = 2.0
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def add_settings(app: Sphinx) -> None:
     defaults: dict[str, object] = {
         "rules": "standard",
         "settings": {},
-        "timeout": DEFAULT_TIMEOUT,
+        "timeout": SEARCH_SECONDS,
         "claims": [],
     }
     defaults |= dict.fromkeys(("language", "report", "census"))

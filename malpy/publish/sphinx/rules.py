@@ -17,7 +17,7 @@ from malpy.conditions.condition import Decision
 from malpy.model.enforcement import ENFORCERS
 from malpy.notation.wording import colours_in_words, rule_ids, rule_named, why_idle
 from malpy.publish.examples.chosen import cannot_be_broken, has_nothing_to_show, rule_examples
-from malpy.publish.examples.own_rules import changes_a_move
+from malpy.publish.examples.own_rules import changed_by
 from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.claims import by_status, claims_about, claims_bearing_on
 from malpy.publish.sphinx.directive import MalpyDirective, flag
@@ -129,7 +129,7 @@ def _examples(rule_id: str, edition: Edition, *, plain: bool = False) -> Iterato
     if scenes:
         yield figures.cards(figures.card(scene, edition, plain=plain) for scene in scenes)
     if edition.rules.own_rule(rule_id):
-        if not changes_a_move(rule_id, edition.rules):
+        if not changed_by(rule_id, edition.rules):
             yield paragraph(edition.say("extension.no_change"), style="aside")
         return
     if has_nothing_to_show(rule_id, edition.rules):

@@ -13,7 +13,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import reading_text, rule_ids, rule_text
 from malpy.publish.examples.chosen import added_move_examples, reading_examples, rule_examples
 from malpy.publish.examples.contrasts import contrasts
-from malpy.publish.examples.own_rules import changes_a_move
+from malpy.publish.examples.own_rules import changed_by
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.saved import stored_census
 from support import ROOT
@@ -26,6 +26,7 @@ def own(base="standard", **clause):
 WITH_OWN_RULES = {
     **{name: house_rules(name) for name in HOUSES if house_rules(name).own_rules},
     "three home": own(wins="escaped(own) >= 3"),
+    "a stalemate wins": own(wins="stuck"),
     "only with three players": own(forbid="players == 3 and origin in rim"),
 }
 
@@ -40,6 +41,13 @@ def test_each_own_rule_has_a_move_that_it_leaves_alone_and_one_that_it_changes(n
         assert changed.broken_rule == (None if rule.decides == "wins" else rule.id)
         assert changed.under(without).broken_rule is None
         assert changed.outcome() != changed.under(without).outcome()
+
+
+@pytest.mark.slow
+def test_a_rule_that_random_play_does_not_meet_gets_its_picture_from_the_solver():
+    assert (
+        changed_by("mine", own(forbid="count(over) > 4 and count(grey) == 9")).scene().broken_rule == "mine"
+    )
 
 
 def test_a_rule_that_changes_nothing_gets_no_picture_of_a_change():
@@ -117,5 +125,5 @@ RECIPES = re.findall(
 
 
 @pytest.mark.parametrize(("sentence", "key", "clause"), RECIPES)
-def test_each_clause_that_the_manual_offers_changes_a_move(sentence, key, clause):
-    assert changes_a_move("mine", own(**{key: clause}).changed(steps="steps = true" in sentence))
+def test_each_clause_that_the_manual_offers_changed_by(sentence, key, clause):
+    assert changed_by("mine", own(**{key: clause}).changed(steps="steps = true" in sentence))
