@@ -134,7 +134,7 @@ def test_a_jump_into_the_pond_is_not_said_to_reach_the_edge():
     for scene in rule_examples("escape", rules)[:2]:
         frame = next(scene.frames())
         into_the_pond["gap" in scene.caption["en"]] = (
-            way_out(frame.match.position.pattern(), frame.step.origin, rules) == pond
+            way_out(frame.match.position.pattern(), frame.step, rules) == pond
         )
     assert into_the_pond == {False: False, True: True}
 
