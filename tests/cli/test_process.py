@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import MALPY, START
+from support import FACE_DOWN, MALPY, START
 
 HEAVY = {"z3", "cvc5", "numba", "numpy", "networkx", "sphinx", "hypothesis", "rich", "flask", "dask"}
 
@@ -37,6 +37,14 @@ def test_a_full_disk_is_an_error():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*MALPY, "rules", "--json"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (2, "malpy: The disk is full.\n")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(("position", "code"), [(FACE_DOWN, 0), ("nonsense", 2)])
+def test_a_full_standard_error_costs_only_the_notes(position, code):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*MALPY, "moves", position], stdout=subprocess.PIPE, stderr=full, text=True)
+    assert (done.returncode, "b2-b5" in done.stdout) == (code, code == 0)
 
 
 def test_ctrl_c_ends_quietly():

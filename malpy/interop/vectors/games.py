@@ -5,9 +5,10 @@ The model plays them all. What a style heads for may not exist under the rules i
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle, islice
+from typing import NamedTuple, cast
 
 from malpy.interop.vectors.jump_features import beyond_the_gap, has_two_ways_out, situation
 from malpy.model import moving
@@ -20,6 +21,7 @@ from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.search.steering import (
+    STYLES,
     Filling,
     Levelling,
     Parting,
@@ -36,11 +38,27 @@ _RANDOM_MOVES = 60
 _STEERED_MOVES = 100
 _LOOP_MOVES = 600  # at most, under a limit on repetition
 _LAPS = 10  # of a loop that no rule ends
+_PLAYERS_FOR_A_VOID_ROUND = 3  # enough to tell a pass to the left from one to the right
+_TO_GET_STUCK = (Scattering, Scattering, Scattering, Parting)
 _TRIES = 200
 _MOVES_TO_TRY = 1200  # in all the tries for one goal
 
 # For the usual draw, a round won by each seat, and under None one that nobody wins.
 Endings = Mapping[int | None, Game]
+_Goal = Callable[[Position], object]
+
+
+class _Try(NamedTuple):
+    start: Position
+    moves: tuple[Move, ...]
+    end: Round
+
+    def game(self) -> Game:
+        return Game(self.end.rules, self.start, self.moves)
+
+
+def _never(_: Position) -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -75,76 +93,103 @@ def random_seats(players: int, dice: Dice) -> Seats:
 def random_game(rules: Rules, players: int, dice: Dice) -> Game:
     """Every move is as likely as any other. An escape comes with many greys, so games move on briskly."""
     seats = random_seats(players, dice)
-    return _played(rules, seats, dice, lambda now, _: dice.pick(now.legal_moves()), _RANDOM_MOVES)
+    return _played(
+        rules, seats, dice, lambda now, _: dice.pick(now.legal_moves()), _RANDOM_MOVES, _never
+    ).game()
 
 
-def _played(rules: Rules, seats: Seats, dice: Dice, choose: Callable[[Round, int], Move], most: int) -> Game:
+def _played(
+    rules: Rules, seats: Seats, dice: Dice, choose: Callable[[Round, int], Move], most: int, until: _Goal
+) -> _Try:
     start = set_up(rules, seats, dice.shuffled(rules.start_fields))
     now, moves = Round(rules, start), list[Move]()
-    while len(moves) < most and now.state is State.PLAYING:
+    while len(moves) < most and now.state is State.PLAYING and not until(now.position):
         moves.append(choose(now, len(moves)))
         now = now.play(moves[-1])
-    return Game(rules, start, tuple(moves))
+    return _Try(start, tuple(moves), now)
 
 
-def _tries(rules: Rules, seats: Seats, dice: Dice, *styles: Steering) -> Iterator[Game]:
+def _tries(
+    rules: Rules, seats: Seats, dice: Dice, *styles: Steering, until: _Goal = _never
+) -> Iterator[_Try]:
     """Rounds in these styles by turns. A count ends them and not the clock, so they are always the same."""
     moves_left = _MOVES_TO_TRY
     for style in islice(cycle(styles), _TRIES):
-        game = _played(
-            rules, seats, dice, partial(steered_move, steering=style, pick=dice.pick), _STEERED_MOVES
-        )
-        yield game
-        if (moves_left := moves_left - len(game.moves)) <= 0:
+        choose = partial(steered_move, steering=style, pick=dice.pick)
+        yield (tried := _played(rules, seats, dice, choose, _STEERED_MOVES, until))
+        if (moves_left := moves_left - len(tried.moves)) <= 0:
             return
+
+
+def _reaching(goal: _Goal, rules: Rules, seats: Seats, dice: Dice, *styles: Steering) -> Iterator[Game]:
+    """One round that stops at the goal, if a try gets there."""
+    tries = _tries(rules, seats, dice, *styles, until=goal)
+    return islice((tried.game() for tried in tries if goal(tried.end.position)), 1)
 
 
 def endings(rules: Rules, players: int, dice: Dice) -> Endings:
     seats = usual_seats(players)
+    styles: dict[int | None, tuple[Steering, ...]] = {
+        seat: (partial(Racing, colours=[colour]), Scattering, Style) for seat, colour in enumerate(seats)
+    }
+    if players <= _PLAYERS_FOR_A_VOID_ROUND:
+        styles[None] = _TO_GET_STUCK
     found: dict[int | None, Game] = {}
-    for seat in (*range(players), None):
-        styles = (
-            (Scattering, Parting)
-            if seat is None
-            else (partial(Racing, colours=[seats[seat]]), Scattering, Style)
-        )
-        for game in () if seat in found else _tries(rules, seats, dice, *styles):
-            if game.match.state is not State.PLAYING:
-                found.setdefault(seats.index(game.match.winner) if game.match.winner else None, game)
-            if seat in found:
+    for wanted in styles:
+        for tried in () if wanted in found else _tries(rules, seats, dice, *styles[wanted]):
+            ending = seats.index(tried.end.winner) if tried.end.winner else None
+            if tried.end.state is not State.PLAYING and ending not in found:
+                found[ending] = tried.game()
+            if wanted in found:
                 break
-    if (
-        None not in found
-        and (loop := looping_round(rules, players, dice))
-        and loop.match.state is State.REPEATED
-    ):
-        found[None] = loop
+    if None not in found and rules.repetition and (loop := looping_round(rules, players, dice)):
+        found |= {None: loop} if loop.match.state is State.REPEATED else {}
     return found
 
 
 def long_rounds(rules: Rules, players: int, dice: Dice) -> Iterator[Game]:
-    """Two with as many escapes as can be had, and one in which the ownerless monkeys go first."""
+    """One with as many escapes as can be had, and one in which the ownerless monkeys go first."""
     seats = random_seats(players, dice)
-    games = list(islice(_tries(rules, seats, dice, Levelling), 4))
-    yield from sorted(games, key=lambda game: len(game.end.board.monkeys()))[:2]
-    for ownerless in rules.colours(seats)[players:]:
-        more = _tries(rules, seats, dice, Levelling)
-        yield from islice((game for game in more if not game.end.board.count(ownerless)), 1)
+    tries = islice(_tries(rules, seats, dice, Levelling), 3)
+    yield min(tries, key=lambda tried: len(tried.end.position.board.monkeys())).game()
+    if rules.has_ownerless(players):
+        ownerless = rules.colours(seats)[-1]
+        yield from _reaching(lambda now: not now.board.count(ownerless), rules, seats, dice, Levelling)
 
 
 def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
-    """Rounds that pass through what random play seldom meets."""
+    """Rounds that lead to what random play seldom meets."""
     seats = usual_seats(rules.player_counts[0])
-
-    def first_with(wanted: Callable[[Position], object], *styles: Steering) -> Iterator[Game]:
-        return islice((g for g in _tries(rules, seats, dice, *styles) if any(map(wanted, g.positions()))), 1)
-
-    yield from first_with(lambda now: situation(now, rules) == "stuck", Scattering, Parting)
-    yield from first_with(lambda now: situation(now, rules) == "stuck-by-the-ban-alone", Scattering, Parting)
-    yield from first_with(lambda now: has_two_ways_out(now, rules), Levelling, Racing)
+    for name in ("stuck", "stuck-by-the-ban-alone") if rules.undo_ban != "off" else ("stuck",):
+        for stuck in _reaching(partial(_is_in, name, rules), rules, seats, dice, *_TO_GET_STUCK):
+            yield _past_a_pass(stuck, dice)
+    yield from _reaching(partial(has_two_ways_out, rules=rules), rules, seats, dice, Levelling, Racing)
     for row in _rows_to_fill(rules.layout):
-        filling = partial(Filling, wanted=row)
-        yield from first_with(lambda now, row=row: all(map(now.is_occupied, row)), filling)  # type: ignore[misc]
+        yield from _reaching(partial(_are_taken, row), rules, seats, dice, partial(Filling, wanted=row))
+    unseen = [rules.without(clause.rule) for clause in rules.wins if clause.is_own]
+
+    def has_another_winner(now: Position) -> list[Rules]:
+        return [other for other in unseen if moving.winner_in(now, other) != moving.winner_in(now, rules)]
+
+    while unseen and (game := next(_reaching(has_another_winner, rules, seats, dice, *STYLES), None)):
+        yield game
+        unseen = [other for other in unseen if other not in has_another_winner(game.end)]
+
+
+def _is_in(corner: str, rules: Rules, position: Position) -> bool:
+    return situation(position, rules) == corner
+
+
+def _are_taken(fields: Sequence[Field], position: Position) -> bool:
+    return all(map(position.is_occupied, fields))
+
+
+def _past_a_pass(game: Game, dice: Dice) -> Game:
+    """Where a player has to pass: with the pass, and a move that it allows."""
+    for _ in range(2):
+        if steps := game.match.legal_steps():
+            game = replace(game, moves=(*game.moves, cast(Move, dice.pick(steps))))
+    return game
 
 
 def _rows_to_fill(layout: Layout) -> Iterator[Sequence[Field]]:
