@@ -16,7 +16,7 @@ from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import Language, Message, excerpt, message
 
 COMMANDS = (
-    *("rules", "moves", "replay", "perft", "possible", "check", "find", "verify"),
+    *("rules", "moves", "replay", "perft", "possible", "check", "find", "verify", "compare"),
     *("census", "graph", "solve", "simulate", "draw", "docs", "serve", "vectors", "conform", "schema"),
 )
 _TAKE_A_VALUE = ("--rules", "--set", "--lang")

@@ -7,7 +7,7 @@ from malpy.schemas.counts import CENSUS_OUTPUT, PERFT_OUTPUT
 from malpy.schemas.futures import GRAPH_OUTPUT, SIMULATE_OUTPUT
 from malpy.schemas.questions import FIND_OUTPUT, POSSIBLE_OUTPUT
 from malpy.schemas.reports import VERIFY_OUTPUT
-from malpy.schemas.rulings import DRAW_OUTPUT, MOVES_OUTPUT, REPLAY_OUTPUT, RULES_OUTPUT
+from malpy.schemas.rulings import COMPARE_OUTPUT, DRAW_OUTPUT, MOVES_OUTPUT, REPLAY_OUTPUT, RULES_OUTPUT
 from malpy.schemas.shared import (
     RULES,
 )
@@ -34,6 +34,7 @@ COMMANDS: dict[str, Schema] = {
     "check": CHECK_OUTPUT,
     "find": FIND_OUTPUT,
     "verify": VERIFY_OUTPUT,
+    "compare": COMPARE_OUTPUT,
     "census": CENSUS_OUTPUT,
     "graph": GRAPH_OUTPUT,
     "solve": SOLVE_OUTPUT,

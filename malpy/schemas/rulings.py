@@ -1,4 +1,4 @@
-"""The JSON output of `rules`, `moves`, `replay` and `draw`."""
+"""The JSON output of `rules`, `moves`, `replay`, `draw` and `compare`."""
 
 from malpy.claims import Status
 from malpy.schemas.certificates import CERTIFICATE
@@ -6,6 +6,7 @@ from malpy.schemas.shared import (
     COLOUR,
     DEAD,
     FIELD,
+    GAME,
     JUMP,
     MOVE,
     PLACE,
@@ -105,4 +106,18 @@ DRAW_OUTPUT = shape(
     arrows=many(MOVE),
     barred=many(shape(jump=MOVE, rule=RULE, text=TEXT)),
     svg=TEXT,
+)
+
+COMPARE_OUTPUT = shape(
+    same=noted("Whether every round goes alike; null if that is not known.", maybe(FLAG)),
+    game=noted("If they differ: a game that is legal under both. Its record names A's rules.", maybe(GAME)),
+    shortest=noted("True only when proved.", FLAG),
+    only_a=noted("The moves that A alone allows at the game's end.", many(MOVE)),
+    only_b=many(MOVE),
+    winner_a=maybe(COLOUR),
+    winner_b=maybe(COLOUR),
+    other_settings=noted("Those that differ, but matter only to placement or between rounds.", many(TEXT)),
+    why_unknown=maybe(TEXT),
+    rules_a=RULES,
+    rules_b=RULES,
 )

@@ -55,7 +55,7 @@ def _show_jumps(call: Call, result: Moves) -> None:
         call.say(message("moves.chains", count=len(chains)))
         show_moves(call, chains[:_MOST_CHAINS])
     if len(chains) > _MOST_CHAINS:
-        call.say(message("moves.more_chains", count=len(chains) - _MOST_CHAINS), indent=2)
+        call.say(message("moves.more_listed", count=len(chains) - _MOST_CHAINS), indent=2)
     if result.moves is None:
         call.say(message("moves.colours_decide"))
     elif result.moves != (Pass(),) and len(result.moves) != len(result.jumps) + len(chains):
