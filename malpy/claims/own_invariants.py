@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -9,46 +10,47 @@ import z3
 
 from malpy.claims.breaches import way_to_a_breach
 from malpy.claims.context import Context
-from malpy.claims.outcome import Outcome, Status, exhausted, proved
-from malpy.claims.reaching import trail_of
-from malpy.claims.token_induction import Argument, Invariant, by_induction, refuted_by, searched
-from malpy.claims.trails import shortened
+from malpy.claims.every_radius import TOKENS_TIE
+from malpy.claims.outcome import Outcome, Status, exhausted, proved, refuted, unknown
+from malpy.claims.reaching import ask, trail_of
+from malpy.claims.refutations import for_each_count, made_short
+from malpy.claims.token_induction import Argument, Invariant
+from malpy.claims.trails import sample
+from malpy.model.move import Jump
 from malpy.model.rules import Rules
+from malpy.reach.answer import Verdict
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, set_ups
 from malpy.search.tree import Tree
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.obligations import Ledger
-from malpy.smt.radii import fits_every_radius, radii
+from malpy.smt.radii import radii
 from malpy.smt.snapshots import Snapshot
 from malpy.smt.terms import all_of, any_of, constant, filled_in, replaced
 from malpy.smt.tokens import TokenState, TokenStep
 from malpy.smt.truth_tests import refusing_truth_tests
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, UndecidedError
+from malpy.support.messages import message
 
+_FIRST_GAMES, _HUNTING_GAMES = 5, 20
 _EXHAUSTION_LIMIT = 5_000
+_WEAKEST_FIRST = {Status.UNKNOWN: "not_inductive", Status.PROVED: "asked", Status.EXHAUSTED: "enumerated"}
 _SNAPSHOTS_KEPT = 20_000
 
 
 def prove_invariant(context: Context, given: Invariant, every_radius: bool) -> Outcome:
-    own = _OwnInvariant(context, given)
-    argument = Argument([own.formula], known=BOOKKEEPING, by_mover=True)
-    every_radius = every_radius and not (fits_every_radius(context.rules) and own.reads_the_radius())
-
-    def search(players: int) -> Outcome:
-        outcome = searched(context, argument, own.holds, players)
-        if outcome.status is not Status.UNKNOWN:
-            return outcome
-        share = context.budget.share(1 / sum(count >= players for count in context.players))
-        try:
-            with context.solver.within(share):
-                found = own.enumerated(players) or own.asked(players)
-        except UndecidedError:
-            found = None
-        return replace(found, failed_step=outcome.failed_step) if found else outcome
-
-    return by_induction(context, argument, own.holds, search, every_radius=every_radius)
+    context.rely_on(TOKENS_TIE, "placement_always_completes")
+    own, scope = _OwnInvariant(context, given), context.scope(every_radius=every_radius)
+    # A few games are played first. They find most breaches, and would show a formula that is not the model's.
+    broken = sample(context, own.holds, context.players, _FIRST_GAMES)
+    is_wide = scope.is_every_radius and not broken and not own.reads_the_radius()
+    if is_wide and all(own.argument.succeeds(context, players, True) for players in context.players):
+        return proved(scope)
+    outcome = for_each_count(context, lambda part: _OwnInvariant(part, given).decided())
+    if broken and not outcome.games:
+        return refuted(broken.game())
+    return replace(outcome, scope=outcome.scope or (context.scope() if scope.is_every_radius else scope))
 
 
 class _OwnInvariant:
@@ -57,8 +59,36 @@ class _OwnInvariant:
     def __init__(self, context: Context, given: Invariant) -> None:
         self._context, self._given = context, given
         self._read, self._value = cache(self._indexes_read), cache(self._evaluated)
+        self.argument = Argument([self.formula], known=BOOKKEEPING, by_mover=True)
         self._snapshots: dict[int, tuple[Trail, Snapshot]] = {}
         self._template: Callable[[int], tuple[z3.BoolRef, list[z3.ExprRef]]] = cache(self._built)
+
+    def decided(self) -> Outcome:
+        """For the board in force: by induction, and for each player count where that fails by other means."""
+        context, others = self._context, {}
+        for players in context.players:
+            if (step := self.argument.failure(context, players, False)) is None:
+                continue
+            outcome = self._searched(players)
+            if outcome.games:
+                return made_short(context, outcome, self.holds, names_colours=False)
+            verdict = ask(context, step.before, any_last=not isinstance(step.before.last, Jump)).verdict
+            is_reachable = None if verdict is Verdict.UNKNOWN else verdict is Verdict.POSSIBLE
+            others[players] = replace(outcome, failed_step=replace(step, is_reachable=is_reachable))
+        for status, key in _WEAKEST_FIRST.items():
+            if counts := tuple(players for players, each in others.items() if each.status is status):
+                return replace(others[counts[0]], detail=message(f"claims.{key}", counts=counts))
+        return proved()
+
+    def _searched(self, players: int) -> Outcome:
+        context = self._context
+        if broken := sample(context, self.holds, [players], _HUNTING_GAMES):
+            return refuted(broken.game())
+        share = context.budget.share(0.9 / sum(count >= players for count in context.players))
+        with suppress(UndecidedError), context.solver.within(share):
+            if found := self.enumerated(players) or self.asked(players):
+                return found
+        return unknown(message("stated.undecided"))
 
     def _built(self, players: int, rules: Rules | None = None) -> tuple[z3.BoolRef, list[z3.ExprRef]]:
         state = TokenState.unknown(rules or self._context.rules, players)
@@ -168,7 +198,7 @@ class _OwnInvariant:
             if len(tree) > _EXHAUSTION_LIMIT:
                 return None
             if not self._is_true_of(snapshot):
-                return refuted_by(context, trail, shortest=True)
+                return refuted(trail.game(), shortest=True)
         return exhausted()
 
     def asked(self, players: int) -> Outcome | None:
@@ -177,6 +207,4 @@ class _OwnInvariant:
             return proved()
         if (trail := trail_of(answer)) is None:
             return None
-        if not self.holds(trail):
-            return refuted_by(context, shortened(context, trail, self.holds))
-        return None if self._holds_however_dealt(trail) else refuted_by(context, trail)
+        return None if self.holds(trail) and self._holds_however_dealt(trail) else refuted(trail.game())

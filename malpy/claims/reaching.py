@@ -30,7 +30,3 @@ def ask(context: Context, position: Position, *, any_last: bool = False) -> Answ
 
 def trail_of(answer: Answer) -> Trail | None:
     return Trail.of(answer.rules, answer.game.start, answer.game.moves) if answer.game else None
-
-
-def is_reachable(answer: Answer) -> bool | None:
-    return None if answer.verdict is Verdict.UNKNOWN else answer.verdict is Verdict.POSSIBLE

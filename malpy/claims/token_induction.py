@@ -1,35 +1,22 @@
-"""Induction in Z3 over the tokens' coordinates, under the printed rules, and what may be said if it fails."""
+"""Induction in Z3 over the tokens' coordinates, under the printed rules."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import z3
 
 from malpy.claims.context import Context
-from malpy.claims.every_radius import TOKENS_TIE
-from malpy.claims.outcome import FailedStep, Outcome, Status, proved, refuted, unknown
-from malpy.claims.reaching import ask, is_reachable, trail_of
-from malpy.claims.trails import TrailTest, sample, shortened, shortest_failure
+from malpy.claims.outcome import FailedStep
 from malpy.conditions.condition import Condition
-from malpy.model.move import Jump
 from malpy.model.rules import PLAYER_COUNTS
-from malpy.search.playouts import Trail
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.moments import Draw, Moment, said_of
-from malpy.smt.radii import fits_every_radius
 from malpy.smt.snapshots import move_in, position_in
 from malpy.smt.terms import all_of, filled_in
 from malpy.smt.tokens import TokenState, TokenStep
-from malpy.support.errors import IllegalMoveError, UndecidedError
-from malpy.support.messages import message
 
 Invariant = Callable[[TokenState], z3.BoolRef]
-Search = Callable[[int], Outcome | None]
-
-_SPOT_CHECK_GAMES = 5
-_HUNTING_GAMES = 20
-_SMALL_GAME = 5_000  # positions
 
 
 @dataclass(frozen=True)
@@ -85,31 +72,6 @@ def _by_mover(step: TokenStep, goal: z3.BoolRef) -> z3.BoolRef:
     return z3.And(z3.Or(step.picks), *cases)
 
 
-def by_induction(
-    context: Context,
-    argument: Argument,
-    holds: TrailTest,
-    search: Search | None = None,
-    *,
-    every_radius: bool = True,
-) -> Outcome:
-    """Prove it for every radius, or else for this board, or else look for a game that breaks it.
-
-    `holds` says the same of the model. It finds the game when the proof fails, and is tried on a few games
-    when the proof succeeds, so that a formula which says something else is noticed.
-    `search` is a better way to settle a player count, if one is known.
-    """
-    context.rely_on(TOKENS_TIE, "placement_always_completes")
-    everywhere = every_radius and fits_every_radius(context.rules)
-    here_only = [n for n in context.players if not (everywhere and argument.succeeds(context, n, True))]
-    if unproved := [n for n in here_only if not argument.succeeds(context, n, False)]:
-        return settled(
-            context, unproved, lambda n: (search and search(n)) or searched(context, argument, holds, n)
-        )
-    scope = context.scope(every_radius=every_radius and not (everywhere and here_only))
-    return spot_checked(context, holds) or proved(scope)
-
-
 def is_kept_on_any_board(context: Context, condition: Condition, *, of_moves: bool) -> bool:
     """Whether induction shows it for every radius. It is not tried for a condition that needs this board."""
     moments: list[Moment] = []
@@ -130,93 +92,3 @@ def is_kept_on_any_board(context: Context, condition: Condition, *, of_moves: bo
     return not needs_this_board and all(
         argument.succeeds(context, players, True) for players in context.players
     )
-
-
-def spot_checked(context: Context, holds: TrailTest) -> Outcome | None:
-    """A refutation, if one of a few random games fails the test."""
-    broken = sample(context, holds, context.players, _SPOT_CHECK_GAMES)
-    return refuted_by(context, broken) if broken else None
-
-
-def refuted_by(context: Context, trail: Trail, *, shortest: bool = False) -> Outcome:
-    scope = context.scope(players=[trail.position.players])
-    return refuted(trail.game(), scope=scope, shortest=shortest or not trail.moves)
-
-
-def _ending_in_its_step(outcome: Outcome) -> Outcome:
-    """A game's last move is a better example of a failed step than any that the solver made up."""
-    assert outcome.game
-    *earlier, end = outcome.game.positions()
-    step = (
-        FailedStep(earlier[-1], outcome.game.moves[-1], end, True)
-        if earlier
-        else FailedStep(end, is_reachable=True)
-    )
-    return replace(outcome, failed_step=step)
-
-
-def settled(context: Context, unproved: Sequence[int], search: Callable[[int], Outcome]) -> Outcome:
-    """One outcome from a search for each of the player counts whose induction failed."""
-    outcomes: dict[int, Outcome] = {}
-    for players in unproved:
-        try:
-            outcomes[players] = search(players)
-        except UndecidedError as error:  # running out of time must not lose what has been found
-            if not outcomes:
-                raise
-            outcomes[players] = unknown(error.message)
-
-    def having(status: Status) -> tuple[int, ...]:
-        return tuple(players for players, outcome in outcomes.items() if outcome.status is status)
-
-    if failing := having(Status.REFUTED):
-        detail = message("claims.fails_for", counts=failing)
-        if having(Status.UNKNOWN):
-            detail = message("claims.fails_and_open", fails=detail, counts=having(Status.UNKNOWN))
-        games = [game for players in failing for game in outcomes[players].games]
-        shortest = all(outcomes[players].shortest for players in failing)
-        outcome = refuted(*games, scope=context.scope(players=failing), shortest=shortest, detail=detail)
-        return _ending_in_its_step(outcome)
-    if still_open := having(Status.UNKNOWN):
-        outcome = unknown(
-            message("claims.not_inductive", counts=still_open), scope=context.scope(players=still_open)
-        )
-        return replace(outcome, failed_step=outcomes[still_open[0]].failed_step)
-    status, key = (
-        (Status.PROVED, "claims.asked") if having(Status.PROVED) else (Status.EXHAUSTED, "claims.enumerated")
-    )
-    return Outcome(
-        status, detail=message(key, counts=tuple(unproved)), failed_step=outcomes[unproved[0]].failed_step
-    )
-
-
-def failed_induction(context: Context, argument: Argument, holds: TrailTest, players: int) -> Outcome:
-    """Refuted if a game reaches the step at which the induction fails; or else unknown, showing that step."""
-    # Without the bookkeeping, the solver would show tokens in the forest, or two on a field.
-    step = replace(argument, known=[*argument.known, *BOOKKEEPING]).failure(context, players, False)
-    if step is None:
-        return proved()
-    answer = ask(context, step.before, any_last=not isinstance(step.before.last, Jump))
-    step = replace(step, is_reachable=is_reachable(answer))
-    if trail := trail_of(answer):
-        step = replace(step, before=trail.position)
-        try:
-            trail = trail.play(step.move) if step.move else trail
-        except IllegalMoveError:  # the formulas allow a pass more freely than the rules do
-            return replace(unknown(message("claims.not_inductive", counts=(players,))), failed_step=step)
-        step = replace(step, after=trail.position if step.move else None)
-        if not holds(trail):
-            return refuted_by(context, shortened(context, trail, holds))
-    return replace(unknown(message("claims.not_inductive", counts=(players,))), failed_step=step)
-
-
-def searched(context: Context, argument: Argument, holds: TrailTest, players: int) -> Outcome:
-    """As `failed_induction`, and then by search: for a shortest game if they are few, or at random."""
-    outcome = failed_induction(context, argument, holds, players)
-    if outcome.status is Status.PROVED:
-        return outcome
-    if broken := shortest_failure(context, holds, players, _SMALL_GAME):
-        return refuted_by(context, broken, shortest=True)
-    if outcome.status is Status.UNKNOWN and (broken := sample(context, holds, [players], _HUNTING_GAMES)):
-        return refuted_by(context, broken)
-    return outcome

@@ -31,7 +31,7 @@ def part_at(position: Position, ours: Rules, theirs: Rules) -> bool:
 def played_to_a_parting(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
     """By seeded play alone, until the budget is over. A position is a step."""
     trail = played_to(ours, lambda trail: part_at(trail.position, ours, theirs), budget)
-    return trail and _until_they_part(trail.game(), ours, theirs)
+    return _until_they_part(trail.game(), ours, theirs) if trail else None
 
 
 def game_to_a_parting(ours: Rules, theirs: Rules, search: PropertySearch) -> Game | None:

@@ -20,7 +20,9 @@ from malpy.notation.rule_files import load_rules
 from support import run
 
 RULES = """\
-base = "tiny"
+radius = 2
+start = ["b2", "b3", "c2", "c4", "d2", "d3"]
+monkeys = 2
 [rule.outwards]
 en = "No jump leads from the rim inwards."
 forbid = "origin in rim and landing != {} and landing not in rim"

@@ -30,7 +30,7 @@ _RANDOM_SET_UPS = 200
 _STATES_BEFORE_THE_SOLVER = 30_000
 _MOVES_UNROLLED, _SECONDS_TO_UNROLL = 8, 10.0
 
-Admits = Callable[[Position], bool]
+Admits = Callable[[Position], object]
 
 
 def is_met_eventually(context: Context, condition: Condition, admits: Admits = lambda _: True) -> Outcome:

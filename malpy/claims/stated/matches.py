@@ -127,9 +127,7 @@ def is_met_in_every_round(context: Context, condition: Condition) -> Outcome:
         placed = cache(partial(_placed_unmet, context, condition, begun))
         if condition.sees_placement and not (outcome.game and placed(outcome.game.start)):
             seated = context.with_seats(standing.seats)
-            outcome = is_met_eventually(
-                seated, as_condition(test), lambda start, placed=placed: bool(placed(start))
-            )  # type: ignore[misc]
+            outcome = is_met_eventually(seated, as_condition(test), placed)
             if outcome.status in HOLDING:
                 continue
         games = (replace(game, earlier=earlier, placed=placed(game.start)) for game in outcome.games)
