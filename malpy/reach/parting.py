@@ -1,13 +1,13 @@
 """A game after which two rule sets part: a move is legal under one alone, or they name different winners."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, partial
 
 from malpy.checker.matches.rounds import colours_in_rules
 from malpy.conditions.logic import Fields, Truth, any_of, choose, has_any, is_empty
 from malpy.model import moving
 from malpy.model.moment import Action, Row
-from malpy.model.position import Position
+from malpy.model.position import Position, Seats
 from malpy.model.referee import Referee
 from malpy.model.rules import Rules
 from malpy.reach.properties import Property, PropertySearch, played_to
@@ -60,22 +60,43 @@ def game_to_a_parting(ours: Rules, theirs: Rules, search: PropertySearch) -> Gam
 
 
 def ways_to_part(ours: Rules, theirs: Rules) -> Iterator[tuple[Rules, Property]]:
-    def names_another_winner(referee: Referee, _: Action) -> Truth:
-        pairs = zip(referee.winners, Referee(theirs, referee.moment).winners, strict=True)
-        return any_of(one & ~other | other & ~one for one, other in pairs)
+    """Each with the rules under which to look for it. Until they part, both have the same games."""
+    for rules, other in ((theirs, ours), (ours, theirs)):
+        reading = partial(Property, reads_last=other.reads(*_LAST_ENDS), colours=colours_in_rules(other))
+        # Random play seldom gets stuck, and the solver's stuck boards are seldom reached.
+        passes = rules.has_passing and not other.has_passing
+        yield (
+            rules,
+            reading(
+                says="a legal move is illegal under the other rules",
+                test=partial(_is_refused_by, other),
+                of_moves=True,
+                leads=(lambda _: ["jumpers == {} and not won and not stuck"]) if passes else None,
+            ),
+        )
+        is_our_turn_to_ask = rules is ours and other.wins != rules.wins and not rules.reads("stuck")
+        if other.reads("stuck") or is_our_turn_to_ask:
+            yield (
+                rules,
+                reading(
+                    says="the other rules name another winner",
+                    test=partial(_has_another_winner, other),
+                    leads=(lambda _: ["stuck"]) if other.reads("stuck") else _won_with_every_troop,
+                ),
+            )
 
-    def is_refused_by(other: Rules) -> Callable[[Referee, Action], Truth]:
-        return lambda referee, action: ~_AnyWayOut(other, referee.moment).allows(action)
 
-    def reading(
-        other: Rules, says: str, test: Callable[[Referee, Action], Truth], *, of_moves: bool
-    ) -> Property:
-        return Property(says, test, of_moves, other.reads(*_LAST_ENDS), colours_in_rules(other))
+def _is_refused_by(other: Rules, referee: Referee, action: Action) -> Truth:
+    return ~_AnyWayOut(other, referee.moment).allows(action)
 
-    says = "a legal move is illegal under the other rules"
-    yield theirs, reading(ours, says, is_refused_by(ours), of_moves=True)
-    yield ours, reading(theirs, says, is_refused_by(theirs), of_moves=True)
-    yield ours, reading(theirs, "the other rules name another winner", names_another_winner, of_moves=False)
+
+def _has_another_winner(other: Rules, referee: Referee, _: Action) -> Truth:
+    pairs = zip(referee.winners, Referee(other, referee.moment).winners, strict=True)
+    return any_of(one & ~two | two & ~one for one, two in pairs)
+
+
+def _won_with_every_troop(seats: Seats) -> list[str]:
+    return [" and ".join(["won", *(f"{colour.name.lower()} != {{}}" for colour in seats)])]
 
 
 def _until_they_part(game: Game, ours: Rules, theirs: Rules) -> Game:

@@ -9,7 +9,7 @@ out, until there is a game or the solver has nothing left to propose.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from math import comb
 from typing import TypeVar
 
@@ -59,7 +59,7 @@ class Property:
     """Of a position; or, if it is `of_moves`, of a position and a legal move from it. `says` it in words.
 
     The test may read the last jump only as the rules' clauses do, unless it `reads_last`. It may tell apart
-    only the colours that they name, and `colours`. `lead` is a condition that every such position meets.
+    only the colours that they name, and `colours`. `leads` gives conditions to ask about first.
     Unless it `heeds_seats`, it asks only which jumps the rows offer and the clauses bar.
     """
 
@@ -68,7 +68,7 @@ class Property:
     of_moves: bool = False
     reads_last: bool = False
     colours: frozenset[Token] = frozenset()
-    lead: str | None = None
+    leads: Callable[[Seats], Sequence[str]] | None = None
     heeds_seats: bool = True
 
     def action_at(self, referee: Referee) -> Action | None:
@@ -136,7 +136,7 @@ class PropertySearch:
                 if are_seats_alike and not done and len(proposals.known) == 1:  # shown of any position at all
                     return None
                 continue
-            if not has_played and not wanted.lead:
+            if not has_played and not wanted.leads:
                 has_played, more = True, budget.at_most(steps=_POSITIONS_PLAYED_LATER)
                 trail = played_to(rules, wanted.holds_after, more, counts, seed=1)
             try:
@@ -171,8 +171,8 @@ class _Proposals:
     def settled(self, budget: Budget) -> Trail | None:
         rules, wanted = self.rules, self.wanted
         is_small = comb(len(rules.layout.monkey_fields), rules.monkeys_placed(len(self.seats))) <= _SMALL_GAME
-        proposer = Solver(self.known)
-        for number, text in enumerate(self._proposed(proposer, budget), 1):
+        proposer, leads = Solver(self.known), wanted.leads(self.seats) if wanted.leads else ()
+        for number, text in enumerate(chain(leads, self._proposed(proposer, budget)), 1):
             condition = read_condition(text, rules)
             found = answer(
                 Question(rules, anywhere(rules).seated(self.seats), condition), budget.share(1 / 2)
@@ -185,7 +185,7 @@ class _Proposals:
                 says = f"No game reaches a position where {condition}, as a certificate has shown."
                 self.known.append(Fact(f"unreached_{number}", says, ~self.now.meets(condition)))
                 proposer.require(self.known[-1])
-            is_stalled = not found.certificate and text != wanted.lead
+            is_stalled = not found.certificate and text not in leads
             if is_small and (is_stalled or number == _PROPOSALS_IN_A_SMALL_GAME):
                 return self._listed(budget)
             if is_stalled:
@@ -195,7 +195,6 @@ class _Proposals:
 
     def _proposed(self, proposer: Solver, budget: Budget) -> Iterator[str]:
         """Conditions, each enough for the property, for as long as the proposer has a position left."""
-        yield from filter(None, [self.wanted.lead])
         now, move, generaliser = self.now, self.move, Solver(self.known)
 
         def are_enough(fixed: list[Truth], truths: dict[str, Truth], some: list[str]) -> bool:

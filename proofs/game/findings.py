@@ -16,7 +16,6 @@ from malpy.claims.stated.deciding import decide
 from malpy.conditions.logic import Truth, any_of, has_any
 from malpy.model.moment import Action
 from malpy.model.referee import Referee
-from malpy.model.traits import Trait
 from malpy.reach.answer import Verdict
 from malpy.reach.asking import answer
 from malpy.reach.matches import recoloured
@@ -62,12 +61,9 @@ def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
     def is_stuck_by_the_ban(referee: Referee, _: Action) -> Truth:
         return referee.is_stuck & any_of(barred_by_the_ban_alone(referee))
 
-    wanted = Property("the round is stuck, and only the ban bars some jump", is_stuck_by_the_ban)
+    says = "the round is stuck, and only the ban bars some jump"
     return ever(
-        context,
-        replace(
-            wanted, lead="stuck and last_landing != {}" if context.rules.has(Trait.PRINTED_BAN) else None
-        ),
+        context, Property(says, is_stuck_by_the_ban, leads=lambda _: ["stuck and last_landing != {}"])
     )
 
 

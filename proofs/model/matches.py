@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 _WATCHED = [rule for rule in specification.rules() if rule not in ("face-down", "leaders")]
+_NOT_PRINTED = ("steps", "chain")
 
 # Values of the settings, in company that makes them matter soon. The rest is drawn.
 _CORNERS: tuple[dict[str, object], ...] = (
@@ -37,7 +38,9 @@ def _corners() -> list[dict[str, object]]:
         (name, value)
         for name, setting in specification.settings().items()
         for value in setting.named_values
-        if value != setting.default and not any(corner.get(name) == value for corner in _CORNERS)
+        if name not in _NOT_PRINTED
+        and value != setting.default
+        and not any(corner.get(name) == value for corner in _CORNERS)
     ]
     return [*_CORNERS, *({name: value} for name, value in named)]
 

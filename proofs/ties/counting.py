@@ -62,7 +62,7 @@ def _greys_that_come(rules: Rules, monkeys: int, greys: int, wins: bool) -> set[
     fields = sorted(rules.layout.monkey_fields, key=lambda field: field in rules.grey_targets)
     others = [Token.YELLOW] * (monkeys - 1) + [Token.GREY] * greys
     # Without a red seat, red's last monkey wins nothing.
-    seats = (Token.RED,) if wins else (Token.YELLOW,) * (monkeys > 1)
+    seats = (Token.RED,) if wins else (Token.YELLOW,)
     found = set()
     for order, origin in product((fields, fields[::-1]), (fields[0], fields[-1])):
         tokens = dict(zip((field for field in order if field != origin), others, strict=False))
@@ -186,7 +186,7 @@ def _greys_in_regions(rules: Rules) -> Iterator[Message | None]:
     parts = regions(rules)
     for origin in rules.layout.monkey_fields if parts else ():
         board = rules.layout.bare_board().put(origin, Token.RED)
-        for field in moving.grey_fields(Position(board, ()), origin, rules):
+        for field in moving.grey_fields(Position(board, (Token.YELLOW,)), origin, rules):
             is_limited = any(field in part.fields and part.is_overfull(0, len(part.fields)) for part in parts)
             after = board.lift(origin).put(field, Token.GREY)
             yield message("checker_claims.miscounted", pattern=after) if is_limited else None

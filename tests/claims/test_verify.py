@@ -75,17 +75,18 @@ def leans_late(context):
 """
 SOLVING = """
 import z3
+from malpy.smt.obligations import Obligation
 @claim()
 def adds_up(context):
     x = z3.Int("x")
     return proved() if context.solver.prove("a/b", [x > 1], x > 0) is None else unknown("?")
 @claim()
 def lies(context):
-    context.solver.record("wrong", [z3.Bool("a")], "unsat")
+    context.solver.obligations.append(Obligation("wrong", "unsat", "(set-logic ALL)(check-sat)"))
     return proved()
 @claim()
 def too_exotic(context):
-    context.solver.record("sets", [z3.Map(z3.Not(True).decl(), z3.K(z3.IntSort(), True))[0]], "unsat")
+    context.solver.solve("sets", [z3.Map(z3.Not(True).decl(), z3.K(z3.IntSort(), True))[0] == z3.Bool("a")])
     return proved()
 """
 

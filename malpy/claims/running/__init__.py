@@ -1,1 +1,1 @@
-"""Runs each claim in a process of its own, and weighs its result by the claims that it needs."""
+"""Runs each claim in a worker, and weighs its result by the claims that it needs."""

@@ -1,4 +1,4 @@
-"""Runs one claim in the process that was started for it, and holds its outcome against the claim."""
+"""Runs one claim in its worker, and holds its outcome against the claim."""
 
 import gc
 import pickle

@@ -1,4 +1,7 @@
-"""Runs each claim in a worker of its own, so that one that hangs or dies costs only itself."""
+"""Runs each claim in a worker, so that one that hangs or dies costs only itself.
+
+A user's code gets a worker of its own. The other claims share workers, and so load their code only once.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -37,17 +40,22 @@ class RunProgress:
 class _Errand:
     """Work for one claim. What it yields is kept even if it then dies, or is stopped."""
 
-    def __init__(self, claim_id: str, work: Callable[[], Iterator[object]], seconds: float) -> None:
-        self.id, self.budget, self.worker = claim_id, Budget(seconds), Worker(capture=True)
+    def __init__(
+        self, claim_id: str, work: Callable[[], Iterator[object]], worker: Worker, seconds: float
+    ) -> None:
+        self.id, self.budget, self.worker = claim_id, Budget(seconds), worker
         self.job = self.worker.submit(work)
         self.values: list[Any] = []
-        self.has_died, self.output = False, ""
+        self.has_died, self.is_worker_kept, self.output = False, False, ""
 
-    def has_ended(self) -> bool:
+    def has_ended(self, *, keep_worker: bool) -> bool:
+        """A worker is kept only if all went well, and in silence."""
         is_done = self.job.wait(0)
         if not (is_done or self.budget.is_over):
             return False
-        self.worker.stop()
+        self.is_worker_kept = keep_worker and is_done and not (self.job.is_lost or self.worker.output)
+        if not self.is_worker_kept:
+            self.worker.stop()
         self.has_died, self.output = is_done, self.worker.output
         if is_done and not self.job.is_lost:
             try:
@@ -91,18 +99,27 @@ class ClaimRunner:
 
     def _work(self, take: Callable[[_Errand], None]) -> None:
         """`take` may add more work. However this ends, no worker is left."""
+        idle: list[Worker] = []
         try:
             while self._waiting or self._running:
                 while self._waiting and len(self._running) < self.jobs:
-                    self._running.append(_Errand(*self._waiting.popleft(), self.timeout + _GRACE_SECONDS))
+                    claim_id, work = self._waiting.popleft()
+                    worker = idle.pop() if idle and self._may_share(claim_id) else Worker(capture=True)
+                    self._running.append(_Errand(claim_id, work, worker, self.timeout + _GRACE_SECONDS))
                     self._tell()
                 self._running[0].job.wait(_POLL_SECONDS)
-                for errand in [errand for errand in self._running if errand.has_ended()]:
+                for errand in [
+                    each for each in self._running if each.has_ended(keep_worker=self._may_share(each.id))
+                ]:
                     self._running.remove(errand)
+                    idle += [errand.worker] * errand.is_worker_kept
                     take(errand)
         finally:
-            for errand in self._running:
-                errand.worker.stop()
+            for worker in (*idle, *(errand.worker for errand in self._running)):
+                worker.stop()
+
+    def _may_share(self, claim_id: str) -> bool:
+        return not self.entries[claim_id].source.is_users_code
 
     def _dearest_first(self, claim_ids: Iterable[str]) -> list[str]:
         return sorted(claim_ids, key=lambda claim_id: (-self.entries[claim_id].claim.cost, claim_id))
