@@ -1,68 +1,58 @@
-"""Times `malpy verify` as a whole process: python tests/bench/bench_verify.py [--peer PYTHON] [ARGUMENT…]
+"""Times `malpy verify`: python tests/bench/bench_verify.py [--peer FOLDER] [--forbid CLAUSE]…
 
-It runs once with no cached ties, once with them, and then a user's inductive claim. With `--peer`, the same
-is timed in another installation of malpy, and the ratios are printed. Compiled kernels are warmed up first.
+It runs the standard rules, one inductive claim of a user's, and the standard rules with each `forbid`. With
+`--peer`, the first two also run in another checkout. The ratios are of CPU time. Compile the kernels first.
 """
 
 import argparse
 import json
 import os
-import shutil
+import resource
 import subprocess
 import sys
 import tempfile
-import time
+from collections import Counter
 from pathlib import Path
 
-from malpy.support.cores import cores
-
-KERNEL_CLAIMS = ("kernel_counts_equal_the_models", "the_census_equals_plain_enumeration")
-OWN_CLAIM = """
-from malpy.claims import guarantee, holds_by_induction
-
-@guarantee("There are never more greys than escapes.", rules=["grey-enters"], method="induction")
-def greys_follow_escapes(context):
-    return holds_by_induction(context, lambda state: state.greys <= state.escapes, every_radius=True)
-"""
+OWN_CLAIM = '[greys_follow_escapes]\nalways = "count(grey) <= escapes"\n'
 
 
-def measure(name, python, arguments, folder):
-    began, command = time.monotonic(), [python, "-m", "malpy", "verify", "--json", *arguments]
-    done = subprocess.run(command, capture_output=True, cwd=folder)
-    wall, report = time.monotonic() - began, json.loads(done.stdout)
+def cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(name, folder, *arguments, peer=None):
+    command = [sys.executable, "-m", "malpy", "verify", "--json", "--fresh", *arguments]
+    began, environment = cpu_seconds(), os.environ | ({"PYTHONPATH": peer} if peer else {})
+    report = json.loads(subprocess.run(command, capture_output=True, cwd=folder, env=environment).stdout)
+    seconds = cpu_seconds() - began
     claims = sorted(report["claims"] + report["supporting"], key=lambda claim: -claim["seconds"])
-    obligations, cached = (sum(claim.get(key, 0) for claim in claims) for key in ("obligations", "cached"))
-    counts = f"{len(claims)} claims, {cached} cached, {obligations} obligations"
-    print(f"{name}: exit {done.returncode}, {wall:.1f} s, {counts}")
-    print("  dearest:", ", ".join(f"{claim['id']} {claim['seconds']:.1f} s" for claim in claims[:5]))
+    statuses = dict(Counter(claim["status"] for claim in claims))
+    print(f"{name}: {seconds:.1f} s of CPU, {report['seconds']:.1f} s by the clock, {statuses}")
+    print("  dearest:", ", ".join(f"{claim['id']} {claim['seconds']:.1f} s" for claim in claims[:8]))
     for claim in claims:
         if claim["status"] in ("refuted", "unknown"):
-            print(f"  {claim['status']}: {claim['id']} ({claim['scope']})")
-    if report["cross_check"]:
-        print("  cvc5:", report["cross_check"])
-    return wall
+            print(f"  {claim['status']} {claim['kind']}: {claim['id']}", flush=True)
+    return seconds
 
 
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--peer")
-    options, arguments = parser.parse_known_args()
-    print(f"{cores()} cores")
+    parser.add_argument("--forbid", action="append", default=[])
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["MALPY_CACHE"] = folder
-        Path(folder, "own.py").write_text(OWN_CLAIM)
-        for python in filter(None, (sys.executable, options.peer)):
-            kernel = [f"--only={name}" for name in KERNEL_CLAIMS]
-            subprocess.run([python, "-m", "malpy", "verify", *kernel], capture_output=True, cwd=folder)
-        shutil.rmtree(Path(folder, "ties"), ignore_errors=True)
-        first = measure("first", sys.executable, arguments, folder)
-        later = measure("later", sys.executable, arguments, folder)
-        measure("own claim (target: 3 s)", sys.executable, [*arguments, "--claims", "own.py"], folder)
+        Path(folder, "own.toml").write_text(OWN_CLAIM)
+        standard = measure("standard", folder)
+        own = measure("one claim", folder, "--claims", "own.toml")
         if options.peer:
-            peer = measure("peer", options.peer, arguments, folder)
-            print(
-                f"first / peer: {first / peer:.2f} (target: 2); later / peer: {later / peer:.2f} (target: 1)"
-            )
+            print(f"  ratio {standard / measure('peer', folder, peer=options.peer):.2f} (target: 0.5)")
+            theirs = measure("peer, one claim", folder, "--claims", "own.toml", peer=options.peer)
+            print(f"  ratio {own / theirs:.2f}")
+        for clause in options.forbid:
+            Path(folder, "house.toml").write_text(f'[rule.mine]\nen = "Mine."\nforbid = "{clause}"\n')
+            print(f"  ratio {measure(clause, folder, '--rules', 'house.toml') / standard:.2f} (target: 2)")
 
 
 if __name__ == "__main__":

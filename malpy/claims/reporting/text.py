@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from malpy.claims.claim import Kind, Method
 from malpy.claims.outcome import Status
@@ -30,7 +31,7 @@ class ReportText:
     def lines(self) -> Iterator[str]:
         report = self.report
         if report.compared_with is None or self.verbose or self.records:
-            yield from self._claims()
+            yield from (line for before, line in pairwise(["", *self._claims()]) if before or line)
         if report.against:
             yield from self._side_by_side(report.against)
         elif report.compared_with:
@@ -98,7 +99,7 @@ class ReportText:
     def _headline(self, result: Result) -> str:
         answer = in_short(result)
         words = [printable(result.id), *([answer.text(self.lang)] if answer else []), *self._remarks(result)]
-        words += [self._say("seconds", n=result.seconds)] if self.verbose else []
+        words.append(self._say("seconds", n=result.seconds))
         return f"  {self._say(result.status)}".ljust(self._margin) + "  ".join(words)
 
     def _account(self, result: Result, is_in_full: bool) -> Iterator[str]:
