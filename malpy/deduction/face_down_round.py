@@ -9,10 +9,10 @@ from typing import Self
 from malpy.deduction.clues import GOES_ON, Case, Clues, EndingClue
 from malpy.deduction.counting import faults, grey_counts
 from malpy.deduction.hidden_colours import lacks_a_troop
-from malpy.deduction.sightings import Monkeys, Sightings
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field
+from malpy.model.history import History
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position
@@ -21,6 +21,9 @@ from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
+
+# The monkeys in reading order: a face-down one by its number, any other by its colour.
+Monkeys = tuple[int | Token, ...]
 
 _REPEATED = EndingClue(is_repeated=True)
 
@@ -31,13 +34,14 @@ class FaceDownRound(Round):
 
     On a board that no colouring fits, `clues` has no case: play goes on, and nobody can win it by escapes.
     Nor has it one if all colours are known and the rules have a win of their own: the model judges that.
+    `sightings` has which monkey stood where, each time that a board was seen from above.
     `is_rough` says that a repetition had too many cases to tell apart, so that some colours may be kept
     that it rules out.
     """
 
     hidden: tuple[Field | None, ...]
     clues: Clues
-    sightings: Sightings = field(default_factory=Sightings, repr=False)
+    sightings: History = field(default_factory=History, repr=False)
     is_rough: bool = False
 
     @staticmethod
@@ -185,7 +189,7 @@ class FaceDownRound(Round):
             self._followed_by(move, moving.after(self.position, move)),
             hidden=tuple(None if each == move.origin else each for each in self.hidden),
             clues=replace(self._clues_without(move.origin), cases=tuple(cases)),
-            sightings=Sightings(),  # no board with the monkey that has left can be seen again
+            sightings=History(),  # no board with the monkey that has left can be seen again
         )
 
     def _ways_to_escape(self, origin: Field) -> Iterator[tuple[Position, list[Case]]]:
@@ -217,7 +221,7 @@ class FaceDownRound(Round):
         """A board that looks repeated is so only if the monkeys that changed places are alike in colour."""
         look, now = self._sighting()
         needed = self.rules.repetition - 1
-        if (earlier := self.sightings.of(look)).total() < needed:
+        if (earlier := self.sightings.ways(look)).total() < needed:
             return self
         swapped = {
             each

@@ -14,7 +14,8 @@ Note = Callable[[Message], None]
 
 COMMENT = r"#++(?: .*+|(?![^\n]))"
 
-OWN_RULE = re.compile(r"""rule\.(?:[\w-]++|["„“][\w-]++["”]) *+= *+\{""")
+OWN_RULE_LINE = "rule."  # the content of each, since its author's words may look like anything
+_OWN_RULE = re.compile(r"""rule\.(?:[\w-]++|["„“][\w-]++["”]) *+= *+\{""")
 
 _DASH = "[\u2010-\u2015\u2212]"
 _CYRILLIC_ROW = "[\u0430\u0432\u0441\u0435](?=[0-9])"
@@ -66,8 +67,8 @@ def is_fence(line: str) -> bool:
 def content(line: str) -> str:
     """A tidy line in lower case, without its comment, quotes, bullet, or a spreadsheet's empty cells."""
     line = line.strip(" ,;>")
-    if OWN_RULE.match(line):
-        return "rule."  # its author's words may look like anything, so only the raw line is ever read
+    if _OWN_RULE.match(line):
+        return OWN_RULE_LINE
     if not line.isascii():
         line = re.sub(_DASH, "-", unicodedata.normalize("NFKC", line)).lower()
         line = re.sub(_CYRILLIC_ROW, lambda found: _AS_LATIN[found[0]], line)

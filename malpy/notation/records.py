@@ -5,19 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from malpy.model.layout import Layout
 from malpy.model.move import Place
 from malpy.model.position import usual_seats
 from malpy.model.rules import Rules, named_rules
-from malpy.notation.cleaning import TextLine, content
+from malpy.notation.cleaning import OWN_RULE_LINE, TextLine
 from malpy.notation.directives import (
-    Fixed,
     RoundLine,
     is_mangled_directive,
-    names_rules,
-    require_agreement,
     round_line,
-    rules_named,
-    with_own_rule,
 )
 from malpy.notation.drafts import KindedLine, RoundDraft
 from malpy.notation.footer import rules_in_footer
@@ -29,8 +25,9 @@ from malpy.notation.pasted_results import HEADER
 from malpy.notation.phrases import with_plain_words
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.record_lines import FIRST_MOVE, has_more_moves, record_lines
+from malpy.notation.record_rules import Fixed, RecordRules, names_rules
 from malpy.notation.rows import is_title
-from malpy.notation.rule_mentions import mentions_rules, require_true_of
+from malpy.notation.rule_mentions import mentions_rules
 from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.notation.words import WORD, Words
 from malpy.records.record import Record, RecordedRound, RecordedStep
@@ -76,7 +73,7 @@ def read_records(
     if has_more_moves(text, MOVES_LIMIT):
         raise InputError(message("notation.too_many_moves", limit=MOVES_LIMIT))
     rules, totals = rules or named_rules(), Counter[str]()
-    reader, headers = _RecordReader(rules, fixed or {}, totals), text.lower().count(HEADER)
+    reader, headers = _RecordReader(RecordRules(rules, fixed or {}), totals), text.lower().count(HEADER)
     if headers > ROUNDS_LIMIT:
         raise InputError(message("notation.too_many_rounds", limit=ROUNDS_LIMIT))
     for line in record_lines(text, rules.layout, reader.note):
@@ -85,7 +82,7 @@ def read_records(
             if not reader.is_blank:
                 preface = reader.take_preface()
                 yield from reader.finish()
-                reader = _RecordReader(rules, fixed or {}, totals)
+                reader = _RecordReader(RecordRules(rules, fixed or {}), totals)
                 for each in preface:
                     reader.read(each)
         if reader.error is None:
@@ -102,8 +99,7 @@ class _RecordReader:
     `totals` counts for the whole text, to which the limits apply.
     """
 
-    rules: Rules
-    fixed: Fixed
+    said: RecordRules
     totals: Counter[str]
     finished: list[Record] = field(default_factory=list)
     error: InputError | None = None
@@ -111,16 +107,17 @@ class _RecordReader:
     notes: list[Message] = field(default_factory=list)
     draft: RoundDraft | None = None
     has_header: bool = False
-    rules_line: TextLine | None = None
-    own_ids: list[str] = field(default_factory=list)
     previous: LineKind | None = None
-    about_rules: list[TextLine] = field(default_factory=list)  # these wait until the rules are known
     side_lines: SideLines = field(default_factory=SideLines)
     size: int = 0  # of this round's text, its steps aside
 
     @property
+    def layout(self) -> Layout:
+        return self.said.rules.layout
+
+    @property
     def is_blank(self) -> bool:
-        return not (self.draft or self.has_header or self.rules_line or self.error)
+        return not (self.draft or self.has_header or self.said.line or self.error)
 
     def note(self, said: Message) -> None:
         self.notes.append(said)
@@ -150,16 +147,13 @@ class _RecordReader:
                 self.note(line.skipped())
         except InputError as error:
             self.error = error
-        return [*self._take_later_rules_lines(), *words]
+        return [*self._take_next_titles(), *words]
 
-    def _take_later_rules_lines(self) -> list[TextLine]:
-        """A line about rules beneath the last step is the title of the next record."""
-        steps = self.draft.steps if self.draft else self.rounds[-1].steps if self.rounds else ()
-        later = [line for line in self.about_rules if steps and (line.number or 0) > steps[-1].line]
-        later = [line for line in later if rules_in_footer(line.text) is None]
-        self.about_rules = [line for line in self.about_rules if line not in later]
-        if self.draft:
-            self.draft.interlude = [each for each in self.draft.interlude if each[1] not in later]
+    def _take_next_titles(self) -> list[TextLine]:
+        if not (self.draft and self.draft.steps):
+            return []
+        later = self.said.take_titles_below(self.draft.steps[-1].line)
+        self.draft.interlude = [each for each in self.draft.interlude if each[1] not in later]
         return later
 
     def finish(self) -> list[Record | InputError]:
@@ -173,25 +167,28 @@ class _RecordReader:
     def _read(self, line: TextLine) -> None:
         text = line.text
         wraps = self.previous is LineKind.LIST and continues_a_list(text)
-        if not wraps and (lone := lone_step(line, self.rules.layout)):
+        if not wraps and (lone := lone_step(line, self.layout)):
             self._add_steps([lone], line)
-            return
-        if text == "rule.":
-            self._read_own_rule(line)
-            return
-        if rules_in_footer(text) is not None:
-            self.about_rules.append(line)
-            return
-        has_prose = len(text) <= POSITION_LIMIT and _LIKE_PROSE.search(text)
-        if has_prose and not names_rules(text) and mentions_rules(WORD.sub("", text)):
-            self.about_rules.append(line)
+        elif rules_in_footer(text) is not None:
+            self.said.mentions.append(line)
+        elif text == OWN_RULE_LINE or names_rules(text):
+            self._read_rules(line)
+        else:
+            if (
+                len(text) <= POSITION_LIMIT
+                and _LIKE_PROSE.search(text)
+                and mentions_rules(WORD.sub("", text))
+            ):
+                self.said.mentions.append(line)
+            self._read_play(line, wraps)
+
+    def _read_play(self, line: TextLine, wraps: bool) -> None:
+        text = line.text
         if not wraps and begins_like_a_step(text):
-            self._add_steps(steps_on(line, self.rules.layout), line)
+            self._add_steps(steps_on(line, self.layout), line)
         elif text.startswith(HEADER):
             self.has_header = True
             RECORD.read(text.removeprefix(HEADER).strip(" ,;"))
-        elif names_rules(text):
-            self._read_rules(line)
         elif opener := round_line(text):
             self._read_round_line(line, opener)
         elif steps := self._told_steps(line):
@@ -208,41 +205,19 @@ class _RecordReader:
             is_list = not MENTION.search(text) and re.search(r"[0-9] ++[a-z][0-9]", text)
             if is_list or not (draft and draft.has_board):
                 return []
-        return told_steps(line, self.rules.layout)
-
-    def _read_own_rule(self, line: TextLine) -> None:
-        if self.rounds or (self.draft and not self.draft.is_empty):
-            raise InputError(message("notation.late_header", word="rule"))
-        if not self.rules_line:  # these rules are the record's own, and no addition to the caller's
-            self.rules, self.rules_line = self.rules.changed(rule={}), line
-        self.rules = with_own_rule(self.rules, line)
-
-    def _require_rules_to_agree(self) -> None:
-        """Only now have all of the record's own rules been read."""
-        if not self.rules_line:
-            return
-        stated = [own.id.lower() for own in self.rules.own_rules]
-        try:
-            if self.own_ids and {*self.own_ids} != {*map(content, stated)}:
-                facts = {"named": excerpt(",".join(self.own_ids)), "stated": excerpt(",".join(stated))}
-                raise InputError(message("rule_files.unstated", **facts))
-            require_agreement(self.rules, self.fixed)
-        except InputError as error:
-            raise self.rules_line.blame(error) from None
+        return told_steps(line, self.layout)
 
     def _read_rules(self, line: TextLine) -> None:
-        rules, own_ids = rules_named(line.text)
-        if self.draft and self.draft.steps:
+        is_own_rule, earlier = line.text == OWN_RULE_LINE, self.said.line
+        if self.draft and self.draft.steps and not is_own_rule:
             self._end_record()
-        elif self.rules_line and (rules, own_ids) == (self.rules, self.own_ids):
+        elif earlier and earlier.text == line.text and not is_own_rule:
             return
-        elif self.rounds or self.rules_line or (self.draft and self.draft.has_board):
-            raise InputError(message("notation.late_header", word="rules"))
-        self.rules, self.own_ids, self.rules_line = rules, own_ids, line
-        # At once too, since other settings may be why the lines below cannot be read.
-        require_agreement(rules, self.fixed.settings() if isinstance(self.fixed, Rules) else self.fixed)
+        elif self.rounds or (self.draft and not self.draft.is_empty) or (earlier and not is_own_rule):
+            raise InputError(message("notation.late_header", word="rule" if is_own_rule else "rules"))
+        (self.said.read_own_rule if is_own_rule else self.said.read_settings)(line)
         if self.draft:
-            self.draft.words.layout = self.rules.layout
+            self.draft.words.layout = self.layout
 
     def _read_round_line(self, line: TextLine, opener: RoundLine) -> None:
         draft, text = self.draft, with_plain_words(opener.rest)
@@ -272,7 +247,7 @@ class _RecordReader:
         self.totals["rounds"] += 1
         if self.totals["rounds"] > ROUNDS_LIMIT:
             raise InputError(message("notation.too_many_rounds", limit=ROUNDS_LIMIT))
-        self.draft = RoundDraft(Words(self.rules.layout), self.note, line.number or 1, opener)
+        self.draft = RoundDraft(Words(self.layout), self.note, line.number or 1, opener)
         self.previous, self.size = None, 0
         self.side_lines.opener = self.side_lines.opener if self.side_lines.depth else None
         for kind, each in opening:
@@ -285,17 +260,15 @@ class _RecordReader:
             self.draft = None
 
     def _end_record(self, *, is_last: bool = False) -> None:
-        self._require_rules_to_agree()
-        later = [] if is_last else self._take_later_rules_lines()
-        for line in self.about_rules:
-            require_true_of(self.rules, line)
-        self.about_rules = later
+        later = [] if is_last else self._take_next_titles()
+        rules = self.said.finish()
+        self.said.mentions = later
         has_round = self.rounds or (self.draft and (self.draft.opener or not self.draft.is_empty))
         self._end_round()
         if not has_round:
             raise InputError(message("notation.no_round"))
         notes = sorted(self.notes, key=lambda said: int(str(dict(said.facts).get("line", 0))))
-        self.finished.append(Record(self.rules, tuple(self.rounds), tuple(notes)))
+        self.finished.append(Record(rules, tuple(self.rounds), tuple(notes)))
         self.rounds, self.notes = [], []
 
     def _count_text(self, line: TextLine) -> None:
@@ -306,7 +279,7 @@ class _RecordReader:
     def _read_other(self, line: TextLine) -> None:
         """Part of a position, a word, or prose."""
         self._count_text(line)
-        layout, text = self.rules.layout, with_plain_words(line.text)
+        layout, text = self.layout, with_plain_words(line.text)
         kind = kind_of(text, layout, self.previous)
         if kind is LineKind.ROW and self.previous is not LineKind.ROW and is_title(text, layout):
             kind = LineKind.PROSE
@@ -331,7 +304,7 @@ class _RecordReader:
         if (moves := FIRST_MOVE.search(text)) and not WORD.sub("", text[: moves.start()]).strip(" ,;"):
             return LineKind.WORDS
         if MENTION.search(WORD.sub("", text)) or re.match(r"\S{0,2}@", text):
-            if self.draft is None and "@" not in text and told_steps(line, self.rules.layout):
+            if self.draft is None and "@" not in text and told_steps(line, self.layout):
                 raise InputError(message("notation.moves_first"))
             raise InputError(message("notation.bad_move", given=excerpt(line.text)))
         is_list = might_be_a_list(text) and re.search("[0-9]", text) and not (self.draft and self.draft.steps)

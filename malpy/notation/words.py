@@ -125,7 +125,7 @@ class Words:
             return Last(text)
         if plain := re.fullmatch("([a-m][1-9])-([a-m][1-9])", text):
             with located(text):
-                return Jump(*map(self.layout.field_named, plain.groups()))
+                return Jump(self.layout.field_named(plain[1]), self.layout.field_named(plain[2]))
         from malpy.notation.moves import STEP, read_move  # slow to import, and rarely needed here
 
         if not STEP.fullmatch(text):

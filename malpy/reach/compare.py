@@ -121,9 +121,9 @@ def _game_to_a_difference(ours: Rules, theirs: Rules, budget: Budget) -> Game | 
         return _game_to_a_void(ours, theirs, budget) if ours.repetition != theirs.repetition else None
     limit = _lower_limit(ours, theirs)
     # Up to the lower limit on repetitions, the higher one changes nothing.
-    with_one_limit = (replace(rules, repetition=limit) for rules in (ours, theirs))
+    one, other = (replace(rules, repetition=limit) for rules in (ours, theirs))
     try:
-        found = game_to_a_parting(*with_one_limit, PropertySearch(Ledger(budget.share(4 / 5))))
+        found = game_to_a_parting(one, other, PropertySearch(Ledger(budget.share(4 / 5))))
     except UndecidedError:
         if _count_repeats_otherwise(ours, theirs) and (game := _game_to_a_void(ours, theirs, budget)):
             return game

@@ -18,8 +18,8 @@ from malpy.model.placement import Placement
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.directives import require_agreement
 from malpy.notation.given import RulesLike
+from malpy.notation.record_rules import require_agreement
 from malpy.notation.records import RECORD_LIMIT, read_record, read_records
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
