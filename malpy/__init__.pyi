@@ -19,8 +19,11 @@ from .explore.graphs.graph import Graph as Graph
 from .explore.graphs.graph import graph as graph
 from .explore.perft import Perft as Perft
 from .explore.perft import perft as perft
-from .explore.simulation.simulate import Simulation as Simulation
+from .explore.simulation.ladder import Ladder as Ladder
+from .explore.simulation.ladder import Rung as Rung
+from .explore.simulation.playing import BotError as BotError
 from .explore.simulation.simulate import simulate as simulate
+from .explore.simulation.simulation import Simulation as Simulation
 from .interop.conformance.conform import Conformance as Conformance
 from .interop.conformance.conform import conform as conform
 from .interop.vectors.vectors import Vectors as Vectors

@@ -51,6 +51,7 @@ _ROUNDING = 1e-6
 _GAIN, _LOSS = range(2)
 
 _MOVES_SEEN_IN_PLACING = 2
+_MOST_PASSES = 50
 _MOST_MERIT = 300  # so that one lucky set-up does not outweigh all the others
 
 
@@ -166,7 +167,8 @@ def _worth_of(lister: Lister, bots: Bots, now: Situation, part: int, hidden: Fie
     hidden = moved(hidden, origin | landing) if part & KIND <= STEP else hidden & ~origin
     later = after(lister, now, part)
     later = after(lister, later, END) if later.stage else later
-    if len(lister.other_wins.code) and (won := winner(lister, later)) != NOBODY:
+    won = winner(lister, later) if len(lister.other_wins.code) else NOBODY
+    if won != NOBODY:
         return 2 * _LAST_MONKEY if won == now.turn else -2 * _LAST_MONKEY
     without_ban = Situation(later.pieces, later.turn, 0, NOWHERE, NOWHERE, NOWHERE)
     leavers = jumpers_and_leavers(lister, without_ban)[1] & later.pieces.monkeys
@@ -198,10 +200,10 @@ def _place_with_care(lister: Lister, bots: Bots, step: int) -> None:
     """Each pass finishes the set-up at random, and tries every free field in it, looking a little ahead."""
     places, merits, search = bots.places, bots.merits, bots.search
     seat, fuel, depth = step % lister.players, bots.budgets[step % lister.players], 1
+    begin_a_move(search, seat, 0)
     for free in places[step:]:
         merits[free, 1] = 0
-    while fuel > 0 and step + 1 < len(places):
-        begin_a_move(search, seat, 0)
+    for _ in range(_MOST_PASSES if step + 1 < len(places) else 0):
         for n in range(step, len(places)):
             _swap(places, n, n + below(bots.dice, len(places) - n))
         for n in range(step, len(places)):
@@ -212,7 +214,9 @@ def _place_with_care(lister: Lister, bots: Bots, step: int) -> None:
             )[1]
             merits[places[step], 0], fuel = max(-_MOST_MERIT, min(_MOST_MERIT, score)), search.task[0].fuel
             _swap(places, step, n)
-        for n in range(step, len(places) if fuel > 0 else 0):
+        if fuel <= 0:
+            break
+        for n in range(step, len(places)):
             merits[places[n], 1] += merits[places[n], 0]
         depth = _MOVES_SEEN_IN_PLACING
     for n in range(step, len(places)):

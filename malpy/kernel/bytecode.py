@@ -24,8 +24,8 @@ _WORD, _CONSTANT, _TROOP, _NOT, _COUNT, _NEAR = range(6)
 _AND, _OR, _WITHOUT, _EQUAL, _AT_MOST, _ADD, _SUBTRACT, _REMAINDER, _END_IF_TRUE = range(6, 15)
 
 # The words that depend on the situation. They lie at the bottom of the stack, in this order.
-_WORDS = ("origin", "over", "landing", "own", "kin", "monkeys", "grey", "free")
-_WORDS += ("last_origin", "last_landing", "turn", "seat", "stuck")
+_SETS = ("origin", "over", "landing", "own", "kin", "monkeys", "grey", "free", "last_origin", "last_landing")
+_WORDS = (*_SETS, "turn", "seat", "stuck")
 _FIRST_FREE = len(_WORDS)
 _STACK = 256  # a term holds one value for each level of its tree, and the reader allows far fewer
 

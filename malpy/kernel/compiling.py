@@ -53,7 +53,7 @@ def helper(function: _Function) -> _Function:
 
 def large_helper(function: _Function) -> _Function:
     """As `helper`, but its callers share one copy, which is sooner compiled."""
-    return _compiled(function, _HelperCompiler, no_cpython_wrapper=True)
+    return _compiled(function, _HelperCompiler, no_cpython_wrapper=True, forceinline=False)
 
 
 def entry(function: _Function) -> _Function:

@@ -14,15 +14,16 @@ from malpy.kernel.grid import NOWHERE, WAYS, Places
 from malpy.kernel.lister import ALLOWED, ASK, BARRED, ESCAPE, GREY, KIND, Lister, most_parts
 from malpy.kernel.situations import WORDS, packed
 from malpy.kernel.wide_words import wide, wide_array
-from malpy.model.board import Board, Token
+from malpy.model.board import Token
 from malpy.model.field import Field, bits_of
 from malpy.model.moment import Moment
 from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.position import Last, Position, Seats
+from malpy.model.position import Position, Seats
 from malpy.model.referee import BAN, Referee
 from malpy.model.rows import rays
 from malpy.model.rules import Rules
 from malpy.model.tables import Entry, jump_table
+from malpy.model.traits import is_as_printed
 from malpy.model.vocabulary import Vocabulary
 
 _ENTRIES = {Entry.BARRED: BARRED, Entry.ALLOWED: ALLOWED, Entry.ASK: ASK}
@@ -57,22 +58,6 @@ class Encoding:
         )
         return [*words[:-1], packed(position.turn - 1, 0, origin, landing, NOWHERE)]
 
-    def position(self, situations: Array, index: int) -> Position:
-        """Where only one end of the last jump is read, it stands for the other too."""
-        words = situations[WORDS * index : WORDS * (index + 1)]
-        monkeys, greys, *colour_bits, numbers = (int.from_bytes(word.tobytes(), "little") for word in words)
-        ends = [self.places.field[place] for place in numbers.to_bytes(8, "little")[2:4] if place != NOWHERE]
-        tokens = dict.fromkeys(self.layout.stones, Token.STONE)
-        for place, field in self.places.field.items():
-            if greys >> place & 1:
-                tokens[field] = Token.GREY
-            elif monkeys >> place & 1:
-                tokens[field] = self.colours[
-                    sum((bits >> place & 1) << n for n, bits in enumerate(colour_bits))
-                ]
-        last = Jump(ends[0], ends[-1]) if ends else Last.NONE
-        return Position(Board(self.layout.outline, tokens), self.seats, (numbers & 255) + 1, last)
-
     def move(self, parts: Iterable[int]) -> Move:
         """From all the parts of one move."""
         field, path, grey, escapes = self.places.field, list[Field](), None, False
@@ -101,7 +86,8 @@ class Encoding:
             grey_exits=wide(self.width, exits[True]),
             doubtful_monkeys=wide(self.width, doubtful[False]),
             doubtful_greys=wide(self.width, doubtful[True]),
-            forbid=program(rules.forbid),
+            # The table is told all that the printed clauses read, so where it says to ask, they do not hold.
+            forbid=program([clause for clause in rules.forbid if not is_as_printed(clause, rules)]),
             forbid_but_the_ban=program([clause for clause in rules.forbid if clause.rule != BAN]),
             # The lister keeps to the free fields anyway.
             grey_on=program([clause for clause in rules.grey_on if clause.term.operator != "free"]),
@@ -126,7 +112,7 @@ class Encoding:
         entries = np.full((2, 3, self.width, WAYS, max(map(len, layout.lines))), BARRED, np.uint8)
         exits, doubtful = [0, 0], [0, 0]
         for is_grey, field in product((False, True), layout.monkey_fields):
-            place, on_board, out = self.places.of[field], set(), set()
+            place, on_board, out = self.places.of[field], set[Entry](), set[Entry]()
             for way, ray in enumerate(rays(layout.outline)[field.bit]):
                 for length, row in enumerate(ray):
                     if row.landing & stones or not (length or self.rules.steps):

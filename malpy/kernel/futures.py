@@ -50,7 +50,7 @@ _EDGES, _EXPANDED, _VOID_NODE, _VOID_BAN = range(4)
 
 
 @by_reference
-class _Folding(NamedTuple):
+class _Merging(NamedTuple):
     images: Array  # [symmetry, place]
     exchanges_seats: bool
     ban_by_label: bool
@@ -84,7 +84,7 @@ class BoardsAhead:
         for row, symmetry in zip(images, symmetries, strict=True):
             row[list(place.values())] = [place[symmetry[field]] for field in place]
         names_a_seat = rules.reads("turn", "seat") or any(clause.colours for clause in rules.clauses)
-        self._folding = _Folding(
+        self._merging = _Merging(
             images=images,
             exchanges_seats=not (names_a_seat or void_on_return),
             ban_by_label=rules.has(BAN_BY_LABEL) and rules.bans_return,
@@ -104,7 +104,7 @@ class BoardsAhead:
 
     @property
     def nodes(self) -> int:
-        return ENDS + int(self.graph.situations.count[0])
+        return ENDS + int(self.graph.situations.size[0])
 
     def add(self, positions: Sequence[Position]) -> Array:
         """`[position]` is its node, and the label that is banned there."""
@@ -124,13 +124,13 @@ class BoardsAhead:
             self._run(self.encoding.situations([]), np.zeros((0, 2), np.int64), _NODES_AT_A_TIME)
 
     def _run(self, added: Array, found: Array, most_nodes: int) -> None:
-        _grow(self.encoding.lister, self._folding, self.graph, self._parts, added, found, most_nodes)
+        _grow(self.encoding.lister, self._merging, self.graph, self._parts, added, found, most_nodes)
 
     def _make_room(self, more: int) -> None:
         graph, edges = self.graph, int(self.graph.counters[_EDGES])
         if self.nodes + more >= len(graph.stages):
             situations = graph.situations.with_room(ENDS + max(more, _FEWEST_NODES))
-            room = int(situations.count[0]) + situations.room + 1
+            room = int(situations.size[0]) + situations.room + 1
             graph = graph._replace(
                 situations=situations,
                 stages=_extended(graph.stages, room),
@@ -153,26 +153,26 @@ def _extended(array: Array, length: int) -> Array:
 
 @entry
 def _grow(
-    lister: Lister, folding: _Folding, graph: MoveGraph, parts: Array, added: Array, found: Array, most: int
+    lister: Lister, merging: _Merging, graph: MoveGraph, parts: Array, added: Array, found: Array, most: int
 ) -> None:
     """Find the nodes of the situations `added`. Then give `most` nodes their edges, while there is room."""
     for n in range(len(found)):
-        found[n, 0], found[n, 1] = _node(lister, folding, graph, get(added, n))
+        found[n, 0], found[n, 1] = _node(lister, merging, graph, get(added, n))
     for _ in range(most):
-        node, nodes = graph.counters[_EXPANDED], ENDS + graph.situations.count[0]
+        node, nodes = graph.counters[_EXPANDED], ENDS + graph.situations.size[0]
         room = min(len(graph.stages) - 1 - nodes, len(graph.targets) - graph.counters[_EDGES])
         if node == nodes or room < len(parts):
             return
         now = get(graph.situations.members, node - ENDS + 1)
-        _link_parts(lister, folding, graph, now, parts)
+        _link_parts(lister, merging, graph, now, parts)
         graph.stages[node], graph.first_edge[node + 1] = now.stage, graph.counters[_EDGES]
         graph.counters[_EXPANDED] += 1
 
 
 @helper
-def _link_parts(lister: Lister, folding: _Folding, graph: MoveGraph, now: Situation, parts: Array) -> None:
-    count, labelled = list_parts(lister, now, parts), folding.ban_by_label and not now.stage
-    for n in range(0 if labelled and folding.ban_holds_monkey else count):
+def _link_parts(lister: Lister, merging: _Merging, graph: MoveGraph, now: Situation, parts: Array) -> None:
+    count, labelled = list_parts(lister, now, parts), merging.ban_by_label and not now.stage
+    for n in range(0 if labelled and merging.ban_holds_monkey else count):
         if parts[n] & KIND == ESCAPE:
             escaped = after(lister, now, parts[n])
             if not escaped.stage and winner(lister, escaped) == now.turn:
@@ -180,48 +180,48 @@ def _link_parts(lister: Lister, folding: _Folding, graph: MoveGraph, now: Situat
                 break
     has_one_label = count > 0
     for n in range(count):
-        has_one_label &= _label(folding, parts[n]) == _label(folding, parts[0])
+        has_one_label &= _label(merging, parts[n]) == _label(merging, parts[0])
     if labelled and lister.passing and has_one_label:  # which a ban can take away
         parts[count], count = END, count + 1
     for n in range(count):
-        edge, label = graph.counters[_EDGES], PASS if parts[n] == END else _label(folding, parts[n])
+        edge, label = graph.counters[_EDGES], PASS if parts[n] == END else _label(merging, parts[n])
         graph.targets[edge], graph.labels[edge, 1] = _node(
-            lister, folding, graph, after(lister, now, parts[n])
+            lister, merging, graph, after(lister, now, parts[n])
         )
         graph.labels[edge, 0] = label if labelled else NO_BAN
         graph.counters[_EDGES] += 1
 
 
 @helper
-def _label(folding: _Folding, part: int) -> int:
-    return origin_of(part) << 8 | (NOWHERE if folding.ban_holds_monkey else landing_of(part))
+def _label(merging: _Merging, part: int) -> int:
+    return origin_of(part) << 8 | (NOWHERE if merging.ban_holds_monkey else landing_of(part))
 
 
 @large_helper
-def _node(lister: Lister, folding: _Folding, graph: MoveGraph, now: Situation) -> tuple[int, int]:
+def _node(lister: Lister, merging: _Merging, graph: MoveGraph, now: Situation) -> tuple[int, int]:
     """The node for a situation, added if it is new, and the label that is banned there."""
     won = NOBODY if now.stage else winner(lister, now)
     if won != NOBODY:
         return WON if won == now.turn else LOST, NO_BAN
     pieces, turn, stage, origin, landing, vacated = now
-    if folding.exchanges_seats and turn:
+    if merging.exchanges_seats and turn:
         monkeys, greys, low, middle, high = pieces
         pieces, turn = Pieces(monkeys, greys, low ^ monkeys & ~(middle | high), middle, high), 0
-    kept = (NOWHERE, NOWHERE) if folding.ban_by_label else (origin, landing)
-    least, images = _least_image(lister, folding, Situation(pieces, turn, stage, kept[0], kept[1], vacated))
+    kept = (NOWHERE, NOWHERE) if merging.ban_by_label else (origin, landing)
+    least, images = _least_image(lister, merging, Situation(pieces, turn, stage, kept[0], kept[1], vacated))
     node, ban = ENDS - 1 + number_in(graph.situations, least), NO_BAN
-    if folding.ban_by_label and not stage:
-        ban = _label(folding, images[landing] << 8 | images[origin])
+    if merging.ban_by_label and not stage:
+        ban = _label(merging, images[landing] << 8 | images[origin])
     is_void = node == graph.counters[_VOID_NODE] and ban == graph.counters[_VOID_BAN]
     return VOID if is_void else node, ban
 
 
 @helper
-def _least_image(lister: Lister, folding: _Folding, now: Situation) -> tuple[Situation, Array]:
+def _least_image(lister: Lister, merging: _Merging, now: Situation) -> tuple[Situation, Array]:
     """And where each place has gone in it."""
     (monkeys, greys, low, middle, high), least, turned = now.pieces, now, 0
-    for symmetry in range(1, len(folding.images)):
-        to = folding.images[symmetry]
+    for symmetry in range(1, len(merging.images)):
+        to = merging.images[symmetry]
         image = _image(lister, to, monkeys)
         if least.pieces.monkeys < image:
             continue
@@ -234,7 +234,7 @@ def _least_image(lister: Lister, folding: _Folding, now: Situation) -> tuple[Sit
             if one != another:
                 least, turned = (other, symmetry) if one < another else (least, turned)
                 break
-    return least, folding.images[turned]
+    return least, merging.images[turned]
 
 
 @helper

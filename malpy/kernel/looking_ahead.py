@@ -27,7 +27,7 @@ _AT_LEAST, _AT_MOST = 1, 2
 _MOVES_WORTH_NOTING = 2
 _PARTS_SORTED = 3
 _KINDS_OF_PART = 1021
-_NOTES_FOR_PROVING = 1 << 21
+_MOST_NOTES = 1 << 21
 _SITUATIONS_AT_A_TIME = 300_000
 
 # What stands between a seat and its win, as the guess at the horizon counts it.
@@ -79,8 +79,8 @@ def searcher(encoding: Encoding, notes: int) -> Searcher:
 class ForcedWins:
     """Decides, for positions of one encoding, whether a seat can force a win."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        self._encoding, self._searcher = encoding, searcher(encoding, _NOTES_FOR_PROVING)
+    def __init__(self, encoding: Encoding, deepest: int) -> None:
+        self._encoding, self._searcher = encoding, searcher(encoding, min(_MOST_NOTES, 8**deepest))
         self._stamps: dict[tuple[int, tuple[Position, ...]], int] = {}
         _prove(encoding.lister, self._searcher, -1)  # compiles it
 
@@ -120,7 +120,7 @@ def begin_a_move(search: Searcher, seat: int, salt: int) -> None:
         search.cutoffs[0, kind] = search.cutoffs[1, kind] = 0
 
 
-@helper
+@large_helper
 def best_part(lister: Lister, search: Searcher, now: Situation, fuel: int, deepest: int) -> tuple[int, int]:
     """And its score, looking ever deeper until the fuel is gone. If all lose, the slowest to do so."""
     put(search.path, 0, now)

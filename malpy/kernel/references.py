@@ -6,6 +6,7 @@ slow to run, and slower still to compile.
 
 from typing import Any, TypeVar
 
+import numba
 from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, lower_getattr_generic, models, register_model, typeof_impl, unbox
@@ -17,7 +18,8 @@ def by_reference(kind: _Tuple) -> _Tuple:
     """For a `NamedTuple` that Python makes, and of which compiled code only reads members by name."""
 
     def type_of(value: tuple[Any, ...], context: object) -> _Reference:
-        return _Reference(types.BaseTuple.from_types([typeof_impl(each, context) for each in value], kind))
+        members = [typeof_impl(each, context) for each in value]
+        return _Reference(numba.types.BaseTuple.from_types(members, kind))
 
     typeof_impl.register(kind)(type_of)
     return kind

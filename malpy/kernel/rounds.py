@@ -9,35 +9,37 @@ from malpy.kernel.bots import KINDS, Bots, chosen_part, follow, place, set_up
 from malpy.kernel.compiling import Array, entry, helper, large_helper
 from malpy.kernel.dice import seed_dice
 from malpy.kernel.encoding import encoding_for
-from malpy.kernel.lister import NOBODY, Lister, after, is_stuck, random_part, winner
+from malpy.kernel.grid import NOWHERE
+from malpy.kernel.lister import NOBODY, Lister, after, is_stuck, list_parts, random_part, winner
 from malpy.kernel.looking_ahead import searcher
 from malpy.kernel.ranks import as_word
 from malpy.kernel.references import by_reference
 from malpy.kernel.situations import (
     FACE_DOWN,
-    WORDS,
     Situation,
     SituationSet,
     clear,
     get,
     number_if_in,
     number_in,
-    put,
     situation_set,
 )
 from malpy.kernel.wide_words import wide_array, wide_zeros
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
-from malpy.model.position import Position, usual_seats
+from malpy.model.position import usual_seats
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 
 # A round's ending is the winner's seat or one of these, plus MOVE for each move that was made.
 STUCK, REPEATED, CUT_SHORT = range(6, 9)
-MAYBE_DEAD = 16  # added to the last two, unless random play from there came to a win
-MOVE = 32
+# One of these may be added to the last two: nobody can ever win, or a short search cannot tell.
+DEAD, MAYBE_DEAD = 16, 32
+MOVE = 64
 
-_MOVES_TO_FIND_A_WIN = 2000
+_MOVES_TO_FIND_A_WIN = 1000
+_LARGEST_DEAD_REGION = 30_000
 _MOST_NOTES = 1 << 18
 
 
@@ -49,6 +51,10 @@ class _Referee(NamedTuple):
     repetition: int
     seen: SituationSet
     times_seen: Array
+    region: SituationSet
+    # Whether every win that can follow is still found if this is forgotten.
+    may_forget_the_ban: bool
+    may_forget_the_turn: bool
     log: Array  # if it has room: each part that is made, the last of a move negated
     stop: Array  # just one byte, which another thread may set
 
@@ -86,20 +92,21 @@ class BotRounds:
             repetition=min(rules.repetition, most_moves + 2),
             seen=seen,
             times_seen=np.zeros(seen.room + 1, np.int64),
+            region=situation_set(width, _LARGEST_DEAD_REGION + encoding.most_parts),
+            may_forget_the_ban=rules.has(Trait.PRINTED_BAN)
+            and not (rules.has_passing or rules.reads("stuck")),
+            may_forget_the_turn=not any(clause.reads_turn for clause in rules.clauses),
             log=np.zeros(0, np.int64),
             stop=np.frombuffer(stop, np.uint8),
         )
 
-    def endings(self, seed: int, numbers: range) -> tuple[Array, dict[int, Position]]:
-        """And by their index among them, the last positions of the rounds that may be dead."""
-        endings, ends = self._play(self._referee, seed, numbers)
-        doubtful = np.flatnonzero(endings & MAYBE_DEAD).tolist()
-        return endings, {index: self._encoding.position(ends, index) for index in doubtful}
+    def endings(self, seed: int, numbers: range) -> Array:
+        return self._play(self._referee, seed, numbers)
 
     def steps(self, seed: int, number: int) -> tuple[list[Place], list[Move], int]:
         """One round's placement, its moves and its ending."""
         log = np.zeros(self._referee.most_moves * (self._encoding.rules.chain + 1), np.int64)
-        [ending] = self._play(self._referee._replace(log=log), seed, range(number, number + 1))[0].tolist()
+        [ending] = self._play(self._referee._replace(log=log), seed, range(number, number + 1)).tolist()
         moves = np.split(abs(log), np.flatnonzero(log < 0) + 1)[:-1]
         placed = [self._placed(step) for step in range(len(self._bots.colours))]
         return placed, [self._encoding.move(parts.tolist()) for parts in moves], ending
@@ -117,11 +124,10 @@ class BotRounds:
         _choose(encoding.lister, bots, encoding.situations([match.position]), step, as_word(seed), parts)
         return self._placed(step) if step >= 0 else encoding.move(parts.tolist())
 
-    def _play(self, referee: _Referee, seed: int, numbers: range) -> tuple[Array, Array]:
+    def _play(self, referee: _Referee, seed: int, numbers: range) -> Array:
         endings = np.zeros(len(numbers), np.int64)
-        ends = wide_zeros(self._encoding.width, WORDS * len(numbers))
-        _play(self._encoding.lister, self._bots, referee, as_word(seed), numbers.start, endings, ends)
-        return endings, ends
+        _play(self._encoding.lister, self._bots, referee, as_word(seed), numbers.start, endings)
+        return endings
 
     def _placement(self, so_far: Placement) -> tuple[Array, Array]:
         hands, made = [sorted(hand) for hand in so_far.hands], [step for _, step in so_far.placed]
@@ -160,9 +166,7 @@ def _choose(lister: Lister, bots: Bots, situation: Array, step: int, seed: int, 
 
 
 @entry
-def _play(
-    lister: Lister, bots: Bots, referee: _Referee, seed: int, first: int, endings: Array, ends: Array
-) -> None:
+def _play(lister: Lister, bots: Bots, referee: _Referee, seed: int, first: int, endings: Array) -> None:
     for index in range(len(endings)):
         seed_dice(bots.dice, seed, first + index)
         for n in range(len(bots.places)):
@@ -176,9 +180,10 @@ def _play(
             return
         if ending == REPEATED:  # only its last position is left to judge
             clear(referee.seen)
-        if ending >= REPEATED and not _is_seen_to_be_alive(lister, bots.dice, referee, end):
-            ending += MAYBE_DEAD
-            put(ends, index, end)
+        if ending >= REPEATED and not _random_play_wins(lister, bots.dice, referee, end):
+            # The rough search has far fewer situations, and can prove a round dead but not alive.
+            deadness = _deadness(lister, bots.parts, referee, end, True)
+            ending += deadness if deadness == DEAD else _deadness(lister, bots.parts, referee, end, False)
         endings[index] = ending + MOVE * moves
 
 
@@ -208,23 +213,48 @@ def _round(lister: Lister, bots: Bots, referee: _Referee, now: Situation) -> tup
 @helper
 def _count(referee: _Referee, now: Situation) -> int:
     """One more occurrence, and give how many there have been."""
-    known = referee.seen.count[0]
+    known = referee.seen.size[0]
     number = number_in(referee.seen, now)
     times: int = 1 if number > known else referee.times_seen[number] + 1
     referee.times_seen[number] = times
     return times
 
 
+@helper
+def _would_repeat(referee: _Referee, now: Situation) -> bool:
+    """A loop on the way to a win could be cut out, so only the round's history can void that way."""
+    number = number_if_in(referee.seen, now) if referee.repetition else 0
+    return bool(number and referee.times_seen[number] + 1 >= referee.repetition)
+
+
 @large_helper
-def _is_seen_to_be_alive(lister: Lister, dice: Array, referee: _Referee, end: Situation) -> bool:
-    """Whether random play finds a win. A loop in it could be cut out, so only the history can void it."""
+def _random_play_wins(lister: Lister, dice: Array, referee: _Referee, end: Situation) -> bool:
     now = end
     for _ in range(_MOVES_TO_FIND_A_WIN):
         part = random_part(lister, now, dice)
         now = after(lister, now, part) if part else end
-        if not now.stage:
-            if winner(lister, now) != NOBODY:
-                return True
-            number = number_if_in(referee.seen, now) if referee.repetition else 0
-            now = end if number and referee.times_seen[number] + 1 >= referee.repetition else now
+        if not now.stage and winner(lister, now) != NOBODY:
+            return True
+        now = end if _would_repeat(referee, now) else now
     return False
+
+
+@large_helper
+def _deadness(lister: Lister, parts: Array, referee: _Referee, end: Situation, is_rough: bool) -> int:
+    """DEAD if moves go on, but nothing that can follow is won. A rough search forgets what it may."""
+    region, visited = referee.region, 0
+    clear(region)
+    number_in(region, end)
+    while visited < region.size[0] <= _LARGEST_DEAD_REGION:
+        visited += 1
+        now = get(region.members, visited)
+        if not now.stage and winner(lister, now) != NOBODY:
+            return 0
+        is_void = visited > 1 and not is_rough and _would_repeat(referee, now)
+        for n in range(0 if is_void else list_parts(lister, now, parts)):
+            later = after(lister, now, parts[n])
+            if is_rough and not later.stage and referee.may_forget_the_ban:
+                turn = 0 if referee.may_forget_the_turn else later.turn
+                later = Situation(later.pieces, turn, 0, NOWHERE, NOWHERE, NOWHERE)
+            number_in(region, later)
+    return MAYBE_DEAD if visited < region.size[0] else 0 if is_stuck(lister, end) else DEAD

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.compiling import Array, entry, helper, large_helper
 from malpy.kernel.grid import Fields
 from malpy.kernel.ranks import require_indexable
 from malpy.kernel.references import by_reference
@@ -134,16 +134,16 @@ class SituationSet(NamedTuple):
 
     members: Array
     slots: Array  # a hash table of their numbers; 0 is a free slot
-    count: Array  # just one number
+    size: Array  # just one number
 
     @property
     def room(self) -> int:
         """For this many more."""
-        return len(self.members) // WORDS - 1 - int(self.count[0])
+        return len(self.members) // WORDS - 1 - int(self.size[0])
 
     def with_room(self, more: int, added: Array | None = None) -> "SituationSet":
         """This set or a larger copy, with room for so many more; and among those, the situations `added`."""
-        grown, count = self, int(self.count[0])
+        grown, count = self, int(self.size[0])
         if self.room < more:
             require_memory(2 * (count + more) * (WORDS * self.members.itemsize + 8))
             grown = situation_set(8 * self.members.itemsize, count + more)
@@ -159,7 +159,7 @@ def situation_set(width: int, room: int) -> SituationSet:
     return SituationSet(wide_zeros(width, WORDS * length), np.zeros(2 * length, np.int32), np.zeros(1, int))
 
 
-@helper
+@large_helper
 def _slot(among: SituationSet, now: Situation) -> int:
     """The slot that has this situation, or is free for it."""
     slot = hash_of(now) & len(among.slots) - 1
@@ -173,9 +173,9 @@ def number_in(among: SituationSet, now: Situation) -> int:
     """It is added if it is new, and there must be room for that."""
     slot = _slot(among, now)
     if not among.slots[slot]:
-        among.count[0] += 1
-        among.slots[slot] = among.count[0]
-        put(among.members, among.count[0], now)
+        among.size[0] += 1
+        among.slots[slot] = among.size[0]
+        put(among.members, among.size[0], now)
     return int(np.int64(among.slots[slot]))
 
 
@@ -188,9 +188,9 @@ def number_if_in(among: SituationSet, now: Situation) -> int:
 @helper
 def clear(among: SituationSet) -> None:
     """The last member goes first, so that the way to each slot is still unbroken."""
-    for number in range(among.count[0], 0, -1):
+    for number in range(among.size[0], 0, -1):
         among.slots[_slot(among, get(among.members, number))] = 0
-    among.count[0] = 0
+    among.size[0] = 0
 
 
 @entry

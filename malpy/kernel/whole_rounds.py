@@ -37,8 +37,8 @@ def count_by_playing(rules: Rules, draws: Sequence[Sequence[Position]], held: Ca
         encoding, visited = encoding_of(set_ups[0], rules), 0
         situations, parts = situation_set(encoding.width, 0), np.empty(encoding.most_parts, np.int64)
         situations = situations.with_room(len(set_ups), encoding.situations(set_ups))
-        while visited < situations.count[0]:
-            held(int(situations.count[0]))
+        while visited < situations.size[0]:
+            held(int(situations.size[0]))
             situations, counted = (
                 situations.with_room(len(parts)),
                 counted.with_room(2 * _SITUATIONS_AT_A_TIME),
@@ -52,8 +52,8 @@ def count_by_playing(rules: Rules, draws: Sequence[Sequence[Position]], held: Ca
 def _visit(lister: Lister, visit: _Visit, visited: int, room: int) -> int:
     """Go on after the first `visited` situations, while few enough are new. Gives how many are visited."""
     situations, last = visit.situations, visited + _SITUATIONS_AT_A_TIME
-    full = situations.count[0] + room
-    while visited < min(last, situations.count[0]) and situations.count[0] <= full:
+    full = situations.size[0] + room
+    while visited < min(last, situations.size[0]) and situations.size[0] <= full:
         visited += 1
         now = get(situations.members, visited)
         if not now.stage:
@@ -61,7 +61,7 @@ def _visit(lister: Lister, visit: _Visit, visited: int, room: int) -> int:
                 continue
             board = face_down(now.pieces.monkeys, now.pieces.greys)
             for column in range(1 if has_jump_but_for_the_ban(lister, now) else 2):
-                known = visit.counted.count[0]
+                known = visit.counted.size[0]
                 number = number_in(visit.counted, Situation(board, column, 0, NOWHERE, NOWHERE, NOWHERE))
                 visit.counts[size(board.greys), column] += number > known
         for n in range(list_parts(lister, now, visit.parts)):

@@ -171,7 +171,7 @@ def _declare_scratch(context: object, like: Any, count: Any) -> object:
     def emit(context: object, builder: Any, signature: object, arguments: Any) -> object:
         return cgutils.alloca_once(builder, arguments[0].type, count.literal_value)
 
-    return types.CPointer(like)(like, count), emit
+    return numba.types.CPointer(like)(like, count), emit
 
 
 def _declare_exchange(context: object, words: Any, index: object, word: object) -> object:

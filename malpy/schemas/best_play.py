@@ -7,6 +7,7 @@ from malpy.schemas.words import (
     COUNT,
     NULL,
     TEXT,
+    Schema,
     either,
     keyed,
     many,
@@ -21,16 +22,16 @@ from malpy.schemas.words import (
 _VALUE = noted("For the seat to move; null if unknown.", maybe(one_of(value.value for value in Value)))
 _IN_MOVES = noted("The winner hurries and the loser delays; null for a draw.", maybe(COUNT))
 _DUALS = noted(
-    "With a depth: for each later move of the winner in the main line, by its number, the other moves that "
+    "For each later move of the winner in the main line, by its number, the other moves that "
     "would win within the depth. Null if the time ran out.",
     maybe(keyed(matching("[0-9]+"), many(MOVE))),
 )
 
-_OF_A_POSITION = where(
-    shape(
-        {"value": _VALUE, "in_moves": _IN_MOVES, "best_moves": many(MOVE), "duals": _DUALS},
+
+def _of_a_position(**own: Schema) -> Schema:
+    keys = shape(
         **PREMISES,
-        depth=noted("Null for best play, which adds `value`, `in_moves` and `best_moves`.", maybe(COUNT)),
+        **own,
         complete=COMPLETE,
         winning_moves=maybe(many(MOVE)),
         wins=many(shape(move=MOVE, within=COUNT)),
@@ -38,10 +39,9 @@ _OF_A_POSITION = where(
         undecided=many(MOVE),
         searched=noted("Null if all that can follow was seen.", maybe(COUNT)),
         summary=TEXT,
-    ),
-    "complete",
-    {True: {"winning_moves": many(MOVE)}, False: {"winning_moves": NULL}},
-)
+    )
+    return where(keys, "complete", {True: {"winning_moves": many(MOVE)}, False: {"winning_moves": NULL}})
+
 
 _OF_THE_SET_UPS = shape(
     rules=RULES,
@@ -52,4 +52,8 @@ _OF_THE_SET_UPS = shape(
     summary=TEXT,
 )
 
-SOLVE_OUTPUT = either(_OF_A_POSITION, noted("With no position.", _OF_THE_SET_UPS))
+SOLVE_OUTPUT = either(
+    noted("Best play.", _of_a_position(depth=NULL, value=_VALUE, in_moves=_IN_MOVES, best_moves=many(MOVE))),
+    noted("Under --depth.", _of_a_position(depth=COUNT, duals=_DUALS)),
+    noted("With no position.", _OF_THE_SET_UPS),
+)

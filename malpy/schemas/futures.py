@@ -14,6 +14,7 @@ from malpy.schemas.words import (
     FLAG,
     SHARE,
     TEXT,
+    either,
     many,
     maybe,
     noted,
@@ -70,15 +71,38 @@ _OUTCOMES = {
 }
 
 
-SIMULATE_OUTPUT = shape(
-    rounds=COUNT,
-    partial=noted("It was stopped early, and `rounds` counts those that were finished.", FLAG),
-    players=PLAYERS,
-    bots=many(TEXT),
-    seed=COUNT,
-    max_moves=COUNT,
-    confidence=SHARE,
+_SIMULATION = {
+    "rounds": COUNT,
+    "partial": noted("It was stopped early, and `rounds` counts those that were finished.", FLAG),
+    "players": PLAYERS,
+    "bots": many(TEXT),
+    "seed": COUNT,
+    "max_moves": COUNT,
+    "confidence": SHARE,
     **_OUTCOMES,
-    against=maybe(shape(**_OUTCOMES)),
-    differences=many(TEXT),
+    "against": maybe(shape(**_OUTCOMES)),
+    "differences": many(TEXT),
+    "can_differ": noted(
+        "Whether the two rule sets differ in anything that can matter to a round.", maybe(FLAG)
+    ),
+}
+
+_DUEL = shape(
+    bot=noted("The one below, which has all the other seats.", TEXT),
+    rounds=COUNT,
+    decided=noted("The rounds that somebody won, of which `wins` is a share.", COUNT),
+    wins=shape(**_RATE),
+    ahead=noted("Null if the interval holds the even share.", maybe(FLAG)),
 )
+
+_LADDER = shape(
+    players=PLAYERS,
+    partial=FLAG,
+    rungs=noted("The weakest first.", many(shape(bot=TEXT, **_SIMULATION, against_below=maybe(_DUEL)))),
+    seats_ahead=noted("The seats that win more than their share on every rung.", many(COUNT)),
+    seats_behind=many(COUNT),
+    stalls=noted("Whether over 5% of the rounds have no winner; null unless all rungs agree.", maybe(FLAG)),
+    findings=many(TEXT),
+)
+
+SIMULATE_OUTPUT = either(shape(**_SIMULATION), noted("Under --ladder.", _LADDER))

@@ -7,6 +7,7 @@ it ran, and how often it was begun, cannot show in the result.
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from typing import Any, Protocol, TypeVar
 
@@ -43,20 +44,40 @@ def results_of(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    threads: bool = False,
 ) -> Iterator[Iterator[_Result]]:
     """Gives `work(piece)` for each piece, in order; leaving the block stops all work.
 
     `work` must be importable by name, or a `functools.partial` of such a function. `pieces` is read only
     a little ahead of the results, so it may be endless.
+
+    With `threads`, local work stays in this process. That suits compiled code, which must be told to stop
+    before the block is left.
     """
     if scheduler is not None:
         refuse_with("scheduler", jobs=jobs)
     jobs = as_jobs(jobs)
-    if scheduler is None and jobs == 1:
+    if scheduler is None and jobs == 1 and not threads:
         yield map(work, pieces)
         return
-    with closing(_workers(jobs, scheduler)) as workers:
+    with closing(_Threads(jobs) if threads and scheduler is None else _workers(jobs, scheduler)) as workers:
         yield _in_order(workers, work, pieces)
+
+
+class _Threads:
+    def __init__(self, size: int) -> None:
+        self.size, self._pool = size, ThreadPoolExecutor(size)
+
+    def submit(self, work: Callable[[Any], Any], piece: Any) -> Future[Any]:
+        return self._pool.submit(work, piece)
+
+    def result(self, future: Future[Any]) -> Any:
+        while not future.done():
+            wait([future], 0.1)  # Windows notices Ctrl-C only between two waits
+        return future.result()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
 
 def _workers(jobs: int, scheduler: str | None) -> _Workers:

@@ -1,87 +1,147 @@
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from plain_search import random_house_rules
 
-from malpy import strategies
-from malpy.explore.simulation.bots import BOTS
+from malpy.explore.best_play.solve import solve
+from malpy.explore.simulation.bots import seated
 from malpy.explore.simulation.playing import BotTable
 from malpy.explore.simulation.simulate import simulate
-from malpy.model import moving
+from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Escape
-from malpy.model.round import Round
+from malpy.model.placement import Placement
+from malpy.model.position import usual_seats
+from malpy.model.round import Round, State
 from malpy.model.view import view
 from malpy.notation.rule_files import load_rules
-from support import START, STUCK_BY_BAN, position
+from malpy.reach.dead import is_dead
+from support import STUCK_BY_BAN, position
 
+BOTS = ["random", "greedy", "lookahead", "forgetful", "search:3000"]
 # Red's last monkey, on a2, can leave over the grey on a1.
 RED_THREATENS = "xr../...../..y.../...@.../..y.../...../.... players=2"
 
 
-def seen(text, rules="standard"):
-    """The view of the seat to move, who knows every colour."""
-    now, rules = position(text, rules), load_rules(rules)
-    placers = tuple((field, now.seats.index(now.board[field]) + 1) for field in now.board.monkeys())
-    gone = [c for c in now.seats for _ in range(rules.troop(now.players) - now.board.count(c))]
-    return view(Match(rules, Round(rules, now, placers, tuple(gone))), now.turn)
+def at(text, rules="standard"):
+    return Match(load_rules(rules), Round(load_rules(rules), position(text, rules)))
 
 
-def choices(bot, what, tries=20):
-    return {BOTS[bot](what, Random(seed)) for seed in range(tries)}
+def choices(bot, match, tries=20):
+    rounds = BotTable(match.rules, seated(bot, match.position.players), 0, 1).compiled(bytearray(1))
+    return [rounds.next_step(match, seed) for seed in range(tries)]
 
 
-@settings(max_examples=60)
-@given(strategies.rule_sets(), st.data())
-def test_the_model_accepts_every_move_of_every_bot_under_any_rules(rules, data):
-    players = data.draw(st.sampled_from(rules.player_counts))
-    bots = tuple(data.draw(st.sampled_from(sorted(BOTS))) for _ in range(players))
-    table = BotTable(rules, bots, seed=0, max_moves=25)
-    game, [ending] = table.game(0), table.endings(range(1))
-    assert (len(game.moves), game.match.state) == (ending.moves, ending.state)
+@pytest.mark.parametrize("seed", range(40))
+def test_the_model_agrees_with_every_compiled_round_under_any_rules(seed):
+    rules, chance = random_house_rules(seed).changed(repetition=seed % 3 and seed % 3 + 1), Random(seed)
+    rules = rules.changed(crazy=not rules.faces_up and seed % 2 == 0)
+    bots = chance.choices([*BOTS[:-1], "search:50"], k=chance.choice(rules.player_counts))
+    table = BotTable(rules, seated(bots, None), seed, max_moves=12)
+    for number in range(6):
+        [ending], match = (
+            table.tally(range(number, number + 1), bytearray(1)).endings,
+            table.game(number).match,
+        )
+        assert (ending.state, ending.seat and match.seats[ending.seat - 1]) == (match.state, match.winner)
+        if ending.state in (State.PLAYING, State.REPEATED):
+            history = match.stage.earlier if ending.state is State.PLAYING else None
+            assert is_dead(match.position, rules, history) in (ending.dead, None)
 
 
-def test_the_random_bot_makes_every_legal_jump_and_no_other():
-    text = "..../..ryr/.y..y./.r.@.r./.y..y./.ryr./.... last=b2-b5"
-    made = {Escape(m.origin) if isinstance(m, Escape) else m for m in choices("random", seen(text), 400)}
-    assert made == set(moving.legal_jumps(position(text), load_rules()))
+def test_the_random_bot_makes_every_legal_move_and_no_other():
+    match = at("..../..ryr/.y..y./.r.@.r./.y..y./.ryr./.... last=b2-b5", "standard grey_fields=a1,a2")
+    assert set(choices("random", match, 400)) == set(match.legal_steps())
 
 
 @pytest.mark.parametrize("bot", BOTS)
 def test_a_bot_passes_when_it_must(bot):
-    assert {str(move) for move in choices(bot, seen(STUCK_BY_BAN, "standard stuck=pass"))} == {"pass"}
+    assert set(map(str, choices(bot, at(STUCK_BY_BAN, "standard stuck=pass")))) == {"pass"}
 
 
-@pytest.mark.parametrize("bot", ["greedy", "lookahead"])
+@pytest.mark.parametrize("bot", ["greedy", "lookahead", "search:100"])
 def test_a_win_is_taken(bot):
-    assert {str(move)[:6] for move in choices(bot, seen(RED_THREATENS))} == {"a2-out"}
+    assert set(map(str, choices(bot, at(RED_THREATENS)))) == {"a2-out"}
 
 
-def test_only_the_lookahead_bot_always_defends():
-    text = RED_THREATENS.replace("..y.../...@", "...y../...@") + " turn=2"
+def test_the_greedy_bot_does_not_always_defend():
+    match = at(RED_THREATENS.replace("..y.../...@", "...y../...@") + " turn=2")
 
     def defends(move):
-        following = moving.after(position(text), move)
-        return all(str(jump) != "a2-out" for jump in moving.legal_jumps(following, load_rules()))
+        return "a2-out" not in map(str, match.play(move).legal_steps())
 
-    assert all(map(defends, choices("lookahead", seen(text))))
-    assert not all(map(defends, choices("greedy", seen(text))))
+    assert all(map(defends, choices("lookahead", match) + choices("search", match)))
+    assert not all(map(defends, choices("greedy", match)))
+
+
+def with_unseen_colours_shuffled(match, chance):
+    """The others' hands are placed in another order, which the seat to move cannot tell."""
+    steps, players = list(match.logs()[-1].steps()), match.position.players
+    placed = (
+        len(match.stage.placed) if isinstance(match.stage, Placement) else match.rules.monkeys_placed(players)
+    )
+    for seat in set(range(players)) - {match.position.turn - 1}:
+        hand = list(Placement.begin(match.rules, match.seats).hands[seat])
+        chance.shuffle(hand)
+        for number, colour in zip(range(seat, placed, players), hand, strict=False):
+            steps[number] = replace(steps[number], colour=colour)
+    other = Match.begin(match.rules, match.seats)
+    for step in steps:
+        if step not in other.legal_steps():
+            return match
+        other = other.play(step)
+    seat = match.position.turn
+    return other if view(other, seat) == view(match, seat) else match
 
 
 @pytest.mark.parametrize("bot", BOTS)
 def test_colours_that_a_player_has_not_seen_change_nothing(bot):
-    rules = load_rules(crazy=True)
-    one, other = position(START), position(START.replace("r", "R").replace("y", "r").replace("R", "y"))
-    unseen = Round(rules, one, tuple((field, 2) for field in one.board.monkeys()))
-    views = [view(Match(rules, replace(unseen, position=now)), 1) for now in (one, other)]
-    assert choices(bot, views[0], 5) == choices(bot, views[1], 5)
+    chance, compared, rules = Random(0), 0, load_rules(crazy=True)
+    for players in (2, 2, 3, 4):
+        match = Match.begin(rules, usual_seats(players))
+        for _ in range(18):
+            match = match.play(chance.choice(match.legal_steps()))
+            other = with_unseen_colours_shuffled(match, chance)
+            if other.position != match.position:
+                ours, theirs = (choices(bot, each, 3) for each in (match, other))
+                # An escape shows its colour before the grey is put down.
+                for one, another in zip(ours, theirs, strict=True):
+                    assert str(one).split("+")[0] == str(another).split("+")[0]
+                compared += 1
+    assert compared > 25
+
+
+def test_an_own_bot_is_not_told_which_monkey_is_the_last_of_its_colour():
+    def notes(seen, steps, chance):
+        hidden = seen.remembered.board.fields_of(Token.FACE_DOWN)
+        hidden = hidden if len(hidden) > 1 else []  # the colour of the only one follows from the others
+        offered.extend(
+            step.grey is not None for step in steps if isinstance(step, Escape) and step.origin in hidden
+        )
+        return chance.choice(steps)
+
+    offered = []
+    result = simulate("tiny crazy=true", bots=notes, rounds=20, max_moves=40)
+    assert set(offered) == {True}
+    assert sum(rate.count for rate in result.outcomes.wins) > 5
 
 
 @pytest.mark.parametrize(
-    ("weaker", "stronger"), [("random", "greedy"), ("greedy", "lookahead"), ("forgetful", "lookahead")]
+    ("weaker", "stronger"), [("forgetful", "lookahead"), *pairwise([*BOTS[:3], "search"])]
 )
 def test_the_stronger_bot_wins_even_from_the_second_seat(weaker, stronger):
-    low, _ = simulate(bots=[weaker, stronger], rounds=40, jobs=1).outcomes.wins[1].interval()
+    low, _ = simulate(bots=[weaker, stronger], rounds=30).outcomes.wins[1].interval()
     assert low > 0.5
+
+
+def test_the_search_finds_the_wins_that_solve_does():
+    rules, chance, found = load_rules("tiny"), Random(0), []
+    while len(found) < 20:
+        match = Match.begin(rules, usual_seats(2))
+        for _ in range(4 + chance.randrange(8)):
+            match = match.play(chance.choice(match.legal_steps())) if match.legal_steps() else match
+        if (wins := dict(solve(match.position, rules, depth=5).wins)) and min(wins.values()) > 1:
+            found.append(choices("search", match, 1)[0] in wins)
+    assert sum(found) >= 19

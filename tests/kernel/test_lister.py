@@ -61,7 +61,6 @@ def assert_as_the_model(now, rules):
     encoding = encoding_of(now, rules)
     situation = encoding.situations([now])
     _, won, counted, _ = parts_from(encoding, situation)
-    assert encoding.situations([encoding.position(situation, 0)]).tobytes() == situation.tobytes()
     assert (None if won == NOBODY else now.seats[won]) is moving.winner_in(now, rules), (now, rules.to_json())
     if won == NOBODY:
         moves = moving.legal_moves(now, rules)

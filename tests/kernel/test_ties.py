@@ -69,7 +69,7 @@ def one_way_missing(right):
             spoilt(for_greys=wide(64, 6)),
         ),
         (shortest.the_table_of_distances_equals_plain_search, distance_building, "_table", one_way_missing),
-        (best_play.best_play_follows_the_models_moves, futures, "_Folding", spoilt(ban_holds_monkey=True)),
+        (best_play.best_play_follows_the_models_moves, futures, "_Merging", spoilt(ban_holds_monkey=True)),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

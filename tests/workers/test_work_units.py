@@ -11,7 +11,7 @@ from itertools import count, islice
 import psutil
 import pytest
 
-from malpy.explore.simulation.simulate import simulate
+from malpy.explore.census.sampling import sample_census
 from malpy.notation.rule_files import load_rules
 from malpy.support import workers as processes
 from malpy.support.errors import InputError, WorkError
@@ -69,7 +69,7 @@ def test_a_killed_workers_piece_is_done_again():
             killed.append(workers()[0])
             killed[0].kill()
 
-    job = partial(simulate, "tiny", bots="random", rounds=800, max_moves=3)
+    job = partial(sample_census, "tiny", 60)
     assert job(jobs=2, progress=kill_one) == job(jobs=1)
     assert killed
 
@@ -81,9 +81,7 @@ def test_a_piece_that_kills_every_worker_is_an_error():
 
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
-    script.write_text(
-        "from malpy.explore.simulation.simulate import simulate\nprint(simulate(rounds=45, jobs=2).rounds)"
-    )
+    script.write_text("import malpy\nprint(malpy.sample_census('tiny', 45, jobs=2).samples)")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == ("45\n", "")
 
@@ -93,7 +91,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
     [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM), (signal.SIGKILL, -signal.SIGKILL)],
 )
 def test_workers_end_quietly_with_their_parent(sent, code):
-    command = [*MALPY, "simulate", "--rounds", "100000000", "--jobs", "2"]
+    command = [*MALPY, "census", "--rules", "tiny", "--sample", "100000000", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as parent:
         try:
             wait_for(lambda: len(workers(parent.pid)) == 2)

@@ -1,26 +1,44 @@
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import Any
+
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.explore.simulation import figures
-from malpy.explore.simulation.simulate import (
-    DEFAULT_BOT,
-    DEFAULT_MAX_MOVES,
-    DEFAULT_ROUNDS,
-    Simulation,
-    simulate,
-)
+from malpy.explore.simulation.ladder import Ladder
+from malpy.explore.simulation.playing import BotError
+from malpy.explore.simulation.simulate import DEFAULT_MAX_MOVES, player_counts, simulate
+from malpy.explore.simulation.simulation import Simulation, chart_of_counts, heading_of_counts
 from malpy.notation.footer import rules_in_force
-from malpy.support.files import require_writable, write_text
+from malpy.support.errors import InputError
+from malpy.support.files import require_writable, tell, write_text
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
 
+_OPTIONS = (
+    "against",
+    "rounds",
+    "players",
+    "bots",
+    "ladder",
+    "seed",
+    "max_moves",
+    "save",
+    "jobs",
+    "scheduler",
+)
+
 
 def configure(arguments: Arguments) -> None:
-    arguments.add("--rounds", type=int, default=DEFAULT_ROUNDS, metavar="N")
-    arguments.add("--players", type=int, metavar="N")
-    arguments.add("--bots", default=DEFAULT_BOT, metavar="NAME[,NAME…]")
+    arguments.add("--rounds", type=int, metavar="N")
+    arguments.add("--players", metavar="N|N-M")
+    arguments.add("--bots", metavar="BOT[,BOT…]")
+    arguments.add("--ladder", action="store_true")
     arguments.add("--against", metavar="RULES")
     arguments.add("--chart", metavar="FILE.svg")
+    arguments.add("--save", metavar="DIR")
     arguments.add("--seed", type=int, default=0, metavar="N")
     arguments.add("--max-moves", type=int, default=DEFAULT_MAX_MOVES, metavar="N")
     arguments.add("--jobs", type=int, metavar="N")
@@ -31,37 +49,71 @@ def run(call: Call) -> Exit:
     args = call.args
     if args.chart is not None:
         require_writable(args.chart, suffix=".svg")
+        if len(player_counts(args.players)[0]) > 1 and (args.ladder or args.against is not None):
+            raise InputError(
+                message("simulate.chart_too_full", other="--ladder" if args.ladder else "--against")
+            )
     try:
-        result = _simulated(call)
+        # What a user's bot prints must not get among the results.
+        with progress(call, message("simulate.progress")) as report, redirect_stdout(sys.stderr):
+            result = simulate(call.rules, progress=report, **{name: getattr(args, name) for name in _OPTIONS})
     except Interrupted as stopped:
         _show(call, stopped.partial)
+        raise
+    except BotError as error:
+        call.warn(message("simulate.record_so_far"))
+        tell(error.record)
         raise
     _show(call, result)
     return Exit.YES
 
 
-def _simulated(call: Call) -> Simulation:
-    names = ("against", "rounds", "players", "bots", "seed", "max_moves", "jobs", "scheduler")
-    with progress(call, message("simulate.progress")) as report:
-        return simulate(call.rules, progress=report, **{name: getattr(call.args, name) for name in names})
+def _show(call: Call, result: Any) -> None:
+    results = result if isinstance(result, tuple) else (result,)
+    for each in results:
+        call.emit(each.to_json(call.lang) if isinstance(each, Ladder) else each.to_json())
+    if isinstance(results[0], Ladder):
+        for ladder in results:
+            _show_ladder(call, ladder)
+    else:
+        _show_simulations(call, results)
+    if call.args.save is not None:
+        call.warn(message("simulate.saved", path=call.args.save))
+    if call.args.chart is not None:
+        chart = chart_of_counts(results, call.lang) if len(results) > 1 else results[0].chart(call.lang)
+        write_text(call.args.chart, chart)
+        call.warn(message("simulate.chart_written", path=call.args.chart))
 
 
-def _show(call: Call, result: Simulation) -> None:
-    call.emit(result.to_json())
-    call.say(figures.setting_line(result))
+def _show_simulations(call: Call, results: Sequence[Simulation]) -> None:
+    first, in_rows = results[0], len(results) > 1
+    call.say(heading_of_counts(results) if in_rows else first.heading())
     call.say()
-    for line in figures.table(result, call.lang):
+    for line in figures.table_of_counts(results, call.lang) if in_rows else figures.table(first, call.lang):
         call.say(line, indent=2)
     call.say()
-    for note in figures.notes(result):
+    for note in figures.notes(results, in_rows=in_rows):
         call.say(note)
-    if result.against and all(side.rules.is_assumed for side in result.sides):
-        call.say(message("simulate.both_rules", first=result.rules, second=result.against.rules))
-    elif result.against:
-        for letter, side in zip("AB", result.sides, strict=True):
+    if first.against and all(side.rules.is_assumed for side in first.sides):
+        call.say(message("simulate.both_rules", first=first.rules, second=first.against.rules))
+    elif first.against:
+        for letter, side in zip("AB", first.sides, strict=True):
             call.say(message("simulate.one_side", side=letter, rules=rules_in_force(side.rules)))
     else:
         call.show_rules()
-    if call.args.chart is not None:
-        write_text(call.args.chart, result.chart(call.lang))
-        call.warn(message("simulate.chart_written", path=call.args.chart))
+
+
+def _show_ladder(call: Call, ladder: Ladder) -> None:
+    for rung in ladder.rungs:
+        call.say(rung.simulation.heading())
+        for line in figures.table(rung.simulation, call.lang):
+            call.say(line, indent=2)
+        if duel := rung.duel():
+            call.say(duel, indent=2)
+        call.say()
+    for note in figures.notes([rung.simulation for rung in ladder.rungs]):
+        call.say(note)
+    call.show_rules()
+    call.say()
+    for finding in ladder.findings():
+        call.say(finding)

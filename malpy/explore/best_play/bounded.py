@@ -20,8 +20,8 @@ class Prover:
     A line is the positions of a round so far, from the one that is being solved.
     """
 
-    def __init__(self, like: Position, rules: Rules) -> None:
-        self._rules, self._search = rules, ForcedWins(encoding_of(like, rules))
+    def __init__(self, like: Position, rules: Rules, deepest: int = DEEPEST) -> None:
+        self._rules, self._search = rules, ForcedWins(encoding_of(like, rules), deepest)
 
     def forced_wins(self, position: Position, depth: int, budget: Budget) -> Solution:
         """Every first move that forces a win within `depth` moves."""

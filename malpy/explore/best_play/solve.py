@@ -77,9 +77,8 @@ def solve(
     if depth is None and position.players != PLAYERS:
         raise InputError(message("solve.needs_two", players=position.players))
     if depth:
-        prover = _prover(
-            position, rules
-        )  # the clock starts once it is compiled, as nothing can stand in for it
+        prover = _prover(position, rules, depth)
+        # The clock starts once the search is compiled, since nothing else could give an answer meanwhile.
         solution = prover.forced_wins(position, depth, Budget(as_seconds(timeout), progress))
     else:
         solution = _best_play(position, rules, budget)
@@ -87,10 +86,10 @@ def solve(
     return solution
 
 
-def _prover(position: Position, rules: Rules) -> "Prover":
+def _prover(position: Position, rules: Rules, deepest: int = DEEPEST) -> "Prover":
     from malpy.explore.best_play.bounded import Prover
 
-    return Prover(position, rules)
+    return Prover(position, rules, deepest)
 
 
 def _best_play(position: Position, rules: Rules, budget: Budget) -> Solution:

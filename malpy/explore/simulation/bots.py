@@ -1,137 +1,125 @@
-"""The named bots. Each is a function of one player's view and a source of chance, and of nothing else.
+"""Who sits at the table: a built-in bot, which is compiled code in the kernel, or the user's own function."""
 
-A bot may not know whether its escape wins, so it names a field for the grey whenever one could come.
-"""
-
-from collections import Counter
-from collections.abc import Callable, Mapping
+import re
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from random import Random
+from types import ModuleType
+from typing import Any, cast
 
-from malpy.model.board import Token
-from malpy.model.field import Field
-from malpy.model.jumping import ban
-from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.moving import grey_fields
+from malpy.model.rules import PLAYER_COUNTS
 from malpy.model.view import View
-from malpy.search.bitboard import bits, geometry
+from malpy.support.arguments import as_choice, as_count, wrong_type
+from malpy.support.errors import InputError, choices_hint
+from malpy.support.files import read_text
+from malpy.support.messages import Message, excerpt, message
 
-Bot = Callable[[View, Random], Move]
-Colours = Mapping[Field, Token]
+OwnBot = Callable[[View, list[Any], Random], object]
+BotsLike = str | OwnBot | Sequence[str | OwnBot]
 
-_LAST_MONKEY = 100.0  # an ordinary escape is worth between 1 and 2
-_READY = 0.3  # a monkey of one's own that could escape next, before the rivals have had their say
-_GREY_FIELDS_TRIED = 4
-_RECALL = 0.5
+DEFAULT_BUDGET = 10_000
+MOST_BUDGET = 10**7
+_SOURCE_LIMIT = 2**22
 
-
-def _jumps(view: View) -> list[tuple[int, int]]:
-    """Each legal jump as its origin's bit and its landing's, which is 0 for the forest."""
-    shape, board = geometry(view.rules.layout), view.table.board
-    tokens = shape.pack(board)
-    escapes = [(bit, 0) for bit in bits(shape.exits(tokens)) if board[shape.field[bit]].can_escape]
-    jumps = shape.jumps(tokens) + escapes
-    banned = ban(view.table, view.rules)
-    if isinstance(banned, Jump):
-        undo = (shape.bit[banned.origin], shape.bit[banned.landing])
-        return [jump for jump in jumps if jump != undo]
-    return [jump for jump in jumps if jump[0] != shape.bit[banned]] if banned else jumps
+# What a move costs each kind, about, in moves of the first. A search costs more for each position.
+_COSTS = {"random": 1, "greedy": 25, "lookahead": 25, "forgetful": 25, "search": 25}
+_COST_OF_PYTHON = 10_000
 
 
-def at_random(view: View, chance: Random) -> Move:
-    """Any legal jump, all equally likely, and then any field for the grey."""
-    field = geometry(view.rules.layout).field
-    if not (jumps := _jumps(view)):
-        return Pass()
-    origin, landing = chance.choice(jumps)
-    if landing:
-        return Jump(field[origin], field[landing])
-    free = grey_fields(view.table, field[origin], view.rules)
-    return Escape(field[origin], chance.choice(free) if free else None)
+@dataclass(frozen=True)
+class Bot:
+    """With `own`, the kind means nothing."""
+
+    name: str
+    kind: str = "random"
+    budget: int = 0
+    own: OwnBot | None = None
+
+    @property
+    def cost(self) -> int:
+        return _COST_OF_PYTHON if self.own else _COSTS[self.kind] + self.budget
 
 
-class _Judge:
-    """What each monkey's escape is worth to the viewer. An unknown colour counts at its odds."""
-
-    def __init__(self, view: View, known: Colours, *, defends: bool) -> None:
-        self.shape = geometry(view.rules.layout)
-        self.defends = defends
-        self.freezes = view.rules.bans_jumper
-        seats = view.table.seats
-        left = Counter(view.rules.colours(seats) * view.rules.troop(len(seats))) - Counter(view.escaped)
-        worth = {colour: _worth(view, colour, count) for colour, count in left.items()}
-        hidden = list((left - Counter(known.values())).elements())
-        odds = [worth[colour] for colour in hidden] or [0.0]
-        unknown = (sum(w for w in odds if w > 0) / len(odds), -sum(w for w in odds if w < 0) / len(odds))
-        self.stakes = {  # the gain and the loss, for each monkey's bit
-            self.shape.bit[field]: _stake(worth[known[field]]) if field in known else unknown
-            for field in view.table.board.monkeys()
-        }
-        self.tokens, self.monkeys = self.shape.pack(view.table.board), sum(self.stakes)
-
-    def score(self, origin: int, landing: int, grey: int) -> float:
-        gain, loss = self.stakes.get(origin, (0.0, 0.0))
-        monkeys = self.monkeys ^ origin | landing if origin & self.monkeys else self.monkeys
-        ready = threat = 0.0
-        for bit in bits(self.shape.exits(self.tokens ^ origin | landing | grey) & monkeys):
-            ours, theirs = self.stakes[origin if bit == landing else bit]
-            ready += min(ours, 1.0)
-            if self.defends and not (self.freezes and bit == landing):
-                threat = max(threat, theirs)
-        # An escape now outweighs the same one threatened: a win leaves the rival no reply.
-        return (0.0 if landing else 2 * (gain - loss)) + _READY * min(ready, 2.0) - threat
+def seated(bots: BotsLike, players: int | None) -> tuple[Bot, ...]:
+    """One for each seat, from one for all or one for each."""
+    if isinstance(bots, str):
+        parts = [part.strip() for part in bots.split(",")]
+        bots = [name for part in parts for name in ([part] if ".py" in part else part.split())]
+    elif callable(bots):
+        bots = [bots]
+    elif not isinstance(bots, Sequence):
+        raise wrong_type("bots", "str, callable, list", bots)
+    found = tuple(map(bot_from, bots or [""]))
+    low, high = PLAYER_COUNTS[0], PLAYER_COUNTS[-1]
+    players = as_count("players", max(low, len(found)) if players is None else players, low, high)
+    if len(found) not in (1, players):
+        raise InputError(message("simulate.bots_count", bots=len(found), players=players))
+    return found * players if len(found) == 1 else found
 
 
-def _worth(view: View, colour: Token, left: int) -> float:
-    seats = view.table.seats
-    if colour not in seats:
-        return 0.0
-    size = _LAST_MONKEY if left == 1 else 1 + 1 / left
-    moves_in = (seats.index(colour) + 1 - view.seat) % len(seats)
-    return -size / moves_in if moves_in else size  # a later rival can still be stopped by others
+def bot_from(given: str | OwnBot) -> Bot:
+    if callable(given):
+        return Bot(getattr(given, "__name__", type(given).__name__), own=given)
+    if not isinstance(given, str):
+        raise wrong_type("bots", "str, callable", given)
+    if in_file := re.fullmatch(r"(.+\.py)(?::(.*))?", given):
+        path, name = in_file.groups("")
+        own = BotInFile(path, read_text(path, _SOURCE_LIMIT), name)
+        own.function()
+        return Bot(f"{Path(path).name}:{name}", own=own)
+    kind, colon, budget = given.lower().partition(":")
+    if as_choice("bots", kind, _COSTS) != "search" and colon:
+        raise InputError(message("simulate.no_budget", bot=kind))
+    if not colon:
+        return Bot(kind, kind, DEFAULT_BUDGET if kind == "search" else 0)
+    number: Any = int(budget) if re.fullmatch("[0-9]{1,18}", budget) else budget
+    return Bot(f"search:{number}", kind, as_count("search:N", number, 1, MOST_BUDGET))
 
 
-def _stake(worth: float) -> tuple[float, float]:
-    return max(worth, 0.0), max(-worth, 0.0)
+@dataclass(frozen=True)
+class BotInFile:
+    """It carries the file's text, so that a worker on another machine need not have the file."""
+
+    path: str
+    source: str
+    name: str
+
+    def function(self) -> OwnBot:
+        names = vars(_module(self.path, self.source))
+        if not callable(found := names.get(self.name)):
+            hint = choices_hint(self.name, [name for name, value in names.items() if callable(value)])
+            raise InputError(
+                message("simulate.no_such_bot", path=self.path, name=excerpt(self.name), hint=hint)
+            )
+        return cast(OwnBot, found)
+
+    def __call__(self, view: View, steps: list[Any], chance: Random) -> object:
+        return self.function()(view, steps, chance)
 
 
-def _best(view: View, known: Colours, chance: Random, *, defends: bool) -> Move:
-    judge = _Judge(view, known, defends=defends)
-    bit, field = judge.shape.bit, judge.shape.field
-    options: list[tuple[int, int, int]] = []
-    for origin, landing in _jumps(view):
-        free = [] if landing else grey_fields(view.table, field[origin], view.rules)
-        greys = [bit[grey] for grey in chance.sample(free, min(len(free), _GREY_FIELDS_TRIED))]
-        options += [(origin, landing, grey) for grey in greys or [0]]
-    if not options:
-        return Pass()
-    origin, landing, grey = max(options, key=lambda option: (round(judge.score(*option), 6), chance.random()))
-    return Jump(field[origin], field[landing]) if landing else Escape(field[origin], field.get(grey))
+@lru_cache(maxsize=len(PLAYER_COUNTS) + 1)
+def _module(path: str, source: str) -> ModuleType:
+    module = sys.modules["malpy_user_bot"] = ModuleType("malpy_user_bot")  # a dataclass looks itself up there
+    module.__file__, search_path = path, sys.path[:]
+    sys.path.append(str(Path(path).absolute().parent))
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(message("simulate.bad_file", path=path, error=described(error))) from error
+    finally:
+        sys.path[:] = search_path
+    return module
 
 
-def _remembered(view: View) -> Colours:
-    board = view.remembered.board
-    return {field: board[field] for field in board.monkeys() if board[field] is not Token.FACE_DOWN}
+def described(error: BaseException) -> Message:
+    """An error in the user's code, with the line that raised it."""
+    import traceback
 
-
-def greedy(view: View, chance: Random) -> Move:
-    """Takes out its own monkeys, or else readies them. It never looks at a rival's reply."""
-    return _best(view, _remembered(view), chance, defends=False)
-
-
-def lookahead(view: View, chance: Random) -> Move:
-    """As `greedy`, but weighs each jump against the best escape that it leaves to a rival."""
-    return _best(view, _remembered(view), chance, defends=True)
-
-
-def forgetful(view: View, chance: Random) -> Move:
-    """As `lookahead`, but at each turn it recalls only about half of the colours."""
-    recalled = {field: colour for field, colour in _remembered(view).items() if chance.random() < _RECALL}
-    return _best(view, recalled, chance, defends=True)
-
-
-BOTS: Mapping[str, Bot] = {
-    "random": at_random,
-    "greedy": greedy,
-    "lookahead": lookahead,
-    "forgetful": forgetful,
-}
+    said = excerpt(f"{type(error).__name__}: {error}", 300)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    if frame.filename == __file__:
+        return message("simulate.error", error=said)
+    return message("simulate.error_at", error=said, path=frame.filename, line=frame.lineno)

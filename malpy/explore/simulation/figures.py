@@ -1,62 +1,69 @@
-"""A simulation's figures in words, for the terminal and the chart."""
+"""A simulation's figures in words, for the terminal."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from malpy.explore.intervals import Rate, Spread, rounded
-from malpy.support.messages import Language, Message, message
-
-if TYPE_CHECKING:
-    from malpy.explore.simulation.simulate import Simulation
+from malpy.explore.simulation.simulation import Simulation
+from malpy.support.messages import Language, Message, fill, message
 
 
-def setting_line(result: "Simulation") -> Message:
-    bots = result.bots if len(set(result.bots)) > 1 else result.bots[:1]
-    facts = {"rounds": result.rounds, "players": len(result.bots), "bots": bots, "seed": result.seed}
-    return message("simulate.setting_partial" if result.partial else "simulate.setting", **facts)
-
-
-def measure_label(name: str, result: "Simulation") -> Message:
-    if name.startswith("seat-"):
-        seat = int(name.removeprefix("seat-"))
-        return message("simulate.seat_wins", seat=seat, bot=result.bots[seat - 1])
-    return message(f"simulate.{name}", cap=result.max_moves)
-
-
-def table(result: "Simulation", lang: Language) -> Iterator[str]:
+def table(result: Simulation, lang: Language) -> Iterator[str]:
     """A row for each measure and a column for each rule set."""
-    sides = result.sides
-    cells = {name: [_rate(side.rates()[name]) for side in sides] for name in result.outcomes.rates()}
-    cells["length"] = [_mean(side.length) for side in sides]
-    cells["range"] = [_range(side.length) for side in sides]
-    if not any(side.rules.repetition for side in sides):
-        del cells["repeated"]  # these rules have no such ending, which a rate would not say
-    apart = result.differences()
-    rows = [
-        [measure_label(name, result).text(lang), *(cell.text(lang) for cell in row), "*" * (name in apart)]
-        for name, row in cells.items()
-    ]
-    if result.against:
-        rows.insert(0, ["", "A", "B", ""])
+    sides, labels, apart = result.sides, result.labels(), result.differences()
+    cells = {name: [label, *(_rate(side.rates()[name]) for side in sides)] for name, label in labels.items()}
+    cells["length"] = [message("simulate.length"), *(_mean(side.length) for side in sides)]
+    cells["range"] = [message("simulate.range"), *(_range(side.length) for side in sides)]
+    rows = [[*(cell.text(lang) for cell in row), "*" * (name in apart)] for name, row in cells.items()]
+    return _aligned([["", "A", "B", ""], *rows] if result.against else rows)
+
+
+def table_of_counts(results: Sequence[Simulation], lang: Language) -> Iterator[str]:
+    """A row for each number of players, and for each rule set."""
+    labels = results[-1].labels(with_bots=False) | {"length": message("simulate.column_length")}
+    labels["capped"] = message("simulate.column_capped")
+    rows = [[label.text(lang) for label in (message("simulate.column_players"), *labels.values())]]
+    for result in results:
+        for letter, side in zip(("A", "B") if result.against else ("",), result.sides, strict=True):
+            cells = {
+                name: fill("{n:.1%}", {"n": rate.share or 0}, lang) for name, rate in side.rates().items()
+            }
+            cells["length"] = (
+                "" if side.length.mean is None else fill("{n:.1f}", {"n": side.length.mean}, lang)
+            )
+            starred = (cells.get(name, "") + "*" * (name in result.differences()) for name in labels)
+            rows.append([f"{len(result.bots)} {letter}", *starred])
+    return _aligned(rows)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "   ".join(map(str.ljust, row, widths)).rstrip()
+    return ("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def notes(result: "Simulation") -> Iterator[Message]:
-    yield message("simulate.note_intervals")
-    if any(not rate.count for side in result.sides for rate in (*side.wins, side.stuck, side.dead)):
-        yield message("simulate.note_zero", rounds=result.rounds)
-    if any(side.capped.count for side in result.sides):
-        yield message("simulate.note_capped", cap=result.max_moves)
-    if undecided := sum(side.dead.unknown for side in result.sides):
+def notes(results: Sequence[Simulation], *, in_rows: bool = False) -> Iterator[Message]:
+    """For the simulations of one run. Those `in_rows` were shown without their intervals."""
+    first, sides = results[0], [side for result in results for side in result.sides]
+    if in_rows:
+        rates = [rate for side in sides for rate in side.rates().values()]
+        widest = max(abs(end - (rate.share or 0)) for rate in rates for end in rate.interval())
+        yield message("simulate.note_rows", points=rounded(0, 0, 100 * widest, digits=2)[-1])
+    else:
+        yield message("simulate.note_intervals")
+    if any(not rate.count for side in sides for rate in (*side.wins, side.stuck, side.dead)):
+        yield message("simulate.note_zero", rounds=first.rounds)
+    if any(side.capped.count for side in sides):
+        yield message("simulate.note_capped", cap=first.max_moves)
+    if undecided := sum(side.dead.unknown for side in sides):
         yield message("simulate.note_undecided", count=undecided)
-    if any(side.repeated.count for side in result.sides):
+    if any(side.repeated.count for side in sides):
         yield message("simulate.note_repeated")
-    if len(result.bots) > 2 and any(side.rules.crazy for side in result.sides):
+    if any(len(side.wins) > 2 and side.rules.crazy for side in sides):
         yield message("simulate.note_first_round")
-    if result.against:
-        yield message("simulate.note_apart" if result.differences() else "simulate.note_alike")
+    if first.against and not any(result.can_differ for result in results):
+        yield message("simulate.note_cannot_differ")
+    elif first.against:
+        is_apart = any(result.differences() for result in results)
+        yield message("simulate.note_apart" if is_apart else "simulate.note_alike")
 
 
 def _rate(rate: Rate) -> Message:

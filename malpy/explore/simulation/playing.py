@@ -1,14 +1,18 @@
-"""Bots play numbered rounds, and the model referees."""
+"""Bots play numbered rounds: in the kernel, with a sample replayed by the model; or, where a bot is the
+user's own, in the model.
+"""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from malpy.explore.simulation.bots import BOTS
+from malpy.explore.simulation.bots import Bot, described
+from malpy.model import moving
 from malpy.model.match import Match
-from malpy.model.move import Escape, Move
-from malpy.model.moving import grey_fields
+from malpy.model.move import Escape, Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import usual_seats
 from malpy.model.round import Round, State
@@ -16,7 +20,25 @@ from malpy.model.rules import Rules
 from malpy.model.view import view
 from malpy.reach.dead import is_dead
 from malpy.records.game import Game
+from malpy.support.errors import InputError
+from malpy.support.messages import Language, Message, excerpt, message
 from malpy.support.work_units import seeded
+
+if TYPE_CHECKING:
+    from malpy.kernel.rounds import BotRounds
+
+_Steps = tuple[Place | Move, ...]
+
+
+class BotError(InputError):
+    """A bot of the user's own raised an error or chose an illegal step. `record` has the round so far."""
+
+    def __init__(self, said: Message, record: str) -> None:
+        super().__init__(said)
+        self.args, self.record = (said, record), record  # so that it survives pickling
+
+    def text(self, lang: Language = "en") -> str:
+        return "\n".join([super().text(lang), message("simulate.record_so_far").text(lang), self.record])
 
 
 class RoundEnding(NamedTuple):
@@ -25,53 +47,149 @@ class RoundEnding(NamedTuple):
     state: State
     moves: int
     seat: int | None
-    dead: bool | None
+    dead: bool | None = False
+
+    @property
+    def kinds(self) -> list[str]:
+        """The ways of ending that it is an example of."""
+        kind = "cut-short" if self.state is State.PLAYING else str(self.state)
+        return [f"won-by-seat-{self.seat}" if self.seat else kind, *["dead"] * bool(self.dead)]
+
+
+@dataclass(frozen=True)
+class RoundTally:
+    """`first` has the first round of each kind: its number, or its steps if it might not go alike again."""
+
+    endings: Counter[RoundEnding] = field(default_factory=Counter)
+    first: Mapping[str, int | _Steps] = field(default_factory=dict)
+
+    def plus(self, later: "RoundTally") -> "RoundTally":
+        endings = self.endings.copy()
+        endings.update(later.endings)
+        return RoundTally(endings, {**later.first, **self.first})
 
 
 @dataclass(frozen=True)
 class BotTable:
-    """All that a round depends on, besides its number. `bots` has a name for each seat."""
+    """All that a round depends on, besides its number."""
 
     rules: Rules
-    bots: tuple[str, ...]
+    bots: tuple[Bot, ...]
     seed: int
     max_moves: int
 
-    def endings(self, numbers: range) -> list[RoundEnding]:
-        return [self._ending(number) for number in numbers]
+    def tally(self, numbers: range, stop: bytearray) -> RoundTally:
+        """Once the byte `stop` is set, it ends soon, and its result means nothing."""
+        if not any(bot.own for bot in self.bots):
+            return self._in_the_kernel(numbers, stop)
+        total, built_in = RoundTally(), None if all(bot.own for bot in self.bots) else self.compiled(stop)
+        for number in numbers:
+            match = self._in_the_model(number, built_in, stop)
+            ending = _ending(match)
+            if ending.state in (State.PLAYING, State.REPEATED) and not stop[0]:
+                ending = ending._replace(dead=_is_dead(match))
+            steps = match.logs()[-1].steps()
+            total = total.plus(RoundTally(Counter([ending]), dict.fromkeys(ending.kinds, steps)))
+        return total
 
-    def game(self, number: int) -> Game:
-        """That round again, move by move."""
-        chance = seeded(self.seed, number)
-        start = self._set_up(chance)
-        return Game(self.rules, start.position, tuple(move for move, _ in self._play(start, chance)))
+    def game(self, which: int | _Steps) -> Game:
+        """One of a tally's `first` rounds, replayed by the model."""
+        return Game.of(self._replayed(which, bytearray(1)) if isinstance(which, int) else self._after(which))
 
-    def _ending(self, number: int) -> RoundEnding:
-        chance = seeded(self.seed, number)
-        now, moves = self._set_up(chance), 0
-        for _, following in self._play(now, chance):
-            now, moves = following, moves + 1
-        seat = now.position.seats.index(now.winner) + 1 if now.winner else None
-        if now.state not in (State.PLAYING, State.REPEATED):
-            return RoundEnding(now.state, moves, seat, dead=False)
-        # A dead round stays dead, so one look at its end is enough. While it goes on, its history can void
-        # a line that would win; once it is void, only the position is left to judge.
-        history = now.earlier if now.state is State.PLAYING else None
-        return RoundEnding(now.state, moves, seat, is_dead(now.position, self.rules, history))
+    def compiled(self, stop: bytearray) -> "BotRounds":
+        from malpy.kernel.rounds import BotRounds
 
-    def _set_up(self, chance: Random) -> Round:
-        placement = Placement.begin(self.rules, usual_seats(len(self.bots)))
-        while not placement.is_complete:
-            placement = placement.place(chance.choice(placement.legal_steps()))
-        return Round.begin(placement)
+        return BotRounds(self.rules, [(bot.kind, bot.budget) for bot in self.bots], self.max_moves, stop)
 
-    def _play(self, now: Round, chance: Random) -> Iterator[tuple[Move, Round]]:
-        for _ in range(self.max_moves):
-            if now.state is not State.PLAYING:
-                return
-            seat = now.position.turn
-            move = BOTS[self.bots[seat - 1]](view(Match(self.rules, now), seat), chance)
-            if isinstance(move, Escape) and not grey_fields(now.position, move.origin, self.rules):
-                move = Escape(move.origin)  # turned over, the monkey proved to be its owner's last
-            now = now.play(move)
-            yield move, now
+    def _in_the_kernel(self, numbers: range, stop: bytearray) -> RoundTally:
+        import numpy as np
+
+        codes = self.compiled(stop).endings(self.seed, numbers)
+        for number in _SAMPLE:
+            if number in numbers:
+                self._replayed(number, stop)
+        distinct, firsts, counts = (each.tolist() for each in np.unique(codes, True, return_counts=True))
+        endings, first = Counter[RoundEnding](), dict[str, int]()
+        for index, code, times in sorted(zip(firsts, distinct, counts, strict=True), reverse=True):
+            endings[ending := _decoded(code)] = times
+            first |= dict.fromkeys(ending.kinds, numbers[index])
+        return RoundTally(endings, first)
+
+    def _replayed(self, number: int, stop: bytearray) -> Match:
+        placed, moves, code = self.compiled(stop).steps(self.seed, number)
+        match = self._after(() if stop[0] else (*placed, *moves))
+        if not stop[0] and _ending(match) != _decoded(code)._replace(dead=False):
+            raise AssertionError(
+                f"the model and the kernel differ on how this ends:\n{Game.of(match).record}"
+            )
+        return match
+
+    def _after(self, steps: _Steps) -> Match:
+        match = Match.begin(self.rules, usual_seats(len(self.bots)))
+        for step in steps:
+            match = match.play(step)
+        return match
+
+    def _in_the_model(self, number: int, built_in: "BotRounds | None", stop: bytearray) -> Match:
+        match, moves = self._after(()), 0
+        ours, *theirs = (seeded(self.seed, number, seat) for seat in range(len(self.bots) + 1))
+        while match.state is State.PLAYING and moves < self.max_moves and not stop[0]:
+            stage, seat = match.stage, match.position.turn
+            if isinstance(stage, Placement) and stage.seat is None:
+                step: Place | Move = ours.choice(stage.legal_steps())
+            elif built_in and not self.bots[seat - 1].own:
+                step = built_in.next_step(match, ours.getrandbits(64))
+            else:
+                step = _own_step(self.bots[seat - 1], match, theirs[seat - 1], number)
+            match, moves = match.play(step), moves + isinstance(stage, Round)
+        return match
+
+
+# The compiled rounds that the model replays: ever fewer, so that a long run is not held up.
+_SAMPLE = (0, *(4**power for power in range(15)))
+
+
+def _own_step(bot: Bot, match: Match, chance: Random, number: int) -> Place | Move:
+    """The steps on offer are those of the view, since the true ones could give a colour away."""
+    assert bot.own
+    seen = view(match, match.position.turn)
+    steps = match.legal_steps() if seen.placing else moving.legal_moves(seen.remembered, match.rules)
+    facts = {"bot": bot.name, "seat": seen.seat, "round": number + 1}
+    try:
+        answer = bot.own(seen, list(steps), chance)
+    except (Exception, SystemExit) as error:
+        said = message("simulate.bot_raised", error=described(error), **facts)
+        raise BotError(said, Game.of(match).record) from error
+    is_text = isinstance(answer, str)
+    for step in steps if is_text or isinstance(answer, Place | Move) else ():
+        if answer == (str(step) if is_text else step):
+            # Turned over, the monkey may prove to be its owner's last, which brings no grey.
+            if isinstance(step, Escape) and not moving.calls_for_grey(
+                match.position, step.origin, match.rules
+            ):
+                return replace(step, grey=None)
+            return step
+    said = message("simulate.bot_illegal", step=excerpt(str(answer)), **facts)
+    raise BotError(said, Game.of(match).record)
+
+
+def _ending(match: Match) -> RoundEnding:
+    moves = sum(not isinstance(step, Place) for step in match.logs()[-1].steps())
+    return RoundEnding(match.state, moves, match.seats.index(match.winner) + 1 if match.winner else None)
+
+
+@lru_cache(maxsize=4096)
+def _decoded(code: int) -> RoundEnding:
+    from malpy.kernel.rounds import CUT_SHORT, DEAD, MAYBE_DEAD, MOVE, REPEATED, STUCK
+
+    state = {STUCK: State.STUCK, REPEATED: State.REPEATED, CUT_SHORT: State.PLAYING}.get(code % DEAD)
+    dead = None if code & MAYBE_DEAD else bool(code & DEAD)
+    return RoundEnding(state or State.WON, code // MOVE, None if state else code % DEAD + 1, dead)
+
+
+def _is_dead(match: Match) -> bool | None:
+    """A dead round stays dead, so one look at its end is enough. While it goes on, its history can void a
+    line that would win; once it is void, only the position is left to judge.
+    """
+    assert isinstance(match.stage, Round)
+    return is_dead(match.position, match.rules, match.stage.earlier if match.state is State.PLAYING else None)
