@@ -184,3 +184,14 @@ def test_an_engine_that_does_not_is_told_which_rule(name, overrides, rule, plays
     result = run(*call, "--", *engine(**overrides))
     assert (result.code, f"[rule {rule}:" in result.out) == (1, True), result.out
     assert re.findall("This engine plays `(.*?)`", result.out) == plays
+
+
+def test_a_rule_that_no_vector_exercises_is_named():
+    rules = {
+        "radius": 2,
+        "start": "star",
+        "monkeys": 1,
+        "rule": {"idle": {"en": "Idle.", "forbid": "count(over) > 9"}},
+    }
+    result = run("conform", "--rules", json.dumps(rules), *PATIENT, "--games", 0, "--", *engine())
+    assert (result.code, "no vector exercises: idle." in result.out) == (0, True), result.out + result.err

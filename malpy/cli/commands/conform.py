@@ -11,6 +11,7 @@ from malpy.interop.conformance.interview import Failure
 from malpy.interop.conformance.junit import junit
 from malpy.interop.conformance.mismatch import MatchMismatch, Mismatch
 from malpy.interop.vectors.protocol import quoted
+from malpy.interop.vectors.vectors import vectors
 from malpy.notation.wording import rule_text
 from malpy.support.files import require_writable, write_text
 from malpy.support.inputs_guard import note_input
@@ -56,10 +57,20 @@ def run(call: Call) -> Exit:
     if result.mismatch:
         _show_mismatch(call, result.mismatch)
         _show_other_settings(call, result)
-    elif result.status is EngineStatus.CONFORMS and not result.matches:
-        call.say(message("conform.no_matches"))
+    elif result.status is EngineStatus.CONFORMS:
+        _show_what_was_not_tested(call, result)
     call.show_rules()
     return _EXITS[result.status]
+
+
+def _show_what_was_not_tested(call: Call, result: Conformance) -> None:
+    if not result.matches:
+        call.say(message("conform.no_matches"))
+    own = [rule.id for rule in call.rules.own_rules]
+    if own and (
+        idle := tuple(rule for rule in vectors(call.rules, seed=result.seed).untagged if rule in own)
+    ):
+        call.say(message("vectors.untagged", rules=idle))
 
 
 def _write(call: Call, result: Conformance) -> None:
