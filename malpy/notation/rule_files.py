@@ -1,33 +1,28 @@
-"""Reads rule sets from a name, key=value pairs, a TOML file or a result's JSON, and writes the TOML file."""
+"""Reads rule sets from a name, key=value pairs, a TOML file or a result's JSON."""
 
 import json
 import os
 import re
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from malpy import specification
-from malpy.conditions.condition import Decision
-from malpy.model.drawing import DrawingError, drawing_of
-from malpy.model.own_rules import OwnRule, OwnRuleError, own_rules_from
+from malpy.model.drawing import DrawingError
+from malpy.model.own_rules import OwnRuleError, own_rules_from
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, overlaid, setting_named
 from malpy.notation.toml_text import line_of, tidy_but_for_tabs, toml_lines, toml_table
-from malpy.notation.wording import setting_text
-from malpy.records.own_rule_lines import as_table
-from malpy.specification import HEXAGON_SETTINGS, Setting, SettingValue
+from malpy.specification import HEXAGON_SETTINGS, SettingValue
 from malpy.support import formats
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.files import KIB, located, name_of, read_text, too_large
-from malpy.support.messages import Language, excerpt, message, printable
+from malpy.support.messages import excerpt, message
 
 RULES_LIMIT = 64 * KIB
 NAME_LIMIT = 200
 
-_EXAMPLE = "count(over) > 2"
 _ONE_OR_THE_OTHER = ("board", *HEXAGON_SETTINGS)  # JSON has null for the kind that is not in use
 _BARE_WORD = re.compile(r"(\s*([\w-]+)\s*=\s*)([A-Za-z][\w-]*)(\s*(?:#.*)?)")
 
@@ -185,62 +180,3 @@ def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:
         place = message("settings.file_line_and_column", line=in_file, column=error.column)
         return InputError(error.cause).at(place)
     return error.at(message("input.line", line=number))
-
-
-def write_rules(rules: Rules, lang: Language = "en") -> str:
-    """A commented file that `read_rules` reads back as the same rules."""
-    lines = [f"# {formats.RULES.stamp}", *_comment(message("settings.file_header").text(lang))]
-    if rules.faces_up:
-        lines += ["", *_comment(message("rule_files.faces_up").text(lang))]
-    if rules.name and rules.name not in specification.rule_sets():
-        lines += ["", f"name = {_literal(printable(rules.name)[:NAME_LIMIT])}"]
-    for name, value in rules.settings().items():
-        setting = specification.settings()[name]
-        if name == "board":
-            lines += ["", *_board_lines(rules, lang)]
-            continue
-        if name not in specification.in_use(rules.settings()):
-            continue
-        lines += ["", *_comment(f"{setting.title[lang]}. {setting_text(name, rules, lang)}")]
-        lines += _comment(f"{_values(setting, lang)} {setting.why[lang]}")
-        if name == "start":
-            lines += _comment(message("settings.file_start").text(lang))
-            lines.append(f"#   {_literal(tuple(map(str, rules.start_fields)))}")
-        lines.append(f"{name} = {_literal(setting.default if value is None else value)}")
-    lines += ["", *_comment(message("rule_files.file_own").text(lang))]
-    for own in rules.own_rules:
-        lines += ["", *as_table(own)]
-    if not rules.own_rules:
-        example = {lang: message("rule_files.file_example").text(lang)}
-        lines += [
-            f"# {line}" for line in as_table(OwnRule("short-rows", Decision.FORBID, _EXAMPLE, **example))
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def _board_lines(rules: Rules, lang: Language) -> Iterator[str]:
-    """The drawing; for a regular hexagon, as a comment that is ready to edit."""
-    setting = specification.settings()["board"]
-    about = (
-        message("settings.file_board").text(lang) if rules.is_assumed else setting_text("board", rules, lang)
-    )
-    yield from _comment(f"{setting.title[lang]}. {about} {message('settings.file_signs').text(lang)}")
-    for line in ('board = """', *drawing_of(rules.layout).splitlines(), '"""'):
-        yield f"# {line}" if rules.is_assumed else line
-
-
-def _values(setting: Setting, lang: Language) -> str:
-    values: list[object] = [v if v in ("true", "false") else _literal(v) for v in setting.named_values]
-    if setting.range:
-        values.append(message("settings.file_range", low=setting.range[0], high=setting.range[1]))
-    if "list" in setting.says:
-        values.append(message("settings.file_list"))
-    return message("settings.file_values", values=tuple(values), default=_literal(setting.default)).text(lang)
-
-
-def _literal(value: SettingValue) -> str:
-    return json.dumps(value, ensure_ascii=False)  # for these types JSON is TOML
-
-
-def _comment(text: str) -> Iterator[str]:
-    return (f"# {line}" for line in textwrap.wrap(text, 98, break_on_hyphens=False))

@@ -8,7 +8,8 @@ from house import HOUSES, house_rules
 
 import malpy.support.errors
 from malpy.model.move import Escape
-from malpy.notation.rule_files import load_rules, write_rules
+from malpy.notation.rule_files import load_rules
+from malpy.notation.rule_writing import write_rules
 from support import run
 
 pyspiel = pytest.importorskip("pyspiel")

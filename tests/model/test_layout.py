@@ -9,7 +9,8 @@ from malpy.model.drawing import DrawingError, drawing_of, read_drawing
 from malpy.model.field import DIRECTIONS, fields_between
 from malpy.model.placement import all_draws
 from malpy.model.position import usual_seats
-from malpy.notation.rule_files import load_rules, read_rules, write_rules
+from malpy.notation.rule_files import load_rules, read_rules
+from malpy.notation.rule_writing import write_rules
 from malpy.support.errors import InputError
 from support import POND, random_drawing, run
 

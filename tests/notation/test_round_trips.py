@@ -16,7 +16,8 @@ from malpy.notation.moves import read_move
 from malpy.notation.positions import read_pattern
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
-from malpy.notation.rule_files import load_rules, read_rules, read_settings, write_rules
+from malpy.notation.rule_files import load_rules, read_rules, read_settings
+from malpy.notation.rule_writing import write_rules
 from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.rulings.replay import replay
 from malpy.support.decoding import decode

@@ -1,6 +1,7 @@
 import pytest
 
-from malpy.notation.rule_files import load_rules, read_rules, read_settings, write_rules
+from malpy.notation.rule_files import load_rules, read_rules, read_settings
+from malpy.notation.rule_writing import write_rules
 from malpy.support.errors import InputError
 
 TEXT = '# Zasady domowe: żółw\ngreys = 8\nundo_ban = "off"  # łatwiej\n'

@@ -9,7 +9,8 @@ from house import HOUSES, house_rules
 
 from malpy.model import moving
 from malpy.notation.moves import read_move
-from malpy.notation.rule_files import load_rules, read_rules, write_rules
+from malpy.notation.rule_files import load_rules, read_rules
+from malpy.notation.rule_writing import write_rules
 from malpy.records.game import Game
 from malpy.rulings.moves import moves
 from malpy.rulings.replay import replay

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.model.settings import spelled
-from malpy.notation.rule_files import write_rules
+from malpy.notation.rule_writing import write_rules
 from malpy.notation.wording import reading_text, rule_ids, rule_named
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from malpy.claims import Status
 from malpy.model.rules import Rules, named_rules
-from malpy.notation.rule_files import write_rules
+from malpy.notation.rule_writing import write_rules
 from malpy.notation.wording import facts
 from malpy.publish.book import theme
 from malpy.publish.naming import command_options, has_users_name, needs_a_file, own_name

@@ -23,7 +23,8 @@ from malpy import specification
 from malpy.cli.call import Call
 from malpy.cli.dispatch import parser_for
 from malpy.explore.census.exact import census
-from malpy.notation.rule_files import load_rules, write_rules
+from malpy.notation.rule_files import load_rules
+from malpy.notation.rule_writing import write_rules
 from malpy.notation.wording import rule_text, setting_text, why_idle
 from malpy.publish import book, site
 from malpy.publish.saved import STORED_CENSUS
