@@ -1,15 +1,14 @@
-"""Misreadings of the rulebook, each a patch against `malpy/model`, and runnable copies that embody them.
+"""The misreadings in `misreadings.toml`, and runnable copies of the package that embody them.
 
-A patch begins with three lines: the misreading, the id of the rule at fault, and the claim that catches it.
 To try one by hand: `python tests/misreadings/catalogue.py NAME verify`.
 """
 
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,38 +18,25 @@ ROOT = FOLDER.parent.parent
 
 @dataclass(frozen=True)
 class Misreading:
-    name: str
     says: str
     rule: str
-    claim: str
-    diff: str
+    caught_by: str
+    edits: list
+    under: str = "standard"
 
 
-def read(path):
-    header, _, diff = path.read_text(encoding="utf-8").partition("\n\n")
-    lines = dict(line.split(": ", 1) for line in header.splitlines())
-    return Misreading(path.stem, lines["Misreading"], lines["Rule"], lines["Caught-by"], diff)
+MISREADINGS = {
+    name: Misreading(**entry)
+    for name, entry in tomllib.loads((FOLDER / "misreadings.toml").read_text(encoding="utf-8")).items()
+}
 
 
-MISREADINGS = {path.stem: read(path) for path in sorted(FOLDER.glob("*.patch"))}
-
-
-def apply(diff, folder):
-    """Apply a unified diff. Line numbers are ignored: each hunk's old text must occur exactly once."""
-    _, *parts = re.split(r"^--- a/(\S+)\n\+\+\+ .*\n", diff, flags=re.MULTILINE)
-    if not parts:
-        raise ValueError("the patch changes no file")
-    for name, hunks in zip(parts[::2], parts[1::2], strict=True):
-        text = (folder / name).read_text(encoding="utf-8")
-        for hunk in re.split(r"^@@.*\n", hunks, flags=re.MULTILINE)[1:]:
-            old, new = (
-                "".join(f"{line[1:]}\n" for line in hunk.splitlines() if not line.startswith(left_out))
-                for left_out in "+-"
-            )
-            if text.count(old) != 1:
-                raise ValueError(f"{name} has this {text.count(old)} times, not once:\n{old}")
-            text = text.replace(old, new)
-        (folder / name).write_text(text, encoding="utf-8")
+def apply(edits, package):
+    for name, old, new in edits:
+        text = (package / name).read_text(encoding="utf-8")
+        if text.count(old) != 1:
+            raise ValueError(f"{name} has this {text.count(old)} times, not once:\n{old}")
+        (package / name).write_text(text.replace(old, new), encoding="utf-8")
 
 
 def build(folder, misreading=None):
@@ -62,7 +48,7 @@ def build(folder, misreading=None):
     # Other byte code is kept, since compiling it again would take longer than most claims.
     shutil.rmtree(package / "model" / "__pycache__", ignore_errors=True)
     if misreading:
-        apply(misreading.diff, package.parent)
+        apply(misreading.edits, package)
     return {**os.environ, "PYTHONPATH": str(package.parent), "PYTHONSAFEPATH": "1"}
 
 
