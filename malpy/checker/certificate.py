@@ -3,12 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
+from malpy import specification
 from malpy.model.board import COLOURS, Token
-from malpy.model.position import Pattern, Position, usual_seats
-from malpy.model.rules import Rules
+from malpy.model.position import Pattern, Position, Seats, usual_seats
+from malpy.model.rules import Rules, named_rules
 from malpy.notation.given import as_pattern
 from malpy.support import formats
 from malpy.support.errors import InputError, MalpyError
@@ -16,6 +18,7 @@ from malpy.support.messages import excerpt, message
 
 BOARDS_LIMIT = 500_000
 CLOSED_SETS_LIMIT = 2_000
+_YOUNGER_THAN_FORMAT_1 = {"board", "steps", "chain"}
 
 _Value = TypeVar("_Value")
 
@@ -68,7 +71,7 @@ class Closure:
     `colours` has the signs that its boards tell apart; every other monkey is written `m`. `ends` are final
     positions whose every way in starts in the set. A set closed forwards leaves out the boards with fewer
     monkeys of a sign than `least` says, where `m` counts them all. One closed under `jumps_only` shows
-    that a colour never gets out.
+    that a colour never gets out. With `seats`, such as "yr", it serves only that draw.
     """
 
     players: tuple[int, ...]
@@ -79,21 +82,26 @@ class Closure:
     forwards: bool = False
     least: tuple[tuple[str, int], ...] = ()
     jumps_only: bool = False
+    seats: str = ""
+
+    def serves(self, seats: Seats) -> bool:
+        return len(seats) in self.players and self.seats in ("", "".join(seats))
 
     @property
     def direction(self) -> str:
         return "jumps" if self.jumps_only else "forwards" if self.forwards else "backwards"
 
-    def to_json(self, version: int) -> dict[str, object]:
-        data: dict[str, object] = {
+    def to_json(self) -> dict[str, object]:
+        return {
             "players": list(self.players),
+            "seats": self.seats or None,
+            "direction": self.direction,
+            "colours": self.colours,
             "closed_fields": [list(names) for names in self.closed_fields],
             "boards": list(self.boards),
+            "ends": list(self.ends),
+            "least": dict(self.least),
         }
-        if version > 1:
-            data |= {"direction": self.direction, "colours": self.colours}
-            data |= {"ends": list(self.ends), "least": dict(self.least)}
-        return data
 
     @staticmethod
     def from_json(data: Mapping[str, Any], version: int) -> "Closure":
@@ -114,7 +122,8 @@ class Closure:
         for key, is_sound in sound.items():
             if not is_sound:
                 raise invalid("bad_part", part=key)
-        return Closure(players, closed, boards, ends, colours, forwards, tuple(least.items()), jumps_only)
+        seats = optional(data, "seats", str) or ""
+        return Closure(players, closed, boards, ends, colours, forwards, (*least.items(),), jumps_only, seats)
 
 
 @dataclass(frozen=True)
@@ -134,24 +143,15 @@ class Certificate:
     start: Pattern | Position | None = None
     goal: Literal["dead", "loop"] | None = None
     rounds: tuple["Certificate", ...] = ()
-
-    @property
-    def format(self) -> int:
-        """The oldest format that can say it, which the most programs can read."""
-        treated = [*self.counting, *(players for closure in self.closures for players in closure.players)]
-        plain = not any(closure.ends or closure.colours or closure.forwards for closure in self.closures)
-        asks_more = self.where is not None or self.start or self.goal
-        return 1 if plain and not asks_more and len(set(treated)) == len(treated) else 2
+    format: int = field(default=formats.ANSWER.version, compare=False)  # the one that it was read in
 
     def to_json(self) -> dict[str, object]:
-        version = self.format
-        data: dict[str, object] = {"format": version, "position": str(self.position)}
-        if version > 1:
-            data |= {"where": self.where, "from": self.start and str(self.start), "goal": self.goal}
+        data: dict[str, object] = {"format": formats.ANSWER.version, "position": str(self.position)}
+        data |= {"where": self.where, "from": self.start and str(self.start), "goal": self.goal}
         data |= {"rules": self.rules.to_json(), "counting": list(self.counting)}
         if self.rounds:
             data["rounds"] = [each.to_json() for each in self.rounds]
-        return sealed(data | {"closures": [closure.to_json(version) for closure in self.closures]})
+        return sealed(data | {"closures": [closure.to_json() for closure in self.closures]})
 
     def filled_from(self, data: Mapping[str, Any]) -> "Certificate":
         """The certificate in `data`, which must be for the same question as this empty one."""
@@ -168,23 +168,38 @@ class Certificate:
         for key, value in asked.items():
             if data.get(key) != (None if value is None else str(value)):
                 raise invalid(f"other_{key}", given=excerpt(str(data.get(key) or "-"), 200))
-        # A setting that is null may be left out, as `board` was before there was one.
-        if _without_nulls(part(data, "rules", dict)) != _without_nulls(self.rules.to_json()):
+        if rules_in(data) != self.rules:
             raise invalid("other_rules")
         counting = items(data, "counting", int)
         rounds = tuple(map(self._of_a_round, items(data, "rounds", dict))) if "rounds" in data else ()
-        return replace(self, counting=counting, closures=closures, rounds=rounds)
+        return replace(self, counting=counting, closures=closures, rounds=rounds, format=version)
 
     def _of_a_round(self, data: Mapping[str, Any]) -> "Certificate":
-        goal: Any = optional(data, "goal", str)
-        if "rounds" in data or goal not in (None, "loop"):
+        if "rounds" in data or data.get("from") is not None or data.get("goal") == "dead":
             raise invalid("bad_part", part="rounds")
-        pattern, where = as_pattern(part(data, "position", str), self.rules), optional(data, "where", str)
-        return Certificate(pattern, self.rules, (), (), where, None, goal).filled_from(data)
+        return read_certificate(data, self.rules)
 
 
-def _without_nulls(settings: Mapping[str, object]) -> dict[str, object]:
-    return {name: value for name, value in settings.items() if value is not None}
+def read_certificate(data: Mapping[str, Any], rules: Rules) -> Certificate:
+    """For the question that it names itself, which the caller must hold against its own."""
+    goal: Any = optional(data, "goal", str)
+    if goal not in (None, "dead", "loop"):
+        raise invalid("bad_part", part="goal")
+    pattern, start = as_pattern(part(data, "position", str), rules), optional(data, "from", str)
+    first = None if start is None else as_pattern(start, rules)
+    return Certificate(pattern, rules, (), (), optional(data, "where", str), first, goal).filled_from(data)
+
+
+def rules_in(data: Mapping[str, Any]) -> Rules:
+    settings = part(data, "rules", dict)
+    if missing := specification.settings().keys() - settings.keys() - _YOUNGER_THAN_FORMAT_1:
+        raise invalid("bad_part", part=f"rules.{min(missing)}")
+    return _rules_of(json.dumps(settings, default=str))
+
+
+@lru_cache(maxsize=64)
+def _rules_of(settings: str) -> Rules:
+    return named_rules().changed(**json.loads(settings))
 
 
 def sealed(data: Mapping[str, Any]) -> dict[str, Any]:

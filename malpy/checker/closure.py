@@ -8,14 +8,13 @@ from malpy.checker.backwards import Listing, Unreachable
 from malpy.checker.certificate import Certificate, Closure, InvalidError, invalid, unconfirmed
 from malpy.checker.forwards import Enclosure
 from malpy.checker.goals import Situations
-from malpy.checker.grid import grid_of
 from malpy.checker.question import Case, Question
 from malpy.checker.shut_in import check_shut_in
 from malpy.checker.wanted import Wanted
 from malpy.conditions.condition import Condition
 from malpy.deduction.counting import allowed_totals, faults
 from malpy.model.board import Token
-from malpy.model.position import Seats, usual_seats
+from malpy.model.position import usual_seats
 from malpy.smt.obligations import Ledger
 from malpy.support.budget import Budget
 
@@ -23,6 +22,9 @@ if TYPE_CHECKING:
     from malpy.checker.formula import Remaining
 
 _BOARDS_A_REPORT = 4096
+
+# A way to rule a case out: a set closed forwards, or None for the formula and the sets closed backwards.
+Way = Closure | None
 
 
 def check_certificate(certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
@@ -37,10 +39,9 @@ def check_certificate(certificate: Certificate, condition: Condition | None, bud
     cases = question.cases()
     treated = [*certificate.counting, *(n for closure in certificate.closures for n in closure.players)]
     counts = sorted({case.players for case in cases})
-    # With a condition, the formula may need no closure to rule a player count out.
-    if not set(treated) <= set(counts) or (condition is None and set(treated) != set(counts)):
+    if not set(treated) <= set(counts):
         raise invalid("player_counts", needed=tuple(counts))
-    examination = Examination(certificate, condition, budget)
+    examination = Examination(certificate, budget)
     for case in cases:
         try:
             examination.rule_out(case)
@@ -52,54 +53,44 @@ def check_certificate(certificate: Certificate, condition: Condition | None, bud
 
 
 class Examination:
-    def __init__(self, certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
-        self.certificate, self.condition, self.budget = certificate, condition, budget
-        self.rules = certificate.rules
+    def __init__(self, certificate: Certificate, budget: Budget) -> None:
+        self.certificate, self.rules, self.budget = certificate, certificate.rules, budget
         self._listings: dict[tuple[int, ...], Listing] = {}
         self._found_closed: set[object] = set()
         self._boards_checked = 0
 
     def rule_out(self, case: Case) -> None:
-        self.pattern, self.start, seats = case.pattern, case.start, case.seats
-        players, closures = len(seats), self.certificate.closures
-        if faults(self.pattern, seats, self.rules, self.start):
+        if faults(case.pattern, case.seats, self.rules, case.start):
             return
-        if players in self.certificate.counting:
-            raise invalid("counts_fit", players=players)
-        ways: list[Callable[[], None]] = [
-            partial(self._rule_out_forwards, closure, seats)
-            for closure in closures
-            if closure.forwards and players in closure.players
-        ]
-        if not self.certificate.goal and (
-            not ways or any(not closure.forwards and players in closure.players for closure in closures)
-        ):
-            ways.append(partial(self._rule_out_backwards, seats))
-        if failure := _first_failure(ways):
+        if case.players in self.certificate.counting:
+            raise invalid("counts_fit", players=case.players)
+        if failure := _first_failure([partial(self.follow, way, case) for way in self.ways(case)]):
             raise failure
 
-    def _rule_out_forwards(self, closure: Closure, seats: Seats) -> None:
-        if closure.jumps_only:
-            check_shut_in(closure, self.condition, self.rules, self.start, self._tick)
-            return
-        enclosure = Enclosure(closure, self.rules, seats, self.start)
-        if self.certificate.goal:
-            self._rule_out_goal(enclosure)
-            return
-        wanted = Wanted(self.pattern, self.condition, enclosure.mover, seats, self.start, self.budget)
-        enclosure.check(wanted, self._tick)
-        if least := [(sign, fewest) for sign, fewest in closure.least if fewest > self._fewest(sign, seats)]:
-            left = self._remaining(seats)
-            if position := left.counterexample(self.budget, left.has_fewer(least)):
-                raise invalid("below_least", position=position)
+    def ways(self, case: Case) -> list[Way]:
+        """Any one of them is enough."""
+        closures = [closure for closure in self.certificate.closures if closure.serves(case.seats)]
+        ways: list[Way] = [closure for closure in closures if closure.forwards]
+        if not self.certificate.goal and (not ways or len(ways) < len(closures)):
+            ways.append(None)
+        return ways
 
-    def _fewest(self, sign: str, seats: Seats) -> int:
-        """How many monkeys of this sign the wanted position has at least, by counting alone."""
-        if sign == Token.FACE_DOWN:
-            return min(
-                totals.monkeys for totals in allowed_totals(self.pattern, seats, self.rules, self.start)
-            )
-        return self.pattern.board.count(Token(sign))
+    def follow(self, way: Way, case: Case) -> None:
+        if way is None:
+            self._rule_out_backwards(case)
+        elif way.jumps_only:
+            check_shut_in(way, case, self._tick)
+        elif self.certificate.goal:
+            self._rule_out_goal(Enclosure(way, self.rules, case.seats, case.start))
+        else:
+            self._rule_out_forwards(Enclosure(way, self.rules, case.seats, case.start), case)
+
+    def _rule_out_forwards(self, enclosure: Enclosure, case: Case) -> None:
+        enclosure.check(Wanted(case, enclosure.judge, self.budget), self._tick)
+        if least := [(sign, fewest) for sign, fewest in enclosure.least if fewest > _fewest(sign, case)]:
+            left = _remaining(case)
+            if position := left.propose(self.budget, left.has_fewer(least)):
+                raise invalid("below_least", position=position)
 
     def _rule_out_goal(self, enclosure: Enclosure) -> None:
         if enclosure.least:
@@ -114,8 +105,8 @@ class Examination:
         if self.rules.repetition and situations.board_on_a_loop() is not None:
             raise unconfirmed("history_matters")
 
-    def _rule_out_backwards(self, seats: Seats) -> None:
-        sets = [Unreachable(listing, self.rules, seats, self.start) for listing in self._listed(len(seats))]
+    def _rule_out_backwards(self, case: Case) -> None:
+        sets = self.unreachable(case)
         for unreachable in sets:
             if unreachable.kind not in self._found_closed:
                 unreachable.check_closed(self._tick)
@@ -123,32 +114,29 @@ class Examination:
             for end in unreachable.listing.ends:
                 self._tick()
                 unreachable.check_end(end)
-        failure = _first_failure([partial(each.check_covers, self.pattern) for each in sets])
-        if failure and self.condition is None and not any(each.listing.ends for each in sets):
+        failure = _first_failure([partial(each.check_covers, case.pattern) for each in sets])
+        if failure and sets and case.condition is None and not any(each.listing.ends for each in sets):
             raise failure
         if failure:
-            left = self._remaining(seats)
+            left = _remaining(case)
             for unreachable in sets:
                 left.exclude_all(unreachable)
-            if position := left.counterexample(self.budget):
+            if position := left.propose(self.budget):
                 raise invalid("position_left", position=position)
 
-    def _listed(self, players: int) -> list[Listing]:
-        """The backward closures of this player count, joined where they show the same colours."""
+    def unreachable(self, case: Case) -> list[Unreachable]:
+        """By the backward closures that serve this case, joined where they show the same colours."""
         closures = self.certificate.closures
         alike: dict[frozenset[str], tuple[int, ...]] = {}
         for number, closure in enumerate(closures):
-            if players in closure.players and not closure.forwards:
+            if closure.serves(case.seats) and not closure.forwards:
                 colours = frozenset(closure.colours)
                 alike[colours] = (*alike.get(colours, ()), number)
         for numbers in set(alike.values()) - self._listings.keys():
-            self._listings[numbers] = Listing([closures[n] for n in numbers], grid_of(self.rules.layout))
-        return [self._listings[numbers] for numbers in alike.values()]
-
-    def _remaining(self, seats: Seats) -> "Remaining":
-        from malpy.checker.formula import Remaining  # only now, since it loads the solver
-
-        return Remaining(self.pattern, self.condition, seats, self.rules, self.start)
+            self._listings[numbers] = Listing([closures[n] for n in numbers], self.rules.layout)
+        return [
+            Unreachable(self._listings[each], self.rules, case.seats, case.start) for each in alike.values()
+        ]
 
     @cached_property
     def _boards(self) -> int:
@@ -159,6 +147,21 @@ class Examination:
         if self._boards_checked % _BOARDS_A_REPORT == 0:
             self.budget.check()
             self.budget.report(min(self._boards_checked, self._boards), self._boards)
+
+
+def _fewest(sign: Token, case: Case) -> int:
+    """How many monkeys of this sign the wanted position has at least, by counting alone."""
+    if sign is Token.FACE_DOWN:
+        return min(
+            totals.monkeys for totals in allowed_totals(case.pattern, case.seats, case.rules, case.start)
+        )
+    return case.pattern.board.count(sign)
+
+
+def _remaining(case: Case) -> "Remaining":
+    from malpy.checker.formula import Remaining  # only now, since most certificates need no formula
+
+    return Remaining(case.pattern, case.condition, case.seats, case.rules, case.start)
 
 
 def _first_failure(ways: list[Callable[[], None]]) -> InvalidError | None:

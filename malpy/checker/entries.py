@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from malpy.checker.certificate import invalid
-from malpy.checker.grid import Grid
+from malpy.checker.packing import Packing
 from malpy.model.field import Field
 from malpy.model.layout import Layout
 from malpy.model.move import Jump
@@ -15,18 +16,38 @@ from malpy.support.messages import excerpt
 
 ANY_TURN = 0
 
+# The origin and the landing of the last jump, each as a set of one field or none.
+Ends = tuple[int, int]
+NO_ENDS = (0, 0)
+
+
+class Entry(NamedTuple):
+    """`word` is the one that speaks of the last move, if there is one, and `moves` what it names."""
+
+    board: int
+    won: bool
+    turn: int
+    word: str | None
+    moves: str | None
+
 
 def read_entries(
-    lines: Iterable[str], grid: Grid, colours: str, word: str
-) -> Iterator[tuple[int, bool, int, str | None]]:
-    """Each line's board, whether it is won, its turn, and the value of `word`. Only an end can be won."""
-    won = "( won)?" if word == "last" else "()"
-    entry = re.compile(rf"({grid.shape('mx' + colours)}){won}(?: turn=([1-6]))?(?: {word}=([a-z0-9,-]+))?")
+    lines: Iterable[str], packing: Packing, colours: str, words: str, *, may_be_won: bool = False
+) -> Iterator[Entry]:
+    """`words` has those allowed for the last move, as in `last|ban`."""
+    won = "( won)?" if may_be_won else "()"
+    entry = re.compile(
+        rf"({packing.shape('mx' + colours)}){won}(?: turn=([1-6]))?(?: ({words})=([a-z0-9,-]+))?"
+    )
     for line in lines:
         if not (found := entry.fullmatch(line)):
             raise invalid("bad_entry", entry=excerpt(line, 200))
-        board, is_won, turn, value = found.groups()
-        yield grid.read(board), bool(is_won), int(turn or ANY_TURN), value
+        board, is_won, turn, word, moves = found.groups()
+        yield Entry(packing.read(board), bool(is_won), int(turn or ANY_TURN), word, moves)
+
+
+def ends_of(last: Jump | Last) -> Ends:
+    return (last.origin.bit, last.landing.bit) if isinstance(last, Jump) else NO_ENDS
 
 
 def read_field(name: str, layout: Layout) -> Field:

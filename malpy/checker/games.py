@@ -1,11 +1,12 @@
 """Checks the game of a yes. No game is given as an answer, or confirmed as one, unless it passes here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from malpy.checker.certificate import Certificate, anywhere, invalid, items, part, unconfirmed
+from malpy.checker.certificate import Certificate, invalid, items, part, unconfirmed
 from malpy.checker.closure import check_certificate
-from malpy.checker.question import Question, start_fault
+from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.checker.statements import can_be_met
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds, is_met_in
@@ -59,10 +60,18 @@ def require_dead(game: Game, certificate: Certificate | None, budget: Budget) ->
         outlook = can_be_met(won, game.match.stage) if rules.repetition else None
         if outlook is not False:
             raise invalid("can_be_won") if outlook else unconfirmed("no_certificate")
-    elif (certificate.position, certificate.where, certificate.start) != (anywhere(rules), "won", game.end):
-        raise invalid("not_its_certificate")
     else:
-        check_certificate(certificate, won, budget)
+        check_death(game.end, certificate, budget)
+
+
+def check_death(position: Position, certificate: Certificate, budget: Budget) -> None:
+    question = whether_anybody_wins(position, certificate.rules)
+    asked = str(question.sought), question.where, str(question.start)
+    # Before format 3 the same closures stood under plainer words.
+    older = (asked[0], "won", str(position)) if certificate.format < 3 else asked
+    if (str(certificate.position), certificate.where, str(certificate.start)) not in (asked, older):
+        raise invalid("not_its_certificate")
+    check_certificate(replace(certificate, start=question.start), question.condition, budget)
 
 
 def loop_start(game: Game) -> int:

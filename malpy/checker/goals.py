@@ -5,39 +5,53 @@ from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 
 from malpy.checker.certificate import invalid
+from malpy.checker.entries import ANY_TURN, Ends, ends_of
 from malpy.checker.forwards import Enclosure
 from malpy.model.board import Board
 
-# A board, and the ban on it.
-Situation = tuple[int, int]
+# A board, with the turn and the last move as far as the clauses read them.
+Situation = tuple[int, int, Ends]
 
 
 class Situations:
     """Everything that the set lists, joined by the moves. The set must have been found closed."""
 
     def __init__(self, enclosure: Enclosure, tick: Callable[[], None]) -> None:
-        self._grid, mover = enclosure.grid, enclosure.mover
+        self._judge = judge = enclosure.judge
+        if judge.rules != judge.links.rules:  # a way to a win must be a real one
+            raise invalid("hides_colours")
         self._earlier: defaultdict[Situation, list[Situation]] = defaultdict(list)
         self._playable: set[Situation] = set()
         self._winning: set[Situation] = set()
-        for board, bans in (entry for boards in enclosure.boards.values() for entry in boards.items()):
-            tick()
-            for ban in bans or enclosure.every_ban(board):
-                moves = list(enclosure.moves(board, frozenset([ban])))
-                for after, origin, landing, _ in moves:
-                    self._earlier[after, mover.ban_after(origin, landing)].append((board, ban))
-                # An escape wins under every colouring if it lets the round go on under none.
-                winners = {origin for _, origin, _, _ in enclosure.wins(board, frozenset([ban]))}
-                if winners - {origin for _, origin, landing, _ in moves if not landing}:
-                    self._winning.add((board, ban))
-                if moves:
-                    self._playable.add((board, ban))
+        for turn, boards in enclosure.boards.items():
+            for board, lasts in boards.items():
+                tick()
+                for seat in judge.turns(turn if judge.reads_turn else ANY_TURN):
+                    for last in lasts or judge.every_last(board):
+                        self._follow((board, seat, last))
+
+    def _follow(self, situation: Situation) -> None:
+        judge, (board, turn, _) = self._judge, situation
+        referee, following = judge.referee(*situation), judge.next_turn(turn) if judge.reads_turn else turn
+        for _, rows in judge.links.departures(board):
+            results, last = (
+                set(judge.results_by(referee, rows)),
+                judge.as_read(ends_of(judge.links.last(rows))),
+            )
+            going_on = {after for after, won in results if not won and judge.palette.may_go_on(after)}
+            for after in going_on:
+                self._earlier[after, following, last].append(situation)
+            # A move wins under every colouring if it lets the round go on under none.
+            if going_on:
+                self._playable.add(situation)
+            if any(won for _, won in results) and (not going_on or judge.palette.shows_all):
+                self._winning.add(situation)
 
     def board_on_a_loop(self) -> Board | None:
         try:
             TopologicalSorter(self._earlier).prepare()
         except CycleError as error:
-            return self._grid.board(error.args[1][0][0])
+            return self._judge.packing.board(error.args[1][0][0])
         return None
 
     def require_none_dead(self) -> None:
@@ -47,4 +61,4 @@ class Situations:
             winnable |= newly
             waiting += newly
         if doubtful := self._playable - winnable:
-            raise invalid("may_be_dead", board=self._grid.board(min(doubtful)[0]))
+            raise invalid("may_be_dead", board=self._judge.packing.board(min(doubtful)[0]))

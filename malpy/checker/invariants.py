@@ -1,71 +1,139 @@
 """What counting and a certificate's closures say of every position that play reaches, as circuits."""
 
-from malpy.checker.backwards import Unreachable
-from malpy.conditions.logic import Truth, are_equal, at_most, count, has_any, is_within, truth
-from malpy.deduction.counting import allowed_totals, colour_bounds
+from collections.abc import Iterator
+from functools import cache
+
+from malpy.checker.backwards import End, Unreachable
+from malpy.checker.entries import ANY_TURN, Ends
+from malpy.checker.forwards import Enclosure
+from malpy.checker.packing import packing_of
+from malpy.conditions.logic import (
+    FALSE,
+    TRUE,
+    Fields,
+    Truth,
+    are_equal,
+    are_same,
+    at_most,
+    count,
+    has_any,
+    is_within,
+    truth,
+)
+from malpy.deduction.counting import allowed_totals, colour_bounds, first_totals, was_a_grey_turned_away
 from malpy.deduction.regions import regions
-from malpy.model.board import Board, Token
-from malpy.model.field import bits_of
+from malpy.model.board import Token
+from malpy.model.field import Field, bits_of
 from malpy.model.position import Pattern, Position
-from malpy.smt.circuits import alike, every, has, some
+from malpy.smt.circuits import alike, every, has, named, some
 from malpy.smt.positions import SymbolicPosition
 
 
 def counted(position: SymbolicPosition, pattern: Pattern, start: Position | None) -> Truth:
     """That the numbers of tokens are among those that counting allows for the pattern."""
-    rules, seats = position.rules, position.seats
+    rules, seats, name = position.rules, position.seats, position.name
     monkeys, greys = position.words.monkeys, position.holding(Token.GREY)
-    numbers = count(monkeys), count(greys), count(position.moment.taken) - len(rules.layout.stones)
-    totals = some(
-        every(map(are_equal, numbers, (each.monkeys, each.greys, each.monkeys + each.greys)))
-        & alike(position.has_empty_troop, truth(each.won))
-        for each in allowed_totals(pattern, seats, rules, start)
-    )
+    sets = {"monkeys": monkeys, "greys": greys, "tokens": position.moment.taken & ~rules.layout.stone_bits}
+    first, parts = first_totals(len(seats), rules, start), regions(rules, start)
+
+    @cache
+    def has_exactly(number: int, word: str) -> Truth:
+        says = f"How many monkeys, greys, and tokens but stones there are in `{name}`."
+        return named(f"{name}_has_{number}_{word}", are_equal(count(sets[word]), number), says)
+
+    def ways() -> Iterator[Truth]:
+        for each in allowed_totals(pattern, seats, rules, start):
+            numbers = map(has_exactly, (each.monkeys, each.greys, each.monkeys + each.greys), sets)
+            were_full = not each.won and was_a_grey_turned_away(first, each.monkeys, each.greys, rules)
+            filled = (at_most(p.greys_to_fill, count(greys & bits_of(p.fields))) for p in parts if were_full)
+            yield every([*numbers, alike(position.has_empty_troop, truth(each.won)), *filled])
+
     bounds = colour_bounds(pattern, seats, None, rules, start)
     limits = [at_most(count(position.holding(colour)), most) for colour, (_, most) in bounds.items()]
-    for region in regions(rules, start):
-        inside = bits_of(region.fields)
-        limits += [
-            at_most(count(monkeys & inside), region.most_monkeys),
-            at_most(count(greys & inside), region.most_greys),
-        ]
-    return every([totals, *limits])
+    for part in parts:
+        limits.append(at_most(count(monkeys & bits_of(part.fields)), part.most_monkeys))
+        limits.append(at_most(count(greys & bits_of(part.fields)), part.most_greys))
+    return every([some(ways()), *limits])
 
 
-def is_outside_closed_fields(position, unreachable: Unreachable) -> Truth:
-    first, grid = unreachable.starts.totals, unreachable.grid
-    tokens = position.moment.taken & ~position.holding(Token.STONE)
+class Entries:
+    """Whether a position is one that an entry of a closure stands for. A board is told row by row."""
 
-    def mask(inside):
-        return bits_of(f for f, p in grid.place.items() if p & inside)
-
-    has_escaped = at_most(count(position.words.monkeys), first.monkeys - 1)
-    has_new_grey = ~at_most(count(position.holding(Token.GREY)), first.greys)
-    return every(
-        [
-            *(has_escaped | has_any(tokens & ~mask(i)) for i in unreachable.never_within),
-            *(has_new_grey | is_within(tokens, mask(i)) for i in unreachable.never_outside),
-        ]
-    )
-
-
-class Boards:
-    def __init__(self, position: SymbolicPosition) -> None:
-        self.position = position
-
-    def shows(self, board: Board, shown) -> Truth:
-        position = self.position
-        hidden = position.words.monkeys
+    def __init__(self, position: SymbolicPosition, shown: tuple[Token, ...], hidden: Fields) -> None:
+        self.position, self._packing = position, packing_of(position.rules.layout)
+        self._sets = {token: position.holding(token) for token in (*shown, Token.GREY, Token.STONE)}
         for colour in shown:
             hidden = hidden & ~position.holding(colour)
-        return every(
-            has(
-                position.moment.free
-                if f not in board
-                else hidden
-                if board[f] is Token.FACE_DOWN
-                else position.holding(board[f]),
-                f.bit,
-            )
-            for f in board.outline.fields
+        self._sets[Token.FACE_DOWN] = hidden
+        self._rows: dict[tuple[Field, str], Truth] = {}
+
+    def is_board(self, board: int, turn: int = ANY_TURN) -> Truth:
+        texts, turns = str(self._packing.board(board)).split("/"), self.position.moment.turns
+        rows = map(self._has_row, self._packing.layout.rows, texts)
+        return every([*rows, TRUE if turn == ANY_TURN else turns[turn - 1] if turn <= len(turns) else FALSE])
+
+    def _has_row(self, row: tuple[Field, ...], text: str) -> Truth:
+        if (row[0], text) not in self._rows:
+            position, sets = self.position, self._sets
+            held = (position.moment.free if sign == "." else sets.get(Token(sign), FALSE) for sign in text)
+            says = f"A row of `{position.name}`, by its letter, reads as in the certificate."
+            is_so = every(has(fields, field.bit) for fields, field in zip(held, row, strict=True))
+            self._rows[row[0], text] = named(f"{position.name}_{str(row[0])[0]}:{text}", is_so, says)
+        return self._rows[row[0], text]
+
+
+class Excluded(Entries):
+    """What a listing of closures that run backwards says that no game reaches."""
+
+    def __init__(self, position: SymbolicPosition, unreachable: Unreachable) -> None:
+        super().__init__(position, unreachable.palette.shown, position.words.monkeys)
+        self.unreachable, self.listing = unreachable, unreachable.listing
+
+    def by_closed_fields(self) -> Truth:
+        position, first = self.position, self.unreachable.starts.totals
+        tokens = position.moment.taken & ~position.holding(Token.STONE)
+        none_has_left = at_most(first.monkeys, count(position.words.monkeys))
+        no_grey_has_come = at_most(count(position.holding(Token.GREY)), first.greys)
+        within = some(is_within(tokens, inside) for inside in self.unreachable.never_within)
+        outside = some(has_any(tokens & ~inside) for inside in self.unreachable.never_outside)
+        return none_has_left & within | no_grey_has_come & outside
+
+    def as_end(self, end: End) -> Truth:
+        is_last = self.position.last_is(end.last) if end.last else TRUE
+        return (
+            self.is_board(end.board, end.turn)
+            & alike(self.position.has_empty_troop, truth(end.won))
+            & is_last
         )
+
+    def as_board(self, board: int, turn: int) -> Truth:
+        """It is excluded only while nobody has won."""
+        excepted = sorted(self.listing.boards[turn][board], key=str)
+        return self.is_board(board, turn) & ~some(map(self.position.last_is, excepted))
+
+    def as_any_board(self) -> Truth:
+        boards = ((board, turn) for turn, listed in self.listing.boards.items() for board in listed)
+        return ~self.position.referee.is_won & some(self.as_board(*each) for each in boards)
+
+
+def is_enclosed(position: SymbolicPosition, enclosure: Enclosure) -> Truth:
+    """That a set closed forwards lists the position, or has no need to."""
+    entries, now = Entries(position, enclosure.palette.shown, position.words.monkeys), position.moment
+    read = enclosure.judge.as_read((now.last_origin, now.last_landing))
+
+    @cache
+    def was_last(ends: Ends) -> Truth:
+        name = "-".join(str(now.outline.field_at(end)) if end else "none" for end in ends)
+        says = f"The ends of the last jump in `{position.name}`, as far as a rule reads them."
+        return named(f"{position.name}_last_{name}", every(map(are_same, read, ends)), says)
+
+    listed = some(
+        entries.is_board(board, turn) & (some(map(was_last, sorted(lasts))) if lasts else TRUE)
+        for turn, boards in enclosure.boards.items()
+        for board, lasts in boards.items()
+    )
+    return some([position.referee.is_won, has_fewer(position, enclosure.least), listed])
+
+
+def has_fewer(position: SymbolicPosition, least: list[tuple[Token, int]]) -> Truth:
+    return some(at_most(count(position.holding(sign)), fewest - 1) for sign, fewest in least)

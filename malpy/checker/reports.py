@@ -12,11 +12,12 @@ from malpy.checker.certificate import (
     items,
     optional,
     part,
+    rules_in,
     unconfirmed,
 )
 from malpy.checker.games import saved_game
 from malpy.checker.statements import FORMS, Statement, can_be_met
-from malpy.checker.verdicts import CheckedAnswer, check_answer, rules_in
+from malpy.checker.verdicts import CheckedAnswer, check_answer
 from malpy.conditions.condition import Term
 from malpy.conditions.reading import read_condition
 from malpy.model.round import Round

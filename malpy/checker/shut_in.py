@@ -7,36 +7,32 @@ from collections.abc import Callable
 
 from malpy.checker.certificate import Closure, invalid
 from malpy.checker.entries import read_entries
-from malpy.checker.grid import HIDDEN
-from malpy.checker.mover import GridMover
+from malpy.checker.packing import packing_of
+from malpy.checker.question import Case
 from malpy.checker.wanted import conjuncts
-from malpy.conditions.condition import Condition
 from malpy.deduction.counting import start_endings
+from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.position import Position
-from malpy.model.rules import Rules
+from malpy.model.moment import Action
+from malpy.model.rows import open_rows
+from malpy.model.traits import Trait
+
+NEEDS = Trait.GREYS_STAY | Trait.PRINTED_WIN
 
 
-def check_shut_in(
-    closure: Closure,
-    condition: Condition | None,
-    rules: Rules,
-    start: Position | None,
-    tick: Callable[[], None],
-) -> None:
-    """That the win which the condition needs never comes."""
-    if start is None or start_endings(start, rules) != {False}:
+def check_shut_in(closure: Closure, case: Case, tick: Callable[[], None]) -> None:
+    """That the win which the condition needs never comes. Every row counts, whatever may bar it."""
+    start, rules, packing = case.start, case.rules, packing_of(case.rules.layout)
+    if start is None or not rules.has(NEEDS) or start_endings(start, rules) != {False}:
         raise invalid("bad_part", part="direction")
     if closure.colours and start.board.count(Token.FACE_DOWN):
         raise invalid("bad_part", part="colours")
-    mover = GridMover(rules, start.seats)
-    grid = mover.grid
     others = {f: t for f, t in start.board.items() if t is not Token.STONE and t not in closure.colours}
-    first = grid.number(start.board.put_all(dict.fromkeys(others, Token.FACE_DOWN)))
-    boards = {board for board, *_ in read_entries(closure.boards, grid, closure.colours, "ban")}
-    if first not in boards:
-        raise invalid("misses_start", board=grid.board(first))
-    needed = [term.token for term in conjuncts(condition) if term.operator == "won"]
+    first = start.board.put_all(dict.fromkeys(others, Token.FACE_DOWN))
+    boards = {entry.board for entry in read_entries(closure.boards, packing, closure.colours, "ban")}
+    if packing.number(first) not in boards:
+        raise invalid("misses_start", board=first)
+    needed = [term.token for term in conjuncts(case.condition) if term.operator == "won"]
     if not needed:
         raise invalid("needs_no_win")
     # The other monkeys may leave only if each ends the round by it, with a winner who is not wanted.
@@ -46,8 +42,10 @@ def check_shut_in(
     )
     for board in boards:
         tick()
-        for after, origin, landing, _ in mover.jumps(board):
-            if after not in boards:
-                raise invalid("way_out", board=grid.board(board), move=mover.move(origin, landing, 0))
-        if leavers := mover.exits(board) & board & ~(grid.holding(board, HIDDEN) if may_leave else 0):
-            raise invalid("way_out", board=grid.board(board), move=mover.move(leavers & -leavers, 0, 0))
+        taken = board & packing.everywhere | packing.stones
+        for token, fields in packing.sets(board).items():
+            for row in open_rows(packing.outline, fields, taken, with_steps=rules.steps):
+                after = board ^ (row.origin | row.landing) * packing.stamps[token]
+                if not (after in boards if row.landing else may_leave and token is Token.FACE_DOWN):
+                    move = moving.move_of(Action((row,)), packing.outline)
+                    raise invalid("way_out", board=packing.board(board), move=move)

@@ -1,13 +1,11 @@
 """Rechecks one answer against its own question and rules, and notes which of its parts that confirms."""
 
-import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from malpy import specification
 from malpy.checker.certificate import (
     Certificate,
     InvalidError,
@@ -16,17 +14,20 @@ from malpy.checker.certificate import (
     invalid,
     optional,
     part,
+    read_certificate,
+    rules_in,
     unconfirmed,
 )
 from malpy.checker.closure import check_certificate
-from malpy.checker.games import loop_start, require_answer, require_dead, saved_game
+from malpy.checker.games import check_death, loop_start, require_answer, require_dead, saved_game
+from malpy.checker.lengths import games_by_length
 from malpy.checker.question import Question, start_fault
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import allowed_totals, first_totals, piece_faults, start_endings
+from malpy.deduction.counting import piece_faults, start_endings
 from malpy.model import moving
 from malpy.model.position import Pattern, Position
-from malpy.model.rules import Rules, named_rules
+from malpy.model.rules import Rules
 from malpy.notation.given import as_pattern, as_position
 from malpy.records.game import Game
 from malpy.support import formats
@@ -111,19 +112,6 @@ def check_answer(line: int, answer: object, budget: Budget) -> CheckedAnswer:
     return CheckedAnswer(line, audit.shown, audit.rules, audit.verdict, valid, why, (*confirmed,), (*others,))
 
 
-def rules_in(data: Mapping[str, Any]) -> Rules:
-    settings = part(data, "rules", dict)
-    # `board` is younger than format 1.
-    if missing := specification.settings().keys() - settings.keys() - {"board"}:
-        raise invalid("bad_part", part=f"rules.{min(missing)}")
-    return _rules_of(json.dumps(settings, default=str))
-
-
-@lru_cache(maxsize=64)
-def _rules_of(settings: str) -> Rules:
-    return named_rules().changed(**json.loads(settings))
-
-
 class Audit:
     """An answer of `possible` or `find`, or a ruling of `moves` or `replay` that a position is dead."""
 
@@ -178,14 +166,17 @@ class Audit:
         return self._confirm_yes() if self.verdict == "possible" else self._confirm_no()
 
     def _confirm_no(self) -> Message:
-        if self.data.get("certificate") is None and (self.within is not None or self.goal):
-            raise (
-                unconfirmed("only_within", moves=self.within)
-                if not self.goal
-                else unconfirmed("no_certificate")
-            )
+        if self.data.get("certificate") is None and self.within is not None and not self.question.goal:
+            if (fewest := self._fewest_moves(self.within + 1)) <= self.within:
+                why = message("check.only_within", moves=self.within)
+                raise unconfirmed("length_left", why=why, moves=fewest)
+            return message("check.good_within", moves=self.within)
+        if self.data.get("certificate") is None and self.goal:
+            raise unconfirmed("no_certificate")
         asked = Certificate(self.pattern, self.rules, (), (), self.where, self.start, self.question.goal)
-        self._check(asked, self.condition)
+        certificate = asked.filled_from(part(self.data, "certificate", dict))
+        check_certificate(certificate, self.condition, self.budget)
+        self.confirmed.add("certificate")
         if self.goal:
             return message("check.good_no_game")
         key = (
@@ -193,20 +184,15 @@ class Audit:
         )
         return message(key, where=excerpt(self.where or "", 200), start=self.start)
 
-    def _check(self, question: Certificate, condition: Condition | None) -> None:
-        check_certificate(question.filled_from(part(self.data, "certificate", dict)), condition, self.budget)
-        self.confirmed.add("certificate")
-
     def _confirm_dead(self, position: Position) -> Message:
         if any(piece_faults(position.pattern(), position.seats, self.rules)) or not self.data.get(
             "certificate"
         ):
             raise unconfirmed("no_certificate")
-        if False not in start_endings(position, self.rules) or moving.is_stuck(position, self.rules):
+        if False not in start_endings(position, self.rules) or not moving.legal_moves(position, self.rules):
             raise invalid("not_playing")
-        self._check(
-            Certificate(anywhere(self.rules), self.rules, (), (), "won", position), self._condition("won")
-        )
+        check_death(position, read_certificate(part(self.data, "certificate", dict), self.rules), self.budget)
+        self.confirmed.add("certificate")
         return message("check.good_dead")
 
     def _confirm_yes(self) -> Message:
@@ -221,28 +207,36 @@ class Audit:
         if self.data.get(last_board, str(end)) != str(end):
             raise invalid("completed_differs", part=last_board)
         self.confirmed |= {"game", "completed"}
-        self._confirm_length(length)
         if self.goal:
             self.shown = end.pattern()
             self._confirm_goal(game)
         key = "check.good_find" if self.goal else "check.good_game" + ("_where" if self.condition else "")
-        return message(key, moves=length, where=excerpt(self.where or "", 200))
+        return self._confirm_length(length, message(key, moves=length, where=excerpt(self.where or "", 200)))
 
-    def _confirm_length(self, length: int) -> None:
-        """Only counting is used: a game has a move for each monkey that has left."""
+    def _confirm_length(self, length: int, why: Message) -> Message:
         bound = optional(self.data, "lower_bound", int)
-        if bound is None and not self.data.get("shortest"):
-            return
         if bound is not None and bound > length:
             raise invalid("bound_too_high", bound=bound, moves=length)
-        fewest = min(
-            first_totals(case.players, self.rules, case.start).monkeys - totals.monkeys
-            for case in self.question.cases()
-            for totals in allowed_totals(case.pattern, case.seats, self.rules, case.start)
-        )
+        claimed = length if self.data.get("shortest") else bound or 0
+        if self.question.goal or (self.condition and self.condition.is_about_matches):
+            fewest = claimed = 0  # no formula says that a round is dead, or that it loops
+        else:
+            fewest = self._fewest_moves(claimed) if claimed else 0
         self.confirmed |= {
             key for key, n in (("shortest", length), ("lower_bound", bound or 0)) if n <= fewest
         }
+        return why if fewest >= claimed else message("check.length_left", why=why, moves=fewest)
+
+    def _fewest_moves(self, claimed: int) -> int:
+        """The claim that no game has fewer moves is false, or confirmed up to the number returned."""
+        fewest = 0
+        with suppress(OutOfBudgetError):
+            for game in games_by_length(self.question, claimed - 1, self.budget):
+                if game:
+                    moves = " ".join(map(str, game.moves)) or "–"
+                    raise invalid("shorter_game", moves=fewest, start=game.start, game=moves)
+                fewest += 1
+        return fewest
 
     def _confirm_goal(self, game: Game) -> None:
         if self.goal == "loop":

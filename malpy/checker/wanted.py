@@ -2,103 +2,106 @@
 
 from collections.abc import Iterator
 
-from malpy.checker.certificate import invalid
-from malpy.checker.entries import ANY_TURN
-from malpy.checker.grid import DIGITS, GREY, HIDDEN, WHOLE_DIGIT
-from malpy.checker.mover import GridMover
-from malpy.checker.palette import Palette
+from malpy.checker.entries import ANY_TURN, ends_of
+from malpy.checker.judge import Judge
+from malpy.checker.palette import HIDDEN, Palette
+from malpy.checker.question import Case
 from malpy.conditions.condition import Condition, Term
 from malpy.conditions.evaluation import holds
-from malpy.deduction.counting import Totals, allowed_totals
+from malpy.deduction.counting import allowed_totals
 from malpy.deduction.hidden_colours import share_out
 from malpy.model.board import COLOURS, Board, Token
+from malpy.model.field import bits_of
 from malpy.model.move import Jump
-from malpy.model.position import Last, Pattern, Position, Seats
+from malpy.model.position import Last, Position
+from malpy.model.traits import Trait, is_as_printed
 from malpy.support.budget import Budget
 
 
 class Wanted:
     """The model's evaluator has the last word. The rest only spares it the boards that plainly do not fit."""
 
-    def __init__(
-        self,
-        pattern: Pattern,
-        condition: Condition | None,
-        mover: GridMover,
-        seats: Seats,
-        start: Position | None,
-        budget: Budget,
-    ) -> None:
-        self.pattern, self.condition, self.mover = pattern, condition, mover
-        self.seats, self.budget = seats, budget
-        grid, rules = mover.grid, mover.rules
+    def __init__(self, case: Case, judge: Judge, budget: Budget) -> None:
+        self.case, self.judge, self.packing, self.budget = case, judge, judge.packing, budget
+        pattern, condition, rules = case.pattern, case.condition, case.rules
         needs = {term.operator for term in conjuncts(condition)}
-        self._needs_stuck = "stuck" in needs
-        totals = allowed_totals(pattern, seats, rules, start)
-        self._totals = {each for each in totals if each.won or "won" not in needs}
-        self._fixed = grid.fields & ~grid.pack(pattern.open_fields)
-        self._taken = grid.number(pattern.board) & grid.fields
-        self._greys = grid.pack(pattern.board.fields_of(Token.GREY))
-        named = {*mover.palette.shown, *pattern.board.values(), *(condition.colours if condition else ())}
-        # One move later any colour can matter, since any can win by it.
-        self._palette = Palette(
-            grid, rules, seats, COLOURS if condition and condition.reads_next else named, start
+        self._needs_win = "won" in needs
+        self._needs_stuck = "stuck" in needs and rules.has(Trait.FACE_DOWN)
+        totals = allowed_totals(pattern, case.seats, rules, case.start)
+        if self._needs_win and judge.only_last_monkey_wins:
+            totals = [each for each in totals if each.won]
+        self._totals = {(each.monkeys, each.greys) for each in totals}
+        fixed = self.packing.everywhere & ~bits_of(pattern.open_fields)
+        self._fixed = fixed * self.packing.stamps[Token.GREY]
+        self._shown = self.packing.number(pattern.board.face_down())
+        # Whether a condition holds can turn on all that the clauses read.
+        self._reads_turn = bool(condition and (condition.reads_turn or judge.reads_turn))
+        self._reads_last = bool(condition and (condition.reads_ban or not judge.only_last_monkey_wins))
+        named = {*judge.palette.shown, *pattern.board.values(), *(condition.colours if condition else ())}
+        others_read = any(
+            clause.reads_colours and not is_as_printed(clause, rules) for clause in rules.clauses
         )
-        self._unshown = [
-            limit for limit in self._palette.most if limit[0] not in dict(mover.palette.most[:-1])
-        ]
-        self._tried: set[tuple[int, bool, int, int]] = set()
+        # One move later any colour can matter, since any can win by it.
+        needs_all = condition and (condition.reads_next or others_read)
+        self._palette = Palette(rules, case.seats, COLOURS if needs_all else named, case.start)
+        self._unshown = [limit for limit in self._palette.most if limit[0] not in judge.palette.shown]
+        self._ruled_out: set[object] = set()
 
-    def has_totals_of(self, board: int, won: bool) -> bool:
-        greys = self.mover.palette.count(board, GREY)
-        return Totals((board & self.mover.grid.fields).bit_count() - greys, greys, won) in self._totals
+    def has_totals_of(self, board: int) -> bool:
+        monkeys = self.packing.monkeys(board).bit_count()
+        return (monkeys, (board & self.packing.everywhere).bit_count() - monkeys) in self._totals
 
-    def require_other(self, board: int, won: bool, turn: int, last: Jump | Last) -> None:
-        """No position that the board stands for may fit."""
-        pattern, condition, mover = self.pattern, self.condition, self.mover
-        if pattern.last not in (None, last) or not self._looks_right(board):
-            return
-        ban = mover.ban_of(last) if condition and condition.reads_ban else 0
-        turns = range(1, len(self.seats) + 1) if turn == ANY_TURN else [turn]
+    def example(self, board: int, won: bool, turn: int, last: Jump | Last) -> Position | None:
+        """A position that the board stands for, and that fits."""
+        case, pattern = self.case, self.case.pattern
+        if board & self._fixed != self._shown or pattern.last not in (None, last):
+            return None
+        turns = range(1, case.players + 1) if turn == ANY_TURN else [turn]
         if pattern.turn:
             turns = [each for each in turns if each == pattern.turn]
-        elif not (condition and condition.reads_turn):
+        elif not self._reads_turn:
             turns, turn = turns[:1], ANY_TURN
-        if (case := (board, won, turn, ban)) in self._tried:
-            return
-        self._tried.add(case)
-        if self._needs_stuck and any(not mover.is_banned(ban, *link[1:3]) for link in mover.jumps(board)):
-            return
-        for coloured in self._colourings(board, won):
-            for position in (Position(coloured, self.seats, each, last) for each in turns):
-                self.budget.check()
-                if pattern.matches(position) and (not condition or holds(condition, position, mover.rules)):
-                    raise invalid("reaches_wanted", position=position)
+        tried = board, won, turn, self._reads_last and ends_of(last)
+        if tried in self._ruled_out or (self._needs_win and not won) or not self.has_totals_of(board):
+            return None
+        if not (self._needs_stuck and self._has_a_jump(board, last)):
+            for coloured in self._colourings(board, won):
+                for position in (Position(coloured, case.seats, each, last) for each in turns):
+                    self.budget.check()
+                    if pattern.matches(position) and (
+                        not case.condition or holds(case.condition, position, case.rules)
+                    ):
+                        return position
+        self._ruled_out.add(tried)
+        return None
 
-    def _looks_right(self, board: int) -> bool:
-        greys = self.mover.grid.holding(board, GREY)
-        return board & self._fixed == self._taken and greys & self._fixed == self._greys
+    def _has_a_jump(self, board: int, last: Jump | Last) -> bool:
+        referee = self.judge.referee(board, 1, ends_of(last))
+        return any(map(referee.may_jump, referee.rows))
 
     def _colourings(self, board: int, won: bool) -> Iterator[Board]:
-        """One for each way to place the colours that are named, and for each winner among the others."""
-        grid, palette, rules = self.mover.grid, self._palette, self.mover.rules
-        unknown = grid.holding(board, HIDDEN)
-        for field, token in self.pattern.board.items():
-            if token in palette.shown and unknown & (place := grid.place[field]):
-                if token in self.mover.palette.shown:
+        """One for each way to place the colours that are named, and for each other that can have run out."""
+        packing, palette, seats, rules = self.packing, self._palette, self.case.seats, self.case.rules
+        unknown = packing.holding(board, HIDDEN)
+        for field, token in self.case.pattern.board.items():
+            if token in palette.shown and unknown & field.bit:
+                if token in self.judge.palette.shown:
                     return
-                board, unknown = board & ~(place * WHOLE_DIGIT) | place * DIGITS[token], unknown - place
-        others = [colour for colour in rules.colours(self.seats) if colour not in palette.shown]
-        troop = rules.troop(len(self.seats))
+                board, unknown = board | field.bit * packing.stamps[token], unknown - field.bit
+        others = [colour for colour in rules.colours(seats) if colour not in palette.shown]
+        troop = rules.troop(len(seats))
         for painted in palette.paintings(board, unknown, self._unshown):
             self.budget.check()
-            is_won = not all(grid.holding(painted, digit) for digit in palette.shown_seats)
-            if is_won and not won:
+            has_run_out = not all(packing.holding(painted, colour) for colour in palette.shown_seats)
+            if has_run_out and not won and palette.last_monkey_wins:
                 continue
-            shown = grid.board(painted)
-            hidden = shown.fields_of(Token.FACE_DOWN)
-            for winner in [c for c in others if c in self.seats] if won and not is_won else [None]:
-                bounds = {c: (0, 0) if c is winner else (int(c in self.seats), troop) for c in others}
+            shown = packing.board(painted)
+            hidden = shown.fields_of(HIDDEN)
+            emptied: list[Token | None] = [c for c in others if c in seats and won and not has_run_out]
+            if has_run_out or not (won and self.judge.only_last_monkey_wins):
+                emptied.append(None)
+            for empty in emptied:
+                bounds = {c: (0, 0) if c is empty else (int(c in seats), troop) for c in others}
                 if (colours := share_out(len(hidden), bounds)) is not None:
                     yield shown.put_all(dict(zip(hidden, colours, strict=True)))
 

@@ -21,31 +21,34 @@ from malpy.schemas.words import (
     one_of,
     shape,
 )
+from malpy.support import formats
 
-_CLOSURE = {"players": many(PLAYERS), "closed_fields": many(many(FIELD)), "boards": many(TEXT)}
-_CLOSURE_2 = _CLOSURE | {
-    "direction": one_of(["backwards", "forwards", "jumps"]),
-    "colours": matching("[rybgpw]*"),
-    "ends": many(TEXT),
-    "least": keyed(matching("[mrybgpw]"), COUNT),
-}
-_QUESTION_2 = {"where": maybe(TEXT), "from": maybe(POSITION), "goal": maybe(one_of(["dead", "loop"]))}
-_ALWAYS = {
+_CLOSURE = shape(
+    players=many(PLAYERS),
+    seats=noted("The one draw that it serves, if not all.", maybe(matching("[rybgpw]{2,6}"))),
+    direction=one_of(["backwards", "forwards", "jumps"]),
+    colours=matching("[rybgpw]*"),
+    closed_fields=many(many(FIELD)),
+    boards=many(TEXT),
+    ends=many(TEXT),
+    least=keyed(matching("[mrybgpw]"), COUNT),
+)
+_OF_ONE_ROUND = {
+    "format": exactly(formats.ANSWER.version),
     "position": POSITION,
+    "where": maybe(TEXT),
+    "from": maybe(POSITION),
+    "goal": maybe(one_of(["dead", "loop"])),
     "rules": RULES,
     "counting": many(PLAYERS),
+    "closures": many(_CLOSURE),
     "sha256": matching("[0-9a-f]{64}"),
 }
-
-_FORMAT_2 = {"format": exactly(2), **_ALWAYS, **_QUESTION_2, "closures": many(shape(**_CLOSURE_2))}
 _ROUNDS = noted(
-    "For a condition about matches: the questions about one round.", many(shape(None, **_FORMAT_2))
+    "For a condition about matches: the questions about one round.", many(shape(None, **_OF_ONE_ROUND))
 )
 
-CERTIFICATE = either(
-    shape(format=exactly(1), **_ALWAYS, closures=many(shape(**_CLOSURE))),
-    shape({"rounds": _ROUNDS}, **_FORMAT_2),
-)
+CERTIFICATE = shape({"rounds": _ROUNDS}, **_OF_ONE_ROUND)
 
 _VALID = noted("Null if an answer was unknown, or its verdict rests on something unconfirmed.", maybe(FLAG))
 

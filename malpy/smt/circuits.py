@@ -178,14 +178,21 @@ def _is_truth(value: Fields) -> bool:
 class FieldSet(Unknown):
     """`members` says, for a field's bit, whether the field is in the set. `rest` says it of the others."""
 
-    __slots__ = ("_complement", "members", "rest")
+    __slots__ = ("_complement", "_has_any", "_within", "members", "rest")
 
     def __init__(self, members: Mapping[int, Truth], rest: Truth = FALSE) -> None:
         self.members, self.rest = members, rest
+        # The skeleton asks the same of a set for each row of the board, so the answers are kept.
         self._complement: FieldSet | None = None
+        self._has_any: Truth | None = None
+        self._within: dict[int, Fields] = {}
 
     def __and__(self, other: Fields) -> Fields:
-        return self._joined(_as_set(other), _both, FALSE)
+        if not isinstance(other, int):
+            return self._joined(_as_set(other), _both, FALSE)
+        if other not in self._within:
+            self._within[other] = self._joined(_as_set(other), _both, FALSE)
+        return self._within[other]
 
     def __or__(self, other: Fields) -> Fields:
         return self._joined(_as_set(other), _either, TRUE)
@@ -206,7 +213,9 @@ class FieldSet(Unknown):
         return self._complement
 
     def has_any(self) -> Truth:
-        return some([*self.members.values(), self.rest])
+        if self._has_any is None:
+            self._has_any = some([*self.members.values(), self.rest])
+        return self._has_any
 
     def count(self) -> Number:
         assert self.rest is FALSE, "only fields of the board can be counted"

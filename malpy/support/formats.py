@@ -31,7 +31,7 @@ RULES = Format("rules", 2)
 
 RECORD = Format("record", 3)
 
-ANSWER = Format("answer", 2)
+ANSWER = Format("answer", 3)
 
 VECTORS = Format("vectors", 2)
 

@@ -8,29 +8,44 @@ from itertools import combinations, permutations
 
 import pytest
 from drawn_boards import drawn
+from plain_search import random_house_rules
 
 from malpy.checker.answers import check
 from malpy.checker.certificate import Certificate, Closure, anywhere
+from malpy.checker.links import Links
+from malpy.claims import Context
 from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import faults
 from malpy.model import moving
 from malpy.model.board import Token
-from malpy.model.jumping import ban
 from malpy.model.position import Pattern, Position, usual_seats
+from malpy.proofs.ties.checker import the_checker_misses_no_move
 
 BENT = (" s s .", "s @ s", " . .")
 APART = ("s s . .   s .", "         . s .")
+
+
+def own(**clause):
+    return {"house": {"en": "A house rule.", **clause}}
+
+
 GAMES = [
     (drawn(*BENT, monkeys=2, greys=1, grey_fields="a1,b1"), 2),
     (drawn(*BENT, monkeys=1, stuck="pass", undo_ban="same-monkey", grey_after_win=True), 3),
     (drawn(". s s s s . @", monkeys=2, stuck="pass", grey_fields="not-vacated"), 2),
     (drawn(*APART, monkeys=2, greys=0, undo_ban="off"), 2),
+    (drawn(*BENT, monkeys=2, greys=1, chain=2, rule=own(forbid="over & kin != {} and turn == 2")), 2),
+    (drawn(*BENT, monkeys=1, steps=True, rule=own(wins="a3 in own or last_origin == {c2}")), 2),
+    (drawn(*BENT, monkeys=2, greys=1, stuck="pass", rule=own(grey_on="near(own) - last_landing")), 2),
 ]
 each_game = pytest.mark.parametrize(
     ("rules", "players"),
-    [pytest.param(*game, id=str(n), marks=[pytest.mark.slow] * (n != 1)) for n, game in enumerate(GAMES)],
+    [
+        pytest.param(*game, id=str(n), marks=[pytest.mark.slow] * (n not in (1, 5)))
+        for n, game in enumerate(GAMES)
+    ],
 )
 
 
@@ -54,8 +69,8 @@ def reached(rules, players, start=None):
     return found
 
 
-def is_won(position):
-    return moving.winner(position.board, position.seats) is not None
+def is_won(position, rules):
+    return moving.winner_in(position, rules) is not None
 
 
 def shown(board, colours):
@@ -63,11 +78,12 @@ def shown(board, colours):
 
 
 def forwards(rules, players, start):
-    bans = defaultdict(set)
+    lasts = defaultdict(dict)
     for position in reached(rules, players, start):
-        if not is_won(position):
-            bans[f"{position.board} turn={position.turn}"].add(str(ban(position, rules) or "none"))
-    lines = tuple(f"{board} ban={','.join(sorted(names))}" for board, names in bans.items())
+        if not is_won(position, rules):
+            read = moving.last_ends_read(position, rules)
+            lasts[f"{position.board} turn={position.turn}"][read] = str(position.last)
+    lines = tuple(f"{board} last={','.join(sorted(names.values()))}" for board, names in lasts.items())
     return Closure((players,), (), lines, colours="".join(usual_seats(players)), forwards=True)
 
 
@@ -88,6 +104,7 @@ def backwards(rules, players, start):
 
 
 def says_no(rules, pattern, closure, where=None, start=None):
+    pattern = pattern.seated(pattern.seats)
     certificate = Certificate(pattern, rules, (), (closure,), where, start)
     question = {"position": str(pattern), "where": where, "from": start and str(start)}
     answer = {"verdict": "impossible", "rules": rules.to_json(), "certificate": certificate.to_json()}
@@ -106,7 +123,7 @@ def some_pattern(chance, rules, position):
 
 
 def starts(chance, rules, players):
-    playing = [position for position in reached(rules, players) if not is_won(position)]
+    playing = [position for position in reached(rules, players) if not is_won(position, rules)]
     return [None, chance.choice(playing)]
 
 
@@ -161,3 +178,43 @@ def test_no_board_or_ban_can_be_left_out_of_a_set_closed_forwards(rules, players
         lines = (*closure.boards[:at], *([kept] if comma else []), *closure.boards[at + 1 :])
         result = says_no(rules, pattern, replace(closure, boards=lines), "players == 9")
         assert result.why.key in ("check.way_out", "check.misses_start")
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.slow) for n in range(12, 200))]
+)
+def test_no_move_is_missed_under_rules_of_the_users_own(seed):
+    assert the_checker_misses_no_move(Context(random_house_rules(seed))).status == "tested"
+
+
+@pytest.mark.parametrize("forgotten", ["escapes_back", "jumps_back", "departures"])
+def test_a_checker_that_misses_moves_is_caught(forgotten, monkeypatch):
+    monkeypatch.setattr(Links, forgotten, lambda *_: iter(()))
+    assert the_checker_misses_no_move(Context(GAMES[0][0])).game
+
+
+def face_down(rules, players):
+    """Closed forwards, with the colours, the turn and the last move left out. It need not be closed."""
+    playing = (position for position in reached(rules, players) if not is_won(position, rules))
+    return Closure((players,), (), tuple({str(each.board.face_down()) for each in playing}), forwards=True)
+
+
+def face_down_and_unreached(rules, players):
+    seen = {position.board.face_down() for position in reached(rules, players)}
+    placed, fields = rules.monkeys_placed(players), rules.layout.monkey_fields
+    tokens = [
+        (Token.FACE_DOWN,) * n + (Token.GREY,) * g
+        for n in range(1, placed + 1)
+        for g in range(placed - n + 1)
+    ]
+    every = (board for each in tokens for board in boards(rules, fields, each))
+    return Closure((players,), (), tuple(str(board) for board in every if board not in seen))
+
+
+@each_game
+@pytest.mark.parametrize("listed", [face_down, face_down_and_unreached])
+def test_hiding_things_never_proves_a_false_no(rules, players, listed):
+    chance, closure = random.Random(5), listed(rules, players)
+    for position in chance.sample(reached(rules, players), 4):
+        hidden = replace(position.pattern(), board=shown(position.board, chance.choice(["", "y"])))
+        assert says_no(rules, hidden, closure).valid is False

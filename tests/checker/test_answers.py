@@ -38,7 +38,7 @@ def swapped(data, **changes):
 
 def test_answers_stored_in_format_2_stay_valid():
     result = check(SAMPLES / "answers-2.jsonl")
-    assert [answer.valid for answer in result.answers] == [True, True, True, None, True, True, True, True]
+    assert [answer.valid for answer in result.answers] == [True] * 8
 
 
 def test_an_old_certificate_for_the_usual_draw_is_reported_as_such():
@@ -49,13 +49,32 @@ def test_an_old_certificate_for_the_usual_draw_is_reported_as_such():
 
 
 def test_what_was_not_confirmed_is_named():
-    boastful = LONG_GAME | {"shortest": True, "lower_bound": 16, "nearest": [{}], "note": "x"}
+    boastful = LONG_GAME | {"nearest": [{}], "note": "x"}
     result = run("check", "-", "--json", stdin=json.dumps(boastful))
     (said,) = result.json["answers"]
     assert (result.code, said["confirmed"]) == (0, ["verdict", "game", "completed"])
-    assert said["unconfirmed"] == ["shortest", "lower_bound", "nearest", "note"]
-    assert "Not confirmed: shortest, lower_bound" in run("check", "-", stdin=json.dumps(boastful)).out
+    assert said["unconfirmed"] == ["nearest", "note"]
+    assert "Not confirmed: nearest" in run("check", "-", stdin=json.dumps(boastful)).out
     assert check(OLD[0]).answers[0].unconfirmed == ("reasons",)
+
+
+def test_a_game_that_is_called_shortest_is_held_against_a_shorter_one():
+    assert verdict_on(LONG_GAME | {"shortest": True}) == (False, "shorter_game")
+    assert verdict_on(LONG_GAME | {"lower_bound": 16}) == (False, "shorter_game")
+    found = possible(where="players == 2 and count(monkeys & rim) >= 3", shortest=True).to_json()
+    assert {"shortest", "lower_bound"} <= set(check(found).answers[0].confirmed)
+
+
+def test_a_no_within_some_moves_is_solved_afresh():
+    assert verdict_on(NOT_WITHIN) == (True, "good_within")
+    assert verdict_on(NOT_WITHIN | {"within": 12}) == (False, "shorter_game")
+
+
+def test_a_length_that_the_time_is_too_short_for_stays_unconfirmed():
+    (no,) = check(NOT_WITHIN, timeout=1e-6).answers
+    (yes,) = check(LONG_GAME | {"shortest": True}, timeout=1e-6).answers
+    assert (no.valid, yes.valid, "shortest" in yes.unconfirmed) == (None, True, True)
+    assert "--timeout" in yes.why.text()
 
 
 def test_a_bound_is_confirmed_by_counting_or_refuted_by_the_game():
@@ -67,7 +86,6 @@ def test_a_bound_is_confirmed_by_counting_or_refuted_by_the_game():
 @pytest.mark.parametrize(
     ("data", "why"),
     [
-        (NOT_WITHIN, "only_within"),
         (NO_LOOP | {"certificate": None}, "no_certificate"),
         (IS_DEAD | {"certificate": None}, "no_certificate"),
     ],
@@ -135,7 +153,7 @@ def test_a_set_with_a_loop_or_a_dead_board_does_not_rule_them_out(goal, fault):
 
 
 def test_a_dead_position_cannot_be_swapped_for_a_live_one():
-    assert verdict_on(IS_DEAD | {"position": f"{START} players=2"}) == (False, "other_from")
+    assert verdict_on(IS_DEAD | {"position": f"{START} players=2"}) == (False, "not_its_certificate")
 
 
 def test_a_certificate_is_checked_alone():

@@ -197,8 +197,8 @@ def test_a_certificate_past_the_limit_is_refused(monkeypatch):
 
 
 def test_a_newer_format_is_named():
-    with pytest.raises(InputError, match="version 3"):
-        check(resealed(answer(CLOSED), format=3))
+    with pytest.raises(InputError, match="version 4"):
+        check(resealed(answer(CLOSED), format=4))
 
 
 @pytest.mark.parametrize(("encoding", "indent"), [("utf-8", None), ("utf-16", 2), ("utf-8-sig", "\t")])
