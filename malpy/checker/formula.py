@@ -103,13 +103,6 @@ class Remaining:
                 return position
         return None
 
-    def sought(self, position: Position) -> Pattern:
-        """The position with only the words that the question reads."""
-        reads_turn = self.pattern.turn or (self.condition and self.condition.reads_turn)
-        reads_last = self.pattern.last or (self.condition and self.condition.reads_ban)
-        turn, last = position.turn if reads_turn else None, position.last if reads_last else None
-        return Pattern(position.board, self.seats, turn, last, seats_given=True)
-
 
 def has_a_real_last(position: SymbolicPosition, start: Position | None) -> Truth:
     """Only a start can have a last jump that its board does not show."""

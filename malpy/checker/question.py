@@ -61,7 +61,7 @@ class Question:
     def starts(self) -> Pattern | None:
         """What the first position of a game must fit, if that is not a set-up."""
         if isinstance(self.start, Position):
-            return self.start.pattern().seated(self.start.seats)
+            return as_given(self.start, self.rules)
         return self.start and replace(self.start, last=self.start.last or Last.NONE)
 
     def cases(self) -> list[Case]:

@@ -1,15 +1,22 @@
-"""The parts of a drawn board between which no jump or step leads, and how many tokens each can hold."""
+"""The parts of a board between which no legal jump or step leads, and how many tokens each can hold."""
 
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from malpy.model.board import Token
-from malpy.model.field import Field
-from malpy.model.layout import Layout
+from malpy.model.field import Field, bits
+from malpy.model.moment import Moment
 from malpy.model.position import Position
+from malpy.model.referee import Referee
+from malpy.model.rows import rows_from
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
+
+# A clause with none of these words judges a row by the board's shape alone, in every position alike.
+_WORDS_OF_A_POSITION = (
+    *("holding", "monkeys", "taken", "free", "kin", "own", "last_origin", "last_landing"),
+    *("players", "turn", "escapes", "escaped", "escaped_own"),
+)
 
 
 class Region(NamedTuple):
@@ -29,7 +36,7 @@ class Region(NamedTuple):
 
 def regions(rules: Rules, start: Position | None = None) -> tuple[Region, ...]:
     """For play from a set-up, or from `start`. Empty if the board is one region."""
-    parts = _parts(rules.layout, rules.steps)
+    parts = _parts(rules)
     return tuple(_region(part, rules, start) for part in parts) if len(parts) > 1 else ()
 
 
@@ -42,12 +49,14 @@ def _region(fields: frozenset[Field], rules: Rules, start: Position | None) -> R
 
 
 @lru_cache(maxsize=64)
-def _parts(layout: Layout, with_steps: bool) -> tuple[frozenset[Field], ...]:
-    part_of = {field: frozenset([field]) for field in layout.monkey_fields}
-    for line in layout.lines:
-        for (near, origin), (far, landing) in combinations(enumerate(line), 2):
-            is_a_way = with_steps or far - near > 1
-            if is_a_way and origin in part_of and landing in part_of and landing not in part_of[origin]:
-                joined = part_of[origin] | part_of[landing]
-                part_of.update(dict.fromkeys(joined, joined))
-    return tuple(dict.fromkeys(part_of.values()))
+def _parts(rules: Rules) -> tuple[frozenset[Field], ...]:
+    layout, outline = rules.layout, rules.layout.outline
+    lasting = [clause for clause in rules.forbid if not clause.uses(*_WORDS_OF_A_POSITION)]
+    referee = Referee(rules, Moment(outline, (), {}, ()))
+    part_of = {field.bit: field.bit for field in layout.monkey_fields}
+    for row in rows_from(outline, sum(part_of), with_steps=rules.steps):
+        is_new = row.landing in part_of and not row.landing & part_of[row.origin]
+        if is_new and not referee.bars(row, lasting):
+            joined = part_of[row.origin] | part_of[row.landing]
+            part_of.update(dict.fromkeys(bits(joined), joined))
+    return tuple(frozenset(outline.fields_in(part)) for part in dict.fromkeys(part_of.values()))

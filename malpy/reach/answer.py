@@ -6,10 +6,11 @@ from enum import StrEnum
 from malpy.checker.certificate import Certificate
 from malpy.checker.question import Question
 from malpy.model.field import Field
-from malpy.model.position import Pattern, Position
+from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.support.errors import Reason
+from malpy.support.formats import ANSWER
 from malpy.support.messages import Language, Message, message
 
 
@@ -61,7 +62,7 @@ class Answer:
         return replace(
             unasked,
             where=question.where,
-            start=question.starts if isinstance(question.start, Position) else question.start,
+            start=question.starts,
             within=question.within,
         )
 
@@ -90,10 +91,8 @@ class Answer:
         return message("nearest.some" if self.nearest_cut else "nearest.all")
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
-        # The first format has no place for more than a position, and the most programs can read it.
-        asks_more = self.where is not None or self.start is not None or self.within is not None
         return {
-            "format": 2 if asks_more else self.certificate.format if self.certificate else 1,
+            "format": ANSWER.version,
             "verdict": self.verdict.value,
             "position": str(self.position),
             "where": self.where,

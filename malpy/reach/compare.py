@@ -17,7 +17,7 @@ from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import find
+from malpy.reach.find import find
 from malpy.reach.parting import game_to_a_parting, ways_to_part
 from malpy.reach.properties import Property, PropertySearch
 from malpy.records.game import Game

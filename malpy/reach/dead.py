@@ -1,5 +1,7 @@
 """Whether anybody can still win a round."""
 
+from collections.abc import Iterator
+
 from malpy.model.board import Token
 from malpy.model.history import History
 from malpy.model.position import Position
@@ -23,32 +25,28 @@ def is_dead(
     the round is taken to begin here.
     """
     space = StateSpace(position, rules)
-    if not space.successors(space.root):
+    if space.root >= space.won or not space.has_a_move(space.root):
         return False
     budget = (budget or Budget()).at_most(steps=_STATES_TIMES_LINES // len(rules.layout.lines))
     prospect = seek_win(space, space.root, budget)
     if prospect.hopeless:
         return True if not space.may_be_won else None
     if earlier and rules.repetition:
-        return _is_dead_after(earlier, space, budget)
+        return _is_dead_after(earlier, StateSpace(position, rules, keeps_turn=True), budget)
     if prospect.exhausted:
-        each_wins = all(seek_win(space, painted, budget).path for painted in space.painted(space.root))
+        each_wins = all(seek_win(space, each, budget).path for each in _colourings(space, space.root))
         return False if each_wins else None
     return False if prospect.path else None
 
 
 def _is_dead_after(earlier: History, space: StateSpace, budget: Budget) -> bool | None:
     """A shortest win repeats nothing, so only the positions that came before it can stand in its way."""
-    rules, players = space.rules, len(space.seats)
-    root = space.root | space.as_note(space.origin.turn)
+    rules, root = space.rules, space.root
 
     def following(state: Packed) -> list[Packed]:
-        turn = space.note(state)
         budget.spend(_COST_OF_LOOKING_BACK)
-        times = earlier.count(occurrence(space.position(state, turn), rules)) + 1
-        if times >= rules.repetition:
-            return []
-        return [each | space.as_note(turn % players + 1) for each in space.successors(state)]
+        times = earlier.count(occurrence(space.position(state), rules)) + 1
+        return [] if times >= rules.repetition else space.successors(state)
 
     prospect = seek_win(space, root, budget, following=following)
     if prospect.path:
@@ -57,16 +55,20 @@ def _is_dead_after(earlier: History, space: StateSpace, budget: Budget) -> bool 
     return True if prospect.exhausted and not space.of(Token.FACE_DOWN, root) else None
 
 
+def _colourings(space: StateSpace, state: Packed) -> Iterator[Packed]:
+    return filter(space.can_go_on, space.painted(state))
+
+
 def dead_colouring(space: StateSpace, state: Packed, budget: Budget) -> Packed | bool | None:
     """The state with colours that make it dead; False if there are none; None if the budget ends."""
-    if not space.successors(state):
+    if state >= space.won or not space.has_a_move(state):
         return False
     prospect = seek_win(space, state, budget)
     if prospect.path or not prospect.exhausted:
         return False if prospect.path else None
     if prospect.hopeless:
-        return next(space.painted(state))
-    for painted in space.painted(state):
+        return next(_colourings(space, state))
+    for painted in _colourings(space, state):
         if not (prospect := seek_win(space, painted, budget)).path:
             return painted if prospect.hopeless else None
     return False

@@ -13,10 +13,10 @@ from malpy.checker.question import Question
 from malpy.deduction.counting import Totals, allowed_totals, piece_faults
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.position import Pattern
+from malpy.model.traits import Trait
 from malpy.reach.answer import Answer, Nearby, Verdict
 from malpy.reach.asking import answer
-from malpy.reach.goals.fit import Fit
-from malpy.reach.seating import seatings_of
+from malpy.reach.target import Target
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import Message, message
 
@@ -91,12 +91,12 @@ def _plainly_fails(question: Question) -> bool:
     pattern, condition = question.sought, question.condition
     if condition is None or condition.reads_ban or pattern.open_fields or pattern.last:
         return False
-    fits = (
-        Fit(seating)
-        for seating in seatings_of(question)
-        if not any(piece_faults(pattern, seating.seats, seating.rules))
+    if not question.rules.has(Trait.PRINTED_WIN):  # who has won may then depend on the last move
+        return False
+    targets = (
+        Target(case) for case in question.cases() if not any(piece_faults(pattern, case.seats, case.rules))
     )
-    return not any(fit.may_fit(pattern.board) for fit in fits)
+    return not any(target.may_fit(pattern.board) for target in targets)
 
 
 class _Changer:
@@ -108,7 +108,7 @@ class _Changer:
         shown = set(given.board.values())
         # A token that is put down shows no more than the others do.
         is_coloured = Token.FACE_DOWN not in shown and shown.intersection(COLOURS)
-        in_play = {c for seating in seatings_of(question) for c in question.rules.colours(seating.seats)}
+        in_play = {c for case in question.cases() for c in question.rules.colours(case.seats)}
         monkeys = sorted(in_play, key=lambda c: (c not in shown, COLOURS.index(c)))
         self._kinds = [*(monkeys if is_coloured else [Token.FACE_DOWN]), Token.GREY]
         self._can_be_right = cache(self._can_be_made_right)
@@ -158,9 +158,9 @@ class _Changer:
         loose = replace(question.sought, board=board, open_fields=frozenset(board.free_fields()))
         return {
             totals
-            for seating in seatings_of(replace(question, pattern=loose))
-            if not any(piece_faults(loose, seating.seats, rules))
-            for totals in allowed_totals(loose, seating.seats, rules, seating.start)
+            for case in replace(question, pattern=loose).cases()
+            if not any(piece_faults(loose, case.seats, rules))
+            for totals in allowed_totals(loose, case.seats, rules, case.start)
         }
 
 

@@ -1,16 +1,21 @@
 """Is this position possible? The one question, as a caller puts it."""
 
-from malpy.notation.given import PositionLike, RulesLike
+from malpy.checker.question import Question, as_given, start_fault
+from malpy.conditions.reading import read_condition
+from malpy.deduction.counting import assume
+from malpy.model.position import Pattern, Position
+from malpy.model.rules import Rules
+from malpy.notation.given import PositionLike, RulesLike, as_pattern
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
-from malpy.reach.question import read_question
-from malpy.support.arguments import as_seconds, as_truth, refuse_without
+from malpy.support.arguments import as_count, as_seconds, as_truth, refuse_without
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 
 DEFAULT_TIMEOUT = 30.0
+LONGEST_WITHIN = 1_000_000
 
 
 def possible(
@@ -46,3 +51,42 @@ def possible(
     from malpy.reach.nearest import with_nearest  # only now, since it loads the solver
 
     return with_nearest(found, question, budget)
+
+
+def read_question(
+    rules: Rules,
+    position: PositionLike | None = None,
+    where: str | None = None,
+    start: PositionLike | None = None,
+    within: int | None = None,
+    *,
+    shortest: bool = False,
+) -> Question:
+    is_of_one_round = start is not None or within is not None or shortest
+    return Question(
+        rules,
+        None if position is None else _as_given(position, rules),
+        None if where is None else read_condition(where, rules, allow_match=not is_of_one_round),
+        None if start is None else _as_start(start, rules),
+        None if within is None else as_count("within", within, 0, LONGEST_WITHIN),
+    )
+
+
+def _as_given(given: PositionLike, rules: Rules) -> Pattern:
+    pattern = as_pattern(given, rules)
+    return as_given(given, rules) if isinstance(given, Position) else pattern
+
+
+def _as_start(given: PositionLike, rules: Rules) -> Pattern:
+    """No game need reach it, but it must be made of this game's tokens."""
+    try:
+        start = _as_given(given, rules)
+        if start.open_fields:
+            raise InputError(message("notation.pattern_here", field=min(start.open_fields)))
+    except InputError as error:
+        raise error.at(message("possible.start_label")) from None
+    if not Question(rules, start=start).cases():
+        raise InputError(
+            message("possible.odd_start", cause=start_fault(start, assume(start, rules).seats, rules))
+        )
+    return start

@@ -1,7 +1,7 @@
 """The JSON output of `possible` and `find`."""
 
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import Goal
+from malpy.reach.find import Goal
 from malpy.schemas.certificates import CERTIFICATE
 from malpy.schemas.shared import (
     GAME,

@@ -85,8 +85,11 @@ class Arrivals:
                 lifted = board ^ grey ^ grey << grey_shift
                 for origin in bits(self._origins(lifted, kind)):
                     before = lifted | origin * token
-                    if not is_called or self._greys_heed_last or self._takes_grey(before, origin, grey):
-                        yield (origin, 0, grey), before
+                    if is_called and not self._greys_heed_last:
+                        fields = space.fields_for_grey(before, origin)
+                        if not fields & grey if grey else fields:
+                            continue
+                    yield (origin, 0, grey), before
 
     def _origins(self, lifted: Packed, kind: Token) -> int:
         """The free fields from which a token of this kind can have escaped."""
@@ -104,10 +107,6 @@ class Arrivals:
                 before = lifted | row.origin | row.origin << space.shifts[kind]
                 found |= 0 if self._is_always_barred(before, row) else row.origin
         return found
-
-    def _takes_grey(self, before: Packed, origin: int, grey: int) -> bool:
-        fields = self.space.fields_for_grey(before, origin)
-        return bool(fields & grey) if grey else not fields
 
     def _with_chains(self, links: list[Link]) -> Iterator[Link]:
         """Each jump alone, and as the end of every chain."""
@@ -144,6 +143,8 @@ class Arrivals:
         """Of these arrivals at a state, those after which the move on to `after` would be illegal."""
         if self._has_printed_ban and move != PASS:
             arrivals = [link for link in arrivals if link[0][1] == move[0]]
+        if not arrivals:
+            return arrivals
         lasts = [self.space.last_after(link[0]) for link in arrivals]
         is_allowed = {last: self.allows(state | last, move, after) for last in set(lasts)}
         return [link for link, last in zip(arrivals, lasts, strict=True) if not is_allowed[last]]
@@ -155,6 +156,8 @@ class Arrivals:
             return False
         if move == PASS:
             return not any(space.first_jumps(state)) and space.has_a_move(state)
+        if move[1] and len(move) == 3:  # by far the commonest, so it is spared the rest
+            return not space.is_barred(state, space.shape.rows[move[0], move[1]])
         now = self._before_the_escape(state, move)
         if not now or move[1] or not self._greys_heed_last:
             return bool(now)

@@ -13,6 +13,7 @@ from malpy.model.field import bits as bits
 from malpy.model.layout import Layout
 from malpy.model.moment import Row
 from malpy.model.move import Escape, Jump, Move, Pass
+from malpy.model.rows import rows_from
 
 # A move as sets of one field: (origin, landing, grey), with 0 for what it does not have. A chain adds the
 # fields that it lands on in between.
@@ -122,8 +123,11 @@ class Geometry:
             found |= line[tokens & mask].exits
         return found
 
-    def entries(self, tokens: int) -> int:
-        return sum({row.origin for mask, line in self.lines for row in line[tokens & mask].ways_out})
+    @cached_property
+    def rows(self) -> dict[tuple[int, int], Row]:
+        """The row from each field to each other one in line with it."""
+        rows = rows_from(self.layout.outline, self.everything, with_steps=True)
+        return {(row.origin, row.landing): row for row in rows if row.landing}
 
     @cached_property
     def neighbours(self) -> dict[int, int]:

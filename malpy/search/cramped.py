@@ -1,9 +1,13 @@
 """Makes up boards whose tokens can get hardly anywhere. Dead rounds are common there, and rare elsewhere."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
+from malpy.deduction.counting import grey_counts
+from malpy.model.move import Jump
+from malpy.model.position import Last, Position
 from malpy.search.bitboard import Geometry, bits
 from malpy.search.breadth_first import breadth_first
 from malpy.search.states import Packed, StateSpace
@@ -14,10 +18,32 @@ _MOST_JUMPS = 3
 _SMALL_COMPONENT = 100
 
 
+def cramped_after_escapes(
+    space: StateSpace, escapes: Iterable[int], chance: random.Random
+) -> Iterator[Packed | None]:
+    """After one of these numbers of escapes. Jumps can be undone, so only an escape leads to such a board."""
+    rules, players = space.rules, len(space.seats)
+    placed = rules.monkeys_placed(players)
+    counts = [
+        (placed - gone, greys)
+        for gone in escapes
+        if 0 < gone <= placed - players
+        for greys in grey_counts(gone, False, players, rules)
+        if placed - gone + greys <= len(rules.layout.monkey_fields)
+    ]
+    return cramped_states(space, counts, chance)
+
+
+def position_of(space: StateSpace, state: Packed, turn: int = 1) -> Position:
+    """With no last jump, it is the position just after the escape."""
+    position = space.position(state, turn)
+    return position if isinstance(position.last, Jump) else replace(position, last=Last.OUT)
+
+
 def cramped_states(
     space: StateSpace, counts: Sequence[tuple[int, int]], chance: random.Random
 ) -> Iterator[Packed | None]:
-    """Face-down states with one of these counts of monkeys and greys, from which no monkey can ever escape.
+    """States with one of these counts of monkeys and greys, from which no monkey can ever escape.
 
     They never end, and no game need reach them. None stands for a failed attempt.
     """
@@ -31,7 +57,8 @@ def cramped_states(
             continue
         chosen = sum(chance.sample(safe, monkeys))
         state = space.face_down(chosen, tokens ^ shape.stones ^ chosen)
-        yield chance.choice([state, *space.jumps(state)[:1]])
+        state = space.painted_at_random(state, chance) if space.is_coloured else state
+        yield chance.choice([state, *space.jumps(state)[:1]]) if space.can_go_on(state) else None
 
 
 def _with_few_moves(shape: Geometry, monkeys: int, greys: int, chance: random.Random) -> int:

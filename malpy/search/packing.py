@@ -21,7 +21,7 @@ Path = list[Packed]
 # monkey. Above them all is the bit that says that the round is won.
 _TAKEN, _LAST_ORIGIN, _LAST_LANDING, _NUMBERS, _GREYS = range(5)
 # The layer of numbers holds the seat to move in three bits, and then the kind of the last move in two.
-_TURN, _KIND_SHIFT, _NUMBERS_WIDTH = 0b111, 3, 12
+_TURN, _KIND_SHIFT, _NUMBERS_WIDTH = 0b111, 3, 5
 _KINDS = (Last.NONE, Last.OUT, Last.PASS)
 
 
@@ -51,6 +51,7 @@ class Packing:
         self.colours = rules.colours(self.seats)
         kinds = [Token.GREY, Token.FACE_DOWN, *(c for c in COLOURS if c in self.colours or board.count(c))]
         self.shifts = {kind: (_GREYS + n) * width for n, kind in enumerate(kinds)}
+        self.grey_shift = self.shifts[Token.GREY]
         self.won = 1 << (_GREYS + len(kinds)) * width
         # The first field in every layer that holds tokens. Times a field, it is that field in all of them.
         self.column = 1 + sum(1 << shift for shift in self.shifts.values())
@@ -99,16 +100,6 @@ class Packing:
             return self.as_last(Last.OUT if move[0] else Last.PASS)
         return (move[-1] if len(move) > 3 else move[0]) * self._as_origin | move[1] * self._as_landing
 
-    def as_note(self, number: int) -> Packed:
-        return number << self.numbers_shift + 5
-
-    def note(self, state: Packed) -> int:
-        return state >> self.numbers_shift + 5 & 127
-
-    def ban(self, state: Packed) -> object:
-        landing, origin = (self.shape.field.get(bit) for bit in self.last_ends(state))
-        return Jump(origin, landing) if origin and landing else origin
-
     # Unpacking.
 
     def of(self, kind: Token, state: Packed) -> int:
@@ -116,7 +107,7 @@ class Packing:
 
     def monkeys(self, state: Packed) -> int:
         """All but the greys."""
-        return state & self.everything & ~(self.stones | state >> _GREYS * self.width)
+        return state & self.everything & ~(self.stones | state >> self.grey_shift)
 
     def turn(self, state: Packed) -> int:
         """0 if the turn is not kept."""

@@ -120,7 +120,7 @@ class StateSpace(Packing):
     def is_barred(self, state: Packed, row: Row) -> bool:
         """For a row that the state offers."""
         came_from, landed = self.last_ends(state)
-        is_grey = state >> self.shifts[Token.GREY] & row.origin != 0
+        is_grey = state >> self.grey_shift & row.origin != 0
         entry = self.offers.entries[row, is_grey, row.origin == landed, 0 != row.landing == came_from]
         if entry is Entry.ASK:
             return bool(self.referee(state).bars(row, self.rules.forbid))
@@ -133,7 +133,7 @@ class StateSpace(Packing):
         """The legal jumps and steps on the board, as (origin, landing), and the tokens that may escape."""
         tokens = state & self.everything
         jumps, exits, grey_exits, doubtful = self.offers.ahead(tokens)
-        greys = state >> self.shifts[Token.GREY] & tokens
+        greys = state >> self.grey_shift & tokens
         leavers = exits & ~greys | grey_exits & greys
         if landed := self.last_ends(state)[1] & tokens & ~self.stones:
             leavers &= ~landed
@@ -167,7 +167,7 @@ class StateSpace(Packing):
 
     def fields_for_grey(self, state: Packed, origin: int) -> int:
         """Where a grey may go, if the escape from `origin` calls for one."""
-        if (self.of(Token.GREY, state) & ~origin).bit_count() >= self.rules.greys:
+        if (state >> self.grey_shift & self.everything & ~origin).bit_count() >= self.rules.greys:
             return 0
         known, clauses = self._fields_for_grey, self.rules.grey_on
         if known is None:
@@ -202,7 +202,7 @@ class StateSpace(Packing):
         found = self._links_from(state, state, (), jumps, leavers)
         if not found and self._may_pass(state):
             return [(PASS, after) for after in self._ended(state, self._after_a_pass(state))]
-        ways = [
+        ways: list[tuple[tuple[int, ...], Packed]] = [
             ((origin, landing), self.jumped(state, origin, landing))
             for origin, landing in (jumps if self.rules.chain > 1 else ())
             if not self.shape.neighbours[origin] & landing  # a step is never part of a chain
@@ -275,7 +275,7 @@ class StateSpace(Packing):
 
         At the end of a chain, `before` is the state in which the move began.
         """
-        kind, grey = self.kind_on(state, origin), 1 | 1 << self.shifts[Token.GREY]
+        kind, grey = self.kind_on(state, origin), 1 | 1 << self.grey_shift
         lifted = state & self._board & ~(origin * self.column) | self._next_turn(state) | self._as_kind
         with_grey = [lifted | field * grey for field in bits(self.fields_for_grey(state, origin))] or [lifted]
         after_the_last = with_grey if self.rules.grey_after_win else [lifted]

@@ -58,7 +58,7 @@ def seek_win(
     tree: Tree[Packed] = Tree()
     some_win, won = False, space.won
     try:
-        for _, state in greedily(space, [root], counted, effort_to_win(space, root), tree):
+        for _, state in greedily(space, [root], counted, effort_to_win(space), tree):
             if state >= won:
                 some_win = True
                 if not (sure and space.can_go_on(state)):
@@ -89,7 +89,7 @@ def greedily(
     return best_first(roots, following, rank, tree)
 
 
-def effort_to_win(space: StateSpace, root: Packed, winners: Sequence[Token] = ()) -> Effort:
+def effort_to_win(space: StateSpace, winners: Sequence[Token] = ()) -> Effort:
     """A guess, from the monkeys that the best-placed of the winners has left and how far inside they stand.
 
     With no `winners` named, any seat will do.
@@ -97,12 +97,16 @@ def effort_to_win(space: StateSpace, root: Packed, winners: Sequence[Token] = ()
     shape, everything = space.shape, space.everything
     copies, depths = _depth_counter(shape, space.width)
     shifts = [space.shifts[colour] for colour in winners or space.seats]
-    face_down = bool(space.of(Token.FACE_DOWN, root))
+    hidden = space.shifts[Token.FACE_DOWN]
 
     def effort(state: Packed) -> int:
         exits = shape.exits(state & everything)
         least = HOPELESS
-        for troop in (space.monkeys(state),) if face_down else [state >> s & everything for s in shifts]:
+        for troop in (
+            (space.monkeys(state),)
+            if state >> hidden & everything
+            else [state >> s & everything for s in shifts]
+        ):
             cost = troop.bit_count() * _ESCAPE + (troop * copies & depths).bit_count()
             cost += 0 if troop & exits else _NO_EXIT
             least = min(least, cost)

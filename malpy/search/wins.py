@@ -1,7 +1,6 @@
 """Whether a move ends the round. With monkeys face down it may do both, for different colours."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
 from typing import NamedTuple
 
 from malpy.conditions.condition import Clause
@@ -97,10 +96,8 @@ class AnyWin:
 
     def _shares(self, state: Packed) -> Iterator[dict[Token, int]]:
         """Each way to say how many of the face-down monkeys have each colour."""
-        hidden, room = self._packing.of(Token.FACE_DOWN, state).bit_count(), self._packing.room
-        for numbers in product(*(range(min(most, hidden) + 1) for most in room.values())):
-            if sum(numbers) == hidden:
-                yield dict(zip(room, numbers, strict=True))
+        left = self._packing.of(Token.FACE_DOWN, state).bit_count()
+        return _ways_to_share(left, list(self._packing.room.items()))
 
     def _painted(self, state: Packed, share: dict[Token, int]) -> Packed:
         fields = bits(self._packing.of(Token.FACE_DOWN, state))
@@ -125,6 +122,15 @@ class AnyWin:
             return False
         referee, seats = self._referee_of(state), range(1, len(self._packing.seats) + 1)
         return any(clause.value(Vocabulary(referee, seat=seat)) for seat in seats for clause in clauses)
+
+
+def _ways_to_share(monkeys: int, room: list[tuple[Token, int]]) -> Iterator[dict[Token, int]]:
+    if not room:
+        yield {}
+        return
+    (colour, most), *others = room
+    for number in range(max(0, monkeys - sum(n for _, n in others)), min(most, monkeys) + 1):
+        yield from ({colour: number, **rest} for rest in _ways_to_share(monkeys - number, others))
 
 
 def _only_counts(term: Term) -> bool:

@@ -3,13 +3,15 @@
 import random
 from contextlib import suppress
 
+from malpy.checker.question import Case
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
 from malpy.kernel import needs
 from malpy.model.board import Board, Token
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
-from malpy.reach.routes import FromTheEnd, FromTheStart
-from malpy.reach.seating import Seating
+from malpy.reach.methods import shortest_backwards
+from malpy.reach.target import Target
+from malpy.reach.way_back.past import way_back
 from malpy.search.bitboard import bits, geometry
 from malpy.search.breadth_first import breadth_first
 from malpy.search.states import Packed, Path, StateSpace
@@ -156,13 +158,12 @@ def _ruled_out_by_the_kernel(space: StateSpace, reached: list[_Reached]) -> _Rea
 def _missed_by_a_search(space: StateSpace, game: Path) -> _Reached | None:
     """By the bounds of A* from either end, or by the compiled search as a whole."""
     end, length = space.board(game[-1]), len(game) - 1
-    seating = Seating(Pattern(end, space.seats), space.seats, space.rules)
-    backwards, forwards = FromTheEnd(seating), FromTheStart(seating)
+    case = Case(Pattern(end, space.seats), space.seats, space.rules)
+    backwards, forwards = shortest_backwards.moves_needed(way_back(case)), Target(case).moves_needed
     for made, state in enumerate(game):
-        node = seating.backwards.node(space.board(state))
-        if backwards.moves_needed(node) > made:
+        if backwards(state) > made:
             return state, made
-        if made + forwards.moves_needed(node) > length:
+        if made + forwards(state) > length:
             return game[-1], length
     with suppress(OutOfBudgetError):
         if _compiled_length(end, space.rules, len(space.seats), length) is None:

@@ -11,7 +11,7 @@ from malpy.explore.graphs.graph import graph
 from malpy.model import moving
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.reach.goals.find import Goal, find
+from malpy.reach.find import Goal, find
 
 START = "..../.ryr./.y..y./.r.@.r./.y..y./.ryr./...."
 ROUNDS = 60

@@ -12,7 +12,7 @@ from malpy.checker.answers import check
 from malpy.checker.certificate import Certificate, Closure, anywhere, sealed
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_position
-from malpy.reach.goals.find import find
+from malpy.reach.find import find
 from malpy.reach.possible import possible
 from malpy.support import files
 from malpy.support.errors import InputError

@@ -17,7 +17,8 @@ from malpy.kernel import (
 from malpy.kernel.wide_words import wide
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.ties import best_play, kernel, shortest, state_space
-from malpy.reach.routes import FromTheEnd, FromTheStart
+from malpy.reach.methods import shortest_backwards
+from malpy.reach.target import Target
 
 
 def spoilt(**changes):
@@ -59,8 +60,13 @@ def one_way_missing(right):
         (state_space.the_census_equals_plain_enumeration, encoding, "Lister", spoilt(box=0)),
         (state_space.the_census_equals_plain_enumeration, positions, "within", any_start),
         (state_space.the_census_equals_plain_enumeration, escapes, "_Sweep", spoilt(grey_on_vacated=False)),
-        (shortest.lower_bounds_never_overestimate, FromTheEnd, "moves_needed", one_more),
-        (shortest.lower_bounds_never_overestimate, FromTheStart, "moves_needed", one_more),
+        (
+            shortest.lower_bounds_never_overestimate,
+            shortest_backwards,
+            "moves_needed",
+            lambda right: lambda back: one_more(right(back)),
+        ),
+        (shortest.lower_bounds_never_overestimate, Target, "moves_needed", one_more),
         (shortest.lower_bounds_never_overestimate, detours, "SetUps", no_start_field_to_spare),
         (
             shortest.compiled_shortest_games_equal_plain_search,

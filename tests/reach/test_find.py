@@ -13,7 +13,7 @@ from malpy.checker.answers import check
 from malpy.model.round import State, occurrence
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.reach.goals.find import Goal, find
+from malpy.reach.find import Goal, find
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from support import MALPY, run

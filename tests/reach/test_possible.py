@@ -11,9 +11,9 @@ from malpy.model.board import COLOURS, Board, Token
 from malpy.model.placement import all_draws
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.reach import decision, refutation
-from malpy.reach.goals import forward_searches
+from malpy.reach import future, refutation
 from malpy.reach.possible import possible
+from malpy.reach.way_back import search
 from malpy.rulings.replay import replay
 from malpy.search.playouts import playout, random_set_up
 from malpy.strategies import games, rule_sets
@@ -137,9 +137,9 @@ def test_running_out_of_time_is_unknown():
 
 
 def test_running_out_of_memory_is_unknown(monkeypatch):
-    monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 100)
-    monkeypatch.setattr(forward_searches, "MOST_STATES", 100)
-    assert possible(ISLAND).verdict == "unknown"
+    monkeypatch.setattr(search, "BOARDS_IN_MEMORY", 100)
+    monkeypatch.setattr(future, "MOST_STATES", 100)
+    assert possible(ISLAND, timeout=2).verdict == "unknown"
 
 
 def test_a_proof_too_large_to_check_is_unknown(monkeypatch):
@@ -255,5 +255,5 @@ def test_without_a_game_no_file_is_touched(tmp_path):
 def test_crowded_boards_stranded_monkeys_and_rare_turns_need_only_a_small_search(
     position, rules, monkeypatch
 ):
-    monkeypatch.setattr(decision, "BOARDS_IN_MEMORY", 150_000)
+    monkeypatch.setattr(search, "BOARDS_IN_MEMORY", 150_000)
     assert checked(position, rules, timeout=120).verdict == "possible"

@@ -9,6 +9,7 @@ from itertools import combinations
 import pytest
 from small_boards import random_rules
 
+from malpy.checker.question import Question
 from malpy.kernel import distance_building, distances, ways_back
 from malpy.kernel.distance_building import built_table
 from malpy.kernel.distances import numbering
@@ -17,9 +18,9 @@ from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.reach import shortest
+from malpy.reach import asking, plan
+from malpy.reach.methods import compiled
 from malpy.reach.possible import possible
-from malpy.reach.seating import Seating
 from malpy.support.budget import Budget, OutOfBudgetError
 from support import table
 
@@ -61,8 +62,8 @@ def own_cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def kernel_only(monkeypatch):
-    monkeypatch.setattr(shortest, "_STEPS_IN_PYTHON", -(10**6))
-    monkeypatch.setattr(shortest, "_PASSES", ())
+    monkeypatch.setattr(plan, "_STEPS_BEFORE_THE_KERNEL", -(10**6))
+    monkeypatch.setattr(plan, "_PASSES", ())
 
 
 def assert_shortest_lengths(rules, lengths, chance, count):
@@ -84,7 +85,7 @@ def assert_shortest_lengths(rules, lengths, chance, count):
 @pytest.mark.parametrize("seed", slow_beyond(14, 300))
 def test_lengths_on_drawn_boards(seed, kernel_only, own_cache, monkeypatch):
     chance = random.Random(seed)
-    monkeypatch.setattr(shortest, "_STEPS_BEFORE_BUILDING", chance.choice([-1, 10**6]))
+    monkeypatch.setattr(compiled, "_STEPS_BEFORE_BUILDING", chance.choice([-1, 10**6]))
     monkeypatch.setattr(ways_back, "_FEW_BOARDS", chance.choice([-1, 20_000]))
     monkeypatch.setattr(ways_back, "_FEWEST_SLOTS", chance.choice([8, 30_000]))
     lengths = {}
@@ -120,7 +121,7 @@ def test_the_kernel_agrees_with_the_search_in_python(rules, monkeypatch):
         asked = replace(now, last=Last.NONE).board
         lengths = set()
         for steps in (-(10**6), 10**6):
-            monkeypatch.setattr(shortest, "_STEPS_IN_PYTHON", steps)
+            monkeypatch.setattr(plan, "_STEPS_BEFORE_THE_KERNEL", steps)
             answer = possible(Pattern(asked, SEATS), rules, shortest=True, timeout=600)
             lengths.add((answer.shortest, len(answer.game.moves)))
         assert len(lengths) == 1
@@ -137,7 +138,7 @@ def test_a_board_with_greys_is_proved_for_every_number_of_players_at_once(monkey
 def test_what_was_only_found_is_not_called_shortest():
     board, length = table("distances.tsv")[-1]
     found = possible(board + " players=2")
-    answer = shortest.shortened(found, [Seating(found.position, SEATS, found.rules)], Budget(steps=2000))
+    answer = asking.answer(Question(found.rules, found.position), Budget(steps=20_000), shortest=True)
     assert not answer.shortest
     assert 10 <= answer.lower_bound < int(length) <= len(answer.game.moves)
 
@@ -206,10 +207,11 @@ def test_a_plain_question_and_an_easy_shortest_game_load_no_compiler():
     assert "numba" not in loaded.split()
 
 
-def test_a_table_that_is_there_gives_a_shortest_game_by_itself(own_cache):
+def test_a_table_that_is_there_gives_a_shortest_game_by_itself(own_cache, monkeypatch):
     rules = load_rules("tiny")
     found = possible("mm./..../..@m./m.../... players=2 turn=2", rules, shortest=True)
-    seatings = [Seating(found.position, SEATS, rules)]
-    assert shortest.looked_up(seatings, Budget()) is None
     built_table(numbering(rules.layout, 4), Budget())
-    assert len(shortest.looked_up(seatings, Budget()).moves) == found.lower_bound
+    monkeypatch.setattr(plan, "to_decide", lambda *_, **__: [])
+    monkeypatch.setattr(plan, "shorten", lambda *_: None)
+    looked_up = possible(found.position, rules, shortest=True)
+    assert (looked_up.shortest, looked_up.lower_bound) == (True, found.lower_bound)

@@ -4,25 +4,40 @@ import random
 from dataclasses import replace
 from itertools import permutations
 
+import networkx as nx
 import pytest
 from drawn_boards import drawn
-from plain_search import depths, random_small_rules, set_ups
+from plain_search import depths, random_house_rules, random_small_rules, set_ups
 
 from malpy.checker.answers import check
+from malpy.checker.certificate import anywhere
+from malpy.checker.games import require_answer
 from malpy.checker.question import Question
 from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import start_endings
+from malpy.deduction.counting import faults
 from malpy.deduction.regions import regions
 from malpy.model.board import Token
 from malpy.model.move import Jump
-from malpy.model.moving import after, legal_jumps
+from malpy.model.moving import after, legal_jumps, legal_moves, winner_in
 from malpy.model.position import Last, Pattern, Position, usual_seats
+from malpy.model.round import occurrence
 from malpy.reach.asking import answer
+from malpy.reach.dead import is_dead
+from malpy.reach.find import find
+from malpy.reach.inquiry import Entry, Inquiry
+from malpy.reach.methods.beams import in_beams
+from malpy.reach.methods.beams_back import in_beams_backwards
+from malpy.reach.methods.likeliest_first import likeliest_first, with_fewer_colours
+from malpy.reach.methods.nearest_first import nearest_first
+from malpy.reach.methods.taking_back import face_down, under_the_printed_rules, whole_positions
+from malpy.reach.methods.through_the_middle import through_the_middle
+from malpy.reach.refutation import refutation
 from malpy.support.budget import Budget
 
 SEATS = usual_seats(2)
+either_rules = pytest.mark.parametrize("drawn_rules", [random_small_rules, random_house_rules])
 
 
 def seeds(quick, slow):
@@ -52,16 +67,16 @@ def random_pattern(rules, reached, chance):
     for field in unseen & board.keys():
         board = board.lift(field)
     last = chance.choice([None, None, None, position.last, position.last, *Last])
-    return Pattern(board, SEATS, chance.choice([None, None, 1, 2]), last, unseen)
+    return Pattern(board, SEATS, chance.choice([None, None, 1, 2]), last, unseen, seats_given=True)
 
 
-def colourings_that_go_on(start, rules):
+def colourings(start, rules):
     hidden, troop = start.board.fields_of(Token.FACE_DOWN), rules.troop(2)
     spare = [colour for colour in SEATS for _ in range(troop - start.board.count(colour))]
     boards = {
         start.board.put_all(dict(zip(hidden, each, strict=True))) for each in permutations(spare, len(hidden))
     }
-    return [replace(start, board=board) for board in boards if set(SEATS) <= set(board.values())]
+    return [replace(start, board=board) for board in boards]
 
 
 def assert_agrees(question, reached, chance):
@@ -74,13 +89,13 @@ def assert_agrees(question, reached, chance):
     fewest, shortest = next(fitting, None), chance.random() < 0.3
     within = chance.choice([None, None, max(0, (fewest or 0) - chance.randint(0, 1))])
     found = answer(replace(question, within=within), Budget(20), shortest=shortest)
-    asked = (str(rules), str(pattern), question.where, str(question.start), within, shortest)
+    asked = (rules.to_json(), str(pattern), question.where, str(question.start), within, shortest)
     is_possible = fewest is not None and (within is None or fewest <= within)
     assert found.verdict == ("possible" if is_possible else "impossible"), asked
     if is_possible and shortest:
         assert (len(found.game.moves), found.shortest) == (fewest, True), asked
     checked = check(found.to_json())
-    assert checked.valid is (True if is_possible or fewest is None else None), (
+    assert checked.valid, (
         asked,
         checked.answers[0].why.text(),
     )
@@ -88,33 +103,36 @@ def assert_agrees(question, reached, chance):
     assert bool(found.reasons) != is_possible, asked
 
 
+@either_rules
 @pytest.mark.parametrize("seed", seeds(12, 300))
-def test_patterns(seed):
-    rules, chance = random_small_rules(seed), random.Random(seed)
+def test_patterns(seed, drawn_rules):
+    rules, chance = drawn_rules(seed), random.Random(seed)
     reached = depths(set_ups(rules, 2), rules)
     for _ in range(15):
         assert_agrees(Question(rules, random_pattern(rules, list(reached), chance)), reached, chance)
 
 
+@either_rules
 @pytest.mark.parametrize("seed", seeds(6, 200))
-def test_conditions(seed):
-    rules, chance = random_small_rules(1000 + seed), random.Random(seed)
+def test_conditions(seed, drawn_rules):
+    rules, chance = drawn_rules(1000 + seed), random.Random(seed)
     reached = depths(set_ups(rules, 2), rules)
     for number in range(8):
         text = " and ".join(random_condition(chance, rules, with_next=number == 7) for _ in range(2))
-        pattern = random_pattern(rules, list(reached), chance) if number == 0 else None
+        pattern = (
+            random_pattern(rules, list(reached), chance) if number == 0 else anywhere(rules).seated(SEATS)
+        )
         condition = read_condition(text, rules, allow_next=True)
-        assert_agrees(Question(rules, pattern, condition, players=2), reached, chance)
+        assert_agrees(Question(rules, pattern, condition), reached, chance)
 
 
+@either_rules
 @pytest.mark.parametrize("seed", seeds(8, 300))
-def test_from_a_start(seed):
-    rules, chance = random_small_rules(2000 + seed), random.Random(seed)
+def test_from_a_start(seed, drawn_rules):
+    rules, chance = drawn_rules(2000 + seed), random.Random(seed)
     start = random_position(rules, chance)
     hidden = replace(start, board=partly_hidden(start.board, chance))
-    if start_endings(hidden, rules) != {False}:  # the greys say that it may be won already
-        hidden = start
-    reached = depths(colourings_that_go_on(hidden, rules), rules)
+    reached = depths(colourings(hidden, rules), rules)
     for text in ["won(red)", "won", "stuck", *(random_condition(chance, rules) for _ in range(3))]:
         assert_agrees(Question(rules, None, read_condition(text, rules), hidden), reached, chance)
     for _ in range(8):
@@ -129,7 +147,60 @@ def test_a_board_with_a_field_that_no_jump_reaches(grey_fields):
     chance = random.Random(grey_fields)
     assert len(regions(rules)) > 1
     for start in (None, random_position(rules, chance), random_position(rules, chance)):
-        reached = depths(colourings_that_go_on(start, rules) if start else set_ups(rules, 2), rules)
+        reached = depths(colourings(start, rules) if start else set_ups(rules, 2), rules)
         for _ in range(20):
             pattern = random_pattern(rules, list(reached), chance)
             assert_agrees(Question(rules, pattern, None, start), reached, chance)
+
+
+@pytest.mark.parametrize("seed", seeds(10, 200))
+def test_each_ending_that_find_looks_for(seed):
+    rules = random_house_rules(3000 + seed).changed(repetition=0)
+    reached = depths(set_ups(rules, 2), rules)
+    following = {each: [after(each, move) for move in legal_moves(each, rules)] for each in reached}
+    graph, won = nx.DiGraph(following), [each for each in reached if winner_in(each, rules)]
+    alive = {each for layer in nx.bfs_layers(graph.reverse(), won) for each in layer}
+    alike = nx.relabel_nodes(graph, lambda position: occurrence(position, rules))
+    endings = {
+        "win": won,
+        "stalemate": [each for each in reached if not following[each] and each not in alive],
+        "dead": [each for each in reached if following[each] and each not in alive],
+    }
+    for goal, ends in endings.items():
+        found = find(goal, rules, shortest=True, timeout=60)
+        assert (found.lower_bound, found.shortest) == (min(map(reached.get, ends), default=None), bool(ends))
+        assert check(found.to_json()).valid, goal
+    found = find("loop", rules, timeout=60)
+    assert found.verdict == ("impossible" if nx.is_directed_acyclic_graph(alike) else "possible")
+    assert check(found.to_json()).valid
+    for position in list(reached)[:: 1 + len(reached) // 40]:
+        assert is_dead(position, rules) in (position in endings["dead"], None), position
+
+
+METHODS = [
+    *(face_down, whole_positions, under_the_printed_rules, in_beams_backwards, through_the_middle),
+    *(nearest_first, likeliest_first, with_fewer_colours, in_beams),
+]
+
+
+@pytest.mark.parametrize("seed", seeds(20, 400))
+def test_each_method_by_itself(seed):
+    """Together the first to end decides, which could hide a wrong answer of another."""
+    rules, chance = random_house_rules(4000 + seed), random.Random(seed)
+    start = random_position(rules, chance) if seed % 3 == 0 else None
+    reached = depths([start] if start else set_ups(rules, 2), rules)
+    for pattern in (random_pattern(rules, list(reached), chance) for _ in range(12)):
+        question = Question(rules, pattern, start=start)
+        (case,) = question.cases()
+        if faults(pattern, SEATS, rules, start):
+            assert not any(map(pattern.matches, reached))
+            continue
+        for method in METHODS:
+            inquiry = Inquiry(case, [Entry(method)] * (method is not with_fewer_colours or bool(start)))
+            inquiry.run(inquiry.turns(lambda: inquiry.is_decided), Budget(steps=3000))  # noqa: B023
+            if inquiry.game:
+                require_answer(question, inquiry.game)
+            elif inquiry.none_exists:
+                assert not any(map(pattern.matches, reached)), (method, pattern)
+                checked = check(refutation(question, [case], [], [inquiry]).to_json())
+                assert checked.valid, (method, pattern, checked.answers[0].why.text())

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
+from malpy.checker.question import Question
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, proved, unknown
 from malpy.claims.reaching import CHECKED
@@ -11,7 +12,6 @@ from malpy.conditions.reading import read_condition
 from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
-from malpy.reach.question import Question
 from malpy.support.budget import Budget
 from malpy.support.messages import message
 

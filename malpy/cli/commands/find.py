@@ -4,7 +4,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import TIMEOUT, Goal, find
+from malpy.reach.find import TIMEOUT, Goal, find
 from malpy.support.files import require_writable, write_text
 from malpy.support.messages import message
 

@@ -11,8 +11,7 @@ from malpy.cli.progress import progress
 from malpy.model.rules import Rules
 from malpy.notation.batches import read_batch
 from malpy.reach.answer import Answer, Verdict
-from malpy.reach.possible import DEFAULT_TIMEOUT, possible
-from malpy.reach.question import read_question
+from malpy.reach.possible import DEFAULT_TIMEOUT, possible, read_question
 from malpy.support.arguments import as_seconds, refuse_without
 from malpy.support.errors import InputError
 from malpy.support.files import located, name_of, opened, require_writable, write_text

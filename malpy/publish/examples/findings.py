@@ -17,7 +17,7 @@ from malpy.model.rules import Rules
 from malpy.publish.examples.searching import game_ending
 from malpy.publish.examples.specified import specified
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import Found, Goal
+from malpy.reach.find import Found, Goal
 from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
 

@@ -14,7 +14,7 @@ from malpy.publish.examples.findings import witness
 from malpy.publish.examples.positions import sample_of_moves, without_chains
 from malpy.publish.examples.scenes import Scene
 from malpy.publish.examples.searching import SEARCH_SECONDS, steps_in
-from malpy.reach.goals.find import Goal
+from malpy.reach.find import Goal
 from malpy.reach.parting import game_to_a_parting, played_to_a_parting
 from malpy.reach.properties import PropertySearch
 from malpy.records.game import Game

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
+from malpy.checker.question import Question
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
-from malpy.reach.goals.find import Found, Goal, find
-from malpy.reach.question import Question
+from malpy.reach.find import Found, Goal, find
 from malpy.support.budget import Budget
 from malpy.support.errors import Reason
 

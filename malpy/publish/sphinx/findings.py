@@ -22,7 +22,7 @@ from malpy.publish.sphinx.directive import MalpyDirective, flag
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import element, listing, paragraph, table, verbatim
 from malpy.reach.answer import Verdict
-from malpy.reach.goals.find import Found, Goal
+from malpy.reach.find import Found, Goal
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, fill, message, printable

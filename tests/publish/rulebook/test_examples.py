@@ -29,7 +29,7 @@ from malpy.publish.examples.chosen import (
 )
 from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.examples.scenes import Scene
-from malpy.reach.goals.find import Goal
+from malpy.reach.find import Goal
 from malpy.reach.possible import possible
 from support import STUCK_BY_BAN, position
 

@@ -25,7 +25,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.publish.examples import findings
 from malpy.publish.sphinx import DIRECTIVES
 from malpy.publish.sphinx.roles import ROLES
-from malpy.reach.goals.find import find
+from malpy.reach.find import find
 from support import ROOT, START
 
 CLAIM = "a_round_can_go_on_for_ever"

@@ -1,0 +1,89 @@
+"""What can be told of a case of a question with no search."""
+
+from dataclasses import replace
+
+from malpy.checker.completions import Completions
+from malpy.checker.question import Case
+from malpy.conditions.condition import Condition, Term
+from malpy.conditions.evaluation import holds
+from malpy.deduction.counting import Totals, allowed_totals, escapes_can_be_counted, first_totals
+from malpy.model.board import COLOURS
+from malpy.model.position import Last, Pattern, Position
+from malpy.model.traits import Trait
+
+
+def is_plain(case: Case) -> bool:
+    """Whether it asks only for a pattern, from the set-ups."""
+    return case.condition is None and case.start is None and case.goal is None
+
+
+def is_anywhere(case: Case) -> bool:
+    """Whether the pattern leaves everything open."""
+    pattern = case.pattern
+    is_open = len(pattern.open_fields) == len(case.rules.layout.monkey_fields)
+    return is_open and not (pattern.turn or pattern.last)
+
+
+def for_pattern(case: Case, pattern: Pattern) -> Case:
+    """The same start, with nothing asked but this pattern."""
+    return replace(case, pattern=pattern, condition=None, goal=None)
+
+
+def _conjuncts(case: Case) -> list[Term]:
+    found = [case.condition.term] if case.condition else []
+    for term in found:
+        found += term.operands if term.operator == "and" else ()
+    return [term for term in found if term.operator != "and"]
+
+
+def _is_about_players(term: Term) -> bool:
+    words = {part.operator for part in term.parts() if not part.operands or part.operator == "next"}
+    return words <= {"players", "number"}
+
+
+def demands(case: Case) -> list[Term]:
+    """The parts of the condition that must all hold, but for those that only count the players."""
+    return [term for term in _conjuncts(case) if not _is_about_players(term)]
+
+
+def has_the_players(case: Case) -> bool:
+    """Whether the parts that only count the players hold."""
+    position = Position(case.rules.layout.bare_board(), case.seats)
+    parts = filter(_is_about_players, _conjuncts(case))
+    return all(holds(Condition("", term), position, case.rules) for term in parts)
+
+
+def plays_alike_for_all(case: Case) -> bool:
+    """Whether face-down play depends on the number of monkeys alone, and not on who has them."""
+    return case.rules.has(Trait.FACE_DOWN) and not case.rules.reads("players")
+
+
+def has_every_game_of(case: Case, other: Case) -> bool:
+    """Fewer players with the same monkeys have every game of more, as long as nobody wins it."""
+    pattern, condition, placed = case.pattern, case.condition, case.rules.monkeys_placed
+    if case.players >= other.players or placed(case.players) != placed(other.players) or not condition:
+        return False
+    tells_seats = condition.colours or condition.uses("turn", "players", "next") or pattern.turn
+    is_face_down = not any(token in COLOURS for token in pattern.board.values())
+    is_stuck = any(term.operator == "stuck" for term in demands(case))
+    return plays_alike_for_all(case) and is_face_down and is_stuck and not (tells_seats or case.start)
+
+
+def completions(case: Case) -> list[tuple[Totals, Completions]]:
+    """The face-down boards that fit the pattern, fewest escapes first.
+
+    Totals that plainly cannot end in the escape that they need are left out.
+    """
+    pattern, rules, found = case.pattern, case.rules, []
+    placed = first_totals(case.players, rules, case.start).monkeys
+    for totals in allowed_totals(pattern, case.seats, rules, case.start):
+        boards = Completions.of(pattern, totals, rules, case.start)
+        ends_in_an_escape = totals.monkeys < placed and (totals.won or pattern.last is Last.OUT)
+        is_testable = ends_in_an_escape and escapes_can_be_counted(rules)
+        if boards.count and (not is_testable or boards.allows_last_escape()):
+            found.append((totals, boards))
+    return found
+
+
+def final_boards(case: Case) -> int:
+    return sum(boards.count for _, boards in completions(case))

@@ -1,1 +1,0 @@
-"""Joins two positions: a given start, and a board with its colours."""

@@ -1,0 +1,302 @@
+"""Tells the methods that play forwards which states answer a case, and how far off a state is."""
+
+import random
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from malpy.checker.question import Case, start_fault
+from malpy.conditions.condition import Condition
+from malpy.conditions.evaluation import holds
+from malpy.conditions.reading import read_condition
+from malpy.deduction.counting import allowed_totals
+from malpy.model.board import COLOURS, Board, Token
+from malpy.model.field import bits_of
+from malpy.model.position import Position
+from malpy.model.traits import Trait
+from malpy.reach.cases import demands, is_anywhere
+from malpy.reach.dead import dead_colouring
+from malpy.reach.games import game_of
+from malpy.records.game import Game
+from malpy.search.states import Packed, Path, StateSpace
+from malpy.search.winning import HOPELESS, Effort, effort_to_win
+from malpy.support.budget import Budget
+
+_COLOURINGS_AT_A_GLANCE, _MOST_COLOURINGS = 2, 5_000
+_STATES_AT_A_GLANCE, _MOST_STATES = 150, 20_000
+_COST_OF_EVALUATING = 15
+
+
+@dataclass(frozen=True)
+class Tested:
+    """What a test says of one state: `fits` is None if it cannot tell. `painted` has the colours."""
+
+    fits: bool | None
+    painted: Packed | None = None
+    cost: int = 1
+
+
+_NO = Tested(False)
+
+
+class Target:
+    """The model's evaluator judges the condition. The rest only spares it the states that plainly fail.
+
+    With `told_apart`, the start is one that goes on, with all other colours turned face down.
+    """
+
+    def __init__(self, case: Case, told_apart: Collection[Token] | None = None) -> None:
+        self.case, self._is_blurred = case, told_apart is not None
+        pattern, condition, start, rules = case.pattern, case.condition, case.start, case.rules
+        needs = {term.operator: term for term in demands(case)}
+        self._has_printed_win = rules.has(Trait.PRINTED_WIN)
+        # Of several seats that meet a `wins` at once, the turn picks the winner.
+        words = ("turn",) if self._has_printed_win else ("turn", "won")
+        options: dict[str, Any] = {
+            "coloured": not rules.has(Trait.FACE_DOWN),
+            "keeps_turn": bool(pattern.turn or (condition and condition.uses(*words))),
+            "keeps_last": bool(pattern.last or (condition and condition.uses("last_origin", "last_landing"))),
+        }
+        self.space = space = (
+            StateSpace(start, rules, told_apart=told_apart or (), **options)
+            if start
+            else StateSpace.of_set_ups(rules, case.players, case.seats, **options)
+        )
+        shown = (c for c in space.colours if c in (told_apart or ()) or space.origin.board.count(c))
+        self.shown = space.colours if space.is_coloured else tuple(shown)
+        self.listed_colours = self.shown  # those that a certificate tells apart
+        self.reads_ban = bool(pattern.last or (condition and condition.reads_ban))
+        self._needs_stuck, self.needs_win = "stuck" in needs, "won" in needs
+        self.winner = needs["won"].token if self.needs_win else None
+        totals = allowed_totals(pattern, case.seats, rules, start)
+        self._totals = {
+            (each.monkeys, each.greys, won)
+            for each in totals
+            for won in ([each.won] if self._has_printed_win else [False, True])
+            if won or not self.needs_win
+        }
+        monkeys = [each[0] for each in self._totals] or [0]
+        self._most_monkeys = max(monkeys)
+        self._fixed, shows = space.everything & ~bits_of(pattern.open_fields), pattern.board.sets
+        self._taken, self._greys = bits_of(pattern.board), shows.get(Token.GREY, 0)
+        self._colours = {colour: shows[colour] for colour in COLOURS if shows.get(colour)}
+        # No position that is sought has fewer monkeys of a kind than this. FACE_DOWN counts them all.
+        self.least: dict[Token, int] = {}
+        self.need_at_least(Token.FACE_DOWN, min(monkeys))
+        for colour in self.shown:
+            self.need_at_least(colour, pattern.board.count(colour))
+
+    def need_at_least(self, kind: Token, monkeys: int) -> None:
+        # A round goes on only while each seat has a monkey, so a lower floor would cut nothing off.
+        if monkeys > (self.case.players if kind is Token.FACE_DOWN else kind in self.case.seats):
+            self.least[kind] = monkeys
+
+    @property
+    def to_propose(self) -> Condition | None:
+        """What a solver is to look for, if it can help."""
+        return self.case.condition
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether a mirror image of a state that fits, fits too."""
+        condition = self.case.condition
+        return is_anywhere(self.case) and not (condition and condition.uses("fields", "start"))
+
+    # Playing forwards.
+
+    def roots(self) -> Iterator[Packed]:
+        space, start = self.space, self.case.start
+        if start is None:
+            return space.set_ups()
+        packed = space.pack(start)
+        if not space.is_coloured:
+            return (
+                packed | won * space.won for won in ([False] if self._is_blurred else space.endings(packed))
+            )
+        painted = space.painted(packed, {colour: (0, room) for colour, room in space.room.items()})
+        return (
+            space.judged(each)
+            for each in painted
+            if not start_fault(space.position(each).pattern(), space.seats, space.rules)
+        )
+
+    def some_roots(self, number: int, chance: random.Random) -> Iterator[Packed]:
+        if self.case.start:
+            return islice(self.roots(), max(number, 2))
+        return (self.space.random_set_up(chance) for _ in range(number))
+
+    def following(self, state: Packed) -> list[Packed]:
+        space = self.space
+        if self.least and self.is_below_least(state):
+            return []
+        found = space.successors(state)
+        if self.shown and space.of(Token.FACE_DOWN, state):
+            return [each if each < space.won else self._with_the_winner(state, each) for each in found]
+        return found
+
+    def _with_the_winner(self, before: Packed, won: Packed) -> Packed:
+        """With only some colours hidden, a won board does not show whose monkey was the last to escape.
+
+        So if that monkey's colour was shown, its seat is added above the bit that marks the win.
+        """
+        space = self.space
+        seats = (seat for seat, colour in enumerate(space.seats, 1) if space.of(colour, before & ~won))
+        return won + 2 * space.won * next(seats, 0)
+
+    def is_below_least(self, state: Packed) -> bool:
+        space = self.space
+        for kind, fewest in self.least.items():
+            fields = space.monkeys(state) if kind is Token.FACE_DOWN else self._may_be(kind, state)
+            if fields.bit_count() < fewest:
+                return True
+        return False
+
+    def _may_be(self, colour: Token, state: Packed) -> int:
+        """The monkeys that have this colour, or may have it."""
+        space = self.space
+        return space.of(colour, state) | (space.of(Token.FACE_DOWN, state) if space.room[colour] else 0)
+
+    def game(self, path: Path, tested: Tested) -> Game:
+        space = self.space
+        assert tested.painted
+        moves = space.moves([state % (2 * space.won) for state in path])
+        return game_of(self.case, space.board(path[0]), moves, space.board(tested.painted))
+
+    # Testing a state.
+
+    def test(self, state: Packed, thorough: bool) -> Tested:
+        """Unless told to be thorough, it may give up after a few colourings."""
+        if not self._looks_right(state):
+            return _NO
+        space, condition, cost = self.space, self.case.condition, 1
+        colourings = self._colourings(state)
+        for painted in islice(colourings, _MOST_COLOURINGS if thorough else _COLOURINGS_AT_A_GLANCE):
+            cost += _COST_OF_EVALUATING * (10 if self.reads_ban else 1)
+            if condition is None or holds(condition, space.position(painted), space.rules):
+                return Tested(True, painted, cost)
+        return Tested(None if next(colourings, None) else False, None, cost)
+
+    def may_fit(self, board: Board) -> bool:
+        """Whether the board fits with some colours and on some turn, if there is no last move."""
+        space = self.space
+        turns = {space.pack(Position(board, space.seats, turn)) for turn in range(1, len(space.seats) + 1)}
+        if space.is_coloured and board.count(Token.FACE_DOWN):
+            return True
+        return any(self.test(each | won, True).fits is not False for each in turns for won in (0, space.won))
+
+    def _looks_right(self, state: Packed) -> bool:
+        space, pattern, won = self.space, self.case.pattern, state >= self.space.won
+        if state & self._fixed != self._taken or (self.needs_win and not won):
+            return False
+        greys = space.of(Token.GREY, state)
+        return (
+            greys & self._fixed == self._greys
+            and (space.monkeys(state).bit_count(), greys.bit_count(), won) in self._totals
+            and pattern.turn in (None, space.turn(state))
+            and (pattern.last is None or pattern.last == space.last(state))
+            and not any(fields & ~self._may_be(colour, state) for colour, fields in self._colours.items())
+            and not (self._needs_stuck and (won or space.has_a_move(state)))
+        )
+
+    def _colourings(self, state: Packed) -> Iterator[Packed]:
+        """One for each winner, and for each way to place the colours that the condition can tell apart."""
+        space, condition = self.space, self.case.condition
+        hidden = space.of(Token.FACE_DOWN, state)
+        if not hidden:
+            yield state
+            return
+        named = () if not condition else space.colours if condition.reads_next else condition.colours
+        for winner in self._winners(state):
+            bounds, partly = space.hidden_bounds(state) | ({winner: (0, 0)} if winner else {}), state
+            for colour, fields in self._colours.items():
+                turned, (fewest, most) = (fields & hidden).bit_count(), bounds[colour]
+                bounds[colour] = (max(0, fewest - turned), most - turned)
+                partly = space.paint(partly, fields & hidden, colour)
+            others = {colour: bound for colour, bound in bounds.items() if colour not in named}
+            for painted in space.painted(partly, bounds, named):
+                yield next(space.painted(painted, others))
+
+    def _winners(self, state: Packed) -> list[Token | None]:
+        space = self.space
+        if state < space.won:
+            return [None]
+        seat = state // (2 * space.won)
+        hidden = [colour for colour in space.seats if space.room[colour] and not space.of(colour, state)]
+        if gone := [c for c in space.seats if not (space.room[c] or space.of(c, state))]:
+            hidden = gone
+        return [each for each in ([space.seats[seat - 1]] if seat else hidden) if self.winner in (None, each)]
+
+    # How far off a state is.
+
+    def moves_needed(self, state: Packed) -> int:
+        """No way from here is shorter: a move lifts one token, and puts down at most one."""
+        space = self.space
+        escapes = space.monkeys(state).bit_count() - self._most_monkeys
+        if self.winner and self.winner in space.seats and self._has_printed_win:
+            escapes = max(escapes, space.of(self.winner, state).bit_count())
+        wrong = self._wrong(state)
+        to_fill = (wrong & self._taken & ~self._greys).bit_count() + max(
+            escapes, (wrong & self._greys).bit_count()
+        )
+        return max(to_fill, (wrong & state).bit_count())
+
+    def _wrong(self, state: Packed) -> int:
+        """The fields that do not hold what the pattern shows."""
+        wrong = (state ^ self._taken | self.space.of(Token.GREY, state) ^ self._greys) & self._fixed
+        for colour, fields in self._colours.items():
+            wrong |= fields & ~self._may_be(colour, state)
+        return wrong
+
+    @cached_property
+    def effort(self) -> Effort | None:
+        """A guess at how far off a state is, if there is one. It steers, and never affects a verdict."""
+        space = self.space
+        if not is_anywhere(self.case):
+            return lambda state: self._wrong(state).bit_count() + 2 * self.moves_needed(state)
+        if self._needs_stuck:
+            return lambda state: _mobility(space, state, 0)
+        if not self.needs_win:
+            return None
+        to_win = effort_to_win(space, [c for c in space.seats if self.winner in (None, c)])
+        return lambda state: 0 if state >= space.won else to_win(state)
+
+
+class DeadRound(Target):
+    """There are moves, but no way to a win."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.reads_ban = True
+        self.listed_colours = self.space.colours  # each colouring may have a win, yet not the same one
+
+    @cached_property
+    def to_propose(self) -> Condition | None:
+        """Many dead boards are like this, and many boards like this are dead."""
+        return read_condition("count(jumpers) == 1 and count(leavers) == 0", self.space.rules)
+
+    def test(self, state: Packed, thorough: bool) -> Tested:
+        given = _MOST_STATES if thorough else _STATES_AT_A_GLANCE
+        budget = Budget(steps=given)
+        found = dead_colouring(self.space, state, budget)
+        cost = 1 + given - int(budget.steps_left)
+        return Tested(True, found, cost) if found else Tested(None if found is None else False, None, cost)
+
+    @cached_property
+    def effort(self) -> Effort:
+        space = self.space
+        # The jump back is always there, and under a ban it is no move.
+        fewest = 2 if space.rules.bans_return and not space.rules.has_passing else 1
+        return lambda state: _mobility(space, state, fewest if state != space.without_ban(state) else 1)
+
+
+def target_of(case: Case) -> Target:
+    return DeadRound(case) if case.goal == "dead" else Target(case)
+
+
+def _mobility(space: StateSpace, state: Packed, fewest: int) -> int:
+    """How many jumps there are, the ban aside; with fewer than `fewest` the state is of no use."""
+    jumps, leavers = space.first_jumps(space.without_ban(state))
+    mobility = len(jumps) + leavers.bit_count()
+    return mobility if mobility >= fewest and state < space.won else HOPELESS
