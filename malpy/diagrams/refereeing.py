@@ -30,12 +30,13 @@ def banned(position: Position, rules: Rules) -> Jump | Field | None:
     return last.reversed() if any(row.landing == last.origin.bit for row in barred) else None
 
 
-def before_last_jump(position: Position, move: Jump | Escape) -> Position:
-    """Inside a chain, with the same seat still to move."""
-    if not move.via:
-        return position
-    so_far = Jump(move.origin, move.via[-1], move.via[:-1])
+def landed(position: Position, so_far: Jump) -> Position:
+    """Inside a chain: the jumps so far have been made, and the turn has not passed."""
     return replace(moving.after(position, so_far), turn=position.turn)
+
+
+def before_last_jump(position: Position, move: Jump | Escape) -> Position:
+    return landed(position, Jump(move.origin, move.via[-1], move.via[:-1])) if move.via else position
 
 
 def with_some_grey(position: Position, escape: Escape, rules: Rules) -> Escape:

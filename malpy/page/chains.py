@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from malpy.diagrams.refereeing import landed
 from malpy.model.match import Match
 from malpy.model.move import Jump
 from malpy.notation.given import as_move
-from malpy.page.offers import Tapping, landed, onward
+from malpy.page.offers import Tapping, onward
 from malpy.page.table import board_json
 from malpy.support.messages import Language
 

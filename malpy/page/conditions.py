@@ -41,6 +41,7 @@ VOCABULARY = {
     "numbers": "count(…) players turn escapes escaped(red)",
     "tests": "== != < <= > >= in",
     "endings": "won won(red) stuck",
+    "matches": "round bananas(red) champion seat_of(red) placing",
     "logic": "not and or implies",
 }
 

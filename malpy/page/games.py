@@ -42,7 +42,8 @@ def _steps(game: Game, position: Position, ending: str) -> Iterator[tuple[Positi
     for number, move in enumerate(game.moves, 1):
         yield position, [move], message("page.step", number=number, total=total, move=_told(position, move))
         position = after(position, move)
-    yield position, [], message(ending if total else f"{ending}_at_once", total=total)
+    key = "page.step_placing" if game.placed is not None else ending if total else f"{ending}_at_once"
+    yield position, [], message(key, total=total)
 
 
 def _record_from(start: Position, game: Game) -> Record:

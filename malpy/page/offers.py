@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
 from malpy.diagrams.description import sign_name
-from malpy.diagrams.refereeing import before_last_jump, with_some_grey
+from malpy.diagrams.refereeing import before_last_jump, landed, with_some_grey
 from malpy.diagrams.tokens import icon_svg
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump
-from malpy.model.position import Position
 from malpy.page.reasons import reason_json
 from malpy.page.table import spot
 from malpy.records.record import RecordedStep
@@ -34,11 +33,6 @@ def onward(match: Match, so_far: Jump) -> Offered:
             whole = with_some_grey(position, chain, rules) if isinstance(chain, Escape) else chain
             offered[chain] = moving.refusal(position, whole, rules)
     return offered if None in offered.values() else {}
-
-
-def landed(position: Position, so_far: Jump) -> Position:
-    """The chain so far has been made, and the turn has not passed."""
-    return replace(moving.after(position, so_far), turn=position.turn)
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,10 @@ def test_every_word_on_the_list_is_known_to_the_reader():
     assert [word for word in ["gery", "zzz", *words] if not is_known(word)] == ["gery", "zzz"]
 
 
+def test_a_moment_of_the_placement_is_not_called_a_set_up():
+    assert "being placed" in ask("placing and count(red) == 2").json["steps"][-1]["caption"]
+
+
 def test_a_slip_comes_with_its_place_whatever_signs_precede_it():
     response = ask("count(żółte) == 1 and gery in rim")
     assert (response.status_code, response.json["slip"]) == (
