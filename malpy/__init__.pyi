@@ -53,6 +53,8 @@ from .publish.trace import rule as rule
 from .reach.answer import Answer as Answer
 from .reach.answer import Nearby as Nearby
 from .reach.answer import Verdict as Verdict
+from .reach.compare import Comparison as Comparison
+from .reach.compare import compare as compare
 from .reach.goals.find import Found as Found
 from .reach.goals.find import find as find
 from .reach.possible import possible as possible

@@ -11,13 +11,11 @@ from malpy.checker.statements import can_be_met
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds, is_met_in
 from malpy.conditions.reading import read_condition
-from malpy.model.move import Move, Place
 from malpy.model.position import Last, Position
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
 from malpy.notation.given import as_move, as_pattern
 from malpy.records.game import Game
-from malpy.records.refereeing import referee
 from malpy.support.budget import Budget
 from malpy.support.errors import IllegalMoveError, InputError
 
@@ -93,10 +91,10 @@ def saved_game(
             raise invalid("bad_part", part="start")
         first = Position(given.board, given.seats, given.turn or 1, given.last or Last.NONE)
         moves = tuple(as_move(text, rules) for text in items(data, "moves", str))
-        if of_a_match:
-            return _last_round(part(data, "record", str), rules, first, moves)
-        game, record = Game(rules, first, moves, resumed=resumed), part(data, "record", str)
-        if record != game.record and not _is_record_of(game, record):
+        record = part(data, "record", str)
+        game = recorded_game(record, rules) if of_a_match else Game(rules, first, moves, resumed=resumed)
+        written = game if record == game.record else recorded_game(record, rules)
+        if (written.start, written.moves) != (first, moves):
             raise invalid("record_differs")
     except IllegalMoveError as error:
         raise invalid("illegal_game", cause=error.message, rule=error.rule) from None
@@ -105,23 +103,10 @@ def saved_game(
     return game
 
 
-def _last_round(text: str, rules: Rules, first: Position, moves: tuple[Move, ...]) -> Game:
-    from malpy.notation.records import read_record
-
-    record = read_record(text, rules)
-    ruling = referee(record)
-    game = Game.of(ruling.match) if ruling.match and not ruling.refusal else None
-    if game is None or (record.rules, game.start, game.moves) != (rules, first, moves):
-        raise invalid("record_differs")
-    return game
-
-
-def _is_record_of(game: Game, text: str) -> bool:
+def recorded_game(text: str, rules: Rules | None = None) -> Game:
     from malpy.notation.records import read_record  # slow to import, and few records are not as we wrote them
 
-    record = read_record(text, game.rules, game.rules)
-    ruling = referee(record)
-    moves = tuple(step.action for step in record.rounds[-1].steps if not isinstance(step.action, Place))
-    if ruling.refusal or ruling.match is None:
-        return False
-    return (ruling.match.position, moves) == (game.end, game.moves)
+    try:
+        return Game.of_record(read_record(text, rules, rules))
+    except IllegalMoveError:
+        raise invalid("record_differs") from None

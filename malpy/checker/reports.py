@@ -15,7 +15,7 @@ from malpy.checker.certificate import (
     rules_in,
     unconfirmed,
 )
-from malpy.checker.games import saved_game
+from malpy.checker.games import recorded_game, saved_game
 from malpy.checker.statements import FORMS, Statement, can_be_met
 from malpy.checker.verdicts import CheckedAnswer, check_answer
 from malpy.conditions.condition import Term
@@ -23,9 +23,7 @@ from malpy.conditions.reading import read_condition
 from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.notation.given import as_position
-from malpy.notation.records import read_record
 from malpy.records.game import Game
-from malpy.records.refereeing import referee
 from malpy.support import formats
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
@@ -97,8 +95,8 @@ class _ClaimAudit:
         if self.statement is None:
             if certificate:
                 raise invalid("not_its_certificate")
-            if any(referee(read_record(part(game, "record", str))).refusal for game in games):
-                raise invalid("record_differs")
+            for game in games:
+                recorded_game(part(game, "record", str))
             raise unconfirmed("claim_has_code" if games else "claim_without_evidence")
         if self.status in _WITH_A_GAME:
             return self._confirm_games(self.statement, games, budget)

@@ -10,12 +10,12 @@ from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.moving import after
 from malpy.model.placement import Placement
-from malpy.model.position import Position
+from malpy.model.position import Last, Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.records.face_down import face_down
 from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.support.errors import IllegalMoveError
+from malpy.support.errors import IllegalMoveError, InputError
 from malpy.support.messages import message
 
 
@@ -84,6 +84,26 @@ class Game:
             match.wins,
         ):
             raise IllegalMoveError("placement", message("illegal.not_a_set_up", position=match.position))
+        return games[-1]
+
+    @staticmethod
+    def of_record(record: Record) -> "Game":
+        """The game that wrote this record. So it must give its seats, and show every monkey face up."""
+        rules, games = record.rules, list[Game]()
+        for played in record.rounds:
+            begun = (
+                games[-1].match.next_round() if games else played.seats and Match.begin(rules, played.seats)
+            )
+            placed = tuple(step.action for step in played.steps if isinstance(step.action, Place))
+            moves = tuple(step.action for step in played.steps if not isinstance(step.action, Place))
+            if begun and (given := played.start):
+                start = Position(given.board, begun.seats, given.turn or 1, given.last or Last.NONE)
+                games.append(Game(rules, start, moves, tuple(games), resumed=True))
+            elif begun:
+                start = reduce(Match.play, placed, begun).position
+                games.append(Game(rules, start, moves, tuple(games), placed=placed))
+        if not games or games[-1].record != str(record):
+            raise InputError(message("replay.not_a_games"))
         return games[-1]
 
     def moments(self) -> Iterator[Match]:
