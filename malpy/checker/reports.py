@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from malpy.checker.certificate import (
@@ -128,7 +129,27 @@ class _ClaimAudit:
         if self.data.get("certificate") and statement.form != "always_can":
             raise invalid("not_its_certificate")
         self.confirmed.append("games")
+        if self.data.get("shortest") and all(self._is_shortest(statement, game, budget) for game in games):
+            self.confirmed.append("shortest")
         return message("check.good_games", n=len(games), condition=statement)
+
+    def _is_shortest(self, statement: Statement, game: Game, budget: Budget) -> bool:
+        """A finding's game is the shortest for any player count meant, and a refutation for its own."""
+        if statement.form in ("always_can", "eventually") or statement.condition(self.rules).is_about_matches:
+            return False
+        players = statement.players if statement.form == "ever" else game.players
+        before = replace(game, moves=game.moves[:-1]) if statement.form == "each_move" else game
+        yes = {
+            "verdict": "possible",
+            "rules": self.rules.to_json(),
+            "game": before.to_json(),
+            "shortest": True,
+        }
+        question = {"position": str(anywhere(self.rules, players)), "where": statement.sought}
+        checked = check_answer(self.line, yes | question, budget)
+        if checked.valid is False:
+            raise InvalidError(checked.why)
+        return "shortest" in checked.confirmed
 
     def _confirm_trap(self, statement: Statement, game: Game, budget: Budget) -> None:
         if statement.condition(self.rules).is_about_matches:

@@ -64,6 +64,17 @@ def test_another_claims_evidence_is_invalid(saved, victim, donor, keys):
     assert (done.code, f"{victim}: Invalid" in done.out) == (1, True)
 
 
+def test_a_game_that_is_called_shortest_must_be(saved):
+    game = malpy.possible(rules="tiny", where="count(grey) == 2").game.to_json()
+    longer = saved["claims"][2] | {"game": game, "games": [game]}
+    checked = [
+        malpy.check(saved | {"claims": [longer | {"shortest": flag}], "supporting": []})
+        for flag in (False, True)
+    ]
+    assert [each.valid for each in checked] == [True, False]
+    assert "shortest" in malpy.check(saved).answers[2].confirmed
+
+
 @pytest.mark.parametrize(
     ("old", "new", "counts"),
     [
