@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from malpy import find
 from malpy.checker.games import loop_start
 from malpy.checker.matches.rounds import colours_in_rules, round_question
 from malpy.checker.matches.standings import first_standings
@@ -18,6 +17,7 @@ from malpy.model.moment import Action
 from malpy.model.referee import Referee
 from malpy.reach.answer import Verdict
 from malpy.reach.asking import answer
+from malpy.reach.find import find
 from malpy.reach.matches import recoloured
 from malpy.reach.properties import Property
 from malpy.records.game import Game

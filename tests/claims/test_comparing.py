@@ -101,7 +101,11 @@ def test_a_changed_scope_gets_no_star_and_a_changed_answer_its_game(tmp_path):
     assert (done.code, starred, done.out.count("malpy-record")) == (0, [], 0)
     done = run("verify", "--claims", tmp_path / "my.toml", "--rules", "tiny greys=0", "--against", "tiny")
     starred = [line.split()[1] for line in done.out.splitlines() if line.startswith("*")]
-    assert (done.code, starred, done.out.count("malpy-record")) == (0, ["grey"], 1)
+    assert (done.code, starred, done.out.count("malpy-record")) == (
+        0,
+        ["grey"],
+        2,
+    )  # one for each player count
 
 
 def test_a_baseline_may_name_claims_that_are_gone_or_restated(tmp_path):
