@@ -55,8 +55,8 @@ from .reach.answer import Nearby as Nearby
 from .reach.answer import Verdict as Verdict
 from .reach.compare import Comparison as Comparison
 from .reach.compare import compare as compare
-from .reach.goals.find import Found as Found
-from .reach.goals.find import find as find
+from .reach.find import Found as Found
+from .reach.find import find as find
 from .reach.possible import possible as possible
 from .records.game import Game as Game
 from .rulings.moves import Moves as Moves

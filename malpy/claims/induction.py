@@ -20,7 +20,7 @@ from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
 # A step that can be proved at all mostly takes a fraction of this. A question will settle the rest sooner.
-_SECONDS_FOR_A_STEP = 5.0
+_SECONDS_FOR_A_STEP = 15.0
 
 
 def by_induction(context: Context, condition: Condition, *, of_moves: bool) -> Outcome:

@@ -27,7 +27,6 @@ from malpy.support.messages import Message, message
 from .jumps import barred_by_the_ban_alone
 
 _SECONDS_FOR_A_LOOP = 10.0
-_MOST_SECONDS = 1e6
 _MOST_LAPS = 1000
 
 
@@ -35,9 +34,7 @@ def _can_end(context: Context, goal: str) -> Game | Outcome:
     """The game of the first player count that has one."""
     noes = {}
     for players in context.players:
-        found = find(
-            goal, context.rules, players=players, timeout=min(context.seconds_left / 2, _MOST_SECONDS) + 1e-3
-        )
+        found = find(goal, context.rules, players=players, budget=context.budget.share(1 / 2))
         if found.game:
             return found.game
         noes[players] = found.verdict is Verdict.IMPOSSIBLE
@@ -59,7 +56,7 @@ def _by_search(context: Context, open_counts: Iterable[int]) -> Outcome:
 )
 def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
     def is_stuck_by_the_ban(referee: Referee, _: Action) -> Truth:
-        return referee.is_stuck & any_of(barred_by_the_ban_alone(referee))
+        return referee.is_stuck & any_of(is_barred for _, is_barred in barred_by_the_ban_alone(referee))
 
     says = "the round is stuck, and only the ban bars some jump"
     return ever(

@@ -7,7 +7,18 @@ from itertools import combinations
 from malpy.claims import Context, Outcome, guarantee, skipped
 from malpy.claims.every_radius import widened
 from malpy.claims.properties import never
-from malpy.conditions.logic import FALSE, Fields, Truth, any_of, choose, has_any, is_empty
+from malpy.conditions.logic import (
+    FALSE,
+    Fields,
+    Truth,
+    any_of,
+    at_most,
+    choose,
+    count,
+    has_any,
+    is_empty,
+    number_if,
+)
 from malpy.model.field import bits_of
 from malpy.model.moment import Action, Row
 from malpy.model.referee import BAN, Referee
@@ -29,14 +40,12 @@ def _but_for_the_ban(referee: Referee, row: Row) -> Truth:
     )
 
 
-def barred_by_the_ban_alone(referee: Referee) -> list[Truth]:
-    """For each jump, whether that is so. All the ways out from one field are one jump."""
-    ways: dict[tuple[int, int], list[tuple[Row, Truth]]] = defaultdict(list)
-    for row, allowed in referee.jumps:
-        ways[row.origin, row.landing].append((row, allowed))
+def barred_by_the_ban_alone(referee: Referee) -> list[tuple[Row, Truth]]:
+    """For each row, whether that is so. An escape is not barred while any way out from its field is open."""
+    leavers = any_of(allowed & row.origin for row, allowed in referee.jumps if not row.landing)
     return [
-        any_of(_but_for_the_ban(referee, row) for row, _ in each) & ~any_of(allowed for _, allowed in each)
-        for each in ways.values()
+        (row, _but_for_the_ban(referee, row) & ~(allowed if row.landing else has_any(leavers & row.origin)))
+        for row, allowed in referee.jumps
     ]
 
 
@@ -93,10 +102,12 @@ def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
         return skipped(message("guarantees.same_monkey"))
 
     def removes_two(referee: Referee, _: Action) -> Truth:
-        one = two = FALSE
-        for is_removed in barred_by_the_ban_alone(referee):
-            one, two = one | is_removed, two | one & is_removed
-        return two & ~referee.is_won
+        removed = barred_by_the_ban_alone(referee)
+        origins = any_of(is_removed & row.origin for row, is_removed in removed)
+        landings = any_of(is_removed & row.landing for row, is_removed in removed)
+        an_escape = any_of(is_removed for row, is_removed in removed if not row.landing)
+        are_several = ~at_most(count(origins), 1) | ~at_most(count(landings) + number_if(an_escape, 1), 1)
+        return are_several & ~referee.is_won
 
     return _never_on_any_board(
         context, Property("the ban alone bars two jumps", removes_two, heeds_seats=False), "bans_at_most_one"

@@ -160,9 +160,15 @@ class Placements:
         """All that the solver's answer depends on."""
         usual, named = at_usual_seats(standing), residual.colours | self._said
         counts = frozenset((c, stage.counts[usual[c]], usual[c] is colour) for c in named if c in usual)
-        is_blind = Trait.FACE_DOWN in self.rules.traits
-        reads_more = residual.uses("held") or (residual.uses(*_OF_A_SET_UP) and not is_blind)
-        return residual, len(stage.order), counts, reads_more and (standing, stage, colour)
+        has_score = residual.uses("bananas", "champion")
+        seating = None
+        if (
+            has_score
+            or residual.uses("held")
+            or (residual.uses(*_OF_A_SET_UP) and not self.rules.has(Trait.FACE_DOWN))
+        ):
+            seating = standing.likeness(named, in_order=True, with_score=has_score), colour
+        return residual, len(stage.order), counts, seating, residual.uses("held") and stage
 
     def _solved(
         self, residual: Residual, standing: Standing, stage: Stage, colour: Token | None
