@@ -9,7 +9,6 @@ import networkx as nx
 from malpy.conditions.random_conditions import random_own_rules
 from malpy.model import moving
 from malpy.model.board import Board, Token
-from malpy.model.jumping import ban
 from malpy.model.move import Jump
 from malpy.model.position import Position, usual_seats
 from malpy.notation.rule_files import load_rules
@@ -29,12 +28,14 @@ def small_rules():
 
 
 def node(position, rules):
-    return str(position.board), str(ban(position, rules) or "")
+    """The board, and the jump or the field that the ban bars."""
+    ends = [str(field) for field in moving.last_ends_read(position, rules) if field]
+    return str(position.board), "-".join(reversed(ends))
 
 
 def future(roots, rules, limit):
     """The graph of boards and bans, each node with a `position`; None if it is larger than `limit`."""
-    graph, waiting = nx.DiGraph(), list(roots)
+    graph, waiting = nx.DiGraph(rules=rules), list(roots)
     graph.add_nodes_from((node(root, rules), {"position": root}) for root in roots)
     for position in waiting:
         for move in moving.legal_moves(position, rules):
@@ -49,9 +50,8 @@ def future(roots, rules, limit):
 
 
 def won_nodes(graph):
-    return {
-        n for n, position in graph.nodes(data="position") if moving.winner(position.board, position.seats)
-    }
+    rules = graph.graph["rules"]
+    return {n for n, position in graph.nodes(data="position") if moving.winner_in(position, rules)}
 
 
 def dead_nodes(graph):

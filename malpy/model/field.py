@@ -141,7 +141,7 @@ class Outline(frozenset[Point]):
         return self.fields[bit.bit_length() - 1]
 
     def fields_in(self, fields_set: int) -> list[Field]:
-        return [self.field_at(bit) for bit in bits(fields_set)]
+        return [self.fields[bit.bit_length() - 1] for bit in bits(fields_set)]
 
     def neighbours_of(self, fields_set: int) -> int:
         found = 0

@@ -63,14 +63,6 @@ def winner_in(position: Position, rules: Rules) -> Token | None:
     return position.seats[referee.winners.index(TRUE)] if referee.is_won else None
 
 
-def winner(board: Board, seats: tuple[Token, ...]) -> Token | None:
-    """Going: it knows only the printed win. Use `winner_in`."""
-    standing = set(board.values())
-    if Token.FACE_DOWN in standing:
-        return None
-    return next((colour for colour in seats if colour not in standing), None)
-
-
 def is_stuck(position: Position, rules: Rules) -> bool:
     """Nobody has won, and no move is legal."""
     return bool(referee_of(position, rules).is_stuck)

@@ -110,14 +110,16 @@ class Referee:
         return ~self.is_won & (may_move | given(is_pass, lambda: self.may_pass))
 
     def _may_make(self, rows: Sequence[Row], grey: Fields) -> Truth:
-        """The first jump is legal, and the move either ends with it or goes on from its landing."""
+        return given(self.may_jump(rows[0]), lambda: self._may_finish(rows, grey))
+
+    def _may_finish(self, rows: Sequence[Row], grey: Fields) -> Truth:
+        """The move either ends with its first jump, or goes on from the landing."""
         row, *later = rows
         stops = is_empty(any_of(each.origin for each in later))
         ends = given(stops, lambda: self.takes_grey(row, grey))
         if not later:
-            return self.may_jump(row) & ends
-        goes_on = given(continues(row, later[0]), lambda: self.after_jump(row)._may_make(later, grey))
-        return self.may_jump(row) & (ends | goes_on)
+            return ends
+        return ends | given(continues(row, later[0]), lambda: self.after_jump(row)._may_make(later, grey))
 
     def after_jump(self, row: Row) -> "Referee":
         return Referee(self.rules, self.moment.after_jump(row))

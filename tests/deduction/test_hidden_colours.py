@@ -63,8 +63,12 @@ def every_colouring(position, rules):
             yield replace(position, board=coloured)
 
 
+def gone_from(board, seats):
+    return next((colour for colour in seats if not board.count(colour)), None)
+
+
 def winners(positions):
-    return {moving.winner(position.board, position.seats) for position in positions}
+    return {gone_from(position.board, position.seats) for position in positions}
 
 
 @pytest.mark.parametrize(("rules", "players"), GAMES, ids=str)
@@ -100,12 +104,10 @@ def test_a_face_down_round_allows_just_what_some_colouring_does(rules, players):
 @pytest.mark.parametrize(("rules", "players"), GAMES, ids=str)
 def test_the_colourings_chosen_show_each_way_in_which_an_escape_can_end(rules, players):
     def endings(positions, origin):
-        return {
-            (*winners([p]), moving.winner(p.board.lift(origin), p.seats)) for p in positions if not won(p)
-        }
+        return {(*winners([p]), gone_from(p.board.lift(origin), p.seats)) for p in positions if not won(p)}
 
     def won(position):
-        return moving.winner(position.board, position.seats)
+        return gone_from(position.board, position.seats)
 
     chance = random.Random(1)
     for _ in range(40):

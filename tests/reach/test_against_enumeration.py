@@ -10,8 +10,8 @@ import pytest
 from malpy.checker.answers import check
 from malpy.model import moving
 from malpy.model.board import Board, Token
-from malpy.model.jumping import offered_jumps
 from malpy.model.move import Escape, Jump
+from malpy.model.moving import first_jumps
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
@@ -55,7 +55,9 @@ def depths_from(first, following):
 
 @cache
 def jumps_of(taken):
-    return list(offered_jumps(Position(board_of(dict.fromkeys(taken, Token.FACE_DOWN)), SEATS)))
+    return list(
+        first_jumps(Position(board_of(dict.fromkeys(taken, Token.FACE_DOWN)), SEATS), load_rules("tiny"))
+    )
 
 
 def face_down_enumeration(rules):
