@@ -41,9 +41,10 @@ class JumpTable:
             False: (0, everywhere ^ row.landing),
         }
         jumper = (row.origin, is_grey, has_just_landed, came_from[goes_back])
-        if jumper not in self._referees:
-            self._referees[jumper] = Referee(self.rules, self._all_that_is_known(*jumper))
-        surely, possibly = ends(self._referees[jumper].bars(row, self.rules.forbid))
+        referee = self._referees.get(jumper) or Referee(self.rules, self._all_that_is_known(*jumper))
+        if goes_back is None:  # only then does it serve the origin's other rows too
+            self._referees[jumper] = referee
+        surely, possibly = ends(referee.bars(row, self.rules.forbid))
         return Entry.BARRED if surely else Entry.ASK if possibly else Entry.ALLOWED
 
     def _all_that_is_known(

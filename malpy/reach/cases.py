@@ -58,15 +58,14 @@ def plays_alike_for_all(case: Case) -> bool:
     return case.rules.has(Trait.FACE_DOWN) and not case.rules.reads("players")
 
 
-def has_every_game_of(case: Case, other: Case) -> bool:
-    """Fewer players with the same monkeys have every game of more, as long as nobody wins it."""
+def has_the_open_games_of(case: Case, other: Case) -> bool:
+    """Fewer players with the same monkeys have every game of more, as long as nobody has won it."""
     pattern, condition, placed = case.pattern, case.condition, case.rules.monkeys_placed
     if case.players >= other.players or placed(case.players) != placed(other.players) or not condition:
         return False
-    tells_seats = condition.colours or condition.uses("turn", "players", "next") or pattern.turn
+    tells_seats = condition.colours or condition.uses("turn", "players", "next") or other.pattern.turn
     is_face_down = not any(token in COLOURS for token in pattern.board.values())
-    is_stuck = any(term.operator == "stuck" for term in demands(case))
-    return plays_alike_for_all(case) and is_face_down and is_stuck and not (tells_seats or case.start)
+    return plays_alike_for_all(case) and is_face_down and not (tells_seats or case.start)
 
 
 def completions(case: Case) -> list[tuple[Totals, Completions]]:

@@ -101,12 +101,12 @@ class Future:
         origin = message("reasons.from_here" if target.case.start else "reasons.from_set_ups")
         playing = [root for root in target.roots() if root < space.won]
         if not playing:
-            yield Reason("round-win", message("reasons.over_already", origin=origin))
+            yield Reason("round-win", message("reasons.over_already"))
         elif not any(map(space.has_a_move, playing)):
-            yield Reason("turn", message("reasons.stuck_already", origin=origin))
+            yield Reason("turn", message("reasons.stuck_already"))
+        elif said := self._why_no_win(boards):
+            yield Reason("round-win", said)
         else:
-            if said := self._why_no_win(boards):
-                yield Reason("round-win", said)
             key = "reasons.future_so_far" if target.least else "reasons.future"
             yield Reason("jump", message(key, origin=origin, boards=len(boards)))
 

@@ -13,7 +13,6 @@ from malpy.checker.question import Question
 from malpy.deduction.counting import Totals, allowed_totals, piece_faults
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.position import Pattern
-from malpy.model.traits import Trait
 from malpy.reach.answer import Answer, Nearby, Verdict
 from malpy.reach.asking import answer
 from malpy.reach.target import Target
@@ -88,15 +87,11 @@ def _rings(question: Question, budget: Budget) -> Iterator[Iterable[Pattern]]:
 
 def _plainly_fails(question: Question) -> bool:
     """Whether the evaluator alone shows that a whole board does not meet the condition."""
-    pattern, condition = question.sought, question.condition
-    if condition is None or condition.reads_ban or pattern.open_fields or pattern.last:
+    pattern, rules = question.sought, question.rules
+    if question.condition is None or pattern.open_fields:
         return False
-    if not question.rules.has(Trait.PRINTED_WIN):  # who has won may then depend on the last move
-        return False
-    targets = (
-        Target(case) for case in question.cases() if not any(piece_faults(pattern, case.seats, case.rules))
-    )
-    return not any(target.may_fit(pattern.board) for target in targets)
+    cases = (case for case in question.cases() if not any(piece_faults(pattern, case.seats, rules)))
+    return all(Target(case).surely_fails(pattern.board) for case in cases)
 
 
 class _Changer:

@@ -52,7 +52,12 @@ def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Entry]:
         cramped = Entry(among_cramped(to_a_board), _A_LONG_LOOK // 2, _FAVOURED)
         return [Entry(in_beams), Entry(nearest_first), cramped, Entry(proposals, _A_LONG_LOOK, _FAVOURED)]
     if is_plain(case):
-        return [*to_a_board(case, carries_over=True), Entry(nearest_first, head_start(case) + _A_LOOK)]
+        later = head_start(case) + _A_LOOK
+        entries = [*to_a_board(case, carries_over=True), Entry(nearest_first, later)]
+        # A search that only samples the boards which fit cannot show that none is reached.
+        return entries + [Entry(proposals, later)] * (
+            bool(case.pattern.open_fields) and final_boards(case) > COMPLETIONS_LIMIT
+        )
     if case.start:
         forwards = [Entry(likeliest_first), Entry(with_fewer_colours, _A_LOOK)]
         if case.condition:

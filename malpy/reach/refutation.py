@@ -61,8 +61,6 @@ def refutation(
         reasons += _counting_reasons(
             faults, cases[0].seats if question.start else assume(pattern, rules).seats
         )
-    elif not question.start:
-        reasons += _counting_reasons(faults, None)
     highlight = proofs[0][0].highlight if proofs else ()
     return replace(found, reasons=tuple(reasons), certificate=certificate, highlight=highlight)
 
@@ -82,9 +80,9 @@ def _with_players(pairs: Iterable[tuple[_Shared, int]]) -> dict[_Shared, tuple[i
     return {shared: tuple(sorted(players)) for shared, players in counts.items()}
 
 
-def _counting_reasons(miscounted: Mapping[Seats, list[Reason]], likeliest: Seats | None) -> list[Reason]:
+def _counting_reasons(miscounted: Mapping[Seats, list[Reason]], likeliest: Seats) -> list[Reason]:
     """Every fault for the likeliest player count, and one for each count that those do not rule out."""
-    reasons = list(miscounted.get(likeliest, ())) if likeliest else []
+    reasons = list(miscounted.get(likeliest, ()))
     for found in miscounted.values():
         if not set(found) & set(reasons):
             reasons.append(found[0])

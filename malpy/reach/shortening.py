@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from malpy.deduction.counting import allowed_totals, first_totals
-from malpy.reach.cases import has_every_game_of, is_plain, plays_alike_for_all
+from malpy.reach.cases import demands, has_the_open_games_of, is_plain, plays_alike_for_all
 from malpy.reach.inquiry import Inquiry
 from malpy.records.game import Game
 
@@ -31,8 +31,15 @@ class Shortening:
             # Cases that ask for the same face-down boards and the same turn have games of the same lengths.
             boards = (first, case.pattern.turn and (case.pattern.turn, case.players), *totals)
             unlike.setdefault(boards if is_plain(case) and plays_alike_for_all(case) else inquiry, inquiry)
-        rivals = list(unlike.values())
-        self._rivals = [one for one in rivals if not any(has_every_game_of(o.case, one.case) for o in rivals)]
+        self._rivals = list(unlike.values())
+        # Those that need only be asked about games that end in a win, which take a whole troop's escapes.
+        self.only_wins = {
+            one for one in self._rivals if any(has_the_open_games_of(o.case, one.case) for o in self._rivals)
+        }
+        for inquiry in self.only_wins:
+            inquiry.raise_bound(inquiry.case.rules.troop(inquiry.case.players))
+            if any(term.operator == "stuck" for term in demands(inquiry.case)):
+                self._rivals.remove(inquiry)
 
     def open(self) -> list[Inquiry]:
         """Those that may yet have a game that is of use. Each is told how long that may be."""

@@ -178,13 +178,17 @@ class Target:
                 return Tested(True, painted, cost)
         return Tested(None if next(colourings, None) else False, None, cost)
 
-    def may_fit(self, board: Board) -> bool:
-        """Whether the board fits with some colours and on some turn, if there is no last move."""
+    def surely_fails(self, board: Board) -> bool:
+        """Whether the board does not fit, whatever its colours, the turn and the last move are."""
         space = self.space
+        if (
+            self.reads_ban
+            or not self._has_printed_win
+            or (space.is_coloured and board.count(Token.FACE_DOWN))
+        ):
+            return False
         turns = {space.pack(Position(board, space.seats, turn)) for turn in range(1, len(space.seats) + 1)}
-        if space.is_coloured and board.count(Token.FACE_DOWN):
-            return True
-        return any(self.test(each | won, True).fits is not False for each in turns for won in (0, space.won))
+        return all(self.test(each | won, True).fits is False for each in turns for won in (0, space.won))
 
     def _looks_right(self, state: Packed) -> bool:
         space, pattern, won = self.space, self.case.pattern, state >= self.space.won

@@ -3,7 +3,7 @@
 Bit n is the nth field in reading order. A `tokens` set includes the stones.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from malpy.model.field import bits as bits
 from malpy.model.layout import Layout
 from malpy.model.moment import Row
 from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.rows import rows_from
+from malpy.model.rows import rays, rows_from
 
 # A move as sets of one field: (origin, landing, grey), with 0 for what it does not have. A chain adds the
 # fields that it lands on in between.
@@ -36,24 +36,19 @@ class LineFacts(NamedTuple):
 class LineTable(dict[int, LineFacts]):
     """What each way of filling one straight line offers, worked out when first asked for."""
 
-    def __init__(self, cells: list[int], stones: int) -> None:
-        self.cells = cells
-        self.stones = stones
+    def __init__(self, line: Sequence[Field], stones: int) -> None:
+        self.cells, self.stones = [field.bit for field in line], stones
+        along, outline = bits_of(line), line[0].outline
+        in_line = [
+            ray for cell in self.cells for ray in rays(outline)[cell] if ray and ray[0].landing & along
+        ]
+        onwards = [ray for ray in in_line if ray[0].landing > ray[0].origin]
+        self._rays = [*onwards, *(ray for ray in reversed(in_line) if ray not in onwards)]
 
     def __missing__(self, taken: int) -> LineFacts:
-        rows, ways_out = [], []
-        for cells in (self.cells, self.cells[::-1]):
-            for index, origin in enumerate(cells[:-1]):
-                over, landing = 0, 0
-                for cell in cells[index + 1 :]:
-                    if not cell & taken:
-                        landing = cell
-                        break
-                    over |= cell
-                if origin & taken & ~self.stones:
-                    rows.append(Row(origin, over, landing))
-                elif not origin & taken and not landing:
-                    ways_out.append(Row(origin, over, landing))
+        firsts = [next(row for row in ray if not row.landing & taken) for ray in self._rays]
+        rows = [row for row in firsts if row.origin & taken & ~self.stones]
+        ways_out = [row for row in firsts if not (row.origin & taken or row.landing)]
         jumps = tuple((row.origin, row.landing) for row in rows if row.over and row.landing)
         exits = sum({row.origin for row in rows if not row.landing})
         self[taken] = LineFacts(tuple(rows), tuple(ways_out), jumps, exits)
@@ -72,8 +67,7 @@ class Geometry:
         self._bare: list[str] = list(str(layout.bare_board()))
         places = (place for place, sign in enumerate(self._bare) if sign != "/")
         self._place_in_text = dict(zip(self.field, places, strict=True))
-        lines = ([self.bit[field] for field in line] for line in layout.lines if len(line) > 1)
-        self.lines = [(sum(cells), LineTable(cells, self.stones)) for cells in lines]
+        self.lines = [(bits_of(line), LineTable(line, self.stones)) for line in layout.lines if len(line) > 1]
 
     def pack(self, members: Iterable[Field]) -> int:
         return bits_of(members)

@@ -37,13 +37,16 @@ class Offered(NamedTuple):
     doubtful: list[Row]
 
 
-class _Line(dict[int, Offered]):
+_OfALine = tuple[tuple[tuple[int, int], ...], int, int, tuple[Row, ...]]  # the same, in less room
+
+
+class _Line(dict[int, _OfALine]):
     """For each way of filling one line: the rows that lead away from it or, `backwards`, that led to it."""
 
     def __init__(self, geometry: LineTable, entries: Entries, *, steps: bool, backwards: bool) -> None:
         self.geometry, self.entries, self.steps, self.backwards = geometry, entries, steps, backwards
 
-    def __missing__(self, taken: int) -> Offered:
+    def __missing__(self, taken: int) -> _OfALine:
         facts = self.geometry[taken]
         rows = [row for row in facts.rows if row.over or self.steps]
         if self.backwards:
@@ -60,7 +63,7 @@ class _Line(dict[int, Offered]):
                 is_settled = Entry.ASK not in (for_monkey, for_grey)
             if not is_settled:
                 doubtful.append(row)
-        self[taken] = Offered(jumps, exits, grey_exits, doubtful)
+        self[taken] = tuple(jumps), exits, grey_exits, tuple(doubtful)
         return self[taken]
 
 

@@ -13,7 +13,7 @@ from malpy.checker.question import Question
 from malpy.conditions.reading import read_condition
 from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.reach.cases import has_every_game_of
+from malpy.reach.cases import has_the_open_games_of
 from malpy.reach.possible import possible
 from malpy.rulings.replay import replay
 from malpy.search.playouts import playout, random_set_up
@@ -128,11 +128,11 @@ def test_within_is_exact(options, fewest):
     assert fewest > 5 or check(too_soon.to_json()).valid
 
 
-def test_the_fewest_players_bound_a_stalemate_for_all_but_not_a_win():
+def test_the_fewest_players_stand_for_all_unless_the_seats_matter():
     rules = load_rules()
-    for where, covered in [("stuck", True), ("count(jumpers) == 0", False), ("stuck and turn == 3", False)]:
+    for where, covered in [("stuck", True), ("count(red) == 1", False), ("stuck and turn == 3", False)]:
         two, *more = Question(rules, condition=read_condition(where, rules)).cases()
-        assert {has_every_game_of(two, each) for each in more} == {covered}
+        assert {has_the_open_games_of(two, each) for each in more} == {covered}
 
 
 def test_a_no_that_holds_for_any_length_keeps_its_certificate():
@@ -265,3 +265,25 @@ def test_a_condition_that_no_board_decides_has_a_true_reason():
 def test_an_option_with_no_effect_is_refused(options):
     result = run("possible", *options)
     assert (result.code, "has no effect" in result.err) == (2, True)
+
+
+def test_a_game_that_only_more_players_can_win_may_be_the_shortest():
+    answer = possible(where="escapes == 2 and count(grey) == 1", shortest=True, timeout=120)
+    assert (answer.shortest, len(answer.game.moves), answer.game.players >= 5) == (True, 3, True)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ({"position": START.split()[0], "where": "count(red) == 1"}, "The condition is false on this board."),
+        ({"position": FACE_DOWN, "where": "red & leavers != {}"}, "No monkey can escape on this board."),
+        (
+            {"start": "r..y/...../....../...@.../....../...../.... players=2", "where": "won"},
+            "No jump is legal",
+        ),
+        ({"start": RED_IS_STRANDED, "where": "won(red)"}, "However the round goes, red is left with"),
+    ],
+)
+def test_the_reason_is_in_a_players_words(question, said):
+    (reason,) = possible(**question).reasons
+    assert reason.text().startswith(said)

@@ -51,7 +51,6 @@ class _Proposals:
         self.inquiry, self.target, self._plan_for = inquiry, inquiry.target, plan_for
         self.case = case = inquiry.case
         self.left = Remaining(case.pattern, self.target.to_propose, case.seats, case.rules, case.start)
-        self.has_proposed = False
         # For a dead round the solver only guesses, so its running out of positions proves nothing.
         self._is_exact = case.goal is None
         self._shared = inquiry.shared["proposals", case.rules.monkeys_placed(case.players)]
@@ -167,24 +166,20 @@ class _Proposals:
 
     def _nothing_fits(self) -> Proof:
         case, target, pattern = self.case, self.target, self.case.pattern
-        assert case.condition
+        rule, key, facts = "turn", "never_met_anywhere" if is_anywhere(case) else "never_met_here", {}
+        key += "_since" if case.start else ""
         if target.winner and target.winner not in case.seats:
-            return Proof(
-                None, (Reason("leaders", message("reasons.has_no_seat", colour=target.winner.label)),)
-            )
-        if not pattern.open_fields and case.condition.uses("leavers", "jumpers"):
-            position = Position(pattern.board, case.seats)
-            offered = [
-                jump for jump in moving.first_jumps(position, case.rules) if pattern.board[jump.origin]
-            ]
-            ways_out = [j for j in offered if isinstance(j, Escape) and pattern.board[j.origin].can_escape]
-            if not offered:
-                return Proof(None, (Reason("jump", message("reasons.no_jump_here")),))
-            if not ways_out and case.condition.uses("leavers"):
-                return Proof(None, (Reason("escape", message("reasons.no_escape_here")),))
-        where = "anywhere" if is_anywhere(case) else "here"
-        since = "_since" if case.start else ""
-        return Proof(None, (Reason("turn", message(f"reasons.never_met_{where}{since}")),))
+            rule, key, facts = "leaders", "has_no_seat", {"colour": target.winner.label}
+        elif case.condition and not pattern.open_fields:
+            offered = moving.first_jumps(Position(pattern.board, case.seats), case.rules)
+            can_escape = any(isinstance(j, Escape) and pattern.board[j.origin].can_escape for j in offered)
+            if case.condition.uses("jumpers") and not offered:
+                rule, key = "jump", "no_jump_here"
+            elif case.condition.uses("leavers") and not can_escape:
+                rule, key = "escape", "no_escape_here"
+            elif target.surely_fails(pattern.board):
+                key = "false_here"
+        return Proof(None, (Reason(rule, message(f"reasons.{key}", **facts)),))
 
 
 def _joined(case: Case, struck_off: list[Proof]) -> Proof:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from malpy.conditions.condition import Condition, Sort, Term
 from malpy.reach.games import game_of
 from malpy.reach.inquiry import Inquiry
 from malpy.reach.shortening import Shortening
@@ -11,6 +12,8 @@ from malpy.support.errors import UndecidedError
 
 if TYPE_CHECKING:
     from malpy.smt.unrolling import Unrolling
+
+_WON = Term(Sort.TEST, "won")
 
 
 class Unrollings:
@@ -28,7 +31,12 @@ class Unrollings:
                 if inquiry not in self._begun:
                     self._begun[inquiry] = Unrolling(case.rules, case.seats, case.start)
                 budget.check(0)
-                if found := self._begun[inquiry].game_to(case.pattern, case.condition, length, budget):
+                condition = case.condition
+                if condition and inquiry in work.only_wins:
+                    condition = Condition(
+                        f"won and ({condition})", Term(Sort.TEST, "and", (_WON, condition.term))
+                    )
+                if found := self._begun[inquiry].game_to(case.pattern, condition, length, budget):
                     inquiry.offer(game_of(case, found[0].board, found[1]))
                 else:
                     inquiry.raise_bound(length + 1)
