@@ -113,9 +113,10 @@ def test_a_graph_follows_rules_of_the_users_own_and_carries_them(name):
     assert load_rules(ElementTree.fromstring(result.to_svg()).get("data-rules")) == rules
 
 
-def test_under_random_rules_a_graph_equals_the_models_and_symmetry_loses_no_move():
+@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 80), marks=pytest.mark.slow)], ids=str)
+def test_under_random_rules_a_graph_equals_the_models_and_symmetry_loses_no_move(seeds):
     compared = 0
-    for seed in range(40):
+    for seed in seeds:
         rules = random_house_rules(seed)
         result = graph(rules=rules, max_nodes=300)
         if not result.complete:
@@ -130,7 +131,7 @@ def test_under_random_rules_a_graph_equals_the_models_and_symmetry_loses_no_move
         for name in folded:
             listed = [move for _, _, moves in folded.out_edges(name, data="moves") for move in moves]
             assert sorted(listed) == sorted(map(str, moving.legal_moves(as_position(name, rules), rules)))
-    assert compared > 20
+    assert compared >= len(seeds) / 2
 
 
 def test_rules_that_need_colours_have_no_face_down_graph():

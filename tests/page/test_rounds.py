@@ -109,6 +109,12 @@ def test_a_file_loads_however_it_was_saved(encoding):
     assert follow(file=base64.b64encode(data).decode())["position"].startswith(FACE_DOWN)
 
 
+def test_of_several_records_the_last_is_followed_and_each_is_offered():
+    view = follow(f"malpy-record 2\n{PLACED}malpy-record 2\n{PLACED}b2-b5")
+    assert [each["record"].endswith("b2-b5\n") for each in view["records"]] == [False, True]
+    assert view["record"] == view["records"][-1]["record"]
+
+
 def test_an_illegal_record_is_refused_at_its_line():
     assert re.match(r"Line 3: b2-b3 is illegal.* b3 is taken", follow(PLACED + "b2-b3")["error"])
 

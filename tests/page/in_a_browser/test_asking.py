@@ -58,3 +58,12 @@ def test_an_example_is_answered_a_slip_is_marked_and_both_outlast_a_reload(reade
     reader.press("Ask")
     expect(reader("#condition")).to_have_attribute("data-outcome", "impossible")
     expect(reader("#slip")).to_be_hidden()
+
+
+def test_a_reason_is_the_players_and_not_the_methods(reader):
+    reader.visit("r.../...../....../...@.../....../...../...y players=2", open="winners,condition")
+    expect(reader("#winners-list ul").first).to_contain_text("No jump is legal")
+    reader.paste(FACE_DOWN)
+    reader.sees_position(FACE_DOWN)
+    reader.press("Could a red monkey be ready to escape on this board?")
+    expect(reader("#condition-reasons li")).to_contain_text(["No monkey can escape on this board."])

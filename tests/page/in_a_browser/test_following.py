@@ -156,6 +156,7 @@ def test_what_is_saved_is_what_is_in_the_box(reader, tmp_path):
     reader.sees_headlines("To jump: red")
 
 
+@pytest.mark.slow
 def test_a_long_file_with_two_records_loads_and_either_can_be_followed(reader, tmp_path):
     long = f"malpy-record 2\n{PLACED}\n" + "b2-b5 f4-f1 b5-b2 f1-f4\n" * 2200 + "b2-b5"
     (tmp_path / "two.txt").write_text(f"{SHORT}m@a2\n{long}")
