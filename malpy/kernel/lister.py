@@ -159,8 +159,8 @@ def allows(lister: Lister, now: Situation, part: int) -> bool:
     if part == END:
         return not jumpers_and_leavers(lister, now)[0] and _may_end(lister, now, False)
     origin = single(lister.grid, origin_of(part))
-    if part & KIND != ESCAPE and not origin & _doubtful(lister, now):
-        return True
+    if not origin & _doubtful(lister, now):
+        return part & KIND != ESCAPE or bool(origin & _may_have_exits(lister, now))
     return _some_row_is_allowed(lister, now, origin_of(part), landing_of(part), 0, WAYS)
 
 
@@ -231,6 +231,11 @@ def _handed_on(lister: Lister, pieces: Pieces, turn: int, origin: int, landing: 
 
 
 @helper
+def _may_have_exits(lister: Lister, now: Situation) -> Fields:
+    return now.pieces.monkeys & lister.monkey_exits | now.pieces.greys & lister.grey_exits
+
+
+@helper
 def _doubtful(lister: Lister, now: Situation) -> Fields:
     always = now.pieces.monkeys & lister.doubtful_monkeys | now.pieces.greys & lister.doubtful_greys
     return always | single(lister.grid, now.last_landing)
@@ -247,7 +252,7 @@ def _sort_offered(lister: Lister, now: Situation, origins: Array) -> Fields:
         out = way_out(grid, tokens, way)
         origins[way] = movers & rotated(ahead, -grid.steps[way]) & ~out
         leavers |= out
-    origins[_OUT] = movers & leavers & (monkeys & lister.monkey_exits | greys & lister.grey_exits)
+    origins[_OUT] = movers & leavers & _may_have_exits(lister, now)
     return _doubtful(lister, now)
 
 

@@ -209,7 +209,7 @@ def test_the_ladder_rises_and_says_what_holds_on_every_rung(tmp_path):
         True
     ] * 4
     assert data["rungs"][1]["wins"] == run(*QUICK, "--max-moves", 100, "--json").json["wins"]
-    assert "search:100 against greedy" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+    assert [*ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()].count("search:100") == 2
     assert data["stalls"] is None
     assert "No finding about stalling" in data["findings"][-1]
 

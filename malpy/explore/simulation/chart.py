@@ -24,15 +24,15 @@ def chart(
     series: Sequence[tuple[Message | str, Outcomes]],
     labels: Mapping[str, Message],
     lang: Language,
-    duels: Sequence[tuple[Message, Rate]] = (),
+    duels: Sequence[tuple[str, Rate]] = (),
 ) -> str:
     """`labels` names the rates to show. Each of the `duels` is that of a series with the one before it."""
     sides = [side for _, side in series]
     drawing = _Drawing(lang)
     parts = [*drawing.legend(headings, [caption for caption, _ in series])]
     if duels:
-        rows = [(label, {number: rate}) for number, (label, rate) in enumerate(duels, 1)]
-        parts += drawing.bars(message("simulate.chart_duels"), rows, mark=1 / len(sides[0].wins))
+        climb = [(label, {number: rate}) for number, (label, rate) in enumerate(duels, 1)]
+        parts += drawing.bars(message("simulate.chart_duels"), climb, mark=1 / len(sides[0].wins))
     rates = [side.rates() for side in sides]
     rows = [
         (label, {n: each[name] for n, each in enumerate(rates) if name in each})
@@ -92,7 +92,7 @@ class _Drawing:
             yield from self._caption(caption, x=38)
 
     def bars(
-        self, heading: Message, rows: Sequence[tuple[Message, Mapping[int, Rate]]], mark: float | None = None
+        self, heading: Message, rows: Sequence[tuple[Message | str, Mapping[int, Rate]]], mark: float | None = None
     ) -> Iterator[str]:
         """A row has a rate for some of the series, by their numbers."""
         yield from self._heading(heading)
@@ -125,9 +125,9 @@ class _Drawing:
         for n, side in enumerate(sides):
             for moves, times in side.length.counts:
                 heights[moves // step, n] += times
-        tick = _round_step(100 * max(heights.values(), default=1) / rounds / 4) / 100
+        tick = min(25, _round_step(100 * max(heights.values(), default=1) / rounds / 4)) / 100
         floor, scale = self.y + _HISTOGRAM, _HISTOGRAM / (4 * tick)
-        for share in (n * tick for n in range(5) if n * tick <= 1):
+        for share in (n * tick for n in range(5)):
             yield _box(_LEFT, floor - share * scale, _RIGHT - _LEFT, 1, _GRID)
             yield self._text(_LEFT - 8, floor - share * scale + 4, self._percent(share), 'text-anchor="end"')
         width = ((_RIGHT - _LEFT) / bins - 3) / len(sides)

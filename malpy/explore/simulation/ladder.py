@@ -106,11 +106,13 @@ class Ladder:
         for ahead, key in ((True, "simulate.always_ahead"), (False, "simulate.always_behind")):
             for seat in self.seats(ahead=ahead):
                 yield message(key, seat=seat)
-        uneven = tuple(rung.bot for rung in self.rungs if set(rung.seats_ahead.values()) != {None})
-        if not uneven:
+        if all(set(rung.seats_ahead.values()) == {None} for rung in self.rungs):
             yield message("simulate.never_uneven")
         elif not (self.seats(ahead=True) or self.seats(ahead=False)):
-            yield message("simulate.sometimes_uneven", bots=uneven)
+            yield message("simulate.sometimes_uneven")
+            for seat in self.rungs[0].seats_ahead:
+                if bots := tuple(rung.bot for rung in self.rungs if rung.seats_ahead[seat]):
+                    yield message("simulate.sometimes_ahead", seat=seat, bots=bots)
         by_share = sorted(self.rungs, key=lambda rung: rung.unwon.count)
         ends = {"least": by_share[0].unwon.share, "most": by_share[-1].unwon.share}
         keys = {True: "simulate.always_stalls", False: "simulate.never_stalls", None: "simulate.may_stall"}
@@ -120,7 +122,7 @@ class Ladder:
         """SVG."""
         first = self.rungs[0].simulation
         heading = message("simulate.ladder", rounds=first.rounds, players=len(first.bots), seed=first.seed)
-        duels = [(message("simulate.versus", bot=r.bot, below=r.below), r.wins) for r in self.rungs if r.wins]
+        duels = [(rung.bot, rung.wins) for rung in self.rungs if rung.wins]
         return chart(
             [heading, rules_in_force(first.rules)],
             [(rung.bot, rung.simulation.outcomes) for rung in self.rungs],
