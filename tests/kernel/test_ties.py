@@ -86,3 +86,16 @@ def test_a_spoilt_kernel_is_refuted(claim, module, name, spoil, monkeypatch, req
     request.addfinalizer(encoding.encoding_for.cache_clear)
     monkeypatch.setattr(module, name, spoil(getattr(module, name)))
     assert claim(Context(load_rules("tiny"))).status is Status.REFUTED
+
+
+@pytest.mark.parametrize(
+    ("kind", "clause", "ban"),
+    [
+        ("forbid", "count(over) > 1 and landing != {}", "exact"),
+        ("forbid", "over & grey != {} and origin in rim", "same-monkey"),
+        ("grey_on", "free - near(origin)", "exact"),
+    ],
+)
+def test_the_search_backwards_is_exact_under_rules_that_are_blind_to_colours(kind, clause, ban):
+    rules = load_rules("tiny", undo_ban=ban, stuck="pass", rule={"mine": {"en": "A rule.", kind: clause}})
+    assert shortest.compiled_shortest_games_equal_plain_search(Context(rules)).status is Status.TESTED
