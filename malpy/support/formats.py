@@ -37,7 +37,7 @@ VECTORS = Format("vectors", 2)
 
 REPORT = Format("verify", 2)
 
-CENSUS = Format("census", 1)
+CENSUS = Format("census", 2)
 
 GRAPH = Format("graph", 2)
 

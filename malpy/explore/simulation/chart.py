@@ -92,7 +92,10 @@ class _Drawing:
             yield from self._caption(caption, x=38)
 
     def bars(
-        self, heading: Message, rows: Sequence[tuple[Message | str, Mapping[int, Rate]]], mark: float | None = None
+        self,
+        heading: Message,
+        rows: Sequence[tuple[Message | str, Mapping[int, Rate]]],
+        mark: float | None = None,
     ) -> Iterator[str]:
         """A row has a rate for some of the series, by their numbers."""
         yield from self._heading(heading)

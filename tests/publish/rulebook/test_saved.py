@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from house import house_rules
 
 from malpy.explore.census.exact import census
 from malpy.notation.rule_files import load_rules
@@ -19,6 +20,12 @@ def test_a_format_1_census():
     assert read_census(CENSUS, load_rules("tiny")) == Counts(
         394, 612, (2145, 12036, 18360), (0, 336, 630), None
     )
+
+
+def test_a_format_2_census():
+    text = (DATA / "formats" / "census-2.json").read_text(encoding="utf-8")
+    counts = read_census(text, house_rules("one token", "tiny_rules"))
+    assert (counts.components, counts.possible) == (None, tuple(json.loads(text)["possible"]))
 
 
 def test_a_census_of_today_reads_back():
