@@ -41,6 +41,8 @@ def likely_draws(record: Record) -> list[Seats]:
         first = assume(given, rules).seats
         fitting = (seats for seats in draws if _misfit(given, seats, rules) <= _misfit(given, first, rules))
         draws = list(dict.fromkeys([first, *fitting]))
+    if len(draws) == 1:
+        return draws
     fits = {seats: _steps_that_fit(played, seats, rules) for seats in draws}
     by_count = {n: max(fit for seats, fit in fits.items() if len(seats) == n) for n in {*map(len, draws)}}
     return [seats for seats in draws if fits[seats] == by_count[len(seats)]]
