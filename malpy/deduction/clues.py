@@ -27,13 +27,13 @@ class EndingClue(NamedTuple):
 GOES_ON = EndingClue()
 
 
-class Case(NamedTuple):
+class ColourCase(NamedTuple):
     """`fixed` has each monkey's colour, or None where this case leaves it open."""
 
     fixed: tuple[Token | None, ...]
     ending: EndingClue = GOES_ON
 
-    def with_colour(self, monkey: int, colour: Token) -> "Case":
+    def with_colour(self, monkey: int, colour: Token) -> "ColourCase":
         return self._replace(fixed=(*self.fixed[:monkey], colour, *self.fixed[monkey + 1 :]))
 
 
@@ -49,9 +49,9 @@ class Clues:
     stock_of: tuple[int, ...]
     standing: frozenset[int]
     face_up: frozenset[Token]
-    cases: tuple[Case, ...] = ()
+    cases: tuple[ColourCase, ...] = ()
 
-    def keeping(self, cases: Iterable[Case]) -> "Clues":
+    def keeping(self, cases: Iterable[ColourCase]) -> "Clues":
         """With those of these cases that some colouring meets."""
         return replace(self, cases=tuple(case for case in cases if self.colouring(case) is not None))
 
@@ -84,13 +84,13 @@ class Clues:
             for case in self.cases
         )
 
-    def split(self, monkeys: Sequence[int]) -> list[Case] | None:
+    def split(self, monkeys: Sequence[int]) -> list[ColourCase] | None:
         """The same knowledge, as cases that fix these monkeys. None if they would be too many."""
         every = (finer for case in self.cases for finer in self._split(case, monkeys))
         cases = list(islice(every, MOST_CASES + 1))
         return cases if len(cases) <= MOST_CASES else None
 
-    def _split(self, case: Case, monkeys: Sequence[int]) -> Iterator[Case]:
+    def _split(self, case: ColourCase, monkeys: Sequence[int]) -> Iterator[ColourCase]:
         monkey = next((n for n in monkeys if case.fixed[n] is None), None)
         if monkey is None:
             yield case
@@ -99,7 +99,7 @@ class Clues:
             if self.colouring(finer := case.with_colour(monkey, colour)) is not None:
                 yield from self._split(finer, monkeys)
 
-    def colouring(self, case: Case) -> Colouring | None:
+    def colouring(self, case: ColourCase) -> Colouring | None:
         """One that the stocks allow, in which every player but the case's winner has a monkey standing."""
         left = [Counter(stock) for stock in self.stocks]
         unfixed: list[list[int]] = [[] for _ in self.stocks]  # standing, by stock

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from malpy.deduction.clues import GOES_ON, Case, Clues, EndingClue
+from malpy.deduction.clues import GOES_ON, Clues, ColourCase, EndingClue
 from malpy.deduction.counting import faults, grey_counts
 from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
@@ -59,10 +59,10 @@ class FaceDownRound(Round):
             board.count(Token.GREY) in grey_counts(escapes, won, len(seats), rules) for won in (False, True)
         ]
         winners = seats if greys_fit[True] else ()
-        won = clues.keeping(Case((None,) * len(hidden), EndingClue(winner)) for winner in winners).cases
+        won = clues.keeping(ColourCase((None,) * len(hidden), EndingClue(winner)) for winner in winners).cases
         if won and faults(Pattern(board), seats, rules):
             won = ()
-        going_on = [Case((None,) * len(hidden))] if greys_fit[False] or not won else []
+        going_on = [ColourCase((None,) * len(hidden))] if greys_fit[False] or not won else []
         return FaceDownRound(rules, position, hidden=hidden, clues=clues.keeping([*going_on, *won]))
 
     @staticmethod
@@ -71,7 +71,7 @@ class FaceDownRound(Round):
         begun = Round.begin(placement)
         unknown = [(step.field, seat) for seat, step in placement.placed if step.colour is Token.FACE_DOWN]
         stock_of = tuple((seat or 0) - 1 for _, seat in unknown)
-        standing, case = frozenset(range(len(unknown))), Case((None,) * len(unknown))
+        standing, case = frozenset(range(len(unknown))), ColourCase((None,) * len(unknown))
         clues = Clues(placement.seats, placement.hands, stock_of, standing, _face_up(begun.position), (case,))
         hidden = tuple(field for field, _ in unknown)
         return FaceDownRound(begun.rules, begun.position, begun.placed_by, hidden=hidden, clues=clues)
@@ -122,7 +122,7 @@ class FaceDownRound(Round):
         found = self.clues.colours_of(sorted(self.clues.standing))
         return {field: found[n] or anything for n, field in enumerate(self.hidden) if field}
 
-    def coloured(self, case: Case | None = None) -> Position:
+    def coloured(self, case: ColourCase | None = None) -> Position:
         """One colouring that fits, by default one in which the round goes on if it can."""
         case = case or min(self.clues.cases, key=lambda each: each.ending != GOES_ON, default=None)
         colouring = (case and self.clues.colouring(case)) or ()
@@ -174,7 +174,7 @@ class FaceDownRound(Round):
         return replace(following, sightings=self.sightings.add(*self._sighting()))._heeding_repetition()
 
     def _escaping(self, move: Escape) -> Self:
-        cases: list[Case] = []
+        cases: list[ColourCase] = []
         refusals = []
         ways = list(self._ways_to_escape(move.origin))
         for before, its_cases in ways:
@@ -192,7 +192,7 @@ class FaceDownRound(Round):
             sightings=History(),  # no board with the monkey that has left can be seen again
         )
 
-    def _ways_to_escape(self, origin: Field) -> Iterator[tuple[Position, list[Case]]]:
+    def _ways_to_escape(self, origin: Field) -> Iterator[tuple[Position, list[ColourCase]]]:
         """For each way in which the escape can end: a colouring before it, and the cases after it."""
         token = self.position.board.get(origin)
         if not self.clues.cases or token is None or not token.can_escape:
@@ -205,7 +205,7 @@ class FaceDownRound(Round):
             else:
                 fitting = self.clues.cases if winner in (None, token) else ()
             if cases := after.keeping(case._replace(ending=EndingClue(winner)) for case in fitting).cases:
-                yield self.coloured(Case(after.colouring(cases[0]) or ())), list(cases)
+                yield self.coloured(ColourCase(after.colouring(cases[0]) or ())), list(cases)
 
     def _clues_without(self, origin: Field) -> Clues:
         standing = frozenset(n for n in self.clues.standing if self.hidden[n] != origin)
@@ -240,7 +240,7 @@ class FaceDownRound(Round):
         return replace(self, clues=replace(self.clues, cases=tuple(cases)))
 
 
-def _ruled_on(case: Case, now: Monkeys, earlier: Counter[Monkeys], needed: int) -> Case:
+def _ruled_on(case: ColourCase, now: Monkeys, earlier: Counter[Monkeys], needed: int) -> ColourCase:
     def colours(monkeys: Monkeys) -> list[Token | None]:
         return [case.fixed[each] if isinstance(each, int) else each for each in monkeys]
 
