@@ -48,7 +48,7 @@ def _games_to_try(ours: Rules, theirs: Rules) -> Iterator[Game | None]:
         if ours.reads("stuck"):  # which random play seldom is
             yield witness(Goal.STALEMATE, theirs, SEARCH_SECONDS).game
         with suppress(UndecidedError):
-            budget = Budget(steps=steps_in(SEARCH_SECONDS))
+            budget = Budget(steps=steps_in(SEARCH_SECONDS, ours.printed))
             yield game_to_a_parting(ours, theirs, PropertySearch(Ledger(budget)))
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from malpy.checker.question import Question
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
 from malpy.reach.find import Found, Goal, find
@@ -14,21 +15,23 @@ from malpy.support.errors import Reason
 SEARCH_SECONDS = 2.0
 # What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
 _STEPS_A_SECOND = 100_000
+_DEARER = 4  # under added rules a position has more moves, or clauses to ask about them
 
 
-def steps_in(seconds: float) -> int:
-    return max(1, round(seconds * _STEPS_A_SECOND))
+def steps_in(seconds: float, rules: Rules) -> int:
+    is_dear = not rules.has(Trait.PRINTED)
+    return max(1, round(seconds * _STEPS_A_SECOND / (_DEARER if is_dear else 1)))
 
 
 @lru_cache(maxsize=32)
 def game_ending(goal: Goal, rules: Rules, seconds: float) -> Found:
-    return find(goal, rules, budget=Budget(steps=steps_in(seconds)))
+    return find(goal, rules, budget=Budget(steps=steps_in(seconds, rules)))
 
 
 @lru_cache(maxsize=1024)
 def asked(pattern: Pattern, rules: Rules, seconds: float) -> Answer:
     """Whether a game reaches the pattern."""
-    return answer(Question(rules, pattern), Budget(steps=steps_in(seconds)))
+    return answer(Question(rules, pattern), Budget(steps=steps_in(seconds, rules)))
 
 
 def why_ruled_out(pattern: Pattern, rules: Rules, seconds: float) -> Reason | None:

@@ -57,7 +57,7 @@ class FindingDirective(MalpyDirective):
 def _in_short(found: Found, edition: Edition) -> Iterator[Message]:
     """Every sentence names the number of players, since another number may give another answer."""
     if found.game is None:
-        ran_out = message("extension.search_ran_out", steps=steps_in(edition.timeout))
+        ran_out = message("extension.search_ran_out", steps=steps_in(edition.timeout, edition.rules))
         yield found.summary() if found.verdict is Verdict.IMPOSSIBLE else ran_out
         return
     yield message("extension.game_of_two")
@@ -131,10 +131,9 @@ class CountsDirective(MalpyDirective):
         yield table([edition.say("counts.what"), edition.say("counts.number")], rows, "numbers")
         if census:
             yield from _by_greys(census, edition)
-        if census is None or census.components:
-            source = "from_a_run" if edition.census else "stored" if census else "not_run"
-            yield paragraph(edition.say(f"counts.{source}"), style="aside")
-            yield listing(f"malpy census {command_options(rules, edition.lang)}", "sh")
+        source = "from_a_run" if edition.census else "stored" if census else "not_run"
+        yield paragraph(edition.say(f"counts.{source}"), style="aside")
+        yield listing(f"malpy census {command_options(rules, edition.lang)}", "sh")
 
 
 def _by_greys(census: Counts, edition: Edition) -> Iterator[nodes.Node]:

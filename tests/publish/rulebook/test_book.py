@@ -48,6 +48,11 @@ HOUSE = load_rules(
     bananas=3,
     crazy=True,
 )
+OWN = {
+    "theirs": {"en": NAME.strip(), "forbid": "origin in own and over != {}"},
+    "na_brzegu_": {"pl": "Siwa staje *tylko* na brzegu.", "grey_on": "rim"},
+    "together": {"en": "Two at the stone win.", "wins": "count(own & near(stone)) == 2 and escapes == 1"},
+}
 EVERY_FIELD = [str(field) for field in load_rules(radius=6).layout.monkey_fields]
 ODD = {
     "no-jump": load_rules(monkeys=1, start=["a1", "g4"], bananas=1),
@@ -61,12 +66,13 @@ RULE_SETS = {
     "house": HOUSE,
     "pond": DRAWN["pond"],
     "bare": load_rules(board=" . s s .\n. s . s .\n . s . .", monkeys=2, greys=0, undo_ban="off"),
+    "own": load_rules("tiny", chain=2, steps=True, rule=OWN),
     **ODD,
 }
 # A build takes seconds, so these are shared by all the tests.
 BOOKS = [
     *(("standard", "en"), ("standard", "pl"), ("wide", "en"), ("tiny", "pl")),
-    *(("house", "pl"), ("pond", "pl"), ("bare", "en")),
+    *(("house", "pl"), ("pond", "pl"), ("bare", "en"), ("own", "en")),
 ]
 
 
@@ -142,6 +148,8 @@ WORDS = {
     "assumed board": r"assumed|assumption|umown|zakładamy",
     "drawn board": r"your board\b|you drew|twoja plansza\b|twojego rysunku",
     "gaps": r"\bgaps?\b|\blu(?:k[aięą]|ce)\b",
+    "hidden colours": r"face.down boards|colour down|peek|memory|underside|crazy variant|podgl[ąe]d",
+    "jumps alone": r"never walk|exactly one jump|whichever monkey|nie chodzą",
     "37 fields": r"\b37 (?:fields|pól)",
 }
 FEW_PLAYERS = {"ownerless", "late colours", "many players"}
@@ -150,6 +158,7 @@ LACKING = {
     "standard": ON_A_HEXAGON,
     "wide": {*ON_A_HEXAGON, "37 fields"},
     "tiny": {*ON_A_HEXAGON, *FEW_PLAYERS, "37 fields"},
+    "own": {*ON_A_HEXAGON, *FEW_PLAYERS, "37 fields", "hidden colours", "jumps alone"},
     "house": ON_A_HEXAGON,
     "pond": {"assumed board", "37 fields"},
     "bare": {*FEW_PLAYERS, "greys", "stones", "ban", "blue", "assumed board", "gaps", "37 fields"},
@@ -217,6 +226,22 @@ def test_a_rule_sets_name_stays_text(built):
     assert NAME.strip() in text(folder, "index")
     assert NAME.strip() in text(folder, "summary")
     assert not any("<script>alert" in source(folder, name) for name in (*PAGES, "search"))
+
+
+def test_own_rules_stand_in_their_places_as_plain_text(built):
+    folder = built("own", "en")
+    sentences = [own.sentence("en") for own in RULE_SETS["own"].own_rules]
+    for name in ("index", "play", "summary", "rulings", "rules"):
+        assert all(sentence in text(folder, name) for sentence in sentences), name
+    assert not any("<script>alert" in source(folder, name) for name in (*PAGES, "search"))
+    play = text(folder, "play")
+    in_order = ["No taking back", sentences[0], "Into the forest", sentences[1], "Winning", sentences[2]]
+    assert sorted(in_order, key=play.index) == in_order
+    assert play.count("This rule leaves the move as it is.") == play.count("Without this rule") == 3
+    for name in ("rules", "trace"):
+        assert 'grey_on = "rim"' in text(folder, name)
+        assert 'forbid = "origin in grey and landing == {}"' in text(folder, name)
+    assert not any("Face-down monkeys" in source(folder, name) for name in PAGES)
 
 
 def test_the_polish_book_has_no_english(built):
