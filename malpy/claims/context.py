@@ -25,6 +25,7 @@ class Context:
         self.rules = rules
         self.players = rules.player_counts
         self.seats: Seats | None = None  # the one draw that is meant, if not all are
+        self.seconds_for_a_minimum = 30.0  # a game is an answer without it, so that proof gets only so long
         self.budget = Budget(timeout)
         self.solver = Ledger(self.budget, keep_scripts=keep_scripts)
         self.needs: list[str] = []

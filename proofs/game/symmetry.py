@@ -12,7 +12,7 @@ from malpy.reach.properties import Property, played_to
 from malpy.smt.circuits import every, field_set, has, same_fields
 from malpy.support.messages import message
 
-_SECONDS_FOR_THE_SOLVER, _SAMPLES = 10.0, 500
+_SECONDS_FOR_THE_SOLVER, _SAMPLES = 20.0, 500
 
 
 @guarantee(

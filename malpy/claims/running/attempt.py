@@ -10,12 +10,15 @@ from malpy.claims.claim import Claim, Kind
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, Outcome, Status, in_language, unknown
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
 from malpy.support.errors import MalpyError, UndecidedError
 from malpy.support.messages import message
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+# Under other rules than the printed ones a minimum is often out of reach, and six of our claims ask for one.
+_SECONDS_FOR_OUR_MINIMUM = 8.0
 _NOT_FOR = {Kind.GUARANTEE: (Status.WITNESSED,), Kind.FINDING: (Status.REFUTED, Status.TESTED)}
 
 
@@ -56,6 +59,8 @@ def attempt(
     with source.importable_neighbours():
         claim = next(claim for claim in source.load(rules) if claim.id == claim_id)
         context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
+        if source.text is None and not rules.has(Trait.PRINTED):
+            context.seconds_for_a_minimum = _SECONDS_FOR_OUR_MINIMUM
         outcome = _outcome(claim, source, context)
     needs = tuple(map(str, context.needs))
     yield Attempt(outcome, context.budget.spent, needs, tuple(context.solver.obligations))

@@ -20,9 +20,6 @@ from malpy.records.game import Game
 from malpy.search.playouts import Trail
 from malpy.support.messages import Message, message
 
-# A game is an answer without its minimum, so proving that gets only so long.
-_SECONDS_FOR_A_MINIMUM = 30.0
-
 
 def holds_throughout(context: Context, statement: Statement) -> Outcome:
     """By induction, or else as a question. A proof is then tried for every radius."""
@@ -73,7 +70,7 @@ def _kept(context: Context, statement: Statement) -> Condition:
 
 def _answered(context: Context, where: str, shortest: bool) -> Answer:
     if shortest:
-        share = min(0.5, _SECONDS_FOR_A_MINIMUM / max(context.seconds_left, 1))
+        share = min(0.5, context.seconds_for_a_minimum / max(context.seconds_left, 1))
         found = ask(context, where, share=share, shortest=True)
         if found.shortest:
             context.rely_on(LISTER, HINTS)
