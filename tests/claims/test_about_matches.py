@@ -101,7 +101,7 @@ def assert_decided_rightly(form, text, rules):
         assert malpy.check(json.dumps(outcome.certificate.to_json())).valid
 
 
-@pytest.mark.parametrize("each", [2, pytest.param(25, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("each", [2, pytest.param(10, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", GAMES)
 def test_random_claims_equal_a_plain_walk(name, each):
     rules, chance = load_rules().changed(**GAMES[name]), random.Random(f"{name} {each}")

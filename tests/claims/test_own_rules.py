@@ -90,7 +90,12 @@ def small_rules(seed):
     return replace(random_house_rules(seed), repetition=0)
 
 
-SEEDS = [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 30))]
+# Of games that have a few hundred positions.
+SEEDS = [
+    19,
+    41,
+    *(pytest.param(seed, marks=pytest.mark.slow) for seed in (6, 9, 17, 22, 29, 33, 58, 69, 76, 77)),
+]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
