@@ -40,6 +40,7 @@ _ENGLISH_FOR = {
     "stones": "stones?",
     "hidden_colours": "face.down|hidden|crazy",
 }
+_MONKEYS = ("monkeys", "own", "kin")  # like a colour or `grey`, these words can tell a grey from the others
 # The printed rule after which a rule of the user's own stands.
 _PLACES = {Decision.FORBID: "no-undo", Decision.GREY_ON: "grey-enters", Decision.WINS: "round-win"}
 
@@ -176,6 +177,7 @@ def _facts_of_added_rules(rules: Rules) -> dict[str, object]:
     """What steps, chains and the user's own rules make untrue of the printed game."""
     own = {kind: [c for c in rules.clauses if c.is_own and c.decides is kind] for kind in Decision}
     owner_matters = any(clause.colours or clause.uses("own") for clause in own[Decision.FORBID])
+    barring = [part for clause in own[Decision.FORBID] for part in clause.term.parts()]
     reads_last_jump = any(c.is_own and c.uses("last_origin", "last_landing") for c in rules.clauses)
     moves = {"jump": True, "step": rules.steps, "chain": rules.chain > 1 and not rules.bans_jumper}
     return {
@@ -186,6 +188,9 @@ def _facts_of_added_rules(rules: Rules) -> dict[str, object]:
         "has_bars": bool(own[Decision.FORBID]),
         "owner_matters": owner_matters,
         "limited_choice": bool(own[Decision.FORBID]) and not owner_matters,
+        "greys_matter": any(
+            part.token not in (None, Token.STONE) or part.operator in _MONKEYS for part in barring
+        ),
         "has_grey_rule": bool(own[Decision.GREY_ON]),
         "has_wins": bool(own[Decision.WINS]),
         "several_winners": message("wording.several_winners"),

@@ -301,9 +301,7 @@ def test_the_books_steps_lead_to_a_board_of_ones_own(built, tmp_path):
     offered = next(built("standard", "pl").rglob("rules.toml")).read_text(encoding="utf-8")
     before, drawing, after = re.split(r'(?ms)(^# board =.*?^# """)', offered)
     drawing = drawing.replace("#", "").replace(". s . @ . s .", ". s @ . @ s .")
-    (tmp_path / "rules.toml").write_text(
-        re.sub(r"(?m)^(radius|start) =.*", "", before) + drawing + after, "utf-8"
-    )
+    (tmp_path / "rules.toml").write_text(before + drawing + after, "utf-8")
     rules = load_rules(tmp_path / "rules.toml")
     assert (rules.name, [str(stone) for stone in rules.layout.stones]) == ("", ["d3", "d5"])
 
