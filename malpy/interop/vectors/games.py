@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 
 from malpy.interop.vectors.jump_features import beyond_the_gap, has_two_ways_out, situation
 from malpy.model import moving
+from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move
@@ -148,13 +149,12 @@ def endings(rules: Rules, players: int, dice: Dice) -> Endings:
 
 
 def long_rounds(rules: Rules, players: int, dice: Dice) -> Iterator[Game]:
-    """One with as many escapes as can be had, and one in which the ownerless monkeys go first."""
+    """One with as many escapes as can be had, and two in which the ownerless monkeys go first."""
     seats = random_seats(players, dice)
     tries = islice(_tries(rules, seats, dice, Levelling), 3)
     yield min(tries, key=lambda tried: len(tried.end.position.board.monkeys())).game()
-    if rules.has_ownerless(players):
-        ownerless = rules.colours(seats)[-1]
-        yield from _reaching(lambda now: not now.board.count(ownerless), rules, seats, dice, Levelling)
+    for draw in dict.fromkeys((usual_seats(players), seats)) if rules.has_ownerless(players) else ():
+        yield from _reaching(partial(_is_gone, rules.colours(draw)[-1]), rules, draw, dice, Levelling)
 
 
 def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
@@ -178,6 +178,10 @@ def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
 
 def _is_in(corner: str, rules: Rules, position: Position) -> bool:
     return situation(position, rules) == corner
+
+
+def _is_gone(colour: Token, position: Position) -> bool:
+    return not position.board.count(colour)
 
 
 def _are_taken(fields: Sequence[Field], position: Position) -> bool:
