@@ -155,7 +155,13 @@ def test_a_bad_command_is_our_error(command):
         conform(command)
 
 
-@pytest.mark.parametrize("name", HOUSES)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if name in ("other colours", "two jumps") else pytest.mark.slow)
+        for name in HOUSES
+    ],
+)
 def test_an_engine_that_follows_a_house_rule_conforms(name):
     result = conform(engine(), house_rules(name, "tiny_rules"), games=2, timeout=120)
     assert (result.status, result.matches) == (EngineStatus.CONFORMS, True)

@@ -21,6 +21,8 @@ SETTINGS = {
     **{name: {"crazy": True} for name in MISREADINGS if MISREADINGS[name].rule == "crazy"},
 }
 PLAYS = {
+    "a-passed-monkey-changes-owner": ("crazy=false",),
+    "monkeys-may-step": ("steps=true",),
     "a-stuck-player-always-passes": ("stuck=pass",),
     "the-ban-freezes-the-monkey": ("undo_ban=same-monkey",),
     "the-box-never-runs-out": ("greys=10",),
@@ -32,10 +34,7 @@ PLAYS = {
 # Each costs a few seconds, so the default run takes only a few.
 QUICK = {
     "a-stuck-player-always-passes",
-    "only-your-own-monkeys",
-    "the-ban-outlives-an-escape",
     "the-ownerless-colour-can-win",
-    "the-stone-blocks-a-row",
 }
 
 

@@ -170,7 +170,15 @@ def test_vectors_carry_a_drawn_board_and_are_true_on_it(name):
     assert replay(game["record"]).rules == DRAWN[name]
 
 
-@pytest.mark.parametrize("name", HOUSES)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(
+            name, marks=() if name in ("not your own", "greys keep away", "two jumps") else pytest.mark.slow
+        )
+        for name in HOUSES
+    ],
+)
 def test_vectors_carry_rules_of_the_users_own_and_show_each_at_work(name):
     rules = house_rules(name, "tiny_rules")
     header, *cases = file = [json.loads(line) for line in vectors(rules).lines()]
