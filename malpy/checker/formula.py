@@ -6,6 +6,7 @@ positions until there is none; the checker rebuilds it and finds none.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from malpy.checker import invariants
@@ -14,7 +15,7 @@ from malpy.checker.certificate import Closure, anywhere
 from malpy.checker.entries import ANY_TURN
 from malpy.checker.invariants import Excluded, counted
 from malpy.conditions.condition import Condition
-from malpy.conditions.logic import TRUE, Truth, truth
+from malpy.conditions.logic import FALSE, TRUE, Truth
 from malpy.deduction.counting import faults
 from malpy.model.board import Token
 from malpy.model.layout import Layout
@@ -31,7 +32,7 @@ _HITS_BEFORE_ALL = 20  # listed boards that are struck off one by one, before al
 
 
 class Remaining:
-    """The costly parts, the move before and the listed boards, are added only once they are needed."""
+    """The costly parts are added only once they are needed: the counts, the move before, the listed boards."""
 
     def __init__(
         self,
@@ -45,24 +46,27 @@ class Remaining:
         self.seats, self.rules, self.start = seats, rules, start
         self.state, self._most = _unknown(rules, seats, "now"), most_tokens(rules, seats, start)
         self._hits: dict[Excluded, int] = {}
-        self._solver = Solver(
-            [self.state.is_well_formed, *question_facts(self.state, pattern, condition, self._most)]
-        )
-        self._require(truth(not faults(pattern, seats, rules, start)))
-        self._later = self._later_parts()
+        self._solver, self._stages = Solver(puts_hints_off=True), [self._require_a_past, self._require_counts]
+        if faults(pattern, seats, rules, start):
+            self._require(FALSE)
+        else:
+            self._solver.require(self.state.is_well_formed, *hints.sums(self.state, self._most))
+            self._solver.require(*question_facts(self.state, pattern, condition, self._most))
+            self._counted = counted(self.state, pattern, start)
+            self._solver.require(Fact("", "", self._counted, is_hint=True))
 
     def _require(self, part: Truth) -> None:
         self._solver.require(Fact("", "", part))
 
-    def _later_parts(self) -> Iterator[Truth]:
+    def _require_counts(self) -> None:
+        self._require(self._counted)
+
+    def _require_a_past(self) -> None:
         now, start = self.state, self.start
-        yield every(
-            [counted(now, self.pattern, start), *(hint.truth for hint in hints.sums(now, self._most))]
-        )
-        before = _unknown(self.rules, self.seats, "before")
-        reachable = counted(before, anywhere(self.rules), start) & has_a_real_last(before, start)
-        steps = (fact.truth for fact in first_step_to(now, before, self.pattern, self.condition, self._most))
-        yield now.is_start(start) | every([reachable, *steps])
+        before, is_start = _unknown(self.rules, self.seats, "before"), now.is_start(start)
+        self._require(is_start | counted(before, anywhere(self.rules), start) & has_a_real_last(before, start))
+        for fact in first_step_to(now, before, self.pattern, self.condition, self._most):
+            self._solver.require(replace(fact, truth=is_start | fact.truth))
 
     def exclude(self, closure: Closure) -> None:
         """Leave out what a set closed backwards asserts. Whether it is closed is not checked here."""
@@ -95,8 +99,8 @@ class Remaining:
     def propose(self, budget: Budget, also: Truth = TRUE) -> Position | None:
         """A position that is left, if there is one. `also` holds for this call only."""
         while example := self._solver.example(budget, also):
-            if (part := next(self._later, None)) is not None:
-                self._require(part)
+            if self._stages:
+                self._stages.pop()()
                 continue
             position = self.state.position_in(example)
             if example.holds(self.state.referee.is_won) or not self._strike_if_listed(position):

@@ -7,6 +7,7 @@ what the rules say, in every position at once. No solver is involved until `solv
 import itertools
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, are_equal, count, number_if
 from malpy.model.field import Field, Outline, bits
@@ -178,13 +179,9 @@ def _is_truth(value: Fields) -> bool:
 class FieldSet(Unknown):
     """`members` says, for a field's bit, whether the field is in the set. `rest` says it of the others."""
 
-    __slots__ = ("_complement", "_has_any", "_within", "members", "rest")
-
     def __init__(self, members: Mapping[int, Truth], rest: Truth = FALSE) -> None:
         self.members, self.rest = members, rest
-        # The skeleton asks the same of a set for each row of the board, so the answers are kept.
-        self._complement: FieldSet | None = None
-        self._has_any: Truth | None = None
+        # The skeleton asks the same of a set for each row of the board, so all answers are kept.
         self._within: dict[int, Fields] = {}
 
     def __and__(self, other: Fields) -> Fields:
@@ -208,16 +205,24 @@ class FieldSet(Unknown):
         return field_set(members, join(self.rest, other.rest))
 
     def __invert__(self) -> "FieldSet":
-        if self._complement is None:
-            self._complement = FieldSet({place: ~truth for place, truth in self.members.items()}, ~self.rest)
         return self._complement
 
     def has_any(self) -> Truth:
-        if self._has_any is None:
-            self._has_any = some([*self.members.values(), self.rest])
         return self._has_any
 
     def count(self) -> Number:
+        return self._count
+
+    @cached_property
+    def _complement(self) -> "FieldSet":
+        return FieldSet({place: ~truth for place, truth in self.members.items()}, ~self.rest)
+
+    @cached_property
+    def _has_any(self) -> Truth:
+        return some([*self.members.values(), self.rest])
+
+    @cached_property
+    def _count(self) -> Number:
         assert self.rest is FALSE, "only fields of the board can be counted"
         unknown = {place: truth for place, truth in self.members.items() if isinstance(truth, Bit)}
         known = sum(truth is TRUE for truth in self.members.values())
@@ -259,8 +264,6 @@ class Count:
     `is_sum` tells a sum of numbers from the halves of one count.
     """
 
-    __slots__ = ("halves", "is_sum", "truths")
-
     def __init__(
         self, truths: tuple[Bit, ...], halves: tuple["Count", ...] = (), is_sum: bool = False
     ) -> None:
@@ -289,10 +292,11 @@ class Count:
             level = {index: Count.together(pair) for index, pair in pairs.items()}
         return next(iter(level.values()))
 
+    @cached_property
     def of_the_false(self) -> "Count":
         if not self.halves:
             return Count((~self.truths[0],))
-        return Count.together([half.of_the_false() for half in self.halves], is_sum=self.is_sum)
+        return Count.together([half.of_the_false for half in self.halves], is_sum=self.is_sum)
 
 
 class Tally(Unknown):
@@ -315,7 +319,7 @@ class Tally(Unknown):
     __radd__ = __add__
 
     def __neg__(self) -> "Tally":
-        return Tally(tuple(each.of_the_false() for each in self.counts), -self._most)
+        return Tally(tuple(each.of_the_false for each in self.counts), -self._most)
 
     def __sub__(self, other: Number) -> Number:
         return self + -other

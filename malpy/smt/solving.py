@@ -6,11 +6,12 @@ Both stop when the budget does, and neither touches a signal: Ctrl-C belongs to 
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from malpy.conditions.logic import Truth
+from malpy.conditions.logic import FALSE, Truth
 from malpy.smt.circuits import Example, Fact
 from malpy.smt.clauses import Encoder
 from malpy.support.budget import Budget
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # CaDiCaL cannot be interrupted, so it works in slices, each of about a tenth of a second.
 _CONFLICTS_A_SLICE = 1000
+_CONFLICTS_BEFORE_HINTS = 400
 _STEPS_A_CONFLICT = 10
 _LONGEST_TIMEOUT_MS = 2**31 - 1
 _MARGIN_MS = 20  # so that the budget is surely over when Z3 stops for lack of time
@@ -30,19 +32,25 @@ _MARGIN_MS = 20  # so that the budget is surely over when Z3 stops for lack of t
 class Solver:
     """Looks for an example of all that it has been told, and keeps what it learns for the next question.
 
-    Solvers share nothing, so each thread may have its own.
+    Solvers share nothing, so each thread may have its own. One that `puts_hints_off` tries without them
+    first, which pays where most questions are answered sooner than the hints could be encoded.
     """
 
-    def __init__(self, facts: Iterable[Fact] = ()) -> None:
+    def __init__(self, facts: Iterable[Fact] = (), *, puts_hints_off: bool = False) -> None:
         from pysat.solvers import Cadical195
 
-        self.facts = list(facts)
-        self._facts_encoded = 0
+        self.facts: list[Fact] = []
+        self._waiting, self._waiting_hints = deque[Fact](), deque[Fact]()
+        self._puts_hints_off, self._is_contradictory = puts_hints_off, False
         self._cadical = Cadical195()
         self._encoder = Encoder(self._cadical.add_clause)
+        self.require(*facts)
 
     def require(self, *facts: Fact) -> None:
         self.facts += facts
+        for fact in facts:
+            (self._waiting_hints if fact.is_hint and self._puts_hints_off else self._waiting).append(fact)
+            self._is_contradictory |= fact.truth is FALSE
 
     def example(self, budget: Budget, *also: Truth) -> Example | None:
         """None is a proof that there is none. `also` holds for this question only.
@@ -50,21 +58,29 @@ class Solver:
         Raises `OutOfBudgetError` if the budget ends first. Asking again then goes on from there.
         """
         budget.check()
-        for fact in self.facts[self._facts_encoded :]:
-            self._encoder.require(fact.truth, budget)
-            self._facts_encoded += 1
+        if self._is_contradictory or any(truth is FALSE for truth in also):
+            return None
+        self._encode(self._waiting, budget)
         assumed = [self._encoder.literal(truth, budget) for truth in also]
         # In the main thread, PySAT would take Ctrl-C for itself.
         with ThreadPoolExecutor(1) as thread:
-            while (is_satisfiable := thread.submit(self._slice, assumed).result()) is None:
-                budget.check(_CONFLICTS_A_SLICE * _STEPS_A_CONFLICT)
+            conflicts = _CONFLICTS_BEFORE_HINTS if self._waiting_hints else _CONFLICTS_A_SLICE
+            while (is_satisfiable := thread.submit(self._slice, assumed, conflicts).result()) is None:
+                budget.check(conflicts * _STEPS_A_CONFLICT)
+                self._encode(self._waiting_hints, budget)
+                conflicts = _CONFLICTS_A_SLICE
         if not is_satisfiable:
             return None
         true = set(self._cadical.get_model())
         return Example({name for name, variable in self._encoder.variables.items() if variable in true})
 
-    def _slice(self, assumed: list[int]) -> bool | None:
-        self._cadical.conf_budget(_CONFLICTS_A_SLICE)
+    def _encode(self, waiting: deque[Fact], budget: Budget) -> None:
+        while waiting:
+            self._encoder.require(waiting[0].truth, budget)
+            waiting.popleft()
+
+    def _slice(self, assumed: list[int], conflicts: int) -> bool | None:
+        self._cadical.conf_budget(conflicts)
         answer: bool | None = self._cadical.solve_limited(assumed)
         return answer
 

@@ -4,12 +4,26 @@ The step is legal if a monkey stands on its origin and its `Surroundings` allow 
 a position of the skeleton. `_token_lemmas` shows that a state's tokens fill them alike, and move alike.
 """
 
+from collections.abc import Callable
 from functools import partial
+from itertools import compress
+from operator import invert
 
 import z3
 
 from malpy.claims import Context, Outcome, refuted
-from malpy.conditions.logic import TRUE, Truth, at_most, count, has_any, is_empty, is_within
+from malpy.conditions.logic import (
+    FALSE,
+    TRUE,
+    Truth,
+    are_equal,
+    at_most,
+    choose,
+    count,
+    has_any,
+    is_empty,
+    is_within,
+)
 from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS
 from malpy.model.moment import Row
@@ -17,7 +31,6 @@ from malpy.model.position import usual_seats
 from malpy.model.rows import rays
 from malpy.model.rules import Rules
 from malpy.smt.circuits import (
-    Example,
     Fact,
     Variable,
     alike,
@@ -38,6 +51,8 @@ from malpy.support.messages import message
 from ._differences import refutation
 
 _PLAIN_FACTS = ("is_won", "mover_is_grey", "leaving_wins", "box_has_grey", "has_free_field")
+_SAME = "The step over tokens is given the skeleton's position and move."
+_OTHER_MOVES = "Suppose that one of the two allows the move, and the other does not."
 _WRONG_RESULT = (
     "Suppose that the winner is other than the seat with no monkey, or that a legal move does other than "
     "move one token, put its grey down, become the last move and pass the turn on."
@@ -49,33 +64,22 @@ def fields_differ(context: Context) -> Outcome | None:
     step = TokenStep.unknown(TokenState.unknown(rules, context.players[0]))
     if _has_other_leaps(context, step.leap):
         return refuted(detail=message("ties.other_leaps"))
-    allows, same_ends = _allowed_rows(step), _same_ends(step)
+    points = _Points(step)
+    allows = {row: [*map(points.circuit, each)] for row, each in _allowed_rows(step).items()}
     for players in context.players:
         move = SymbolicMove(SymbolicPosition.unknown(rules, usual_seats(players)))
-        now, is_pass = move.before, is_empty(move.action.rows[0].origin)
-        premises = [
-            same_ends,
-            as_formula(every([now.is_well_formed.truth, move.is_well_formed, _facts(move)])),
-        ]
+        now, is_pass, is_legal = move.before, is_empty(move.action.rows[0].origin), move.is_legal.truth
+        jumps = some(move.choices[0][row] & allowed for row, (allowed, _) in allows.items())
         # The step lets a player pass more freely than the rules do, which only adds moves.
-        jumps = some(move.choices[0][row] & Formula(allowed) for row, (allowed, _) in allows.items())
-        may_pass = Formula(any_of(entitles for _, entitles in allows.values()))
-        agrees = alike(move.is_legal.truth & ~is_pass, jumps) & (~move.is_legal.truth | ~is_pass | may_pass)
-        context.solver.require_satisfiable(f"{players} players, positions", premises)
-        name = f"{players} players, the same moves"
-        failing = partial(_example, context, name, [*premises, as_formula(~agrees)])
-        if failing(TRUE):
-            return refutation(context, move, failing)
-        wrong = ~_winners(now) | move.is_legal.truth & ~_result(move)
-        facts = [now.is_well_formed, Fact("the_result_differs", _WRONG_RESULT, wrong)]
-        if context.solver.example(f"{players} players, the same results", facts):
-            return refutation(context, move, partial(Solver(facts).example, context.budget))
+        may_pass = some(entitles for _, entitles in allows.values())
+        differs = ~alike(is_legal & ~is_pass, jumps) | is_legal & is_pass & ~may_pass
+        same = Fact("both_see_the_same", _SAME, move.is_well_formed & points.are_those_of(move) & _facts(move))
+        wrong = ~_winners(now) | is_legal & ~_result(move)
+        for name, says, failure in (("moves", _OTHER_MOVES, differs), ("results", _WRONG_RESULT, wrong)):
+            facts = [now.is_well_formed, same, Fact(f"the_{name}_differ", says, failure)]
+            if context.solver.example(f"{players} players, the same {name}", facts):
+                return refutation(context, move, partial(Solver(facts).example, context.budget))
     return None
-
-
-def _example(context: Context, name: str, formulas: list[z3.BoolRef], also: Truth) -> Example | None:
-    found = context.solver.solve(name, [*formulas, as_formula(also)])
-    return found and Example({each.name() for each in found.decls() if z3.is_true(found[each])})
 
 
 def _leaps(rules: Rules) -> dict[Row, list[int]]:
@@ -141,20 +145,49 @@ def _allowed_rows(step: TokenStep) -> dict[Row, tuple[z3.BoolRef, z3.BoolRef]]:
     return found
 
 
-def _same_ends(step: TokenStep) -> z3.BoolRef:
-    """The step's last jump and its grey are points, where the skeleton's are sets of one field or none."""
-    state, layout = step.before, step.before.rules.layout
-    ends = [
-        ("now_last_origin", layout.fields, state.jumped, state.last_origin),
-        ("now_last_landing", layout.fields, state.jumped, state.last_landing),
-        ("move_puts_grey_on", layout.monkey_fields, step.brings_grey, step.grey),
-    ]
-    parts = []
-    for name, fields, is_there, point in ends:
-        members = unknown_fields(name, fields)
-        parts += [as_formula(has(members, f.bit)) == z3.And(is_there, point.is_at(f)) for f in fields]
-        parts.append(is_there == as_formula(has_any(members)))
-    return all_of(parts)
+class _Points:
+    """Turns a formula of the step into a circuit. Its only numbers are three points, each on some field."""
+
+    def __init__(self, step: TokenStep) -> None:
+        state, self._fields = step.before, step.before.rules.layout.fields
+        self._points = (state.last_origin, state.last_landing, step.grey)
+        self._are_there = (state.jumped, state.jumped, step.brings_grey)
+        self._places = [unknown_fields(f"{point.r}_at", self._fields) for point in self._points]
+        self._circuits: dict[z3.BoolRef, Truth] = {}
+
+    def are_those_of(self, move: SymbolicMove) -> Truth:
+        now = move.before.moment
+        sets = zip(self._places, self._are_there, (now.last_origin, now.last_landing, move.action.grey), strict=True)
+        return every(
+            are_equal(count(place), 1) & same_fields(self.circuit(is_there) & place, fields)
+            for place, is_there, fields in sets
+        )
+
+    def circuit(self, formula: z3.BoolRef) -> Truth:
+        if formula not in self._circuits:
+            self._circuits[formula] = self._converted(formula)
+        return self._circuits[formula]
+
+    def _converted(self, formula: z3.BoolRef) -> Truth:
+        kind, operands = formula.decl().kind(), formula.children()
+        if not operands:
+            return {z3.Z3_OP_TRUE: TRUE, z3.Z3_OP_FALSE: FALSE}.get(kind, Variable(str(formula.decl())))
+        if z3.is_bool(operands[-1]):
+            return _GATES[kind](*map(self.circuit, operands))
+        for point, place in zip(self._points, self._places, strict=True):
+            values = [filled_in(formula, point, field[:2]) for field in self._fields]
+            if all(z3.is_true(value) or z3.is_false(value) for value in values):
+                return has_any(place & bits_of(compress(self._fields, map(z3.is_true, values))))
+        raise AssertionError(formula)
+
+
+_GATES: dict[int, Callable[..., Truth]] = {
+    z3.Z3_OP_AND: lambda *parts: every(parts),
+    z3.Z3_OP_OR: lambda *parts: some(parts),
+    z3.Z3_OP_NOT: invert,
+    z3.Z3_OP_EQ: alike,
+    z3.Z3_OP_ITE: choose,
+}
 
 
 def _facts(move: SymbolicMove) -> Truth:
