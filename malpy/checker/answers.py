@@ -1,14 +1,15 @@
 """Rechecks any number of saved answers, in order and on all cores."""
 
 import json
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from malpy.checker.export import exported
 from malpy.checker.reading import Saved, saved_values
 from malpy.checker.reports import check_report
 from malpy.checker.verdicts import CheckedAnswer, as_answer, check_answer
@@ -30,6 +31,7 @@ _MOST_PLACES = 8
 # A checked answer, or the message for a line on which a batch wrote an error.
 Finding = CheckedAnswer | Message
 _Piece = list[Saved] | InputError
+_Checked = tuple[int, list[Finding | InputError]]  # the size of a piece, and what became of it
 
 
 @dataclass(frozen=True)
@@ -62,20 +64,22 @@ def check(
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     progress: Progress | None = None,
+    export: str | Path | None = None,
 ) -> Check:
     """Recheck answers of `possible` and `find`, rulings that a position is dead, and certificates.
 
     Give its JSON as data, text or a file, with one answer or many. `timeout` is for each answer, and
-    `progress` is told how many characters have been checked.
+    `progress` is told how many characters have been checked. The folder `export` gets SMT-LIB files, with
+    which another solver can confirm each no.
     """
-    jobs = as_jobs(jobs)
+    jobs, timeout = as_jobs(jobs), as_seconds(timeout)
     if isinstance(answers, Path):
         with opened(answers) as stream, located(str(answers)):
-            found = list(findings(streamed_text(stream), timeout, jobs, progress))
+            found = list(findings(streamed_text(stream), timeout, jobs, progress, export))
     elif isinstance(answers, str):
-        found = list(findings(iter([answers]), timeout, jobs, progress))
+        found = list(findings(iter([answers]), timeout, jobs, progress, export))
     elif isinstance(answers, Mapping):
-        found = list(_with_an_answer(_examined(1, dict(answers), as_seconds(timeout))))
+        found = list(_exported(_examined(1, dict(answers), timeout, export is not None), export, timeout))
     else:
         raise wrong_type("answers", "str, Path, dict", answers)
     checked = tuple(each for each in found if isinstance(each, CheckedAnswer))
@@ -83,11 +87,20 @@ def check(
 
 
 def findings(
-    text: Iterator[str], timeout: float, jobs: int | None, progress: Progress | None
+    text: Iterator[str],
+    timeout: float,
+    jobs: int | None,
+    progress: Progress | None,
+    export: str | Path | None = None,
 ) -> Generator[Finding, None, None]:
     """What becomes of each answer in a text that arrives in chunks. Closing this stops the workers."""
-    with closing(_findings(_pieces(text), as_seconds(timeout), as_jobs(jobs), progress)) as found:
-        yield from _with_an_answer(found)
+    examine = partial(_checked, timeout=as_seconds(timeout), keeps_evidence=export is not None)
+    with closing(_findings(_pieces(text), examine, as_jobs(jobs), progress)) as found:
+        yield from _exported(found, export, timeout)
+
+
+def _exported(found: Iterator[Finding], export: str | Path | None, timeout: float) -> Iterator[Finding]:
+    return _with_an_answer(found) if export is None else exported(_with_an_answer(found), export, timeout)
 
 
 def _with_an_answer(found: Iterator[Finding]) -> Iterator[Finding]:
@@ -122,7 +135,7 @@ def _size(piece: _Piece) -> int:
 
 
 def _findings(
-    pieces: Iterator[_Piece], timeout: float, jobs: int, progress: Progress | None
+    pieces: Iterator[_Piece], examine: Callable[..., _Checked], jobs: int, progress: Progress | None
 ) -> Generator[Finding, None, None]:
     done = 0
 
@@ -142,11 +155,11 @@ def _findings(
     for piece in pieces:
         if jobs > 1 and done + _size(piece) > _WORTH_A_WORKER and (following := next(pieces, None)):
             padded = _padded(chain([piece, following], pieces))
-            with results_of(partial(_checked, timeout=timeout), padded, jobs=jobs) as results:
+            with results_of(examine, padded, jobs=jobs) as results:
                 for result in results:
                     yield from unpacked(*result)
         else:
-            yield from unpacked(*_checked(piece, timeout, partial(report, _size(piece))))
+            yield from unpacked(*examine(piece, progress=partial(report, _size(piece))))
 
 
 def _padded(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
@@ -157,21 +170,21 @@ def _padded(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
 
 
 def _checked(
-    piece: _Piece, timeout: float, progress: Progress | None = None
-) -> tuple[int, list[Finding | InputError]]:
+    piece: _Piece, timeout: float, keeps_evidence: bool, progress: Progress | None = None
+) -> _Checked:
     if isinstance(piece, InputError):
         return 0, [piece]
     results: list[Finding | InputError] = []
     for line, text in piece:
         try:
-            results += _examined(line, json.loads(text), timeout, progress)
+            results += _examined(line, json.loads(text), timeout, keeps_evidence, progress)
         except InputError as error:
             return 0, [*results, error]
     return _size(piece), results
 
 
 def _examined(
-    line: int, value: object, timeout: float, progress: Progress | None = None
+    line: int, value: object, timeout: float, keeps_evidence: bool, progress: Progress | None = None
 ) -> Iterator[Finding]:
     place = message("input.line", line=line)
     if isinstance(value, dict) and "error" in value:
@@ -180,6 +193,7 @@ def _examined(
         return
     with located(place):
         if isinstance(value, dict) and formats.REPORT.is_kind_of(value.get("format")):
-            yield from check_report(line, value, lambda: Budget(timeout, progress))
+            checked = check_report(line, value, lambda: Budget(timeout, progress))
         else:
-            yield check_answer(line, as_answer(value), Budget(timeout, progress))
+            checked = iter([check_answer(line, as_answer(value), Budget(timeout, progress))])
+        yield from checked if keeps_evidence else (replace(each, evidence=None) for each in checked)

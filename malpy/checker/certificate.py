@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from malpy import specification
 from malpy.model.board import COLOURS, Token
@@ -15,6 +15,9 @@ from malpy.notation.given import as_pattern
 from malpy.support import formats
 from malpy.support.errors import InputError, MalpyError
 from malpy.support.messages import excerpt, message
+
+if TYPE_CHECKING:
+    from malpy.checker.question import Question
 
 BOARDS_LIMIT = 500_000
 CLOSED_SETS_LIMIT = 2_000
@@ -153,7 +156,7 @@ class Certificate:
             data["rounds"] = [each.to_json() for each in self.rounds]
         return sealed(data | {"closures": [closure.to_json() for closure in self.closures]})
 
-    def filled_from(self, data: Mapping[str, Any]) -> "Certificate":
+    def filled_from(self, data: Mapping[str, Any], *, edited_too: bool = False) -> "Certificate":
         """The certificate in `data`, which must be for the same question as this empty one."""
         version = formats.ANSWER.read(part(data, "format", int))
         closures = tuple(Closure.from_json(each, version) for each in items(data, "closures", dict))
@@ -162,7 +165,7 @@ class Certificate:
             or sum(len(closure.closed_fields) for closure in closures) > CLOSED_SETS_LIMIT
         ):
             raise InputError(message("check.too_large", boards=BOARDS_LIMIT, sets=CLOSED_SETS_LIMIT))
-        if data != sealed(data):
+        if not edited_too and data != sealed(data):
             raise invalid("edited")
         asked = {"position": self.position, "where": self.where, "from": self.start, "goal": self.goal}
         for key, value in asked.items():
@@ -178,6 +181,14 @@ class Certificate:
         if "rounds" in data or data.get("from") is not None or data.get("goal") == "dead":
             raise invalid("bad_part", part="rounds")
         return read_certificate(data, self.rules)
+
+
+class Evidence(NamedTuple):
+    """What a no rests on: its certificate, or with none that no game has at most so many `moves`."""
+
+    question: "Question"
+    certificate: Certificate | None
+    moves: int = 0
 
 
 def read_certificate(data: Mapping[str, Any], rules: Rules) -> Certificate:

@@ -32,7 +32,7 @@ _HITS_BEFORE_ALL = 20  # listed boards that are struck off one by one, before al
 
 
 class Remaining:
-    """The costly parts are added only once they are needed: the counts, the move before, the listed boards."""
+    """The costly parts are added only when needed: the counts, the move before and the listed boards."""
 
     def __init__(
         self,
@@ -64,7 +64,9 @@ class Remaining:
     def _require_a_past(self) -> None:
         now, start = self.state, self.start
         before, is_start = _unknown(self.rules, self.seats, "before"), now.is_start(start)
-        self._require(is_start | counted(before, anywhere(self.rules), start) & has_a_real_last(before, start))
+        self._require(
+            is_start | counted(before, anywhere(self.rules), start) & has_a_real_last(before, start)
+        )
         for fact in first_step_to(now, before, self.pattern, self.condition, self._most):
             self._solver.require(replace(fact, truth=is_start | fact.truth))
 
@@ -120,9 +122,10 @@ def first_step_to(
     move = SymbolicMove(before, leads_to="after")
     yield from (before.is_well_formed, move.is_legal, *hints.changes(move, most, now))
     yield Fact("it_leads_here", f"`{now.name}` is the position after the move.", now.is_same_as(move.after))
-    if not (condition and condition.reads_next):
-        fits = every(fact.truth for fact in question_facts(before, pattern, condition, most))
-        yield Fact("it_is_the_first", f"`{before.name}` does not yet answer the question.", ~fits)
+    # With `next` the question has a move of its own in it, and cannot be denied.
+    asked = [] if condition and condition.reads_next else question_facts(before, pattern, condition, most)
+    is_first = ~every(fact.truth for fact in asked) if asked else TRUE
+    yield Fact("it_is_the_first", f"`{before.name}` does not yet answer the question.", is_first)
 
 
 # A position keeps the costly words that it has worked out.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from malpy.checker.certificate import (
+    Evidence,
     InvalidError,
     UnconfirmedError,
     anywhere,
@@ -71,6 +72,7 @@ class _ClaimAudit:
         self.statement = _stated_in(data)
         self.players = items(data, "players", int)
         self.confirmed = ["status"]
+        self.evidence: Evidence | None = None
 
     def checked(self, budget: Budget) -> CheckedAnswer:
         valid: bool | None
@@ -85,7 +87,8 @@ class _ClaimAudit:
         others = tuple(key for key in keys if self.data.get(key) and key not in confirmed)
         verdicts = dict.fromkeys(_WITH_A_GAME, "possible") | dict.fromkeys(_WITH_A_PROOF, "impossible")
         verdict, shown = verdicts.get(self.status, "unknown"), anywhere(self.rules)
-        return CheckedAnswer(self.line, shown, self.rules, verdict, valid, why, confirmed, others, self.id)
+        asked = self.line, shown, self.rules, verdict
+        return CheckedAnswer(*asked, valid, why, confirmed, others, self.id, evidence=self.evidence)
 
     def _confirm(self, budget: Budget) -> Message:
         games, certificate = items(self.data, "games", dict), optional(self.data, "certificate", dict)
@@ -175,6 +178,7 @@ class _ClaimAudit:
             raise invalid("not_its_certificate")
         no = {"verdict": "impossible", "rules": self.rules.to_json(), "certificate": certificate}
         checked = check_answer(self.line, no | {"where": spelt, **question}, budget)
+        self.evidence = checked.evidence
         if not checked.valid:
             raise (UnconfirmedError if checked.valid is None else InvalidError)(checked.why)
         self.confirmed.append("certificate")

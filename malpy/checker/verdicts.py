@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from malpy.checker.certificate import (
     Certificate,
+    Evidence,
     InvalidError,
     UnconfirmedError,
     anywhere,
@@ -16,12 +17,13 @@ from malpy.checker.certificate import (
     part,
     read_certificate,
     rules_in,
+    sealed,
     unconfirmed,
 )
 from malpy.checker.closure import check_certificate
 from malpy.checker.games import check_death, loop_start, require_answer, require_dead, saved_game
 from malpy.checker.lengths import games_by_length
-from malpy.checker.question import Question, start_fault
+from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import piece_faults, start_endings
@@ -58,6 +60,8 @@ class CheckedAnswer:
     confirmed: tuple[str, ...] = ()
     unconfirmed: tuple[str, ...] = ()
     claim: str | None = None  # its id, in a report of `verify`
+    files: tuple[str, ...] = ()  # those that were exported for it
+    evidence: Evidence | None = field(default=None, compare=False, repr=False)  # until it is exported
 
     def parts(self) -> Message | None:
         """Which parts were confirmed, and which not. Of an invalid answer nothing more is said."""
@@ -80,6 +84,7 @@ class CheckedAnswer:
             "valid": self.valid,
             "confirmed": list(self.confirmed),
             "unconfirmed": list(self.unconfirmed),
+            "files": list(self.files),
             "text": self.summary().text(lang),
         }
 
@@ -109,7 +114,8 @@ def check_answer(line: int, answer: object, budget: Budget) -> CheckedAnswer:
         valid, why = None, message("check.out_of_time")
     confirmed = [key for key in audit.asserted if valid and key in audit.confirmed]
     others = [excerpt(key, 30) for key in audit.asserted if key not in confirmed][:_PARTS_NAMED]
-    return CheckedAnswer(line, audit.shown, audit.rules, audit.verdict, valid, why, (*confirmed,), (*others,))
+    asked = line, audit.shown, audit.rules, audit.verdict
+    return CheckedAnswer(*asked, valid, why, (*confirmed,), (*others,), evidence=audit.evidence)
 
 
 class Audit:
@@ -118,6 +124,7 @@ class Audit:
     def __init__(self, answer: object, budget: Budget) -> None:
         data: Mapping[str, Any] = answer if isinstance(answer, dict) else {}
         self.data, self.budget = data, budget
+        self.evidence: Evidence | None = None
         self.verdict = "dead" if "verdict" not in data and data.get("dead") is True else _verdict_of(data)
         self.rules = rules = rules_in(data)
         if "format" in data:
@@ -167,6 +174,7 @@ class Audit:
 
     def _confirm_no(self) -> Message:
         if self.data.get("certificate") is None and self.within is not None and not self.question.goal:
+            self.evidence = Evidence(self.question, None, self.within)
             if (fewest := self._fewest_moves(self.within + 1)) <= self.within:
                 why = message("check.only_within", moves=self.within)
                 raise unconfirmed("length_left", why=why, moves=fewest)
@@ -174,7 +182,11 @@ class Audit:
         if self.data.get("certificate") is None and self.goal:
             raise unconfirmed("no_certificate")
         asked = Certificate(self.pattern, self.rules, (), (), self.where, self.start, self.question.goal)
-        certificate = asked.filled_from(part(self.data, "certificate", dict))
+        saved = part(self.data, "certificate", dict)
+        certificate = asked.filled_from(saved, edited_too=True)
+        self.evidence = Evidence(self.question, certificate)  # another solver may show what an edit broke
+        if saved != sealed(saved):
+            raise invalid("edited")
         check_certificate(certificate, self.condition, self.budget)
         self.confirmed.add("certificate")
         if self.goal:
@@ -191,7 +203,9 @@ class Audit:
             raise unconfirmed("no_certificate")
         if False not in start_endings(position, self.rules) or not moving.legal_moves(position, self.rules):
             raise invalid("not_playing")
-        check_death(position, read_certificate(part(self.data, "certificate", dict), self.rules), self.budget)
+        certificate = read_certificate(part(self.data, "certificate", dict), self.rules)
+        self.evidence = Evidence(whether_anybody_wins(position, self.rules), certificate)
+        check_death(position, certificate, self.budget)
         self.confirmed.add("certificate")
         return message("check.good_dead")
 
@@ -221,6 +235,7 @@ class Audit:
         if self.question.goal or (self.condition and self.condition.is_about_matches):
             fewest = claimed = 0  # no formula says that a round is dead, or that it loops
         else:
+            self.evidence = Evidence(self.question, None, claimed - 1) if claimed else None
             fewest = self._fewest_moves(claimed) if claimed else 0
         self.confirmed |= {
             key for key, n in (("shortest", length), ("lower_bound", bound or 0)) if n <= fewest

@@ -64,6 +64,7 @@ CHECK_OUTPUT = shape(
             valid=_VALID,
             confirmed=noted("The keys of the answer that were confirmed.", many(TEXT)),
             unconfirmed=noted("Its other keys that assert something.", many(TEXT)),
+            files=noted("Those that --export wrote for it.", many(TEXT)),
             text=TEXT,
         )
     ),

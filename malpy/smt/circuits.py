@@ -11,9 +11,13 @@ from functools import cached_property
 
 from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, are_equal, count, number_if
 from malpy.model.field import Field, Outline, bits
+from malpy.support.errors import UndecidedError
+from malpy.support.messages import message
 
 # A short conjunction is copied into a longer one, which saves the solver a variable.
 _MOST_PARTS_COPIED = 8
+# A remainder takes a truth for each value that it can pass.
+_LARGEST_DIVISOR = 1000
 _SERIALS = itertools.count()
 
 
@@ -93,6 +97,14 @@ class Fact:
     says: str
     truth: Truth
     is_hint: bool = False
+
+
+def denial(*facts: Fact) -> Fact:
+    """That they do not all hold."""
+    if len(facts) == 1:
+        return Fact(f"not_{facts[0].name}", f"Suppose that this fails: {facts[0].says}", ~facts[0].truth)
+    says = f"Suppose that one of these fails: {' '.join(fact.says for fact in facts)}"
+    return Fact("one_fails", says, ~every(named(fact.name, fact.truth, fact.says) for fact in facts))
 
 
 def parts_first(root: Bit, done: Container[int]) -> Iterator[Bit]:
@@ -330,6 +342,8 @@ class Tally(Unknown):
     def __mod__(self, divisor: int) -> Number:
         if self.constant // divisor == self._most // divisor:
             return self - self.constant // divisor * divisor
+        if divisor > _LARGEST_DIVISOR:
+            raise UndecidedError(message("ties.large_divisor", limit=_LARGEST_DIVISOR))
         values = range(self.constant, self._most + 1)
         is_value = {value: are_equal(self, value) for value in values}
         remainders = sorted({value % divisor for value in values})

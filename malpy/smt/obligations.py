@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from malpy.smt.circuits import Example, Fact
+from malpy.smt.circuits import Example, Fact, denial
 from malpy.smt.smtlib import script
 from malpy.smt.solving import Solver, z3_example
 from malpy.support.budget import Budget
@@ -59,11 +59,9 @@ class Ledger:
     def counterexample(self, name: str, premises: Iterable[Fact], conclusion: Fact) -> Example | None:
         """None if the premises imply the conclusion. If they contradict each other, `UndecidedError`."""
         solver, budget = Solver(premises), self.budget.at_most(self._seconds_each)
-        denial = Fact(
-            f"not_{conclusion.name}", f"Suppose that this fails: {conclusion.says}", ~conclusion.truth
-        )
-        found = solver.example(budget, denial.truth)
-        self.note(name, [*solver.facts, denial], "sat" if found else "unsat")
+        opposite = denial(conclusion)
+        found = solver.example(budget, opposite.truth)
+        self.note(name, [*solver.facts, opposite], "sat" if found else "unsat")
         if found is None:
             if solver.example(budget) is None:
                 raise UndecidedError(message("claims.vacuous", name=name))

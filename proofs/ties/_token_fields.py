@@ -25,7 +25,7 @@ from malpy.conditions.logic import (
     is_within,
 )
 from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS
+from malpy.model.field import DIRECTIONS, bits_of
 from malpy.model.moment import Row
 from malpy.model.position import usual_seats
 from malpy.model.rows import rays
@@ -73,7 +73,9 @@ def fields_differ(context: Context) -> Outcome | None:
         # The step lets a player pass more freely than the rules do, which only adds moves.
         may_pass = some(entitles for _, entitles in allows.values())
         differs = ~alike(is_legal & ~is_pass, jumps) | is_legal & is_pass & ~may_pass
-        same = Fact("both_see_the_same", _SAME, move.is_well_formed & points.are_those_of(move) & _facts(move))
+        same = Fact(
+            "both_see_the_same", _SAME, move.is_well_formed & points.are_those_of(move) & _facts(move)
+        )
         wrong = ~_winners(now) | is_legal & ~_result(move)
         for name, says, failure in (("moves", _OTHER_MOVES, differs), ("results", _WRONG_RESULT, wrong)):
             facts = [now.is_well_formed, same, Fact(f"the_{name}_differ", says, failure)]
@@ -157,7 +159,9 @@ class _Points:
 
     def are_those_of(self, move: SymbolicMove) -> Truth:
         now = move.before.moment
-        sets = zip(self._places, self._are_there, (now.last_origin, now.last_landing, move.action.grey), strict=True)
+        sets = zip(
+            self._places, self._are_there, (now.last_origin, now.last_landing, move.action.grey), strict=True
+        )
         return every(
             are_equal(count(place), 1) & same_fields(self.circuit(is_there) & place, fields)
             for place, is_there, fields in sets

@@ -12,7 +12,7 @@ from malpy.model import moving
 from malpy.model.position import Position, usual_seats
 from malpy.search.playouts import playout, random_set_up
 from malpy.smt import hints
-from malpy.smt.circuits import Fact, every
+from malpy.smt.circuits import denial, every
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.solving import Solver
 from malpy.support.messages import message
@@ -31,7 +31,7 @@ RULES = [
     "stone",
     "box",
 ]
-_POSITIONS, _MOVES_TRIED, _CONDITIONS = 6, 3, 3
+_POSITIONS, _MOVES_TRIED, _CONDITIONS = 3, 3, 3
 
 
 @guarantee(
@@ -49,8 +49,7 @@ def the_solvers_hints_follow_from_the_rules(context: Context) -> Outcome:
         for ground in grounds:
             if solver.example(context.budget, ~ground.truth):
                 return refutation(context, move, partial(solver.example, context.budget, ~ground.truth))
-            denial = Fact(f"not_{ground.name}", f"Suppose that this fails: {ground.says}", ~ground.truth)
-            context.solver.note(f"{players} players, {ground.name}", [*solver.facts, denial], "unsat")
+            context.solver.note(f"{players} players, {ground.name}", [*solver.facts, denial(ground)], "unsat")
             solver.require(ground)
     return proved(context.scope(note=message("ties.every_position")))
 

@@ -1,9 +1,11 @@
 """Puts a claim's questions to the one question of `possible`, and has every no checked."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from malpy.checker.certificate import anywhere
+from malpy.checker.certificate import Evidence, anywhere
 from malpy.checker.closure import check_certificate
+from malpy.checker.obligations import obligations
 from malpy.checker.question import Question
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, proved, unknown
@@ -13,6 +15,7 @@ from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
 from malpy.support.budget import Budget
+from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
 
@@ -41,6 +44,9 @@ def checked_answer(context: Context, question: Question, budget: Budget, *, shor
     if found.certificate is None:
         return replace(found, verdict=Verdict.UNKNOWN)
     check_certificate(found.certificate, question.condition, context.budget)
+    if context.solver.keep_scripts:
+        with suppress(UndecidedError):  # the report has the certificate, if it is too large for this
+            context.solver.obligations += obligations(Evidence(question, found.certificate), context.budget)
     if found.certificate.rounds or not (question.condition and question.condition.is_about_matches):
         context.rely_on(*CHECKED)
     return found

@@ -26,6 +26,7 @@ def configure(arguments: Arguments) -> None:
     arguments.add("file")
     arguments.add("--timeout", type=float, default=TIMEOUT, metavar="S")
     arguments.add("--jobs", type=int, metavar="N")
+    arguments.add("--export", metavar="DIR")
 
 
 def run(call: Call) -> Exit:
@@ -36,7 +37,9 @@ def run(call: Call) -> Exit:
         is_file = args.file != "-" and Path(args.file).is_file()
         total = Path(args.file).stat().st_size // KIB if is_file else None
         with progress(call, message("check.label")) as report:
-            found = findings(streamed_text(stream), timeout, jobs, lambda done, _: report(done // KIB, total))
+            found = findings(
+                streamed_text(stream), timeout, jobs, lambda done, _: report(done // KIB, total), args.export
+            )
             with closing(found):
                 tally = (_emit if call.json else _say)(call, (_under_our_rules(call, each) for each in found))
     return Exit.BAD_INPUT if tally["error"] else _EXITS[_result(tally)]

@@ -1,0 +1,126 @@
+"""A fault that shows only rarely is refuted with a game, or cannot be written."""
+
+import ast
+import json
+import subprocess
+from dataclasses import replace
+
+import pytest
+import z3
+from drawn_boards import drawn
+from misreadings.catalogue import build
+
+from malpy.claims import Context
+from malpy.conditions.logic import are_equal, count, has_any
+from malpy.model.board import Token
+from malpy.model.moment import Moment
+from malpy.model.referee import Referee
+from malpy.proofs.ties.circuits import the_solvers_hints_follow_from_the_rules
+from malpy.proofs.ties.z3_steps import z3_steps_equal_the_models
+from malpy.smt.leaps import Leap
+from malpy.smt.positions import SymbolicMove, SymbolicPosition
+from malpy.smt.tokens import TokenStep
+from support import MALPY, ROOT
+
+SMALL = drawn(" s s .", "s @ s .", " . . .", monkeys=2)
+A1 = SMALL.layout.field_named("a1").bit
+SKELETON = ["moment", "referee", "vocabulary"]
+
+
+def rarely(now, origin):
+    """From a1, on the second seat's turn, with one grey on the board."""
+    return has_any(origin & A1) & now.turns[1] & are_equal(count(now.holding(Token.GREY)), 1)
+
+
+def a_jump_is_refused(right):
+    return lambda self, row: right(self, row) & ~rarely(self.moment, row.origin)
+
+
+def nothing_is_barred(right):
+    return lambda self, row, clauses: right(self, row, clauses) & ~rarely(self.moment, row.origin)
+
+
+def no_grey_comes(right):
+    return lambda self, origin: right(self, origin) & ~rarely(self.moment, origin)
+
+
+def a_win_is_missed(right):
+    return lambda self, seat: right(self, seat) & ~rarely(self.moment, self.moment.taken)
+
+
+def the_row_is_captured(right):
+    def after_jump(self, row):
+        lost = rarely(self, row.origin) & row.over & ~self.holding(Token.STONE)
+        return right(self, row).without(lost)
+
+    return after_jump
+
+
+FAULTS = [
+    (Referee, "offers", a_jump_is_refused, z3_steps_equal_the_models),
+    (Referee, "bars", nothing_is_barred, z3_steps_equal_the_models),
+    (Referee, "calls_for_grey", no_grey_comes, z3_steps_equal_the_models),
+    (Referee, "meets_a_win", a_win_is_missed, z3_steps_equal_the_models),
+    (Moment, "after_jump", the_row_is_captured, the_solvers_hints_follow_from_the_rules),
+]
+
+
+@pytest.mark.parametrize(("owner", "name", "fault", "tie"), FAULTS, ids=[each[2].__name__ for each in FAULTS])
+def test_a_rare_fault_in_the_skeleton_is_refuted_with_a_game(owner, name, fault, tie, monkeypatch):
+    monkeypatch.setattr(owner, name, fault(getattr(owner, name)))
+    outcome = tie(Context(SMALL))
+    assert (outcome.status, bool(outcome.game)) == ("refuted", True), outcome.detail
+
+
+@pytest.mark.parametrize("tie", [z3_steps_equal_the_models, the_solvers_hints_follow_from_the_rules])
+def test_without_a_fault_the_ties_are_proved(tie):
+    assert (
+        tie(Context(SMALL.changed(stuck="pass", undo_ban="same-monkey", grey_fields="rim"))).status
+        == "proved"
+    )
+
+
+def test_a_fault_in_the_step_over_tokens_is_refuted(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Leap, "is_banned", lambda *_: z3.BoolVal(False))
+        assert z3_steps_equal_the_models(Context(SMALL)).status == "refuted"
+    right = TokenStep.after.func
+    monkeypatch.setattr(TokenStep, "after", property(lambda step: replace(right(step), turn=z3.IntVal(1))))
+    assert z3_steps_equal_the_models(Context(SMALL)).status == "refuted"
+
+
+@pytest.mark.slow
+def test_a_rare_fault_in_a_clause_is_refuted_with_a_game(tmp_path):
+    environment, printed = build(tmp_path), "origin in grey and landing == {}"
+    spec = tmp_path / "malpy/spec/rules.toml"
+    rare = f"{printed} and not ({{a1, d1, g4}} == grey and turn == 2)"
+    spec.write_text(spec.read_text(encoding="utf-8").replace(printed, rare), encoding="utf-8")
+    command = [*MALPY, "verify", "--only", "greys_never_leave", "--json", "--timeout", "600"]
+    done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
+    [claim] = [each for each in json.loads(done.stdout)["claims"] if each["id"] == "greys_never_leave"]
+    assert (done.returncode, claim["status"]) == (1, "refuted")
+    assert claim["game"]["moves"][-1][:6] in ("a1-out", "d1-out", "g4-out")
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda self, row, clauses: next(filter(lambda _: row.origin & A1, clauses), 0),
+        lambda self, row, clauses: 0 if self.moment.holding(Token.GREY) == A1 else -1,
+        lambda self, row, clauses: {A1: 0}.get(row.origin, -1),
+    ],
+)
+def test_code_that_decides_by_the_position_cannot_be_proved_about(slip, monkeypatch):
+    monkeypatch.setattr(Referee, "bars", slip)
+    with pytest.raises(TypeError, match="may not branch"):
+        SymbolicMove(SymbolicPosition.unknown(SMALL, (Token.RED, Token.YELLOW))).is_legal  # noqa: B018
+
+
+@pytest.mark.parametrize("name", SKELETON)
+def test_the_skeleton_cannot_tell_a_known_value_from_an_unknown_one(name):
+    """Python lets no class trap these, so they could make the code that is proved differ from the referee."""
+    tree = ast.parse((ROOT / "malpy/model" / f"{name}.py").read_text(encoding="utf-8"))
+    barred = {"isinstance", "issubclass", "type", "id", "hasattr", "getattr", "repr", "callable", "__class__"}
+    for node in ast.walk(tree):
+        assert not isinstance(node, ast.Is | ast.IsNot | ast.Try | ast.Match | ast.With | ast.Global), name
+        assert getattr(node, "id", getattr(node, "attr", "")) not in barred, name
