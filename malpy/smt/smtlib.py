@@ -160,8 +160,10 @@ class _Writer:
                 )
                 for way in _shares(number, *map(len, halves))
             ]
+            # That one fewer is reached too follows, but a solver is slow to see it.
+            body = _applied("and", [self._at_least_of(arguments, number - 1), _applied("or", ways)])
             typed = " ".join(f"({argument} Bool)" for argument in arguments)
-            self.counting[name] = f"(define-fun {name} ({typed}) Bool\n{_applied('or', ways)})\n"
+            self.counting[name] = f"(define-fun {name} ({typed}) Bool\n{body})\n"
         return _applied(name, truths)
 
 

@@ -1,7 +1,7 @@
 """From a position in which a tie fails to a game that gets there."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,14 +9,14 @@ from malpy.checker.certificate import anywhere
 from malpy.checker.invariants import counted
 from malpy.claims import Context, Outcome, refuted
 from malpy.claims.reaching import ask
-from malpy.conditions.logic import TRUE, Truth, are_same
+from malpy.conditions.logic import TRUE, Truth, are_same, has_any
 from malpy.model.position import Last
 from malpy.smt.circuits import Example, every, has
 from malpy.smt.positions import SymbolicMove
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import message
 
-_PROPOSALS = 30
+_PROPOSALS = 40
 _FIELDS_SCATTERED = 5
 
 
@@ -29,11 +29,7 @@ def refutation(context: Context, move: SymbolicMove, failing: Callable[[Truth], 
     scope = context.scope(players=[len(now.seats)])
     may_arise = [counted(now, anywhere(now.rules), None), now.last_jump_shows]
     # After a jump is where most positions can be reached. The others are tried once those have run out.
-    stages: Sequence[Truth] = [
-        ~now.lasts[Last.NONE] & ~now.lasts[Last.OUT] & ~now.lasts[Last.PASS],
-        now.is_start(),
-        TRUE,
-    ]
+    stages = [has_any(now.moment.last_landing), now.lasts[Last.OUT], now.is_start(), now.lasts[Last.PASS]]
     for stage in stages:
         for _ in range(_PROPOSALS // len(stages)):
             # A solver likes to keep to one corner, so it is asked first to use some random fields.
