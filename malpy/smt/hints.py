@@ -92,7 +92,9 @@ def changes(move: SymbolicMove, most: int, after: SymbolicPosition | None = None
     greys, origin, box = move.before.holding(Token.GREY), move.action.rows[0].origin, move.before.rules.greys
     is_empty_box = choose(has_any(greys & origin), at_most(box + 1, count(greys)), at_most(box, count(greys)))
     says = "the greys beside the jumper are all the greys, or one fewer if it is one."
-    yield _hint(f"{move.name}_counts_the_box", says, alike(at_most(box, count(greys & ~origin)), is_empty_box))
+    yield _hint(
+        f"{move.name}_counts_the_box", says, alike(at_most(box, count(greys & ~origin)), is_empty_box)
+    )
     for change in _changes(move, after or move.after, most):
         was, now = count(change.old), count(change.new)
         agree = []
