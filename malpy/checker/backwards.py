@@ -5,6 +5,7 @@ A game's first step into the set would have to come from the set, so no game ent
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain
 
 from malpy.checker.certificate import Closure, invalid
@@ -72,7 +73,10 @@ class Unreachable:
 
     def __init__(self, listing: Listing, rules: Rules, seats: Seats, start: Position | None) -> None:
         self.listing, self.rules, self.seats = listing, rules, seats
-        self.judge = judge = Judge(rules, seats, listing.colours, start)
+        # Face down, the user's `wins` are left out. That only lets games go on, so the set stays out of
+        # reach.
+        wins = [clause.rule for clause in rules.wins if clause.is_own and not listing.colours]
+        self.judge = judge = Judge(reduce(Rules.without, wins, rules), seats, listing.colours, start)
         self.packing, self.palette, self.links = judge.packing, judge.palette, judge.links
         self.starts = Starts(judge, start)
         # No jump crosses the border of a closed set, so play stays on the side on which it begins.

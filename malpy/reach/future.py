@@ -25,7 +25,6 @@ def tried_in_turn(
     met: Iterable[tuple[int, Packed]],
     tree: Tree[Packed],
     passed: Callable[[int], None] | None = None,
-    cost: int = COST,
 ) -> Generator[int, None, bool]:
     """Offers a game to the first state that fits. It ends with True if it is sure that none does.
 
@@ -41,7 +40,7 @@ def tried_in_turn(
         if tested.fits or len(tree) > MOST_STATES:
             return False
         in_doubt |= tested.fits is None
-        yield tested.cost + cost
+        yield tested.cost + COST
     return not in_doubt
 
 

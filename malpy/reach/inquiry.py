@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -13,7 +14,7 @@ from malpy.model.field import Field
 from malpy.model.traits import Trait
 from malpy.reach.target import Target, target_of
 from malpy.records.game import Game
-from malpy.support.budget import Budget
+from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.errors import Reason
 
 # A method hands back control often, each time with the work that it has done. Work is counted in states
@@ -135,10 +136,11 @@ class Inquiry:
     def run(self, work: Work, budget: Budget, until: float = inf) -> None:
         """Until the work or the budget ends, or this inquiry has done that much work in all."""
         self.budget = budget
-        while self.work_done < until and not budget.is_over and (done := next(work, None)) is not None:
-            self.work_done += done
-            budget.spend(done)
-            budget.report(self.work_done)
+        with suppress(OutOfBudgetError):
+            while self.work_done < until and not budget.is_over and (done := next(work, None)) is not None:
+                self.work_done += done
+                budget.spend(done)
+                budget.report(self.work_done)
 
     def aside(
         self, case: Case, plan: Iterable[Entry], patience: float = inf

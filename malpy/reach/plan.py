@@ -16,7 +16,7 @@ from malpy.reach.methods.cramped import among_cramped
 from malpy.reach.methods.histories import every_history, random_histories
 from malpy.reach.methods.likeliest_first import likeliest_first, with_fewer_colours
 from malpy.reach.methods.loops import any_loop, shortest_loop
-from malpy.reach.methods.nearest_first import length_by_length, nearest_first
+from malpy.reach.methods.nearest_first import nearest_first
 from malpy.reach.methods.proposals import by_proposals
 from malpy.reach.methods.shortest_backwards import shortest_backwards
 from malpy.reach.methods.shut_in import shut_in
@@ -107,9 +107,8 @@ def shorten(work: Shortening, budget: Budget) -> None:
     if not (inquiries := work.open()):
         return
     case = inquiries[0].case
-    for inquiry in inquiries if case.goal is None else ():
-        is_exact = Entry(length_by_length if inquiry.target.effort else nearest_first)
-        inquiry.add([Entry(in_beams), is_exact] if case.start or is_plain(case) else [])
+    for inquiry in inquiries:  # from the set-ups, a condition has these already
+        inquiry.add([Entry(in_beams), Entry(nearest_first)] if case.start or is_plain(case) else [])
     if case.goal or budget.left == inf:
         _search_on(work, budget)
         return

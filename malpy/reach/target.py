@@ -234,17 +234,11 @@ class Target:
 
     # How far off a state is.
 
-    def moves_needed(self, state: Packed) -> int:
-        """No way from here is shorter: a move lifts one token, and puts down at most one."""
-        space = self.space
-        escapes = space.monkeys(state).bit_count() - self._most_monkeys
-        if self.winner and self.winner in space.seats and self._has_printed_win:
-            escapes = max(escapes, space.of(self.winner, state).bit_count())
-        wrong = self._wrong(state)
-        to_fill = (wrong & self._taken & ~self._greys).bit_count() + max(
-            escapes, (wrong & self._greys).bit_count()
-        )
-        return max(to_fill, (wrong & state).bit_count())
+    def _distance(self, state: Packed) -> int:
+        """The fields that are wrong, and twice the moves that it takes to put them right."""
+        escapes, wrong = self.space.monkeys(state).bit_count() - self._most_monkeys, self._wrong(state)
+        moves = max(escapes, (wrong & self._taken).bit_count(), (wrong & state).bit_count())
+        return wrong.bit_count() + 2 * moves
 
     def _wrong(self, state: Packed) -> int:
         """The fields that do not hold what the pattern shows."""
@@ -258,7 +252,7 @@ class Target:
         """A guess at how far off a state is, if there is one. It steers, and never affects a verdict."""
         space = self.space
         if not is_anywhere(self.case):
-            return lambda state: self._wrong(state).bit_count() + 2 * self.moves_needed(state)
+            return self._distance
         if self._needs_stuck:
             return lambda state: _mobility(space, state, 0)
         if not self.needs_win:

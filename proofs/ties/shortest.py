@@ -10,7 +10,6 @@ from malpy.model.board import Board, Token
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.methods import shortest_backwards
-from malpy.reach.target import Target
 from malpy.reach.way_back.past import way_back
 from malpy.search.bitboard import bits, geometry
 from malpy.search.breadth_first import breadth_first
@@ -156,15 +155,13 @@ def _ruled_out_by_the_kernel(space: StateSpace, reached: list[_Reached]) -> _Rea
 
 
 def _missed_by_a_search(space: StateSpace, game: Path) -> _Reached | None:
-    """By the bounds of A* from either end, or by the compiled search as a whole."""
+    """By the bound of A*, or by the compiled search as a whole."""
     end, length = space.board(game[-1]), len(game) - 1
     case = Case(Pattern(end, space.seats), space.seats, space.rules)
-    backwards, forwards = shortest_backwards.moves_needed(way_back(case)), Target(case).moves_needed
+    moves_needed = shortest_backwards.moves_needed(way_back(case))
     for made, state in enumerate(game):
-        if backwards(state) > made:
+        if moves_needed(state) > made:
             return state, made
-        if made + forwards(state) > length:
-            return game[-1], length
     with suppress(OutOfBudgetError):
         if _compiled_length(end, space.rules, len(space.seats), length) is None:
             return game[-1], length

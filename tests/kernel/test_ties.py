@@ -18,7 +18,6 @@ from malpy.kernel.wide_words import wide
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.ties import best_play, kernel, shortest, state_space
 from malpy.reach.methods import shortest_backwards
-from malpy.reach.target import Target
 
 
 def spoilt(**changes):
@@ -66,7 +65,6 @@ def one_way_missing(right):
             "moves_needed",
             lambda right: lambda back: one_more(right(back)),
         ),
-        (shortest.lower_bounds_never_overestimate, Target, "moves_needed", one_more),
         (shortest.lower_bounds_never_overestimate, detours, "SetUps", no_start_field_to_spare),
         (
             shortest.compiled_shortest_games_equal_plain_search,

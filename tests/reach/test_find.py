@@ -222,3 +222,10 @@ def test_proposals_find_what_greys_on_start_fields_make_rare(goal):
 def test_the_set_up_is_not_taken_for_a_dead_round():
     found = find("dead", load_rules("standard").changed(repetition=3), shortest=True, timeout=2)
     assert found.game is None or len(found.game.moves) > 0
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_loop_is_found_where_the_turn_and_the_colours_must_come_back_too(players):
+    own = {"rivals": {"en": "Only a rival's monkey may be moved.", "forbid": "origin in own"}}
+    rules = load_rules("standard").changed(steps=True, chain=2, rule=own)
+    assert check(find("loop", rules, players=players, budget=Budget(steps=30_000)).to_json()).valid

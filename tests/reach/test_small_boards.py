@@ -40,8 +40,10 @@ SEATS = usual_seats(2)
 either_rules = pytest.mark.parametrize("drawn_rules", [random_small_rules, random_house_rules])
 
 
-def seeds(quick, slow):
-    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, slow))]
+def seeds(quick, slow, telling=()):
+    return [
+        pytest.param(n, marks=[pytest.mark.slow] * (n >= quick and n not in telling)) for n in range(slow)
+    ]
 
 
 def random_position(rules, chance):
@@ -104,7 +106,7 @@ def assert_agrees(question, reached, chance):
 
 
 @either_rules
-@pytest.mark.parametrize("seed", seeds(12, 300))
+@pytest.mark.parametrize("seed", seeds(6, 300))
 def test_patterns(seed, drawn_rules):
     rules, chance = drawn_rules(seed), random.Random(seed)
     reached = depths(set_ups(rules, 2), rules)
@@ -113,7 +115,7 @@ def test_patterns(seed, drawn_rules):
 
 
 @either_rules
-@pytest.mark.parametrize("seed", seeds(6, 200))
+@pytest.mark.parametrize("seed", seeds(4, 200))
 def test_conditions(seed, drawn_rules):
     rules, chance = drawn_rules(1000 + seed), random.Random(seed)
     reached = depths(set_ups(rules, 2), rules)
@@ -127,7 +129,7 @@ def test_conditions(seed, drawn_rules):
 
 
 @either_rules
-@pytest.mark.parametrize("seed", seeds(8, 300))
+@pytest.mark.parametrize("seed", seeds(5, 300))
 def test_from_a_start(seed, drawn_rules):
     rules, chance = drawn_rules(2000 + seed), random.Random(seed)
     start = random_position(rules, chance)
@@ -141,7 +143,10 @@ def test_from_a_start(seed, drawn_rules):
         )
 
 
-@pytest.mark.parametrize("grey_fields", ["start", "a5", "a5,a1", "b2", "not-vacated"])
+@pytest.mark.parametrize(
+    "grey_fields",
+    ["a5", "a5,a1", *(pytest.param(each, marks=pytest.mark.slow) for each in ("start", "b2", "not-vacated"))],
+)
 def test_a_board_with_a_field_that_no_jump_reaches(grey_fields):
     rules = drawn(". s s .     .", " s s . .", "  . .", monkeys=2, grey_fields=grey_fields)
     chance = random.Random(grey_fields)
@@ -153,7 +158,7 @@ def test_a_board_with_a_field_that_no_jump_reaches(grey_fields):
             assert_agrees(Question(rules, pattern, None, start), reached, chance)
 
 
-@pytest.mark.parametrize("seed", seeds(10, 200))
+@pytest.mark.parametrize("seed", seeds(6, 200))
 def test_each_ending_that_find_looks_for(seed):
     rules = random_house_rules(3000 + seed).changed(repetition=0)
     reached = depths(set_ups(rules, 2), rules)
@@ -183,7 +188,7 @@ METHODS = [
 ]
 
 
-@pytest.mark.parametrize("seed", seeds(20, 400))
+@pytest.mark.parametrize("seed", seeds(12, 400, telling=(60, 85)))
 def test_each_method_by_itself(seed):
     """Together the first to end decides, which could hide a wrong answer of another."""
     rules, chance = random_house_rules(4000 + seed), random.Random(seed)

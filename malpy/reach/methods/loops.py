@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from itertools import count
+from itertools import chain, count, islice
 
 from malpy.model import moving
 from malpy.model.board import Token
@@ -22,30 +23,52 @@ from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 
-_SHORT = 3
+_STATES_A_TRY = 5_000  # on the way back to one state
+_TRIES_BEFORE_SKIPPING = 30
 
 
 class _MovesOfALoop:
     """Those that keep every monkey, since none comes back. It counts the states that it makes."""
 
-    def __init__(self, space: StateSpace) -> None:
-        self._space, self._made = space, 0
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry, self._made = inquiry, 0
+        self._space = space = inquiry.target.space
         self._has_only_jumps = space.rules.has(Trait.NO_CHAINS | Trait.GREYS_STAY)
 
-    def following(self, state: Packed) -> list[Packed]:
+    def following(self, state: Packed, *, with_chains: bool = True) -> list[Packed]:
         space, monkeys = self._space, self._space.monkeys(state).bit_count()
-        found = (self._has_only_jumps and state < space.won and space.jumps(state)) or [
+        found = ((self._has_only_jumps or not with_chains) and state < space.won and space.jumps(state)) or [
             each for each in space.successors(state) if space.monkeys(each).bit_count() == monkeys
         ]
         self._made += len(found)
+        self._inquiry.budget.check(0)  # listing cycles can take long, and hands no control back
         return found
 
-    def cycles(self, home: Packed, longest: int, *, every: bool) -> Iterator[Path]:
+    def _can_recur(self, state: Packed) -> bool:
+        """Without passes, only an escape leads to a state with no last jump."""
         space, rules = self._space, self._space.rules
+        lacks_a_jump = rules.reads("last_origin", "last_landing") and not any(space.last_ends(state))
+        return not lacks_a_jump or rules.has_passing or not rules.has(Trait.GREYS_STAY)
+
+    def some_cycle(self, home: Packed) -> Path | None:
+        """By a short search that keeps near the state. It may miss one."""
+        following, tree = partial(self.following, with_chains=False), Tree[Packed]()
+        space, (origin, landing) = self._space, self._space.last_ends(home)
+        # A way back must end with the same last jump, so it aims at the board before that.
+        aim = space.jumped(home, landing, origin) if origin and landing else home
+
+        def rank(state: Packed, depth: int) -> int:
+            return 2 * space.only_board(state ^ aim).bit_count() + depth
+
+        met = best_first(following(home), following, rank, tree)
+        is_back = self._can_recur(home) and any(state == home for _, state in islice(met, _STATES_A_TRY))
+        return [home, *tree.path_to(home)] if is_back else None
+
+    def cycles(self, home: Packed, longest: int) -> Iterator[Path]:
+        if not self._can_recur(home):
+            return iter(())
+        space = self._space
         origin, landing = space.last_ends(home)
-        reads_last = rules.reads("last_origin", "last_landing")
-        if reads_last and not origin | landing and rules.has(Trait.GREYS_STAY) and not rules.has_passing:
-            return iter(())  # only an escape would leave no last jump again
         taken, last_moves = home & space.everything, 0
         if origin and landing and self._has_only_jumps:  # the last jump tells the board before it
             taken, last_moves = taken ^ origin ^ landing, 1
@@ -54,7 +77,7 @@ class _MovesOfALoop:
             """A move fills one field."""
             return (taken & ~state).bit_count() + last_moves
 
-        return loops_through(home, self.following, longest, every=every, moves_needed=moves_needed)
+        return loops_through(home, self.following, longest, every=True, moves_needed=moves_needed)
 
     def work(self) -> int:
         """Since this was last asked."""
@@ -64,11 +87,13 @@ class _MovesOfALoop:
 
 @method()
 def any_loop(inquiry: Inquiry) -> Work:
-    """Tries each state for a short loop, deepest first. Once all are met, it looks for a long one."""
-    space, moves = inquiry.target.space, _MovesOfALoop(inquiry.target.space)
+    """Tries some states for a loop, deepest first. Once all are met, it looks among them all."""
+    space, moves = inquiry.target.space, _MovesOfALoop(inquiry)
     tree: Tree[Packed] = Tree()
-    for _, state in best_first(space.set_ups(), space.successors, lambda _, depth: -depth, tree):
-        for cycle in moves.cycles(state, _SHORT * (len(space.seats) if space.keeps_turn else 1), every=False):
+    dives = (best_first([root], space.successors, lambda _, depth: -depth, tree) for root in space.set_ups())
+    for _, state in chain.from_iterable(dives):
+        is_tried = len(tree) < _TRIES_BEFORE_SKIPPING or len(tree) % _TRIES_BEFORE_SKIPPING == 0
+        if is_tried and (cycle := moves.some_cycle(state)):
             inquiry.offer(_round_and_round(inquiry, tree.path_to(state), cycle))
             return
         if len(tree) > MOST_STATES:
@@ -117,7 +142,7 @@ def _game(inquiry: Inquiry, way_in: Path, cycle: tuple[Move, ...], colours: Mapp
 def shortest_loop(inquiry: Inquiry) -> Work:
     """Every way in, followed by every cycle of a whole number of turns round the table, shortest first."""
     space = inquiry.target.space
-    players, moves, tree = len(space.seats), _MovesOfALoop(space), Tree(Orbits(space).least)
+    players, moves, tree = len(space.seats), _MovesOfALoop(inquiry), Tree(Orbits(space).least)
     reached = breadth_first(space.set_ups(), space.successors, tree)
     layers: defaultdict[int, list[Packed]] = defaultdict(list)
     for total in count(players):
@@ -129,7 +154,7 @@ def shortest_loop(inquiry: Inquiry) -> Work:
             yield 5
         for entry in range(total % players, total - players + 1, players):
             for state in layers.get(entry, ()):
-                for cycle in moves.cycles(state, total - entry, every=True):
+                for cycle in moves.cycles(state, total - entry):
                     made = space.moves(cycle) if len(cycle) > total - entry else None
                     if made and (colours := _unchanged_by(space, state, made)) is not None:
                         inquiry.offer(_game(inquiry, tree.path_to(state), made, colours))

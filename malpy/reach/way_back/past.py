@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
@@ -54,7 +55,12 @@ class WayBack:
     ) -> None:
         self.rules, self.seats, self.start = rules, seats, start
         self.space = space = (
-            StateSpace(start, rules, coloured=coloured, keeps_turn=turns)
+            StateSpace(
+                start if coloured else replace(start, board=start.board.face_down()),
+                rules,
+                coloured=coloured,
+                keeps_turn=turns,
+            )
             if start
             else StateSpace.of_set_ups(rules, len(seats), seats, coloured=coloured, keeps_turn=turns)
         )
