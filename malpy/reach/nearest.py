@@ -10,6 +10,7 @@ from functools import cache
 from itertools import islice, product
 
 from malpy.checker.question import Question
+from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import Totals, allowed_totals, piece_faults
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.position import Pattern
@@ -33,7 +34,7 @@ def with_nearest(no: Answer, question: Question, budget: Budget) -> Answer:
     def is_possible(candidate: Pattern) -> bool:
         budget.check()
         asked = replace(question, pattern=candidate)
-        verdict = Verdict.IMPOSSIBLE if _plainly_fails(asked) else answer(asked, budget.share(1 / 4)).verdict
+        verdict = _verdict(asked, budget.share(1 / 4))
         verdicts.add(verdict)
         return verdict is Verdict.POSSIBLE
 
@@ -83,6 +84,18 @@ def _rings(question: Question, budget: Budget) -> Iterator[Iterable[Pattern]]:
     changer = _Changer(replace(question, pattern=given), budget)
     for changes in range(1, len(layout.fields)):
         yield (replace(given, board=each) for each in changer.boards(board, changes, {}))
+
+
+def _verdict(question: Question, budget: Budget) -> Verdict:
+    """Most candidates fail without their condition too, and seeing that takes no solver."""
+    if _plainly_fails(question):
+        return Verdict.IMPOSSIBLE
+    found = answer(replace(question, condition=None), budget)
+    if question.condition is None or found.verdict is Verdict.IMPOSSIBLE:
+        return found.verdict
+    if found.game and holds(question.condition, found.game.end, question.rules):
+        return Verdict.POSSIBLE
+    return answer(question, budget).verdict
 
 
 def _plainly_fails(question: Question) -> bool:
