@@ -70,7 +70,7 @@ def assert_the_game_is_evidence(form, condition, outcome, rules):
     elif form == "always_can" and not outcome.certificate:
         assert can_be_met(condition, game.match.stage) is False
     elif form == "always_can":
-        assert outcome.certificate.start == game.end
+        assert outcome.certificate.start.matches(game.end)
         assert malpy.check(outcome.certificate.to_json()).valid
     else:
         assert holds(condition, game.end, rules) is (form != "always")

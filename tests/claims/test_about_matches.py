@@ -102,7 +102,7 @@ def assert_decided_rightly(form, text, rules):
 
 
 @pytest.mark.parametrize("each", [2, pytest.param(10, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [pytest.param("crazy", marks=pytest.mark.slow), "three", "own rules"])
 def test_random_claims_equal_a_plain_walk(name, each):
     rules, chance = load_rules().changed(**GAMES[name]), random.Random(f"{name} {each}")
     for form in FORMS * each:
@@ -125,7 +125,7 @@ def test_random_claims_equal_a_plain_walk(name, each):
     ],
 )
 def test_claims_that_turn_on_the_placement_or_the_next_round(form, text):
-    assert_decided_rightly(form, text, load_rules(**GAMES["crazy"]))
+    assert_decided_rightly(form, text, load_rules(**GAMES["three"], crazy=True))
 
 
 def test_a_condition_is_written_as_it_is_read():

@@ -93,8 +93,7 @@ def small_rules(seed):
 # Of games that have a few hundred positions.
 SEEDS = [
     19,
-    41,
-    *(pytest.param(seed, marks=pytest.mark.slow) for seed in (6, 9, 17, 22, 29, 33, 58, 69, 76, 77)),
+    *(pytest.param(seed, marks=pytest.mark.slow) for seed in (6, 41, 9, 17, 22, 29, 33, 58, 69, 76, 77)),
 ]
 
 

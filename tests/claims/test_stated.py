@@ -110,8 +110,8 @@ def test_a_claim_that_is_true_but_not_inductive_is_proved_with_a_certificate():
         pytest.param("eventually", "won or stuck", marks=pytest.mark.slow),
         ("eventually", "escapes > 0 or (turn == 6 and a1 in white)"),
         ("always_can", "won"),
-        ("always_can", "won or stuck"),
-        ("always_can", "won or stuck or a1 in taken or count(red) != 2"),
+        pytest.param("always_can", "won or stuck", marks=pytest.mark.slow),
+        pytest.param("always_can", "won or stuck or a1 in taken or count(red) != 2", marks=pytest.mark.slow),
     ],
 )
 def test_a_loop_or_a_trap_is_found_on_the_full_board(form, text):

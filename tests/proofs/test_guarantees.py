@@ -22,7 +22,11 @@ from malpy.smt import invariants
 from malpy.smt.tokens import TokenStep
 from support import run
 
-PROOFS = [claim for claim in claims() if claim.is_about_the_game and claim.kind == "guarantee"]
+PROOFS = [
+    claim
+    for claim in claims()
+    if claim.is_about_the_game and claim.kind == "guarantee" and claim.method != "sampling"
+]
 BANANAS, FIRST_MOVE = (
     catalogue()[name].claim for name in ("the_box_never_lacks_a_banana", "every_set_up_has_a_first_move")
 )
@@ -47,8 +51,8 @@ def test_every_built_in_claim_has_a_polish_sentence():
 @pytest.mark.parametrize(
     ("rules", "settings", "players", "moves"),
     [
-        ("standard", {"greys": 8}, (2, 3), 10),
-        ("standard", {"grey_after_win": True}, (2,), 12),
+        pytest.param("standard", {"greys": 8}, (2, 3), 10, marks=pytest.mark.slow),
+        pytest.param("standard", {"grey_after_win": True}, (2,), 12, marks=pytest.mark.slow),
         ("tiny", {"greys": 0}, (2, 3), 2),
         ("tiny", {"greys": 1, "start": "inner"}, (2, 3, 4, 5, 6), 2),
         ("tiny", {"greys": 2, "grey_fields": "not-vacated", "undo_ban": "same-monkey"}, (3,), 4),

@@ -7,14 +7,19 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import chain, cycle
 
+from malpy.checker.certificate import anywhere
+from malpy.checker.question import Question
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
 from malpy.claims.reaching import HINTS, LISTER
 from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
+from malpy.conditions.evaluation import holds
 from malpy.model.move import Move
 from malpy.model.position import Position, Seats
 from malpy.model.round import State, occurrence
+from malpy.reach.asking import answer
+from malpy.records.game import Game
 from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, random_set_up, set_ups
 from malpy.search.states import Packed, Path
@@ -26,6 +31,7 @@ from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 from malpy.support.work_units import seeded
 
+_SECONDS_FOR_A_LOOP = 3.0
 _RANDOM_SET_UPS = 200
 _STATES_BEFORE_THE_SOLVER = 30_000
 _MOVES_UNROLLED, _SECONDS_TO_UNROLL = 8, 10.0
@@ -40,6 +46,10 @@ def is_met_eventually(context: Context, condition: Condition, admits: Admits = l
         if (first := _unmet_set_up(context, condition, seats)) is None:
             is_listed = False
             continue
+        if game := _any_loop_unmet(context, condition, seats, admits):
+            return refuted(
+                game, scope=context.scope(players=[len(seats)]), detail=message("stated.loops_unmet")
+            )
         search = _Avoidance(context, condition, first, _STATES_BEFORE_THE_SOLVER, admits)
         if not (trail := search.run()) and search.is_cut_off:
             if _is_met_soon(context, condition, seats):
@@ -58,6 +68,14 @@ def is_met_eventually(context: Context, condition: Condition, admits: Admits = l
         return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
     context.rely_on(*[LISTER] * bool(cases), HINTS)
     return exhausted(context.scope(cases=cases)) if is_listed else proved(context.scope())
+
+
+def _any_loop_unmet(context: Context, condition: Condition, seats: Seats, admits: Admits) -> Game | None:
+    """A short loop from a set-up is quickly found, and it keeps out of most conditions."""
+    question = Question(context.rules, anywhere(context.rules).seated(seats), goal="loop")
+    game = answer(question, context.budget.at_most(_SECONDS_FOR_A_LOOP)).game
+    is_unmet = game and not any(holds(condition, position, context.rules) for position in game.positions())
+    return game if game and is_unmet and admits(game.start) else None
 
 
 def _unmet(position: SymbolicPosition, condition: Condition) -> Fact:
