@@ -13,6 +13,7 @@ from malpy.claims import verify as verification
 from malpy.claims.catalogue import catalogue
 from malpy.explore.census import exact as counting
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.publish.book import write_sources
@@ -31,6 +32,7 @@ from malpy.support.messages import LANGUAGES, Language, Message, message
 
 # A game this small is always counted. Size decides, and not time, so that every build shows the same.
 _FEW_ARRANGEMENTS = 200_000
+_FEW_UNDER_ADDED_RULES = 5_000  # which the fast census does not serve
 _FEW_BOARDS = 100_000_000
 
 
@@ -129,7 +131,8 @@ def _is_quick_to_count(rules: Rules) -> bool:
         math.comb(room, left) * math.comb(room - left, min(placed - left, rules.greys))
         for left in range(2, placed + 1)
     )
-    return arrangements(rules) <= _FEW_ARRANGEMENTS and boards <= _FEW_BOARDS
+    few = _FEW_ARRANGEMENTS if rules.has(Trait.PRINTED) else _FEW_UNDER_ADDED_RULES
+    return arrangements(rules) <= few and boards <= _FEW_BOARDS
 
 
 def _saved(path: Path, read: Callable[[str, Rules], object], rules: Rules) -> str:

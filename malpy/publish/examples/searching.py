@@ -15,12 +15,13 @@ from malpy.support.errors import Reason
 SEARCH_SECONDS = 2.0
 # What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
 _STEPS_A_SECOND = 100_000
-_DEARER = 4  # under added rules a position has more moves, or clauses to ask about them
+_DEARER = 4
 
 
 def steps_in(seconds: float, rules: Rules) -> int:
-    is_dear = not rules.has(Trait.PRINTED)
-    return max(1, round(seconds * _STEPS_A_SECOND / (_DEARER if is_dear else 1)))
+    """A step is dearer where clauses must be asked, and again where a position has many more moves."""
+    cost = (1 if rules.has(Trait.PRINTED) else _DEARER) * (_DEARER if rules.steps or rules.chain > 1 else 1)
+    return max(1, round(seconds * _STEPS_A_SECOND / cost))
 
 
 @lru_cache(maxsize=32)

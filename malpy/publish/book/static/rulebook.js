@@ -6,7 +6,7 @@ if (sheet) {
   const roomInPixels = (260 / 25.4) * 96; // an A4 sheet less its margins, and a little to spare
   addEventListener("beforeprint", () => {
     sheet.classList.add("rulebook-paper");
-    for (let points = 11; points >= 7.5; points -= 0.25) {
+    for (let points = 13; points >= 7.5; points -= 0.25) {
       sheet.style.setProperty("--type", `${points}pt`);
       if (sheet.offsetHeight <= roomInPixels) break;
     }
