@@ -171,11 +171,17 @@ def test_an_engine_that_follows_a_house_rule_conforms(name):
     ("name", "overrides", "rule", "plays"),
     [
         ("other colours", {"rule": {}}, "own-1", []),
-        ("greys keep away", {"rule": {}}, "own-1", []),
-        ("last to move", {"rule": {"own-1": {"en": "One.", "forbid": "origin in grey"}}}, "own-2", []),
-        ("steps for greys", {"steps": False}, "jump", ["steps=false"]),
+        pytest.param("greys keep away", {"rule": {}}, "own-1", [], marks=pytest.mark.slow),
+        pytest.param(
+            "last to move",
+            {"rule": {"own-1": {"en": "One.", "forbid": "origin in grey"}}},
+            "own-2",
+            [],
+            marks=pytest.mark.slow,
+        ),
+        pytest.param("steps for greys", {"steps": False}, "jump", ["steps=false"], marks=pytest.mark.slow),
         ("two jumps", {"chain": 1}, "turn", ["chain=1"]),
-        ("two jumps", {"chain": 3}, "turn", ["chain=3"]),
+        pytest.param("two jumps", {"chain": 3}, "turn", ["chain=3"], marks=pytest.mark.slow),
     ],
 )
 def test_an_engine_that_does_not_is_told_which_rule(name, overrides, rule, plays):

@@ -27,7 +27,10 @@ slow = pytest.mark.slow
         "--rules tiny --set grey_fields=rim --set undo_ban=off --games 5",
         "--rules tiny --set crazy=true --set repetition=2 --set next_starter=winner --set bananas=3",
         "--rules tiny --set undo_ban=same-monkey --set stuck=pass --set grey_fields=not-vacated",
-        "--rules tiny --set start=star --set grey_fields=start --set greys=2 --set grey_after_win=true",
+        pytest.param(
+            "--rules tiny --set start=star --set grey_fields=start --set greys=2 --set grey_after_win=true",
+            marks=slow,
+        ),
         pytest.param("--rules tiny --set start=inner --set monkeys=3 --set grey_fields=a1,c4", marks=slow),
         pytest.param("--rules wide", marks=slow),
         pytest.param("--set radius=6 --set start=inner --set grey_fields=start --set monkeys=3", marks=slow),
@@ -143,7 +146,9 @@ def changed(folder, right, wrong):
     return ["--games", 1, "--timeout", 120, "--", "node", folder / "engine.js"]
 
 
-@pytest.mark.parametrize("name", MATCH_BUGS)
+@pytest.mark.parametrize(
+    "name", [*list(MATCH_BUGS)[:4], *(pytest.param(name, marks=slow) for name in list(MATCH_BUGS)[4:])]
+)
 def test_a_bug_in_the_match_is_caught_and_blamed_on_its_rule(name, tmp_path):
     right, wrong, rules, rule = MATCH_BUGS[name]
     files = ["--junit", tmp_path / "r.xml", "--save", tmp_path / "match.txt", "--svg", tmp_path / "b.svg"]
