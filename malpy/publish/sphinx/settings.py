@@ -130,8 +130,9 @@ class DifferencesDirective(MalpyDirective):
         entries = []
         for setting in map(setting_named, edition.rules.differences(standard.rules)):
             title = link("setting", setting.name, strong(setting.title[edition.lang]))
+            instead = setting_named("radius") if setting.name == "board" else setting
             usual = paragraph(
-                f"{edition.say('extension.standard')} ", *_in_force(setting, standard), style="aside"
+                f"{edition.say('extension.standard')} ", *_in_force(instead, standard), style="aside"
             )
             entries.append([paragraph(title, ". ", *_in_force(setting, edition)), usual])
         for own in edition.rules.own_rules:

@@ -28,7 +28,7 @@ from malpy.notation.rule_writing import write_rules
 from malpy.notation.wording import rule_text, setting_text, why_idle
 from malpy.publish import book, site
 from malpy.publish.saved import STORED_CENSUS
-from malpy.support.messages import LANGUAGES, catalogue
+from malpy.support.messages import LANGUAGES, catalogue, message
 from support import MALPY, run
 
 PAGES = ("index", "play", "summary", "rulings", "rules", "open", "findings", "claims", "trace")
@@ -129,6 +129,7 @@ def test_the_book_follows_its_rules(built, name, lang):
     assert source(folder, "rules").count('role="img"') > 2 * len(specification.rules())
     for setting in rules.differences(load_rules()):
         assert setting_text(setting, rules, lang) in text(folder, "index")
+    assert rules.is_assumed or message("wording.no_drawing").text(lang) not in text(folder, "index")
     offered = load_rules(next(folder.rglob("rules.toml")))
     assert (offered, offered.name) == (rules, NAME.strip() if name == "house" else "")
     assert ("1222307799" in re.sub(r"[,\s]", "", text(folder, "findings"))) == (name == "standard")
