@@ -1,6 +1,5 @@
 import json
 import pickle
-import sys
 from functools import partial
 from xml.etree import ElementTree
 
@@ -9,6 +8,7 @@ from drawn_boards import DRAWN
 
 import malpy
 from malpy.explore.simulation.simulate import simulate
+from malpy.explore.simulation.tables import BotTables
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
@@ -128,7 +128,7 @@ def test_a_wrong_call_is_refused_before_any_round(arguments, said):
 
 @pytest.mark.parametrize("as_json", [[], ["--json"]])
 def test_ctrl_c_prints_the_finished_rounds_as_partial(monkeypatch, as_json):
-    def first_two(total, size):
+    def first_two(tables):
         yield from (range(20), range(20, 40))
         for _ in range(100):  # pieces are handed out ahead of their results
             yield range(40, 40)
@@ -147,7 +147,7 @@ def test_ctrl_c_prints_the_finished_rounds_as_partial(monkeypatch, as_json):
         *as_json,
     ]
     whole = run(*call, "--rounds", 40)
-    monkeypatch.setattr(sys.modules[simulate.__module__], "spans", first_two)
+    monkeypatch.setattr(BotTables, "_pieces", first_two)
     stopped = run(*call)
     assert stopped.code == 130
     if as_json:
