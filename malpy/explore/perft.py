@@ -21,6 +21,7 @@ TIMEOUT = 600.0
 
 # The model visits this many positions in about the time that loading the kernel takes.
 _MODEL_POSITIONS = 2500
+_FEW_POSITIONS = 200
 # No core makes more moves than this in a second, so a depth that needs more is not begun.
 _MOVES_A_SECOND = 200_000_000
 
@@ -73,11 +74,12 @@ def perft(
     root = Round(rules, coloured_for_counting(position, rules, depth))
     firsts = root.legal_moves()
     shares, counts = [1] * len(firsts), [len(firsts)]
-    in_model = counts_in_model(root, firsts)
+    in_model, is_small = counts_in_model(root, firsts), True
     with suppress(OutOfBudgetError):
         while len(counts) < depth:
             if counts[-1]:
-                is_small = sum(counts) <= _MODEL_POSITIONS
+                # Before the last depth the model stops sooner, as the kernel would soon be loaded anyway.
+                is_small &= sum(counts) <= (_MODEL_POSITIONS if len(counts) + 1 == depth else _FEW_POSITIONS)
                 shares = next(in_model) if is_small else _in_kernel(root, firsts, counts, jobs, budget)
             counts.append(sum(shares))
     return Perft(position, rules, depth, tuple(counts), tuple(zip(firsts, shares, strict=True)))

@@ -6,8 +6,10 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from house import house_rules
 
 from malpy.explore.census import sampling
+from malpy.explore.census.exact import census
 from malpy.explore.census.sampling import boards_by_greys, random_board, sample_census
 from malpy.model.board import Token
 from malpy.model.position import Pattern, usual_seats
@@ -84,3 +86,14 @@ def test_boards_that_time_out_give_no_estimate_and_the_widest_interval(monkeypat
 def test_bad_arguments_are_refused(wrong):
     with pytest.raises(InputError):
         sample_census("tiny", **wrong)
+
+
+@pytest.mark.parametrize("name", ["one token", "other colours"])
+def test_under_rules_of_ones_own_the_intervals_hold_the_exact_counts(name):
+    rules = house_rules(name, "tiny_rules")
+    exact, sampled = census(rules), sample_census(rules, 6, jobs=1)
+    assert sampled.unknown == 0
+    pairs = zip((*exact.possible, *exact.stalemates), (*sampled.possible, *sampled.stalemates), strict=True)
+    for count, estimate in pairs:
+        low, high = estimate.interval(0.99)
+        assert low <= count <= high
