@@ -105,7 +105,7 @@ def test_on_tiny_possible_accepts_just_the_boards_counted(tiny_boards):
         {"greys": 0, "undo_ban": "same-monkey"},
         {"greys": 0, "undo_ban": "same-monkey", "stuck": "pass", "start": ["a1", "a2", "e1", "e3"]},
         {"greys": 1, "grey_fields": "start", "undo_ban": "off", "start": ["a1", "a2", "a3", "e2"]},
-        {"radius": 6, "monkeys": 1, "start": "inner"},
+        pytest.param({"radius": 6, "monkeys": 1, "start": "inner"}, marks=pytest.mark.slow),
     ],
     ids=str,
 )

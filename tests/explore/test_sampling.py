@@ -94,6 +94,6 @@ def test_under_rules_of_ones_own_the_intervals_hold_the_exact_counts(name):
     exact, sampled = census(rules), sample_census(rules, 6, jobs=1)
     assert sampled.unknown == 0
     pairs = zip((*exact.possible, *exact.stalemates), (*sampled.possible, *sampled.stalemates), strict=True)
-    for count, estimate in pairs:
+    for due, estimate in pairs:
         low, high = estimate.interval(0.99)
-        assert low <= count <= high
+        assert low <= due <= high
