@@ -26,6 +26,7 @@ PLAYS = {
     "a-stuck-player-always-passes": ("stuck=pass",),
     "the-ban-freezes-the-monkey": ("undo_ban=same-monkey",),
     "the-box-never-runs-out": ("greys=10",),
+    "the-last-grey-stays-in-the-box": ("greys=9",),
     "the-third-banana-wins": ("bananas=3",),
     "the-winner-starts-the-next-round": ("next_starter=winner",),
     "the-vacated-field-takes-no-grey": ("grey_fields=not-vacated",),
