@@ -94,7 +94,8 @@ class Links:
     def last(self, rows: Rows) -> Jump | Last:
         """What a position's `last` is after this move."""
         if rows and rows[-1].landing:
-            return Jump(*map(self.packing.outline.field_at, (rows[-1].origin, rows[-1].landing)))
+            field_at = self.packing.outline.field_at
+            return Jump(field_at(rows[-1].origin), field_at(rows[-1].landing))
         return Last.OUT if rows else Last.PASS
 
 

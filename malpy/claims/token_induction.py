@@ -13,7 +13,7 @@ from malpy.model.rules import PLAYER_COUNTS
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.moments import Draw, Moment, said_of
 from malpy.smt.snapshots import move_in, position_in
-from malpy.smt.terms import all_of, filled_in
+from malpy.smt.terms import all_of, described, filled_in
 from malpy.smt.tokens import TokenState, TokenStep
 
 Invariant = Callable[[TokenState], z3.BoolRef]
@@ -41,14 +41,21 @@ class Argument:
         step, prove = unknown_step(context, players), context.solver.prove
         state = step.before
         board = state.on_any_board() if every_radius else state.on_this_board()
+        board = described(
+            "the_board", "A hexagon of any radius." if every_radius else "The board in force.", board
+        )
+        set_up = described("a_set_up", "The state is a set-up.", state.is_set_up())
         name = f"{players} players, {'any radius' if every_radius else 'this board'}"
-        before, known = ([invariant(state) for invariant in each] for each in (self.invariants, self.known))
-        if before and (found := prove(f"{name}, set-up", [board, state.is_set_up(), *known], all_of(before))):
+        before, known = (
+            [_said_of(invariant, state) for invariant in each] for each in (self.invariants, self.known)
+        )
+        if before and (found := prove(f"{name}, set-up", [board, set_up, *known], all_of(before))):
             return FailedStep(position_in(found, state, Draw(state).seats_in(found)))
         premises = [board, *known, *before, step.is_legal]
         goals = [invariant(step.after) for invariant in self.invariants]
         for number, goal in enumerate([*goals, self.each_step(step)] if self.each_step else goals, 1):
-            breaks = z3.Not(_by_mover(step, goal) if self.by_mover else goal)
+            says = f"Statement {number} of those to be proved holds after the step, whichever token moves."
+            breaks = z3.Not(described("it_is_kept", says, _by_mover(step, goal) if self.by_mover else goal))
             given = [board, *known, *before[:number], step.is_legal] if self.in_order else premises
             if found := context.solver.solve(f"{name}, step {number}", [*given, breaks]):
                 seats = Draw(state).seats_in(found)
@@ -64,6 +71,11 @@ class Argument:
 def unknown_step(context: Context, players: int) -> TokenStep:
     """One for a claim and a player count, since a step keeps the formulas that it has built."""
     return TokenStep.unknown(TokenState.unknown(context.rules, players))
+
+
+def _said_of(invariant: Invariant, state: TokenState) -> z3.BoolRef:
+    name = getattr(invariant, "__name__", "invariant").strip("<_>").replace("lambda", "invariant")
+    return described(name, f"Of the state: {name.replace('_', ' ')}.", invariant(state))
 
 
 def _by_mover(step: TokenStep, goal: z3.BoolRef) -> z3.BoolRef:

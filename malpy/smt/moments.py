@@ -19,7 +19,7 @@ from malpy.model.placement import leader_tokens
 from malpy.model.position import Seats, usual_seats
 from malpy.smt.circuits import every, some
 from malpy.smt.leaps import Coordinates
-from malpy.smt.terms import Formula, as_formula, count
+from malpy.smt.terms import Formula, as_formula, count, described
 from malpy.smt.tokens import TokenSlot, TokenState
 
 _SERIALS = serials()
@@ -114,7 +114,7 @@ class Region(Unknown):
             return Region(self.words, lambda p, s: self.has(p, s) & other.has(p, s), state, is_fixed=is_fixed)
         return Region(self.words, lambda p, s: self.has(p, s) & other.contains(p), state, is_fixed=False)
 
-    def __or__(self, fields: Fields) -> "Region":
+    def __or__(self, fields: Fields) -> Fields:
         return ~(~self & ~fields)
 
     __rand__, __ror__ = __and__, __or__
@@ -229,4 +229,4 @@ def said_of(condition: Condition, now: Moment, following: Moment | None = None) 
     """`next` speaks of `following`."""
     now.following = following
     now.needs_this_board |= any(part.fields for part in condition.term.parts())
-    return as_formula(condition.value(now))
+    return described("the_condition", f"The condition {condition.text}", as_formula(condition.value(now)))

@@ -12,7 +12,7 @@ from malpy.support.messages import printable
 _WIDTH = 110
 # A part that is needed twice is written out twice, unless it is longer than this.
 _LONGEST_REPEATED = 160
-_SIMPLE_SYMBOL = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+_SIMPLE_SYMBOL = re.compile(r"[A-Za-z][\w.-]*", re.ASCII)
 _MEANINGS = {
     "unsat": "The assertions cannot all hold, so a solver must answer unsat.",
     "sat": "The assertions can all hold, so a solver must answer sat.",

@@ -98,7 +98,9 @@ def position_in(example: z3.ModelRef, state: TokenState, seats: Seats | None = N
             )
     last: Jump | Last = Last.OUT if is_true_in(example, state.escapes > 0) else Last.NONE
     if is_true_in(example, state.jumped):
-        last = Jump(*(_field_in(example, end, state) for end in (state.last_origin, state.last_landing)))
+        last = Jump(
+            _field_in(example, state.last_origin, state), _field_in(example, state.last_landing, state)
+        )
     turn = example.eval(state.turn, model_completion=True).as_long()
     return Position(Board(rules.layout.outline, tokens), seats, turn, last)
 

@@ -65,6 +65,16 @@ def filled_in(
     return z3.simplify(replaced(formula, terms, values))
 
 
+# For a formula's id: the formula, and its name and its comment in an exported file.
+DESCRIPTIONS: dict[int, tuple[z3.BoolRef, str, str]] = {}
+
+
+def described(name: str, says: str, formula: z3.BoolRef) -> z3.BoolRef:
+    if z3.is_app(formula) and formula.num_args():
+        DESCRIPTIONS.setdefault(formula.get_id(), (formula, name, says))
+    return formula
+
+
 def is_true_in(model: z3.ModelRef, formula: z3.BoolRef) -> bool:
     return bool(z3.is_true(model.eval(formula, model_completion=True)))
 

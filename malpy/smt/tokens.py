@@ -17,7 +17,7 @@ from malpy.model.field import Field
 from malpy.model.rules import Rules
 from malpy.smt.leaps import Coordinates, Leap, Occupied, longest_row
 from malpy.smt.radii import greys_go_anywhere
-from malpy.smt.terms import all_of, any_of, count, replaced
+from malpy.smt.terms import all_of, any_of, count, described, replaced
 from malpy.support.arguments import as_count
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -194,13 +194,28 @@ class Surroundings:
         grey_comes = z3.And(
             self.call_for_grey(leap, passes), self.box_has_grey, self.grey_has_room(leap.origin)
         )
-        return z3.And(
-            z3.Not(self.is_won),
-            leap.is_offered(self.occupied, longest_row(self.rules)),
-            z3.Or(self.is_field(leap.landing), z3.Not(self.mover_is_grey)),
-            z3.If(passes, z3.And(banned, self.rules.has_passing), z3.Not(banned)),
-            brings_grey == grey_comes,
-            z3.Implies(brings_grey, z3.And(self._is_target(grey), self._is_free(grey, leap.origin))),
+        has_its_field = z3.And(self._is_target(grey), self._is_free(grey, leap.origin))
+        rules = {
+            "round-win": ("nobody has won", z3.Not(self.is_won)),
+            "jump": (
+                "an unbroken row ends where the leap lands",
+                leap.is_offered(self.occupied, longest_row(self.rules)),
+            ),
+            "grey-stays": (
+                "a grey lands on the board",
+                z3.Or(self.is_field(leap.landing), z3.Not(self.mover_is_grey)),
+            ),
+            "no-undo": (
+                "the leap is not banned, unless it stands for a pass",
+                z3.If(passes, z3.And(banned, self.rules.has_passing), z3.Not(banned)),
+            ),
+            "grey-enters": (
+                "a grey comes just if one is due, and takes a free field",
+                z3.And(brings_grey == grey_comes, z3.Implies(brings_grey, has_its_field)),
+            ),
+        }
+        return all_of(
+            described(f"rule_{rule}", f"Rule {rule}: {says}.", term) for rule, (says, term) in rules.items()
         )
 
     def call_for_grey(self, leap: Leap, passes: z3.BoolRef) -> z3.BoolRef:
@@ -289,9 +304,9 @@ class TokenStep:
         is_a_monkey = any_of(
             z3.And(pick, slot.on_board, slot.at.is_at(self.leap.origin)) for pick, slot in monkeys
         )
-        return all_of(
-            [is_a_monkey, self.surroundings.allow(self.leap, self.passes, self.brings_grey, self.grey)]
-        )
+        allowed = self.surroundings.allow(self.leap, self.passes, self.brings_grey, self.grey)
+        says = "The token `mover` is a monkey on the leap's origin, and every rule allows the leap."
+        return described("the_step_is_legal", says, all_of([is_a_monkey, allowed]))
 
     @cached_property
     def after(self) -> TokenState:

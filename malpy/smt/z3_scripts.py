@@ -1,31 +1,70 @@
-"""Writes an obligation as standard SMT-LIB, which any solver can read."""
+"""Writes Z3's terms as standard SMT-LIB. What has been `described` gets its name and its comment."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 import z3
 
-from malpy.support import formats
-from malpy.support.messages import printable
+from malpy.smt.smtlib import assertion, comment, symbol, whole_file
+from malpy.smt.terms import DESCRIPTIONS, replaced
 
+_ABOUT = (
+    "Unless the claim has variables of its own, `tokenN_r` and `tokenN_q` are a token's axial coordinates, "
+    "and a leap goes from `leap_from` to `leap_to`. Stones come first, and then each seat's troop."
+)
+_PLACEHOLDER = re.compile(r"described!(\d+)")
 _OF_SEVERAL = ("and", "or", "distinct", "+", "*")
 _COUNTING = ("at-most", "at-least", "pble", "pbge", "pbeq")
 
 
-def z3_script(name: str, formulas: Iterable[z3.BoolRef], answer: str) -> str:
+def z3_script(title: str, formulas: Iterable[z3.BoolRef], answer: str) -> str:
     formulas = [z3.BoolSort().cast(formula) for formula in formulas]
-    if not _is_standard(body := _assertions(formulas)):
-        body = _assertions(_standard(formulas))
-    head = (
-        f"; {formats.OBLIGATION.stamp}\n; {printable(name)}\n(set-logic ALL)\n(set-info :status {answer})\n"
-    )
-    return f"{head}{body}(check-sat)\n"
-
-
-def _assertions(formulas: list[z3.BoolRef]) -> str:
-    solver = z3.Solver()
+    solver, writer = z3.Solver(), _Writer()
     solver.add(formulas)
-    return str(solver.to_smt2()).partition("(set-info :status unknown)\n")[2].removesuffix("(check-sat)\n")
+    declarations = solver.to_smt2().partition("(set-info :status unknown)\n")[2].partition("(assert")[0]
+    body = declarations.removesuffix("(check-sat)\n") + "".join(map(writer.asserted, formulas))
+    return whole_file(title, [_ABOUT], answer, "ALL", body)
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self._placeholders = {key: z3.Bool(f"described!{key}") for key in DESCRIPTIONS}
+        self._names: dict[int, str] = {}
+        self._taken: Counter[str] = Counter()
+        self._definitions = ""
+
+    def asserted(self, formula: z3.BoolRef) -> str:
+        is_denial = z3.is_not(formula)
+        unknown = (
+            (formula, "conclusion", "what is to be shown.")
+            if is_denial
+            else (formula, "premise", "A premise.")
+        )
+        _, name, says = DESCRIPTIONS.get((formula.arg(0) if is_denial else formula).get_id(), unknown)
+        self._definitions = ""
+        text = self._text(formula)
+        name, says = (
+            (f"deny_{name}", f"Suppose that this fails: {says}") if is_denial else (f"assume_{name}", says)
+        )
+        return self._definitions + assertion(self._numbered(name), says, text)
+
+    def _numbered(self, name: str) -> str:
+        self._taken[name] += 1
+        return f"{name}.{self._taken[name]}"
+
+    def _text(self, formula: z3.BoolRef, but_for: int = -1) -> str:
+        keys = [key for key in self._placeholders if key != but_for]
+        formula = replaced(formula, [DESCRIPTIONS[key][0] for key in keys], map(self._placeholders.get, keys))
+        text = formula.sexpr() if _is_standard(formula.sexpr()) else _standard([formula])[0].sexpr()
+        return _PLACEHOLDER.sub(lambda found: self._defined(int(found[1])), text)
+
+    def _defined(self, key: int) -> str:
+        if key not in self._names:
+            formula, name, says = DESCRIPTIONS[key]
+            text, self._names[key] = self._text(formula, key), symbol(self._numbered(name))
+            self._definitions += f"\n{comment(says)}(define-fun {self._names[key]} () Bool {text})\n"
+        return self._names[key]
 
 
 def _is_standard(text: str) -> bool:

@@ -1,6 +1,10 @@
 import pytest
 import z3
 
+from malpy.claims import Context
+from malpy.claims.token_induction import Argument
+from malpy.notation.rule_files import load_rules
+from malpy.smt.invariants import tokens_stand_apart
 from malpy.smt.obligations import Ledger
 from malpy.smt.terms import all_of, any_of, constant, filled_in
 from malpy.smt.z3_scripts import z3_script as script
@@ -81,3 +85,13 @@ def test_a_script_has_no_operator_with_too_few_parts():
     while not (command := parser.nextCommand()).isNull():
         answer = command.invoke(solver, parser.getSymbolManager())
     assert answer.strip() == "sat"
+
+
+def test_a_proof_for_every_radius_names_its_rules_and_its_assertions():
+    context = Context(load_rules("tiny"), keep_scripts=True)
+    assert Argument([tokens_stand_apart]).succeeds(context, 2, every_radius=True)
+    [text] = [each.script for each in context.solver.obligations if each.name.endswith("step 1")]
+    assert "Rule grey-stays: a grey lands on the board." in text
+    assert "tokens stand apart" in text
+    assert text.count("(assert ") == text.count(":named ")
+    assert Ledger().solve("again", z3.parse_smt2_string(text)) is None
