@@ -64,6 +64,10 @@ def _applied(operator: str, parts: Sequence[str]) -> str:
     return "\n".join(lines) + ")"
 
 
+def _negated(text: str) -> str:
+    return text[len("(not ") : -1] if text.startswith("(not ") else f"(not {text})"
+
+
 class _Writer:
     """Each bit has two texts, for itself and for its negation, so that `not` stands only before names."""
 
@@ -127,7 +131,7 @@ class _Writer:
             text = self._defined[text] = self._defined.get(text) or self._define("part", text)
         elif isinstance(bit, All):
             return text, _applied("or", [fails for _, fails in parts])
-        return text, f"(not {text})"
+        return text, _negated(text)
 
     def _define(self, name: str, text: str) -> str:
         name = symbol(self._unused(name))
@@ -135,6 +139,10 @@ class _Writer:
         return name
 
     def _at_least(self, count: Count, number: int) -> str:
+        if not count.is_sum and all(isinstance(truth, Not) for truth in count.truths):
+            # A solver would not see that counting the false ones comes to the same.
+            truths = [self._texts[id(truth)][1] for truth in count.truths]
+            return _negated(self._at_least_of(truths, len(truths) - number + 1))
         if not count.is_sum:
             return self._at_least_of([self._texts[id(truth)][0] for truth in count.truths], number)
         if (id(count), number) not in self._sums:
