@@ -7,9 +7,6 @@ from malpy.deduction.counting import allowed_totals, faults, first_totals
 from malpy.records.game import Game
 from malpy.support.budget import Budget
 
-# Each further move at least doubles the work, once a length has taken this share of the time.
-_TELLING_SHARE = 1 / 20
-
 
 def fewest_by_counting(case: Case) -> int | None:
     """A game has a move for each monkey that has left. None if counting allows no game at all."""
@@ -21,7 +18,7 @@ def fewest_by_counting(case: Case) -> int | None:
 def games_by_length(question: Question, most: int, budget: Budget) -> Iterator[Game | None]:
     """For each length from 0 to `most`, a game that answers the question, or None if there is none.
 
-    It stops early, or raises `OutOfBudgetError`, if the time is too short.
+    Raises `OutOfBudgetError` when the time is up.
     """
     from malpy.smt.unrolling import Unrolling  # only now, since most answers need no formula
 
@@ -29,9 +26,8 @@ def games_by_length(question: Question, most: int, budget: Budget) -> Iterator[G
         case: n for case in question.cases() if (n := fewest_by_counting(case)) is not None and n <= most
     }
     plays = {case: Unrolling(case.rules, case.seats, case.start) for case in fewest}
-    whole = budget.left
     for length in range(most + 1):
-        began, found = budget.spent, None
+        found = None
         for case, play in list(plays.items()):
             if length >= fewest[case] and (
                 found := play.game_to(case.pattern, case.condition, length, budget)
@@ -40,6 +36,3 @@ def games_by_length(question: Question, most: int, budget: Budget) -> Iterator[G
             if length > fewest[case] and length.bit_count() == 1 and not play.game_with([], length, budget):
                 del plays[case]  # every round is over by now
         yield found and Game(question.rules, *found, resumed=question.start is not None)
-        taken = budget.spent - began
-        if taken > whole * _TELLING_SHARE and taken * 2 ** min(most - length, 30) > budget.left:
-            return

@@ -41,6 +41,10 @@ def test_answers_stored_in_format_2_stay_valid():
     assert [answer.valid for answer in result.answers] == [True] * 8
 
 
+def test_answers_stored_in_format_3_stay_valid():
+    assert check(SAMPLES / "answers-3.jsonl").valid
+
+
 def test_an_old_certificate_for_the_usual_draw_is_reported_as_such():
     result = run("check", SAMPLES / "answers-1-usual-draw.jsonl")
     assert (result.code, "usual draw" in result.out, "seats=ybgpw" in result.out) == (3, True, True)
@@ -59,10 +63,10 @@ def test_what_was_not_confirmed_is_named():
 
 
 def test_a_game_that_is_called_shortest_is_held_against_a_shorter_one():
-    assert verdict_on(LONG_GAME | {"shortest": True}) == (False, "shorter_game")
-    assert verdict_on(LONG_GAME | {"lower_bound": 16}) == (False, "shorter_game")
     found = possible(where="players == 2 and count(monkeys & rim) >= 3", shortest=True).to_json()
     assert {"shortest", "lower_bound"} <= set(check(found).answers[0].confirmed)
+    easier = found | {"where": "players == 2 and count(monkeys & rim) >= 2"}
+    assert verdict_on(easier) == verdict_on(easier | {"shortest": False}) == (False, "shorter_game")
 
 
 def test_a_no_within_some_moves_is_solved_afresh():
