@@ -65,7 +65,8 @@ def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Entry]:
             return [*forwards, Entry(shut_in, _A_GLANCE), Entry(proposals, waits, _FAVOURED)]
         backwards = to_a_board(case, carries_over=True)
         return [*forwards, *(Entry(each, waits + _A_LOOK // 2, _FAVOURED) for each, waits, _ in backwards)]
-    if is_anywhere(case) and words in ({"won"}, {"stuck"}):  # the beams have a good guide to these
+    has_a_seat = all(term.token in (None, *case.seats) for term in demands(case))
+    if is_anywhere(case) and has_a_seat and words in ({"won"}, {"stuck"}):  # the beams have a guide to these
         return [Entry(in_beams), Entry(nearest_first), Entry(proposals, _A_LONG_LOOK, _FAVOURED)]
     first, second = (_A_GLANCE, 0) if is_doubtful else (0, _A_GLANCE)
     return [Entry(in_beams, first), Entry(proposals, second, _FAVOURED), Entry(nearest_first, _A_LOOK)]

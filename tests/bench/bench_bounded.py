@@ -36,11 +36,8 @@ def main(number=100, seconds=30):
         times.append(spent)
         lengths[bound] += answer.shortest
         missed += not answer.shortest
-        if not answer.shortest or spent > 5:
-            print(
-                f"{spent:.1f} s, at least {bound}, best {answer.game and len(answer.game.moves)}: {asked}",
-                flush=True,
-            )
+        best = answer.game and len(answer.game.moves)
+        print(f"{spent:.1f} s, at least {bound}, best {best}: {answer.where[:100]}", flush=True)
     print(f"proved {number - missed} of {number}, by length {dict(sorted(lengths.items()))}")
     print(f"CPU time: median {statistics.median(times):.2f} s, worst {max(times):.1f} s")
     return number - missed >= TARGET * number

@@ -51,7 +51,14 @@ def test_the_dead_game_is_dead_in_the_model():
 
 @pytest.mark.parametrize(
     ("goal", "players", "moves"),
-    [("stalemate", 2, 7), ("win", 2, 7), ("win", 3, 5), ("win", 4, 4), ("win", 5, 3), ("win", 6, 3)],
+    [
+        pytest.param("stalemate", 2, 7, marks=pytest.mark.slow),
+        ("win", 2, 7),
+        ("win", 3, 5),
+        ("win", 4, 4),
+        ("win", 5, 3),
+        ("win", 6, 3),
+    ],
 )
 def test_the_shortest_games_are_proved(goal, players, moves):
     found = find(goal, players=players, shortest=True, timeout=60)

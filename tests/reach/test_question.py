@@ -189,7 +189,17 @@ def test_what_the_command_prints_from_a_start_replays():
 
 
 def test_a_batch_takes_every_option():
-    options = ["--from", FACE_DOWN, "--where", "escapes == 0", "--within", 300, "--nearest", "--jobs", 1]
+    options = [
+        "--from",
+        f"{FACE_DOWN} players=2",
+        "--where",
+        "escapes == 0",
+        "--within",
+        300,
+        "--nearest",
+        "--jobs",
+        1,
+    ]
     first, second = run(
         "possible", "--batch", "-", "--json", *options, stdin=f"{START}\n{CLOSED}\n"
     ).json_lines
