@@ -75,6 +75,7 @@ def bounds_of(word: Word, rules: Rules) -> tuple[int, int]:
     placed = max(map(rules.monkeys_placed, rules.player_counts), default=0)
     most = {"round": _ENDLESS, "bananas": rules.bananas, "escapes": placed, "count monkeys": placed}
     most |= dict.fromkeys(("players", "turn", "seat_of"), len(COLOURS)) | {"escaped": troop, "held": troop}
+    most |= {"count last_origin": 1, "count last_landing": 1}
     if word.name == "count holding" and word.token is not Token.STONE:
         return 0, rules.greys if word.token is Token.GREY else troop
     return 0, most.get(word.name, len(rules.layout.fields))

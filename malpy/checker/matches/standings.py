@@ -67,6 +67,8 @@ class Standing:
                     return self.seats.index(colour) + 1 if colour in self.seats else 0
                 case "placing":
                     return FALSE
+                case "stuck" if winner:
+                    return FALSE
                 case "held":
                     return ()
                 case "bananas" if has_ended_so:

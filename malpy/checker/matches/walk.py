@@ -159,11 +159,15 @@ class MatchWalk:
             winner: standing.facts(rules, winner, has_ended_so=True) for winner in (None, *standing.seats)
         }
         unscored = left.given(playing, undecided) if step else left.given(undecided)
-        if not unscored.uses("bananas", "champion"):
+        by_winner = {
+            winner: unscored.given(playing, facts) if step else unscored.given(facts)
+            for winner, facts in ended.items()
+        }
+        # One question serves for all winners, unless the score tells them apart or none is left to ask about.
+        if not (unscored.uses("bananas", "champion") or all(each.is_false for each in by_winner.values())):
             yield step, unscored, A_MOVE if step else None, None
         else:
-            for winner, facts in ended.items():
-                residual = unscored.given(playing, facts) if step else unscored.given(facts)
+            for winner, residual in by_winner.items():
                 test = None if winner else Term(Sort.TEST, "next", (NOT_WON,)) if step else NOT_WON
                 yield step, residual, test, winner
         for winner, facts in ended.items() if step and self.condition.sees_placement else ():
