@@ -94,7 +94,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     claim: Claim
     source: Source
 
@@ -114,12 +114,12 @@ def claims(*files: str | Path) -> tuple[Claim, ...]:
 
 def catalogue(
     files: Iterable[str | Path] = (), rules: Rules | None = None, *, compared_with: Iterable[Rules] = ()
-) -> dict[str, Entry]:
+) -> dict[str, CatalogueEntry]:
     """The built-in claims, a finding for each own rule in `rules`, and then the claims of the files."""
     own_ids = frozenset(own.id for each in (rules, *compared_with) if each for own in each.own_rules)
-    of_own_rules = [Entry(claim, Source(_OWN_RULES)) for claim in Source(_OWN_RULES).load(rules)]
+    of_own_rules = [CatalogueEntry(claim, Source(_OWN_RULES)) for claim in Source(_OWN_RULES).load(rules)]
     of_files = [entry for file in dict.fromkeys(files) for entry in _read(file, rules, own_ids)]
-    entries: dict[str, Entry] = {}
+    entries: dict[str, CatalogueEntry] = {}
     for entry in (*_built_in(), *of_own_rules, *of_files):
         if entry.claim.id in entries:
             said = message("verify.id_taken", id=entry.claim.id, other=entries[entry.claim.id].source.name)
@@ -129,7 +129,7 @@ def catalogue(
     return entries
 
 
-def named(claim_id: str, entries: Mapping[str, Entry]) -> Entry:
+def named(claim_id: str, entries: Mapping[str, CatalogueEntry]) -> CatalogueEntry:
     if entry := entries.get(claim_id) or entries.get(str(claim_id).strip().lower().replace("-", "_")):
         return entry
     hint = choices_hint(str(claim_id), entries)
@@ -137,7 +137,7 @@ def named(claim_id: str, entries: Mapping[str, Entry]) -> Entry:
 
 
 def chosen(
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, CatalogueEntry],
     rule_sets: Sequence[Rules],
     *,
     only: Sequence[str],
@@ -161,7 +161,7 @@ def chosen(
     return list(dict.fromkeys(picked)) or offered
 
 
-def _matching(pattern: str, offered: list[str], entries: Mapping[str, Entry]) -> list[str]:
+def _matching(pattern: str, offered: list[str], entries: Mapping[str, CatalogueEntry]) -> list[str]:
     if not set(pattern) & set("*?["):
         return [named(pattern, entries).claim.id]
     if not (found := [claim_id for claim_id in offered if fnmatchcase(claim_id, pattern)]):
@@ -183,7 +183,7 @@ def failure(error: BaseException, file: str) -> Message:
 
 
 @cache
-def _built_in() -> tuple[Entry, ...]:
+def _built_in() -> tuple[CatalogueEntry, ...]:
     sources = [
         Source(f"{_PROOFS}.{folder}.{module.name}")
         for folder in ("game", "model", "ties")
@@ -191,7 +191,7 @@ def _built_in() -> tuple[Entry, ...]:
         if not module.name.startswith("_")
     ]
     entries = [
-        Entry(
+        CatalogueEntry(
             replace(claim, is_about_the_game=source.name.startswith((_SPECIFIED, f"{_PROOFS}.game."))), source
         )
         for source in (Source(_SPECIFIED), *sources)
@@ -205,7 +205,7 @@ def _rank(claim: Claim) -> int:
     return len(Method) if claim.kind is Kind.FINDING else list(Method).index(claim.method)
 
 
-def _read(file: str | Path, rules: Rules | None, own_ids: frozenset[str]) -> list[Entry]:
+def _read(file: str | Path, rules: Rules | None, own_ids: frozenset[str]) -> list[CatalogueEntry]:
     source = Source(str(file), read_text(file, _FILE_LIMIT), own_ids)
     try:
         with source.importable_neighbours(), redirect_stdout(sys.stderr):
@@ -217,7 +217,7 @@ def _read(file: str | Path, rules: Rules | None, own_ids: frozenset[str]) -> lis
     if not found:
         raise InputError(message("verify.no_claims")).at(name_of(file))
     digest = _digest(source) if source.is_users_code else None
-    return [Entry(replace(claim, code_digest=digest), source) for claim in found]
+    return [CatalogueEntry(replace(claim, code_digest=digest), source) for claim in found]
 
 
 def _digest(source: Source) -> str:
@@ -249,7 +249,7 @@ def _executed(path: str, text: str) -> ModuleType:
     return module
 
 
-def _check_needs(entries: Mapping[str, Entry]) -> None:
+def _check_needs(entries: Mapping[str, CatalogueEntry]) -> None:
     for entry in entries.values():
         for need in entry.claim.needs:
             if need not in entries:

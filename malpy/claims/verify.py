@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from malpy.claims.catalogue import Entry, catalogue, chosen
+from malpy.claims.catalogue import CatalogueEntry, catalogue, chosen
 from malpy.claims.reporting.comparing import Baseline, read_baseline
 from malpy.claims.reporting.report import Report
 from malpy.claims.running import export as exporting
@@ -92,7 +92,7 @@ def verify(
 
 
 def _report(
-    rules: Rules, entries: Mapping[str, Entry], asked: list[str], runner: ClaimRunner, clock: Budget
+    rules: Rules, entries: Mapping[str, CatalogueEntry], asked: list[str], runner: ClaimRunner, clock: Budget
 ) -> Report:
     results = weighed(runner.results)
     return Report(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from malpy.claims import Scope, Status
-from malpy.claims.catalogue import Entry
+from malpy.claims.catalogue import CatalogueEntry
 from malpy.claims.reporting.saved import is_result_of
 from malpy.model.rules import Rules, named_rules
 from malpy.model.traits import Trait
@@ -70,7 +70,7 @@ def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
 
 
 def without_stale(
-    runs: Mapping[str, ClaimRun], claims: Mapping[str, Entry], rules: Rules
+    runs: Mapping[str, ClaimRun], claims: Mapping[str, CatalogueEntry], rules: Rules
 ) -> dict[str, ClaimRun]:
     """Leaves out the runs of claims that have changed since, and those that lean on a user's such claim."""
     stale = {

@@ -29,7 +29,7 @@ _LONGEST_VOID_ROUND = 5_000
 Ask = Callable[[Question, Budget], Answer]
 
 
-class Rounds:
+class RoundAnswers:
     """Has each question about one round answered once, and turns its game into that of the round meant."""
 
     def __init__(self, rules: Rules, ask: Ask, budget: Budget, seconds_each: float) -> None:
@@ -69,7 +69,7 @@ def played_out(game: Game) -> Game | None:
 
 
 def answer_about_matches(question: Question, budget: Budget, ask: Ask) -> Answer:
-    rounds = Rounds(question.rules, ask, budget, _FIRST_SECONDS_FOR_A_ROUND)
+    rounds = RoundAnswers(question.rules, ask, budget, _FIRST_SECONDS_FOR_A_ROUND)
     while True:
         found = _Attempt(question, rounds, budget).answer()
         settled = {
@@ -84,7 +84,7 @@ def answer_about_matches(question: Question, budget: Budget, ask: Ask) -> Answer
 class _Attempt:
     """Takes every ending of a round to be possible, until a match that is being put together needs it."""
 
-    def __init__(self, question: Question, rounds: Rounds, budget: Budget) -> None:
+    def __init__(self, question: Question, rounds: RoundAnswers, budget: Budget) -> None:
         self.question, self.rules, self.rounds, self.budget = question, question.rules, rounds, budget
         self._unplayable: set[Question] = set()
         self._needed: dict[Question, None] = {}  # the noes that the answer would rest on

@@ -131,7 +131,7 @@ class PropertySearch:
             not wanted.heeds_seats and rules.has(Trait.FACE_DOWN) and not rules.reads("players", "escapes")
         )
         for done, seats in enumerate(draws):
-            proposals = _Proposals(self, rules, seats, wanted)
+            proposals = _Candidates(self, rules, seats, wanted)
             if not proposals.has_any():
                 if are_seats_alike and not done and len(proposals.known) == 1:  # shown of any position at all
                     return None
@@ -149,7 +149,7 @@ class PropertySearch:
         return None
 
 
-class _Proposals:
+class _Candidates:
     def __init__(self, search: PropertySearch, rules: Rules, seats: Seats, wanted: Property) -> None:
         self.search, self.rules, self.seats, self.wanted = search, rules, seats, wanted
         self.now = now = SymbolicPosition.unknown(rules, seats)

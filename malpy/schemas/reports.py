@@ -74,6 +74,9 @@ _CHECKED_CLAIM = shape(
     shortest=FLAG,
     rests_on=many(shape(id=TEXT, status=one_of(Status), scope=TEXT, by_hand=maybe(TEXT))),
     vacuous=noted("The claim is `A implies B`, and A never holds.", FLAG),
+    clauses=noted(
+        "Those of the printed rules, as spec/ had them.", many(shape(rule=TEXT, key=TEXT, text=TEXT))
+    ),
     cached=FLAG,
     unexpected=FLAG,
     failed_step=maybe(shape(before=TEXT, move=maybe(TEXT), after=maybe(TEXT), reachable=maybe(FLAG))),

@@ -91,6 +91,15 @@ def test_a_result_belongs_to_the_whole_claim(saved, tmp_path, old, new, counts):
     assert not is_result_of(claim, saved["claims"][1], load_rules(), rules)
 
 
+def test_a_result_does_not_outlive_an_edit_of_a_printed_clause(saved, tmp_path):
+    (tmp_path / "my.toml").write_text(CLAIMS)
+    claim, rules = catalogue([tmp_path / "my.toml"])["no_three_greys"].claim, load_rules("tiny")
+    result = copy.deepcopy(saved["claims"][1])
+    assert is_result_of(claim, result, rules, rules)
+    result["clauses"][0]["text"] += " and turn == 1"
+    assert not is_result_of(claim, result, rules, rules)
+
+
 def test_a_python_claim_changes_with_the_modules_beside_it(tmp_path):
     (tmp_path / "limits_of_mine.py").write_text("MOST = 2")
     (tmp_path / "my.py").write_text(

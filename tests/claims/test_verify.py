@@ -20,7 +20,7 @@ from malpy.claims.reporting.report import Report, Result
 from malpy.claims.reporting.text import ReportText
 from malpy.claims.running import runner as running
 from malpy.claims.running import second_opinion
-from malpy.claims.running.attempt import Attempt
+from malpy.claims.running.attempt import ClaimAttempt
 from malpy.claims.stated import read_claims
 from malpy.claims.verify import verify
 from malpy.notation.rule_files import load_rules
@@ -223,7 +223,9 @@ def test_a_game_that_shows_something_else_does_not_pass_the_gate():
     (claim,) = read_claims('[a]\never = "won"', "my.toml", rules)
     set_up, won = next(set_ups(rules, 2)).game(), malpy.possible(rules=rules, where="won").game
     resumed = Game(rules, won.end, (), resumed=True)
-    statuses = [Attempt(witnessed(g), 0).held_against(claim).outcome.status for g in (set_up, resumed, won)]
+    statuses = [
+        ClaimAttempt(witnessed(g), 0).held_against(claim).outcome.status for g in (set_up, resumed, won)
+    ]
     assert statuses == ["unknown", "unknown", "witnessed"]
 
 

@@ -10,18 +10,18 @@ from malpy.model.board import COLOURS
 from malpy.model.rules import Rules
 
 
-class _Line(NamedTuple):
+class _Linear(NamedTuple):
     """A number that is `slope` times the round's number, plus something from `least` to `most`."""
 
     slope: int
     least: int
     most: int
 
-    def plus(self, other: "_Line") -> "_Line":
-        return _Line(self.slope + other.slope, self.least + other.least, self.most + other.most)
+    def plus(self, other: "_Linear") -> "_Linear":
+        return _Linear(self.slope + other.slope, self.least + other.least, self.most + other.most)
 
-    def minus(self, other: "_Line") -> "_Line":
-        return self.plus(_Line(-other.slope, -other.most, -other.least))
+    def minus(self, other: "_Linear") -> "_Linear":
+        return self.plus(_Linear(-other.slope, -other.most, -other.least))
 
 
 class RoundCycle:
@@ -41,32 +41,32 @@ class RoundCycle:
             number if number <= self.settled else self.settled + 1 + (number - self.settled - 1) % self.period
         )
 
-    def _line(self, term: Term) -> _Line:
+    def _line(self, term: Term) -> _Linear:
         """Of a number. Every term is gone through, for the comparisons and remainders inside it."""
         lines = [self._line(operand) for operand in term.operands]
         if term.sort is not Sort.NUMBER:
             if len(lines) == 2 and term.operands[0].sort is Sort.NUMBER:
                 self._compare(*lines)
-            return _Line(0, 0, 0)
+            return _Linear(0, 0, 0)
         match term.operator:
             case "number":
-                return _Line(0, term.number, term.number)
+                return _Linear(0, term.number, term.number)
             case "round":
-                return _Line(1, 0, 1)  # under `next` it may be one more
+                return _Linear(1, 0, 1)  # under `next` it may be one more
             case "held":
-                self._compare(lines[0], _Line(0, 1, len(COLOURS)))
+                self._compare(lines[0], _Linear(0, 1, len(COLOURS)))
         if word := word_of(term):
-            return _Line(0, *bounds_of(word, self._rules))
+            return _Linear(0, *bounds_of(word, self._rules))
         line, *others = lines
         for other in others:
             if term.operator == "%":
                 self.period = lcm(self.period, other.most) if line.slope else self.period
-                line = _Line(0, 0, other.most - 1)
+                line = _Linear(0, 0, other.most - 1)
             else:
                 line = line.plus(other) if term.operator == "+" else line.minus(other)
         return line
 
-    def _compare(self, one: _Line, other: _Line) -> None:
+    def _compare(self, one: _Linear, other: _Linear) -> None:
         slope, least, most = one.minus(other)
         if slope:
             self.settled = max(self.settled, (-least if slope > 0 else most) // abs(slope))

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from malpy.checker.matches.residuals import YES, Facts, Residual, Word, nothing_known
+from malpy.checker.matches.residuals import YES, Facts, LanguageWord, Residual, nothing_known
 from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import Renaming, Standing
 from malpy.conditions import logic
@@ -32,14 +32,14 @@ _OF_A_SET_UP = ("won", "stuck", "jumpers", "leavers", "bananas", "champion")
 _NONE_YET = ("escapes", "escaped", "last_origin", "last_landing")
 
 
-class Stage:
+class PlacementStage:
     """How far a placement has got, whatever the fields. Its colours are those of the usual seats."""
 
     def __init__(self, placement: Placement) -> None:
         self.placement, self.is_complete = placement, placement.is_complete
         self.order = [step.colour for _, step in placement.placed]
         self.counts = Counter(self.order)
-        self.following: dict[Token, Stage] = {}
+        self.following: dict[Token, PlacementStage] = {}
 
     @cached_property
     def turn(self) -> int:
@@ -52,7 +52,7 @@ class Stage:
         nobody_has_won = not self.is_complete or Trait.PRINTED_WIN in rules.traits
         of_the_match = standing.facts(rules, has_ended_so=nobody_has_won)
 
-        def value(word: Word) -> Any:
+        def value(word: LanguageWord) -> Any:
             name, token = word
             counterpart: Any = usual.get(token, token) if token else None
             match name:
@@ -83,10 +83,10 @@ class Stage:
         return value
 
 
-def stages_of(rules: Rules, players: int, number: int) -> list[Stage]:
+def stages_of(rules: Rules, players: int, number: int) -> list[PlacementStage]:
     """One for each way in which the hands of that round can stand, the empty board first."""
-    stages = [Stage(Placement.begin(rules, usual_seats(players), number))]
-    known: dict[object, Stage] = {}
+    stages = [PlacementStage(Placement.begin(rules, usual_seats(players), number))]
+    known: dict[object, PlacementStage] = {}
     for stage in stages:  # grows as it is read
         placement = stage.placement
         field = next((field for field in rules.start_fields if field not in placement.board), None)
@@ -94,7 +94,7 @@ def stages_of(rules: Rules, players: int, number: int) -> list[Stage]:
             assert field
             following = placement.place(Place(colour, field))
             if (left := (following.hands, following.ownerless)) not in known:
-                stages.append(known.setdefault(left, Stage(following)))
+                stages.append(known.setdefault(left, PlacementStage(following)))
             stage.following[colour] = known[left]
     return stages
 
@@ -105,18 +105,18 @@ def at_usual_seats(standing: Standing) -> Renaming:
 
 
 def empty_board_facts(standing: Standing, rules: Rules) -> Facts:
-    first = Stage(Placement.begin(rules, usual_seats(len(standing.seats)), standing.number))
+    first = PlacementStage(Placement.begin(rules, usual_seats(len(standing.seats)), standing.number))
     return first.facts(standing, at_usual_seats(standing))
 
 
 class Placements:
     def __init__(self, rules: Rules, pattern: Pattern, ledger: Ledger, *, of_steps: bool) -> None:
         self.rules, self.pattern, self.ledger, self.of_steps = rules, pattern, ledger, of_steps
-        self._stages: dict[Hands, list[Stage]] = {}
+        self._stages: dict[Hands, list[PlacementStage]] = {}
         self._unmet: set[object] = set()
         self._said = frozenset(pattern.board.values()) | colours_in_rules(rules)
 
-    def stages(self, standing: Standing) -> list[Stage]:
+    def stages(self, standing: Standing) -> list[PlacementStage]:
         players = len(standing.seats)
         if (hands := deal(self.rules, usual_seats(players), standing.number)) not in self._stages:
             self._stages[hands] = stages_of(self.rules, players, standing.number)
@@ -125,7 +125,15 @@ class Placements:
     def meeting(self, left: Residual, standing: Standing) -> tuple[Place, ...] | None:
         """The steps to a moment that meets the condition, or from which one more step does."""
         usual = at_usual_seats(standing)
-        for stage in self._fitting(standing):
+        of_the_match = standing.facts(self.rules, has_ended_so=True)
+
+        def at_any_stage(word: LanguageWord) -> Any:
+            if word.name in ("stuck", "jumpers", "leavers", *_NONE_YET):
+                return 0
+            return {"placing": logic.TRUE, "held": None}.get(word.name, of_the_match(word))
+
+        left = left.given(at_any_stage)
+        for stage in () if left.is_false else self._fitting(standing):
             self.ledger.budget.check()
             now = stage.facts(standing, usual)
             for colour, after in stage.following.items() if self.of_steps else [(None, None)]:
@@ -150,13 +158,15 @@ class Placements:
                 open_stages += [each for each in stage.following.values() if each not in open_stages]
         return True
 
-    def _fitting(self, standing: Standing) -> Iterator[Stage]:
+    def _fitting(self, standing: Standing) -> Iterator[PlacementStage]:
         turn = self.pattern.turn_under(standing.seats)
         for stage in self.stages(standing) if self.pattern.last in (None, Last.NONE) else ():
             if not stage.is_complete and turn in (None, stage.turn):
                 yield stage
 
-    def _likeness(self, residual: Residual, standing: Standing, stage: Stage, colour: Token | None) -> object:
+    def _likeness(
+        self, residual: Residual, standing: Standing, stage: PlacementStage, colour: Token | None
+    ) -> object:
         """All that the solver's answer depends on."""
         usual, named = at_usual_seats(standing), residual.colours | self._said
         counts = frozenset((c, stage.counts[usual[c]], usual[c] is colour) for c in named if c in usual)
@@ -171,7 +181,7 @@ class Placements:
         return residual, len(stage.order), counts, seating, residual.uses("held") and stage
 
     def _solved(
-        self, residual: Residual, standing: Standing, stage: Stage, colour: Token | None
+        self, residual: Residual, standing: Standing, stage: PlacementStage, colour: Token | None
     ) -> tuple[Place, ...] | None:
         """`colour` is that of the monkey which the next step places, for a condition about steps."""
         rules, start = self.rules, self.rules.start_fields
@@ -207,7 +217,7 @@ class Placements:
     def _words(
         self,
         standing: Standing,
-        stage: Stage,
+        stage: PlacementStage,
         troops: Mapping[Token, Fields],
         following: Vocabulary | None = None,
     ) -> Vocabulary:

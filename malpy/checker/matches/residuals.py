@@ -18,7 +18,7 @@ _ZERO = Term(Sort.NUMBER, "number")
 YES, NO = Term(Sort.TEST, "==", (_ZERO, _ZERO)), Term(Sort.TEST, "!=", (_ZERO, _ZERO))
 
 
-class Word(NamedTuple):
+class LanguageWord(NamedTuple):
     """A word of the language, with its colour if it has one. `count(red)` is one too: `count holding`."""
 
     name: str
@@ -26,10 +26,10 @@ class Word(NamedTuple):
 
 
 # Gives a word's value, or None if that is not known. The value of `held` is a number for each seat.
-Facts = Callable[[Word], Any]
+Facts = Callable[[LanguageWord], Any]
 
 
-def nothing_known(_: Word) -> None:
+def nothing_known(_: LanguageWord) -> None:
     return None
 
 
@@ -69,7 +69,7 @@ def as_condition(*tests: Term) -> Condition:
     return Condition(_written(term, is_operand=False), term)
 
 
-def bounds_of(word: Word, rules: Rules) -> tuple[int, int]:
+def bounds_of(word: LanguageWord, rules: Rules) -> tuple[int, int]:
     """The least and the most that a number can be in any match."""
     troop = max(map(rules.troop, rules.player_counts), default=0)
     placed = max(map(rules.monkeys_placed, rules.player_counts), default=0)
@@ -81,16 +81,16 @@ def bounds_of(word: Word, rules: Rules) -> tuple[int, int]:
     return 0, most.get(word.name, len(rules.layout.fields))
 
 
-def word_of(term: Term) -> Word | None:
+def word_of(term: Term) -> LanguageWord | None:
     """None for a term that is worked out from its parts, or that is a constant."""
     if term.operator == "count":
         counted = term.operands[0]
-        return Word(f"count {counted.operator}", counted.token)
+        return LanguageWord(f"count {counted.operator}", counted.token)
     is_word = term.operator == "held" or not (term.operands or term.operator in ("number", "fields"))
-    return Word(term.operator, term.token) if is_word else None
+    return LanguageWord(term.operator, term.token) if is_word else None
 
 
-def _words_in(term: Term, *, is_next: bool) -> Iterator[tuple[Word, bool]]:
+def _words_in(term: Term, *, is_next: bool) -> Iterator[tuple[LanguageWord, bool]]:
     if word := word_of(term):
         yield word, is_next
     for operand in term.operands:
@@ -100,7 +100,7 @@ def _words_in(term: Term, *, is_next: bool) -> Iterator[tuple[Word, bool]]:
 class _Folding:
     """Works a term out on bounds, and puts a constant in place of each part that they settle."""
 
-    def __init__(self, rules: Rules, known: Mapping[tuple[Word, bool], Any]) -> None:
+    def __init__(self, rules: Rules, known: Mapping[tuple[LanguageWord, bool], Any]) -> None:
         self.rules, self.known, self.outline = rules, known, rules.layout.outline
 
     def of(self, term: Term, is_next: bool) -> tuple[Term, Any]:

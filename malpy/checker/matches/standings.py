@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import permutations
 
-from malpy.checker.matches.residuals import Facts, Word
+from malpy.checker.matches.residuals import Facts, LanguageWord
 from malpy.conditions.logic import FALSE, truth
 from malpy.model.board import Token
 from malpy.model.match import champion_of, seats_after
@@ -56,7 +56,7 @@ class Standing:
         """Of a position of the round. The score is known if it `has_ended_so`: with this winner, or none."""
         wins = (*self.wins, winner) if winner else self.wins
 
-        def value(word: Word) -> object:
+        def value(word: LanguageWord) -> object:
             name, colour = word
             match name:
                 case "round":

@@ -7,7 +7,7 @@ from functools import cache
 
 from malpy.checker.matches.cycles import RoundCycle
 from malpy.checker.matches.placements import Placements, empty_board_facts
-from malpy.checker.matches.residuals import YES, Residual, Word
+from malpy.checker.matches.residuals import YES, LanguageWord, Residual
 from malpy.checker.matches.rounds import (
     A_MOVE,
     NOT_WON,
@@ -95,7 +95,9 @@ class MatchWalk:
             self._ledger.budget.check()
             if standing.number > _MOST_ROUNDS_WALKED:
                 raise UndecidedError(message("matches.too_many_rounds", limit=MOST_ROUNDS))
-            left = self._whole.given({Word("round"): standing.number, Word("players"): players}.get)
+            left = self._whole.given(
+                {LanguageWord("round"): standing.number, LanguageWord("players"): players}.get
+            )
             if left.is_false or (like := self._as_seen_by(left, standing, fixed)) in seen:
                 continue
             seen.add(like)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from malpy.claims import Claim, Kind, Outcome, Scope, Status
 from malpy.claims.outcome import HOLDING, in_language
 from malpy.claims.reporting.comparing import ClaimContrast
+from malpy.claims.reporting.saved import printed_clauses
 from malpy.model.rules import Rules
 from malpy.records.game import Game
 from malpy.support import formats
@@ -226,13 +227,14 @@ class Report:
         )
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
+        clauses = {"clauses": printed_clauses(self.rules)}
         return {
             "format": formats.REPORT.stamp,
             "rules": self.rules.to_json(),
             "holds": self.holds,
             "seconds": round(self.seconds, 3),
-            "claims": [result.to_json(lang) for result in self.results],
-            "supporting": [result.to_json(lang) for result in self.supporting],
+            "claims": [result.to_json(lang) | clauses for result in self.results],
+            "supporting": [result.to_json(lang) | clauses for result in self.supporting],
             "unfinished": list(self.unfinished),
             "differences": self.compared_with and [each.to_json() for each in self.contrasts if each.differs],
             "against": self.against and self.against.to_json(lang),

@@ -5,7 +5,17 @@ from typing import Any
 
 from malpy.claims.claim import Claim
 from malpy.model.rules import Rules
+from malpy.model.traits import Trait
 from malpy.support.messages import LANGUAGES
+
+
+def printed_clauses(rules: Rules) -> list[dict[str, str]]:
+    """Those that `spec/` gives. The rules' JSON lacks them, though an edit there changes the game."""
+    return [
+        {"rule": each.rule, "key": each.decides, "text": each.text}
+        for each in rules.clauses
+        if not each.is_own
+    ]
 
 
 def is_result_of(claim: Claim, saved: Mapping[str, Any], rules: Rules, saved_under: Rules) -> bool:
@@ -13,6 +23,10 @@ def is_result_of(claim: Claim, saved: Mapping[str, Any], rules: Rules, saved_und
     if saved_under != rules or (saved.get("id"), saved.get("kind")) != (claim.id, claim.kind):
         return False
     if saved.get("sentence") not in [claim.sentence(lang) for lang in LANGUAGES]:
+        return False
+    # The first format was written when the clauses could not be edited.
+    is_unedited = rules.printed.has(Trait.PRINTED)
+    if not (saved["clauses"] == printed_clauses(rules) if "clauses" in saved else is_unedited):
         return False
     if "code_digest" in saved:
         now = claim.to_json()

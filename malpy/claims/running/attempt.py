@@ -23,13 +23,13 @@ _NOT_FOR = {Kind.GUARANTEE: (Status.WITNESSED,), Kind.FINDING: (Status.REFUTED, 
 
 
 @dataclass(frozen=True)
-class Attempt:
+class ClaimAttempt:
     outcome: Outcome
     seconds: float
     needs: tuple[str, ...] = ()
     obligations: tuple[Obligation, ...] = ()
 
-    def held_against(self, claim: Claim) -> "Attempt":
+    def held_against(self, claim: Claim) -> "ClaimAttempt":
         """The gate before every refutation and every yes, passed in a process that no claim has run in.
 
         Each game is played again from its set-up, and must show what a stated claim says.
@@ -53,7 +53,7 @@ def _played_again(game: Game) -> Game:
 
 def attempt(
     source: Source, claim_id: str, rules: Rules, timeout: float, keep_scripts: bool
-) -> Iterator[Attempt]:
+) -> Iterator[ClaimAttempt]:
     # Proofs build many small objects that live on. Looking them over for garbage would double the time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with source.importable_neighbours():
@@ -63,7 +63,7 @@ def attempt(
             context.seconds_for_a_minimum = _SECONDS_FOR_OUR_MINIMUM
         outcome = _outcome(claim, source, context)
     needs = tuple(map(str, context.needs))
-    yield Attempt(outcome, context.budget.spent, needs, tuple(context.solver.obligations))
+    yield ClaimAttempt(outcome, context.budget.spent, needs, tuple(context.solver.obligations))
 
 
 def _outcome(claim: Claim, source: Source, context: Context) -> Outcome:

@@ -11,10 +11,10 @@ from functools import partial
 from typing import Any
 
 from malpy.claims import Context, unknown
-from malpy.claims.catalogue import Entry
+from malpy.claims.catalogue import CatalogueEntry
 from malpy.claims.reporting.report import Result
 from malpy.claims.running import second_opinion
-from malpy.claims.running.attempt import Attempt, attempt
+from malpy.claims.running.attempt import ClaimAttempt, attempt
 from malpy.claims.running.needs import doubted
 from malpy.model.rules import Rules
 from malpy.smt.obligations import Obligation
@@ -70,7 +70,7 @@ class _Errand:
 @dataclass
 class ClaimRunner:
     rules: Rules
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, CatalogueEntry]
     timeout: float
     jobs: int
     keep_scripts: bool
@@ -143,9 +143,9 @@ class ClaimRunner:
             made = errand.values[0].held_against(entry.claim)
         elif errand.has_died:
             code = errand.worker.exit_code if errand.job.is_lost else 1
-            made = Attempt(unknown(message("verify.died", code=code)), seconds)
+            made = ClaimAttempt(unknown(message("verify.died", code=code)), seconds)
         else:
-            made = Attempt(unknown(message("budget.out_of_time")), seconds)
+            made = ClaimAttempt(unknown(message("budget.out_of_time")), seconds)
         self.obligations[errand.id] = made.obligations
         scope = made.outcome.scope or Context(self.rules).scope()
         needs = tuple(dict.fromkeys((*entry.claim.needs, *made.needs)))

@@ -23,7 +23,7 @@ from malpy.model.move import Place
 from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.reach.answer import Verdict
-from malpy.reach.matches import Rounds
+from malpy.reach.matches import RoundAnswers
 from malpy.records.game import Game
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
@@ -36,7 +36,7 @@ class _Matches:
         self.context, self.rules, self.condition = context, context.rules, condition
         self.walk = MatchWalk(Question(self.rules, condition=condition), context.solver, lambda _: False)
         self.whole = Residual(condition.term, self.rules)
-        self.rounds = Rounds(
+        self.rounds = RoundAnswers(
             self.rules, partial(checked_answer, context), context.budget, context.seconds_left / 2
         )
         self.likeness = partial(self.walk.likeness, named=self.whole.colours | colours_in_rules(self.rules))
