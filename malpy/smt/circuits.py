@@ -280,6 +280,7 @@ class Count:
         self, truths: tuple[Bit, ...], halves: tuple["Count", ...] = (), is_sum: bool = False
     ) -> None:
         self.truths, self.halves, self.is_sum = truths, halves, is_sum
+        self.is_of_the_false = False
 
     @staticmethod
     def of(truths: Sequence[Bit]) -> "Count":
@@ -306,9 +307,10 @@ class Count:
 
     @cached_property
     def of_the_false(self) -> "Count":
-        if not self.halves:
-            return Count((~self.truths[0],))
-        return Count.together([half.of_the_false for half in self.halves], is_sum=self.is_sum)
+        halves = [half.of_the_false for half in self.halves]
+        turned = Count.together(halves, is_sum=self.is_sum) if halves else Count((~self.truths[0],))
+        turned.is_of_the_false = not self.is_of_the_false
+        return turned
 
 
 class Tally(Unknown):

@@ -64,6 +64,15 @@ def _applied(operator: str, parts: Sequence[str]) -> str:
     return "\n".join(lines) + ")"
 
 
+def _is_written_turned(count: Count) -> bool:
+    """A set is counted as it was given, except that a complement such as `free` is counted as `taken`."""
+    if count.is_of_the_false:
+        return not all(isinstance(truth, Named | Variable) for truth in count.truths)
+    return all(
+        isinstance(truth, Not) and isinstance(truth.parts[0], Named | Variable) for truth in count.truths
+    )
+
+
 def _negated(text: str) -> str:
     return text[len("(not ") : -1] if text.startswith("(not ") else f"(not {text})"
 
@@ -139,7 +148,7 @@ class _Writer:
         return name
 
     def _at_least(self, count: Count, number: int) -> str:
-        if not count.is_sum and all(isinstance(truth, Not) for truth in count.truths):
+        if not count.is_sum and _is_written_turned(count):
             # A solver would not see that counting the false ones comes to the same.
             truths = [self._texts[id(truth)][1] for truth in count.truths]
             return _negated(self._at_least_of(truths, len(truths) - number + 1))
