@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from malpy.claims import Context, Outcome, guarantee, refuted, tested
+from malpy.claims import Context, Outcome, guarantee, refuted, skipped, tested
 from malpy.deduction.clues import EndingClue
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.table_colours import possible_colours
@@ -142,6 +142,8 @@ def _is_accepted(table: Match, step: RecordedStep) -> bool:
     cost=1.5,
 )
 def deduced_colours_equal_an_enumeration(context: Context) -> Outcome:
+    if context.rules.needs_colours:
+        return skipped(message("guarantees.needs_colours"))
     # Only the crazy variant leaves a placed monkey in doubt, so it is tried whatever the rules say.
     chance, positions = random.Random(0), 0
     starts = [(context.rules.changed(crazy=True), True), (context.rules, True), (context.rules, False)]
