@@ -102,10 +102,10 @@ def lists_the_moves(position: Position, rules: Rules, hidden: int = 0) -> bool:
     colourings = space.painted(state, {colour: (0, room) for colour, room in space.room.items()})
     coloured = [replace(position, board=space.board(each)) for each in colourings]
     due = set().union(*(_models_links(space, each, hidden) for each in coloured))
-    links = space.links(space.root)
+    links = space.links(space.judged(state))
     return (
         sorted(links) == sorted(due)
-        and sorted(space.successors(space.root)) == sorted({after for _, after in due})
+        and sorted(space.successors(space.judged(state))) == sorted({after for _, after in due})
         and space.endings(state) == {_is_won(each, rules) for each in coloured}
         and space.pack(space.position(state)) == state
         and _images_agree(space)
