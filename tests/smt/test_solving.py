@@ -71,7 +71,7 @@ def test_threads_get_the_answers_that_one_gets():
 def test_the_unroller_finds_the_shortest_games_that_were_counted_apart(name):
     rules = house_rules(name, "tiny_rules")
     pattern = as_pattern("___/____/__@__/____/___ players=2 seats=ry", rules)
-    short = {where: n for where, n in HOUSES[name]["tiny_where"].items() if n is not None and n <= 2}
+    short = {where: n for where, n in HOUSES[name]["tiny_where"].items() if n is not None and n <= 4}
     assert short
     for where, length in short.items():
         play, condition = Unrolling(rules, usual_seats(2)), read_condition(where, rules, allow_next=True)
