@@ -93,13 +93,13 @@ def test_a_fault_in_the_step_over_tokens_is_refuted(monkeypatch):
 def test_a_rare_fault_in_a_clause_is_refuted_with_a_game(tmp_path):
     environment, printed = build(tmp_path), "origin in grey and landing == {}"
     spec = tmp_path / "malpy/spec/rules.toml"
-    rare = f"{printed} and not ({{a1, d1, g4}} == grey and turn == 2)"
+    rare = f"{printed} and not (a1 in origin and turn == 5 and players == 5)"
     spec.write_text(spec.read_text(encoding="utf-8").replace(printed, rare), encoding="utf-8")
     command = [*MALPY, "verify", "--only", "greys_never_leave", "--json", "--timeout", "600"]
     done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
     [claim] = [each for each in json.loads(done.stdout)["claims"] if each["id"] == "greys_never_leave"]
     assert (done.returncode, claim["status"]) == (1, "refuted")
-    assert claim["game"]["moves"][-1][:6] in ("a1-out", "d1-out", "g4-out")
+    assert claim["game"]["moves"][-1].startswith("a1-out")
 
 
 @pytest.mark.parametrize(
