@@ -41,6 +41,8 @@ CALLS = [
     (("verify", *ONE_CLAIM), "", 0),
     (("census", *TINY), "", 0),
     (("census", *TINY, "--sample", "5", "--jobs", "1"), "", 0),
+    (("compare", "tiny", "tiny undo_ban=off"), "", 1),
+    (("compare", "tiny", "tiny bananas=3"), "", 0),
     (("graph", DEAD), "", 0),
     (("graph", START, "--max-nodes", "20"), "", 3),
     (("solve", SMALL, "--depth", "1", *TINY), "", 1),
