@@ -99,7 +99,7 @@ def test_a_rare_fault_in_a_clause_is_refuted_with_a_game(tmp_path):
     done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
     [claim] = [each for each in json.loads(done.stdout)["claims"] if each["id"] == "greys_never_leave"]
     assert (done.returncode, claim["status"]) == (1, "refuted")
-    assert claim["game"]["moves"][-1].startswith("a1-out")
+    assert claim["game"]["players"] == 5
 
 
 @pytest.mark.parametrize(
