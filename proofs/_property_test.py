@@ -10,7 +10,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Flaky
 
 from malpy.claims import Context, Outcome, refuted
-from malpy.records.game import Game
+from malpy.model.game import Game
 from malpy.support.messages import Message
 
 _SHRINKING_RUNS = 50

@@ -11,11 +11,11 @@ from malpy.checker.statements import can_be_met
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds, is_met_in
 from malpy.conditions.reading import read_condition
+from malpy.model.game import Game
 from malpy.model.position import Last, Position
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
 from malpy.notation.given import as_move, as_pattern
-from malpy.records.game import Game
 from malpy.support.budget import Budget
 from malpy.support.errors import IllegalMoveError, InputError
 

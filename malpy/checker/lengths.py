@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from malpy.checker.question import Case, Question
 from malpy.deduction.counting import allowed_totals, faults, first_totals
-from malpy.records.game import Game
+from malpy.model.game import Game
 from malpy.support.budget import Budget
 
 

@@ -7,7 +7,8 @@ from typing import Literal
 from malpy.checker.certificate import anywhere
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import allowed_draws, every_draw, piece_faults, seats_matter, start_endings
+from malpy.deduction.counting import piece_faults, start_endings
+from malpy.deduction.draws import allowed_draws, every_draw, seats_matter
 from malpy.model.board import Token
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats

@@ -22,10 +22,10 @@ from malpy.checker.statements import FORMS, Statement, can_be_met
 from malpy.checker.verdicts import CheckedAnswer, check_answer
 from malpy.conditions.condition import Term
 from malpy.conditions.reading import read_condition
+from malpy.model.game import Game
 from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.notation.given import as_position
-from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError

@@ -7,9 +7,9 @@ from malpy.checker.certificate import invalid
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds, holds_in_match, is_met_in
 from malpy.conditions.reading import read_condition
+from malpy.model.game import Game
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 
 FORMS = ("always", "never", "each_move", "always_can", "eventually", "ever")
 

@@ -28,10 +28,10 @@ from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import piece_faults, start_endings
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.given import as_pattern, as_position
-from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.errors import InputError

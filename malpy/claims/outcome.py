@@ -5,10 +5,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from malpy.checker.certificate import Certificate
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Move
 from malpy.model.position import Position
-from malpy.records.game import Game
 from malpy.support.arguments import as_choice, wrong_type
 from malpy.support.messages import Language, Message, message, printable
 

@@ -8,8 +8,8 @@ from malpy.claims.outcome import Outcome, exhausted, proved, refuted, witnessed
 from malpy.claims.reaching import CHECKED, LISTER
 from malpy.claims.refutations import for_each_count, made_short
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.reach.properties import Property, PropertySearch
-from malpy.records.game import Game
 from malpy.search.playouts import Trail
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from malpy.deduction.counting import assume, every_draw, faults, seats_matter
+from malpy.deduction.counting import faults
+from malpy.deduction.draws import assume, every_draw, seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.board import COLOURS, Token
 from malpy.model.position import Last, Pattern, Position, Seats

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from malpy.deduction.counting import assume
+from malpy.deduction.draws import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.refereeing import with_some_grey
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Move
 from malpy.model.moving import first_jumps
@@ -16,7 +17,6 @@ from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_move, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
-from malpy.records.game import Game
 from malpy.support.arguments import as_choice, as_truth, wrong_type
 from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.files import located

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from malpy.model.board import COLOURS, Token
 from malpy.model.move import Place
+from malpy.model.record import RecordedRound, RecordedStep
+from malpy.model.recorded_step import Mover, Name
 from malpy.notation.cleaning import Note, TextLine
 from malpy.notation.directives import RoundLine
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
@@ -13,8 +15,6 @@ from malpy.notation.phrases import with_plain_words
 from malpy.notation.told_moves import heading_of_a_move
 from malpy.notation.typed_positions import LineKind, kind_of, pattern_from, stray_rows
 from malpy.notation.words import NAMES, WORD, Words
-from malpy.records.record import RecordedRound, RecordedStep
-from malpy.records.recorded_step import Mover, Name
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
 

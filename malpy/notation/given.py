@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from malpy.deduction.counting import assume
+from malpy.deduction.draws import assume
 from malpy.model.board import Token
 from malpy.model.field import Outline
 from malpy.model.move import Move, Place

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from malpy.model.move import Place
+from malpy.model.recorded_step import RecordedStep
 from malpy.notation.cleaning import TextLine
 from malpy.notation.told_moves import opens_a_side_line
-from malpy.records.recorded_step import RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 

@@ -7,6 +7,7 @@ from malpy.model.board import COLOURS, Token
 from malpy.model.field import Outline
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move, Pass, Place
+from malpy.model.recorded_step import Mover, RecordedStep
 from malpy.notation.cleaning import TextLine, content_lines, skip
 from malpy.notation.told_moves import (
     after_last_move,
@@ -16,7 +17,6 @@ from malpy.notation.told_moves import (
     remark_after_move,
 )
 from malpy.notation.vocabulary import COLOUR, FIELD, colour_in
-from malpy.records.recorded_step import Mover, RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
 from malpy.support.messages import excerpt, message

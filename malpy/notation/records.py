@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from malpy.model.layout import Layout
 from malpy.model.move import Place
 from malpy.model.position import usual_seats
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.cleaning import OWN_RULE_LINE, TextLine
 from malpy.notation.directives import (
@@ -30,7 +31,6 @@ from malpy.notation.rows import is_title
 from malpy.notation.rule_mentions import mentions_rules
 from malpy.notation.typed_positions import LineKind, kind_of
 from malpy.notation.words import WORD, Words
-from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, too_large
 from malpy.support.formats import RECORD

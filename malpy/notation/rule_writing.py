@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from malpy import specification
 from malpy.conditions.condition import Decision
 from malpy.model.drawing import drawing_of
+from malpy.model.own_rule_lines import as_table
 from malpy.model.own_rules import OwnRule
 from malpy.model.rules import Rules
 from malpy.notation.rule_files import NAME_LIMIT
 from malpy.notation.wording import setting_text
-from malpy.records.own_rule_lines import as_table
 from malpy.specification import Setting, SettingValue
 from malpy.support import formats
 from malpy.support.messages import Language, message, printable

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from malpy.model.board import Token
+from malpy.model.recorded_step import Mover, Name
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
 from malpy.notation.vocabulary import COLOUR, HEDGE, SEAT, colour_in, number_in
-from malpy.records.recorded_step import Mover, Name
 from malpy.support.text import without_diacritics
 
 _FIELD = r"\b[a-z][0-9]{1,9}\b"

@@ -8,15 +8,15 @@ from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position, Seats, usual_seats
+from malpy.model.record import Record, RecordedRound
 from malpy.model.rules import Rules
 from malpy.model.view import view
 from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import steps_on
 from malpy.notation.records import read_records
 from malpy.page.words import VARIANTS, reworded
-from malpy.records.record import Record, RecordedRound
-from malpy.records.refereeing import referee
-from malpy.records.steps import play_step
+from malpy.refereeing.records import referee
+from malpy.refereeing.steps import play_step
 from malpy.support.arguments import as_choice
 from malpy.support.decoding import decode
 from malpy.support.errors import InputError

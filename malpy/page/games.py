@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from malpy.diagrams.board import board_svg
 from malpy.model.board import Board
+from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.moving import after
 from malpy.model.position import Position
-from malpy.records.game import Game
-from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.support.messages import Language, Message, message
 
 

@@ -7,7 +7,7 @@ from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.page.notes import assumptions, position_from, warnings
 from malpy.page.offers import Tapping
-from malpy.rulings.moves import Moves, moves
+from malpy.refereeing.moves import Moves, moves
 from malpy.support.messages import Language, Message, message
 
 

@@ -12,10 +12,10 @@ from malpy.model.board import Token
 from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump
+from malpy.model.record import RecordedStep
 from malpy.page.reasons import reason_json
 from malpy.page.table import spot
-from malpy.records.record import RecordedStep
-from malpy.records.steps import play_step
+from malpy.refereeing.steps import play_step
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Language, Message, message
 

@@ -9,6 +9,7 @@ from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern
+from malpy.model.record import Record
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.page.chains import half_made_json
@@ -16,8 +17,7 @@ from malpy.page.following import as_seen, followed, has_steps, is_fresh, is_unde
 from malpy.page.offers import Tapping
 from malpy.page.table import board_json
 from malpy.page.words import seating_json
-from malpy.records.record import Record
-from malpy.rulings.replay import Replay, replay
+from malpy.refereeing.replay import Replay, replay
 from malpy.support.messages import Language, Message, message
 
 

@@ -7,7 +7,7 @@ from malpy.diagrams.description import sign_name
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.page.following import followed, records_in
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from malpy.support.messages import Language, message
 
 

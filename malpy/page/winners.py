@@ -6,14 +6,16 @@ from functools import partial
 from itertools import chain
 
 from malpy.checker.question import start_fault
-from malpy.deduction.counting import allowed_draws
+from malpy.deduction.draws import allowed_draws
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.board import Board, Token
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position, Seats
+from malpy.model.record import RecordedStep
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.page.following import as_seen, followed, records_in
@@ -22,10 +24,8 @@ from malpy.page.notes import colouring_notes, position_from, start_notes_json
 from malpy.page.reasons import reason_json
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import possible
-from malpy.records.game import Game
-from malpy.records.record import RecordedStep
-from malpy.records.steps import play_step
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
+from malpy.refereeing.steps import play_step
 from malpy.support.budget import Budget
 from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.messages import Language, message

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from malpy.deduction.counting import assume
+from malpy.deduction.draws import assume
 from malpy.diagrams.refereeing import position_shown
 from malpy.model.board import Token
 from malpy.model.move import Jump

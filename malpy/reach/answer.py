@@ -6,9 +6,9 @@ from enum import StrEnum
 from malpy.checker.certificate import Certificate
 from malpy.checker.question import Question
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 from malpy.support.errors import Reason
 from malpy.support.formats import ANSWER
 from malpy.support.messages import Language, Message, message

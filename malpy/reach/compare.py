@@ -10,6 +10,7 @@ from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import first_standings
 from malpy.model import moving
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.move import Move
 from malpy.model.round import Round
@@ -20,7 +21,6 @@ from malpy.reach.answer import Verdict
 from malpy.reach.find import find
 from malpy.reach.parting import game_to_a_parting, ways_to_part
 from malpy.reach.properties import Property, PropertySearch
-from malpy.records.game import Game
 from malpy.smt.circuits import Fact
 from malpy.smt.obligations import Ledger
 from malpy.smt.unrolling import Played, Unrolling

@@ -7,12 +7,12 @@ from malpy.checker.certificate import Certificate
 from malpy.checker.games import loop_start, require_answer, require_dead
 from malpy.checker.question import Question
 from malpy.conditions.reading import read_condition
+from malpy.model.game import Game
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.asking import decided, proof_of_death
-from malpy.records.game import Game
 from malpy.support.arguments import as_choice, as_count, as_seconds, as_truth
 from malpy.support.budget import Budget, Progress
 from malpy.support.formats import ANSWER

@@ -13,11 +13,11 @@ from malpy.deduction.hidden_colours import share_out
 from malpy.model import moving
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.round import occurrence
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 
 Colours = Mapping[Field, Token]
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from malpy.checker.certificate import Closure
 from malpy.checker.question import Case
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.traits import Trait
 from malpy.reach.target import Target, target_of
-from malpy.records.game import Game
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.errors import Reason
 

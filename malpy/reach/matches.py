@@ -11,12 +11,12 @@ from malpy.checker.matches.standings import Renaming, Standing
 from malpy.checker.matches.walk import MOST_ROUNDS, Chance, MatchWalk, Step
 from malpy.checker.question import Question
 from malpy.model.board import Board, Token
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.position import Position, Seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.reach.answer import Answer, Verdict
-from malpy.records.game import Game
 from malpy.smt.obligations import Ledger
 from malpy.support.budget import Budget
 from malpy.support.errors import Reason, UndecidedError

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 from malpy.checker.matches.rounds import colours_in_rules
 from malpy.conditions.logic import Fields, Truth, any_of, choose, has_any, is_empty
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.model.moment import Action, Row
 from malpy.model.position import Position, Seats
 from malpy.model.referee import Referee
 from malpy.model.rules import Rules
 from malpy.reach.properties import Property, PropertySearch, played_to
-from malpy.records.game import Game
 from malpy.search.playouts import Trail
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError

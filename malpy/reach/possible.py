@@ -2,7 +2,7 @@
 
 from malpy.checker.question import Question, as_given, start_fault
 from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import assume
+from malpy.deduction.draws import assume
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_pattern

@@ -23,6 +23,7 @@ from malpy.conditions.logic import Truth
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.move import Jump
 from malpy.model.position import Position, Seats
@@ -30,7 +31,6 @@ from malpy.model.referee import Referee
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.reach.asking import answer
-from malpy.records.game import Game
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
 from malpy.search.shrinking import shrunk

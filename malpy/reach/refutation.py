@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from malpy.checker.certificate import BOARDS_LIMIT, CLOSED_SETS_LIMIT, Certificate
 from malpy.checker.question import Case, Question
-from malpy.deduction.counting import assume
+from malpy.deduction.draws import assume
 from malpy.model.position import Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.reach.answer import Answer, Verdict

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import inf
 
 from malpy.deduction.counting import allowed_totals, first_totals
+from malpy.model.game import Game
 from malpy.reach.cases import demands, has_the_open_games_of, is_plain, plays_alike_for_all
 from malpy.reach.inquiry import Inquiry
-from malpy.records.game import Game
 
 
 def best_game(inquiries: list[Inquiry]) -> Game | None:

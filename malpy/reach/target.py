@@ -14,12 +14,12 @@ from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import allowed_totals
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import bits_of
+from malpy.model.game import Game
 from malpy.model.position import Position
 from malpy.model.traits import Trait
 from malpy.reach.cases import demands, is_anywhere
 from malpy.reach.dead import dead_colouring
 from malpy.reach.games import game_of
-from malpy.records.game import Game
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.winning import HOPELESS, Effort, effort_to_win
 from malpy.support.budget import Budget

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from malpy.model.board import Board, Token
+from malpy.model.game import Game
 from malpy.model.move import Escape, Move
 from malpy.model.placement import Placement, draw_leaders
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 
 _MOST_MOVES = 100
 

@@ -9,6 +9,7 @@ from functools import partial
 from hypothesis import strategies as st
 
 from malpy.conditions.random_conditions import random_own_rules
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.own_rules import MOST_RULES
@@ -18,7 +19,6 @@ from malpy.model.round import Round, State
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.records.game import Game
 from malpy.search.steering import STYLES, Style, steered_move
 from malpy.strategies.drawings import boards
 from malpy.strategies.picking import pick, some

@@ -13,6 +13,7 @@ from malpy.claims.properties import ever
 from malpy.claims.reaching import HINTS, LISTER
 from malpy.claims.stated.deciding import decide
 from malpy.conditions.logic import Truth, any_of, has_any
+from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.referee import Referee
 from malpy.reach.answer import Verdict
@@ -20,7 +21,6 @@ from malpy.reach.asking import answer
 from malpy.reach.find import find
 from malpy.reach.matches import recoloured
 from malpy.reach.properties import Property
-from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
 

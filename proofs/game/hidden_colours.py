@@ -8,12 +8,12 @@ from malpy.claims import Context, Outcome, guarantee, skipped, tested
 from malpy.deduction.counting import faults
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.board import COLOURS
+from malpy.model.game import Game, set_up
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Place
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.model.view import view
-from malpy.records.game import Game, set_up
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
 

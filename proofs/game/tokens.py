@@ -10,11 +10,11 @@ from malpy.claims.every_radius import widened
 from malpy.claims.properties import never
 from malpy.claims.reaching import HINTS
 from malpy.conditions.logic import Truth, any_of, has_any
+from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.position import Last, usual_seats
 from malpy.model.referee import Referee
 from malpy.reach.properties import Property
-from malpy.records.game import Game
 from malpy.smt.circuits import Fact
 from malpy.smt.unrolling import Unrolling
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import draw_leaders
@@ -16,7 +17,6 @@ from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import steps_on
-from malpy.records.game import Game
 from malpy.search.steering import STYLES, Racing
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from malpy import specification
 from malpy.claims import Context, Outcome, Scope, exhausted, guarantee, refuted
+from malpy.model.record import Record
 from malpy.model.rules import PLAYER_COUNTS, named_rules
 from malpy.notation.records import read_example
-from malpy.records.record import Record
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.specification import Example, Reading, Rule, spelled
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message

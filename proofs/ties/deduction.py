@@ -15,10 +15,10 @@ from malpy.model.board import COLOURS, Token
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement, draw_leaders
+from malpy.model.record import RecordedStep
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.records.record import RecordedStep
-from malpy.records.steps import play_step
+from malpy.refereeing.steps import play_step
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
 

@@ -7,7 +7,7 @@ from malpy.model.rules import named_rules
 from malpy.notation.positions import POSITION_LIMIT, read_pattern
 from malpy.notation.records import MOVES_LIMIT, RECORD_LIMIT, read_record
 from malpy.notation.rule_files import RULES_LIMIT, read_rules
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from malpy.support.errors import InputError
 
 START = "..../.ryr./.y..y./.r.@.r./.y..y./.ryr./...."

@@ -11,7 +11,7 @@ from malpy.model.match import Match
 from malpy.model.position import usual_seats
 from malpy.notation.records import read_record
 from malpy.notation.rule_files import load_rules
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import IllegalMoveError
 
 

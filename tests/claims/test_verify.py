@@ -23,8 +23,8 @@ from malpy.claims.running import second_opinion
 from malpy.claims.running.attempt import ClaimAttempt
 from malpy.claims.stated import read_claims
 from malpy.claims.verify import verify
+from malpy.model.game import Game
 from malpy.notation.rule_files import load_rules
-from malpy.records.game import Game
 from malpy.search.playouts import set_ups
 from malpy.support.errors import InputError
 from malpy.support.folders import OutputFolder

@@ -9,7 +9,7 @@ from malpy.deduction import clues
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.ties.deduction import differences
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 
 
 def found(rules, players, rounds):

@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 from drawn_boards import DRAWN
 
-from malpy.deduction.counting import Totals, allowed_totals, every_draw, faults, grey_counts, monkey_range
+from malpy.deduction.counting import Totals, allowed_totals, faults, grey_counts, monkey_range
+from malpy.deduction.draws import every_draw
 from malpy.model.board import Token
 from malpy.model.position import Last, Pattern, usual_seats
 from malpy.model.rules import named_rules

@@ -16,7 +16,7 @@ from malpy.model.round import State
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_position
 from malpy.notation.records import read_record
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import IllegalMoveError
 
 SMALL = named_rules().changed(radius=2, start="inner")

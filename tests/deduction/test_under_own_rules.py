@@ -6,17 +6,18 @@ from dataclasses import replace
 import pytest
 
 from malpy.conditions.random_conditions import random_own_rules
-from malpy.deduction.counting import allowed_totals, every_draw, faults
+from malpy.deduction.counting import allowed_totals, faults
+from malpy.deduction.draws import every_draw
 from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.placement import Placement, all_draws
 from malpy.model.position import Pattern
 from malpy.notation.rule_files import load_rules
-from malpy.records.game import Game
-from malpy.rulings.moves import moves
-from malpy.rulings.replay import replay
+from malpy.refereeing.moves import moves
+from malpy.refereeing.replay import replay
 
 APART = "s s .     s .\n s s s . @\n. . s"
 

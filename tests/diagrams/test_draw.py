@@ -6,11 +6,11 @@ from house import HOUSES, house_rules
 
 from malpy.diagrams.draw import draw
 from malpy.model.field import hexagon
+from malpy.model.game import Game
 from malpy.model.moving import legal_moves, refusal
 from malpy.notation.given import as_move
 from malpy.notation.rule_files import load_rules
-from malpy.records.game import Game
-from malpy.rulings.moves import moves
+from malpy.refereeing.moves import moves
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run
 

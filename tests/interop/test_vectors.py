@@ -18,8 +18,8 @@ from malpy.model.rows import open_rows
 from malpy.notation.given import as_move
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible
-from malpy.rulings.moves import moves
-from malpy.rulings.replay import replay
+from malpy.refereeing.moves import moves
+from malpy.refereeing.replay import replay
 from malpy.schemas import schema
 from malpy.support.dice import Dice
 from support import DATA, MALPY, position, run

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from malpy.deduction.counting import assume, candidate_seats, faults
+from malpy.deduction.counting import faults
+from malpy.deduction.draws import assume, candidate_seats
 from malpy.notation.given import as_pattern
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.support.errors import InputError

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape, Pass, Place
 from malpy.model.moving import is_stuck
@@ -15,8 +16,7 @@ from malpy.model.rules import named_rules
 from malpy.model.view import view
 from malpy.notation.given import as_move
 from malpy.notation.records import read_record
-from malpy.records.game import Game
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import IllegalMoveError, InputError
 from support import START, STUCK_BY_BAN, position
 

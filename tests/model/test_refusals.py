@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from malpy.notation.records import read_record
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import InputError
 from support import START
 

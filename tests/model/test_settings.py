@@ -7,7 +7,7 @@ from malpy.model.field import hexagon
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_example, read_record
 from malpy.notation.wording import rule_text
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import InputError
 from malpy.support.messages import LANGUAGES
 

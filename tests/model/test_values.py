@@ -18,14 +18,14 @@ from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.enforcement import ENFORCERS, enforces
 from malpy.model.field import DIRECTIONS, hexagon
+from malpy.model.game import Game
 from malpy.model.history import History
 from malpy.model.move import Pass
 from malpy.model.rules import named_rules
 from malpy.model.view import view
 from malpy.notation.given import as_move, as_pattern
 from malpy.notation.records import read_record
-from malpy.records.game import Game
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import IllegalMoveError, InputError
 from support import FACE_DOWN, ROOT, START, position
 

@@ -6,7 +6,7 @@ from malpy.notation import records
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from malpy.support.errors import InputError
 from support import START, position, run
 

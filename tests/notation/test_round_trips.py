@@ -12,14 +12,14 @@ from malpy.model.board import Board, Token
 from malpy.model.drawing import drawing_of, read_drawing
 from malpy.model.move import Escape, Jump, Pass
 from malpy.model.position import Last, Pattern, usual_seats
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.notation.moves import read_move
 from malpy.notation.positions import read_pattern
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_rules, read_settings
 from malpy.notation.rule_writing import write_rules
-from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from malpy.support.decoding import decode
 from malpy.support.errors import InputError
 from malpy.support.messages import LANGUAGES

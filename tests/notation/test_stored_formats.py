@@ -1,7 +1,7 @@
 """Files that an earlier malpy wrote must keep opening. Add samples for a new format; never rewrite these."""
 
 from malpy.notation.rule_files import load_rules
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from support import DATA
 
 

@@ -12,8 +12,8 @@ from malpy.notation.given import as_pattern
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
-from malpy.records.refereeing import referee
-from malpy.rulings.replay import replay, replay_all
+from malpy.refereeing.records import referee
+from malpy.refereeing.replay import replay, replay_all
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, position, run
 

@@ -4,7 +4,7 @@ import pytest
 
 from malpy.notation.given import as_pattern
 from malpy.notation.rule_files import load_rules
-from malpy.rulings.replay import replay, replay_all
+from malpy.refereeing.replay import replay, replay_all
 from malpy.support.errors import InputError
 from support import FACE_DOWN, START, run
 

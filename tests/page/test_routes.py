@@ -138,7 +138,7 @@ def test_the_pages_address_is_read_and_a_skipped_line_is_named():
 
 
 def test_an_unsettled_dead_round_is_called_neither_dead_nor_alive(monkeypatch):
-    monkeypatch.setattr("malpy.rulings.moves.is_dead", lambda *_: None)
+    monkeypatch.setattr("malpy.refereeing.moves.is_dead", lambda *_: None)
     answer = post("moves", DEAD).json
     assert (answer["dead"], answer["headline"]) == (None, "1 jump")
     assert "could not tell" in answer["notes"][0]

@@ -8,9 +8,9 @@ from house import HOUSES, house_rules
 from plain_search import random_house_rules
 
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.notation.rule_files import load_rules
 from malpy.reach.compare import compare
-from malpy.records.game import Game
 from malpy.schemas import schema
 from malpy.search.playouts import set_ups
 from malpy.support.errors import InputError

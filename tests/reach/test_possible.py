@@ -14,7 +14,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.reach import future, refutation
 from malpy.reach.possible import possible
 from malpy.reach.way_back import search
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from malpy.search.playouts import playout, random_set_up
 from malpy.strategies import games, rule_sets
 from malpy.support.errors import InputError

@@ -15,7 +15,7 @@ from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.cases import has_the_open_games_of
 from malpy.reach.possible import possible
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from malpy.search.playouts import playout, random_set_up
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, run, table

@@ -12,9 +12,9 @@ from house import HOUSES, house_rules
 
 import malpy
 from malpy.conditions.reading import read_condition
+from malpy.model.game import Game
 from malpy.model.position import usual_seats
 from malpy.notation.given import as_pattern
-from malpy.records.game import Game
 from malpy.smt.circuits import Fact, Variable, every, some
 from malpy.smt.solving import Solver
 from malpy.smt.unrolling import Unrolling

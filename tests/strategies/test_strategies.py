@@ -14,7 +14,7 @@ from malpy.model.move import Escape, Pass
 from malpy.model.round import State
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_record
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.strategies import boards, games, house_rules, matches, positions, rule_sets
 from malpy.support.errors import InputError
 

@@ -8,8 +8,8 @@ from malpy.claims import Claim, Kind, Outcome, Scope, Status
 from malpy.claims.outcome import HOLDING, in_language
 from malpy.claims.reporting.comparing import ClaimContrast
 from malpy.claims.reporting.saved import printed_clauses
+from malpy.model.game import Game
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.messages import LANGUAGES, Language, Message, message
 

@@ -9,9 +9,9 @@ from malpy.claims.catalogue import Source, failure
 from malpy.claims.claim import Claim, Kind
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, Outcome, Status, in_language, unknown
+from malpy.model.game import Game
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
-from malpy.records.game import Game
 from malpy.smt.obligations import Obligation
 from malpy.support.errors import MalpyError, UndecidedError
 from malpy.support.messages import message

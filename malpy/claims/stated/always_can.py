@@ -16,10 +16,10 @@ from malpy.claims.stated.questions import ask, without_a_game
 from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
 from malpy.claims.stated.void_rounds import trap_by_repetition
 from malpy.conditions.condition import Condition
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.reach.answer import Verdict
-from malpy.records.game import Game
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import set_ups
 from malpy.search.states import Packed, Path

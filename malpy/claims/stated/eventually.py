@@ -15,11 +15,11 @@ from malpy.claims.reaching import HINTS, LISTER
 from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position, Seats
 from malpy.model.round import State, occurrence
 from malpy.reach.asking import answer
-from malpy.records.game import Game
 from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, random_set_up, set_ups
 from malpy.search.states import Packed, Path

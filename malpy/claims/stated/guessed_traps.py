@@ -10,9 +10,9 @@ from malpy.claims import reaching
 from malpy.claims.context import Context
 from malpy.claims.stated.unmet import Rounds, all_seatings
 from malpy.conditions.condition import Condition
+from malpy.model.game import Game
 from malpy.model.position import Position, Seats
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 from malpy.search.breadth_first import breadth_first
 from malpy.search.cramped import cramped_after_escapes, position_of
 from malpy.search.playouts import set_ups

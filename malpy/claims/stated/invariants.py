@@ -14,9 +14,9 @@ from malpy.claims.trails import sampled_matches
 from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import holds, holds_across, holds_in_match, step_meeting
 from malpy.conditions.reading import read_condition
+from malpy.model.game import Game
 from malpy.model.round import Round
 from malpy.reach.answer import Answer, Verdict
-from malpy.records.game import Game
 from malpy.search.playouts import Trail
 from malpy.support.messages import Message, message
 

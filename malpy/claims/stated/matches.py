@@ -18,13 +18,13 @@ from malpy.conditions.condition import Condition
 from malpy.conditions.evaluation import is_met_in
 from malpy.conditions.term import Sort, Term
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Place
 from malpy.model.placement import Placement
 from malpy.model.position import Position
 from malpy.reach.answer import Verdict
 from malpy.reach.matches import RoundAnswers
-from malpy.records.game import Game
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 

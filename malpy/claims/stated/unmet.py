@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from malpy.claims.context import Context
 from malpy.conditions.condition import Condition
-from malpy.deduction.counting import every_draw
+from malpy.deduction.draws import every_draw
 from malpy.model.position import Pattern, Position, Seats
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait

@@ -5,13 +5,13 @@ from malpy.cli.call import Call, Exit
 from malpy.cli.move_lists import show_moves
 from malpy.model import moving
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.compare import TIMEOUT, Comparison, compare
-from malpy.records.game import Game
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 

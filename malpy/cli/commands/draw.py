@@ -1,6 +1,6 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.deduction.counting import assume
+from malpy.deduction.draws import assume
 from malpy.deduction.notes import board_notes, position_notes
 from malpy.diagrams.draw import draw
 from malpy.notation.given import as_move

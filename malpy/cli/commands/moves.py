@@ -6,7 +6,7 @@ from malpy.cli.call import Call, Exit, typed
 from malpy.cli.move_lists import show_moves
 from malpy.model.move import Escape, Move, Pass
 from malpy.model.moving import legal_moves
-from malpy.rulings.moves import Moves, moves
+from malpy.refereeing.moves import Moves, moves
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
 

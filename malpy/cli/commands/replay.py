@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
 from malpy.cli.progress import progress
+from malpy.model.record import Record
 from malpy.notation.records import RECORD_LIMIT, read_records
 from malpy.notation.rule_files import read_settings
-from malpy.records.record import Record
-from malpy.rulings.replay import Replay, replay
+from malpy.refereeing.replay import Replay, replay
 from malpy.support.errors import InputError
 from malpy.support.files import name_of, read_text, require_writable, write_text
 from malpy.support.messages import excerpt, message

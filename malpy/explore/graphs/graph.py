@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from malpy.deduction.notes import draw_matters, position_notes
 from malpy.model import moving
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import PLAYER_COUNTS, Rules
@@ -16,7 +17,6 @@ from malpy.notation.given import PositionLike, RulesLike, as_pattern, as_positio
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.dead import dead_colouring
-from malpy.records.game import Game
 from malpy.search.orbits import Orbits
 from malpy.search.states import Path, StateSpace
 from malpy.search.winning import seek_win

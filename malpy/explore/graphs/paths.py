@@ -6,9 +6,9 @@ from itertools import pairwise
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.explore.graphs.nodes import Nodes
 from malpy.model.board import Token
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position
-from malpy.records.game import Game
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 

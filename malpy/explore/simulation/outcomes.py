@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from malpy.explore.intervals import Rate, Spread
 from malpy.explore.simulation.playing import BotTable, RoundTally
+from malpy.model.game import Game
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 
 
 @dataclass(frozen=True)

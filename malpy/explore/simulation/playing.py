@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from malpy.explore.simulation.bots import Bot, described
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Place
 from malpy.model.placement import Placement
@@ -19,7 +20,6 @@ from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.model.view import view
 from malpy.reach.dead import is_dead
-from malpy.records.game import Game
 from malpy.support.errors import InputError
 from malpy.support.messages import Language, Message, excerpt, message
 from malpy.support.work_units import seeded

@@ -18,11 +18,11 @@ from malpy.interop.conformance.questions import about_random_games, about_random
 from malpy.interop.conformance.shrink import complexity, simplest
 from malpy.interop.vectors.match_questions import MatchQuestion
 from malpy.interop.vectors.vectors import LARGEST_SEED, match_questions, material
+from malpy.model.game import Game
 from malpy.model.rules import Rules
 from malpy.model.settings import spelled
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.records.game import Game
 from malpy.support.arguments import as_count, as_seconds, wrong_type
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError

@@ -13,10 +13,10 @@ from malpy.interop.vectors.protocol import (
     one_for_each_jump,
     reply_for,
 )
+from malpy.model.game import Game
 from malpy.model.move import Move, Place
 from malpy.model.position import Position
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 from malpy.support.errors import Reason
 from malpy.support.messages import Language
 

@@ -13,9 +13,9 @@ from malpy.model.field import Field, fields_between
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.placement import Placement
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.rules import Rules
 from malpy.model.view import view
-from malpy.records.record import Record, RecordedRound, RecordedStep
 
 
 @dataclass(frozen=True)

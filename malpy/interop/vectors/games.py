@@ -14,13 +14,13 @@ from malpy.interop.vectors.jump_features import beyond_the_gap, has_two_ways_out
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import DIRECTIONS, Field
+from malpy.model.game import Game
 from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.records.game import Game
 from malpy.search.steering import (
     STYLES,
     Filling,

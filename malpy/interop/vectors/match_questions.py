@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from malpy.interop.vectors.protocol import is_whole, malformed
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.position import Seats
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.records import read_record
-from malpy.records.game import Game
-from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.records.refereeing import Ruling, referee
+from malpy.refereeing.records import Ruling, referee
 
 
 class PlayedRound(NamedTuple):

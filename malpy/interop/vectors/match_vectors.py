@@ -9,12 +9,12 @@ from malpy.interop.vectors.games import Endings, reseated
 from malpy.interop.vectors.match_questions import MatchQuestion, MatchResult, PlayedRound
 from malpy.model import moving
 from malpy.model.board import COLOURS, Token
+from malpy.model.game import Game
 from malpy.model.move import Escape, Place
 from malpy.model.placement import leader_tokens
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.model.view import view
-from malpy.records.game import Game
 from malpy.support.dice import Dice
 from malpy.support.errors import IllegalMoveError
 

@@ -15,11 +15,11 @@ from malpy.interop.vectors.match_questions import MatchQuestion
 from malpy.interop.vectors.match_vectors import Draft
 from malpy.interop.vectors.protocol import EngineQuestion, reply_for
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import rule_ids
-from malpy.records.game import Game
 from malpy.support import formats
 from malpy.support.arguments import as_count
 from malpy.support.dice import Dice

@@ -10,6 +10,7 @@ from itertools import cycle
 from malpy import specification
 from malpy.model.board import Token
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import State
@@ -18,7 +19,6 @@ from malpy.publish.examples.searching import game_ending
 from malpy.publish.examples.specified import specified
 from malpy.reach.answer import Verdict
 from malpy.reach.find import Found, Goal
-from malpy.records.game import Game
 from malpy.support.errors import IllegalMoveError
 
 

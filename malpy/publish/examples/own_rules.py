@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
+from malpy.model.game import Game
 from malpy.model.move import Jump, Move, Pass
 from malpy.model.moving import legal_moves, refusal, winner_in
 from malpy.model.rules import Rules
@@ -17,7 +18,6 @@ from malpy.publish.examples.searching import SEARCH_SECONDS, steps_in
 from malpy.reach.find import Goal
 from malpy.reach.parting import game_to_a_parting, played_to_a_parting
 from malpy.reach.properties import PropertySearch
-from malpy.records.game import Game
 from malpy.smt.obligations import Ledger
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError

@@ -11,12 +11,12 @@ from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.moving import after, is_stuck
 from malpy.model.position import Position, Seats, usual_seats
+from malpy.model.record import RecordedRound
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.publish.examples.attempts import Attempt, legal, replies
 from malpy.publish.examples.positions import placement, scattered, stock
 from malpy.publish.examples.scenes import Scene, round_from, scene
-from malpy.records.record import RecordedRound
 
 Scenes = Iterator[Scene]
 

@@ -8,11 +8,11 @@ from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position, Seats
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.records.refereeing import Ruling, referee
-from malpy.records.steps import play_step
+from malpy.refereeing.records import Ruling, referee
+from malpy.refereeing.steps import play_step
 from malpy.specification import Translated
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import LANGUAGES, Message, message

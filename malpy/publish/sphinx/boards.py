@@ -7,7 +7,8 @@ from typing import ClassVar
 from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
-from malpy.deduction.counting import every_draw, faults, piece_faults
+from malpy.deduction.counting import faults, piece_faults
+from malpy.deduction.draws import every_draw
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import Diagram, draw
 from malpy.diagrams.tokens import icon_svg

@@ -9,13 +9,13 @@ from itertools import chain, count, islice
 from malpy.model import moving
 from malpy.model.board import Token
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.round import occurrence
 from malpy.model.traits import Trait
 from malpy.reach.future import MOST_STATES, Future
 from malpy.reach.games import followed, game_of
 from malpy.reach.inquiry import Inquiry, Work, method
-from malpy.records.game import Game
 from malpy.search.best_first import best_first
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through

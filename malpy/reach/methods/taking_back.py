@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from malpy.checker.question import Case
 from malpy.deduction.counting import allowed_totals
+from malpy.model.game import Game
 from malpy.model.traits import Trait
 from malpy.reach.cases import is_plain
 from malpy.reach.inquiry import Inquiry, Proof, Work, method
@@ -12,7 +13,6 @@ from malpy.reach.way_back.past import Node, WayBack, way_back
 from malpy.reach.way_back.proof import proof_from
 from malpy.reach.way_back.search import BackwardSearch, search_back
 from malpy.reach.way_back.turn import with_loops
-from malpy.records.game import Game
 
 Outcome = Generator[int, None, Game | Proof | None]
 

@@ -13,6 +13,7 @@ from malpy.checker.question import Case
 from malpy.deduction.counting import allowed_totals, start_endings
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field
+from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Last, Position
 from malpy.model.traits import Trait
@@ -22,7 +23,6 @@ from malpy.reach.middle.gathering import likely_set_ups, ways_to_the_middle
 from malpy.reach.middle.sorting import sorting_jumps
 from malpy.reach.way_back.past import Node, way_back
 from malpy.reach.way_back.search import BackwardSearch, search_back
-from malpy.records.game import Game
 from malpy.search.states import Packed, Path, StateSpace
 
 _PATIENCE = 600_000  # work on the way back to one gathering

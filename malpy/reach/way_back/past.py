@@ -13,12 +13,12 @@ from malpy.deduction.counting import Totals, colour_bounds, first_totals, grey_c
 from malpy.deduction.hidden_colours import share_out
 from malpy.model.board import COLOURS, Board, Token
 from malpy.model.field import bits_of
+from malpy.model.game import Game
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.reach.games import colours_to_fit, game_of
-from malpy.records.game import Game
 from malpy.search.arrivals import Arrivals
 from malpy.search.bitboard import BitMove, bits
 from malpy.search.states import Link, Packed, StateSpace

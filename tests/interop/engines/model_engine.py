@@ -8,7 +8,7 @@ from malpy.model.round import Round
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_move, as_position
 from malpy.notation.records import read_record
-from malpy.records.refereeing import referee
+from malpy.refereeing.records import referee
 from malpy.support.errors import IllegalMoveError
 
 

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from malpy.deduction.clues import GOES_ON
-from malpy.deduction.counting import assume, piece_faults
+from malpy.deduction.counting import piece_faults
+from malpy.deduction.draws import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Seats
+from malpy.model.record import Record, RecordedRound, RecordedStep
+from malpy.model.recorded_step import Mover, Name
 from malpy.model.round import Round, State
-from malpy.records.draws import likely_draws
-from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.records.recorded_step import Mover, Name
-from malpy.records.steps import play_step
+from malpy.refereeing.draws import likely_draws
+from malpy.refereeing.steps import play_step
 from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.files import located
 from malpy.support.messages import Message, excerpt, message

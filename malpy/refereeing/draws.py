@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from malpy.deduction.counting import allowed_draws, assume, piece_faults
+from malpy.deduction.counting import piece_faults
+from malpy.deduction.draws import allowed_draws, assume
 from malpy.deduction.notes import plain_faults
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Place
 from malpy.model.placement import deal
 from malpy.model.position import Pattern, Seats
+from malpy.model.record import Record, RecordedRound
 from malpy.model.rules import Rules
-from malpy.records.record import Record, RecordedRound
 
 
 def likely_draws(record: Record) -> list[Seats]:

@@ -13,9 +13,9 @@ from malpy.model.move import Escape, Place
 from malpy.model.moving import legal_jumps, legal_moves
 from malpy.model.placement import Placement
 from malpy.model.position import Position
+from malpy.model.record import RecordedStep
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.records.record import RecordedStep
 from malpy.support.errors import IllegalMoveError
 
 

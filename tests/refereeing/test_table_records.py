@@ -11,7 +11,7 @@ from malpy.model.placement import Placement, draw_leaders
 from malpy.model.round import State
 from malpy.notation.records import read_record
 from malpy.notation.rule_files import load_rules
-from malpy.rulings.replay import replay
+from malpy.refereeing.replay import replay
 from support import DATA, FACE_DOWN, run
 
 FIELDS = ["b2", "b3", "b4", "c2", "c5", "d2", "d6", "e2", "e5", "f2", "f3", "f4"]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from malpy.model.board import Token
 from malpy.model.move import Place
+from malpy.model.own_rule_lines import as_line
 from malpy.model.position import Pattern, Seats
+from malpy.model.recorded_step import Mover, RecordedStep
 from malpy.model.rules import Rules
-from malpy.records.own_rule_lines import as_line
-from malpy.records.recorded_step import Mover, RecordedStep
 from malpy.support.formats import RECORD
 from malpy.support.messages import Message
 

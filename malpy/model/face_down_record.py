@@ -6,7 +6,7 @@ from dataclasses import replace
 from malpy.model.board import COLOURS, Token
 from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Place
-from malpy.records.record import Record, RecordedRound, RecordedStep
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 
 from malpy import strategies
 from malpy.model.position import Position
-from malpy.records.record import Record, RecordedRound, RecordedStep
-from malpy.rulings.replay import replay
+from malpy.model.record import Record, RecordedRound, RecordedStep
+from malpy.refereeing.replay import replay
 from support import DATA, DEAD, FACE_DOWN, START, run
 
 STUCK_IN_SEVEN = """..../.ryy./.r..y./.r.@.y./.r..y./.rry./....

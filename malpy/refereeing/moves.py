@@ -14,7 +14,7 @@ from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_position, as_shown_move
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.rulings.deadness import deadness
+from malpy.refereeing.deadness import deadness
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Language, Message, message
 
@@ -111,7 +111,7 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
 
 def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Token) -> Moves:
     from malpy.deduction.table_colours import turned_over  # a colour is rarely shown
-    from malpy.records.steps import has_its_way_out
+    from malpy.refereeing.steps import has_its_way_out
 
     if not has_its_way_out(found.position, escape, found.rules):
         return _ruled_on(found, escape)

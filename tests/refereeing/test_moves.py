@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from malpy import strategies
 from malpy.model import moving
 from malpy.model.position import Position
-from malpy.rulings.moves import moves
+from malpy.refereeing.moves import moves
 from malpy.support.errors import InputError
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run
 

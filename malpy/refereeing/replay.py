@@ -6,16 +6,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from malpy.deduction.counting import piece_faults, seats_matter
+from malpy.deduction.counting import piece_faults
+from malpy.deduction.draws import seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
 from malpy.deduction.table_colours import as_monkey, possible_colours
 from malpy.model.board import Token
+from malpy.model.face_down_record import face_down
 from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Position, Seats, usual_seats
+from malpy.model.record import Record, RecordedStep
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
@@ -23,11 +26,9 @@ from malpy.notation.record_rules import require_agreement
 from malpy.notation.records import RECORD_LIMIT, read_record, read_records
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.records.face_down import face_down
-from malpy.records.record import Record, RecordedStep
-from malpy.records.refereeing import Ruling, referee
-from malpy.records.steps import next_steps
-from malpy.rulings.deadness import deadness
+from malpy.refereeing.deadness import deadness
+from malpy.refereeing.records import Ruling, referee
+from malpy.refereeing.steps import next_steps
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, Reason
 from malpy.support.files import located, read_text

@@ -6,15 +6,15 @@ from functools import reduce
 from itertools import accumulate
 
 from malpy.model.board import Token
+from malpy.model.face_down_record import face_down
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.moving import after
 from malpy.model.placement import Placement
 from malpy.model.position import Last, Position
+from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.round import Round
 from malpy.model.rules import Rules
-from malpy.records.face_down import face_down
-from malpy.records.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import IllegalMoveError, InputError
 from malpy.support.messages import message
 

@@ -8,12 +8,12 @@ import pytest
 from house import HOUSES, house_rules
 
 from malpy.model import moving
+from malpy.model.game import Game
 from malpy.notation.moves import read_move
 from malpy.notation.rule_files import load_rules, read_rules
 from malpy.notation.rule_writing import write_rules
-from malpy.records.game import Game
-from malpy.rulings.moves import moves
-from malpy.rulings.replay import replay
+from malpy.refereeing.moves import moves
+from malpy.refereeing.replay import replay
 from malpy.schemas import schema
 from malpy.support.errors import InputError
 from support import FACE_DOWN, START, position, run
