@@ -1,5 +1,8 @@
 # The public API. `lazy_loader` reads this list when malpy is imported, and so do type checkers.
 
+from .board.field import Field as Field
+from .board.tokens import Board as Board
+from .board.tokens import Token as Token
 from .checker.answers import Check as Check
 from .checker.answers import check as check
 from .claims.reporting.report import Report as Report
@@ -28,9 +31,6 @@ from .interop.conformance.conform import Conformance as Conformance
 from .interop.conformance.conform import conform as conform
 from .interop.vectors.vectors import Vectors as Vectors
 from .interop.vectors.vectors import vectors as vectors
-from .model.board import Board as Board
-from .model.board import Token as Token
-from .model.field import Field as Field
 from .model.game import Game as Game
 from .model.match import Match as Match
 from .model.move import Escape as Escape

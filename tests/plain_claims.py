@@ -8,8 +8,8 @@ import malpy
 from malpy.checker.statements import Statement, can_be_met
 from malpy.claims import Context
 from malpy.claims.stated.deciding import decide
-from malpy.conditions.evaluation import holds, holds_across
 from malpy.model import moving
+from malpy.model.evaluation import holds, holds_across
 from malpy.model.placement import all_draws
 from malpy.model.round import State, occurrence
 from malpy.search.playouts import set_ups

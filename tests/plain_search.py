@@ -6,9 +6,9 @@ from itertools import permutations
 
 import networkx as nx
 
+from malpy.board.tokens import Board, Token
 from malpy.conditions.random_conditions import random_own_rules
 from malpy.model import moving
-from malpy.model.board import Board, Token
 from malpy.model.move import Jump
 from malpy.model.position import Position, usual_seats
 from malpy.notation.rule_files import load_rules
@@ -51,7 +51,7 @@ def future(roots, rules, limit):
 
 def won_nodes(graph):
     rules = graph.graph["rules"]
-    return {n for n, position in graph.nodes(data="position") if moving.winner_in(position, rules)}
+    return {n for n, position in graph.nodes(data="position") if moving.winner(position, rules)}
 
 
 def dead_nodes(graph):

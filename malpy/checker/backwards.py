@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
 
+from malpy.board.field import bits_of
+from malpy.board.layout import Layout
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.certificate import Closure, invalid
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
 from malpy.checker.entries import ANY_TURN, ends_of, read_entries, read_field, read_last
@@ -16,9 +19,6 @@ from malpy.checker.links import Link, turned
 from malpy.checker.packing import packing_of
 from malpy.checker.starts import Starts
 from malpy.deduction.counting import Totals, allowed_totals
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import bits_of
-from malpy.model.layout import Layout
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rows import open_rows

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from malpy import specification
-from malpy.model.board import COLOURS, Token
+from malpy.board.tokens import COLOURS, Token
 from malpy.model.position import Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.given import as_pattern

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from malpy.board.tokens import Token
 from malpy.checker.backwards import Listing, Unreachable
 from malpy.checker.certificate import Certificate, Closure, InvalidError, invalid, unconfirmed
 from malpy.checker.forwards import Enclosure
@@ -13,7 +14,6 @@ from malpy.checker.shut_in import check_shut_in
 from malpy.checker.wanted import Wanted
 from malpy.conditions.condition import Condition
 from malpy.deduction.counting import allowed_totals, faults
-from malpy.model.board import Token
 from malpy.model.position import usual_seats
 from malpy.smt.obligations import Ledger
 from malpy.support.budget import Budget

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb
 
+from malpy.board.field import DIRECTIONS, Field, fields_ahead, fields_between
+from malpy.board.tokens import Board, Token
 from malpy.deduction.counting import Totals
-from malpy.model.board import Board, Token
-from malpy.model.field import DIRECTIONS, Field, fields_ahead, fields_between
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position
 from malpy.model.rules import Rules

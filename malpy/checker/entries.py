@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from malpy.board.field import Field
+from malpy.board.layout import Layout
 from malpy.checker.certificate import invalid
 from malpy.checker.packing import Packing
-from malpy.model.field import Field
-from malpy.model.layout import Layout
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.support.errors import InputError

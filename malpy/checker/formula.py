@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.checker import invariants
 from malpy.checker.backwards import Listing, Unreachable
 from malpy.checker.certificate import Closure, anywhere
@@ -17,8 +19,6 @@ from malpy.checker.invariants import Excluded, counted
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import FALSE, TRUE, Truth
 from malpy.deduction.counting import faults
-from malpy.model.board import Token
-from malpy.model.layout import Layout
 from malpy.model.position import Pattern, Position, Seats
 from malpy.model.rules import Rules
 from malpy.smt import hints

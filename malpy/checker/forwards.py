@@ -6,13 +6,13 @@ So every position of every game is in the set, or follows from one of its boards
 from collections.abc import Callable
 from functools import cache
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure, invalid
 from malpy.checker.entries import ANY_TURN, NO_ENDS, Ends, ends_of, read_entries, read_field, read_last
 from malpy.checker.judge import Judge
 from malpy.checker.links import Rows
 from malpy.checker.starts import Starts
 from malpy.checker.wanted import Wanted
-from malpy.model.board import Token
 from malpy.model.position import Position, Seats
 from malpy.model.rules import Rules
 

@@ -9,8 +9,8 @@ from malpy.checker.closure import check_certificate
 from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.checker.statements import can_be_met
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds, is_met_in
 from malpy.conditions.reading import read_condition
+from malpy.model.evaluation import holds, is_met_in
 from malpy.model.game import Game
 from malpy.model.position import Last, Position
 from malpy.model.round import Round, State, occurrence

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 
+from malpy.board.tokens import Board
 from malpy.checker.certificate import invalid
 from malpy.checker.entries import ANY_TURN, Ends, ends_of
 from malpy.checker.forwards import Enclosure
-from malpy.model.board import Board
 
 # A board, with the turn and the last move as far as the clauses read them.
 Situation = tuple[int, int, Ends]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from malpy.board.field import Field, bits_of
+from malpy.board.tokens import Token
 from malpy.checker.backwards import End, Unreachable
 from malpy.checker.entries import ANY_TURN, Ends
 from malpy.checker.forwards import Enclosure
@@ -22,8 +24,6 @@ from malpy.conditions.logic import (
 )
 from malpy.deduction.counting import allowed_totals, colour_bounds, first_totals, was_a_grey_turned_away
 from malpy.deduction.regions import regions
-from malpy.model.board import Token
-from malpy.model.field import Field, bits_of
 from malpy.model.position import Pattern, Position
 from malpy.smt.circuits import alike, every, has, named, some
 from malpy.smt.positions import SymbolicPosition

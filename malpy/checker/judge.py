@@ -6,13 +6,13 @@ Whatever is true under some filling of what is hidden is among the answers.
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
+from malpy.board.field import bits
+from malpy.board.tokens import Token
 from malpy.checker.certificate import invalid
 from malpy.checker.entries import ANY_TURN, NO_ENDS, Ends, ends_of
 from malpy.checker.links import Links, Rows
 from malpy.checker.palette import HIDDEN, Palette
 from malpy.conditions.logic import truth
-from malpy.model.board import Token
-from malpy.model.field import bits
 from malpy.model.moment import NO_JUMP, Action, Moment
 from malpy.model.position import Position, Seats
 from malpy.model.referee import Referee

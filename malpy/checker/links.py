@@ -6,11 +6,11 @@ missing, which the claim `the_checker_misses_no_move` tests.
 
 from collections.abc import Iterator
 
+from malpy.board.field import bits
+from malpy.board.tokens import Token
 from malpy.checker.palette import Palette
 from malpy.deduction.counting import first_totals, grey_counts
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import bits
 from malpy.model.moment import Action, Row
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Position

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import Certificate, Evidence, InvalidError, anywhere
 from malpy.checker.closure import Examination, Way
 from malpy.checker.entries import read_entries
@@ -18,7 +19,6 @@ from malpy.checker.matches.proofs import check_rounds
 from malpy.checker.packing import packing_of
 from malpy.checker.question import Case, Question
 from malpy.conditions.condition import Condition
-from malpy.model.board import Token
 from malpy.model.traits import Trait
 from malpy.smt import hints
 from malpy.smt.circuits import Fact, denial, some

@@ -7,8 +7,8 @@ the greys, and one for each colour. A token in none of those is a monkey whose c
 import re
 from functools import lru_cache
 
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
+from malpy.board.tokens import COLOURS, Board, Token
 
 _MARKED = (Token.GREY, *COLOURS)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from malpy.board.field import bits
+from malpy.board.tokens import Board, Token
 from malpy.checker.packing import packing_of
-from malpy.model.board import Board, Token
-from malpy.model.field import bits
 from malpy.model.position import Position, Seats
 from malpy.model.rules import Rules
 from malpy.model.traits import is_as_printed

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import anywhere
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import piece_faults, start_endings
 from malpy.deduction.draws import allowed_draws, every_draw, seats_matter
-from malpy.model.board import Token
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules

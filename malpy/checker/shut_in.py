@@ -5,6 +5,7 @@ Its boards write `m` for every token that is not of a colour shown, a grey too, 
 
 from collections.abc import Callable
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure, invalid
 from malpy.checker.entries import read_entries
 from malpy.checker.packing import packing_of
@@ -12,7 +13,6 @@ from malpy.checker.question import Case
 from malpy.checker.wanted import conjuncts
 from malpy.deduction.counting import start_endings
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.moment import Action
 from malpy.model.rows import open_rows
 from malpy.model.traits import Trait

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from malpy.board.field import bits, bits_of
+from malpy.board.tokens import Token
 from malpy.checker.entries import ends_of
 from malpy.checker.judge import Judge
 from malpy.checker.palette import HIDDEN
 from malpy.deduction.counting import first_totals, start_endings, was_a_grey_turned_away
 from malpy.deduction.regions import regions
-from malpy.model.board import Token
-from malpy.model.field import bits, bits_of
 from malpy.model.position import Last, Position
 
 

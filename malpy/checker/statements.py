@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from malpy.checker.certificate import invalid
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds, holds_in_match, is_met_in
 from malpy.conditions.reading import read_condition
+from malpy.model.evaluation import holds, holds_in_match, is_met_in
 from malpy.model.game import Game
 from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules

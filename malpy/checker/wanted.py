@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from malpy.board.field import bits_of
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.entries import ANY_TURN, ends_of
 from malpy.checker.judge import Judge
 from malpy.checker.palette import HIDDEN, Palette
 from malpy.checker.question import Case
 from malpy.conditions.condition import Condition, Term
-from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import allowed_totals
 from malpy.deduction.hidden_colours import share_out
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import bits_of
+from malpy.model.evaluation import holds
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
 from malpy.model.traits import Trait, is_as_printed

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import z3
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
 from malpy.claims.context import Context
@@ -17,7 +18,6 @@ from malpy.claims.reaching import CHECKED
 from malpy.claims.token_induction import Invariant
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import grey_counts
-from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from malpy.board.tokens import Token
 from malpy.claims.context import Context
 from malpy.claims.outcome import FailedStep, Outcome, proved, unknown
 from malpy.claims.reaching import COUNTING, HINTS
 from malpy.claims.stated.unmet import all_seatings
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import Truth, at_most, count
-from malpy.model.board import Token
 from malpy.model.position import Seats
 from malpy.reach.properties import counting_fact
 from malpy.smt import hints

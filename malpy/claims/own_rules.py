@@ -34,7 +34,7 @@ def _makes_a_difference(rule_id: str, context: Context) -> Outcome:
 
 
 def _difference(position: Position, rules: Rules, without: Rules) -> Message:
-    if (winner := moving.winner_in(position, rules)) != moving.winner_in(position, without):
+    if (winner := moving.winner(position, rules)) != moving.winner(position, without):
         return message("findings.wins_by_it", winner=winner and winner.label)
     ours, theirs = (moving.legal_moves(position, each) for each in (rules, without))
     barred = [move for move in theirs if move not in ours]

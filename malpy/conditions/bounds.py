@@ -1,8 +1,8 @@
 """Values of which only the least and the most are known. They show what a clause settles in advance."""
 
+from malpy.board.field import Outline
 from malpy.conditions import logic
 from malpy.conditions.logic import Fields, Number, Truth, Unknown
-from malpy.model.field import Outline
 
 
 class Between(Unknown):

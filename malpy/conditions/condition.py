@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from functools import cached_property
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions.meaning import Meaning, meaning_of
 from malpy.conditions.term import Sort as Sort
 from malpy.conditions.term import Term as Term
-from malpy.model.board import COLOURS, Token
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ which is why a proof is about the code that referees.
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, TypeAlias
 
-from malpy.model.field import Outline
+from malpy.board.field import Outline
 
 Truth: TypeAlias = Any
 Fields: TypeAlias = Any

@@ -4,10 +4,10 @@ import random
 from collections.abc import Collection
 from functools import reduce
 
+from malpy.board.tokens import COLOURS
 from malpy.conditions.condition import Decision
 from malpy.conditions.reading import ALL_NAMES, CLAUSES_THAT_TAKE, NAMES, TOKENS, HasLayout
 from malpy.conditions.term import Sort
-from malpy.model.board import COLOURS
 
 _COLOURS = [name for name, token in TOKENS.items() if token in COLOURS]
 _OF_THE_JUMP = ("origin", "over", "landing")

@@ -4,13 +4,13 @@ import ast
 import re
 from typing import Protocol
 
+from malpy.board.field import Field, fields_between
+from malpy.board.layout import Layout
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions.condition import Condition, Decision
 from malpy.conditions.syntax import NESTING_LIMIT, Syntax
 from malpy.conditions.term import Sort, Term
 from malpy.conditions.words import ConditionError, Word
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field, fields_between
-from malpy.model.layout import Layout
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError, nearest_of
 from malpy.support.messages import Message, message

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from malpy.model.board import Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 
 
 class Sort(StrEnum):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from malpy.model.board import COLOURS, Token
+from malpy.board.tokens import COLOURS, Token
 from malpy.model.position import Seats
 
 MOST_CASES = 2000

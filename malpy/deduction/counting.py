@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from malpy.board.field import fields_between
+from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.regions import regions
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import fields_between
 from malpy.model.move import Jump
 from malpy.model.placement import check_leaders
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats

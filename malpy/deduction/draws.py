@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 
+from malpy.board.tokens import Token
 from malpy.deduction.counting import (
     faults,
     piece_faults,
 )
-from malpy.model.board import Token
 from malpy.model.placement import all_draws, leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS, Rules

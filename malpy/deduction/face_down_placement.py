@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.move import Place
 from malpy.model.placement import Placement
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.clues import GOES_ON, Clues, ColourCase, EndingClue
 from malpy.deduction.counting import faults, grey_counts
 from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
 from malpy.model.history import History
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import Placement
@@ -82,7 +82,7 @@ class FaceDownRound(Round):
             return frozenset(ending.winner for ending in self.clues.endings) or frozenset({None})
         # The other wins read no colours, so one colouring for each ending shows who wins first.
         colourings = map(self.coloured, {case.ending: case for case in self.clues.cases}.values())
-        return frozenset(moving.winner_in(each, self.rules) for each in [*colourings] or [self.position])
+        return frozenset(moving.winner(each, self.rules) for each in [*colourings] or [self.position])
 
     @property
     def winner(self) -> Token | None:

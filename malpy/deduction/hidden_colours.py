@@ -6,9 +6,9 @@ They matter only to the printed win. Rules that read the colours in any other wa
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.deduction.counting import grey_counts
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 

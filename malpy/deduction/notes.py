@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.counting import faults
 from malpy.deduction.draws import assume, every_draw, seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.model.board import COLOURS, Token
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rules import Rules
 from malpy.support.errors import Reason

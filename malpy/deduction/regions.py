@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from malpy.model.board import Token
-from malpy.model.field import Field, bits
+from malpy.board.field import Field, bits
+from malpy.board.tokens import Token
 from malpy.model.moment import Moment
 from malpy.model.position import Position
 from malpy.model.referee import Referee

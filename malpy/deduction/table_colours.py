@@ -1,9 +1,9 @@
 """The colours that each monkey of a match can have, and the refusal of a colour that cannot be right."""
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.clues import GOES_ON
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
 from malpy.model.placement import Placement
 from malpy.model.round import Round
 from malpy.support.errors import IllegalMoveError

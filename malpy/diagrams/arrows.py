@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from malpy.board.field import DIRECTIONS, Direction, Field, bits_of, fields_ahead
+from malpy.board.tokens import Token
 from malpy.diagrams.geometry import point, token_point, xy
 from malpy.diagrams.refereeing import before_last_jump, position_shown
 from malpy.diagrams.theme import paint
 from malpy.diagrams.tokens import DARK, HEAD, INKS, stamped
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Direction, Field, bits_of, fields_ahead
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Pattern
 from malpy.model.rows import rows_of

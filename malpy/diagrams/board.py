@@ -7,13 +7,13 @@ from functools import lru_cache
 from html import escape
 from textwrap import wrap
 
+from malpy.board.field import DIRECTIONS, Field, Outline, fields_ahead
+from malpy.board.tokens import Token
 from malpy.diagrams.arrows import arrows_svg, ban_svg, barred_svg, entering_greys_svg
 from malpy.diagrams.description import caption, describe, turn_and_ban, usual_title
 from malpy.diagrams.geometry import FOREST_ROUNDING, Viewport, forest_corners, frame, point, token_point, xy
 from malpy.diagrams.theme import STYLE, paint
 from malpy.diagrams.tokens import doubts_svg, stamped, tokens_svg
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, Outline, fields_ahead
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules

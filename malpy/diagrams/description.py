@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.diagrams.refereeing import banned, position_shown
 from malpy.diagrams.tokens import OPEN
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
@@ -25,7 +25,7 @@ class TurnAndBan(NamedTuple):
 def turn_and_ban(pattern: Pattern, rules: Rules, *, turn: bool, ban: bool) -> TurnAndBan:
     position = position_shown(pattern, rules)
     barred = banned(position, rules) if ban else None
-    if not turn or (pattern.seats and not pattern.open_fields and moving.winner_in(position, rules)):
+    if not turn or (pattern.seats and not pattern.open_fields and moving.winner(position, rules)):
         return TurnAndBan(None, None, barred)
     seated = dict(enumerate(pattern.seats or (), 1)).get(pattern.turn or 0)
     return TurnAndBan(pattern.turn, pattern.mover or seated, barred)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from malpy.board.field import Field
+from malpy.board.layout import Layout
 from malpy.deduction.draws import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.refereeing import with_some_grey
-from malpy.model.field import Field
 from malpy.model.game import Game
-from malpy.model.layout import Layout
 from malpy.model.move import Escape, Move
 from malpy.model.moving import first_jumps
 from malpy.model.position import Pattern

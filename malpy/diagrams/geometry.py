@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from malpy.model.field import DIRECTIONS, Field, Outline
+from malpy.board.field import DIRECTIONS, Field, Outline
 
 FIELD_WIDTH = 52
 ROW_HEIGHT = 45

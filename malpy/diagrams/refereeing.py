@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from malpy.board.field import Field
 from malpy.model import moving
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.model.referee import BAN

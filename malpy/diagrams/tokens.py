@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from malpy.board.tokens import Token
 from malpy.diagrams.geometry import xy
 from malpy.diagrams.theme import paint
-from malpy.model.board import Token
 from malpy.support.messages import Language
 
 OPEN = "_"

@@ -1,9 +1,9 @@
 """Whether the colours of face-down monkeys can change the number of move sequences."""
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.deduction.hidden_colours import colourings
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.move import Escape
 from malpy.model.position import Position
 from malpy.model.rules import Rules

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.board.layout import Layout
 from malpy.deduction.counting import Totals
 from malpy.kernel import needs
 from malpy.kernel.compiling import Array, entry, helper
@@ -22,7 +23,6 @@ from malpy.kernel.ranks import binomials
 from malpy.kernel.references import by_reference
 from malpy.kernel.situations import Situation, face_down
 from malpy.kernel.wide_words import first_bit, lowest, size
-from malpy.model.layout import Layout
 from malpy.model.position import usual_seats
 from malpy.model.rules import Rules
 from malpy.support.budget import require_memory

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions.condition import Clause, Decision
 from malpy.conditions.term import Sort, Term
 from malpy.kernel.compiling import Array, helper, large_helper
@@ -15,7 +16,6 @@ from malpy.kernel.grid import Fields, Places, WordGrid, near, single
 from malpy.kernel.references import by_reference
 from malpy.kernel.situations import Situation, colour_on, troop
 from malpy.kernel.wide_words import as_number, as_wide, load, scratch, size, wide_array
-from malpy.model.board import COLOURS, Token
 from malpy.model.position import Seats
 from malpy.model.rules import Rules
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.board.field import Field
+from malpy.board.layout import Layout
 from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.grid import Fields, Places
 from malpy.kernel.halves import Halves, cut_in_two, departures, fields_of, halves, index_of, join, number_sets
 from malpy.kernel.ranks import require_indexable
 from malpy.kernel.references import by_reference
 from malpy.kernel.wide_words import first_bit, size
-from malpy.model.field import Field
-from malpy.model.layout import Layout
 from malpy.support.budget import require_memory
 
 Tick = Callable[[float], None]

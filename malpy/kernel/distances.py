@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from malpy.model.drawing import drawing_of
-from malpy.model.field import Field, Symmetry
-from malpy.model.layout import Layout
+from malpy.board.drawing import drawing_of
+from malpy.board.field import Field, Symmetry
+from malpy.board.layout import Layout
 from malpy.support.cache import Cache
 
 # Further than this, or never reached.
@@ -25,7 +25,9 @@ FAR = 255
 # So many take two cores about a minute.
 MOST_ENTRIES = 250_000_000
 
-TABLES = Cache("distances", rests_on=("malpy.kernel", "malpy.model", "malpy.spec"), most_bytes=2**30)
+TABLES = Cache(
+    "distances", rests_on=("malpy.kernel", "malpy.board", "malpy.model", "malpy.spec"), most_bytes=2**30
+)
 
 _CHUNK = 11
 _WIDEST_PART = 2 * _CHUNK

@@ -7,6 +7,8 @@ from itertools import product
 
 import numpy as np
 
+from malpy.board.field import Field, bits_of
+from malpy.board.tokens import Token
 from malpy.conditions.condition import Clause
 from malpy.kernel.bytecode import ClauseCompiler, colours_in_order
 from malpy.kernel.compiling import Array
@@ -14,8 +16,6 @@ from malpy.kernel.grid import NOWHERE, WAYS, Places
 from malpy.kernel.lister import ALLOWED, ASK, BARRED, ESCAPE, GREY, KIND, Lister, most_parts
 from malpy.kernel.situations import WORDS, packed
 from malpy.kernel.wide_words import wide, wide_array
-from malpy.model.board import Token
-from malpy.model.field import Field, bits_of
 from malpy.model.moment import Moment
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position, Seats

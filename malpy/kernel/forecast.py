@@ -4,11 +4,11 @@ import random
 from collections.abc import Sequence
 from math import comb
 
+from malpy.board.field import Field, bits, bits_of
+from malpy.board.layout import Layout
 from malpy.kernel.halves import BYTES_A_WORD, cut_in_two, fillings
 from malpy.kernel.ranks import require_indexable
 from malpy.kernel.shuffles import bytes_a_row
-from malpy.model.field import Field, bits, bits_of
-from malpy.model.layout import Layout
 from malpy.model.rows import open_rows
 from malpy.support.budget import free_memory, require_memory
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.board.field import DIRECTIONS, Field, Outline
+from malpy.board.layout import Layout
 from malpy.kernel.compiling import Array, helper
 from malpy.kernel.references import by_reference
 from malpy.kernel.wide_words import WIDTHS, first_bit, lowest, rotated, wide
-from malpy.model.field import DIRECTIONS, Field, Outline
-from malpy.model.layout import Layout
 
 # A set of fields, in compiled code.
 Fields = int

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.board.field import Field
+from malpy.board.layout import Layout
 from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.grid import WAYS, Fields, Places, WordGrid, row_from, single
 from malpy.kernel.ranks import as_word, binomials, rank, require_indexable, subsets
 from malpy.kernel.references import by_reference
 from malpy.kernel.wide_words import first_bit, size
-from malpy.model.field import Field
-from malpy.model.layout import Layout
 from malpy.support.budget import require_memory
 
 _WORDS_AT_A_TIME = 200_000

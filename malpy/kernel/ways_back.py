@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from malpy.board.field import Field
 from malpy.kernel import needs
 from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.detours import SetUps, may_need_no_detour, moves_needed, useful_marks
@@ -44,7 +45,6 @@ from malpy.kernel.wide_words import (
     wide_array,
     wide_zeros,
 )
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import usual_seats
 from malpy.model.rules import Rules

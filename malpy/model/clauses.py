@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from malpy import specification
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.conditions.bounds import between, ends
 from malpy.conditions.condition import Clause, Decision
 from malpy.conditions.logic import NOWHERE, Fields, all_of
 from malpy.conditions.reading import read_clause
-from malpy.model.board import Token
-from malpy.model.layout import Layout
 from malpy.model.own_rules import OwnRule, OwnRuleError
 from malpy.model.traits import braced
 from malpy.specification import SettingValue

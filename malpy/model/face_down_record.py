@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.model.move import Escape, Jump, Place
 from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.support.errors import InputError

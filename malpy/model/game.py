@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import accumulate
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.face_down_record import face_down
 from malpy.model.match import Match
 from malpy.model.move import Move, Place

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.enforcement import enforces
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement, check_leaders

@@ -1,7 +1,7 @@
 """The words of the condition language that speak of a match, and what all words mean during a placement."""
 
+from malpy.board.tokens import Token
 from malpy.conditions.logic import FALSE, TRUE, Number, Truth, any_of, are_equal, at_most, number_if
-from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.moving import referee_of
 from malpy.model.placement import Hands, Placement

@@ -7,10 +7,10 @@ they are. `referee` is the other half, and says which moves are legal.
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from malpy.board.field import Outline
+from malpy.board.tokens import Token
 from malpy.conditions.logic import NOWHERE, Fields, Truth, any_of, choose, has_any
-from malpy.model.board import Token
 from malpy.model.enforcement import enforces
-from malpy.model.field import Outline
 from malpy.model.position import Seats
 
 

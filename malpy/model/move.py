@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from malpy.model.board import Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from malpy.board.field import Field, Outline, bits
+from malpy.board.tokens import Board, Token
 from malpy.conditions.logic import FALSE, NOWHERE, TRUE
-from malpy.model.board import Board, Token
-from malpy.model.field import Field, Outline, bits
 from malpy.model.moment import Action, Moment, Row
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last, Position
@@ -57,7 +57,7 @@ def move_of(action: Action, outline: Outline) -> Move:
     return Escape(origin, outline.field_at(action.grey) if action.grey else None, tuple(via))
 
 
-def winner_in(position: Position, rules: Rules) -> Token | None:
+def winner(position: Position, rules: Rules) -> Token | None:
     """While a colour is unknown, nobody is known to have won by a clause that reads the colours."""
     referee = referee_of(position, rules)
     return position.seats[referee.winners.index(TRUE)] if referee.is_won else None

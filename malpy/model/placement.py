@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 
 from malpy import specification
-from malpy.model.board import COLOURS, Board, Token
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.model.enforcement import enforces
 from malpy.model.move import Place
 from malpy.model.position import Seats

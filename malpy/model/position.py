@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.model.move import Jump
 
 Seats = tuple[Token, ...]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.move import Place
 from malpy.model.own_rule_lines import as_line
 from malpy.model.position import Pattern, Seats

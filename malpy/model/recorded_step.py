@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.move import Escape, Move, Place
 
 

@@ -8,6 +8,7 @@ what they are.
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from malpy.board.tokens import Token
 from malpy.conditions.condition import Clause
 from malpy.conditions.logic import (
     FALSE,
@@ -24,7 +25,6 @@ from malpy.conditions.logic import (
     is_within,
     truth,
 )
-from malpy.model.board import Token
 from malpy.model.enforcement import enforces
 from malpy.model.moment import NO_JUMP, Action, Moment, Row
 from malpy.model.rows import rows_to_try

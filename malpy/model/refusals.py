@@ -1,9 +1,9 @@
 """Puts into words why the referee does not allow a move. Nothing here decides whether it is legal."""
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.conditions.condition import Clause
 from malpy.conditions.logic import TRUE
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.moment import Row
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.referee import BAN, Referee

@@ -5,10 +5,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.enforcement import enforces
-from malpy.model.field import Field
 from malpy.model.history import History
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import Placement
@@ -50,7 +50,7 @@ class Round:
 
     @cached_property
     def winner(self) -> Token | None:
-        return moving.winner_in(self.position, self.rules)
+        return moving.winner(self.position, self.rules)
 
     @cached_property
     def state(self) -> State:

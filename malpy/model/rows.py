@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from malpy.board.field import DIRECTIONS, Outline, bits, fields_ahead
+from malpy.board.tokens import Token
 from malpy.conditions.logic import NOWHERE
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Outline, bits, fields_ahead
 from malpy.model.moment import Moment, Row
 from malpy.model.move import Escape, Jump
 

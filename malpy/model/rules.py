@@ -6,13 +6,13 @@ from functools import cache, cached_property
 from typing import Any, Literal
 
 from malpy import specification
+from malpy.board.drawing import read_drawing
+from malpy.board.field import Field, Symmetry
+from malpy.board.layout import Layout, hexagon_layout
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.conditions.condition import Clause, Decision
-from malpy.model.board import COLOURS, Board, Token
 from malpy.model.clauses import clauses_in_force, fields_ever_allowed
-from malpy.model.drawing import read_drawing
 from malpy.model.enforcement import enforces
-from malpy.model.field import Field, Symmetry
-from malpy.model.layout import Layout, hexagon_layout
 from malpy.model.own_rules import OwnRule, own_rules_from
 from malpy.model.position import Seats
 from malpy.model.settings import all_checked, as_hexagon_if_it_is_one, listed_fields, overlaid, spelled

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from malpy import specification
-from malpy.model.drawing import drawing_of, read_drawing
-from malpy.model.field import Field
-from malpy.model.layout import Layout, hexagon_layout
+from malpy.board.drawing import drawing_of, read_drawing
+from malpy.board.field import Field
+from malpy.board.layout import Layout, hexagon_layout
 from malpy.specification import HEXAGON_SETTINGS, Setting, SettingValue
 from malpy.specification import spelled as spelled
 from malpy.support.errors import InputError, choices_hint

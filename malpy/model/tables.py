@@ -6,9 +6,9 @@ The skeleton is run on bounds: it is told the row, and of the rest of the board 
 from enum import IntEnum
 from functools import lru_cache
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions.bounds import MAYBE, between, ends
 from malpy.conditions.logic import NOWHERE
-from malpy.model.board import COLOURS, Token
 from malpy.model.moment import Moment, Row
 from malpy.model.position import Seats
 from malpy.model.referee import Referee

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from malpy.model.board import Token
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.model.enforcement import enforces
-from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.placement import Placement
 from malpy.model.position import Position

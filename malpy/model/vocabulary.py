@@ -4,9 +4,9 @@ unknown.
 
 from typing import TYPE_CHECKING
 
+from malpy.board.field import Outline
+from malpy.board.tokens import Token
 from malpy.conditions.logic import FALSE, Fields, Number, Truth, any_of, count, has_any, is_empty, number_if
-from malpy.model.board import Token
-from malpy.model.field import Outline
 from malpy.model.moment import NO_JUMP, Row
 
 if TYPE_CHECKING:

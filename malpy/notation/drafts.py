@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from malpy.model.board import COLOURS, Token
+from malpy.board.tokens import COLOURS, Token
 from malpy.model.move import Place
 from malpy.model.record import RecordedRound, RecordedStep
 from malpy.model.recorded_step import Mover, Name

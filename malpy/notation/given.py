@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from malpy.board.field import Outline
+from malpy.board.tokens import Token
 from malpy.deduction.draws import assume
-from malpy.model.board import Token
-from malpy.model.field import Outline
 from malpy.model.move import Move, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules

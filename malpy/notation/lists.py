@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from malpy.model.board import Token
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.notation.cleaning import TextLine
 from malpy.notation.mentions import is_sentence
 from malpy.notation.rows import Signs

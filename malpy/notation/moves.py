@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Outline
-from malpy.model.layout import Layout
+from malpy.board.field import Outline
+from malpy.board.layout import Layout
+from malpy.board.tokens import COLOURS, Token
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.recorded_step import Mover, RecordedStep
 from malpy.notation.cleaning import TextLine, content_lines, skip

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
 from malpy.notation.cleaning import TextLine
 from malpy.notation.footer import rules_in_footer
 from malpy.notation.mentions import is_sentence

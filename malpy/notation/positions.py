@@ -2,7 +2,7 @@
 
 import re
 
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note

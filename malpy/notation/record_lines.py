@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
 from malpy.notation.addresses import with_addresses_read
 from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines
 from malpy.notation.mentions import topic_of

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
 from malpy.model.move import Place
 from malpy.model.position import usual_seats
 from malpy.model.record import Record, RecordedRound, RecordedStep

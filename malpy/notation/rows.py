@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from malpy import specification
-from malpy.model.board import Token
-from malpy.model.drawing import column_of
-from malpy.model.field import ROW_LETTERS, Field, hexagon
-from malpy.model.layout import Layout
+from malpy.board.drawing import column_of
+from malpy.board.field import ROW_LETTERS, Field, hexagon
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import named_rules
 from malpy.notation.cleaning import TextLine

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from malpy import specification
-from malpy.model.drawing import DrawingError
+from malpy.board.drawing import DrawingError
 from malpy.model.own_rules import OwnRuleError, own_rules_from
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import checked, overlaid, setting_named

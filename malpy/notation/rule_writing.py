@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator
 
 from malpy import specification
+from malpy.board.drawing import drawing_of
 from malpy.conditions.condition import Decision
-from malpy.model.drawing import drawing_of
 from malpy.model.own_rule_lines import as_table
 from malpy.model.own_rules import OwnRule
 from malpy.model.rules import Rules

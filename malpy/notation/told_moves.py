@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.recorded_step import Mover, Name
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
 from malpy.notation.vocabulary import COLOUR, HEDGE, SEAT, colour_in, number_in

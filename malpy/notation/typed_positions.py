@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from malpy.model.layout import Layout
+from malpy.board.layout import Layout
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.addresses import with_addresses_read

@@ -5,7 +5,7 @@ The patterns are for text in lower case, without diacritics or apostrophes: "Yel
 
 import re
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 
 _COLOUR_STEMS = {
     Token.RED: ("red", "czerwon"),

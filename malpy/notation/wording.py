@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import groupby
 
 from malpy import specification
+from malpy.board.field import DIRECTIONS, Direction, Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions.condition import Decision
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.placement import leader_tokens
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.support.errors import InputError, choices_hint

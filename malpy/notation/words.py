@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from malpy import specification
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import Field
-from malpy.model.layout import Layout
+from malpy.board.field import Field
+from malpy.board.layout import Layout
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.model.move import Escape, Jump
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Seats, usual_seats

@@ -6,9 +6,9 @@ from functools import partial
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
+from malpy.board.tokens import Token
 from malpy.conditions.words import ConditionError
 from malpy.diagrams.tokens import icon_svg
-from malpy.model.board import Token
 from malpy.page.conditions import slip_json
 from malpy.page.document import page_html
 from malpy.page.headers import with_headers

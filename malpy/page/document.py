@@ -3,10 +3,10 @@
 from flask import render_template
 from markupsafe import Markup
 
+from malpy.board.tokens import COLOURS
 from malpy.conditions.words import LENGTH_LIMIT
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.tokens import icon_svg
-from malpy.model.board import COLOURS
 from malpy.model.rules import Rules
 from malpy.page.conditions import EXAMPLES, SCOPES, VOCABULARY
 from malpy.page.editing import EMPTY, PALETTE, empty_table, first_table

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import cycle
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import OPEN
-from malpy.model.board import COLOURS, Token
 from malpy.model.match import Match
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Mapping
 from dataclasses import replace
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.match import Match
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Position, Seats, usual_seats

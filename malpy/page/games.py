@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from malpy.board.tokens import Board
 from malpy.diagrams.board import board_svg
-from malpy.model.board import Board
 from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.moving import after

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from malpy.board.tokens import Token
 from malpy.deduction.notes import board_notes, position_notes
-from malpy.model.board import Token
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules
 from malpy.notation.given import as_position

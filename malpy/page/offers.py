@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.refereeing import before_last_jump, landed, with_some_grey
 from malpy.diagrams.tokens import icon_svg
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump
 from malpy.model.record import RecordedStep

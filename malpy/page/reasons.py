@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.diagrams.board import board_svg
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.model.rules import Rules
 from malpy.notation.wording import rule_title

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from malpy.board.tokens import Token
 from malpy.diagrams.tokens import icon_svg
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.model.placement import Placement

@@ -6,7 +6,7 @@ from functools import partial
 
 from flask import request
 
-from malpy.model.board import COLOURS
+from malpy.board.tokens import COLOURS
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.given import as_move, as_pattern

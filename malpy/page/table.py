@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from malpy.board.field import Field
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.geometry import FIELD_WIDTH, frame, point
-from malpy.model.field import Field
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.page.rules_in_words import rules_json

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
+from malpy.board.tokens import Board, Token
 from malpy.checker.question import start_fault
 from malpy.deduction.draws import allowed_draws
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import icon_svg
-from malpy.model.board import Board, Token
 from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from malpy.board.tokens import Token
 from malpy.deduction.draws import assume
 from malpy.diagrams.refereeing import position_shown
-from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.moving import first_jumps
 from malpy.model.placement import leader_tokens

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from malpy.board.field import Field
 from malpy.checker.certificate import Certificate
 from malpy.checker.question import Question
-from malpy.model.field import Field
 from malpy.model.game import Game
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules

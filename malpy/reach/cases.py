@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from malpy.board.tokens import COLOURS
 from malpy.checker.completions import Completions
 from malpy.checker.question import Case
 from malpy.conditions.condition import Condition, Term
-from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import Totals, allowed_totals, escapes_can_be_counted, first_totals
-from malpy.model.board import COLOURS
+from malpy.model.evaluation import holds
 from malpy.model.position import Last, Pattern, Position
 from malpy.model.traits import Trait
 

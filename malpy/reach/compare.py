@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, cycle, islice, product
 
+from malpy.board.tokens import Token
 from malpy.checker.games import loop_start
 from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import first_standings
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.move import Move

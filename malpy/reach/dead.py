@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.history import History
 from malpy.model.position import Position
 from malpy.model.round import occurrence

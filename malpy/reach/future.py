@@ -3,8 +3,8 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure
-from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.traits import Trait
 from malpy.reach.cases import demands, is_anywhere

@@ -7,12 +7,12 @@ can be placed. So a search may ignore them, and leave it to this file to choose 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.question import Case
 from malpy.deduction.counting import colour_bounds
 from malpy.deduction.hidden_colours import share_out
 from malpy.model import moving
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import Field
 from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position

@@ -8,9 +8,9 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
+from malpy.board.field import Field
 from malpy.checker.certificate import Closure
 from malpy.checker.question import Case
-from malpy.model.field import Field
 from malpy.model.game import Game
 from malpy.model.traits import Trait
 from malpy.reach.target import Target, target_of

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 
+from malpy.board.tokens import Board, Token
 from malpy.checker.certificate import Certificate
 from malpy.checker.games import loop_start
 from malpy.checker.matches.rounds import RoundQuestion, ways_to_end
 from malpy.checker.matches.standings import Renaming, Standing
 from malpy.checker.matches.walk import MOST_ROUNDS, Chance, MatchWalk, Step
 from malpy.checker.question import Question
-from malpy.model.board import Board, Token
 from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.position import Position, Seats

@@ -9,10 +9,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice, product
 
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.question import Question
-from malpy.conditions.evaluation import holds
 from malpy.deduction.counting import Totals, allowed_totals, piece_faults
-from malpy.model.board import COLOURS, Board, Token
+from malpy.model.evaluation import holds
 from malpy.model.position import Pattern
 from malpy.reach.answer import Answer, Nearby, Verdict
 from malpy.reach.asking import answer

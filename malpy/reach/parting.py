@@ -23,7 +23,7 @@ _LAST_ENDS = ("last_origin", "last_landing")
 
 def part_at(position: Position, ours: Rules, theirs: Rules) -> bool:
     def ruling(rules: Rules) -> object:
-        return moving.winner_in(position, rules), set(moving.legal_moves(position, rules))
+        return moving.winner(position, rules), set(moving.legal_moves(position, rules))
 
     return ruling(ours) != ruling(theirs)
 

@@ -13,6 +13,7 @@ from itertools import chain, cycle, islice
 from math import comb
 from typing import TypeVar
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
 from malpy.checker.invariants import counted
@@ -22,7 +23,6 @@ from malpy.checker.question import Question
 from malpy.conditions.logic import Truth
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.move import Jump

@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from malpy.board.field import bits_of
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.question import Case, start_fault
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import allowed_totals
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import bits_of
+from malpy.model.evaluation import holds
 from malpy.model.game import Game
 from malpy.model.position import Position
 from malpy.model.traits import Trait

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.counting import piece_faults
 from malpy.deduction.draws import allowed_draws, assume
 from malpy.deduction.notes import plain_faults
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Place
 from malpy.model.placement import deal
 from malpy.model.position import Pattern, Seats

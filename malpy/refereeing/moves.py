@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.hidden_colours import colourings
 from malpy.deduction.notes import plain_faults
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.round import State

@@ -1,8 +1,8 @@
 """Playing from Python: a position from text, one move, or a whole match."""
 
+from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Move
 from malpy.model.placement import draw_leaders

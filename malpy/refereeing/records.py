@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from malpy.board.tokens import Token
 from malpy.deduction.clues import GOES_ON
 from malpy.deduction.counting import piece_faults
 from malpy.deduction.draws import assume
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement

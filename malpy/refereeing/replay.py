@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.deduction.counting import piece_faults
 from malpy.deduction.draws import seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
 from malpy.deduction.table_colours import as_monkey, possible_colours
-from malpy.model.board import Token
 from malpy.model.face_down_record import face_down
-from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.deduction.face_down_placement import placed_face_down
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.table_colours import possible_colours, turned_over
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Place
 from malpy.model.moving import legal_jumps, legal_moves

@@ -1,8 +1,8 @@
 """The parts that several outputs have in common. They become `$defs`."""
 
 from malpy import specification
+from malpy.board.tokens import COLOURS
 from malpy.conditions.condition import Decision
-from malpy.model.board import COLOURS
 from malpy.model.round import State
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.reach.answer import Verdict

@@ -6,7 +6,7 @@ A state on the way back has no last move, since the search has yet to choose one
 from collections.abc import Iterator
 from itertools import pairwise
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.moment import Row
 from malpy.model.traits import Trait
 from malpy.search.bitboard import PASS, BitMove, bits

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from malpy.model.board import Token
-from malpy.model.field import Field, bits_of
-from malpy.model.field import bits as bits
-from malpy.model.layout import Layout
+from malpy.board.field import Field, bits_of
+from malpy.board.field import bits as bits
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.model.moment import Row
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.rows import rays, rows_from

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from operator import getitem
 
-from malpy.model.field import Field
+from malpy.board.field import Field
 from malpy.search.bitboard import bits
 from malpy.search.states import Packed, StateSpace
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import combinations
 
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.conditions.logic import truth
 from malpy.deduction.hidden_colours import Bounds, share_out
-from malpy.model.board import COLOURS, Board, Token
 from malpy.model.moment import Moment
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from malpy.model.board import Board, Token
+from malpy.board.tokens import Board, Token
 from malpy.model.game import Game
 from malpy.model.move import Escape, Move
 from malpy.model.placement import Placement, draw_leaders

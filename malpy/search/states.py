@@ -10,10 +10,10 @@ from functools import cached_property
 from itertools import combinations, pairwise
 from typing import Any
 
+from malpy.board.field import Field, bits_of
+from malpy.board.tokens import Token
 from malpy.conditions.logic import Truth, truth
 from malpy.deduction.hidden_colours import colourings, lacks_a_troop
-from malpy.model.board import Token
-from malpy.model.field import Field, bits_of
 from malpy.model.moment import Moment, Row
 from malpy.model.move import Move
 from malpy.model.position import Last, Position, Seats, usual_seats

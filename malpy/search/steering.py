@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, Outline
+from malpy.board.field import DIRECTIONS, Field, Outline
+from malpy.board.tokens import Token
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Position
 from malpy.model.round import Round

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.search.best_first import best_first
 from malpy.search.bitboard import Geometry
 from malpy.search.states import Packed, Path, StateSpace

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from malpy.board.tokens import Token
 from malpy.conditions.condition import Clause
 from malpy.conditions.term import Sort, Term
-from malpy.model.board import Token
 from malpy.model.referee import Referee
 from malpy.model.vocabulary import Vocabulary
 from malpy.search.bitboard import bits

@@ -9,8 +9,8 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass
 from functools import cached_property
 
+from malpy.board.field import Field, Outline, bits
 from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, are_equal, count, number_if
-from malpy.model.field import Field, Outline, bits
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 

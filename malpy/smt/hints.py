@@ -7,6 +7,7 @@ The claim `the_solvers_hints_follow_from_the_rules` proves what is said of a mov
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from malpy.board.tokens import Token
 from malpy.conditions.logic import (
     FALSE,
     NOWHERE,
@@ -18,7 +19,6 @@ from malpy.conditions.logic import (
     has_any,
     is_empty,
 )
-from malpy.model.board import Token
 from malpy.model.position import Last
 from malpy.smt.circuits import Fact, alike, every, same_fields
 from malpy.smt.positions import SymbolicMove, SymbolicPosition

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import z3
 
-from malpy.model.field import DIRECTIONS, ROW_LETTERS, Direction, Field
+from malpy.board.field import DIRECTIONS, ROW_LETTERS, Direction, Field
 from malpy.model.rules import Rules
 from malpy.smt.terms import all_of, any_of, constant
 

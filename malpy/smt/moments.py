@@ -10,11 +10,11 @@ from itertools import count as serials
 
 import z3
 
+from malpy.board.field import DIRECTIONS, Outline
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions import logic
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, truth
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import DIRECTIONS, Outline
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Seats, usual_seats
 from malpy.smt.circuits import every, some

@@ -9,6 +9,8 @@ from copy import copy
 from functools import cached_property
 from itertools import starmap, zip_longest
 
+from malpy.board.field import bits, bits_of
+from malpy.board.tokens import Token
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import (
     FALSE,
@@ -25,8 +27,6 @@ from malpy.conditions.logic import (
     truth,
 )
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import bits, bits_of
 from malpy.model.moment import NO_JUMP, Action, Moment, Row
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Pattern, Position, Seats

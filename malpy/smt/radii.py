@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from malpy import specification
-from malpy.model.field import Field
+from malpy.board.field import Field
 from malpy.model.rules import Rules
 from malpy.support.errors import InputError
 

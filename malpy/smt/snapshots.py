@@ -6,9 +6,9 @@ from itertools import groupby, permutations
 
 import z3
 
+from malpy.board.field import Field
+from malpy.board.tokens import Board, Token
 from malpy.model import moving
-from malpy.model.board import Board, Token
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.round import Round

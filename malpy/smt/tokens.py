@@ -12,8 +12,8 @@ from functools import cached_property
 
 import z3
 
-from malpy.model.board import COLOURS
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS
 from malpy.model.rules import Rules
 from malpy.smt.leaps import Coordinates, Leap, Occupied, longest_row
 from malpy.smt.radii import greys_go_anywhere

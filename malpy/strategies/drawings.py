@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from malpy.model.drawing import MOST_COLUMNS, MOST_FIELDS, MOST_ROWS, MOST_STONES, drawing_of
-from malpy.model.field import DIRECTIONS, Point, outline_of
-from malpy.model.layout import Layout
+from malpy.board.drawing import MOST_COLUMNS, MOST_FIELDS, MOST_ROWS, MOST_STONES, drawing_of
+from malpy.board.field import DIRECTIONS, Point, outline_of
+from malpy.board.layout import Layout
 from malpy.strategies.picking import pick, some
 from malpy.support.arguments import as_count
 

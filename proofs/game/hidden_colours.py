@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, product
 
+from malpy.board.tokens import COLOURS
 from malpy.claims import Context, Outcome, guarantee, skipped, tested
 from malpy.deduction.counting import faults
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.model.board import COLOURS
 from malpy.model.game import Game, set_up
 from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Place

@@ -4,6 +4,7 @@ from collections import defaultdict
 from importlib import import_module
 from itertools import combinations
 
+from malpy.board.field import bits_of
 from malpy.claims import Context, Outcome, guarantee, skipped
 from malpy.claims.every_radius import widened
 from malpy.claims.properties import never
@@ -19,7 +20,6 @@ from malpy.conditions.logic import (
     is_empty,
     number_if,
 )
-from malpy.model.field import bits_of
 from malpy.model.moment import Action, Row
 from malpy.model.referee import BAN, Referee
 from malpy.reach.properties import Property

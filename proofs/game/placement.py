@@ -3,10 +3,10 @@
 from dataclasses import replace
 from itertools import product
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.statements import Statement
 from malpy.claims import Context, Outcome, guarantee, refuted, skipped, tested
 from malpy.claims.stated.deciding import decide
-from malpy.model.board import COLOURS, Token
 from malpy.model.match import Match
 from malpy.model.placement import draw_leaders
 from malpy.model.position import Seats

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from malpy.board.field import Symmetry, bits
 from malpy.claims import Context, Outcome, UndecidedError, exhausted, guarantee, refuted, tested
 from malpy.claims.properties import never
 from malpy.conditions.logic import Fields, Truth, any_of
-from malpy.model.field import Symmetry, bits
 from malpy.model.moment import Action, Moment, Row
 from malpy.model.referee import Referee
 from malpy.reach.properties import Property, played_to

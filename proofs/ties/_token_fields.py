@@ -11,6 +11,8 @@ from operator import invert
 
 import z3
 
+from malpy.board.field import DIRECTIONS, bits_of
+from malpy.board.tokens import Token
 from malpy.claims import Context, Outcome, refuted
 from malpy.conditions.logic import (
     FALSE,
@@ -24,8 +26,6 @@ from malpy.conditions.logic import (
     is_empty,
     is_within,
 )
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, bits_of
 from malpy.model.moment import Row
 from malpy.model.position import usual_seats
 from malpy.model.rows import rays

@@ -37,7 +37,7 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
         following = {
             now: [moving.after(now, move) for move in moving.legal_moves(now, rules)]
             for now in positions
-            if not moving.winner_in(now, rules)
+            if not moving.winner(now, rules)
         }
         future, budget = BoardsAhead(positions[0], rules), Budget(context.seconds_left)
         future.add([each for now, afters in following.items() for each in (now, *afters)])

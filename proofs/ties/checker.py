@@ -3,13 +3,13 @@
 import random
 from itertools import chain, pairwise
 
+from malpy.board.tokens import COLOURS
 from malpy.checker.certificate import InvalidError
 from malpy.checker.entries import ends_of
 from malpy.checker.judge import Judge
 from malpy.checker.links import turned
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.model import moving
-from malpy.model.board import COLOURS
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.search.playouts import playout, random_set_up
@@ -46,7 +46,7 @@ def is_found(rules: Rules, before: Position, after: Position, shown: str) -> boo
     except InvalidError:  # these rules let no colour be hidden
         judge = Judge(rules, before.seats, "".join(COLOURS), None)
     links, old, new = judge.links, judge.palette.number(before.board), judge.palette.number(after.board)
-    won = moving.winner_in(after, rules) is not None
+    won = moving.winner(after, rules) is not None
     backwards = (
         turned(rows) for board, rows in chain(links.escapes_back(new), links.jumps_back(new)) if board == old
     )

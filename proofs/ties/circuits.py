@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from malpy.claims import Context, Outcome, guarantee, proved, refuted, tested
-from malpy.conditions.evaluation import holds_across
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
+from malpy.model.evaluation import holds_across
 from malpy.model.position import Position, usual_seats
 from malpy.search.playouts import playout, random_set_up
 from malpy.smt import hints

@@ -7,13 +7,13 @@ from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
+from malpy.board.field import DIRECTIONS, Field, fields_ahead
+from malpy.board.tokens import Board, Token
 from malpy.checker.completions import Completions
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
 from malpy.deduction.counting import Totals, allowed_totals, faults, grey_counts, last_move_faults
 from malpy.deduction.regions import regions
 from malpy.model import moving
-from malpy.model.board import Board, Token
-from malpy.model.field import DIRECTIONS, Field, fields_ahead
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules

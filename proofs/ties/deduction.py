@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.claims import Context, Outcome, guarantee, refuted, skipped, tested
 from malpy.deduction.clues import EndingClue
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.table_colours import possible_colours
 from malpy.model import moving
-from malpy.model.board import COLOURS, Token
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement, draw_leaders

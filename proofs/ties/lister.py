@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import cycle, islice, product
 
 from malpy import specification
+from malpy.board.tokens import Board, Token
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.conditions.random_conditions import random_own_rules
 from malpy.deduction.counting import grey_counts
 from malpy.model import moving
-from malpy.model.board import Board, Token
 from malpy.model.move import Jump
 from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules, named_rules
@@ -80,7 +80,7 @@ def positions(rules: Rules, players: int, chance: random.Random) -> Iterator[Pos
 
 
 def _is_won(position: Position, rules: Rules) -> bool:
-    return moving.winner_in(position, rules) is not None
+    return moving.winner(position, rules) is not None
 
 
 def _models_links(space: StateSpace, position: Position, hidden: int = 0) -> set[Link]:

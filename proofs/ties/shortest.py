@@ -3,10 +3,10 @@
 import random
 from contextlib import suppress
 
+from malpy.board.tokens import Board, Token
 from malpy.checker.question import Case
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
 from malpy.kernel import needs
-from malpy.model.board import Board, Token
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.methods import shortest_backwards

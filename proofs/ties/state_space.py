@@ -3,12 +3,12 @@
 from collections import Counter
 from math import comb
 
+from malpy.board.field import bits_of
+from malpy.board.layout import Layout
+from malpy.board.tokens import Board, Token
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.explore.census.exact import PLAYERS, census, stages
 from malpy.kernel import needs
-from malpy.model.board import Board, Token
-from malpy.model.field import bits_of
-from malpy.model.layout import Layout
 from malpy.model.moving import is_stuck
 from malpy.model.placement import all_draws
 from malpy.model.rows import open_rows

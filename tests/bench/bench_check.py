@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.rules import named_rules
 
 LARGE = "m.m./...../m..m.m/...@..m/m....m/m...m/.m.m players=2"

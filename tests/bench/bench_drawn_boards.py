@@ -10,9 +10,9 @@ from collections import Counter
 
 from bench_possible import line
 
+from malpy.board.field import DIRECTIONS
+from malpy.board.tokens import Token
 from malpy.deduction.counting import grey_counts
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible

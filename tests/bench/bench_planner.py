@@ -20,7 +20,7 @@ from pathlib import Path
 from bench_shortest import possible_boards, prepare
 
 from malpy import possible
-from malpy.model.field import fields_between
+from malpy.board.field import fields_between
 from malpy.notation.rule_files import load_rules
 
 RULES = load_rules()

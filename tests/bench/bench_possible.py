@@ -16,7 +16,7 @@ from pathlib import Path
 
 from process_memory import mebibytes
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.possible import possible

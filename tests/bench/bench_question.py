@@ -12,8 +12,8 @@ from dataclasses import replace
 
 from bench_possible import island, line, uniform
 
+from malpy.board.tokens import Token
 from malpy.conditions.random_conditions import random_condition
-from malpy.model.board import Token
 from malpy.model.position import Position, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.possible import possible

@@ -20,8 +20,8 @@ from typing import NamedTuple
 
 from process_memory import mebibytes
 
+from malpy.board.field import fields_between
 from malpy.kernel.components import components, example
-from malpy.model.field import fields_between
 from malpy.model.rules import named_rules
 from malpy.search.bitboard import geometry
 

@@ -10,16 +10,16 @@ import pytest
 from drawn_boards import drawn
 from plain_search import random_house_rules
 
+from malpy.board.tokens import Token
 from malpy.checker.answers import check
 from malpy.checker.certificate import Certificate, Closure, anywhere
 from malpy.checker.links import Links
 from malpy.claims import Context
-from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import faults
 from malpy.model import moving
-from malpy.model.board import Token
+from malpy.model.evaluation import holds
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.proofs.ties.checker import the_checker_misses_no_move
 
@@ -70,7 +70,7 @@ def reached(rules, players, start=None):
 
 
 def is_won(position, rules):
-    return moving.winner_in(position, rules) is not None
+    return moving.winner(position, rules) is not None
 
 
 def shown(board, colours):

@@ -7,10 +7,10 @@ from drawn_boards import DRAWN
 
 from malpy.checker.certificate import anywhere
 from malpy.checker.formula import Remaining
-from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
+from malpy.model.evaluation import holds
 from malpy.model.position import Position, usual_seats
 from malpy.model.rules import named_rules
 from malpy.support.budget import Budget

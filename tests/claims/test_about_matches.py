@@ -13,9 +13,9 @@ from malpy.checker.matches.residuals import as_condition
 from malpy.checker.statements import FORMS, Statement
 from malpy.claims import Context
 from malpy.claims.stated.deciding import decide
-from malpy.conditions.evaluation import holds_in_match
 from malpy.conditions.random_conditions import random_match_condition
 from malpy.conditions.reading import read_condition
+from malpy.model.evaluation import holds_in_match
 from malpy.model.match import Match
 from malpy.model.placement import Placement, all_draws
 from malpy.model.round import State

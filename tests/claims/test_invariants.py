@@ -1,6 +1,7 @@
 import pytest
 import z3
 
+from malpy.board.tokens import Token
 from malpy.claims import (
     Context,
     Status,
@@ -8,7 +9,6 @@ from malpy.claims import (
     holds_in_sampled_games,
     own_invariants,
 )
-from malpy.model.board import Token
 from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 

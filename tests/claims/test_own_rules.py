@@ -8,12 +8,12 @@ import pytest
 from plain_claims import assert_decided_rightly, whole_game
 from plain_search import random_house_rules
 
+from malpy.board.tokens import Token
 from malpy.checker.statements import FORMS
 from malpy.claims import Context, holds_by_induction
 from malpy.claims.catalogue import catalogue
 from malpy.conditions.random_conditions import random_condition
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last
 from malpy.notation.rule_files import load_rules
@@ -36,7 +36,7 @@ def truths(rules):
     """Whether a game shows each claim: refutes the guarantee, or is the finding's yes."""
     roots, graph = whole_game(rules)
     steps = [(p, move, moving.after(p, move)) for p in graph for move in moving.legal_moves(p, rules)]
-    winners = {p: moving.winner_in(p, rules) for p in graph}
+    winners = {p: moving.winner(p, rules) for p in graph}
     no_ban = rules.changed(undo_ban="off")
     alive = {p for layer in nx.bfs_layers(graph.reverse(), [p for p in graph if winners[p]]) for p in layer}
     depth = {p: n for n, layer in enumerate(nx.bfs_layers(graph, roots)) for p in layer}
@@ -53,7 +53,7 @@ def truths(rules):
         return {(field.r % 2, field.q % 2) for field in position.board}
 
     def ruling(position, under):
-        return moving.winner_in(position, under), set(moving.legal_moves(position, under))
+        return moving.winner(position, under), set(moving.legal_moves(position, under))
 
     found = {
         "every_set_up_has_a_first_move": any(not graph.out_degree(p) for p in roots),

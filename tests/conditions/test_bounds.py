@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
+from malpy.board.field import outline_of
 from malpy.conditions import logic
 from malpy.conditions.bounds import MAYBE, Span, between, ends
-from malpy.model.field import outline_of
 
 LINE = outline_of([(0, 0), (0, 1), (0, 2)])
 SETS = [between(least, most) for least, most in product(range(8), repeat=2) if not least & ~most]

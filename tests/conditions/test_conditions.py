@@ -3,11 +3,11 @@ import random
 
 import pytest
 
-from malpy.conditions.evaluation import holds, move_meeting
+from malpy.board.tokens import Token
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.conditions.words import LENGTH_LIMIT, ConditionError
-from malpy.model.board import Token
+from malpy.model.evaluation import holds, move_meeting
 from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 from support import START, STUCK_BY_BAN, position

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 from drawn_boards import DRAWN
 
+from malpy.board.tokens import Token
 from malpy.deduction.counting import Totals, allowed_totals, faults, grey_counts, monkey_range
 from malpy.deduction.draws import every_draw
-from malpy.model.board import Token
 from malpy.model.position import Last, Pattern, usual_seats
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_pattern, as_position

@@ -6,10 +6,10 @@ from itertools import product
 
 import pytest
 
+from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.hidden_colours import colourings, share_out
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Escape
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import State

@@ -4,13 +4,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from malpy.board.field import DIRECTIONS, fields_ahead
+from malpy.board.tokens import COLOURS, Token
 from malpy.diagrams.arrows import arc, way_out
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.geometry import frame, point, token_point
 from malpy.diagrams.theme import COLOURS as THEME
 from malpy.diagrams.tokens import INKS, icon_svg
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import DIRECTIONS, fields_ahead
 from malpy.model.move import Escape, Jump, Pass
 from malpy.model.moving import legal_jumps
 from malpy.model.position import Pattern

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from house import HOUSES, house_rules
 
+from malpy.board.field import hexagon
 from malpy.diagrams.draw import draw
-from malpy.model.field import hexagon
 from malpy.model.game import Game
 from malpy.model.moving import legal_moves, refusal
 from malpy.notation.given import as_move

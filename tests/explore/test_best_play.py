@@ -32,7 +32,7 @@ def plain_values(root, rules):
     known = {
         each: ("win" if winner is now.seats[now.turn - 1] else "loss", 0)
         for each, now in positions.items()
-        if (winner := moving.winner_in(now, rules))
+        if (winner := moving.winner(now, rules))
     }
     for moves in count(1):
         found = {}

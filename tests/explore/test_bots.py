@@ -5,11 +5,11 @@ from random import Random
 import pytest
 from plain_search import random_house_rules
 
+from malpy.board.tokens import Token
 from malpy.explore.best_play.solve import solve
 from malpy.explore.simulation.bots import seated
 from malpy.explore.simulation.playing import BotTable
 from malpy.explore.simulation.simulate import simulate
-from malpy.model.board import Token
 from malpy.model.match import Match
 from malpy.model.move import Escape
 from malpy.model.placement import Placement

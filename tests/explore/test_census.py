@@ -12,11 +12,11 @@ from house import house_rules
 from plain_search import random_house_rules
 from small_boards import SMALL, random_rules
 
+from malpy.board.tokens import Token
 from malpy.explore.census.exact import census, stages
 from malpy.kernel.components import components
 from malpy.kernel.positions import count_by_components
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Jump
 from malpy.model.placement import all_draws
 from malpy.model.position import Last, Pattern, Position, usual_seats
@@ -143,7 +143,7 @@ def test_rules_of_ones_own_count_as_the_model_does(seed):
     seen = set()
     for now in waiting:
         key = now.board, now.seats, now.turn, moving.last_ends_read(now, rules)
-        if key not in seen and not moving.winner_in(now, rules):
+        if key not in seen and not moving.winner(now, rules):
             seen.add(key)
             boards.add(now.board.face_down())
             if not moving.referee_of(now, unbanned).can_jump:

@@ -50,7 +50,7 @@ def edges(any_graph):
 def assert_equal_to(result, plain):
     ours, rules = result.to_networkx(), result.rules
     ours = nx.relabel_nodes(ours, lambda name: node(as_position(name, rules), rules, result.turns))
-    winners = {n: moving.winner_in(each, rules) for n, each in plain.nodes(data="position")}
+    winners = {n: moving.winner(each, rules) for n, each in plain.nodes(data="position")}
     won = {n for n in plain if winners[n]}
     alive = {n for layer in nx.bfs_layers(plain.reverse(), won) for n in layer}
     dead = {n for n in plain if n not in alive and plain.out_degree(n)}
@@ -284,7 +284,7 @@ def test_an_ordinary_position_is_incomplete_but_gets_a_winning_line():
     end = position(START)
     for move in result.win.moves:
         end = moving.play(end, move, result.rules)
-    assert moving.winner_in(end, result.rules)
+    assert moving.winner(end, result.rules)
     assert (result.complete, result.winnable, result.win.shortest) == (False, "possible", False)
 
 

@@ -8,9 +8,9 @@ import pytest
 from house import HOUSES, house_rules
 from small_boards import POND, any_value, random_rules
 
+from malpy.board.tokens import Token
 from malpy.explore.perft import counts_in_model, perft
 from malpy.kernel.sequences import count_sequences
-from malpy.model.board import Token
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round
 from malpy.notation.rule_files import load_rules

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 from house import house_rules
 
+from malpy.board.tokens import Token
 from malpy.explore.census import sampling
 from malpy.explore.census.exact import census
 from malpy.explore.census.sampling import boards_by_greys, random_board, sample_census
-from malpy.model.board import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from malpy import specification, strategies
+from malpy.board.field import fields_between
 from malpy.interop.vectors.vectors import SOUGHT_CORNERS, vectors
-from malpy.model.field import fields_between
 from malpy.model.moving import legal_moves, moment_of
 from malpy.model.rows import open_rows
 from malpy.notation.given import as_move

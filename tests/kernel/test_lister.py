@@ -9,13 +9,13 @@ import pytest
 from numba.core.compiler import Compiler
 from plain_search import random_house_rules
 
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.kernel import compiling
 from malpy.kernel.encoding import encoding_of
 from malpy.kernel.lister import NOBODY, after, count_moves, list_parts, random_part, winner
 from malpy.kernel.situations import WORDS, get, put
 from malpy.kernel.wide_words import wide_zeros
 from malpy.model import moving
-from malpy.model.board import COLOURS, Board, Token
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
 from malpy.notation.rule_files import load_rules
@@ -61,7 +61,7 @@ def assert_as_the_model(now, rules):
     encoding = encoding_of(now, rules)
     situation = encoding.situations([now])
     _, won, counted, _ = parts_from(encoding, situation)
-    assert (None if won == NOBODY else now.seats[won]) is moving.winner_in(now, rules), (now, rules.to_json())
+    assert (None if won == NOBODY else now.seats[won]) is moving.winner(now, rules), (now, rules.to_json())
     if won == NOBODY:
         moves = moving.legal_moves(now, rules)
         due = Counter((move, encoding.situations([moving.after(now, move)]).tobytes()) for move in moves)

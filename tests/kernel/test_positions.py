@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from small_boards import any_value, random_rules
 
+from malpy.board.tokens import Token
 from malpy.explore.census.exact import stages
 from malpy.kernel import escapes, shuffles
 from malpy.kernel.boards import boards_in, count_by_enumeration
 from malpy.kernel.components import components, example, within
 from malpy.kernel.positions import count_by_components
 from malpy.kernel.stages import ALL, NONE, SOME, empty_stage
-from malpy.model.board import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict

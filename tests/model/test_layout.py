@@ -5,8 +5,8 @@ import pytest
 
 import malpy
 from malpy import specification
-from malpy.model.drawing import DrawingError, drawing_of, read_drawing
-from malpy.model.field import DIRECTIONS, fields_between
+from malpy.board.drawing import DrawingError, drawing_of, read_drawing
+from malpy.board.field import DIRECTIONS, fields_between
 from malpy.model.placement import all_draws
 from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules, read_rules

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Escape, Pass, Place

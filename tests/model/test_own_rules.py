@@ -7,9 +7,9 @@ from house import HOUSES, house_rules
 from small_boards import random_rules
 
 import malpy
+from malpy.board.tokens import Token
 from malpy.conditions.random_conditions import random_own_rules
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Escape, Jump, Pass
 from malpy.model.position import Position, usual_seats
 from malpy.model.round import Round, State
@@ -127,7 +127,7 @@ def test_only_the_ban_causes_a_pass():
 @pytest.mark.parametrize(("turn", "winner"), [(1, "b"), (2, "r"), (3, "y")])
 def test_of_several_seats_the_one_that_has_just_moved_wins(turn, winner):
     start = position(f"..../.ryb./.r..y./.b.@.r./.y..b./.ryb./.... players=3 turn={turn}")
-    assert moving.winner_in(start, with_rule(wins="escapes == 0")) == winner
+    assert moving.winner(start, with_rule(wins="escapes == 0")) == winner
 
 
 def test_a_win_by_stalemate_is_no_stalemate():

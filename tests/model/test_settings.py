@@ -3,7 +3,7 @@ import re
 import pytest
 
 from malpy import specification
-from malpy.model.field import hexagon
+from malpy.board.field import hexagon
 from malpy.model.rules import named_rules
 from malpy.notation.records import read_example, read_record
 from malpy.notation.wording import rule_text

@@ -14,10 +14,10 @@ import pytest
 
 import malpy.model
 from malpy import specification
+from malpy.board.field import DIRECTIONS, hexagon
+from malpy.board.tokens import Token
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.enforcement import ENFORCERS, enforces
-from malpy.model.field import DIRECTIONS, hexagon
 from malpy.model.game import Game
 from malpy.model.history import History
 from malpy.model.move import Pass
@@ -121,13 +121,16 @@ def imports_of(path):
 def test_the_model_rests_on_the_standard_library_alone():
     below = ["support/errors.py", "support/messages/__init__.py", "specification.py"]
     files = [
+        *(ROOT / "malpy/board").glob("*.py"),
         *(ROOT / "malpy/conditions").glob("*.py"),
         *(ROOT / "malpy/model").glob("*.py"),
         *(ROOT / "malpy" / file for file in below),
     ]
     imported = {tuple(name.split(".")[:2]) for file in files for name in imports_of(file)}
     foreign = {name for name in imported if name[0] not in sys.stdlib_module_names}
-    assert foreign == {("malpy", part) for part in ("conditions", "model", "support", "specification")}
+    assert foreign == {
+        ("malpy", part) for part in ("board", "conditions", "model", "support", "specification")
+    }
 
 
 def test_the_umpire_shares_no_code_with_the_model():

@@ -10,9 +10,9 @@ import z3
 from drawn_boards import drawn
 from misreadings.catalogue import build
 
+from malpy.board.tokens import Token
 from malpy.claims import Context
 from malpy.conditions.logic import are_equal, count, has_any
-from malpy.model.board import Token
 from malpy.model.moment import Moment
 from malpy.model.referee import Referee
 from malpy.proofs.ties.circuits import the_solvers_hints_follow_from_the_rules

@@ -8,8 +8,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from malpy import strategies
-from malpy.model.board import Board, Token
-from malpy.model.drawing import drawing_of, read_drawing
+from malpy.board.drawing import drawing_of, read_drawing
+from malpy.board.tokens import Board, Token
 from malpy.model.move import Escape, Jump, Pass
 from malpy.model.position import Last, Pattern, usual_seats
 from malpy.model.record import Record, RecordedRound, RecordedStep

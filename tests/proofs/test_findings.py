@@ -1,9 +1,9 @@
 import pytest
 
+from malpy.board.tokens import Token
 from malpy.claims import Context
 from malpy.claims.catalogue import catalogue, claims
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.round import State
 from malpy.notation.rule_files import load_rules
 from malpy.proofs.game import findings

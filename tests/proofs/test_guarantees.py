@@ -7,12 +7,12 @@ import z3
 from drawn_boards import DRAWN
 
 from malpy import specification
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.claims import Context, Status
 from malpy.claims.catalogue import catalogue, claims
 from malpy.claims.token_induction import Argument
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.layout import Layout
 from malpy.model.move import Escape
 from malpy.model.rules import BANANAS_IN_BOX
 from malpy.notation.rule_files import load_rules

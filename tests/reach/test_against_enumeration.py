@@ -7,9 +7,9 @@ from itertools import combinations, product
 
 import pytest
 
+from malpy.board.tokens import Board, Token
 from malpy.checker.answers import check
 from malpy.model import moving
-from malpy.model.board import Board, Token
 from malpy.model.move import Escape, Jump
 from malpy.model.moving import first_jumps
 from malpy.model.position import Last, Pattern, Position, usual_seats

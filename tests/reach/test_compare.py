@@ -31,9 +31,9 @@ def first_parting(a, b):
         following = set()
         for now in level:
             moves = moving.legal_moves(now, a)
-            if (set(moves), moving.winner_in(now, a)) != (
+            if (set(moves), moving.winner(now, a)) != (
                 set(moving.legal_moves(now, b)),
-                moving.winner_in(now, b),
+                moving.winner(now, b),
             ):
                 return length
             following.update(moving.after(now, move) for move in moves)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from plain_search import dead_nodes, future, node, scattered, small_rules
 
 from malpy import strategies
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.history import History
 from malpy.model.move import Jump
 from malpy.model.moving import after, legal_moves

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.answers import check
-from malpy.model.board import COLOURS, Board, Token
 from malpy.model.placement import all_draws
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules

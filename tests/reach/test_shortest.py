@@ -9,13 +9,13 @@ from itertools import combinations
 import pytest
 from small_boards import random_rules
 
+from malpy.board.tokens import Token
 from malpy.checker.question import Question
 from malpy.kernel import distance_building, distances, ways_back
 from malpy.kernel.distance_building import built_table
 from malpy.kernel.distances import numbering
 from malpy.kernel.ways_back import WaysBack
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach import asking, plan

@@ -9,18 +9,18 @@ import pytest
 from drawn_boards import drawn
 from plain_search import depths, random_house_rules, random_small_rules, set_ups
 
+from malpy.board.tokens import Token
 from malpy.checker.answers import check
 from malpy.checker.certificate import anywhere
 from malpy.checker.games import require_answer
 from malpy.checker.question import Question
-from malpy.conditions.evaluation import holds
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import faults
 from malpy.deduction.regions import regions
-from malpy.model.board import Token
+from malpy.model.evaluation import holds
 from malpy.model.move import Jump
-from malpy.model.moving import after, legal_jumps, legal_moves, winner_in
+from malpy.model.moving import after, legal_jumps, legal_moves, winner
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.model.round import occurrence
 from malpy.reach.asking import answer
@@ -163,7 +163,7 @@ def test_each_ending_that_find_looks_for(seed):
     rules = random_house_rules(3000 + seed).changed(repetition=0)
     reached = depths(set_ups(rules, 2), rules)
     following = {each: [after(each, move) for move in legal_moves(each, rules)] for each in reached}
-    graph, won = nx.DiGraph(following), [each for each in reached if winner_in(each, rules)]
+    graph, won = nx.DiGraph(following), [each for each in reached if winner(each, rules)]
     alive = {each for layer in nx.bfs_layers(graph.reverse(), won) for each in layer}
     alike = nx.relabel_nodes(graph, lambda position: occurrence(position, rules))
     endings = {

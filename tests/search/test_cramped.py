@@ -4,8 +4,8 @@ from itertools import islice
 import pytest
 from drawn_boards import DRAWN
 
+from malpy.board.tokens import Token
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Escape
 from malpy.notation.rule_files import load_rules
 from malpy.search.cramped import cramped_states

@@ -7,8 +7,8 @@ import pytest
 import z3
 from drawn_boards import drawn
 
+from malpy.board.field import hexagon
 from malpy.conditions import logic
-from malpy.model.field import hexagon
 from malpy.model.position import usual_seats
 from malpy.smt import hints
 from malpy.smt.circuits import Example, Fact, Variable, alike, field_set, same_fields

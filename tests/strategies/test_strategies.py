@@ -8,8 +8,8 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from malpy import specification
-from malpy.model.board import Token
-from malpy.model.drawing import read_drawing
+from malpy.board.drawing import read_drawing
+from malpy.board.tokens import Token
 from malpy.model.move import Escape, Pass
 from malpy.model.round import State
 from malpy.model.rules import named_rules

@@ -3,10 +3,10 @@
 from math import lcm
 from typing import NamedTuple
 
+from malpy.board.tokens import COLOURS
 from malpy.checker.matches.residuals import bounds_of, word_of
 from malpy.conditions.condition import Condition
 from malpy.conditions.term import Sort, Term
-from malpy.model.board import COLOURS
 from malpy.model.rules import Rules
 
 

@@ -10,12 +10,12 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.residuals import YES, Facts, LanguageWord, Residual, nothing_known
 from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import Renaming, Standing
 from malpy.conditions import logic
 from malpy.conditions.logic import FALSE, NOWHERE, Fields, Truth
-from malpy.model.board import COLOURS, Token
 from malpy.model.match_vocabulary import MatchVocabulary, PlacementVocabulary
 from malpy.model.moment import Moment
 from malpy.model.move import Place

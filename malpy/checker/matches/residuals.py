@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.conditions import logic
 from malpy.conditions.bounds import MAYBE, Between, Span
 from malpy.conditions.condition import Condition
 from malpy.conditions.meaning import SIGNS
 from malpy.conditions.term import Sort, Term
-from malpy.model.board import COLOURS, Token
 from malpy.model.rules import Rules
 
 _ENDLESS = 10**30

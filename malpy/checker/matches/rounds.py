@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.certificate import anywhere
 from malpy.checker.matches.residuals import YES, as_condition
 from malpy.checker.matches.standings import Renaming
 from malpy.checker.question import Question
 from malpy.conditions.term import Sort, Term
-from malpy.model.board import COLOURS, Token
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules

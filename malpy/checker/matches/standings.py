@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import permutations
 
+from malpy.board.tokens import Token
 from malpy.checker.matches.residuals import Facts, LanguageWord
 from malpy.conditions.logic import FALSE, truth
-from malpy.model.board import Token
 from malpy.model.match import champion_of, seats_after
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Seats

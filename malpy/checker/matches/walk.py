@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.cycles import RoundCycle
 from malpy.checker.matches.placements import Placements, empty_board_facts
 from malpy.checker.matches.residuals import YES, LanguageWord, Residual
@@ -20,7 +21,6 @@ from malpy.checker.matches.rounds import (
 from malpy.checker.matches.standings import Renaming, Standing, first_standings, renamings, standings
 from malpy.checker.question import Question
 from malpy.conditions.term import Sort, Term
-from malpy.model.board import COLOURS, Token
 from malpy.model.move import Place
 from malpy.model.position import Seats
 from malpy.model.traits import Trait

@@ -14,7 +14,7 @@ from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
 from malpy.claims.reaching import HINTS, LISTER
 from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds
+from malpy.model.evaluation import holds
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position, Seats

@@ -12,8 +12,8 @@ from malpy.claims.refutations import for_each_count, made_short
 from malpy.claims.stated.questions import ask, without_a_game
 from malpy.claims.trails import sampled_matches
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds, holds_across, holds_in_match, step_meeting
 from malpy.conditions.reading import read_condition
+from malpy.model.evaluation import holds, holds_across, holds_in_match, step_meeting
 from malpy.model.game import Game
 from malpy.model.round import Round
 from malpy.reach.answer import Answer, Verdict

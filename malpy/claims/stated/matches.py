@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
+from malpy.board.tokens import Token
 from malpy.checker.matches.residuals import NO, YES, Residual, as_condition
 from malpy.checker.matches.rounds import NOT_WON, STUCK, WON, colours_in_rules, round_question, ways_to_end
 from malpy.checker.matches.standings import Standing, first_standings, standings
@@ -15,9 +16,8 @@ from malpy.claims.stated.always_can import can_always_be_met
 from malpy.claims.stated.eventually import is_met_eventually
 from malpy.claims.stated.questions import ask, checked_answer, without_a_game
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import is_met_in
 from malpy.conditions.term import Sort, Term
-from malpy.model.board import Token
+from malpy.model.evaluation import is_met_in
 from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Place

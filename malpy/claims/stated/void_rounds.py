@@ -11,8 +11,8 @@ from malpy.checker.statements import can_be_met
 from malpy.claims.context import Context
 from malpy.claims.stated.unmet import all_seatings
 from malpy.conditions.condition import Condition
-from malpy.conditions.evaluation import holds
 from malpy.model import moving
+from malpy.model.evaluation import holds
 from malpy.model.move import Escape, Move
 from malpy.model.position import Position
 from malpy.model.round import occurrence

@@ -1,10 +1,10 @@
 import textwrap
 
+from malpy.board.tokens import Token
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.move_lists import show_moves
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, overload
 
+from malpy.board.tokens import Token
 from malpy.deduction.counting import grey_counts
 from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Solution, Value
-from malpy.model.board import Token
 from malpy.model.position import Position
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules

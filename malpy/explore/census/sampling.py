@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
+from malpy.board.layout import Layout
+from malpy.board.tokens import Board, Token
 from malpy.explore.census.exact import PLAYERS, stages
 from malpy.explore.intervals import CONFIDENCE, Rate, rounded
-from malpy.model.board import Board, Token
-from malpy.model.layout import Layout
 from malpy.model.moving import is_stuck
 from malpy.model.position import Pattern, Position, usual_seats
 from malpy.model.rules import Rules

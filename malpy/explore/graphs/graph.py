@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
+from malpy.board.tokens import Token
 from malpy.deduction.notes import draw_matters, position_notes
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.deduction.notes import draw_matters
 from malpy.diagrams.refereeing import banned
 from malpy.explore.graphs.unfolding import Unfolding
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.model.position import Pattern, Position
 from malpy.model.traits import Trait
@@ -100,5 +100,5 @@ class Nodes:
         is_unclear = len(winners) > 1 and not space.of(Token.FACE_DOWN, state)
         if is_unclear or not space.rules.has(Trait.PRINTED_WIN):
             turns = [1] if space.keeps_turn else range(1, len(space.seats) + 1)
-            winners = {moving.winner_in(space.position(state, turn), space.rules) for turn in turns}
+            winners = {moving.winner(space.position(state, turn), space.rules) for turn in turns}
         return winners.pop() if len(winners) == 1 else None

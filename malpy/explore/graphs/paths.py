@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.explore.graphs.nodes import Nodes
-from malpy.model.board import Token
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, partial
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.interop.conformance.interview import Interview, RoundExchange
 from malpy.interop.conformance.tally import JumpTally, SharedFeatures
 from malpy.interop.vectors.jump_features import Feature, clues
@@ -20,7 +21,6 @@ from malpy.interop.vectors.protocol import (
     without_its_grey,
 )
 from malpy.model import moving
-from malpy.model.board import COLOURS, Token
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
 from malpy.model.rules import Rules
@@ -100,7 +100,7 @@ class Blame:
         move = exact_move(next(text for text in got.moves if _jump_of(text) == str(jump)), self._rules)
         exchange = move and self._interview.ask(EngineQuestion(question.moment, move))
         outcome = exchange and exchange.got
-        winner = moving.winner_in(moving.after(position, jump), self._rules)
+        winner = moving.winner(moving.after(position, jump), self._rules)
         if move and isinstance(outcome, MoveEffect) and (outcome.winner is None) != (winner is None):
             return _for_winner(position, jump, winner, outcome.winner, self._rules)
         return None

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from malpy.board.tokens import Token
 from malpy.interop.conformance.blame import Blame
 from malpy.interop.conformance.interview import Interview, RoundExchange
 from malpy.interop.vectors.games import GameMoment, reseated, set_up
 from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump
 from malpy.interop.vectors.temptations import jumpers, temptations
 from malpy.model import moving
-from malpy.model.board import Token
 from malpy.model.move import Move
 from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules

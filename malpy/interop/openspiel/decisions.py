@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field, fields_between
+from malpy.board.field import Field, fields_between
+from malpy.board.tokens import COLOURS, Token
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.placement import Placement

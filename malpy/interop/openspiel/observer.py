@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.interop.openspiel.decisions import DecisionPoint, Event, Grey
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Pass, Place
 from malpy.model.rules import Rules
 from malpy.model.view import view

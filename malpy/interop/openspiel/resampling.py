@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.interop.openspiel.decisions import Decision, DecisionPoint
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Place
 from malpy.model.placement import deal
 

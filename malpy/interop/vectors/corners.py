@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.interop.vectors.games import GameMoment
 from malpy.interop.vectors.jump_features import Feature, features, situation
 from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump
 from malpy.interop.vectors.temptations import jumpers, temptations
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Last, Position
 from malpy.model.rules import Rules

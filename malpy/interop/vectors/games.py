@@ -10,12 +10,12 @@ from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple, cast
 
+from malpy.board.field import DIRECTIONS, Field
+from malpy.board.layout import Layout
+from malpy.board.tokens import Token
 from malpy.interop.vectors.jump_features import beyond_the_gap, has_two_ways_out, situation
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field
 from malpy.model.game import Game
-from malpy.model.layout import Layout
 from malpy.model.move import Escape, Jump, Move
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
@@ -169,7 +169,7 @@ def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
     unseen = [rules.without(clause.rule) for clause in rules.wins if clause.is_own]
 
     def has_another_winner(now: Position) -> list[Rules]:
-        return [other for other in unseen if moving.winner_in(now, other) != moving.winner_in(now, rules)]
+        return [other for other in unseen if moving.winner(now, other) != moving.winner(now, rules)]
 
     while unseen and (game := next(_reaching(has_another_winner, rules, seats, dice, *STYLES), None)):
         yield game

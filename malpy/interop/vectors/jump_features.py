@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from malpy.board.drawing import MOST_COLUMNS
+from malpy.board.field import DIRECTIONS, Direction, Field, fields_ahead
+from malpy.board.tokens import Token
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.drawing import MOST_COLUMNS
-from malpy.model.field import DIRECTIONS, Direction, Field, fields_ahead
 from malpy.model.move import Escape, Jump
 from malpy.model.position import Last, Position
 from malpy.model.referee import BAN
@@ -74,7 +74,7 @@ class Feature(NamedTuple):
 
 def situation(position: Position, rules: Rules) -> str:
     """The name of the corner that the position is in, if it is in one."""
-    if moving.winner_in(position, rules):
+    if moving.winner(position, rules):
         return "won"
     if moving.legal_jumps(position, rules):
         return "set-up" if position.last is Last.NONE else ""
@@ -189,7 +189,7 @@ def _about_the_escape(position: Position, escape: Escape, rules: Rules) -> dict[
     token = board[escape.origin]
     is_rivals = token in seats and token is not seats[position.turn - 1]
     is_ownerless = token in rules.colours(seats)[len(seats) :]
-    winner = moving.winner_in(moving.after(position, escape), rules)
+    winner = moving.winner(moving.after(position, escape), rules)
     wants_grey = moving.calls_for_grey(position, escape.origin, rules)
     return {
         "escape": True,

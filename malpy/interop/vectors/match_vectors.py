@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from malpy.board.tokens import COLOURS, Token
 from malpy.interop.vectors.games import Endings, reseated
 from malpy.interop.vectors.match_questions import MatchQuestion, MatchResult, PlayedRound
 from malpy.model import moving
-from malpy.model.board import COLOURS, Token
 from malpy.model.game import Game
 from malpy.model.move import Escape, Place
 from malpy.model.placement import leader_tokens
@@ -50,7 +50,7 @@ def whole_game(game: Game, *corners: str) -> Draft:
     }
     tags = {"leaders", "troops", "placement", "turn", *(tag for tag in applies if applies[tag])}
     tags |= {
-        own.id for own in rules.own_rules if moving.winner_in(game.end, rules.without(own.id)) != match.winner
+        own.id for own in rules.own_rules if moving.winner(game.end, rules.without(own.id)) != match.winner
     }
     ending = set() if match.state is State.PLAYING else {str(match.state)}
     ends = {"start": game.start.spelled_out(), "end": game.end.spelled_out()}

@@ -63,7 +63,7 @@ class EngineQuestion:
             after = moving.play(self.position, self.move, rules)
         except IllegalMoveError:
             return None
-        return MoveEffect(str(after.board), after.turn, str(after.last), moving.winner_in(after, rules))
+        return MoveEffect(str(after.board), after.turn, str(after.last), moving.winner(after, rules))
 
     def own_rules_at_work(self, rules: Rules) -> list[str]:
         """The user's own rules without each of which the answer would be another."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from malpy.board.field import DIRECTIONS, Direction, Field
+from malpy.board.tokens import Token
 from malpy.interop.vectors.jump_features import beyond_the_gap
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Direction, Field
 from malpy.model.moment import Action
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
@@ -22,7 +22,7 @@ def jumpers(position: Position) -> list[Field]:
 def temptations(position: Position, origin: Field, rules: Rules) -> Iterator[Named]:
     """Moves of the monkey on `origin` and moves of nothing, each under the name of its corner."""
     offered = _along_rows(position, origin)
-    if moving.winner_in(position, rules):
+    if moving.winner(position, rules):
         yield from (("move-after-the-win", move) for move in [*offered, Pass()])
         return
     yield "pass", Pass()

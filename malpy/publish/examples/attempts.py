@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
-from malpy.model.board import Token
-from malpy.model.field import DIRECTIONS, Field, fields_ahead, fields_between
+from malpy.board.field import DIRECTIONS, Field, fields_ahead, fields_between
+from malpy.board.tokens import Token
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.moving import after
 from malpy.model.position import Position

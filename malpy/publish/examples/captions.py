@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.move import Escape, Jump, Pass, Place
 from malpy.model.moving import greys_in_box
 from malpy.model.position import usual_seats

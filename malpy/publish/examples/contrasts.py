@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy import specification
-from malpy.model.field import Field, hexagon
+from malpy.board.field import Field, hexagon
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.wording import why_idle
 from malpy.publish.examples.captions import captioned

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 
 from malpy import specification
-from malpy.model.board import Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats

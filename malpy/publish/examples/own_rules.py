@@ -8,7 +8,7 @@ from itertools import chain
 
 from malpy.model.game import Game
 from malpy.model.move import Jump, Move, Pass
-from malpy.model.moving import legal_moves, refusal, winner_in
+from malpy.model.moving import legal_moves, refusal, winner
 from malpy.model.rules import Rules
 from malpy.publish.examples.attempts import Attempt, legal
 from malpy.publish.examples.findings import witness
@@ -55,7 +55,7 @@ def _games_to_try(ours: Rules, theirs: Rules) -> Iterator[Game | None]:
 def _changes(game: Game, rules: Rules, without: Rules) -> list[Attempt]:
     """At the game's end. A plain jump makes the clearest picture, so those come first."""
     *_, before, end = game.start, *game.positions()
-    if winner_in(end, rules) is not winner_in(end, without):
+    if winner(end, rules) is not winner(end, without):
         return [Attempt(rules, before, game.moves[-1:])]
     barred = (move for move in legal_moves(end, without) if move != Pass() and refusal(end, move, rules))
     return [Attempt(rules, end, (move,)) for move in sorted(barred, key=lambda move: _kind(move) != "jump")]

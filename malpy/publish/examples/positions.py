@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import cycle, islice, tee
 
 from malpy import specification
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.deduction.counting import faults, grey_counts
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.moving import after, first_jumps, legal_moves

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 from itertools import chain, islice
 
-from malpy.model.board import Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.moving import after, is_stuck

@@ -7,12 +7,12 @@ from typing import ClassVar
 from docutils import nodes
 from sphinx.util.typing import OptionSpec
 
+from malpy.board.tokens import Token
 from malpy.deduction.counting import faults, piece_faults
 from malpy.deduction.draws import every_draw
 from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import Diagram, draw
 from malpy.diagrams.tokens import icon_svg
-from malpy.model.board import Token
 from malpy.model.move import Place
 from malpy.model.position import Pattern
 from malpy.model.round import State

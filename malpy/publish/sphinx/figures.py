@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from docutils import nodes
 
+from malpy.board.tokens import Token
 from malpy.diagrams.board import board_svg
-from malpy.model.board import Token
 from malpy.model.move import Escape, Move, Pass, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.round import State

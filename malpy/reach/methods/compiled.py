@@ -6,8 +6,8 @@ Each function takes all the open inquiries of a question, since loading the kern
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from malpy.board.tokens import Token
 from malpy.kernel import needs
-from malpy.model.board import Token
 from malpy.model.traits import Trait
 from malpy.reach.cases import completions
 from malpy.reach.inquiry import Inquiry

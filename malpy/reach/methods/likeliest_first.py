@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from malpy.model.board import Token
+from malpy.board.tokens import Token
 from malpy.model.traits import Trait
 from malpy.reach.future import Future, may_ignore_the_ban, tried_in_turn
 from malpy.reach.inquiry import Inquiry, Work, method

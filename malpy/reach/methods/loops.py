@@ -6,9 +6,9 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, count, islice
 
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.model import moving
-from malpy.model.board import Token
-from malpy.model.field import Field
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.round import occurrence

@@ -10,13 +10,13 @@ from functools import partial
 from itertools import count
 from math import inf
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure
 from malpy.checker.question import Case
-from malpy.conditions.evaluation import holds
 from malpy.conditions.logic import TRUE, Truth, all_of, is_within
 from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
-from malpy.model.board import Token
+from malpy.model.evaluation import holds
 from malpy.model.move import Escape
 from malpy.model.position import Pattern, Position
 from malpy.reach.cases import for_pattern, is_anywhere

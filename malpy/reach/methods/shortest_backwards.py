@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from malpy.board.field import bits_of
+from malpy.board.layout import Layout
 from malpy.checker.question import Case
-from malpy.model.field import bits_of
-from malpy.model.layout import Layout
 from malpy.model.traits import Trait
 from malpy.reach.cases import completions
 from malpy.reach.inquiry import Inquiry, Work

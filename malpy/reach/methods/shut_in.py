@@ -7,8 +7,8 @@ telling them apart would make the boards hundreds of times as many.
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from malpy.board.tokens import Token
 from malpy.checker.certificate import BOARDS_LIMIT, Closure
-from malpy.model.board import Token
 from malpy.model.position import Position
 from malpy.model.traits import Trait
 from malpy.reach.inquiry import Inquiry, Proof, Work, method

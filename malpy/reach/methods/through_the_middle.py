@@ -9,10 +9,10 @@ from collections.abc import Generator
 from dataclasses import replace
 from itertools import pairwise
 
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.question import Case
 from malpy.deduction.counting import allowed_totals, start_endings
-from malpy.model.board import COLOURS, Token
-from malpy.model.field import Field
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Last, Position

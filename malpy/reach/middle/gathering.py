@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from malpy.model.field import Field
+from malpy.board.field import Field
 from malpy.reach.way_back.guide import TUNINGS, Tuning, loneliness
 from malpy.search.best_first import best_first
 from malpy.search.bitboard import Geometry, bits

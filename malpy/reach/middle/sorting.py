@@ -6,8 +6,8 @@ from itertools import islice
 from operator import itemgetter, ne
 from typing import Any, NamedTuple
 
-from malpy.model.board import Token
-from malpy.model.field import Field
+from malpy.board.field import Field
+from malpy.board.tokens import Token
 from malpy.model.rules import Rules
 from malpy.reach.way_back.turn import Loop, short_loops
 from malpy.search.best_first import best_first

@@ -4,8 +4,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from malpy.model.board import Token
-from malpy.model.field import bits_of
+from malpy.board.field import bits_of
+from malpy.board.tokens import Token
 from malpy.reach.way_back.past import WayBack
 from malpy.search.bitboard import Geometry, bits
 from malpy.search.states import Packed

@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
 
+from malpy.board.field import bits_of
+from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
 from malpy.checker.question import Case
 from malpy.deduction.counting import Totals, colour_bounds, first_totals, grey_counts
 from malpy.deduction.hidden_colours import share_out
-from malpy.model.board import COLOURS, Board, Token
-from malpy.model.field import bits_of
 from malpy.model.game import Game
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Position, Seats, usual_seats

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import and_, or_
 
+from malpy.board.field import Field
 from malpy.checker.certificate import Closure
 from malpy.checker.question import Case
-from malpy.model.field import Field
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.model.referee import BAN

@@ -3,11 +3,11 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import count, islice
 
+from malpy.board.field import bits_of
+from malpy.board.tokens import Token
 from malpy.checker.question import Case
 from malpy.deduction.counting import was_a_grey_turned_away
 from malpy.deduction.regions import Region, regions
-from malpy.model.board import Token
-from malpy.model.field import bits_of
 from malpy.reach.cases import completions
 from malpy.reach.way_back.closed_fields import ClosedFields
 from malpy.reach.way_back.guide import TUNINGS, Tuning, guide_for, loneliness

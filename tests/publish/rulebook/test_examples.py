@@ -9,8 +9,8 @@ from drawn_boards import DRAWN
 from hypothesis import given, settings
 
 from malpy import specification, strategies
+from malpy.board.field import DIRECTIONS
 from malpy.diagrams.arrows import way_out
-from malpy.model.field import DIRECTIONS
 from malpy.model.move import Pass
 from malpy.model.round import State
 from malpy.notation.records import read_record

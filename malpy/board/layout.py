@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from malpy.model.board import Board, Token
-from malpy.model.enforcement import enforces
-from malpy.model.field import Field, Outline, Symmetry, bits_of, hexagon
+from malpy.board.field import Field, Outline, Symmetry, bits_of, hexagon
+from malpy.board.tokens import Board, Token
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,6 @@ class Layout:
         """None unless this is a regular hexagon with one stone, in its centre."""
         return self.outline.radius if [stone.distance for stone in self.stones] == [0] else None
 
-    @enforces("stone")
     def bare_board(self) -> Board:
         """The board before any monkey is placed."""
         return Board(self.outline, dict.fromkeys(self.stones, Token.STONE))

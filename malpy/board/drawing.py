@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from malpy.model.field import ROW_LETTERS, Field, outline_of
-from malpy.model.layout import Layout
+from malpy.board.field import ROW_LETTERS, Field, outline_of
+from malpy.board.layout import Layout
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message
 

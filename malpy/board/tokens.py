@@ -3,7 +3,7 @@
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from enum import StrEnum
 
-from malpy.model.field import Field, Outline
+from malpy.board.field import Field, Outline
 from malpy.support.messages import Message, message
 
 
