@@ -15,7 +15,7 @@ from malpy import specification
 from malpy.cli.dispatch import COMMANDS, parser_for
 from malpy.notation.wording import reading_text, setting_text
 from malpy.publish.examples.specified import specified
-from malpy.specification import Example, Setting, spelled
+from malpy.specification import RuleExample, Setting, spelled
 from malpy.support.messages import message
 
 DOCS = Path(__file__).parent
@@ -35,7 +35,7 @@ def rule_link(rule_id: str) -> str:
     return f"[`{rule_id}`](rules.md#{rule_id})"
 
 
-def examples(listed: Iterable[Example]) -> Iterator[str]:
+def examples(listed: Iterable[RuleExample]) -> Iterator[str]:
     for example in listed:
         specified(example)  # the model must agree with it
         yield f"{'Accepted' if example.accepted else 'Refused'}: {example.caption['en']}"

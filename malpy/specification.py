@@ -39,7 +39,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Example:
+class RuleExample:
     """A record that the model must accept, or refuse at its last step under `rule`."""
 
     rule: str
@@ -58,8 +58,8 @@ class Contrast:
 
     value: SettingValue
     caption: Translated
-    default: Example
-    changed: Example
+    default: RuleExample
+    changed: RuleExample
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Rule:
     source: str
     title: Translated
     template: Translated
-    examples: tuple[Example, ...]
+    examples: tuple[RuleExample, ...]
     clauses: Mapping[str, str]
     title_if: Mapping[str, Translated]
 
@@ -113,7 +113,7 @@ class Reading:
     id: str
     rule: str
     text: Translated
-    examples: tuple[Example, ...] = ()
+    examples: tuple[RuleExample, ...] = ()
 
 
 def folder() -> Path:
@@ -146,9 +146,9 @@ def _take_clauses(entry: dict[str, Any]) -> dict[str, Any]:
     return {key: entry.pop(key) for key in _CLAUSE_KEYS if key in entry}
 
 
-def _examples(rule_id: str, entry: dict[str, Any]) -> tuple[Example, ...]:
+def _examples(rule_id: str, entry: dict[str, Any]) -> tuple[RuleExample, ...]:
     return tuple(
-        Example(example.pop("rule", rule_id), kind == "accepted", _take_translations(example), **example)
+        RuleExample(example.pop("rule", rule_id), kind == "accepted", _take_translations(example), **example)
         for kind in ("accepted", "refused")
         for example in entry.get(kind, ())
     )
@@ -158,9 +158,9 @@ def _contrast(name: str, rule_id: str, entry: dict[str, Any]) -> Contrast:
     value = tuple(entry["value"]) if isinstance(entry["value"], list) else entry["value"]
     caption = _take_translations(entry)
 
-    def example(result: dict[str, str], record: str) -> Example:
+    def example(result: dict[str, str], record: str) -> RuleExample:
         broken = result.pop("refused", None)
-        return Example(broken or rule_id, broken is None, caption, record, **result)
+        return RuleExample(broken or rule_id, broken is None, caption, record, **result)
 
     changed = f"rules standard {name}={spelled(value)}\n{entry['record']}"
     return Contrast(

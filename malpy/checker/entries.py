@@ -8,7 +8,7 @@ from typing import NamedTuple
 from malpy.board.field import Field
 from malpy.board.layout import Layout
 from malpy.checker.certificate import invalid
-from malpy.checker.packing import Packing
+from malpy.checker.packing import BoardNumbers
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.support.errors import InputError
@@ -21,7 +21,7 @@ Ends = tuple[int, int]
 NO_ENDS = (0, 0)
 
 
-class Entry(NamedTuple):
+class ClosureEntry(NamedTuple):
     """`word` is the one that speaks of the last move, if there is one, and `moves` what it names."""
 
     board: int
@@ -32,8 +32,8 @@ class Entry(NamedTuple):
 
 
 def read_entries(
-    lines: Iterable[str], packing: Packing, colours: str, words: str, *, may_be_won: bool = False
-) -> Iterator[Entry]:
+    lines: Iterable[str], packing: BoardNumbers, colours: str, words: str, *, may_be_won: bool = False
+) -> Iterator[ClosureEntry]:
     """`words` has those allowed for the last move, as in `last|ban`."""
     won = "( won)?" if may_be_won else "()"
     entry = re.compile(
@@ -43,7 +43,7 @@ def read_entries(
         if not (found := entry.fullmatch(line)):
             raise invalid("bad_entry", entry=excerpt(line, 200))
         board, is_won, turn, word, moves = found.groups()
-        yield Entry(packing.read(board), bool(is_won), int(turn or ANY_TURN), word, moves)
+        yield ClosureEntry(packing.read(board), bool(is_won), int(turn or ANY_TURN), word, moves)
 
 
 def ends_of(last: Jump | Last) -> Ends:

@@ -56,7 +56,7 @@ def counted(position: SymbolicPosition, pattern: Pattern, start: Position | None
     return every([some(ways()), *limits])
 
 
-class Entries:
+class EntryTests:
     """Whether a position is one that an entry of a closure stands for. A board is told row by row."""
 
     def __init__(self, position: SymbolicPosition, shown: tuple[Token, ...], hidden: Fields) -> None:
@@ -82,7 +82,7 @@ class Entries:
         return self._rows[row[0], text]
 
 
-class Excluded(Entries):
+class Excluded(EntryTests):
     """What a listing of closures that run backwards says that no game reaches."""
 
     def __init__(self, position: SymbolicPosition, unreachable: Unreachable) -> None:
@@ -118,7 +118,7 @@ class Excluded(Entries):
 
 def is_enclosed(position: SymbolicPosition, enclosure: Enclosure) -> Truth:
     """That a set closed forwards lists the position, or has no need to."""
-    entries, now = Entries(position, enclosure.palette.shown, position.words.monkeys), position.moment
+    entries, now = EntryTests(position, enclosure.palette.shown, position.words.monkeys), position.moment
     read = enclosure.judge.as_read((now.last_origin, now.last_landing))
 
     @cache

@@ -14,7 +14,7 @@ from malpy.checker.closure import Examination, Way
 from malpy.checker.entries import read_entries
 from malpy.checker.formula import first_step_to, has_a_real_last
 from malpy.checker.forwards import Enclosure
-from malpy.checker.invariants import Entries, Excluded, counted, is_enclosed
+from malpy.checker.invariants import EntryTests, Excluded, counted, is_enclosed
 from malpy.checker.matches.proofs import check_rounds
 from malpy.checker.packing import packing_of
 from malpy.checker.question import Case, Question
@@ -156,7 +156,7 @@ class _Statement:
         if way and way.jumps_only:
             entries = read_entries(way.boards, packing_of(rules.layout), way.colours, "ban")
             tokens = position.words.monkeys | position.holding(Token.GREY)
-            boards = Entries(position, tuple(map(Token, way.colours)), tokens)
+            boards = EntryTests(position, tuple(map(Token, way.colours)), tokens)
             says = f"The certificate's `boards`: `{name}` is won, or is one of them, with `m` for a grey too."
             listed = some(boards.is_board(entry.board) for entry in entries)
             yield Fact(f"{name}_is_listed", says, position.referee.is_won | listed)

@@ -13,7 +13,7 @@ from malpy.board.tokens import COLOURS, Board, Token
 _MARKED = (Token.GREY, *COLOURS)
 
 
-class Packing:
+class BoardNumbers:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.outline, self.stones = layout, layout.outline, layout.stone_bits
         self.everywhere, self._width = layout.outline.everywhere, len(layout.fields)
@@ -72,5 +72,5 @@ def _reader(signs: str) -> dict[int, str | None]:
 
 
 @lru_cache(maxsize=16)
-def packing_of(layout: Layout) -> Packing:
-    return Packing(layout)
+def packing_of(layout: Layout) -> BoardNumbers:
+    return BoardNumbers(layout)

@@ -11,7 +11,7 @@ from malpy.claims.outcome import FailedStep
 from malpy.conditions.condition import Condition
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.smt.invariants import BOOKKEEPING
-from malpy.smt.moments import Draw, Moment, said_of
+from malpy.smt.moments import Draw, TokenMoment, said_of
 from malpy.smt.snapshots import move_in, position_in
 from malpy.smt.terms import all_of, described, filled_in
 from malpy.smt.tokens import TokenState, TokenStep
@@ -86,10 +86,10 @@ def _by_mover(step: TokenStep, goal: z3.BoolRef) -> z3.BoolRef:
 
 def is_kept_on_any_board(context: Context, condition: Condition, *, of_moves: bool) -> bool:
     """Whether induction shows it for every radius. It is not tried for a condition that needs this board."""
-    moments: list[Moment] = []
+    moments: list[TokenMoment] = []
 
     def meets(*states: TokenState) -> z3.BoolRef:
-        moments.extend(map(Moment, states))
+        moments.extend(map(TokenMoment, states))
         return said_of(condition, *moments[-len(states) :])
 
     probe = unknown_step(context, context.players[0])

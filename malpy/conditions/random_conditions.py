@@ -17,14 +17,14 @@ def random_condition(
     chance: random.Random, rules: HasLayout, *, depth: int = 3, with_next: bool = False
 ) -> str:
     """Every word about one round can occur. The first two colours, which are always in play, occur most."""
-    return _Writer(chance, rules, NAMES).term(Sort.TEST, depth, with_next)
+    return _RandomText(chance, rules, NAMES).term(Sort.TEST, depth, with_next)
 
 
 def random_match_condition(
     chance: random.Random, rules: HasLayout, *, depth: int = 2, with_next: bool = False
 ) -> str:
     """Tests about the match and tests about the round, joined."""
-    writer = _Writer(chance, rules, NAMES)
+    writer = _RandomText(chance, rules, NAMES)
     tests = [writer.of_a_match(with_next) for _ in range(chance.randint(1, 3))]
     tests += [writer.term(Sort.TEST, depth - 1, with_next) for _ in range(chance.randint(0, depth))]
     chance.shuffle(tests)
@@ -38,7 +38,7 @@ def random_clause(
     names = [name for name in ALL_NAMES if decides in CLAUSES_THAT_TAKE.get(name, tuple(Decision))]
     names += [name for name in names if name in _OF_THE_JUMP] * 3
     names = [name for name in names if not (blind and name in ("own", "kin", "turn"))]
-    writer = _Writer(chance, rules, names, with_colours=not blind)
+    writer = _RandomText(chance, rules, names, with_colours=not blind)
     return writer.term(Sort.SET if decides is Decision.GREY_ON else Sort.TEST, depth)
 
 
@@ -53,7 +53,7 @@ def random_own_rules(
     }
 
 
-class _Writer:
+class _RandomText:
     def __init__(
         self, chance: random.Random, rules: HasLayout, names: Collection[str], *, with_colours: bool = True
     ) -> None:

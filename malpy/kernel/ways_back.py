@@ -109,7 +109,7 @@ class _Thread(NamedTuple):
     moves: Array  # [n]: a move that can be taken back, and the slack that it costs
 
 
-class WayBack(NamedTuple):
+class FoundWay(NamedTuple):
     """`moves` lead from the set-up to `ends[end]`."""
 
     moves: list[Move]
@@ -142,7 +142,7 @@ class WaysBack:
         self._most_moves = placed * (WAYS + len(places.of)) + len(places.of) + 1
         self._visited, self._growth = 0, 1.0  # in the last search, and from the one before to that
 
-    def within(self, length: int, jobs: int, budget: Budget) -> WayBack | None:
+    def within(self, length: int, jobs: int, budget: Budget) -> FoundWay | None:
         """A game of at most that many moves, if there is one. None may be shorter, or the ban may be broken.
 
         Each board visited is a step of the budget.
@@ -201,10 +201,10 @@ class WaysBack:
     def _has_work(self, thread: _Thread) -> bool:
         return bool(thread.counters[_WAITING] or thread.counters[_ENDS_BEGUN] < len(self._ends.facts))
 
-    def _way(self, thread: _Thread) -> WayBack:
+    def _way(self, thread: _Thread) -> FoundWay:
         end = int(thread.counters[_ENDS_BEGUN]) - 1
         codes = thread.path[self._ends.facts[end, _DEPTH] + 1 : thread.counters[_ARRIVAL] + 1]
-        return WayBack([self._move(code) for code in reversed(codes.tolist())], end)
+        return FoundWay([self._move(code) for code in reversed(codes.tolist())], end)
 
     def _code(self, move: Move | None) -> int:
         place = self._places.of

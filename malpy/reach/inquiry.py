@@ -25,21 +25,21 @@ _WORK_A_TURN = 100  # choosing whose turn it is costs about as much as a state
 
 
 @dataclass(frozen=True)
-class Method:
+class SearchMethod:
     """It is never run on rules that lack one of the traits that it `needs`."""
 
     run: Callable[["Inquiry"], Work]
     needs: Trait
 
 
-def method(needs: Trait = Trait.NONE) -> Callable[[Callable[["Inquiry"], Work]], Method]:
-    return lambda run: Method(run, needs)
+def method(needs: Trait = Trait.NONE) -> Callable[[Callable[["Inquiry"], Work]], SearchMethod]:
+    return lambda run: SearchMethod(run, needs)
 
 
-class Entry(NamedTuple):
+class Planned(NamedTuple):
     """A method in a plan. It begins once the others have done `waits` work, and then gets `share` turns."""
 
-    method: Method
+    method: SearchMethod
     waits: int = 0
     share: int = 1
 
@@ -64,7 +64,7 @@ class Inquiry:
     inquiries of one question have the same `shared` proofs.
     """
 
-    def __init__(self, case: Case, plan: Iterable[Entry] = (), *, beside: "Inquiry | None" = None) -> None:
+    def __init__(self, case: Case, plan: Iterable[Planned] = (), *, beside: "Inquiry | None" = None) -> None:
         self.case = case
         self.shared: dict[object, list[Proof]] = beside.shared if beside else defaultdict(list)
         self.budget: Budget = beside.budget if beside else Budget()
@@ -111,7 +111,7 @@ class Inquiry:
         """Whether every method has come to its end, or has run out of memory."""
         return not self._running
 
-    def add(self, plan: Iterable[Entry]) -> None:
+    def add(self, plan: Iterable[Planned]) -> None:
         """Those that have already begun lose their lead."""
         self._running = {work: (0, share) for work, (_, share) in self._running.items()}
         for each, waits, share in plan:
@@ -143,7 +143,7 @@ class Inquiry:
                 budget.report(self.work_done)
 
     def aside(
-        self, case: Case, plan: Iterable[Entry], patience: float = inf
+        self, case: Case, plan: Iterable[Planned], patience: float = inf
     ) -> Generator[int, None, "Inquiry"]:
         """For a method that has a question of its own. It is given up after so much work."""
         other = Inquiry(case, plan, beside=self)

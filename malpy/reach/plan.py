@@ -8,7 +8,7 @@ from malpy.checker.question import Case
 from malpy.kernel import needs
 from malpy.model.traits import Trait
 from malpy.reach.cases import demands, final_boards, is_anywhere, is_plain
-from malpy.reach.inquiry import Entry, Inquiry
+from malpy.reach.inquiry import Inquiry, Planned
 from malpy.reach.methods import compiled
 from malpy.reach.methods.beams import in_beams
 from malpy.reach.methods.beams_back import in_beams_backwards
@@ -40,39 +40,44 @@ _PASSES = ((3.0, 100_000), (2.0, 200_000), (1.5, 400_000), (1.0, BOARDS_IN_MEMOR
 _ARRANGEMENTS_OF_A_SMALL_GAME = 100_000
 
 
-def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Entry]:
+def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Planned]:
     """For any game, or a proof that there is none. A case `is_doubtful` if another has had no game."""
     words = {term.operator for term in demands(case)}
     if case.goal == "loop":
-        return [Entry(any_loop), Entry(shortest_loop)]
+        return [Planned(any_loop), Planned(shortest_loop)]
     if case.goal == "dead" and case.rules.repetition:
-        return [Entry(in_beams), Entry(every_history), Entry(random_histories)]
+        return [Planned(in_beams), Planned(every_history), Planned(random_histories)]
     proposals = by_proposals(to_a_board)
     if case.goal == "dead":  # the beams go first, since their games are shorter
-        cramped = Entry(among_cramped(to_a_board), _A_LONG_LOOK // 2, _FAVOURED)
-        return [Entry(in_beams), Entry(nearest_first), cramped, Entry(proposals, _A_LONG_LOOK, _FAVOURED)]
+        cramped = Planned(among_cramped(to_a_board), _A_LONG_LOOK // 2, _FAVOURED)
+        return [
+            Planned(in_beams),
+            Planned(nearest_first),
+            cramped,
+            Planned(proposals, _A_LONG_LOOK, _FAVOURED),
+        ]
     if is_plain(case):
         later = head_start(case) + _A_LOOK
-        entries = [*to_a_board(case, carries_over=True), Entry(nearest_first, later)]
+        entries = [*to_a_board(case, carries_over=True), Planned(nearest_first, later)]
         # A search that only samples the boards which fit cannot show that none is reached.
-        return entries + [Entry(proposals, later)] * (
+        return entries + [Planned(proposals, later)] * (
             bool(case.pattern.open_fields) and final_boards(case) > COMPLETIONS_LIMIT
         )
     if case.start:
-        forwards = [Entry(likeliest_first), Entry(with_fewer_colours, _A_LOOK)]
+        forwards = [Planned(likeliest_first), Planned(with_fewer_colours, _A_LOOK)]
         if case.condition:
             waits = _A_LONG_LOOK if "won" in words else _A_GLANCE
-            return [*forwards, Entry(shut_in, _A_GLANCE), Entry(proposals, waits, _FAVOURED)]
+            return [*forwards, Planned(shut_in, _A_GLANCE), Planned(proposals, waits, _FAVOURED)]
         backwards = to_a_board(case, carries_over=True)
-        return [*forwards, *(Entry(each, waits + _A_LOOK // 2, _FAVOURED) for each, waits, _ in backwards)]
+        return [*forwards, *(Planned(each, waits + _A_LOOK // 2, _FAVOURED) for each, waits, _ in backwards)]
     has_a_seat = all(term.token in (None, *case.seats) for term in demands(case))
     if is_anywhere(case) and has_a_seat and words in ({"won"}, {"stuck"}):  # the beams have a guide to these
-        return [Entry(in_beams), Entry(nearest_first), Entry(proposals, _A_LONG_LOOK, _FAVOURED)]
+        return [Planned(in_beams), Planned(nearest_first), Planned(proposals, _A_LONG_LOOK, _FAVOURED)]
     first, second = (_A_GLANCE, 0) if is_doubtful else (0, _A_GLANCE)
-    return [Entry(in_beams, first), Entry(proposals, second, _FAVOURED), Entry(nearest_first, _A_LOOK)]
+    return [Planned(in_beams, first), Planned(proposals, second, _FAVOURED), Planned(nearest_first, _A_LOOK)]
 
 
-def to_a_board(case: Case, *, carries_over: bool = False) -> list[Entry]:
+def to_a_board(case: Case, *, carries_over: bool = False) -> list[Planned]:
     """For a pattern with no condition. Every proof of these methods lists boards that no game reaches.
 
     With `carries_over`, one may be a proof under the printed rules.
@@ -81,15 +86,15 @@ def to_a_board(case: Case, *, carries_over: bool = False) -> list[Entry]:
     is_face_down = rules.has(Trait.FACE_DOWN)
     exact = face_down if is_face_down else whole_positions
     if rules.chain > 1:
-        return [Entry(without_chains(to_a_board), 0, _FAVOURED), Entry(exact, _A_GLANCE)]
+        return [Planned(without_chains(to_a_board), 0, _FAVOURED), Planned(exact, _A_GLANCE)]
     if case.start and rules.has(through_the_middle.needs):
-        return [Entry(through_the_middle), Entry(face_down, _A_LOOK)]
-    entries = [Entry(exact), Entry(in_beams_backwards, lead)]
+        return [Planned(through_the_middle), Planned(face_down, _A_LOOK)]
+    entries = [Planned(exact), Planned(in_beams_backwards, lead)]
     if case.start and is_face_down:
-        entries.append(Entry(whole_positions))
+        entries.append(Planned(whole_positions))
     if carries_over and not is_face_down:
-        entries.append(Entry(under_the_printed_rules, _A_GLANCE))
-    return entries if case.start else [*entries, Entry(through_the_middle, lead, 3)]
+        entries.append(Planned(under_the_printed_rules, _A_GLANCE))
+    return entries if case.start else [*entries, Planned(through_the_middle, lead, 3)]
 
 
 def look_up(work: Shortening, budget: Budget) -> None:
@@ -109,7 +114,7 @@ def shorten(work: Shortening, budget: Budget) -> None:
         return
     case = inquiries[0].case
     for inquiry in inquiries:  # from the set-ups, a condition has these already
-        inquiry.add([Entry(in_beams), Entry(nearest_first)] if case.start or is_plain(case) else [])
+        inquiry.add([Planned(in_beams), Planned(nearest_first)] if case.start or is_plain(case) else [])
     if case.goal or budget.left == inf:
         _search_on(work, budget)
         return

@@ -14,7 +14,7 @@ from malpy.search.packing import Packed, Packing
 _KINDS_OF_TOKEN = ("holding", "own", "monkeys", "taken", "free", "board")
 
 
-class Outcome(NamedTuple):
+class MoveEnding(NamedTuple):
     """`was_last`: the move took a player's last monkey off the board, which may bring no grey."""
 
     was_last: bool
@@ -26,7 +26,7 @@ class PrintedWin:
 
     def __init__(self, packing: Packing) -> None:
         self._packing = packing
-        self._known: dict[tuple[object, ...], list[Outcome]] = {}
+        self._known: dict[tuple[object, ...], list[MoveEnding]] = {}
 
     def endings(self, state: Packed) -> set[bool]:
         """Whether the round is won, under each colouring."""
@@ -39,7 +39,7 @@ class PrintedWin:
         bounds = packing.hidden_bounds(state) | {colour: (0, 0)}
         return not packing.of(colour, state) and packing.can_be_coloured(state, bounds)
 
-    def of_escape(self, lifted: Packed, kind: Token) -> list[Outcome]:
+    def of_escape(self, lifted: Packed, kind: Token) -> list[MoveEnding]:
         """`lifted` is the board that a token of this kind has just left."""
         packing = self._packing
         key = (kind, *map(int.bit_count, packing.sets(lifted).values()))
@@ -47,7 +47,7 @@ class PrintedWin:
             owners = [c for c in packing.seats if c is kind or (kind is Token.FACE_DOWN and packing.room[c])]
             wins = any(self._may_be_gone(colour, lifted) for colour in owners)
             goes_on = packing.can_be_coloured(lifted)
-            self._known[key] = [Outcome(True, True)] * wins + [Outcome(False, False)] * goes_on
+            self._known[key] = [MoveEnding(True, True)] * wins + [MoveEnding(False, False)] * goes_on
         return self._known[key]
 
 
@@ -61,28 +61,28 @@ class AnyWin:
         self._others = [clause for clause in clauses if clause not in self._counting]
         self._others_read_colours = any(clause.reads_colours for clause in self._others)
         self._by_counts: dict[tuple[int, ...], bool] = {}
-        self._known: dict[tuple[object, ...], set[Outcome]] = {}
+        self._known: dict[tuple[object, ...], set[MoveEnding]] = {}
 
     def endings(self, state: Packed) -> set[bool]:
         """Whether the round is won, under each colouring."""
         return {self._is_won(self._painted(state, share)) for share in self._shares(state)}
 
-    def of_move(self, before: Packed, after: Packed, escaped: Token | None) -> set[Outcome]:
+    def of_move(self, before: Packed, after: Packed, escaped: Token | None) -> set[MoveEnding]:
         packing = self._packing
         if not packing.of(Token.FACE_DOWN, before):
             was_last = escaped in packing.seats and not packing.of(Token(escaped), after)
-            return {Outcome(was_last, self._is_won(after))}
+            return {MoveEnding(was_last, self._is_won(after))}
         if self._others_read_colours:
             return set(self._hidden_outcomes(before, after, escaped, self._is_won))
         key = (self._counts(before), self._counts(after), escaped)
         if key not in self._known:
             self._known[key] = set(self._hidden_outcomes(before, after, escaped, self._is_won_by_counts))
         wins = self._meets(self._others, after)
-        return {Outcome(each.was_last, each.wins or wins) for each in self._known[key]}
+        return {MoveEnding(each.was_last, each.wins or wins) for each in self._known[key]}
 
     def _hidden_outcomes(
         self, before: Packed, after: Packed, escaped: Token | None, is_won: Callable[[Packed], bool]
-    ) -> Iterator[Outcome]:
+    ) -> Iterator[MoveEnding]:
         packing = self._packing
         for share in self._shares(before):
             if is_won(self._painted(before, share)):
@@ -90,7 +90,7 @@ class AnyWin:
             for colour in [c for c in share if share[c]] if escaped is Token.FACE_DOWN else [escaped]:
                 left = {c: n - (escaped is Token.FACE_DOWN and c is colour) for c, n in share.items()}
                 painted = self._painted(after, left)
-                yield Outcome(
+                yield MoveEnding(
                     colour in packing.seats and not packing.of(Token(colour), painted), is_won(painted)
                 )
 

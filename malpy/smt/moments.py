@@ -80,7 +80,7 @@ def _term_of(number: Number) -> z3.ArithRef | int:
     return number if isinstance(number, int) else number.term
 
 
-class Region(Unknown):
+class TokenFields(Unknown):
     """A set of fields. `has(point, slot)` says whether a field is in it, given the token on it, if any.
 
     That keeps a count to a sum over the tokens of `state`. With no `state`, the set pays no heed to that
@@ -89,7 +89,7 @@ class Region(Unknown):
 
     def __init__(
         self,
-        words: "Moment",
+        words: "TokenMoment",
         has: Callable[[Coordinates, TokenSlot | None], Truth],
         state: TokenState | None = None,
         *,
@@ -106,33 +106,35 @@ class Region(Unknown):
         )
         return some([*standing, self.has(point, None) & ~Formula(self.state.occupied(point))])
 
-    def __and__(self, fields: Fields) -> "Region":
+    def __and__(self, fields: Fields) -> "TokenFields":
         other = self.words.listed(fields) if isinstance(fields, int) else fields
         state = self.state or other.state
         if other.state is None or other.state is state:
             is_fixed = self.is_fixed and other.is_fixed
-            return Region(self.words, lambda p, s: self.has(p, s) & other.has(p, s), state, is_fixed=is_fixed)
-        return Region(self.words, lambda p, s: self.has(p, s) & other.contains(p), state, is_fixed=False)
+            return TokenFields(
+                self.words, lambda p, s: self.has(p, s) & other.has(p, s), state, is_fixed=is_fixed
+            )
+        return TokenFields(self.words, lambda p, s: self.has(p, s) & other.contains(p), state, is_fixed=False)
 
     def __or__(self, fields: Fields) -> Fields:
         return ~(~self & ~fields)
 
     __rand__, __ror__ = __and__, __or__
 
-    def __invert__(self) -> "Region":
-        return Region(self.words, lambda p, slot: ~self.has(p, slot), self.state, is_fixed=self.is_fixed)
+    def __invert__(self) -> "TokenFields":
+        return TokenFields(self.words, lambda p, slot: ~self.has(p, slot), self.state, is_fixed=self.is_fixed)
 
     def has_any(self) -> Truth:
         if self._has_only_tokens():
             return some(Formula(slot.on_board) & self.has(slot.at, slot) for slot in self._slots)
         return some(map(self.contains, self.words.every_field()))
 
-    def near(self, _: Outline) -> "Region":
+    def near(self, _: Outline) -> "TokenFields":
         def has(point: Coordinates, _: TokenSlot | None) -> Truth:
             around = (point.ahead(way, 1) for way in DIRECTIONS)
             return some(Formula(self.words.state.is_field(each)) & self.contains(each) for each in around)
 
-        return Region(self.words, has, is_fixed=self.is_fixed and self.state is None)
+        return TokenFields(self.words, has, is_fixed=self.is_fixed and self.state is None)
 
     def count(self) -> Amount:
         slots = [(slot, Formula(slot.on_board)) for slot in self._slots]
@@ -153,7 +155,7 @@ class Region(Unknown):
         return self.has(Coordinates.named("probe"), None) is FALSE
 
 
-class Moment:
+class TokenMoment:
     """The words of the language, as in `model.vocabulary`.
 
     `needs_this_board` turns true once something has been said that names fields, or counts free ones.
@@ -162,12 +164,12 @@ class Moment:
     def __init__(self, state: TokenState) -> None:
         self.state, self._draw, self._serial = state, Draw(state), next(_SERIALS)
         self.needs_this_board = False
-        self.following: Moment | None = None
+        self.following: TokenMoment | None = None
         self.outline = state.rules.layout.outline
         self.players, self.turn, self.escapes = state.players, Amount(state.turn), Amount(state.escapes)
-        self.board = Region(self, lambda point, _: TRUE)
-        self.start = Region(self, lambda point, _: Formula(point.is_among(state.rules.start_fields)))
-        self.rim = Region(
+        self.board = TokenFields(self, lambda point, _: TRUE)
+        self.start = TokenFields(self, lambda point, _: Formula(point.is_among(state.rules.start_fields)))
+        self.rim = TokenFields(
             self, lambda p, _: ~every(Formula(state.is_field(p.ahead(w, 1))) for w in DIRECTIONS)
         )
         self.taken = self._tokens(lambda slot: TRUE)
@@ -178,22 +180,22 @@ class Moment:
         self.jumpers = movers & self._unknown("can_jump")
         self.leavers = self.jumpers & self.monkeys & self._unknown("can_leave")
 
-    def _tokens(self, test: Callable[[TokenSlot], Truth]) -> Region:
-        return Region(self, lambda _, slot: test(slot) if slot else FALSE, self.state)
+    def _tokens(self, test: Callable[[TokenSlot], Truth]) -> TokenFields:
+        return TokenFields(self, lambda _, slot: test(slot) if slot else FALSE, self.state)
 
-    def _end(self, end: Coordinates) -> Region:
-        return Region(self, lambda point, _: Formula(self.state.jumped) & Formula(end.is_at(point)))
+    def _end(self, end: Coordinates) -> TokenFields:
+        return TokenFields(self, lambda point, _: Formula(self.state.jumped) & Formula(end.is_at(point)))
 
-    def _unknown(self, name: str) -> Region:
+    def _unknown(self, name: str) -> TokenFields:
         test = z3.Function(f"{name}{self._serial}", z3.IntSort(), z3.IntSort(), z3.BoolSort())
-        return Region(self, lambda point, _: Formula(test(*point)), is_fixed=False)
+        return TokenFields(self, lambda point, _: Formula(test(*point)), is_fixed=False)
 
     @property
     def stuck(self) -> Truth:
         may_pass = truth(self.state.rules.has_passing) & Formula(z3.Bool(f"may_pass{self._serial}"))
         return ~self.won() & logic.is_empty(self.jumpers) & ~may_pass
 
-    def holding(self, token: Token) -> Region:
+    def holding(self, token: Token) -> TokenFields:
         if token is Token.STONE:
             return self._tokens(lambda slot: truth(slot.colour is None))
         if token is Token.GREY:
@@ -201,11 +203,11 @@ class Moment:
         gives = self._draw.gives
         return self.monkeys & self._tokens(lambda slot: Formula(gives(slot.colour or 0, token)))
 
-    def listed(self, fields: int) -> Region:
+    def listed(self, fields: int) -> TokenFields:
         if fields < 0:
             return ~self.listed(~fields)
         named = self.outline.fields_in(fields)
-        return Region(self, lambda point, _: Formula(point.is_among(named)) if named else FALSE)
+        return TokenFields(self, lambda point, _: Formula(point.is_among(named)) if named else FALSE)
 
     def escaped(self, colour: Token) -> Amount:
         gone = enumerate(self.state.escaped)
@@ -225,7 +227,7 @@ class Moment:
         return [Coordinates(field.r, field.q) for field in self.outline.fields]
 
 
-def said_of(condition: Condition, now: Moment, following: Moment | None = None) -> z3.BoolRef:
+def said_of(condition: Condition, now: TokenMoment, following: TokenMoment | None = None) -> z3.BoolRef:
     """`next` speaks of `following`."""
     now.following = following
     now.needs_this_board |= any(part.fields for part in condition.term.parts())

@@ -20,14 +20,14 @@ _COUNTING = ("at-most", "at-least", "pble", "pbge", "pbeq")
 
 def z3_script(title: str, formulas: Iterable[z3.BoolRef], answer: str) -> str:
     formulas = [z3.BoolSort().cast(formula) for formula in formulas]
-    solver, writer = z3.Solver(), _Writer()
+    solver, writer = z3.Solver(), _TermWriter()
     solver.add(formulas)
     declarations = solver.to_smt2().partition("(set-info :status unknown)\n")[2].partition("(assert")[0]
     body = declarations.removesuffix("(check-sat)\n") + "".join(map(writer.asserted, formulas))
     return whole_file(title, [_ABOUT], answer, "ALL", body)
 
 
-class _Writer:
+class _TermWriter:
     def __init__(self) -> None:
         self._placeholders = {key: z3.Bool(f"described!{key}") for key in DESCRIPTIONS}
         self._names: dict[int, str] = {}

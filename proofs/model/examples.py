@@ -9,7 +9,7 @@ from malpy.model.record import Record
 from malpy.model.rules import PLAYER_COUNTS, named_rules
 from malpy.notation.records import read_example
 from malpy.refereeing.records import referee
-from malpy.specification import Example, Reading, Rule, spelled
+from malpy.specification import Reading, Rule, RuleExample, spelled
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, message
 
@@ -20,7 +20,7 @@ def one_line(record: str) -> str:
     return " | ".join(record.strip().splitlines())
 
 
-def _promised(example: Example) -> str:
+def _promised(example: RuleExample) -> str:
     if not example.accepted:
         return f"refused={example.rule}"
     return _result(example.ends, example.state, example.winner, example.champion)
@@ -30,7 +30,7 @@ def _result(ends: object, state: str, winner: str | None, champion: str | None) 
     return f"{ends} state={state} winner={winner or 'none'} champion={champion or 'none'}"
 
 
-def _observed(example: Example) -> str:
+def _observed(example: RuleExample) -> str:
     record = read_example(example.record)
     ruling = referee(record)
     if refusal := ruling.refusal:
@@ -49,7 +49,7 @@ def _is_legal_until_then(record: Record) -> bool:
     return referee(replace(record, rounds=rounds)).refusal is None
 
 
-def mismatch(name: str, example: Example) -> Message | None:
+def mismatch(name: str, example: RuleExample) -> Message | None:
     """How the model departs from the example, if it does."""
     observed: str | Message
     try:
@@ -62,7 +62,7 @@ def mismatch(name: str, example: Example) -> Message | None:
     return message("model_claims.example_fails", **facts)
 
 
-def _judged(examples: Iterable[tuple[str, Example]]) -> Outcome:
+def _judged(examples: Iterable[tuple[str, RuleExample]]) -> Outcome:
     results = [mismatch(name, example) for name, example in examples]
     if failures := [failure for failure in results if failure]:
         said = message("model_claims.examples_fail", first=failures[0], n=len(failures), of=len(results))

@@ -26,7 +26,7 @@ from malpy.model.round import occurrence
 from malpy.reach.asking import answer
 from malpy.reach.dead import is_dead
 from malpy.reach.find import find
-from malpy.reach.inquiry import Entry, Inquiry
+from malpy.reach.inquiry import Inquiry, Planned
 from malpy.reach.methods.beams import in_beams
 from malpy.reach.methods.beams_back import in_beams_backwards
 from malpy.reach.methods.likeliest_first import likeliest_first, with_fewer_colours
@@ -201,7 +201,7 @@ def test_each_method_by_itself(seed):
             assert not any(map(pattern.matches, reached))
             continue
         for method in METHODS:
-            inquiry = Inquiry(case, [Entry(method)] * (method is not with_fewer_colours or bool(start)))
+            inquiry = Inquiry(case, [Planned(method)] * (method is not with_fewer_colours or bool(start)))
             inquiry.run(inquiry.turns(lambda: inquiry.is_decided), Budget(steps=3000))  # noqa: B023
             if inquiry.game:
                 require_answer(question, inquiry.game)

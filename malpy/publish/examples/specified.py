@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from malpy.notation.given import as_pattern
 from malpy.notation.records import read_example
 from malpy.publish.examples.scenes import Scene
-from malpy.specification import Example
+from malpy.specification import RuleExample
 from malpy.support.errors import InputError
 from malpy.support.files import located
 from malpy.support.messages import message
@@ -46,7 +46,7 @@ class Expected:
                 raise InputError(message("extension.other_result", name=name, said=said, found=found))
 
 
-def specified(example: Example) -> Scene:
+def specified(example: RuleExample) -> Scene:
     with located(f"spec, {example.rule}"):
         scene = Scene(read_example(example.record), example.caption, topic=example.rule)
         if example.accepted:

@@ -7,13 +7,13 @@ from dataclasses import replace
 from malpy.checker.question import Case
 from malpy.model.traits import Trait
 from malpy.reach.cases import for_pattern
-from malpy.reach.inquiry import Entry, Inquiry, Method, Work, method
+from malpy.reach.inquiry import Inquiry, Planned, SearchMethod, Work, method
 from malpy.search.cramped import SHIFTS_TRIED, cramped_after_escapes, position_of
 
 _PATIENCE = 50_000  # work on the way to one board
 
 
-def among_cramped(plan_for: Callable[[Case], Iterable[Entry]]) -> Method:
+def among_cramped(plan_for: Callable[[Case], Iterable[Planned]]) -> SearchMethod:
     """`plan_for` has the methods that find a way to a board. This proves nothing."""
 
     @method(Trait.NO_STEPS | Trait.GREYS_STAY)

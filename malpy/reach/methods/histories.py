@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from malpy.model.round import State
 from malpy.reach.dead import is_dead
-from malpy.reach.inquiry import Entry, Inquiry, Work, method
+from malpy.reach.inquiry import Inquiry, Planned, Work, method
 from malpy.reach.methods.loops import any_loop
 from malpy.reach.methods.nearest_first import nearest_first
 from malpy.search.breadth_first import breadth_first
@@ -26,7 +26,7 @@ _COST = 200  # of a round in the model, beside a packed state
 def every_history(inquiry: Inquiry) -> Work:
     """Shortest first. The rule ends every round, so this ends too; but its no has no certificate."""
     case = inquiry.case
-    if (yield from inquiry.aside(replace(case, goal="loop"), [Entry(any_loop)])).none_exists:
+    if (yield from inquiry.aside(replace(case, goal="loop"), [Planned(any_loop)])).none_exists:
         yield from nearest_first.run(inquiry)  # nothing can recur, so the history makes no difference
         return
     tree: Tree[Trail] = Tree(lambda trail: (trail.history()[0].position, trail.moves))

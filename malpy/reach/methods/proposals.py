@@ -20,12 +20,12 @@ from malpy.model.evaluation import holds
 from malpy.model.move import Escape
 from malpy.model.position import Pattern, Position
 from malpy.reach.cases import for_pattern, is_anywhere
-from malpy.reach.inquiry import Entry, Inquiry, Method, Proof, Work, method
+from malpy.reach.inquiry import Inquiry, Planned, Proof, SearchMethod, Work, method
 from malpy.support.budget import OutOfBudgetError
 from malpy.support.errors import Reason
 from malpy.support.messages import message
 
-PlanFor = Callable[[Case], Iterable[Entry]]
+PlanFor = Callable[[Case], Iterable[Planned]]
 
 _COST_OF_A_PROPOSAL = 200
 _FIRST_PATIENCE = 200_000  # work on one proposal, before another is tried
@@ -34,7 +34,7 @@ _FIRST_SECONDS = 1.0  # for one question to the solver, before the other methods
 _EXAMPLES_NAMED = 3
 
 
-def by_proposals(plan_for: PlanFor) -> Method:
+def by_proposals(plan_for: PlanFor) -> SearchMethod:
     """`plan_for` has the methods that find a way to a board, or show that there is none."""
 
     @method()

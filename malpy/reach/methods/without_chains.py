@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from malpy.checker.question import Case
-from malpy.reach.inquiry import Entry, Inquiry, Method, Work, method
+from malpy.reach.inquiry import Inquiry, Planned, SearchMethod, Work, method
 
 
-def without_chains(plan_for: Callable[[Case], Iterable[Entry]]) -> Method:
+def without_chains(plan_for: Callable[[Case], Iterable[Planned]]) -> SearchMethod:
     @method()
     def run(inquiry: Inquiry) -> Work:
         case = replace(inquiry.case, rules=inquiry.case.rules.changed(chain=1))
