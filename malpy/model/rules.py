@@ -64,8 +64,9 @@ class Rules:
         if not self.player_counts:
             fewest = min(map(self.monkeys_placed, PLAYER_COUNTS))
             raise InputError(message("settings.nobody_fits", fields=len(self.start_fields), monkeys=fewest))
-        # Asking for `faces_up` reads every clause, so a slip in one is found now.
-        if self.faces_up and self.crazy:
+        # Asking for `faces_up` reads the clauses, so a slip in one of the user's is found now. Those of
+        # `spec/` wait until they are used, since they may name a field that only the board in force has.
+        if (self.own_rules or self.crazy) and self.faces_up and self.crazy:
             rule = self._clauses_that_need_faces_up[0].rule
             raise InputError(message("settings.crazy_with_faces_up", rule=rule))
 
