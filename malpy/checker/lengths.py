@@ -7,6 +7,8 @@ from malpy.deduction.counting import allowed_totals, faults, first_totals
 from malpy.model.game import Game
 from malpy.support.budget import Budget
 
+_SHARE_FOR_ANY_LENGTH = 1 / 50
+
 
 def fewest_by_counting(case: Case) -> int | None:
     """A game has a move for each monkey that has left. None if counting allows no game at all."""
@@ -18,7 +20,7 @@ def fewest_by_counting(case: Case) -> int | None:
 def games_by_length(question: Question, most: int, budget: Budget) -> Iterator[Game | None]:
     """For each length from 0 to `most`, a game that answers the question, or None if there is none.
 
-    Raises `OutOfBudgetError` when the time is up.
+    Raises `OutOfBudgetError` when the time is up, or when it is plain that it will not be enough.
     """
     from malpy.smt.unrolling import Unrolling  # only now, since most answers need no formula
 
@@ -27,12 +29,14 @@ def games_by_length(question: Question, most: int, budget: Budget) -> Iterator[G
     }
     plays = {case: Unrolling(case.rules, case.seats, case.start) for case in fewest}
     for length in range(most + 1):
-        found = None
+        # Each length takes at least twice as long as the one before, so a slow one shows that the last is
+        # out of reach. Short games are still looked for.
+        found, allowed = None, budget.share(max(_SHARE_FOR_ANY_LENGTH, 0.5 ** (most - length)))
         for case, play in list(plays.items()):
             if length >= fewest[case] and (
-                found := play.game_to(case.pattern, case.condition, length, budget)
+                found := play.game_to(case.pattern, case.condition, length, allowed)
             ):
                 break
-            if length > fewest[case] and length.bit_count() == 1 and not play.game_with([], length, budget):
+            if length > fewest[case] and length.bit_count() == 1 and not play.game_with([], length, allowed):
                 del plays[case]  # every round is over by now
         yield found and Game(question.rules, *found, resumed=question.start is not None)

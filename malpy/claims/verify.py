@@ -14,7 +14,7 @@ from malpy.claims.running.runner import ClaimRunner, RunProgress
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.support.arguments import as_jobs, as_seconds, wrong_type
+from malpy.support.arguments import as_jobs, as_seconds, as_truth, wrong_type
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from malpy.support.folders import OutputFolder
@@ -44,14 +44,16 @@ def verify(
 
     `only` picks claims by id or by a pattern such as `grey*`, and `rule` those about the game that bear on
     a rule. `timeout` is for each claim. `export` is a folder for the obligations as SMT-LIB, and
-    `cross_check` has cvc5 solve them again. No result is cached, so every run is `fresh`. The results are
-    compared with those of a `baseline` report, or with those of a second run `against` other rules.
+    `cross_check` has cvc5 solve them again. `fresh` repeats the checks of our engines that an earlier run has
+    made. The results are compared with those of a `baseline` report, or of a second run `against` other
+    rules.
 
     Ctrl-C raises `Interrupted`, with the report of the claims that were finished.
     """
     clock, rules, timeout, jobs = Budget(), load_rules(rules), as_seconds(timeout), as_jobs(jobs)
     if baseline is not None and against is not None:
         raise InputError(message("verify.baseline_or_against"))
+    fresh = as_truth("fresh", fresh)
     saved, files = _as_baseline(baseline), _several("claims", claims)
     only, rule = _several("only", only), _several("rule", rule)
     sides = [rules] if against is None else [rules, load_rules(against)]
@@ -67,7 +69,7 @@ def verify(
     reports: list[Report] = []
     is_interrupted = False
     for side, entries, folder in zip(sides, catalogues, folders, strict=False):
-        runner = ClaimRunner(side, entries, timeout, jobs, cross_check or bool(folder), progress)
+        runner = ClaimRunner(side, entries, timeout, jobs, cross_check or bool(folder), progress, fresh)
         wanted = [claim_id for claim_id in asked if claim_id in entries]
         try:
             if not is_interrupted:

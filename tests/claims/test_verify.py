@@ -392,3 +392,26 @@ def test_nothing_is_unknown_on_a_drawn_board(name):
     report = verify(DRAWN[name])
     assert [result.id for result in report if result.status == "unknown"] == []
     assert not any(result.scope.is_every_radius for result in report)
+
+
+def test_a_check_of_our_engines_is_kept_until_a_file_that_it_loaded_changes(tmp_path, monkeypatch):
+    helper = tmp_path / "sitecustomize.py"  # every worker loads it, and it lies in no package of ours
+    helper.write_text("LIMIT = 1\n")
+    monkeypatch.setenv(
+        "PYTHONPATH", os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    )
+    monkeypatch.setenv("MALPY_CACHE", str(tmp_path / "cache"))
+
+    def is_cached(rules="tiny", **options):
+        result = malpy.verify(rules, only="the_examples_hold", **options)["the_examples_hold"]
+        assert result.status in ("tested", "exhausted")
+        return result.cached
+
+    assert [is_cached(), is_cached(), is_cached(fresh=True), is_cached("tiny greys=1")] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    helper.write_text("LIMIT = 20\n")
+    assert not is_cached()

@@ -47,6 +47,7 @@ class Result:
     cross_check: CrossCheck | None = None
     output: str = ""
     rests_on: tuple["Result", ...] = ()
+    cached: bool = False
 
     @property
     def id(self) -> str:
@@ -59,11 +60,6 @@ class Result:
     @property
     def game(self) -> Game | None:
         return self.outcome.game
-
-    @property
-    def cached(self) -> bool:
-        """No result is: a proof is made afresh in every run."""
-        return False
 
     @property
     def length(self) -> int:

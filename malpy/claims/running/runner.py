@@ -15,6 +15,7 @@ from malpy.claims.catalogue import CatalogueEntry
 from malpy.claims.reporting.report import Result
 from malpy.claims.running import second_opinion
 from malpy.claims.running.attempt import ClaimAttempt, attempt
+from malpy.claims.running.kept import KeptChecks, loaded_files
 from malpy.claims.running.needs import doubted
 from malpy.model.rules import Rules
 from malpy.smt.obligations import Obligation
@@ -67,6 +68,11 @@ class _Errand:
         return True
 
 
+def _with_its_files(work: Callable[[], Iterator[object]]) -> Iterator[object]:
+    yield from work()
+    yield loaded_files()
+
+
 @dataclass
 class ClaimRunner:
     rules: Rules
@@ -75,6 +81,7 @@ class ClaimRunner:
     jobs: int
     keep_scripts: bool
     progress: Callable[[RunProgress], None] | None
+    fresh: bool
     results: dict[str, Result] = field(default_factory=dict)
     obligations: dict[str, tuple[Obligation, ...]] = field(default_factory=dict)
     _waiting: deque[tuple[str, Callable[[], Iterator[object]]]] = field(default_factory=deque)
@@ -82,6 +89,9 @@ class ClaimRunner:
     _planned: set[str] = field(default_factory=set)
     _done: list[Result] = field(default_factory=list)
     _cross_checking: bool = False
+
+    def __post_init__(self) -> None:
+        self._kept = KeptChecks(self.rules, self.timeout)
 
     def run(self, asked: list[str], *, cross_check: bool) -> None:
         self._plan(asked)
@@ -125,17 +135,26 @@ class ClaimRunner:
         return sorted(claim_ids, key=lambda claim_id: (-self.entries[claim_id].claim.cost, claim_id))
 
     def _plan(self, claim_ids: Iterable[str]) -> None:
-        pending, fresh = list(claim_ids), set()
+        pending, added = list(claim_ids), set()
         while pending:
             claim_id = pending.pop()
             if claim_id in self.entries and claim_id not in self._planned:
                 self._planned.add(claim_id)
-                fresh.add(claim_id)
+                added.add(claim_id)
                 pending += self.entries[claim_id].claim.needs
-        for claim_id in self._dearest_first(fresh):
+        for claim_id in self._dearest_first(added):
+            if self._is_kept(claim_id) and not self.fresh and (made := self._kept.load(claim_id)):
+                self._finish(replace(self._result(claim_id, made), seconds=0.0, cached=True))
+                continue
             source = self.entries[claim_id].source
             work = partial(attempt, source, claim_id, self.rules, self.timeout, self.keep_scripts)
-            self._waiting.append((claim_id, work))
+            self._waiting.append(
+                (claim_id, partial(_with_its_files, work) if self._is_kept(claim_id) else work)
+            )
+
+    def _is_kept(self, claim_id: str) -> bool:
+        entry = self.entries[claim_id]
+        return entry.built_in and not entry.is_about_the_game and not self.keep_scripts
 
     def _take_result(self, errand: _Errand) -> None:
         entry, seconds = self.entries[errand.id], errand.budget.spent
@@ -146,13 +165,16 @@ class ClaimRunner:
             made = ClaimAttempt(unknown(message("verify.died", code=code)), seconds)
         else:
             made = ClaimAttempt(unknown(message("budget.out_of_time")), seconds)
-        self.obligations[errand.id] = made.obligations
+        if len(errand.values) > 1 and not errand.output:
+            self._kept.save(errand.id, made, errand.values[1])
+        self._finish(replace(self._result(errand.id, made), output=errand.output))
+
+    def _result(self, claim_id: str, made: ClaimAttempt) -> Result:
+        claim = self.entries[claim_id].claim
+        self.obligations[claim_id] = made.obligations
         scope = made.outcome.scope or Context(self.rules).scope()
-        needs = tuple(dict.fromkeys((*entry.claim.needs, *made.needs)))
-        result = Result(
-            entry.claim, made.outcome, scope, made.seconds, needs, len(made.obligations), None, errand.output
-        )
-        self._finish(result)
+        needs = tuple(dict.fromkeys((*claim.needs, *made.needs)))
+        return Result(claim, made.outcome, scope, made.seconds, needs, len(made.obligations))
 
     def _take_opinion(self, errand: _Errand) -> None:
         check = second_opinion.compared(
