@@ -17,7 +17,7 @@ def test_every_command_has_help_in_both_languages(command, lang, usage):
 def test_the_overview_lists_every_command():
     assert (run().code, run().out, run("--help").code) == (2, "", 0)
     assert all(f"\n  {command} " in run("help").out for command in COMMANDS)
-    assert run("--version").out.startswith("malpy 1.")
+    assert run("--version").out.startswith("malpy 2.")
 
 
 def test_options_may_stand_anywhere():
