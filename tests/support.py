@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from malpy.cli import main
 from malpy.notation.given import as_position
 from malpy.notation.rule_files import load_rules
@@ -74,3 +76,8 @@ def random_drawing(chance, fields=12, starts=4):
 
 def table(name):
     return [line.split("\t") for line in (DATA / name).read_text(encoding="utf-8").splitlines()]
+
+
+def slow_beyond(quick, all_in_all):
+    """Seeds, of which CI runs only the first few."""
+    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, all_in_all))]

@@ -18,6 +18,7 @@ from malpy.model.position import Pattern
 from malpy.notation.rule_files import load_rules
 from malpy.refereeing.moves import moves
 from malpy.refereeing.replay import replay
+from support import slow_beyond
 
 APART = "s s .     s .\n s s s . @\n. . s"
 
@@ -46,7 +47,7 @@ def random_game(chance, rules):
     return Game(rules, start, tuple(played))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_beyond(2, 4))
 def test_counting_rules_out_no_position_of_a_game(seed):
     chance = random.Random(seed)
     for _ in range(60):
@@ -61,7 +62,7 @@ def test_counting_rules_out_no_position_of_a_game(seed):
                     assert totals in [(each.monkeys, each.greys, each.won) for each in allowed]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_beyond(2, 4))
 def test_a_game_seen_face_down_is_ruled_on_as_it_was_played(seed):
     chance = random.Random(seed)
     for _ in range(40):

@@ -13,7 +13,7 @@ from malpy.model.round import Round, State
 from malpy.notation.rule_files import load_rules
 from malpy.search.playouts import random_set_up
 from malpy.support.budget import Budget
-from support import DEAD, START, STUCK_BY_BAN, position, run, table
+from support import DEAD, START, STUCK_BY_BAN, position, run, slow_beyond, table
 
 PUZZLE = "x.../.xx.x/...x../.r.@.x./..y.x./.x.../.xx. players=2 turn=2 last=b4-b2"
 
@@ -62,9 +62,7 @@ def small_game(seed):
             return rules, values, chance
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 40))]
-)
+@pytest.mark.parametrize("seed", slow_beyond(3, 40))
 def test_values_equal_those_worked_out_in_the_model(seed):
     rules, values, chance = small_game(seed)
     for now in chance.sample(list(values), 15):

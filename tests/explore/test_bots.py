@@ -18,7 +18,7 @@ from malpy.model.round import Round, State
 from malpy.model.view import view
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from support import STUCK_BY_BAN, position
+from support import STUCK_BY_BAN, position, slow_beyond
 
 BOTS = ["random", "greedy", "lookahead", "forgetful", "search:3000"]
 # Red's last monkey, on a2, can leave over the grey on a1.
@@ -34,7 +34,7 @@ def choices(bot, match, tries=20):
     return [rounds.next_step(match, seed) for seed in range(tries)]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", slow_beyond(15, 40))
 def test_the_model_agrees_with_every_compiled_round_under_any_rules(seed):
     rules, chance = random_house_rules(seed).changed(repetition=seed % 3 and seed % 3 + 1), Random(seed)
     rules = rules.changed(crazy=not rules.faces_up and seed % 2 == 0)

@@ -16,7 +16,7 @@ from malpy.model.round import Round
 from malpy.notation.rule_files import load_rules
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
-from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run, table
+from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, position, run, slow_beyond, table
 
 ROWS = table("perft.tsv")
 
@@ -124,7 +124,7 @@ def crowded_round(chance):
     return now
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", slow_beyond(30, 80))
 def test_the_kernel_counts_as_the_model_does(seed):
     root = crowded_round(random.Random(seed))
     for length, shares in enumerate(islice(counts_in_model(root, root.legal_moves()), 11), 2):

@@ -19,7 +19,7 @@ from malpy.model import moving
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
 from malpy.notation.rule_files import load_rules
-from support import position
+from support import position, slow_beyond
 
 
 def _look(lister, situation, parts, afters, stages, drawn, dice):
@@ -88,7 +88,7 @@ def any_position(chance, rules, most=7):
     return moving.after(now, chance.choice(jumps)) if jumps and chance.random() < 0.7 else now
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", slow_beyond(25, 60))
 def test_under_random_rules(seed):
     rules, chance = random_house_rules(seed), random.Random(seed)
     for _ in range(25):

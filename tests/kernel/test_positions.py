@@ -17,6 +17,7 @@ from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.possible import possible
+from support import slow_beyond
 
 TROOPS = {2: [1, 2, 2, 3, 4, 7, 8, 9], 3: [1, 2, 2], 4: [1, 2], 5: [1], 6: [1]}
 
@@ -50,7 +51,7 @@ def odd_rules(chance):
             return rules
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", slow_beyond(25, 70))
 def test_odd_rule_sets(seed, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(shuffles, "PROBE", chance.choice([200, 20_000]))

@@ -22,7 +22,6 @@ FIELDS = list(LAYOUT.monkey_fields)
 # One grey makes the enumeration quick enough for CI.
 QUICK = [
     {"greys": 0},
-    {"greys": 1, "grey_fields": "not-vacated", "grey_after_win": True},
     {"greys": 1, "grey_fields": "start", "stuck": "pass", "undo_ban": "same-monkey"},
 ]
 SLOW = [
@@ -36,6 +35,7 @@ SLOW = [
     {"undo_ban": "off"},
     {"stuck": "pass"},
     {"stuck": "pass", "undo_ban": "same-monkey"},
+    {"greys": 1, "grey_fields": "not-vacated", "grey_after_win": True},
 ]
 IN_THE_SLOW_SUITE = [pytest.param(settings, marks=pytest.mark.slow) for settings in SLOW]
 

@@ -14,7 +14,7 @@ from malpy.reach.compare import compare
 from malpy.schemas import schema
 from malpy.search.playouts import set_ups
 from malpy.support.errors import InputError
-from support import run
+from support import run, slow_beyond
 
 TINY = load_rules("tiny")
 
@@ -59,7 +59,7 @@ def test_the_shortest_difference_is_that_of_a_plain_walk(name):
     assert shows_a_difference(found)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 12))])
+@pytest.mark.parametrize("seed", slow_beyond(3, 12))
 def test_random_rules_are_compared_as_by_a_plain_walk(seed):
     a = random_house_rules(seed).changed(repetition=0)
     changes = [{"rule": {}}, {"grey_after_win": not a.grey_after_win}, {"stuck": "pass"}, {"chain": 2}]

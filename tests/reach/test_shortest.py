@@ -22,14 +22,10 @@ from malpy.reach import asking, plan
 from malpy.reach.methods import compiled
 from malpy.reach.possible import possible
 from malpy.support.budget import Budget, OutOfBudgetError
-from support import table
+from support import slow_beyond, table
 
 SEATS = usual_seats(2)
 SIX_GREYS = "x..x/.m.../..x.m./m..@.x./.m..../x..m./.mx. players=2"
-
-
-def slow_beyond(quick, all_in_all):
-    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, all_in_all))]
 
 
 def first_reached(rules):
@@ -82,7 +78,7 @@ def assert_shortest_lengths(rules, lengths, chance, count):
         assert answer.shortest
 
 
-@pytest.mark.parametrize("seed", slow_beyond(14, 300))
+@pytest.mark.parametrize("seed", slow_beyond(8, 300))
 def test_lengths_on_drawn_boards(seed, kernel_only, own_cache, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(compiled, "_STEPS_BEFORE_BUILDING", chance.choice([-1, 10**6]))

@@ -106,7 +106,7 @@ def assert_agrees(question, reached, chance):
 
 
 @either_rules
-@pytest.mark.parametrize("seed", seeds(6, 300))
+@pytest.mark.parametrize("seed", seeds(4, 300))
 def test_patterns(seed, drawn_rules):
     rules, chance = drawn_rules(seed), random.Random(seed)
     reached = depths(set_ups(rules, 2), rules)
@@ -129,7 +129,7 @@ def test_conditions(seed, drawn_rules):
 
 
 @either_rules
-@pytest.mark.parametrize("seed", seeds(5, 300))
+@pytest.mark.parametrize("seed", seeds(3, 300))
 def test_from_a_start(seed, drawn_rules):
     rules, chance = drawn_rules(2000 + seed), random.Random(seed)
     start = random_position(rules, chance)
@@ -158,7 +158,7 @@ def test_a_board_with_a_field_that_no_jump_reaches(grey_fields):
             assert_agrees(Question(rules, pattern, None, start), reached, chance)
 
 
-@pytest.mark.parametrize("seed", seeds(6, 200))
+@pytest.mark.parametrize("seed", seeds(4, 200))
 def test_each_ending_that_find_looks_for(seed):
     rules = random_house_rules(3000 + seed).changed(repetition=0)
     reached = depths(set_ups(rules, 2), rules)
@@ -188,7 +188,7 @@ METHODS = [
 ]
 
 
-@pytest.mark.parametrize("seed", seeds(12, 400, telling=(60, 85)))
+@pytest.mark.parametrize("seed", seeds(8, 400, telling=(60, 85)))
 def test_each_method_by_itself(seed):
     """Together the first to end decides, which could hide a wrong answer of another."""
     rules, chance = random_house_rules(4000 + seed), random.Random(seed)

@@ -12,12 +12,11 @@ from malpy.model.traits import Trait
 from malpy.notation.given import as_position
 from malpy.proofs.ties.lister import lists_the_moves, positions, takes_moves_back
 from malpy.search.states import StateSpace
+from support import slow_beyond
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(25), *(pytest.param(s, marks=pytest.mark.slow) for s in range(25, 400))]
-)
-def test_every_position_of_a_small_game(seed):
+@pytest.mark.parametrize("seed", slow_beyond(12, 400))
+def test_all_of_a_small_game(seed):
     rules, chance = random_house_rules(seed), random.Random(seed)
     reached = list(depths(set_ups(rules, 2), rules))
     for position in [*reached[:: 1 + len(reached) // 150], *islice(positions(rules, 2, chance), 20)]:
