@@ -3,7 +3,7 @@
 from malpy import specification
 from malpy.claims import Outcome, Scope, skipped
 from malpy.model.rules import Rules, named_rules
-from malpy.model.traits import Trait, in_words
+from malpy.model.traits import Trait, in_words, is_as_printed
 from malpy.support.messages import message
 
 # One has a gap, two stones and no symmetry. The other is symmetric, and has a start field to spare.
@@ -25,10 +25,15 @@ def unfit(rules: Rules, needs: Trait, *, on_small_boards: bool = True) -> Outcom
     """The outcome if these rules do not use the method, or if it cannot be tried under them."""
     if lacking := rules.lacks(needs):
         return skipped(message("kernel_claims.not_used", needs=in_words(lacking)))
-    terms = (part for clause in rules.clauses if clause.is_own for part in clause.term.parts())
-    if on_small_boards and any(term.fields for term in terms):
+    if on_small_boards and fit_one_board_only(rules):
         return skipped(message("kernel_claims.names_fields"))
     return None
+
+
+def fit_one_board_only(rules: Rules) -> bool:
+    """Whether a clause names a field. A list in `grey_fields` does not count, since it can be set anew."""
+    clauses = (clause for clause in rules.clauses if not is_as_printed(clause, rules))
+    return any(part.fields for clause in clauses for part in clause.term.parts())
 
 
 def small_rule_sets(rules: Rules) -> list[Rules]:

@@ -1,6 +1,7 @@
 """The kernel's values for best play, held against the model's moves."""
 
 import random
+from dataclasses import replace
 
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.model import moving
@@ -33,7 +34,9 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
     chance, samples = random.Random(0), 0
     for rules in small_rule_sets(context.rules):
         rounds = (random_set_up(rules, 2, chance) for _ in range(_ROUNDS_A_RULE_SET))
-        positions = [trail.position for start in rounds for trail in playout(start, chance, _MOST_MOVES)]
+        played = [trail.position for start in rounds for trail in playout(start, chance, _MOST_MOVES)]
+        # The kernel works out one draw of the leaders at a time.
+        positions = [replace(each, seats=played[0].seats) for each in played]
         following = {
             now: [moving.after(now, move) for move in moving.legal_moves(now, rules)]
             for now in positions

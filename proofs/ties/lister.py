@@ -20,6 +20,8 @@ from malpy.search.orbits import Orbits
 from malpy.search.states import Link, StateSpace
 from malpy.support.messages import message
 
+from ._small_rules import fit_one_board_only
+
 _MOVES_TAKEN_BACK = 8
 _MOST_HIDDEN = 3
 RULES = ["turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo", "round-win", "ownerless", "box"]
@@ -55,6 +57,8 @@ OTHER_SETTINGS = _other_settings()
 
 def _trials(context: Context, chance: random.Random) -> Iterator[tuple[Rules, int]]:
     yield from ((context.rules, players) for players in context.players)
+    if fit_one_board_only(context.rules.printed):
+        return
     small = [named_rules("tiny").changed(**settings) for settings in OTHER_SETTINGS]
     for rules in (*small, small[-1].changed(board=_DRAWN)):
         own = random_own_rules(chance, rules)

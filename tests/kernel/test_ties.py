@@ -2,6 +2,7 @@
 
 import pytest
 
+import malpy
 from malpy.claims import Context, Status
 from malpy.kernel import (
     components,
@@ -97,3 +98,8 @@ def test_a_spoilt_kernel_is_refuted(claim, module, name, spoil, monkeypatch, req
 def test_the_search_backwards_is_exact_under_rules_that_are_blind_to_colours(kind, clause, ban):
     rules = load_rules("tiny", undo_ban=ban, stuck="pass", rule={"mine": {"en": "A rule.", kind: clause}})
     assert shortest.compiled_shortest_games_equal_plain_search(Context(rules)).status is Status.TESTED
+
+
+def test_best_play_is_tied_under_a_rule_that_reads_whose_turn_it_is():
+    rules = malpy.load_rules(rule={"mine": {"en": "Move no monkey of your own.", "forbid": "origin in own"}})
+    assert malpy.verify(rules, only="best_play_*")["best_play_follows_the_models_moves"].status == "tested"
