@@ -81,6 +81,8 @@ def the_census_equals_plain_enumeration(context: Context) -> Outcome:
 
     # Without these traits a state has far more in it, and the plain search takes long.
     small = small_rule_sets(context.rules)[: None if context.rules.has(needs.SEARCHING_BACK) else 2]
+    if context.rules.steps:  # steps reach nearly every arrangement
+        small = [rules.changed(monkeys=1) for rules in small]
     for rules in small:
         context.check_time()
         counted, due = census(rules), _enumerated(rules)
