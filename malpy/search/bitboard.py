@@ -60,10 +60,10 @@ class Geometry:
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.bit = {field: 1 << index for index, field in enumerate(layout.fields)}
+        self.bit = {field: field.bit for field in layout.fields}
         self.field = {bit: field for field, bit in self.bit.items()}
         self.stones = layout.stone_bits
-        self.everything = (1 << len(self.bit)) - 1
+        self.everything = layout.outline.everywhere
         self._bare: list[str] = list(str(layout.bare_board()))
         places = (place for place, sign in enumerate(self._bare) if sign != "/")
         self._place_in_text = dict(zip(self.field, places, strict=True))
@@ -73,7 +73,7 @@ class Geometry:
         return bits_of(members)
 
     def unpack(self, fields_set: int) -> list[Field]:
-        return [self.field[bit] for bit in bits(fields_set)]
+        return self.layout.outline.fields_in(fields_set)
 
     def text(self, standing: Mapping[Token, int]) -> str:
         """The board with each token on its set of fields, in the notation."""
