@@ -12,6 +12,7 @@ from malpy.model import moving
 from malpy.model.evaluation import holds, holds_across
 from malpy.model.placement import all_draws
 from malpy.model.round import State, occurrence
+from malpy.notation.given import as_pattern
 from malpy.search.playouts import set_ups
 
 
@@ -70,7 +71,7 @@ def assert_the_game_is_evidence(form, condition, outcome, rules):
     elif form == "always_can" and not outcome.certificate:
         assert can_be_met(condition, game.match.stage) is False
     elif form == "always_can":
-        assert outcome.certificate.start.matches(game.end)
+        assert as_pattern(outcome.certificate.to_json()["from"], rules).matches(game.end)
         assert malpy.check(outcome.certificate.to_json()).valid
     else:
         assert holds(condition, game.end, rules) is (form != "always")

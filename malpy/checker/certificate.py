@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from malpy import specification
 from malpy.board.tokens import COLOURS, Token
-from malpy.model.position import Pattern, Position, Seats, usual_seats
+from malpy.model.position import Pattern, Position, Seats
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.given import as_pattern
 from malpy.support import formats
@@ -59,12 +59,6 @@ def items(data: object, key: str, kind: type[_Value]) -> tuple[_Value, ...]:
     if set(map(type, values)) - {kind}:
         raise invalid("bad_part", part=key)
     return values
-
-
-def anywhere(rules: Rules, players: int | None = None) -> Pattern:
-    """The pattern that every board fits."""
-    seats = usual_seats(players) if players else None
-    return Pattern(rules.layout.bare_board(), seats, open_fields=frozenset(rules.layout.monkey_fields))
 
 
 @dataclass(frozen=True)
@@ -147,6 +141,16 @@ class Certificate:
     goal: Literal["dead", "loop"] | None = None
     rounds: tuple["Certificate", ...] = ()
     format: int = field(default=formats.ANSWER.version, compare=False)  # the one that it was read in
+
+    @staticmethod
+    def of(
+        question: "Question",
+        counting: tuple[int, ...] = (),
+        closures: tuple[Closure, ...] = (),
+        rounds: tuple["Certificate", ...] = (),
+    ) -> "Certificate":
+        asked = question.where, question.starts, question.goal
+        return Certificate(question.sought, question.rules, counting, closures, *asked, rounds)
 
     def to_json(self) -> dict[str, object]:
         data: dict[str, object] = {"format": formats.ANSWER.version, "position": str(self.position)}

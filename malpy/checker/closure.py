@@ -27,14 +27,18 @@ _BOARDS_A_REPORT = 4096
 Way = Closure | None
 
 
-def check_certificate(certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
+def check_certificate(question: Question, certificate: Certificate, budget: Budget) -> None:
+    check_as_named(certificate, question.condition, budget)
+
+
+def check_as_named(certificate: Certificate, condition: Condition | None, budget: Budget) -> None:
     """`condition` is the certificate's `where`, read. The budget is told of the boards checked."""
     pattern = certificate.position
     question = Question(certificate.rules, pattern, condition, certificate.start)
     if condition and condition.is_about_matches:
         from malpy.checker.matches.proofs import check_rounds  # few questions need it
 
-        check_rounds(question, certificate, Ledger(budget), partial(check_certificate, budget=budget))
+        check_rounds(question, certificate, Ledger(budget), partial(check_as_named, budget=budget))
         return
     cases = question.cases()
     treated = [*certificate.counting, *(n for closure in certificate.closures for n in closure.players)]
@@ -161,7 +165,7 @@ def _fewest(sign: Token, case: Case) -> int:
 def _remaining(case: Case) -> "Remaining":
     from malpy.checker.formula import Remaining  # only now, since most certificates need no formula
 
-    return Remaining(case.pattern, case.condition, case.seats, case.rules, case.start)
+    return Remaining(case)
 
 
 def _first_failure(ways: list[Callable[[], None]]) -> InvalidError | None:

@@ -7,7 +7,8 @@ from math import comb
 
 from malpy.board.field import DIRECTIONS, Field, fields_ahead, fields_between
 from malpy.board.tokens import Board, Token
-from malpy.deduction.counting import Totals
+from malpy.checker.question import Case
+from malpy.deduction.counting import Totals, allowed_totals, escapes_can_be_counted, first_totals
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position
 from malpy.model.rules import Rules
@@ -67,3 +68,19 @@ class Completions:
         for extra in combinations(self.optional, self.extra) if self.count else ():
             for greys in combinations((*self.forced, *extra), self.greys):
                 yield self.board(extra, greys)
+
+
+def completions(case: Case) -> list[tuple[Totals, Completions]]:
+    """The face-down boards that fit the pattern, fewest escapes first.
+
+    Totals that plainly cannot end in the escape that they need are left out.
+    """
+    pattern, rules, found = case.pattern, case.rules, []
+    placed = first_totals(case.players, rules, case.start).monkeys
+    for totals in allowed_totals(pattern, case.seats, rules, case.start):
+        boards = Completions.of(pattern, totals, rules, case.start)
+        ends_in_an_escape = totals.monkeys < placed and (totals.won or pattern.last is Last.OUT)
+        is_testable = ends_in_an_escape and escapes_can_be_counted(rules)
+        if boards.count and (not is_testable or boards.allows_last_escape()):
+            found.append((totals, boards))
+    return found

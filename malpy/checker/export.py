@@ -28,7 +28,12 @@ def exported(
             continue
         stem = re.sub(r"\W+", "-", f"answer{number}-{each.claim or ''}", flags=re.ASCII).strip("-")[:80]
         try:
-            files = {f"{stem}.{o.name}.smt2": o.script for o in obligations(each.evidence, Budget(timeout))}
+            files = {
+                f"{stem}.{o.name}.smt2": o.script
+                for o in obligations(
+                    replace(each.evidence[0], within=each.evidence[2]), each.evidence[1], Budget(timeout)
+                )
+            }
         except MalpyError as error:
             why = message("check.not_exported", why=each.why, cause=error.message)
             yield replace(each, evidence=None, why=why)

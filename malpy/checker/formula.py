@@ -13,14 +13,14 @@ from malpy.board.layout import Layout
 from malpy.board.tokens import Token
 from malpy.checker import invariants
 from malpy.checker.backwards import Listing, Unreachable
-from malpy.checker.certificate import Closure, anywhere
+from malpy.checker.certificate import Closure
 from malpy.checker.entries import ANY_TURN
 from malpy.checker.invariants import Excluded, counted
+from malpy.checker.question import Case, anywhere
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import FALSE, TRUE, Truth
 from malpy.deduction.counting import faults
-from malpy.model.position import Pattern, Position, Seats
-from malpy.model.rules import Rules
+from malpy.model.position import Pattern, Position
 from malpy.smt import hints
 from malpy.smt.circuits import Fact, every
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
@@ -34,14 +34,14 @@ _HITS_BEFORE_ALL = 20  # listed boards that are struck off one by one, before al
 class Remaining:
     """The costly parts are added only when needed: the counts, the move before and the listed boards."""
 
-    def __init__(
-        self,
-        pattern: Pattern,
-        condition: Condition | None,
-        seats: Seats,
-        rules: Rules,
-        start: Position | None = None,
-    ) -> None:
+    def __init__(self, case: Case) -> None:
+        pattern, condition, seats, rules, start = (
+            case.pattern,
+            case.condition,
+            case.seats,
+            case.rules,
+            case.start,
+        )
         self.pattern, self.condition = pattern, condition
         self.seats, self.rules, self.start = seats, rules, start
         self.state, self._most = _unknown(rules, seats, "now"), most_tokens(rules, seats, start)

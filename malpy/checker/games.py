@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from malpy.checker.certificate import Certificate, invalid, items, part, unconfirmed
-from malpy.checker.closure import check_certificate
+from malpy.checker.closure import check_as_named
 from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.checker.statements import can_be_met
 from malpy.conditions.condition import Condition
@@ -69,7 +69,7 @@ def check_death(position: Position, certificate: Certificate, budget: Budget) ->
     older = (asked[0], "won", str(position)) if certificate.format < 3 else asked
     if (str(certificate.position), certificate.where, str(certificate.start)) not in (asked, older):
         raise invalid("not_its_certificate")
-    check_certificate(replace(certificate, start=question.start), question.condition, budget)
+    check_as_named(replace(certificate, start=question.start), question.condition, budget)
 
 
 def loop_start(game: Game) -> int:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy.board.tokens import Token
-from malpy.checker.certificate import Certificate, Evidence, InvalidError, anywhere
+from malpy.checker.certificate import Certificate, InvalidError
 from malpy.checker.closure import Examination, Way
 from malpy.checker.entries import read_entries
 from malpy.checker.formula import first_step_to, has_a_real_last
@@ -17,7 +17,7 @@ from malpy.checker.forwards import Enclosure
 from malpy.checker.invariants import EntryTests, Excluded, counted, is_enclosed
 from malpy.checker.matches.proofs import check_rounds
 from malpy.checker.packing import packing_of
-from malpy.checker.question import Case, Question
+from malpy.checker.question import Case, Question, anywhere
 from malpy.conditions.condition import Condition
 from malpy.model.traits import Trait
 from malpy.smt import hints
@@ -34,12 +34,12 @@ from malpy.support.messages import message
 MOST_BOARDS, MOST_MOVES = 20_000, 40
 
 
-def obligations(evidence: Evidence, budget: Budget) -> list[Obligation]:
+def obligations(question: Question, certificate: Certificate | None, budget: Budget) -> list[Obligation]:
     """Those whose answer is `sat` show that the premises of the others can hold.
 
     Raises `UndecidedError`, with the cause, for a no that cannot be stated so.
     """
-    question, certificate, moves = evidence
+    moves = question.within or 0
     if certificate is None and moves > MOST_MOVES:
         raise UndecidedError(message("check.too_long_to_export", limit=MOST_MOVES))
     if certificate and certificate.goal:
@@ -61,7 +61,7 @@ def _of_a_match(question: Question, certificate: Certificate, budget: Budget) ->
 
     def add_round(each: Certificate, condition: Condition | None) -> None:
         number = certificate.rounds.index(each) + 1
-        stated = obligations(Evidence(Question(each.rules, each.position, condition), each), budget)
+        stated = obligations(Question(each.rules, each.position, condition), each, budget)
         found.extend(replace(part, name=f"question{number}.{part.name}") for part in stated)
 
     check_rounds(question, certificate, ledger, add_round)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from malpy.board.tokens import Token
-from malpy.checker.certificate import anywhere
-from malpy.conditions.condition import Condition
+from malpy.conditions.condition import Condition, Term
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import piece_faults, start_endings
 from malpy.deduction.draws import allowed_draws, every_draw, seats_matter
@@ -17,6 +16,12 @@ from malpy.support.messages import Message, message
 
 # The two endings that a condition cannot state, since they speak of a game's future or of its past.
 Ending = Literal["dead", "loop"]
+
+
+def anywhere(rules: Rules, players: int | None = None) -> Pattern:
+    """The pattern that every board fits."""
+    seats = usual_seats(players) if players else None
+    return Pattern(rules.layout.bare_board(), seats, open_fields=frozenset(rules.layout.monkey_fields))
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,10 @@ class Case:
     @property
     def players(self) -> int:
         return len(self.seats)
+
+    @property
+    def conjuncts(self) -> list[Term]:
+        return self.condition.conjuncts if self.condition else []
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from malpy.checker.certificate import (
     Evidence,
     InvalidError,
     UnconfirmedError,
-    anywhere,
     invalid,
     items,
     optional,
@@ -18,6 +17,7 @@ from malpy.checker.certificate import (
     unconfirmed,
 )
 from malpy.checker.games import recorded_game, saved_game
+from malpy.checker.question import anywhere
 from malpy.checker.statements import FORMS, Statement, can_be_met
 from malpy.checker.verdicts import CheckedAnswer, check_answer
 from malpy.conditions.condition import Term

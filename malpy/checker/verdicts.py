@@ -11,7 +11,6 @@ from malpy.checker.certificate import (
     Evidence,
     InvalidError,
     UnconfirmedError,
-    anywhere,
     invalid,
     optional,
     part,
@@ -20,10 +19,10 @@ from malpy.checker.certificate import (
     sealed,
     unconfirmed,
 )
-from malpy.checker.closure import check_certificate
+from malpy.checker.closure import check_as_named
 from malpy.checker.games import check_death, loop_start, require_answer, require_dead, saved_game
 from malpy.checker.lengths import games_by_length
-from malpy.checker.question import Question, start_fault, whether_anybody_wins
+from malpy.checker.question import Question, anywhere, start_fault, whether_anybody_wins
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import piece_faults, start_endings
@@ -187,7 +186,7 @@ class Audit:
         self.evidence = Evidence(self.question, certificate)  # another solver may show what an edit broke
         if saved != sealed(saved):
             raise invalid("edited")
-        check_certificate(certificate, self.condition, self.budget)
+        check_as_named(certificate, self.condition, self.budget)
         self.confirmed.add("certificate")
         if self.goal:
             return message("check.good_no_game")

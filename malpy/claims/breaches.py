@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import z3
 
 from malpy.board.tokens import Token
-from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
+from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
 from malpy.claims.reaching import CHECKED
 from malpy.claims.token_induction import Invariant
@@ -56,7 +56,7 @@ def way_to_a_breach(context: Context, invariant: Invariant, players: int) -> Ans
         answer = possible(pattern, rules, where=where, timeout=min(budget.left + 0.01, 1e6))
         if answer.verdict is not Verdict.IMPOSSIBLE or answer.certificate is None:
             return answer
-        check_certificate(answer.certificate, read_condition(where, rules), budget)
+        check_certificate(Question(rules, pattern, read_condition(where, rules)), answer.certificate, budget)
         left.append(z3.Not(all_of(fact.formula for fact in facts)))
     return None
 

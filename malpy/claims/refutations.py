@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from malpy.checker.matches.rounds import colours_in_rules
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, FailedStep, Outcome, Status, refuted
 from malpy.claims.trails import TrailTest, shortened, shortest_failure
@@ -24,7 +23,7 @@ def made_short(context: Context, outcome: Outcome, holds: TrailTest, *, names_co
         nearest = shortest_failure(context, holds, game.players, _SMALL_GAME)
         if nearest and len(nearest.moves) <= len(trail.moves):
             # That search takes the usual draw, which stands for all unless a colour is named.
-            trail, is_shortest = nearest, not (names_colours or colours_in_rules(context.rules))
+            trail, is_shortest = nearest, not (names_colours or context.rules.named_colours)
     step = FailedStep(trail.position, is_reachable=True)
     if trail.earlier:
         step = FailedStep(trail.earlier.position, trail.moves[-1], trail.position, True)

@@ -28,6 +28,14 @@ class Condition:
         named = {part.token for part in self.term.parts()}
         return tuple(colour for colour in COLOURS if colour in named)
 
+    @cached_property
+    def conjuncts(self) -> list[Term]:
+        """The parts that must all hold."""
+        found = [self.term]
+        for term in found:  # grows as it is read
+            found += term.operands if term.operator == "and" else ()
+        return [term for term in found if term.operator != "and"]
+
     @property
     def reads_turn(self) -> bool:
         return self.uses("turn")

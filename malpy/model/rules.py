@@ -166,6 +166,10 @@ class Rules:
         return tuple(part.fields for clause in self.clauses for part in clause.term.parts() if part.fields)
 
     @cached_property
+    def named_colours(self) -> frozenset[Token]:
+        return frozenset(colour for clause in self.clauses for colour in clause.colours)
+
+    @cached_property
     def traits(self) -> Trait:
         return traits_of(self)
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from malpy.board.tokens import COLOURS
-from malpy.checker.completions import Completions
+from malpy.checker.completions import completions
 from malpy.checker.question import Case
 from malpy.conditions.condition import Condition, Term
-from malpy.deduction.counting import Totals, allowed_totals, escapes_can_be_counted, first_totals
 from malpy.model.evaluation import holds
-from malpy.model.position import Last, Pattern, Position
+from malpy.model.position import Pattern, Position
 from malpy.model.traits import Trait
 
 
@@ -29,13 +28,6 @@ def for_pattern(case: Case, pattern: Pattern) -> Case:
     return replace(case, pattern=pattern, condition=None, goal=None)
 
 
-def _conjuncts(case: Case) -> list[Term]:
-    found = [case.condition.term] if case.condition else []
-    for term in found:
-        found += term.operands if term.operator == "and" else ()
-    return [term for term in found if term.operator != "and"]
-
-
 def _is_about_players(term: Term) -> bool:
     words = {part.operator for part in term.parts() if not part.operands or part.operator == "next"}
     return words <= {"players", "number"}
@@ -43,13 +35,13 @@ def _is_about_players(term: Term) -> bool:
 
 def demands(case: Case) -> list[Term]:
     """The parts of the condition that must all hold, but for those that only count the players."""
-    return [term for term in _conjuncts(case) if not _is_about_players(term)]
+    return [term for term in case.conjuncts if not _is_about_players(term)]
 
 
 def has_the_players(case: Case) -> bool:
     """Whether the parts that only count the players hold."""
     position = Position(case.rules.layout.bare_board(), case.seats)
-    parts = filter(_is_about_players, _conjuncts(case))
+    parts = filter(_is_about_players, case.conjuncts)
     return all(holds(Condition("", term), position, case.rules) for term in parts)
 
 
@@ -66,22 +58,6 @@ def has_the_open_games_of(case: Case, other: Case) -> bool:
     tells_seats = condition.colours or condition.uses("turn", "players", "next") or other.pattern.turn
     is_face_down = not any(token in COLOURS for token in pattern.board.values())
     return plays_alike_for_all(case) and is_face_down and not (tells_seats or case.start)
-
-
-def completions(case: Case) -> list[tuple[Totals, Completions]]:
-    """The face-down boards that fit the pattern, fewest escapes first.
-
-    Totals that plainly cannot end in the escape that they need are left out.
-    """
-    pattern, rules, found = case.pattern, case.rules, []
-    placed = first_totals(case.players, rules, case.start).monkeys
-    for totals in allowed_totals(pattern, case.seats, rules, case.start):
-        boards = Completions.of(pattern, totals, rules, case.start)
-        ends_in_an_escape = totals.monkeys < placed and (totals.won or pattern.last is Last.OUT)
-        is_testable = ends_in_an_escape and escapes_can_be_counted(rules)
-        if boards.count and (not is_testable or boards.allows_last_escape()):
-            found.append((totals, boards))
-    return found
 
 
 def final_boards(case: Case) -> int:

@@ -7,7 +7,6 @@ from itertools import chain, cycle, islice, product
 
 from malpy.board.tokens import Token
 from malpy.checker.games import loop_start
-from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import first_standings
 from malpy.model import moving
 from malpy.model.game import Game
@@ -191,7 +190,7 @@ def _shortened(game: Game, theirs: Rules, budget: Budget) -> tuple[Game, bool]:
     """And whether none is shorter. The solver is asked for each length in turn, from 0."""
     ours = game.rules
     ways = [] if _say_the_same_of_a_position(ours, theirs) else list(ways_to_part(ours, theirs))
-    named = colours_in_rules(ours) | colours_in_rules(theirs)
+    named = ours.named_colours | theirs.named_colours
     draws = [each.seats for players in ours.player_counts for each in first_standings(players, named)]
     unrollings: dict[object, Unrolling] = {}
     with suppress(UndecidedError):

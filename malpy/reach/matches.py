@@ -103,9 +103,7 @@ class _Attempt:
         proofs = tuple(filter(None, (self.rounds.answers[each].certificate for each in self._needed)))
         if self._is_open or len(proofs) < len(self._needed):
             return replace(Answer.to(self.question, Verdict.UNKNOWN), cause=self._cause)
-        certificate = Certificate(
-            self.question.sought, self.rules, (), (), self.question.where, rounds=proofs
-        )
+        certificate = Certificate.of(self.question, rounds=proofs)
         reasons = (Reason("match-win", message("matches.no_match")),)
         return replace(Answer.to(self.question, Verdict.IMPOSSIBLE), certificate=certificate, reasons=reasons)
 

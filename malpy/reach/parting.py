@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-from malpy.checker.matches.rounds import colours_in_rules
 from malpy.conditions.logic import Fields, Truth, any_of, choose, has_any, is_empty
 from malpy.model import moving
 from malpy.model.game import Game
@@ -62,7 +61,7 @@ def game_to_a_parting(ours: Rules, theirs: Rules, search: PropertySearch) -> Gam
 def ways_to_part(ours: Rules, theirs: Rules) -> Iterator[tuple[Rules, Property]]:
     """Each with the rules under which to look for it. Until they part, both have the same games."""
     for rules, other in ((theirs, ours), (ours, theirs)):
-        reading = partial(Property, reads_last=other.reads(*_LAST_ENDS), colours=colours_in_rules(other))
+        reading = partial(Property, reads_last=other.reads(*_LAST_ENDS), colours=other.named_colours)
         # Random play seldom gets stuck, and the solver's stuck boards are seldom reached.
         passes = rules.has_passing and not other.has_passing
         yield (

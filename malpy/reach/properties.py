@@ -14,12 +14,10 @@ from math import comb
 from typing import TypeVar
 
 from malpy.board.tokens import Token
-from malpy.checker.certificate import anywhere
 from malpy.checker.closure import check_certificate
 from malpy.checker.invariants import counted
-from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import first_standings
-from malpy.checker.question import Question
+from malpy.checker.question import Question, anywhere
 from malpy.conditions.logic import Truth
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
@@ -116,7 +114,7 @@ class PropertySearch:
 
         None is a proof that no game gets there. Raises `UndecidedError` if there is neither.
         """
-        budget, named = self.ledger.budget, colours_in_rules(rules) | wanted.colours
+        budget, named = self.ledger.budget, rules.named_colours | wanted.colours
         if trail := played_to(
             rules, wanted.holds_after, budget.at_most(steps=_POSITIONS_PLAYED_FIRST), counts
         ):
@@ -174,14 +172,13 @@ class _Candidates:
         proposer, leads = Solver(self.known), wanted.leads(self.seats) if wanted.leads else ()
         for number, text in enumerate(chain(leads, self._proposed(proposer, budget)), 1):
             condition = read_condition(text, rules)
-            found = answer(
-                Question(rules, anywhere(rules).seated(self.seats), condition), budget.share(1 / 2)
-            )
+            question = Question(rules, anywhere(rules).seated(self.seats), condition)
+            found = answer(question, budget.share(1 / 2))
             trail = found.game and Trail.of(rules, found.game.start, found.game.moves)
             if trail and wanted.holds_after(trail):
                 return _shortened(trail, wanted.holds_after)
             if found.certificate:
-                check_certificate(found.certificate, condition, budget)
+                check_certificate(question, found.certificate, budget)
                 says = f"No game reaches a position where {condition}, as a certificate has shown."
                 self.known.append(Fact(f"unreached_{number}", says, ~self.now.meets(condition)))
                 proposer.require(self.known[-1])

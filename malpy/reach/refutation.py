@@ -41,9 +41,7 @@ def refutation(
     others = {case.players for case in cases if id(case) not in failing}
     faults = {case.seats: broken for case, broken in miscounted if case.players not in others}
     counting = tuple(sorted(set(map(len, faults))))
-    certificate = Certificate(
-        pattern, rules, counting, closures, question.where, question.starts, question.goal
-    )
+    certificate = Certificate.of(question, counting, closures)
     # Of each player count, the likeliest draw explains the no.
     explained = _with_players(
         (reasons, n) for n, reasons in {n: p.reasons for p, n in reversed(proofs)}.items()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy.checker.games import loop_start
-from malpy.checker.matches.rounds import colours_in_rules, round_question
+from malpy.checker.matches.rounds import round_question
 from malpy.checker.matches.standings import first_standings
 from malpy.checker.statements import Statement
 from malpy.claims import Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
@@ -132,7 +132,7 @@ def a_player_can_win_without_moving(context: Context) -> Outcome:
     """That is a win of seat N within N - 1 moves. The last seat waits longest, so it is asked about first."""
     rules, longest_waits = context.rules, {}
     for players in context.players:
-        for draw in first_standings(players, colours_in_rules(rules)):
+        for draw in first_standings(players, rules.named_colours):
             for waited, colour in enumerate(draw.seats):
                 # Seats that the rules treat alike get one question, and the longest wait covers all.
                 asked = round_question(rules, draw.seats, (), winner=colour)

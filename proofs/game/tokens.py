@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
-from malpy.checker.matches.rounds import colours_in_rules
 from malpy.claims import Context, Outcome, UndecidedError, guarantee
 from malpy.claims.every_radius import widened
 from malpy.claims.properties import never
@@ -91,7 +90,7 @@ def _by_escapes_alone(context: Context, wanted: Property, players: int) -> Game 
         return Fact(f"move{number}_escapes", "This move is an escape.", play.after(number).lasts[Last.OUT])
 
     with suppress(UndecidedError):
-        first = 1 if colours_in_rules(rules) or play.game_with([escape(1)], 1, budget) else 2
+        first = 1 if rules.named_colours or play.game_with([escape(1)], 1, budget) else 2
         last = first + rules.greys
         breach = Fact(
             "the_breach", wanted.says, wanted.test(play.after(last - 1).referee, play.move(last).action)

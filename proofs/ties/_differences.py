@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from malpy.checker.certificate import anywhere
 from malpy.checker.invariants import counted
+from malpy.checker.question import anywhere
 from malpy.claims import Context, Outcome, refuted
 from malpy.claims.reaching import ask
 from malpy.conditions.logic import TRUE, Truth, are_same, has_any

@@ -12,8 +12,9 @@ from plain_search import random_house_rules
 
 from malpy.board.tokens import Token
 from malpy.checker.answers import check
-from malpy.checker.certificate import Certificate, Closure, anywhere
+from malpy.checker.certificate import Certificate, Closure
 from malpy.checker.links import Links
+from malpy.checker.question import anywhere
 from malpy.claims import Context
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition

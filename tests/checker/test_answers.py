@@ -9,7 +9,8 @@ import pytest
 
 from malpy.checker import answers, reading
 from malpy.checker.answers import check
-from malpy.checker.certificate import Certificate, Closure, anywhere, sealed
+from malpy.checker.certificate import Certificate, Closure, sealed
+from malpy.checker.question import anywhere
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_position
 from malpy.reach.find import find

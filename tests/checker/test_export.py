@@ -8,7 +8,8 @@ from drawn_boards import drawn
 from plain_search import depths, set_ups
 
 import malpy
-from malpy.checker.certificate import Certificate, Closure, anywhere, sealed
+from malpy.checker.certificate import Certificate, Closure, sealed
+from malpy.checker.question import anywhere
 from malpy.checker.verdicts import as_answer
 from support import run
 

@@ -5,8 +5,8 @@ import random
 import pytest
 from drawn_boards import DRAWN
 
-from malpy.checker.certificate import anywhere
 from malpy.checker.formula import Remaining
+from malpy.checker.question import Case, anywhere
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
@@ -48,7 +48,7 @@ def test_the_formula_agrees_with_the_evaluator(rules, count):
         condition = read_condition(text, rules, allow_next=True)
         positions = played(chance, rules, chance.choice(rules.player_counts))
         seats, start = positions[0].seats, chance.choice([None, positions[len(positions) // 2]])
-        left = Remaining(anywhere(rules), condition, seats, rules, start)
+        left = Remaining(Case(anywhere(rules), seats, rules, condition, start))
         was_met = False
         for position in positions[len(positions) // 2 if start else 0 :]:
             is_met = holds(condition, position, rules)
@@ -75,4 +75,6 @@ def test_the_formula_agrees_with_the_evaluator(rules, count):
 )
 def test_what_counting_forbids_leaves_nothing_on_the_standard_board(text):
     condition = read_condition(text, STANDARD, allow_next=True)
-    assert Remaining(anywhere(STANDARD), condition, usual_seats(5), STANDARD).propose(Budget(120)) is None
+    assert (
+        Remaining(Case(anywhere(STANDARD), usual_seats(5), STANDARD, condition)).propose(Budget(120)) is None
+    )

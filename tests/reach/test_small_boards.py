@@ -11,9 +11,8 @@ from plain_search import depths, random_house_rules, random_small_rules, set_ups
 
 from malpy.board.tokens import Token
 from malpy.checker.answers import check
-from malpy.checker.certificate import anywhere
 from malpy.checker.games import require_answer
-from malpy.checker.question import Question
+from malpy.checker.question import Question, anywhere
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import faults

@@ -12,7 +12,6 @@ from typing import Any
 
 from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.residuals import YES, Facts, LanguageWord, Residual, nothing_known
-from malpy.checker.matches.rounds import colours_in_rules
 from malpy.checker.matches.standings import Renaming, Standing
 from malpy.conditions import logic
 from malpy.conditions.logic import FALSE, NOWHERE, Fields, Truth
@@ -114,7 +113,7 @@ class Placements:
         self.rules, self.pattern, self.ledger, self.of_steps = rules, pattern, ledger, of_steps
         self._stages: dict[Hands, list[PlacementStage]] = {}
         self._unmet: set[object] = set()
-        self._said = frozenset(pattern.board.values()) | colours_in_rules(rules)
+        self._said = frozenset(pattern.board.values()) | rules.named_colours
 
     def stages(self, standing: Standing) -> list[PlacementStage]:
         players = len(standing.seats)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 
 from malpy.board.tokens import COLOURS, Token
-from malpy.checker.certificate import anywhere
 from malpy.checker.matches.residuals import YES, as_condition
 from malpy.checker.matches.standings import Renaming
-from malpy.checker.question import Question
+from malpy.checker.question import Question, anywhere
 from malpy.conditions.term import Sort, Term
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Pattern, Seats
@@ -27,10 +26,6 @@ class RoundQuestion:
     colours: Renaming
 
 
-def colours_in_rules(rules: Rules) -> frozenset[Token]:
-    return frozenset(colour for clause in rules.clauses for colour in clause.colours)
-
-
 def round_question(
     rules: Rules,
     seats: Seats,
@@ -46,7 +41,7 @@ def round_question(
     """
     pattern = (pattern or anywhere(rules)).seated(seats)
     named = {part.token for test in tests for part in test.parts()} | {*pattern.board.values()}
-    named |= colours_in_rules(rules)
+    named |= rules.named_colours
     # Where no rule reads a colour or the turn, the same games can be played whoever sits where.
     is_any_order = Trait.FACE_DOWN in rules.traits
     order = sorted(seats, key=lambda colour: colour is not winner) if is_any_order else seats

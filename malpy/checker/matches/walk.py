@@ -9,15 +9,7 @@ from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.cycles import RoundCycle
 from malpy.checker.matches.placements import Placements, empty_board_facts
 from malpy.checker.matches.residuals import YES, LanguageWord, Residual
-from malpy.checker.matches.rounds import (
-    A_MOVE,
-    NOT_WON,
-    STUCK,
-    RoundQuestion,
-    colours_in_rules,
-    round_question,
-    ways_to_end,
-)
+from malpy.checker.matches.rounds import A_MOVE, NOT_WON, STUCK, RoundQuestion, round_question, ways_to_end
 from malpy.checker.matches.standings import Renaming, Standing, first_standings, renamings, standings
 from malpy.checker.question import Question
 from malpy.conditions.term import Sort, Term
@@ -89,7 +81,7 @@ class MatchWalk:
         Any player may have drawn any colour. So the walk tells apart only the colours that the rules name,
         and those of the condition are given out at each standing.
         """
-        rules, fixed, seen = self.rules, colours_in_rules(self.rules), set()
+        rules, fixed, seen = self.rules, self.rules.named_colours, set()
         first = first_standings(players, fixed)
         for standing in standings(first, rules, lambda each: self.likeness(each, fixed), self._can_end):
             self._ledger.budget.check()

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import chain, cycle
 
-from malpy.checker.certificate import anywhere
-from malpy.checker.question import Question
+from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
 from malpy.claims.reaching import HINTS, LISTER

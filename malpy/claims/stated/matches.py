@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from malpy.board.tokens import Token
 from malpy.checker.matches.residuals import NO, YES, Residual, as_condition
-from malpy.checker.matches.rounds import NOT_WON, STUCK, WON, colours_in_rules, round_question, ways_to_end
+from malpy.checker.matches.rounds import NOT_WON, STUCK, WON, round_question, ways_to_end
 from malpy.checker.matches.standings import Standing, first_standings, standings
 from malpy.checker.matches.walk import MOST_ROUNDS, MatchWalk
 from malpy.checker.question import Question
@@ -39,7 +39,7 @@ class _Matches:
         self.rounds = RoundAnswers(
             self.rules, partial(checked_answer, context), context.budget, context.seconds_left / 2
         )
-        self.likeness = partial(self.walk.likeness, named=self.whole.colours | colours_in_rules(self.rules))
+        self.likeness = partial(self.walk.likeness, named=self.whole.colours | self.rules.named_colours)
         self._can_end = cache(self._can_end_so)
         self._holding: dict[Question, Status] = {}
 
@@ -54,9 +54,7 @@ class _Matches:
 
     def every_standing(self) -> Iterator[Standing]:
         for players in self.context.players:
-            yield from self.following(
-                first_standings(players, self.whole.colours | colours_in_rules(self.rules))
-            )
+            yield from self.following(first_standings(players, self.whole.colours | self.rules.named_colours))
 
     def _can_end_so(self, seats: tuple[Token, ...], winner: Token | None) -> bool:
         if self.rounds.ending(seats, winner):

@@ -3,10 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from malpy.checker.certificate import Evidence, anywhere
 from malpy.checker.closure import check_certificate
 from malpy.checker.obligations import obligations
-from malpy.checker.question import Question
+from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, proved, unknown
 from malpy.claims.reaching import CHECKED
@@ -43,10 +42,10 @@ def checked_answer(context: Context, question: Question, budget: Budget, *, shor
         return found
     if found.certificate is None:
         return replace(found, verdict=Verdict.UNKNOWN)
-    check_certificate(found.certificate, question.condition, context.budget)
+    check_certificate(question, found.certificate, context.budget)
     if context.solver.keep_scripts:
         with suppress(UndecidedError):  # the report has the certificate, if it is too large for this
-            context.solver.obligations += obligations(Evidence(question, found.certificate), context.budget)
+            context.solver.obligations += obligations(question, found.certificate, context.budget)
     if found.certificate.rounds or not (question.condition and question.condition.is_about_matches):
         context.rely_on(*CHECKED)
     return found

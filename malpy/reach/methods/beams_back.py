@@ -6,7 +6,7 @@ A best-first search that has stranded a monkey may go on with that board for eve
 import random
 from itertools import islice
 
-from malpy.reach.cases import completions
+from malpy.checker.completions import completions
 from malpy.reach.inquiry import Inquiry, Work, method
 from malpy.reach.way_back.guide import TUNINGS, guide_for, loneliness
 from malpy.reach.way_back.past import Node, Past, way_back

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from malpy.board.tokens import Token
+from malpy.checker.completions import completions
 from malpy.kernel import needs
 from malpy.model.traits import Trait
-from malpy.reach.cases import completions
 from malpy.reach.inquiry import Inquiry
 from malpy.reach.methods.shortest_backwards import last_nodes, shortest_backwards, timed_way_back
 from malpy.reach.shortening import Shortening

@@ -50,7 +50,7 @@ class _Proposals:
 
         self.inquiry, self.target, self._plan_for = inquiry, inquiry.target, plan_for
         self.case = case = inquiry.case
-        self.left = Remaining(case.pattern, self.target.to_propose, case.seats, case.rules, case.start)
+        self.left = Remaining(replace(case, condition=self.target.to_propose))
         # For a dead round the solver only guesses, so its running out of positions proves nothing.
         self._is_exact = case.goal is None
         self._shared = inquiry.shared["proposals", case.rules.monkeys_placed(case.players)]

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from malpy.board.field import bits_of
 from malpy.board.layout import Layout
+from malpy.checker.completions import completions
 from malpy.checker.question import Case
 from malpy.model.traits import Trait
-from malpy.reach.cases import completions
 from malpy.reach.inquiry import Inquiry, Work
 from malpy.reach.way_back.past import Node, Past, WayBack, way_back
 from malpy.reach.way_back.search import BOARDS_IN_MEMORY

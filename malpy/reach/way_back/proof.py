@@ -6,12 +6,13 @@ from operator import and_, or_
 
 from malpy.board.field import Field
 from malpy.checker.certificate import Closure
+from malpy.checker.completions import completions
 from malpy.checker.question import Case
 from malpy.model.move import Jump
 from malpy.model.position import Last
 from malpy.model.referee import BAN
 from malpy.model.traits import Trait
-from malpy.reach.cases import completions, plays_alike_for_all
+from malpy.reach.cases import plays_alike_for_all
 from malpy.reach.inquiry import Proof
 from malpy.reach.way_back.search import BackwardSearch
 from malpy.search.states import Packed

@@ -5,10 +5,10 @@ from itertools import count, islice
 
 from malpy.board.field import bits_of
 from malpy.board.tokens import Token
+from malpy.checker.completions import completions
 from malpy.checker.question import Case
 from malpy.deduction.counting import was_a_grey_turned_away
 from malpy.deduction.regions import Region, regions
-from malpy.reach.cases import completions
 from malpy.reach.way_back.closed_fields import ClosedFields
 from malpy.reach.way_back.guide import TUNINGS, Tuning, guide_for, loneliness
 from malpy.reach.way_back.openings import Openings
