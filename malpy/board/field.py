@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
@@ -11,6 +11,7 @@ from malpy.support.messages import excerpt, message
 ROW_LETTERS = "abcdefghijklm"
 
 Point = tuple[int, int]
+_Sign = TypeVar("_Sign", bound=str)
 
 
 class Direction(NamedTuple):
@@ -54,7 +55,7 @@ class Field(NamedTuple):
     @property
     def bit(self) -> int:
         """The set of just this field. In a set, bit n stands for the nth field in reading order."""
-        return self.outline.bit_at.get((self.r, self.q), 0)
+        return self.outline.bit_at.get(self, 0)
 
     @property
     def in_forest(self) -> bool:
@@ -126,8 +127,8 @@ class Outline(frozenset[Point]):
         return tuple(found)
 
     @cached_property
-    def bit_at(self) -> Mapping[Point, int]:
-        return {(field.r, field.q): 1 << index for index, field in enumerate(self.fields)}
+    def bit_at(self) -> Mapping[Field, int]:
+        return {field: 1 << index for index, field in enumerate(self.fields)}
 
     @cached_property
     def everywhere(self) -> int:
@@ -142,6 +143,18 @@ class Outline(frozenset[Point]):
 
     def fields_in(self, fields_set: int) -> list[Field]:
         return [self.fields[bit.bit_length() - 1] for bit in bits(fields_set)]
+
+    def drawn(self, sets: Mapping[_Sign, int]) -> str:
+        """The rows on one line. Each field has the sign of the set that it is in, or else a dot."""
+        signs = ["."] * len(self)
+        for sign, fields_set in sets.items():
+            for bit in bits(fields_set):
+                signs[bit.bit_length() - 1] = sign
+        return self._blank_rows.format(*signs)
+
+    @cached_property
+    def _blank_rows(self) -> str:
+        return "/".join("{}" * len(row) for row in self.rows)
 
     def neighbours_of(self, fields_set: int) -> int:
         found = 0

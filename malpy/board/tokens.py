@@ -1,7 +1,8 @@
 """Tokens, and the board that says which stands where."""
 
-from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
+from typing import Any
 
 from malpy.board.field import Field, Outline
 from malpy.support.messages import Message, message
@@ -33,29 +34,26 @@ COLOURS = (Token.RED, Token.YELLOW, Token.BLUE, Token.GREEN, Token.PURPLE, Token
 
 
 class Board(Mapping[Field, Token]):
-    """The token on each taken field. `put` and `lift` give a new board."""
+    """The token on each taken field, in reading order. `put` and `lift` give a new board."""
 
-    __slots__ = ("_outline", "_sets", "_tokens")
+    __slots__ = ("_outline", "_sets", "_taken")
 
     def __init__(self, outline: Outline, tokens: Mapping[Field, Token]) -> None:
-        self._outline = outline
-        self._tokens = dict(tokens)
-        self._sets: Mapping[Token, int] | None = None
+        sets: dict[Token, int] = {}
+        for field, token in tokens.items():
+            sets[token] = sets.get(token, 0) | field.bit
+        self._outline, self._sets, self._taken = outline, sets, sum(sets.values())
 
     @staticmethod
     def of_sets(outline: Outline, sets: Mapping[Token, int]) -> "Board":
-        board = Board(outline, {field: token for token in sets for field in outline.fields_in(sets[token])})
-        board._sets = sets
+        board = Board(outline, {})
+        board._sets = {token: fields for token, fields in sets.items() if fields}
+        board._taken = sum(sets.values())
         return board
 
     @property
     def sets(self) -> Mapping[Token, int]:
-        """Where each kind of token stands, as a set of fields."""
-        if self._sets is None:
-            sets: dict[Token, int] = {}
-            for field, token in self._tokens.items():
-                sets[token] = sets.get(token, 0) | field.bit
-            self._sets = sets
+        """Where each kind of token that is on the board stands, as a set of fields."""
         return self._sets
 
     @property
@@ -67,61 +65,62 @@ class Board(Mapping[Field, Token]):
         return self._outline.radius
 
     def put(self, field: Field, token: Token) -> "Board":
-        return Board(self._outline, self._tokens | {field: token})
+        return self.put_all({field: token})
 
     def put_all(self, tokens: Mapping[Field, Token]) -> "Board":
-        return Board(self._outline, {**self._tokens, **tokens})
+        added = Board(self._outline, tokens)
+        sets = {token: fields & ~added._taken for token, fields in self._sets.items()}
+        for token, fields in added._sets.items():
+            sets[token] = sets.get(token, 0) | fields
+        return Board.of_sets(self._outline, sets)
 
     def lift(self, field: Field) -> "Board":
-        remaining = dict(self._tokens)
-        del remaining[field]
-        return Board(self._outline, remaining)
-
-    def count(self, token: Token) -> int:
-        return list(self._tokens.values()).count(token)
-
-    def fields_of(self, token: Token) -> list[Field]:
-        return sorted(field for field, standing in self._tokens.items() if standing is token)
-
-    def free_fields(self) -> list[Field]:
-        return [field for field in self._outline.fields if field not in self._tokens]
-
-    def monkeys(self) -> list[Field]:
-        """Where the monkeys that can escape stand: all but the greys."""
-        return sorted(field for field, token in self._tokens.items() if token.can_escape)
+        token = self[field]
+        return Board.of_sets(self._outline, {**self._sets, token: self._sets[token] & ~field.bit})
 
     def face_down(self) -> "Board":
         """The board as it looks from above."""
         return self.put_all(dict.fromkeys(self.monkeys(), Token.FACE_DOWN))
 
+    def count(self, token: Token) -> int:
+        return self._sets.get(token, 0).bit_count()
+
+    def fields_of(self, token: Token) -> list[Field]:
+        return self._outline.fields_in(self._sets.get(token, 0))
+
+    def free_fields(self) -> list[Field]:
+        return self._outline.fields_in(self._outline.everywhere & ~self._taken)
+
+    def monkeys(self) -> list[Field]:
+        """Where the monkeys that can escape stand: all but the greys."""
+        return self._outline.fields_in(
+            sum(fields for token, fields in self._sets.items() if token.can_escape)
+        )
+
     def __getitem__(self, field: Field) -> Token:
-        return self._tokens[field]
+        bit = self._outline.bit_at.get(field, 0)
+        for token, fields in self._sets.items():
+            if fields & bit:
+                return token
+        raise KeyError(field)
 
     def __iter__(self) -> Iterator[Field]:
-        return iter(self._tokens)
+        return iter(self._outline.fields_in(self._taken))
 
     def __len__(self) -> int:
-        return len(self._tokens)
+        return self._taken.bit_count()
 
-    # Mapping would supply the next three, at several times the cost.
-    def __contains__(self, field: object) -> bool:
-        return field in self._tokens
-
-    def items(self) -> ItemsView[Field, Token]:
-        return self._tokens.items()
-
-    def values(self) -> ValuesView[Token]:
-        return self._tokens.values()
+    def __contains__(self, field: Any) -> bool:
+        return bool(self._outline.bit_at.get(field, 0) & self._taken)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and self._tokens == other._tokens and self.outline == other.outline
+        return isinstance(other, Board) and self._sets == other._sets and self.outline == other.outline
 
     def __hash__(self) -> int:
-        # Doubled, because Python hashes -1 and -2 alike, and whole families of boards would collide.
-        return hash(frozenset((2 * field.r, 2 * field.q, token) for field, token in self._tokens.items()))
+        return hash(frozenset(self._sets.items()))
 
     def __str__(self) -> str:
-        return "/".join("".join(self._tokens.get(field, ".") for field in row) for row in self._outline.rows)
+        return self._outline.drawn(self._sets)
 
     def __repr__(self) -> str:
         return f"<Board {self}>"

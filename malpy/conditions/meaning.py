@@ -54,9 +54,9 @@ def meaning_of(term: Term) -> Meaning:
         case "not":
             return lambda words: ~parts[0](words)
         case "and":
-            return lambda words: logic.all_of(part(words) for part in parts)
+            return _joined(operator.and_, parts, settled=logic.FALSE)
         case "or":
-            return lambda words: logic.any_of(part(words) for part in parts)
+            return _joined(operator.or_, parts, settled=logic.TRUE)
         case "implies":
             return lambda words: ~logic.given(parts[0](words), lambda: ~parts[1](words))
         case sign if parts:
@@ -66,12 +66,15 @@ def meaning_of(term: Term) -> Meaning:
     return operator.attrgetter(term.operator)
 
 
-def _joined(sign: Callable[[Any, Any], Any], parts: Sequence[Meaning]) -> Meaning:
+def _joined(sign: Callable[[Any, Any], Any], parts: Sequence[Meaning], settled: int | None = None) -> Meaning:
+    """From left to right. Once the value is `settled`, no later part could change it."""
     first, *later = parts
 
     def value(words: Any) -> Any:
         so_far = first(words)
         for part in later:
+            if so_far is settled:
+                break
             so_far = sign(so_far, part(words))
         return so_far
 

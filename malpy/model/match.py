@@ -1,6 +1,6 @@
 """A match: rounds, until somebody has enough bananas."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
@@ -111,8 +111,8 @@ class Match:
         return self.stage.legal_steps() if isinstance(self.stage, Placement) else self.stage.legal_moves()
 
     def play(self, step: Place | Move) -> "Match":
-        log = self._log or RoundLog(self.position)
-        return replace(self, stage=self._stage_after(step), _log=log.add(step))
+        stage, log = self._stage_after(step), (self._log or RoundLog(self.position)).add(step)
+        return Match(self.rules, stage, self.round_number, self.earlier_wins, self._earlier_logs, log)
 
     def _stage_after(self, step: Place | Move) -> Placement | Round:
         if isinstance(self.stage, Round):

@@ -33,17 +33,20 @@ def position_of(moment: Moment, without_a_jump: Last = Last.NONE) -> Position:
     return Position(Board.of_sets(outline, moment.tokens), moment.seats, moment.turns.index(TRUE) + 1, last)
 
 
+@lru_cache(maxsize=16)
 def referee_of(position: Position, rules: Rules) -> Referee:
+    """Kept for a while, since a position is usually asked several things in a row."""
     return Referee(rules, moment_of(position))
 
 
-def actions_of(move: Move) -> list[Action]:
+@lru_cache(maxsize=8192)
+def actions_of(move: Move) -> tuple[Action, ...]:
     """One for each way out, for an escape; and none for a move that no rows of the board make."""
     if isinstance(move, Pass):
-        return [Action()]
+        return (Action(),)
     *earlier, last = [rows_of(jump) for jump in move.jumps()]
     grey = move.grey.bit if isinstance(move, Escape) and move.grey else NOWHERE
-    return [Action((*(rows[0] for rows in earlier), row), grey) for row in last if all(earlier)]
+    return tuple(Action((*(rows[0] for rows in earlier), row), grey) for row in last if all(earlier))
 
 
 @lru_cache(maxsize=8192)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from malpy.board.field import Field
+from malpy.board.field import Field, bits_of
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.model.move import Jump
 
@@ -118,7 +118,7 @@ class Pattern:
         return [f"{name}={value}" for name, value in zip(names, values, strict=True) if value is not None]
 
     def __str__(self) -> str:
-        board = "/".join("".join(map(self.sign, row)) for row in self.board.outline.rows)
+        board = self.board.outline.drawn({**self.board.sets, "_": bits_of(self.open_fields)})
         return " ".join([board, *self.words()])
 
     def __repr__(self) -> str:
