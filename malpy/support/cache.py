@@ -8,7 +8,6 @@ import mmap
 import os
 import re
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -96,21 +95,13 @@ def source_digest(*packages: str) -> str:
     """Changes whenever any code or data of these packages or modules does, wherever they are installed."""
     digest = hashlib.sha256()
     for package in packages:
-        for name, path in _files_of(package):
-            content = path.read_bytes().replace(b"\r\n", b"\n")  # as Git may check it out on Windows
-            digest.update(f"{package}/{name}".encode() + hashlib.sha256(content).digest())
+        found = find_spec(package)
+        if found is None or found.origin is None:
+            raise ModuleNotFoundError(package)
+        source = Path(found.origin)
+        paths = source.parent.rglob("*") if source.name == "__init__.py" else [source]
+        for name in sorted(path.relative_to(source.parent).as_posix() for path in paths):
+            if not _NOT_SOURCE.search(name) and (path := source.parent / name).is_file():
+                content = path.read_bytes().replace(b"\r\n", b"\n")  # as Git may check it out on Windows
+                digest.update(f"{package}/{name}".encode() + hashlib.sha256(content).digest())
     return digest.hexdigest()
-
-
-def _files_of(package: str) -> Iterator[tuple[str, Path]]:
-    found = find_spec(package)
-    if found is None or found.origin is None:
-        raise ModuleNotFoundError(package)
-    source = Path(found.origin)
-    if source.name != "__init__.py":
-        yield source.name, source
-        return
-    files = {path.relative_to(source.parent).as_posix(): path for path in source.parent.rglob("*")}
-    for name in sorted(files):
-        if files[name].is_file() and not _NOT_SOURCE.search(name):
-            yield name, files[name]

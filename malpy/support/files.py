@@ -154,8 +154,7 @@ def require_writable(path: str | Path, *, suffix: str | None = None) -> None:
 
     `suffix` is that of the format to be written. The name may not promise another.
     """
-    if str(path) in ("", "-") or "\0" in str(path):
-        raise cannot_write(path, message("output.needs_a_name"))
+    require_a_name(path)
     require_not_input(path)
     target = Path(os.path.realpath(path))
     if os.path.isdir(target) or str(path).endswith(("/", os.sep)):
@@ -175,6 +174,11 @@ def require_writable(path: str | Path, *, suffix: str | None = None) -> None:
     else:
         return
     raise cannot_write(path, cause)
+
+
+def require_a_name(path: str | Path) -> None:
+    if str(path) in ("", "-") or "\0" in str(path):
+        raise cannot_write(path, message("output.needs_a_name"))
 
 
 def is_read_only(path: Path) -> bool:

@@ -28,21 +28,12 @@ class Format(NamedTuple):
 
 
 RULES = Format("rules", 2)
-
 RECORD = Format("record", 3)
-
 ANSWER = Format("answer", 3)
-
 VECTORS = Format("vectors", 2)
-
 REPORT = Format("verify", 2)
-
 CENSUS = Format("census", 2)
-
 GRAPH = Format("graph", 2)
-
 OBLIGATION = Format("obligation", 1)
-
-LEDGER_VERSION = 1  # of the list of our files in a folder, whatever their kind
-
 CLAIMS = Format("claims", 1)
+LEDGER_VERSION = 1  # of the list of our files in a folder, whatever their kind

@@ -9,7 +9,6 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import combinations
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -21,7 +20,7 @@ _Identity = tuple[int, int]
 
 class _Run(NamedTuple):
     inputs: dict[_Identity, Message | str]
-    outputs: dict[_Identity, str]
+    outputs: dict[_Identity | str, str]
 
 
 _RUN: ContextVar[_Run | None] = ContextVar("run", default=None)
@@ -33,15 +32,15 @@ def guarding_inputs(outputs: Sequence[str | Path] = ()) -> Iterator[None]:
 
     With `outputs` named in advance, the refusal comes as the input is opened, and not after the work.
     """
-    for one, other in combinations(outputs, 2):
-        if _is_one_place(one, other):
-            raise InputError(message("input.written_twice", path=str(other)))
-    outer = _RUN.get() or _Run({}, {})
-    planned = {identity: str(path) for path in outputs if (identity := _identity(path))}
-    token = _RUN.set(_Run(outer.inputs, outer.outputs | planned))
+    planned: dict[_Identity | str, str] = {}
+    for path in outputs:
+        place = _identity(path) if os.path.exists(path) else os.path.normcase(os.path.realpath(path))
+        if place in planned:
+            raise InputError(message("input.written_twice", path=str(path)))
+        if place:
+            planned[place] = str(path)
+    token = _RUN.set(_RUN.get() or _Run({}, planned))  # a call within a command is part of its run
     try:
-        for path in outputs:
-            require_not_input(path)
         yield
     finally:
         _RUN.reset(token)
@@ -72,9 +71,3 @@ def _identity(file: IO[bytes] | str | Path) -> _Identity | None:
         return None
     # Some network drives number every file 0.
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) and found.st_ino else None
-
-
-def _is_one_place(one: str | Path, other: str | Path) -> bool:
-    if os.path.exists(one):
-        return _identity(one) is not None and _identity(one) == _identity(other)
-    return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))

@@ -8,8 +8,9 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
-from typing import Any, Protocol, TypeVar
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from typing import Any, TypeVar
 
 from malpy.support.arguments import as_jobs, refuse_with
 
@@ -17,15 +18,6 @@ _Piece = TypeVar("_Piece")
 _Result = TypeVar("_Result")
 
 SEED_LIMIT = 2**64 - 1
-_AHEAD_PER_WORKER = 16  # enough that one slow piece does not leave the other workers idle
-
-
-class _Workers(Protocol):
-    @property
-    def size(self) -> int: ...
-    def submit(self, work: Callable[[Any], Any], piece: Any) -> Any: ...
-    def result(self, future: Any) -> Any: ...
-    def close(self) -> None: ...
 
 
 def seeded(seed: int, *place: object) -> random.Random:
@@ -45,58 +37,56 @@ def results_of(
     jobs: int | None = None,
     scheduler: str | None = None,
     threads: bool = False,
+    ahead: int = 16,
 ) -> Iterator[Iterator[_Result]]:
     """Gives `work(piece)` for each piece, in order; leaving the block stops all work.
 
-    `work` must be importable by name, or a `functools.partial` of such a function. `pieces` is read only
-    a little ahead of the results, so it may be endless.
-
-    With `threads`, local work stays in this process. That suits compiled code, which must be told to stop
-    before the block is left.
+    `work` must be importable by name, or a `functools.partial` of such a function. `pieces` may be endless:
+    only `ahead` of them for each worker are read before their results, so that one slow piece leaves no
+    worker idle. With `threads`, local work stays in this process. That suits compiled code, which must be
+    told to stop before the block is left.
     """
-    if scheduler is not None:
-        refuse_with("scheduler", jobs=jobs)
-    jobs = as_jobs(jobs)
-    if scheduler is None and jobs == 1 and not threads:
-        yield map(work, pieces)
-        return
-    with closing(_Threads(jobs) if threads and scheduler is None else _workers(jobs, scheduler)) as workers:
-        yield _in_order(workers, work, pieces)
-
-
-class _Threads:
-    def __init__(self, size: int) -> None:
-        self.size, self._pool = size, ThreadPoolExecutor(size)
-
-    def submit(self, work: Callable[[Any], Any], piece: Any) -> Future[Any]:
-        return self._pool.submit(work, piece)
-
-    def result(self, future: Future[Any]) -> Any:
-        while not future.done():
-            wait([future], 0.1)  # Windows notices Ctrl-C only between two waits
-        return future.result()
-
-    def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
-
-
-def _workers(jobs: int, scheduler: str | None) -> _Workers:
     if scheduler is not None:
         from malpy.support.cluster import Cluster
 
-        return Cluster(scheduler)
-    from malpy.support.pool import Pool
+        refuse_with("scheduler", jobs=jobs)
+        with closing(Cluster(scheduler)) as cluster:
+            submitted = (cluster.submit(work, piece) for piece in pieces)
+            yield map(cluster.result, _in_order(submitted, lambda: ahead * cluster.size))
+        return
+    size = as_jobs(jobs)
+    if size == 1 and not threads:
+        yield map(work, pieces)
+        return
+    with ExitStack() as stack:
+        executor = ThreadPoolExecutor(size)
+        stack.callback(executor.shutdown, cancel_futures=True)
 
-    return Pool(jobs)
+        def in_threads(task: Callable[[_Piece], Any]) -> Iterator[Any]:
+            submitted = (executor.submit(task, piece) for piece in pieces)
+            return map(_result, _in_order(submitted, lambda: ahead * size))
+
+        if threads:
+            yield in_threads(work)
+        else:
+            from malpy.support.pool import Pool
+
+            pool = stack.enter_context(closing(Pool(size)))
+            yield (job.result() for job in in_threads(partial(pool.finish, work)))
 
 
-def _in_order(
-    workers: _Workers, work: Callable[[_Piece], _Result], pieces: Iterable[_Piece]
-) -> Iterator[_Result]:
-    waiting: deque[Any] = deque()
-    for piece in pieces:
-        waiting.append(workers.submit(work, piece))
-        while waiting and (waiting[0].done() or len(waiting) >= _AHEAD_PER_WORKER * workers.size):
-            yield workers.result(waiting.popleft())
+def _in_order(submitted: Iterator[Future[Any]], room: Callable[[], int]) -> Iterator[Future[Any]]:
+    """Each future once it is done, or once as many wait as there is room for."""
+    waiting: deque[Future[Any]] = deque()
+    for future in submitted:
+        waiting.append(future)
+        while waiting and (waiting[0].done() or len(waiting) >= room()):
+            yield waiting.popleft()
     while waiting:
-        yield workers.result(waiting.popleft())
+        yield waiting.popleft()
+
+
+def _result(future: Future[Any]) -> Any:
+    while not future.done():
+        wait([future], 0.1)  # Windows notices Ctrl-C only between two waits
+    return future.result()
