@@ -1,10 +1,11 @@
 """A claim, and the two decorators that make one from a function."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
 from malpy import specification
 from malpy.checker.statements import Statement
@@ -13,7 +14,9 @@ from malpy.claims.outcome import Outcome
 from malpy.support.arguments import as_choice, as_seconds, wrong_type
 from malpy.support.messages import Language, printable
 
-_OWN_RULES: ContextVar[frozenset[str]] = ContextVar("own_rules", default=frozenset())
+# While a file is being read: the ids of the user's own rules, on which its claims may bear too.
+OWN_RULE_IDS: ContextVar[tuple[str, ...]] = ContextVar("own_rule_ids", default=())
+_FIRST_TABLE = re.compile(r"(?:\s|#.*|```.*)*+\[")
 
 Check = Callable[[Context], Outcome]
 
@@ -31,6 +34,25 @@ class Method(StrEnum):
     SEARCH = "search"
     SAMPLING = "sampling"
     EXAMPLES = "examples"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A built-in module's or file's name; or a user's path, with the text that was read from it."""
+
+    name: str = ""
+    text: str | None = None
+    own_rule_ids: tuple[str, ...] = ()
+
+    @property
+    def is_toml(self) -> bool:
+        """By its suffix; with no known one, by whether it begins with a table as only TOML does."""
+        suffix = Path(self.name).suffix.lower()
+        return suffix == ".toml" or (suffix != ".py" and bool(_FIRST_TABLE.match(self.text or "")))
+
+    @property
+    def is_users_code(self) -> bool:
+        return self.text is not None and not self.is_toml
 
 
 @dataclass(frozen=True)
@@ -55,6 +77,11 @@ class Claim:
     statement: Statement | None = None
     code_digest: str | None = None
     is_about_the_game: bool = True
+    source: Source = Source()
+
+    @property
+    def built_in(self) -> bool:
+        return self.source.text is None
 
     @property
     def condition(self) -> str | None:
@@ -98,7 +125,14 @@ def guarantee(
     they hold, a proof here counts as `unknown`. `cost` is a guess in seconds; dear claims start first.
     With `expect=False` it is known to fail: a refutation passes the run, and a proof fails it.
     """
-    return _declare(Kind.GUARANTEE, sentence, pl, rules, method, needs, cost, expect)
+    if not isinstance(expect, bool | None):
+        raise wrong_type("expect", "bool", expect)
+    _texts("sentence", [sentence, pl or ""])
+    rule_ids = tuple(rule_named(each, OWN_RULE_IDS.get()) for each in _texts("rules", rules))
+    how, needed, seconds = as_choice("method", method, list(Method)), _texts("needs", needs), as_seconds(cost)
+    return lambda check: Claim(
+        check.__name__, Kind.GUARANTEE, sentence, pl, rule_ids, how, needed, seconds, check, expect
+    )
 
 
 def finding(
@@ -115,48 +149,19 @@ def finding(
 
     With `expect`, the other answer fails the run, as a refuted guarantee does.
     """
-    return _declare(Kind.FINDING, question, pl, rules, method, needs, cost, expect)
+    declared = guarantee(question, pl=pl, rules=rules, method=method, needs=needs, cost=cost, expect=expect)
+    return lambda check: replace(declared(check), kind=Kind.FINDING)
 
 
-def _declare(
-    kind: Kind,
-    en: str,
-    pl: str | None,
-    rules: Iterable[str],
-    method: str,
-    needs: Iterable[str],
-    cost: float,
-    expect: bool | None,
-) -> Callable[[Check], Claim]:
-    if not isinstance(expect, bool | None):
-        raise wrong_type("expect", "bool", expect)
-    for sentence in (en, pl or ""):
-        if not isinstance(sentence, str):
-            raise wrong_type("sentence", "str", sentence)
-    rule_ids = tuple(map(rule_named, _names("rules", rules)))
-    how, needed, seconds = as_choice("method", method, list(Method)), _names("needs", needs), as_seconds(cost)
-    return lambda check: Claim(check.__name__, kind, en, pl, rule_ids, how, needed, seconds, check, expect)
-
-
-@contextmanager
-def naming_own_rules(ids: Iterable[str]) -> Iterator[None]:
-    """Inside, a claim may bear on the rules of the user's own that have these ids."""
-    token = _OWN_RULES.set(frozenset(ids))
-    try:
-        yield
-    finally:
-        _OWN_RULES.reset(token)
-
-
-def rule_named(given: str) -> str:
-    if own_ids := _OWN_RULES.get():
-        return as_choice("rules", given, [*specification.rules(), *sorted(own_ids)])
+def rule_named(given: str, own_ids: tuple[str, ...]) -> str:
+    if own_ids:
+        return as_choice("rules", given, [*specification.rules(), *own_ids])
     return specification.rule(given).id
 
 
-def _names(argument: str, given: Iterable[str]) -> tuple[str, ...]:
-    names = (given,) if isinstance(given, str) else tuple(given)
-    for name in names:
-        if not isinstance(name, str):
-            raise wrong_type(argument, "str", name)
-    return names
+def _texts(argument: str, given: Iterable[str]) -> tuple[str, ...]:
+    texts = (given,) if isinstance(given, str) else tuple(given)
+    for text in texts:
+        if not isinstance(text, str):
+            raise wrong_type(argument, "str", text)
+    return texts

@@ -8,11 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy.claims.context import Context
-from malpy.claims.outcome import Outcome, Status, Widening
+from malpy.claims.outcome import TOKENS_TIE, Outcome, Status
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
-TOKENS_TIE = "z3_steps_equal_the_models"
 # A step that can be proved at all mostly takes a tenth of this.
 _SECONDS_FOR_A_STEP = 1.5
 
@@ -28,5 +27,5 @@ def widened(context: Context, outcome: Outcome, holds_on_any_board: Callable[[],
         if holds_on_any_board():
             context.rely_on(TOKENS_TIE)
             scope = replace(everywhere, note=message("verify.tied_on", boards=here.boards))
-            return replace(outcome, scope=scope, widening=Widening(TOKENS_TIE, here))
+            return replace(outcome, scope=scope, narrow_scope=here)
     return outcome

@@ -1,8 +1,7 @@
 """What running a claim established, and for which boards, players and depth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from malpy.checker.certificate import Certificate
 from malpy.model.game import Game
@@ -11,6 +10,8 @@ from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.support.arguments import as_choice, wrong_type
 from malpy.support.messages import Language, Message, message, printable
+
+TOKENS_TIE = "z3_steps_equal_the_models"
 
 Text = str | Message
 
@@ -68,13 +69,6 @@ class Scope:
         return "; ".join(in_language(part, lang) for part in (*parts, self.note) if part)
 
 
-class Widening(NamedTuple):
-    """A claim that a proof needs only to speak of every radius, and the scope that it has without that."""
-
-    need: str
-    narrow: Scope
-
-
 @dataclass(frozen=True)
 class FailedStep:
     """Where a proof broke down. `is_reachable` is what `possible` says of `before`; None is unknown."""
@@ -97,6 +91,7 @@ class Outcome:
     `detail` is free text, and `by_hand` states any step of the argument that no machine checked.
     `games` has one game for each player count, where they differ; `game` is the first.
     `is_vacuous`: the claim is `A implies B`, and A never holds. `is_asserted`: only its author says so.
+    A proof that was widened to every radius falls back to `narrow_scope` if the `TOKENS_TIE` fails.
     """
 
     status: Status
@@ -109,7 +104,7 @@ class Outcome:
     certificate: Certificate | None = None
     is_vacuous: bool = False
     is_asserted: bool = False
-    widening: Widening | None = None
+    narrow_scope: Scope | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "status", as_choice("status", self.status, list(Status)))
@@ -132,11 +127,6 @@ class Outcome:
     @property
     def game(self) -> Game | None:
         return self.games[0] if self.games else None
-
-    def on_its_authors_word(self) -> "Outcome":
-        said = message("verify.asserted_shortest" if self.games else "verify.asserted")
-        by_hand = message("verify.sentences", one=self.by_hand, other=said) if self.by_hand else said
-        return replace(self, by_hand=by_hand, is_asserted=True)
 
 
 def proved(scope: Scope | None = None, *, detail: Text | None = None, by_hand: Text | None = None) -> Outcome:

@@ -10,8 +10,7 @@ import z3
 
 from malpy.claims.breaches import way_to_a_breach
 from malpy.claims.context import Context
-from malpy.claims.every_radius import TOKENS_TIE
-from malpy.claims.outcome import Outcome, Status, exhausted, proved, refuted, unknown
+from malpy.claims.outcome import TOKENS_TIE, Outcome, Status, exhausted, proved, refuted, unknown
 from malpy.claims.reaching import ask, trail_of
 from malpy.claims.refutations import for_each_count, made_short
 from malpy.claims.token_induction import Argument, Invariant

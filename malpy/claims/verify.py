@@ -1,15 +1,14 @@
 """Runs the claims."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from malpy.claims.catalogue import CatalogueEntry, catalogue, chosen
-from malpy.claims.reporting.comparing import Baseline, read_baseline
+from malpy.claims.catalogue import catalogue, chosen
+from malpy.claims.reporting.comparing import ClaimContrast, Gist, gists_of, read_baseline
 from malpy.claims.reporting.report import Report
-from malpy.claims.running import export as exporting
-from malpy.claims.running import second_opinion
 from malpy.claims.running.needs import weighed
+from malpy.claims.running.obligations import export_to, require_cvc5
 from malpy.claims.running.runner import ClaimRunner, RunProgress
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
@@ -54,64 +53,62 @@ def verify(
     if baseline is not None and against is not None:
         raise InputError(message("verify.baseline_or_against"))
     fresh = as_truth("fresh", fresh)
-    saved, files = _as_baseline(baseline), _several("claims", claims)
-    only, rule = _several("only", only), _several("rule", rule)
+    saved = None if baseline is None else _as_baseline(baseline)
+    files, only, rule = _several("claims", claims), _several("only", only), _several("rule", rule)
     sides = [rules] if against is None else [rules, load_rules(against)]
     catalogues = [catalogue(files, each, compared_with=sides) for each in sides]
     # A rule of one side's own has its finding only there, so the claims are picked from both at once.
-    everything = {key: entry for entries in catalogues for key, entry in entries.items()}
-    asked = chosen(everything, sides, only=only, rule=rule, built_in=built_in)
+    asked = chosen(catalogues[0] | catalogues[-1], sides, only=only, rule=rule, built_in=built_in)
     if cross_check:
-        second_opinion.require_cvc5()
+        require_cvc5()
     paths = [] if export is None else [export, Path(export, "against")][: len(sides)]
-    folders = [*(OutputFolder(path, "obligations") for path in paths), None, None]
-
-    reports: list[Report] = []
+    folders = [OutputFolder(path, "obligations") for path in paths]
+    keep_scripts = cross_check or bool(folders)
+    runners = [
+        ClaimRunner(side, found, timeout, jobs, keep_scripts, cross_check, fresh)
+        for side, found in zip(sides, catalogues, strict=True)
+    ]
     is_interrupted = False
-    for side, entries, folder in zip(sides, catalogues, folders, strict=False):
-        runner = ClaimRunner(side, entries, timeout, jobs, cross_check or bool(folder), progress, fresh)
-        wanted = [claim_id for claim_id in asked if claim_id in entries]
-        try:
-            if not is_interrupted:
-                runner.run(wanted, cross_check=cross_check)
-        except KeyboardInterrupt:
-            if not (runner.results or reports):
-                raise
-            is_interrupted = True
-        if folder:
-            exporting.export(folder, runner.obligations)
-        reports.append(_report(side, entries, wanted, runner, clock))
-    report = replace(reports[0], seconds=clock.spent)
-    if against is not None:
-        report, saved = replace(report, against=reports[1]), _as_baseline(reports[1])
+    try:
+        for runner in runners:
+            runner.run(asked, progress)
+    except KeyboardInterrupt:
+        if not runners[0].results:
+            raise
+        is_interrupted = True
+    for folder, runner in zip(folders, runners, strict=False):
+        export_to(folder, {claim_id: result.obligations for claim_id, result in runner.results.items()})
+    report, *others = (_report(runner, asked, clock.spent) for runner in runners)
+    if others:
+        report, saved = replace(report, against=others[0]), _as_baseline(others[0])
     if saved:
-        left_out = saved.gists if only or rule else catalogues[0]
-        contrasts = saved.contrasts(Baseline.from_json(report.to_json()), left_out=left_out)
-        report = replace(report, compared_with=saved.rules, contrasts=tuple(contrasts))
+        (their_rules, there), here = saved, gists_of(report.to_json())
+        # A claim that this run was not asked for is no difference.
+        gone = [] if only or rule else [key for key in there if key not in catalogues[0]]
+        contrasts = tuple(ClaimContrast(key, there.get(key), here.get(key)) for key in (*here, *gone))
+        report = replace(report, compared_with=their_rules, contrasts=contrasts)
     if is_interrupted:
         raise Interrupted(report)
     return report
 
 
-def _report(
-    rules: Rules, entries: Mapping[str, CatalogueEntry], asked: list[str], runner: ClaimRunner, clock: Budget
-) -> Report:
+def _report(runner: ClaimRunner, asked: list[str], seconds: float) -> Report:
     results = weighed(runner.results)
     return Report(
-        rules,
+        runner.rules,
         tuple(results[key] for key in asked if key in results),
-        tuple(results[key] for key in entries if key in results and key not in asked),
-        clock.spent,
-        unfinished=tuple(key for key in asked if key not in results),
+        tuple(results[key] for key in runner.claims if key in results and key not in asked),
+        seconds,
+        unfinished=tuple(key for key in asked if key in runner.claims and key not in results),
     )
 
 
-def _as_baseline(given: str | Path | Report | None) -> Baseline | None:
+def _as_baseline(given: str | Path | Report) -> tuple[Rules, dict[str, Gist]]:
     if isinstance(given, Report):
-        return Baseline.from_json(given.to_json())
-    if not isinstance(given, str | Path | None):
+        return given.rules, gists_of(given.to_json())
+    if not isinstance(given, str | Path):
         raise wrong_type("baseline", "str, Path, Report", given)
-    return None if given is None else read_baseline(given)
+    return read_baseline(given)
 
 
 def _several(name: str, given: str | Path | Iterable[str | Path]) -> list[str]:

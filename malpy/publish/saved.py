@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from malpy.claims import Scope, Status
-from malpy.claims.catalogue import CatalogueEntry
+from malpy.claims import Claim, Scope, Status
 from malpy.claims.reporting.saved import is_result_of
 from malpy.model.rules import Rules, named_rules
 from malpy.model.traits import Trait
@@ -70,13 +69,13 @@ def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
 
 
 def without_stale(
-    runs: Mapping[str, ClaimRun], claims: Mapping[str, CatalogueEntry], rules: Rules
+    runs: Mapping[str, ClaimRun], claims: Mapping[str, Claim], rules: Rules
 ) -> dict[str, ClaimRun]:
     """Leaves out the runs of claims that have changed since, and those that lean on a user's such claim."""
     stale = {
         name
         for name, run in runs.items()
-        if name in claims and not is_result_of(claims[name].claim, run.saved, rules, rules)
+        if name in claims and not is_result_of(claims[name], run.saved, rules, rules)
     }
     undermining = {name for name in stale if not claims[name].built_in}
     return {

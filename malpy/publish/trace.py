@@ -7,7 +7,7 @@ from pathlib import Path
 
 from malpy import specification
 from malpy.claims import Claim, Status
-from malpy.claims.catalogue import CatalogueEntry, catalogue
+from malpy.claims.catalogue import catalogue
 from malpy.model.rules import Rules
 from malpy.notation import wording
 from malpy.notation.given import RulesLike
@@ -110,6 +110,6 @@ def traced(rule_id: str, rules: Rules, lang: Language, runs: Mapping[str, ClaimR
     )
 
 
-def bearing_on(rule_id: str, entries: Iterable[CatalogueEntry]) -> list[Claim]:
+def bearing_on(rule_id: str, claims: Iterable[Claim]) -> list[Claim]:
     """A check of our own engines says nothing about a rule, so it does not count."""
-    return [entry.claim for entry in entries if entry.is_about_the_game and rule_id in entry.claim.rules]
+    return [claim for claim in claims if claim.is_about_the_game and rule_id in claim.rules]

@@ -102,8 +102,8 @@ def test_every_claim_about_the_game_is_decided_as_enumeration_decides_it(seed):
     rules = small_rules(seed)
     due = truths(rules)
     for name, entry in catalogue(rules=rules).items():
-        if entry.is_about_the_game and entry.claim.method != "sampling" and "shortest_win" not in name:
-            outcome = entry.claim(Context(rules, timeout=60))
+        if entry.is_about_the_game and entry.method != "sampling" and "shortest_win" not in name:
+            outcome = entry(Context(rules, timeout=60))
             assert outcome.status != "unknown", (name, rules.to_json(), str(outcome.detail))
             if outcome.status != "skipped":
                 assert bool(outcome.game) == due.get(name, False), (name, rules.to_json())

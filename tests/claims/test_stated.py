@@ -9,8 +9,8 @@ from plain_claims import assert_decided_rightly, assert_the_game_is_evidence
 import malpy
 from malpy.checker.statements import FORMS, Statement
 from malpy.claims import Context
-from malpy.claims.stated import read_claims
 from malpy.claims.stated.deciding import decide
+from malpy.claims.stated.reading import read_claims
 from malpy.conditions.random_conditions import random_condition
 from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError

@@ -18,10 +18,10 @@ from malpy.claims import Scope, proved, witnessed
 from malpy.claims.catalogue import catalogue
 from malpy.claims.reporting.report import Report, Result
 from malpy.claims.reporting.text import ReportText
+from malpy.claims.running import obligations
 from malpy.claims.running import runner as running
-from malpy.claims.running import second_opinion
 from malpy.claims.running.attempt import ClaimAttempt
-from malpy.claims.stated import read_claims
+from malpy.claims.stated.reading import read_claims
 from malpy.claims.verify import verify
 from malpy.model.game import Game
 from malpy.notation.rule_files import load_rules
@@ -164,7 +164,7 @@ def test_the_table_speaks_polish_and_cannot_steer_the_terminal(tmp_path):
 
 def test_the_report_has_a_line_for_each_claim_about_the_game_and_one_for_the_engines():
     entries = catalogue()
-    results = [Result(entry.claim, proved(), Scope(3, (2,)), 0) for entry in entries.values()]
+    results = [Result(entry, proved(Scope(3, (2,))), 0) for entry in entries.values()]
     report = Report(load_rules(), tuple(results), (), 0)
     lines = list(ReportText(report).lines())
     assert len(lines) == sum(entry.is_about_the_game for entry in entries.values()) + 5 < 45
@@ -190,6 +190,7 @@ def test_rule_picks_the_claims_about_the_game_that_bear_on_it():
     [
         ("return proved()", True),
         ("return exhausted()", True),
+        ("context.solver.prove('any', [], True); return proved()", True),
         ("holds_in_sampled_games(context, lambda p: True, games=1); return proved()", True),
         ("return holds_in_sampled_games(context, lambda p: True, games=1)", False),
     ],
@@ -197,7 +198,7 @@ def test_rule_picks_the_claims_about_the_game_that_bear_on_it():
 def test_a_status_that_nothing_showed_rests_on_its_authors_word(tmp_path, body, is_asserted):
     path = written(tmp_path, f"@guarantee('So.', rules=[], method='induction')\ndef so(context): {body}")
     done = run("verify", "--claims", path, "--rules", "tiny", "--verbose")
-    assert ("author's word" in done.out, "induction in Z3" in done.out) == (is_asserted, not is_asserted)
+    assert ("author's word" in done.out, "By induction" in done.out) == (is_asserted, not is_asserted)
 
 
 @pytest.mark.parametrize(
@@ -293,7 +294,7 @@ def test_cvc5_is_heeded_and_the_export_replaces_only_our_own_files(tmp_path):
 
 
 def test_a_missing_cvc5_is_said_at_once(monkeypatch):
-    monkeypatch.setattr(second_opinion, "find_spec", lambda name: None)
+    monkeypatch.setattr(obligations, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install cvc5"):
         verify(cross_check=True)
 

@@ -5,7 +5,8 @@ import pytest
 import z3
 
 from malpy.claims import Context, Outcome, Status, holds_by_induction, holds_in_sampled_games
-from malpy.claims.catalogue import Source, catalogue
+from malpy.claims.catalogue import catalogue
+from malpy.claims.claim import Source
 from malpy.claims.running.attempt import attempt
 from malpy.claims.verify import verify
 from malpy.notation.rule_files import load_rules
@@ -104,7 +105,7 @@ def test_a_status_given_as_text_needs_its_evidence_too():
 
 @pytest.mark.parametrize("claim", ["a_jump_can_be_reversed", "monkeys_are_conserved"])
 def test_listed_start_fields_give_this_radius_only(claim):
-    outcome = catalogue()[claim].claim(Context(load_rules("standard radius=2 monkeys=1 start=b2,d3")))
+    outcome = catalogue()[claim](Context(load_rules("standard radius=2 monkeys=1 start=b2,d3")))
     assert (outcome.status, outcome.scope.radius) == (Status.PROVED, 2)
     assert "this board only" in outcome.scope.text()
 

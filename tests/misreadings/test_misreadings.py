@@ -38,7 +38,7 @@ def are_as_printed(folder, misreading, runs):
         "finding": {"witnessed": True, **dict.fromkeys(HOLDS[:2], False)},
     }
     statuses = zip(runs, done.stdout.split(), strict=True)
-    return [meanings[catalogue()[claim].claim.kind].get(status, status) for (claim, _), status in statuses]
+    return [meanings[catalogue()[claim].kind].get(status, status) for (claim, _), status in statuses]
 
 
 def is_noticed(name, folder):

@@ -51,7 +51,7 @@ def test_every_finding_is_decided_on_tiny():
         (findings.the_last_grey_can_be_needed, {"greys": 11}, "proved"),
         (findings.the_last_grey_can_be_needed, {"greys": 11, "grey_after_win": True}, "witnessed"),
         (findings.the_last_grey_can_be_needed, {"greys": 0}, "skipped"),
-        (catalogue()["the_shortest_win_of_2_players"].claim, {"monkeys": 1, "start": "b2,f4"}, "proved"),
+        (catalogue()["the_shortest_win_of_2_players"], {"monkeys": 1, "start": "b2,f4"}, "proved"),
     ],
     ids=lambda value: getattr(value, "id", str(value)),
 )

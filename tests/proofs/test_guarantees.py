@@ -28,7 +28,7 @@ PROOFS = [
     if claim.is_about_the_game and claim.kind == "guarantee" and claim.method != "sampling"
 ]
 BANANAS, FIRST_MOVE = (
-    catalogue()[name].claim for name in ("the_box_never_lacks_a_banana", "every_set_up_has_a_first_move")
+    catalogue()[name] for name in ("the_box_never_lacks_a_banana", "every_set_up_has_a_first_move")
 )
 
 

@@ -1,7 +1,7 @@
 """Sets a run's results beside those of a saved report, or of another rule set."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.support import formats
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, located, name_of, read_text
-from malpy.support.messages import Message, message
+from malpy.support.messages import message
 
 _FILE_LIMIT = 256 * MIB
 
@@ -92,51 +92,22 @@ class ClaimContrast:
         return {"id": self.id, **told, "answer_changed": self.answer_changed, "restated": self.is_restated}
 
 
-@dataclass(frozen=True)
-class Baseline:
-    """A report to compare with."""
-
-    rules: Rules
-    gists: Mapping[str, Gist]
-
-    @staticmethod
-    def from_json(report: Mapping[str, Any]) -> "Baseline":
-        claims = (*report["claims"], *report["supporting"])
-        return Baseline(
-            load_rules(**report["rules"]), {str(claim["id"]): Gist.from_json(claim) for claim in claims}
-        )
-
-    def contrasts(self, here: "Baseline", *, left_out: Iterable[str] = ()) -> Iterator[ClaimContrast]:
-        """A claim that this run was not asked for is `left_out`, and so is no difference."""
-        for claim_id in dict.fromkeys([*here.gists, *self.gists]):
-            if claim_id in here.gists or claim_id not in left_out:
-                yield ClaimContrast(claim_id, self.gists.get(claim_id), here.gists.get(claim_id))
+def gists_of(report: Mapping[str, Any]) -> dict[str, Gist]:
+    return {str(claim["id"]): Gist.from_json(claim) for claim in (*report["claims"], *report["supporting"])}
 
 
-def read_baseline(file: str | Path) -> Baseline:
+def read_baseline(file: str | Path) -> tuple[Rules, dict[str, Gist]]:
     text = read_text(file, _FILE_LIMIT)
+    # A report that was saved with `2>&1` stands among the lines of progress.
+    reports = [line for line in text.splitlines() if line.startswith('{"format"') and line.endswith("}")]
     with located(name_of(file)):
         try:
-            data = _report_in(text)
-            if not formats.REPORT.is_kind_of(data["format"]):
-                raise InputError(_not_a_report())
-            formats.REPORT.read(data["format"])
-            return Baseline.from_json(data)
+            data = json.loads(reports[0] if len(reports) == 1 else text)
+            if formats.REPORT.is_kind_of(data["format"]):
+                formats.REPORT.read(data["format"])
+                return load_rules(**data["rules"]), gists_of(data)
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise InputError(_not_a_report()) from None
-
-
-def _report_in(text: str) -> Any:
-    """A report saved with `2>&1` has the progress lines before it."""
-    starts = (line for line in text.splitlines() if line.startswith('{"format"'))
-    try:
-        return json.loads(text)
-    except ValueError:
-        [line] = starts
-        return json.loads(line)
-
-
-def _not_a_report() -> Message:
-    return message("verify.not_a_report")
+            pass
+        raise InputError(message("verify.not_a_report"))

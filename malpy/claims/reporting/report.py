@@ -8,27 +8,12 @@ from malpy.claims import Claim, Kind, Outcome, Scope, Status
 from malpy.claims.outcome import HOLDING, in_language
 from malpy.claims.reporting.comparing import ClaimContrast
 from malpy.claims.reporting.saved import printed_clauses
+from malpy.claims.running.obligations import CrossCheck
 from malpy.model.game import Game
 from malpy.model.rules import Rules
+from malpy.smt.obligations import Obligation
 from malpy.support import formats
 from malpy.support.messages import LANGUAGES, Language, Message, message
-
-
-@dataclass(frozen=True)
-class CrossCheck:
-    """How many obligations cvc5 answered as Z3 did, and the names of the others.
-
-    The `unfinished` ones were too hard for it, and the `unread` ones it could not take in at all.
-    """
-
-    agreed: int
-    disagreed: tuple[str, ...]
-    unfinished: tuple[str, ...]
-    unread: tuple[str, ...]
-
-    def to_json(self) -> dict[str, object]:
-        named = {"disagreed": self.disagreed, "unfinished": self.unfinished, "unread": self.unread}
-        return {"agreed": self.agreed} | {key: list(names) for key, names in named.items()}
 
 
 @dataclass(frozen=True)
@@ -40,12 +25,11 @@ class Result:
 
     claim: Claim
     outcome: Outcome
-    scope: Scope
     seconds: float
     needs: tuple[str, ...] = ()
-    obligations: int = 0
-    cross_check: CrossCheck | None = None
+    obligations: tuple[Obligation, ...] = ()
     output: str = ""
+    cross_check: CrossCheck | None = None
     rests_on: tuple["Result", ...] = ()
     cached: bool = False
 
@@ -62,9 +46,9 @@ class Result:
         return self.outcome.game
 
     @property
-    def length(self) -> int:
-        """The moves of its first game, in all its rounds."""
-        return sum(len(played.moves) for played in (*self.game.earlier, self.game)) if self.game else 0
+    def scope(self) -> Scope:
+        assert self.outcome.scope  # the runner has filled it in
+        return self.outcome.scope
 
     def answer(self) -> Message | None:
         """A finding's yes or no."""
@@ -131,7 +115,7 @@ class Result:
             "players": list(self.scope.players),
             "depth": self.scope.depth,
             "seconds": round(self.seconds, 3),
-            "game": self.game.to_json() if self.game else None,
+            "game": self.game and self.game.to_json(),
             "games": [game.to_json() for game in self.outcome.games],
             "shortest": self.outcome.shortest,
             "rests_on": [support._as_support(lang) for support in self.rests_on],
@@ -141,8 +125,8 @@ class Result:
             "failed_step": outcome.failed_step and outcome.failed_step.to_json(),
             "certificate": outcome.certificate and outcome.certificate.to_json(),
             "texts": {each: self.texts(each) for each in LANGUAGES},
-            "obligations": self.obligations,
-            "cross_check": self.cross_check.to_json() if self.cross_check else None,
+            "obligations": len(self.obligations),
+            "cross_check": self.cross_check and self.cross_check.to_json(),
         }
 
 
@@ -197,14 +181,7 @@ class Report:
     @property
     def cross_check(self) -> CrossCheck | None:
         checks = [result.cross_check for result in self.everything if result.cross_check]
-        if not checks:
-            return None
-        return CrossCheck(
-            sum(check.agreed for check in checks),
-            tuple(name for check in checks for name in check.disagreed),
-            tuple(name for check in checks for name in check.unfinished),
-            tuple(name for check in checks for name in check.unread),
-        )
+        return sum(checks, CrossCheck()) if checks else None
 
     def summary(self) -> Message:
         results = self.everything
@@ -234,7 +211,7 @@ class Report:
             "unfinished": list(self.unfinished),
             "differences": self.compared_with and [each.to_json() for each in self.contrasts if each.differs],
             "against": self.against and self.against.to_json(lang),
-            "cross_check": self.cross_check.to_json() if self.cross_check else None,
+            "cross_check": self.cross_check and self.cross_check.to_json(),
         }
 
 

@@ -9,7 +9,7 @@ from malpy.claims.claim import Kind, Method
 from malpy.claims.outcome import Status
 from malpy.claims.reporting.comparing import ClaimContrast
 from malpy.claims.reporting.report import Report, Result, tally
-from malpy.claims.reporting.wording import evidence, games, in_short, told, told_scope
+from malpy.claims.reporting.wording import evidence, games, in_short, length_of, told, told_scope
 from malpy.notation.footer import rules_in_force
 from malpy.notation.rows import drawn
 from malpy.support.messages import Language, Message, message, printable
@@ -82,7 +82,7 @@ class ReportText:
         if result.status is Status.SKIPPED:
             words += evidence(result, self.lang)
         elif len(result.outcome.games) == 1 and result.outcome.shortest:
-            words.append(self._say("at_best", moves=result.length))
+            words.append(self._say("at_best", moves=length_of(result.outcome.games[0])))
         first, *rest = self._indented([" ".join([*words, *self._remarks(result)])])
         yield f"  {label}".ljust(self._margin) + first.lstrip()
         yield from rest

@@ -7,14 +7,20 @@ from malpy.claims.claim import Kind
 from malpy.claims.outcome import FailedStep, in_language
 from malpy.claims.reporting.comparing import Gist
 from malpy.claims.reporting.report import Result
+from malpy.model.game import Game
 from malpy.notation.rows import drawn
 from malpy.support.messages import Language, Message, message
+
+
+def length_of(game: Game) -> int:
+    """The moves of all its rounds."""
+    return sum(len(played.moves) for played in (*game.earlier, game))
 
 
 def in_short(result: Result) -> Message | None:
     """A finding's answer, with the number of moves where that is proved the least."""
     if result.answer() and result.outcome.shortest and len(result.outcome.games) == 1:
-        return message("verify.yes_at_best", moves=result.length)
+        return message("verify.yes_at_best", moves=length_of(result.outcome.games[0]))
     return result.answer()
 
 
@@ -41,8 +47,7 @@ def games(result: Result, lang: Language, *, records: bool = True) -> Iterator[s
     """Each with a record that `replay` accepts."""
     for game in result.outcome.games:
         key = "verify.shortest_game" if result.outcome.shortest else "verify.game"
-        moves = sum(len(played.moves) for played in (*game.earlier, game))
-        yield message(key, players=game.players, moves=moves).text(lang)
+        yield message(key, players=game.players, moves=length_of(game)).text(lang)
         if records:
             yield from textwrap.indent(game.record, "  ").splitlines()
 

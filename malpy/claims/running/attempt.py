@@ -2,19 +2,20 @@
 
 import gc
 import pickle
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from malpy.claims.catalogue import Source, failure
-from malpy.claims.claim import Claim, Kind
+from malpy.claims.claim import Claim, Kind, Source
 from malpy.claims.context import Context
+from malpy.claims.loading import failure, load, watched
 from malpy.claims.outcome import HOLDING, Outcome, Status, in_language, unknown
 from malpy.model.game import Game
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.smt.obligations import Obligation
 from malpy.support.errors import MalpyError, UndecidedError
-from malpy.support.messages import message
+from malpy.support.messages import Message, message
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # Under other rules than the printed ones a minimum is often out of reach, and six of our claims ask for one.
@@ -24,10 +25,13 @@ _NOT_FOR = {Kind.GUARANTEE: (Status.WITNESSED,), Kind.FINDING: (Status.REFUTED, 
 
 @dataclass(frozen=True)
 class ClaimAttempt:
+    """`files` has all the code that its process had loaded, in whichever package or library it lies."""
+
     outcome: Outcome
     seconds: float
     needs: tuple[str, ...] = ()
     obligations: tuple[Obligation, ...] = ()
+    files: tuple[str, ...] = ()
 
     def held_against(self, claim: Claim) -> "ClaimAttempt":
         """The gate before every refutation and every yes, passed in a process that no claim has run in.
@@ -56,50 +60,27 @@ def attempt(
 ) -> Iterator[ClaimAttempt]:
     # Proofs build many small objects that live on. Looking them over for garbage would double the time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    with source.importable_neighbours():
-        claim = next(claim for claim in source.load(rules) if claim.id == claim_id)
-        context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
-        if source.text is None and not rules.has(Trait.PRINTED):
-            context.seconds_for_a_minimum = _SECONDS_FOR_OUR_MINIMUM
-        outcome = _outcome(claim, source, context)
-    needs = tuple(map(str, context.needs))
-    yield ClaimAttempt(outcome, context.budget.spent, needs, tuple(context.solver.obligations))
-
-
-def _outcome(claim: Claim, source: Source, context: Context) -> Outcome:
+    claim = next(claim for claim in load(source, rules) if claim.id == claim_id)
+    context = Context(rules, timeout=timeout, keep_scripts=keep_scripts)
+    if claim.built_in and not rules.has(Trait.PRINTED):
+        context.seconds_for_a_minimum = _SECONDS_FOR_OUR_MINIMUM
     try:
-        with source.watched():
+        with watched(source):
             outcome = claim(context)
-        if not isinstance(outcome, Outcome):
-            return unknown(message("verify.no_outcome", given=type(outcome).__name__))
-        if source.is_users_code and _is_only_asserted(outcome, context):
-            outcome = outcome.on_its_authors_word()
-        return _checked(outcome, claim, context)
+        outcome = _checked(outcome, claim, context)
     except UndecidedError as error:
-        return unknown(error.message)
+        outcome = unknown(error.message)
     except (Exception, SystemExit) as error:
         file = getattr(getattr(claim.check, "__code__", None), "co_filename", claim.id)
-        return unknown(message("verify.raised", cause=failure(error, file)))
+        outcome = unknown(message("verify.raised", cause=failure(error, file)))
+    files = filter(None, (vars(module).get("__file__") for module in list(sys.modules.values()) if module))
+    needs, obligations = tuple(map(str, context.needs)), tuple(context.solver.obligations)
+    yield ClaimAttempt(outcome, context.budget.spent, needs, obligations, tuple(files))
 
 
-def _is_only_asserted(outcome: Outcome, context: Context) -> bool:
-    """Whether a claim's code says more than our helpers, the solver or a game have shown."""
-    if outcome.status in (Status.UNKNOWN, Status.SKIPPED):
-        return False
-    if outcome.games:
-        proved_shortest = [game for each in context.shown if each.shortest for game in each.games]
-        return outcome.shortest and any(g.moves and g not in proved_shortest for g in outcome.games)
-    if context.shown:
-        scope = outcome.scope or context.scope()
-        return not any(
-            each.status is outcome.status and (each.scope or context.scope()).covers(scope)
-            for each in context.shown
-        )
-    is_solved = any(obligation.answer == "unsat" for obligation in context.solver.obligations)
-    return not (outcome.status is Status.PROVED and is_solved)
-
-
-def _checked(outcome: Outcome, claim: Claim, context: Context) -> Outcome:
+def _checked(outcome: object, claim: Claim, context: Context) -> Outcome:
+    if not isinstance(outcome, Outcome):
+        return unknown(message("verify.no_outcome", given=type(outcome).__name__))
     if outcome.status in _NOT_FOR[claim.kind]:
         return unknown(message(f"verify.not_for_{claim.kind}", status=outcome.status))
     if other := next((game.rules for game in outcome.games if game.rules != context.rules), None):
@@ -108,6 +89,9 @@ def _checked(outcome: Outcome, claim: Claim, context: Context) -> Outcome:
             return unknown(message("verify.other_rules", rules=other))
         detail = message("verify.under_other_rules", detail=outcome.detail, rules=other)
         outcome = replace(outcome, detail=detail)
+    if claim.source.is_users_code and (said := _only_asserted(outcome, context)):
+        by_hand = message("verify.sentences", one=outcome.by_hand, other=said) if outcome.by_hand else said
+        outcome = replace(outcome, by_hand=by_hand, is_asserted=True)
     if outcome.status in HOLDING:
         context.check_time()
     shown_for = [game.players for game in outcome.games] or None
@@ -117,3 +101,17 @@ def _checked(outcome: Outcome, claim: Claim, context: Context) -> Outcome:
     for text in (outcome.detail, outcome.by_hand, outcome.scope and outcome.scope.text()):
         in_language(text or "", "en")
     return outcome
+
+
+def _only_asserted(outcome: Outcome, context: Context) -> Message | None:
+    """What a user's code says beyond what our helpers or a game have shown."""
+    if outcome.games:
+        proved_shortest = [game for each in context.shown if each.shortest for game in each.games]
+        is_unproved = any(game.moves and game not in proved_shortest for game in outcome.games)
+        return message("verify.asserted_shortest") if outcome.shortest and is_unproved else None
+    scopes = (each.scope or context.scope() for each in context.shown if each.status is outcome.status)
+    is_shown = any(scope.covers(outcome.scope or context.scope()) for scope in scopes)
+    if is_shown or outcome.status in (Status.UNKNOWN, Status.SKIPPED):
+        return None
+    has_formulas = context.solver.obligations and not context.shown
+    return message("verify.asserted_formulas" if has_formulas else "verify.asserted")

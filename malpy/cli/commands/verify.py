@@ -4,12 +4,12 @@ import sys
 from malpy.claims.catalogue import catalogue, chosen
 from malpy.claims.outcome import in_language
 from malpy.claims.reporting.junit import junit
-from malpy.claims.reporting.live import watching
 from malpy.claims.reporting.report import Report
 from malpy.claims.reporting.text import ReportText
 from malpy.claims.verify import DEFAULT_TIMEOUT, verify
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
+from malpy.cli.progress import progress
 from malpy.support.arguments import refuse_with
 from malpy.support.files import require_writable, tell, write_text
 from malpy.support.interrupts import Interrupted
@@ -49,8 +49,8 @@ def run(call: Call) -> Exit:
         require_writable(args.junit, suffix=".xml")
     options = {name: getattr(args, name) for name in (*_FOR_VERIFY, "claims", "built_in")}
     try:
-        with watching(call.lang) as progress:
-            report = verify(rules, only=picked["only"], rule=picked["rule"], progress=progress, **options)
+        with progress(call, message("verify.claims_run")) as show:
+            report = verify(rules, progress=lambda now: show(len(now.done), now.total), **picked, **options)
     except Interrupted as stopped:
         _show(call, stopped.partial)
         raise
@@ -63,9 +63,9 @@ def run(call: Call) -> Exit:
 def _list(call: Call, only: list[str], rule: list[str]) -> Exit:
     given = {name: getattr(call.args, name) for name in _FOR_A_RUN}
     refuse_with("list", **{name: value for name, value in given.items() if value is not DEFAULT_TIMEOUT})
-    entries = catalogue(call.args.claims, call.rules)
-    ids = chosen(entries, [call.rules], only=only, rule=rule, built_in=call.args.built_in)
-    listed = [entries[claim_id].claim for claim_id in ids]
+    found = catalogue(call.args.claims, call.rules)
+    ids = chosen(found, [call.rules], only=only, rule=rule, built_in=call.args.built_in)
+    listed = [found[claim_id] for claim_id in ids]
     call.emit({"rules": call.rules.to_json(), "claims": [claim.to_json(call.lang) for claim in listed]})
     for claim in listed:
         kind, method = message(f"verify.{claim.kind}"), message(f"verify.{claim.method}")

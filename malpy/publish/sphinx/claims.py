@@ -32,7 +32,7 @@ from malpy.support.messages import message, printable
 
 
 def claim_named(name: str, edition: Edition) -> Claim:
-    return named(name, edition.claims).claim
+    return named(name, edition.claims)
 
 
 def status(claim: Claim, edition: Edition) -> nodes.inline:
@@ -88,10 +88,10 @@ def _amiss_first(claims: Iterable[Claim], edition: Edition) -> list[Claim]:
 def _worth_listing(edition: Edition) -> list[Claim]:
     """Not those that speak of something which these rules lack, unless they are amiss or the author's own."""
     return [
-        entry.claim
-        for entry in edition.claims.values()
-        if not (entry.built_in and names_what_is_lacking(entry.claim.en, edition.rules))
-        or _is_amiss(entry.claim, edition)
+        claim
+        for claim in edition.claims.values()
+        if not (claim.built_in and names_what_is_lacking(claim.en, edition.rules))
+        or _is_amiss(claim, edition)
     ]
 
 

@@ -12,7 +12,8 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from malpy import specification
-from malpy.claims.catalogue import CatalogueEntry, catalogue
+from malpy.claims import Claim
+from malpy.claims.catalogue import catalogue
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
@@ -34,7 +35,7 @@ class Edition:
     rules: Rules
     lang: Language
     timeout: float
-    claims: Mapping[str, CatalogueEntry]
+    claims: Mapping[str, Claim]
     runs: Mapping[str, ClaimRun]
     census: Counts | None
     files: tuple[Path, ...]

@@ -314,7 +314,7 @@ def test_a_label_before_a_directive_is_an_anchor(build, directive):
 def report():
     """Put together here, since a real run would begin with the ties."""
     found, claim = find("loop", "tiny"), next(claim for claim in claims() if claim.id == CLAIM)
-    result = Result(claim, witnessed(found.game), Scope(2, (2,)), seconds=0)
+    result = Result(claim, witnessed(found.game, scope=Scope(2, (2,))), seconds=0)
     return Report(found.rules, (result,), (), seconds=0).to_json()
 
 
