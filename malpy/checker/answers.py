@@ -1,35 +1,34 @@
 """Rechecks any number of saved answers, in order and on all cores."""
 
+import io
 import json
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from malpy.checker.export import exported
-from malpy.checker.reading import Saved, saved_values
-from malpy.checker.reports import check_report
-from malpy.checker.verdicts import CheckedAnswer, as_answer, check_answer
+from malpy.checker.objections import InvalidError
+from malpy.checker.reading import Saved, place_of, saved_values
+from malpy.checker.reports import audits_of_claims
+from malpy.checker.verdicts import AnswerAudit, CheckedAnswer, as_answer
 from malpy.support import formats
 from malpy.support.arguments import as_jobs, as_seconds, wrong_type
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
-from malpy.support.files import KIB, MIB, located, opened, streamed_text
+from malpy.support.files import KIB, located, opened, streamed_text
 from malpy.support.messages import Language, Message, excerpt, message
-from malpy.support.work_units import results_of
 
 TIMEOUT = 300.0
 
 _WORTH_A_WORKER = 256 * KIB  # less is checked before a worker would have started
-_ANSWERS_A_PIECE = 64
-_SIZE_OF_A_PLACE = MIB
-_MOST_PLACES = 8
+_PIECES_AHEAD = 3  # for each worker; few, since one answer can be huge
 
 # A checked answer, or the message for a line on which a batch wrote an error.
 Finding = CheckedAnswer | Message
+# An error in the input travels as a value, so that the answers before it are still checked.
 _Piece = list[Saved] | InputError
 _Checked = tuple[int, list[Finding | InputError]]  # the size of a piece, and what became of it
 
@@ -44,7 +43,7 @@ class Check:
     @property
     def valid(self) -> bool | None:
         """False if any answer is invalid, else None if any is unknown, unconfirmed or missing."""
-        return overall({answer.valid for answer in self.answers}, bool(self.errors))
+        return overall((answer.valid for answer in self.answers), bool(self.errors))
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
@@ -54,8 +53,9 @@ class Check:
         }
 
 
-def overall(results: set[bool | None], has_errors: bool) -> bool | None:
-    return False if False in results else None if None in results or has_errors else True
+def overall(results: Iterable[bool | None], has_errors: bool) -> bool | None:
+    found = set(results)
+    return False if False in found else None if None in found or has_errors else True
 
 
 def check(
@@ -72,14 +72,13 @@ def check(
     `progress` is told how many characters have been checked. The folder `export` gets SMT-LIB files, with
     which another solver can confirm each no.
     """
-    jobs, timeout = as_jobs(jobs), as_seconds(timeout)
+    options = as_seconds(timeout), as_jobs(jobs), progress, export
     if isinstance(answers, Path):
         with opened(answers) as stream, located(str(answers)):
-            found = list(findings(streamed_text(stream), timeout, jobs, progress, export))
-    elif isinstance(answers, str):
-        found = list(findings(iter([answers]), timeout, jobs, progress, export))
-    elif isinstance(answers, Mapping):
-        found = list(_exported(_examined(1, dict(answers), timeout, export is not None), export, timeout))
+            found = list(findings(stream, *options))
+    elif isinstance(answers, str | Mapping):
+        text = answers if isinstance(answers, str) else json.dumps(dict(answers), default=str, skipkeys=True)
+        found = list(findings(io.BytesIO(text.encode(errors="replace")), *options))
     else:
         raise wrong_type("answers", "str, Path, dict", answers)
     checked = tuple(each for each in found if isinstance(each, CheckedAnswer))
@@ -87,26 +86,25 @@ def check(
 
 
 def findings(
-    text: Iterator[str],
-    timeout: float,
-    jobs: int | None,
-    progress: Progress | None,
-    export: str | Path | None = None,
+    stream: BinaryIO, timeout: float, jobs: int, progress: Progress | None, export: str | Path | None
 ) -> Generator[Finding, None, None]:
-    """What becomes of each answer in a text that arrives in chunks. Closing this stops the workers."""
-    examine = partial(_checked, timeout=as_seconds(timeout), keeps_evidence=export is not None)
-    with closing(_findings(_pieces(text), examine, as_jobs(jobs), progress)) as found:
-        yield from _exported(found, export, timeout)
+    """What becomes of each answer in the stream. Closing this stops the workers."""
+    examine = partial(_checked, timeout=timeout, keeps_evidence=export is not None)
+    with closing(_results(_pieces(stream), examine, jobs, progress or (lambda *_: None))) as results:
+        if export is None:
+            yield from _unless_refused(results)
+        else:
+            from malpy.checker.obligations import exported  # slow to import, and few checks need it
+
+            yield from exported(_unless_refused(results), export, timeout)
 
 
-def _exported(found: Iterator[Finding], export: str | Path | None, timeout: float) -> Iterator[Finding]:
-    return _with_an_answer(found) if export is None else exported(_with_an_answer(found), export, timeout)
-
-
-def _with_an_answer(found: Iterator[Finding]) -> Iterator[Finding]:
-    """Input with no answer at all is refused, by its first error if it has one."""
+def _unless_refused(results: Iterator[Finding | InputError]) -> Iterator[Finding]:
+    """Input with no answer at all is refused too, by its first error if it has one."""
     first_error, has_answer = None, False
-    for each in found:
+    for each in results:
+        if isinstance(each, InputError):
+            raise each
         if isinstance(each, Message):
             first_error = first_error or each
         else:
@@ -116,16 +114,9 @@ def _with_an_answer(found: Iterator[Finding]) -> Iterator[Finding]:
         raise InputError(first_error or message("input.empty"))
 
 
-def _pieces(text: Iterator[str]) -> Iterator[_Piece]:
-    """An error comes as a piece, so that the answers before it are still checked."""
+def _pieces(stream: BinaryIO) -> Iterator[_Piece]:
     try:
-        for values in saved_values(text):
-            piece: list[Saved] = []
-            for saved in values:
-                piece.append(saved)
-                if saved is values[-1] or len(piece) == _ANSWERS_A_PIECE or len(saved.text) > _WORTH_A_WORKER:
-                    yield piece
-                    piece = []
+        yield from filter(None, saved_values(streamed_text(stream)))
     except InputError as error:
         yield error
 
@@ -134,39 +125,31 @@ def _size(piece: _Piece) -> int:
     return sum(len(saved.text) + 1 for saved in piece) if isinstance(piece, list) else 0
 
 
-def _findings(
-    pieces: Iterator[_Piece], examine: Callable[..., _Checked], jobs: int, progress: Progress | None
-) -> Generator[Finding, None, None]:
+def _results(
+    pieces: Iterator[_Piece], examine: Callable[..., _Checked], jobs: int, progress: Progress
+) -> Generator[Finding | InputError, None, None]:
     done = 0
 
     def report(size: int, boards: int, of: int | None) -> None:
-        if progress:
-            progress(done + size * boards // (of or 1), None)
+        progress(done + size * boards // (of or 1), None)
 
-    def unpacked(size: int, results: list[Finding | InputError]) -> Iterator[Finding]:
-        nonlocal done
-        for result in results:
-            if isinstance(result, InputError):
-                raise result
-            yield result
-        done += size
-        report(0, 0, None)
+    def checked() -> Generator[_Checked, None, None]:
+        for piece in pieces:
+            if jobs > 1 and done + _size(piece) > _WORTH_A_WORKER and (following := next(pieces, None)):
+                from malpy.support.work_units import results_of  # slow to import
 
-    for piece in pieces:
-        if jobs > 1 and done + _size(piece) > _WORTH_A_WORKER and (following := next(pieces, None)):
-            padded = _padded(chain([piece, following], pieces))
-            with results_of(examine, padded, jobs=jobs) as results:
-                for result in results:
-                    yield from unpacked(*result)
-        else:
-            yield from unpacked(*examine(piece, progress=partial(report, _size(piece))))
+                with results_of(
+                    examine, chain([piece, following], pieces), jobs=jobs, ahead=_PIECES_AHEAD
+                ) as rest:
+                    yield from rest
+            else:
+                yield examine(piece, progress=partial(report, _size(piece)))
 
-
-def _padded(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
-    """A large answer takes several places in the workers' queue, so that few of them wait in memory."""
-    for piece in pieces:
-        yield piece
-        yield from ([] for _ in range(min(_size(piece) // _SIZE_OF_A_PLACE, _MOST_PLACES - 1)))
+    with closing(checked()) as checked_pieces:
+        for size, results in checked_pieces:
+            yield from results
+            done += size
+            progress(done, None)
 
 
 def _checked(
@@ -176,24 +159,20 @@ def _checked(
         return 0, [piece]
     results: list[Finding | InputError] = []
     for line, text in piece:
+        data = value if isinstance(value := json.loads(text), dict) else {}
+        if "error" in data:
+            said = message("check.error_line", error=excerpt(str(data["error"]), 200))
+            results.append(InputError(said).at(place_of(line)).message)
+            continue
         try:
-            results += _examined(line, json.loads(text), timeout, keeps_evidence, progress)
+            is_report = formats.REPORT.is_kind_of(data.get("format"))
+            for audit in audits_of_claims(data) if is_report else [AnswerAudit(as_answer(data))]:
+                checked = audit.checked(line, Budget(timeout, progress))
+                results.append(replace(checked, evidence=audit.evidence) if keeps_evidence else checked)
+        except InvalidError as error:  # an audit could not even be begun
+            results.append(InputError(message("check.not_an_answer", cause=error.message)).at(place_of(line)))
+            break
         except InputError as error:
-            return 0, [*results, error]
+            results.append(error.at(place_of(line)))
+            break
     return _size(piece), results
-
-
-def _examined(
-    line: int, value: object, timeout: float, keeps_evidence: bool, progress: Progress | None = None
-) -> Iterator[Finding]:
-    place = message("input.line", line=line)
-    if isinstance(value, dict) and "error" in value:
-        said = message("check.error_line", error=excerpt(str(value["error"]), 200))
-        yield InputError(said).at(place).message
-        return
-    with located(place):
-        if isinstance(value, dict) and formats.REPORT.is_kind_of(value.get("format")):
-            checked = check_report(line, value, lambda: Budget(timeout, progress))
-        else:
-            checked = iter([check_answer(line, as_answer(value), Budget(timeout, progress))])
-        yield from checked if keeps_evidence else (replace(each, evidence=None) for each in checked)

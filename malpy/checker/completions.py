@@ -8,7 +8,7 @@ from math import comb
 from malpy.board.field import DIRECTIONS, Field, fields_ahead, fields_between
 from malpy.board.tokens import Board, Token
 from malpy.checker.question import Case
-from malpy.deduction.counting import Totals, allowed_totals, escapes_can_be_counted, first_totals
+from malpy.deduction.counting import Totals, escapes_can_be_counted
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position
 from malpy.model.rules import Rules
@@ -33,9 +33,7 @@ class Completions:
         last = pattern.last
         if last is Last.NONE:
             optional &= set(start.board if start else rules.start_fields)
-        elif isinstance(last, Jump) and not (
-            start and start.last == last
-        ):  # a start's need not fit its board
+        elif isinstance(last, Jump) and not (start and start.last == last):  # a start's may not show
             forced = optional & {*(fields_between(last.origin, last.landing) or ()), last.landing}
             optional -= {*forced, last.origin}
         greys = totals.greys - shown.count(Token.GREY)
@@ -75,12 +73,11 @@ def completions(case: Case) -> list[tuple[Totals, Completions]]:
 
     Totals that plainly cannot end in the escape that they need are left out.
     """
-    pattern, rules, found = case.pattern, case.rules, []
-    placed = first_totals(case.players, rules, case.start).monkeys
-    for totals in allowed_totals(pattern, case.seats, rules, case.start):
-        boards = Completions.of(pattern, totals, rules, case.start)
-        ends_in_an_escape = totals.monkeys < placed and (totals.won or pattern.last is Last.OUT)
-        is_testable = ends_in_an_escape and escapes_can_be_counted(rules)
+    pattern, found = case.pattern, []
+    for totals in case.totals:
+        boards = Completions.of(pattern, totals, case.rules, case.start)
+        ends_in_an_escape = totals.monkeys < case.first.monkeys and (totals.won or pattern.last is Last.OUT)
+        is_testable = ends_in_an_escape and escapes_can_be_counted(case.rules)
         if boards.count and (not is_testable or boards.allows_last_escape()):
             found.append((totals, boards))
     return found

@@ -7,52 +7,55 @@ from collections.abc import Callable
 from functools import cache
 
 from malpy.board.tokens import Token
-from malpy.checker.certificate import Closure, invalid
-from malpy.checker.entries import ANY_TURN, NO_ENDS, Ends, ends_of, read_entries, read_field, read_last
+from malpy.checker.certificate import Closure
+from malpy.checker.entries import ANY_TURN, HIDDEN, Ends, ends_of, read_field, read_last
 from malpy.checker.judge import Judge
 from malpy.checker.links import Rows
-from malpy.checker.starts import Starts
+from malpy.checker.objections import invalid
+from malpy.checker.question import Case
 from malpy.checker.wanted import Wanted
-from malpy.model.position import Position, Seats
-from malpy.model.rules import Rules
+from malpy.model.move import Jump
+from malpy.model.position import Last
 
 # The last moves after which a board is listed, as the clauses read them. None is any.
 Lasts = frozenset[Ends] | None
 
 
-class Enclosure:
-    def __init__(self, closure: Closure, rules: Rules, seats: Seats, start: Position | None) -> None:
+class ClosedForwards:
+    def __init__(self, closure: Closure, case: Case) -> None:
         self.least = [(Token(sign), fewest) for sign, fewest in closure.least]
-        self.judge = judge = Judge(rules, seats, closure.colours, start)
-        self.packing, self.palette, self.links = judge.packing, judge.palette, judge.links
-        self.starts = Starts(judge, start)
+        self.judge = Judge(case, closure.colours)
+        self.palette, self.links = self.judge.palette, self.judge.links
         # For each turn, the boards.
         self.boards: dict[int, dict[int, Lasts]] = {ANY_TURN: {}}
         read_lasts = cache(self._read_lasts)
-        for board, _, turn, word, moves in read_entries(
-            closure.boards, self.packing, closure.colours, "last|ban"
-        ):
-            listed, lasts = self.boards.setdefault(turn, {}), read_lasts(word, moves)
+        for board, turn, words in self.palette.entries(closure.boards, closure.colours, "last ban"):
+            listed, lasts = self.boards.setdefault(turn, {}), read_lasts(words["last"], words["ban"])
             earlier = listed.get(board, lasts)
             listed[board] = earlier | lasts if earlier and lasts else None
 
-    def _read_lasts(self, word: str | None, moves: str | None) -> Lasts:
+    def _read_lasts(self, lasts: str | None, bans: str | None) -> Lasts:
         """Format 2 has `ban`: the jump that is banned, or the field whose monkey may not move."""
-        layout = self.packing.layout
+        layout = self.palette.layout
 
         def ends(name: str) -> Ends:
-            if word == "last" or name == "none":
-                return ends_of(read_last(name, layout))
-            if "-" not in name:
-                return NO_ENDS[0], read_field(name, layout).bit
-            landing, origin = ends_of(read_last(name, layout))
-            return origin, landing
+            if bans and "-" not in name and name != Last.NONE:
+                return 0, read_field(name, layout).bit
+            origin, landing = ends_of(read_last(name, layout))
+            return (landing, origin) if bans else (origin, landing)
 
-        return frozenset(self.judge.as_read(ends(name)) for name in moves.split(",")) if moves else None
+        names = lasts or bans
+        return frozenset(self.judge.as_read(ends(name)) for name in names.split(",")) if names else None
 
     def check(self, wanted: Wanted | None, tick: Callable[[], None]) -> None:
         """That the set is closed, and that no position which it allows is the wanted one."""
-        self._check_starts(wanted, tick)
+        palette, origin = self.palette, self.palette.origin
+        for board in palette.starts():
+            tick()
+            for won in sorted(self.judge.endings_at_start(board)):
+                if not (won or self._lists(board, origin.turn, ends_of(origin.last))):
+                    raise invalid("misses_start", board=palette.board(board))
+                _require_unwanted(wanted, board, won, origin.turn, origin.last)
         for turn, boards in self.boards.items():
             following = self.judge.next_turn(turn)
             for board, lasts in boards.items():
@@ -76,23 +79,11 @@ class Enclosure:
     def _check_move(self, board: int, turn: int, lasts: Lasts, rows: Rows, wanted: Wanted | None) -> None:
         following, last = self.judge.next_turn(turn), self.links.last(rows)
         for after, won in sorted(self.judge.results(board, turn, lasts, rows)):
-            if not (won or self.palette.may_go_on(after)):
-                continue
-            if not (won or self._lists(after, following, ends_of(last))):
-                move = self.links.move(rows, after, board)
-                raise invalid("way_out", board=self.packing.board(board), move=move)
-            if wanted and (position := wanted.example(after, won, following, last)):
-                raise invalid("reaches_wanted", position=position)
-
-    def _check_starts(self, wanted: Wanted | None, tick: Callable[[], None]) -> None:
-        starts = self.starts
-        for board in starts:
-            tick()
-            for won in sorted(starts.endings(board)):
-                if not won and not self._lists(board, starts.turn, ends_of(starts.last)):
-                    raise invalid("misses_start", board=self.packing.board(board))
-                if wanted and (position := wanted.example(board, won, starts.turn, starts.last)):
-                    raise invalid("reaches_wanted", position=position)
+            if won or self.palette.may_go_on(after):
+                if not (won or self._lists(after, following, ends_of(last))):
+                    move = self.links.move(rows, after, board)
+                    raise invalid("way_out", board=self.palette.board(board), move=move)
+                _require_unwanted(wanted, after, won, following, last)
 
     def _lists(self, board: int, turn: int, last: Ends) -> bool:
         for boards in (self.boards[ANY_TURN], self.boards.get(turn, {})):
@@ -102,10 +93,13 @@ class Enclosure:
 
     def _is_below_least(self, board: int) -> bool:
         """Monkeys never come back, so nothing that follows such a board is wanted either."""
-        for sign, fewest in self.least:
-            fields = (
-                self.packing.monkeys(board) if sign is Token.FACE_DOWN else self.packing.holding(board, sign)
-            )
-            if fields.bit_count() < fewest:
-                return True
-        return False
+        palette = self.palette
+        return any(
+            (palette.monkeys(board) if sign is HIDDEN else palette.holding(board, sign)).bit_count() < fewest
+            for sign, fewest in self.least
+        )
+
+
+def _require_unwanted(wanted: Wanted | None, board: int, won: bool, turn: int, last: Jump | Last) -> None:
+    if wanted and (position := wanted.example(board, won, turn, last)):
+        raise invalid("reaches_wanted", position=position)

@@ -1,11 +1,10 @@
 """Checks the game of a yes. No game is given as an answer, or confirmed as one, unless it passes here."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
-from malpy.checker.certificate import Certificate, invalid, items, part, unconfirmed
-from malpy.checker.closure import check_as_named
+from malpy.checker.certificate import Certificate, wording
+from malpy.checker.closure import check_certificate
+from malpy.checker.objections import Json, invalid, items, part, unconfirmed
 from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.checker.statements import can_be_met
 from malpy.conditions.condition import Condition
@@ -52,24 +51,24 @@ def _meets(condition: Condition, game: Game) -> bool:
 
 def require_dead(game: Game, certificate: Certificate | None, budget: Budget) -> None:
     """That nobody can win after the game: by the certificate, or with none by the round's history."""
-    rules, won = game.rules, read_condition("won", game.rules)
-    if certificate is None:
-        assert isinstance(game.match.stage, Round)
-        outlook = can_be_met(won, game.match.stage) if rules.repetition else None
-        if outlook is not False:
-            raise invalid("can_be_won") if outlook else unconfirmed("no_certificate")
-    else:
-        check_death(game.end, certificate, budget)
+    if certificate:
+        check_death(game.end, game.rules, certificate, budget)
+        return
+    assert isinstance(game.match.stage, Round)
+    outlook = (
+        can_be_met(read_condition("won", game.rules), game.match.stage) if game.rules.repetition else None
+    )
+    if outlook is not False:
+        raise invalid("can_be_won") if outlook else unconfirmed("no_certificate")
 
 
-def check_death(position: Position, certificate: Certificate, budget: Budget) -> None:
-    question = whether_anybody_wins(position, certificate.rules)
-    asked = str(question.sought), question.where, str(question.start)
+def check_death(position: Position, rules: Rules, certificate: Certificate, budget: Budget) -> None:
+    question = whether_anybody_wins(position, rules)
     # Before format 3 the same closures stood under plainer words.
-    older = (asked[0], "won", str(position)) if certificate.format < 3 else asked
-    if (str(certificate.position), certificate.where, str(certificate.start)) not in (asked, older):
+    older = (str(question.sought), "won", str(position), None) if certificate.format < 3 else None
+    if certificate.asked not in (wording(question), older):
         raise invalid("not_its_certificate")
-    check_as_named(replace(certificate, start=question.start), question.condition, budget)
+    check_certificate(question, replace(certificate, asked=wording(question)), budget)
 
 
 def loop_start(game: Game) -> int:
@@ -78,9 +77,7 @@ def loop_start(game: Game) -> int:
     return seen.index(seen[-1])
 
 
-def saved_game(
-    data: Mapping[str, Any], rules: Rules, *, resumed: bool = False, of_a_match: bool = False
-) -> Game:
+def saved_game(data: Json, rules: Rules, *, resumed: bool = False, of_a_match: bool = False) -> Game:
     """The game in an answer's JSON, whose record must agree. Unless `resumed`, it begins with a set-up.
 
     One `of_a_match` is the last round of its record.

@@ -1,31 +1,18 @@
 """What counting and a certificate's closures say of every position that play reaches, as circuits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from malpy.board.field import Field, bits_of
 from malpy.board.tokens import Token
-from malpy.checker.backwards import End, Unreachable
-from malpy.checker.entries import ANY_TURN, Ends
-from malpy.checker.forwards import Enclosure
-from malpy.checker.packing import packing_of
-from malpy.conditions.logic import (
-    FALSE,
-    TRUE,
-    Fields,
-    Truth,
-    are_equal,
-    are_same,
-    at_most,
-    count,
-    has_any,
-    is_within,
-    truth,
-)
+from malpy.checker.backwards import ClosedBackwards
+from malpy.checker.entries import ANY_TURN, HIDDEN, Ends, Packing
+from malpy.checker.forwards import ClosedForwards
+from malpy.conditions.logic import FALSE, TRUE, Truth, any_of, are_equal, at_most, count, is_within, truth
 from malpy.deduction.counting import allowed_totals, colour_bounds, first_totals, was_a_grey_turned_away
 from malpy.deduction.regions import regions
 from malpy.model.position import Pattern, Position
-from malpy.smt.circuits import alike, every, has, named, some
+from malpy.smt.circuits import alike, every, has, named, same_fields, some
 from malpy.smt.positions import SymbolicPosition
 
 
@@ -43,7 +30,7 @@ def counted(position: SymbolicPosition, pattern: Pattern, start: Position | None
 
     def ways() -> Iterator[Truth]:
         for each in allowed_totals(pattern, seats, rules, start):
-            numbers = map(has_exactly, (each.monkeys, each.greys, each.monkeys + each.greys), sets)
+            numbers = map(has_exactly, (each.monkeys, each.greys, each.tokens), sets)
             were_full = not each.won and was_a_grey_turned_away(first, each.monkeys, each.greys, rules)
             filled = (at_most(p.greys_to_fill, count(greys & bits_of(p.fields))) for p in parts if were_full)
             yield every([*numbers, alike(position.has_empty_troop, truth(each.won)), *filled])
@@ -59,12 +46,13 @@ def counted(position: SymbolicPosition, pattern: Pattern, start: Position | None
 class EntryTests:
     """Whether a position is one that an entry of a closure stands for. A board is told row by row."""
 
-    def __init__(self, position: SymbolicPosition, shown: tuple[Token, ...], hidden: Fields) -> None:
-        self.position, self._packing = position, packing_of(position.rules.layout)
-        self._sets = {token: position.holding(token) for token in (*shown, Token.GREY, Token.STONE)}
-        for colour in shown:
-            hidden = hidden & ~position.holding(colour)
-        self._sets[Token.FACE_DOWN] = hidden
+    def __init__(
+        self, position: SymbolicPosition, shown: Sequence[Token], *, hides_greys: bool = False
+    ) -> None:
+        self.position, self._packing = position, Packing(position.rules.layout)
+        self._sets = {token: position.holding(token) for token in (*shown, Token.GREY, Token.STONE, HIDDEN)}
+        self._sets[HIDDEN] &= ~any_of(map(position.holding, shown))
+        self._sets[HIDDEN] |= truth(hides_greys) & position.holding(Token.GREY)
         self._rows: dict[tuple[Field, str], Truth] = {}
 
     def is_board(self, board: int, turn: int = ANY_TURN) -> Truth:
@@ -85,25 +73,26 @@ class EntryTests:
 class Excluded(EntryTests):
     """What a listing of closures that run backwards says that no game reaches."""
 
-    def __init__(self, position: SymbolicPosition, unreachable: Unreachable) -> None:
-        super().__init__(position, unreachable.palette.shown, position.words.monkeys)
-        self.unreachable, self.listing = unreachable, unreachable.listing
+    def __init__(self, position: SymbolicPosition, closed: ClosedBackwards) -> None:
+        super().__init__(position, closed.palette.shown)
+        self.closed, self.listing = closed, closed.listing
 
     def by_closed_fields(self) -> Truth:
-        position, first = self.position, self.unreachable.starts.totals
+        position, first = self.position, self.closed.case.first
         tokens = position.moment.taken & ~position.holding(Token.STONE)
         none_has_left = at_most(first.monkeys, count(position.words.monkeys))
         no_grey_has_come = at_most(count(position.holding(Token.GREY)), first.greys)
-        within = some(is_within(tokens, inside) for inside in self.unreachable.never_within)
-        outside = some(has_any(tokens & ~inside) for inside in self.unreachable.never_outside)
+        within = some(is_within(tokens, inside) for inside in self.closed.never_within)
+        outside = some(~is_within(tokens, inside) for inside in self.closed.never_outside)
         return none_has_left & within | no_grey_has_come & outside
 
-    def as_end(self, end: End) -> Truth:
-        is_last = self.position.last_is(end.last) if end.last else TRUE
-        return (
+    def as_any_end(self) -> Truth:
+        position = self.position
+        return some(
             self.is_board(end.board, end.turn)
-            & alike(self.position.has_empty_troop, truth(end.won))
-            & is_last
+            & alike(position.has_empty_troop, truth(end.won))
+            & (position.last_is(end.last) if end.last else TRUE)
+            for end in self.listing.ends
         )
 
     def as_board(self, board: int, turn: int) -> Truth:
@@ -116,24 +105,25 @@ class Excluded(EntryTests):
         return ~self.position.referee.is_won & some(self.as_board(*each) for each in boards)
 
 
-def is_enclosed(position: SymbolicPosition, enclosure: Enclosure) -> Truth:
+def is_enclosed(position: SymbolicPosition, closed: ClosedForwards) -> Truth:
     """That a set closed forwards lists the position, or has no need to."""
-    entries, now = EntryTests(position, enclosure.palette.shown, position.words.monkeys), position.moment
-    read = enclosure.judge.as_read((now.last_origin, now.last_landing))
+    entries, now = EntryTests(position, closed.palette.shown), position.moment
+    read = closed.judge.as_read((now.last_origin, now.last_landing))
 
     @cache
     def was_last(ends: Ends) -> Truth:
         name = "-".join(str(now.outline.field_at(end)) if end else "none" for end in ends)
         says = f"The ends of the last jump in `{position.name}`, as far as a rule reads them."
-        return named(f"{position.name}_last_{name}", every(map(are_same, read, ends)), says)
+        return named(f"{position.name}_last_{name}", every(map(same_fields, read, ends)), says)
 
     listed = some(
         entries.is_board(board, turn) & (some(map(was_last, sorted(lasts))) if lasts else TRUE)
-        for turn, boards in enclosure.boards.items()
+        for turn, boards in closed.boards.items()
         for board, lasts in boards.items()
     )
-    return some([position.referee.is_won, has_fewer(position, enclosure.least), listed])
+    return some([position.referee.is_won, has_fewer(position, closed.least), listed])
 
 
-def has_fewer(position: SymbolicPosition, least: list[tuple[Token, int]]) -> Truth:
+def has_fewer(position: SymbolicPosition, least: Iterable[tuple[Token, int]]) -> Truth:
+    """Whether the board has fewer monkeys of some sign than `least` says."""
     return some(at_most(count(position.holding(sign)), fewest - 1) for sign, fewest in least)

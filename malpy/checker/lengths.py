@@ -1,42 +1,44 @@
 """Confirms that no short game answers a question, by solving the bounded formula afresh."""
 
-from collections.abc import Iterator
+from malpy.checker.objections import invalid
+from malpy.checker.question import Question
+from malpy.support.budget import Budget, OutOfBudgetError
 
-from malpy.checker.question import Case, Question
-from malpy.deduction.counting import allowed_totals, faults, first_totals
-from malpy.model.game import Game
-from malpy.support.budget import Budget
-
-_SHARE_FOR_ANY_LENGTH = 1 / 50
+_MOST_HALVINGS = 6  # of the time left, for one length
 
 
-def fewest_by_counting(case: Case) -> int | None:
-    """A game has a move for each monkey that has left. None if counting allows no game at all."""
-    asked = case.pattern, case.seats, case.rules, case.start
-    first = first_totals(case.players, case.rules, case.start).monkeys
-    return None if faults(*asked) else min(first - totals.monkeys for totals in allowed_totals(*asked))
+def confirmed_bound(question: Question, bound: int, budget: Budget) -> int:
+    """No game has fewer moves than the number returned. That is `bound`, unless the time is too short.
 
-
-def games_by_length(question: Question, most: int, budget: Budget) -> Iterator[Game | None]:
-    """For each length from 0 to `most`, a game that answers the question, or None if there is none.
-
-    Raises `OutOfBudgetError` when the time is up, or when it is plain that it will not be enough.
+    Raises `InvalidError` if there is a shorter game.
     """
+    # A game has a move for each monkey that has left.
+    cases = (case for case in question.cases() if not case.faults)
+    fewest = {case: min(case.first.monkeys - each.monkeys for each in case.totals) for case in cases}
+    if min(fewest.values(), default=bound) >= bound:
+        return bound
     from malpy.smt.unrolling import Unrolling  # only now, since most answers need no formula
 
-    fewest = {
-        case: n for case in question.cases() if (n := fewest_by_counting(case)) is not None and n <= most
-    }
-    plays = {case: Unrolling(case.rules, case.seats, case.start) for case in fewest}
-    for length in range(most + 1):
+    plays = {case: Unrolling(case.rules, case.seats, case.start) for case in fewest if fewest[case] < bound}
+    for length in range(bound):
         # Each length takes at least twice as long as the one before, so a slow one shows that the last is
         # out of reach. Short games are still looked for.
-        found, allowed = None, budget.share(max(_SHARE_FOR_ANY_LENGTH, 0.5 ** (most - length)))
-        for case, play in list(plays.items()):
-            if length >= fewest[case] and (
-                found := play.game_to(case.pattern, case.condition, length, allowed)
-            ):
-                break
-            if length > fewest[case] and length.bit_count() == 1 and not play.game_with([], length, allowed):
-                del plays[case]  # every round is over by now
-        yield found and Game(question.rules, *found, resumed=question.start is not None)
+        allowed = budget.share(0.5 ** min(bound - 1 - length, _MOST_HALVINGS))
+        try:
+            for case, play in [each for each in plays.items() if length >= fewest[each[0]]]:
+                if found := play.game_to(case.pattern, case.condition, length, allowed):
+                    start, moves = found
+                    raise invalid(
+                        "shorter_game", moves=length, start=start, game=" ".join(map(str, moves)) or "–"
+                    )
+                if (
+                    length > fewest[case]
+                    and length.bit_count() == 1
+                    and not play.game_with([], length, allowed)
+                ):
+                    del plays[case]  # every round is over by now
+        except OutOfBudgetError:
+            return length
+        if not plays:
+            break
+    return bound

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from malpy.board.tokens import Token
 from malpy.conditions.condition import Condition, Term
 from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import piece_faults, start_endings
-from malpy.deduction.draws import allowed_draws, every_draw, seats_matter
+from malpy.deduction.counting import Totals, allowed_totals, faults, first_totals, piece_faults, start_endings
+from malpy.deduction.draws import allowed_draws, every_draw, seats_matter, unlike_draws
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import Rules
+from malpy.support.errors import Reason
 from malpy.support.messages import Message, message
 
 # The two endings that a condition cannot state, since they speak of a game's future or of its past.
@@ -43,6 +45,18 @@ class Case:
     def conjuncts(self) -> list[Term]:
         return self.condition.conjuncts if self.condition else []
 
+    @cached_property
+    def first(self) -> Totals:
+        return first_totals(self.players, self.rules, self.start)
+
+    @cached_property
+    def totals(self) -> list[Totals]:
+        return allowed_totals(self.pattern, self.seats, self.rules, self.start)
+
+    @property
+    def faults(self) -> list[Reason]:
+        return faults(self.pattern, self.seats, self.rules, self.start)
+
 
 @dataclass(frozen=True)
 class Question:
@@ -58,6 +72,17 @@ class Question:
     within: int | None = None
     players: int | None = None
     goal: Ending | None = None
+
+    @staticmethod
+    def of_goal(goal: str, rules: Rules, players: int) -> "Question":
+        """That of `find`: can a round end in a `win`, in a `stalemate`, `dead` or in a `loop`?"""
+        if where := {"win": "won", "stalemate": "stuck"}.get(goal):
+            return Question(rules, condition=read_condition(where, rules), players=players)
+        return Question(rules, players=players, goal="dead" if goal == "dead" else "loop")
+
+    @property
+    def is_about_matches(self) -> bool:
+        return self.condition is not None and self.condition.is_about_matches
 
     @property
     def sought(self) -> Pattern:
@@ -92,15 +117,10 @@ class Question:
     def _unlike_starts(self, starts: Pattern) -> Iterator[Position]:
         """Of the starts that the question cannot tell apart, one stands for all."""
         pattern, condition, rules = self.sought, self.condition, self.rules
-        seen = {*starts.board.values(), *pattern.board.values(), *(condition.colours if condition else ())}
-        seen |= {colour for clause in rules.clauses for colour in clause.colours}
-        unlike: dict[object, Seats] = {}
-        for seats in allowed_draws(starts, rules):
-            places = tuple(colour if colour in seen else None for colour in seats)
-            owned = places if seats_matter(rules) else frozenset(seen.intersection(seats))
-            turns = starts.turn_under(seats), pattern.turn_under(seats)
-            unlike.setdefault((len(seats), owned, turns, pattern.allows_draw(seats)), seats)
-        draws = [seats for seats in unlike.values() if not start_fault(starts, seats, rules)]
+        unlike = unlike_draws(
+            allowed_draws(starts, rules), rules, [starts, pattern], condition.colours if condition else ()
+        )
+        draws = [seats for seats in unlike if not start_fault(starts, seats, rules)]
         reads_turn = pattern.turn or pattern.mover or (condition and condition.reads_turn)
         reads_turn = reads_turn or seats_matter(rules) or rules.reads("turn")
         for seats in list(filter(pattern.allows_draw, draws)) or draws[:1]:

@@ -1,22 +1,20 @@
-"""Finds the JSON values in a stream of any length, however it was saved, holding only one at a time."""
+"""Finds the JSON values in a stream of any length, however it was saved, holding only a few at a time."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from malpy.notation.cleaning import skip
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, MIB, too_large
-from malpy.support.messages import excerpt, message
+from malpy.support.messages import Message, excerpt, message
 from malpy.support.text import tidy
 
 ANSWER_LIMIT = 256 * MIB
 
-_CHUNK = 128 * KIB
-_NOTE = re.compile(r"\n[ \t]*+(?:#.*+|(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+[ \t]*+(?=\n|\Z))")
-_SPACE = re.compile(r"\s*+")
-_LONGEST_WORD = len("-Infinity")
+_QUICKLY_PARSED = 128 * KIB
+_COMMENT_OR_FENCE = re.compile(r"\n *+(?:#.*+|(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+ *+)(?=\n)")
+_NEXT_SIGN = re.compile(r"\S|\Z")
 
 
 class Saved(NamedTuple):
@@ -26,79 +24,57 @@ class Saved(NamedTuple):
     text: str
 
 
-def _without_notes(chunks: Iterator[str]) -> Iterator[str]:
-    """Plain spaces and line ends, with comments and code fences blanked. A line end is put in front."""
-    held = "\n"
-    for chunk in chunks:
-        text = held + chunk
-        whole = text.rstrip("\r")  # a CR waits to see whether LF follows
-        returns = text[len(whole) :][:2]
-        text = whole if whole.isascii() and "\r" not in whole else tidy(whole)
-        # The last line waits while it may be a note, or the beginning of one.
-        at = text.rfind("\n")
-        begun = text[at:].lstrip()[:1]
-        waits = at >= 0 and (begun == "#" or (begun in "`~" and len(text) - at < KIB))
-        text, held = (text[:at], "\n#" if begun == "#" else text[at:]) if waits else (text, "")
-        held += returns
-        yield _NOTE.sub("\n", text)
-    yield _NOTE.sub("\n", held)
+def place_of(line: int) -> Message:
+    return message("input.line", line=line)
 
 
 def saved_values(chunks: Iterator[str]) -> Iterator[list[Saved]]:
     """The values, a chunk's worth at a time. A list at the top stands for its items."""
-    text, line, in_list, wanted = "", 0, False, 0
-    waiting: list[str] = []
-    size = 0
-    for chunk in _then_none(_without_notes(chunks)):
-        waiting.append(chunk or "")
-        size += len(chunk or "")
-        if chunk is not None and size < wanted:
-            continue
-        text, at = "".join(waiting), 0
-        found: list[Saved] = []
-        while True:
-            begin = skip(_SPACE, text, at)
-            at, line = begin, line + text.count("\n", at, begin)
-            if at == len(text):
-                break
-            if text[at] in ("]," if in_list else "["):
-                at, in_list = at + 1, text[at] != "]"
-                continue
-            try:
-                end = _end_of_value(text, at, line, more=chunk is not None)
-            except InputError:
-                yield found
-                raise
-            if end is None:
-                break
-            found.append(Saved(line, text[at:end]))
-            at, line = end, line + text.count("\n", at, end)
-        waiting, size = [text[at:]], len(text) - at
-        # An unfinished value is tried again once it has doubled, so a long one is not parsed over and over.
-        wanted = min(2 * size, ANSWER_LIMIT + 1) if size > _CHUNK else 0
+    text, line, in_list, goes_on = "\n", 0, False, True
+    while goes_on:
+        # A long unfinished value is tried again once it has doubled, so that it is not parsed over and over.
+        more = _read(chunks, min(len(text), ANSWER_LIMIT - len(text)) if len(text) > _QUICKLY_PARSED else 0)
+        text, goes_on = _COMMENT_OR_FENCE.sub("\n", tidy(text + (more or "\n"))), bool(more)
+        text, at, found = text if goes_on else text[:-1], 0, []
+        try:
+            while (sign := _NEXT_SIGN.search(text, at)) and (sign[0] or goes_on):
+                begin, first_line = sign.start(), line + text.count("\n", at, sign.start())
+                if sign[0] in (("]", ",") if in_list else ("[",)):
+                    at, line, in_list = begin + 1, first_line, sign[0] != "]"
+                    continue
+                end = _end_of_value(text, begin, first_line, goes_on=goes_on)
+                if (end or len(text)) - at > ANSWER_LIMIT:
+                    raise too_large(ANSWER_LIMIT).at(place_of(first_line))
+                if end is None:
+                    break
+                found.append(Saved(first_line, text[begin:end]))
+                at, line = end, first_line + text.count("\n", begin, end)
+        except InputError:
+            yield found
+            raise
+        text = text[at:]
         yield found
     if in_list:
-        raise InputError(message("check.list_unfinished")).at(message("input.line", line=line))
+        raise InputError(message("check.list_unfinished")).at(place_of(line + text.count("\n")))
 
 
-def _then_none(chunks: Iterator[str]) -> Iterator[str | None]:
-    yield from chunks
-    yield None
+def _read(chunks: Iterator[str], size: int) -> str:
+    """More than `size` characters, unless the stream ends. It never stops between a CR and its LF."""
+    read = []
+    for chunk in filter(None, chunks):
+        read.append(chunk)
+        if (size := size - len(chunk)) < 0 and not (chunk.endswith("\r") and size > -MIB):
+            break
+    return "".join(read)
 
 
-def _end_of_value(text: str, at: int, line: int, *, more: bool) -> int | None:
-    """None if the value goes on in text that is still to come."""
+def _end_of_value(text: str, begin: int, line: int, *, goes_on: bool) -> int | None:
+    """None if it fails in the last line, which the text that is still to come may complete."""
     try:
-        end: int | None = json.JSONDecoder().raw_decode(text, at)[1]
+        return json.JSONDecoder().raw_decode(text, begin)[1]
     except (ValueError, RecursionError) as error:
-        wrong, cause = getattr(error, "pos", at), getattr(error, "msg", str(error))
-        if not more or not (cause.startswith("Unterminated") or len(text) - wrong <= _LONGEST_WORD):
-            place = message("input.line", line=line + text.count("\n", at, wrong))
-            column = wrong - text.rfind("\n", 0, wrong)
-            raise InputError(message("check.not_json", cause=excerpt(cause, 200), column=column)).at(
-                place
-            ) from None
-        end = None
-    if (end or len(text)) - at > ANSWER_LIMIT:
-        raise too_large(ANSWER_LIMIT).at(message("input.line", line=line))
-    return end
+        wrong, cause = getattr(error, "pos", begin), excerpt(getattr(error, "msg", str(error)), 200)
+        if goes_on and text.find("\n", wrong) < 0:
+            return None
+        said = message("check.not_json", cause=cause, column=wrong - text.rfind("\n", 0, wrong))
+        raise InputError(said).at(place_of(line + text.count("\n", begin, wrong))) from None

@@ -6,33 +6,32 @@ Its boards write `m` for every token that is not of a colour shown, a grey too, 
 from collections.abc import Callable
 
 from malpy.board.tokens import Token
-from malpy.checker.certificate import Closure, invalid
-from malpy.checker.entries import read_entries
-from malpy.checker.packing import packing_of
+from malpy.checker.certificate import Closure
+from malpy.checker.entries import HIDDEN, Packing
+from malpy.checker.objections import invalid
 from malpy.checker.question import Case
-from malpy.checker.wanted import conjuncts
 from malpy.deduction.counting import start_endings
 from malpy.model import moving
 from malpy.model.moment import Action
 from malpy.model.rows import open_rows
 from malpy.model.traits import Trait
 
-NEEDS = Trait.GREYS_STAY | Trait.PRINTED_WIN
+_NEEDS = Trait.GREYS_STAY | Trait.PRINTED_WIN
 
 
 def check_shut_in(closure: Closure, case: Case, tick: Callable[[], None]) -> None:
     """That the win which the condition needs never comes. Every row counts, whatever may bar it."""
-    start, rules, packing = case.start, case.rules, packing_of(case.rules.layout)
-    if start is None or not rules.has(NEEDS) or start_endings(start, rules) != {False}:
+    start, rules, packing = case.start, case.rules, Packing(case.rules.layout)
+    if start is None or not rules.has(_NEEDS) or start_endings(start, rules) != {False}:
         raise invalid("bad_part", part="direction")
-    if closure.colours and start.board.count(Token.FACE_DOWN):
+    if closure.colours and start.board.count(HIDDEN):
         raise invalid("bad_part", part="colours")
     others = {f: t for f, t in start.board.items() if t is not Token.STONE and t not in closure.colours}
-    first = start.board.put_all(dict.fromkeys(others, Token.FACE_DOWN))
-    boards = {entry.board for entry in read_entries(closure.boards, packing, closure.colours, "ban")}
-    if packing.number(first) not in boards:
+    first = start.board.put_all(dict.fromkeys(others, HIDDEN))
+    boards = {board for board, _, _ in packing.entries(closure.boards, closure.colours, "ban")}
+    if packing.pack(first.sets) not in boards:
         raise invalid("misses_start", board=first)
-    needed = [term.token for term in conjuncts(case.condition) if term.operator == "won"]
+    needed = [term.token for term in case.conjuncts if term.operator == "won"]
     if not needed:
         raise invalid("needs_no_win")
     # The other monkeys may leave only if each ends the round by it, with a winner who is not wanted.
@@ -46,6 +45,6 @@ def check_shut_in(closure: Closure, case: Case, tick: Callable[[], None]) -> Non
         for token, fields in packing.sets(board).items():
             for row in open_rows(packing.outline, fields, taken, with_steps=rules.steps):
                 after = board ^ (row.origin | row.landing) * packing.stamps[token]
-                if not (after in boards if row.landing else may_leave and token is Token.FACE_DOWN):
+                if not (after in boards if row.landing else may_leave and token is HIDDEN):
                     move = moving.move_of(Action((row,)), packing.outline)
                     raise invalid("way_out", board=packing.board(board), move=move)

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from malpy.checker.certificate import invalid
+from malpy.checker.objections import invalid
 from malpy.conditions.condition import Condition
 from malpy.conditions.reading import read_condition
 from malpy.model.evaluation import holds, holds_in_match, is_met_in

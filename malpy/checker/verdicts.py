@@ -1,29 +1,22 @@
 """Rechecks one answer against its own question and rules, and notes which of its parts that confirms."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from malpy.checker.certificate import (
-    Certificate,
-    Evidence,
+from malpy.checker.certificate import Certificate, rules_in
+from malpy.checker.closure import check_certificate
+from malpy.checker.games import check_death, loop_start, require_answer, require_dead, saved_game
+from malpy.checker.lengths import confirmed_bound
+from malpy.checker.objections import (
     InvalidError,
+    Json,
     UnconfirmedError,
     invalid,
     optional,
     part,
-    read_certificate,
-    rules_in,
-    sealed,
     unconfirmed,
 )
-from malpy.checker.closure import check_as_named
-from malpy.checker.games import check_death, loop_start, require_answer, require_dead, saved_game
-from malpy.checker.lengths import games_by_length
-from malpy.checker.question import Question, anywhere, start_fault, whether_anybody_wins
-from malpy.conditions.condition import Condition
+from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.conditions.reading import read_condition
 from malpy.deduction.counting import piece_faults, start_endings
 from malpy.model import moving
@@ -33,11 +26,11 @@ from malpy.model.rules import Rules
 from malpy.notation.given import as_pattern, as_position
 from malpy.support import formats
 from malpy.support.budget import Budget, OutOfBudgetError
-from malpy.support.errors import InputError
 from malpy.support.messages import Language, Message, excerpt, message
 
-# The condition that each goal of `find` amounts to, where there is one.
-_GOALS = {"win": "won", "stalemate": "stuck", "dead": None, "loop": None}
+# What a no rests on: its certificate, or with none that no game is as short as the question's `within`.
+Evidence = tuple[Question, Certificate | None]
+
 # These keys put the question or label the answer, so they assert nothing.
 _QUESTION = {"format", "line", "columns", "rules", "position", "where", "from", "within", "goal", "players"}
 _PARTS_NAMED = 20
@@ -88,186 +81,170 @@ class CheckedAnswer:
         }
 
 
-def as_answer(certificate: object) -> object:
-    """A certificate by itself stands for the no that it proves."""
-    if not isinstance(certificate, dict) or "closures" not in certificate or "verdict" in certificate:
-        return certificate
-    question = {key: value for key, value in certificate.items() if key in _QUESTION}
-    if counted := re.search(r"players=([2-6])", str(certificate.get("position"))):
-        question["players"] = int(counted[1])  # which a goal needs
-    return question | {"verdict": "impossible", "certificate": certificate}
-
-
-def check_answer(line: int, answer: object, budget: Budget) -> CheckedAnswer:
-    """Raises `InputError` for what is no answer at all."""
-    try:
-        audit = Audit(answer, budget)
-    except InvalidError as error:
-        raise InputError(message("check.not_an_answer", cause=error.message)) from None
-    valid: bool | None
-    try:
-        valid, why = True, audit.confirm()
-    except (InvalidError, UnconfirmedError) as error:
-        valid, why = False if isinstance(error, InvalidError) else None, error.message
-    except OutOfBudgetError:
-        valid, why = None, message("check.out_of_time")
-    confirmed = [key for key in audit.asserted if valid and key in audit.confirmed]
-    others = [excerpt(key, 30) for key in audit.asserted if key not in confirmed][:_PARTS_NAMED]
-    asked = line, audit.shown, audit.rules, audit.verdict
-    return CheckedAnswer(*asked, valid, why, (*confirmed,), (*others,), evidence=audit.evidence)
-
-
 class Audit:
+    """`asserted` has the keys of `data` that assert something, and `confirmed` gathers those found true."""
+
+    def __init__(self, data: Json, shown: Pattern, rules: Rules, verdict: str, asserted: list[str]) -> None:
+        self.data, self.shown, self.rules, self.verdict, self.asserted = data, shown, rules, verdict, asserted
+        self.claim: str | None = None
+        self.confirmed = set[str]()
+        self.evidence: Evidence | None = None
+
+    def confirm(self, budget: Budget) -> Message:
+        """Why the verdict holds. Raises `InvalidError` or `UnconfirmedError` if that is not shown."""
+        raise NotImplementedError
+
+    def checked(self, line: int, budget: Budget) -> CheckedAnswer:
+        valid: bool | None
+        try:
+            valid, why = True, self.confirm(budget)
+        except (InvalidError, UnconfirmedError) as error:
+            valid, why = False if isinstance(error, InvalidError) else None, error.message
+        except OutOfBudgetError:
+            valid, why = None, message("check.out_of_time")
+        confirmed = tuple(key for key in self.asserted if valid and key in self.confirmed)
+        others = tuple(excerpt(key, 30) for key in self.asserted if key not in confirmed)[:_PARTS_NAMED]
+        return CheckedAnswer(
+            line, self.shown, self.rules, self.verdict, valid, why, confirmed, others, self.claim
+        )
+
+    def confirm_certificate(self, question: Question, budget: Budget) -> Message:
+        certificate = Certificate.from_json(part(self.data, "certificate", dict))
+        self.evidence = question, certificate  # even if it fails: another solver may show what an edit broke
+        check_certificate(question, certificate, budget)
+        self.confirmed.add("certificate")
+        key = "check.good_certificate" + "_where" * bool(question.condition) + "_from" * bool(question.start)
+        return message(key, where=excerpt(question.where or "", 200), start=question.start)
+
+
+def as_answer(data: Json) -> Json:
+    """A certificate by itself stands for the no that it proves."""
+    if "closures" not in data or "verdict" in data:
+        return data
+    question = {key: value for key, value in data.items() if key in _QUESTION}
+    if counted := re.search(r"players=([2-6])", str(data.get("position"))):
+        question["players"] = int(counted[1])  # which a goal needs
+    return question | {"verdict": "impossible", "certificate": data}
+
+
+def _question_in(data: Json, rules: Rules) -> Question:
+    goal, within = optional(data, "goal", str), optional(data, "within", int)
+    where, start = optional(data, "where", str), optional(data, "from", str)
+    if goal is not None:
+        if (
+            goal not in ("win", "stalemate", "dead", "loop")
+            or "verdict" not in data
+            or {where, start} != {None}
+        ):
+            raise invalid("bad_part", part="goal")
+        rules.require_players(players := part(data, "players", int))
+        return replace(Question.of_goal(goal, rules, players), within=within)
+    is_anywhere = data.get("position") is None and {where, start} != {None}
+    may_be_a_match = start is None and within is None and not data.get("shortest")
+    return Question(
+        rules,
+        None if is_anywhere else as_pattern(part(data, "position", str), rules),
+        None if where is None else read_condition(where, rules, allow_next=True, allow_match=may_be_a_match),
+        None if start is None else as_pattern(start, rules),
+        within,
+    )
+
+
+class AnswerAudit(Audit):
     """An answer of `possible` or `find`, or a ruling of `moves` or `replay` that a position is dead."""
 
-    def __init__(self, answer: object, budget: Budget) -> None:
-        data: Mapping[str, Any] = answer if isinstance(answer, dict) else {}
-        self.data, self.budget = data, budget
-        self.evidence: Evidence | None = None
-        self.verdict = "dead" if "verdict" not in data and data.get("dead") is True else _verdict_of(data)
-        self.rules = rules = rules_in(data)
+    def __init__(self, data: Json) -> None:
+        is_ruling = "verdict" not in data and data.get("dead") is True
+        if not (is_ruling or data.get("verdict") in ("possible", "impossible", "unknown")):
+            raise invalid("bad_part", part="verdict")
+        verdict, rules = "dead" if is_ruling else data["verdict"], rules_in(data)
         if "format" in data:
             formats.ANSWER.read(part(data, "format", int))
-        self.goal, self.within = optional(data, "goal", str), optional(data, "within", int)
-        where, start = optional(data, "where", str), optional(data, "from", str)
-        self.start = None if start is None else as_pattern(start, rules)
-        self.confirmed = {"dead" if self.verdict == "dead" else "verdict"}
-        self.asserted = [str(k) for k, value in data.items() if k not in _QUESTION and _asserts(value)]
-        if self.goal is not None:
-            if self.goal not in _GOALS or where is not None or self.start or self.verdict == "dead":
-                raise invalid("bad_part", part="goal")
-            rules.require_players(players := part(data, "players", int))
-            self.pattern, where = anywhere(rules, players), _GOALS[self.goal]
-        elif data.get("position") is None and (where is not None or self.start):
-            self.pattern = anywhere(rules)
-        else:
-            self.pattern = as_pattern(part(data, "position", str), rules)
-        self.shown, self.where = self.pattern, where
-        self.condition = self._condition(where)
-        ending: Any = self.goal if where is None else None
-        self.question = Question(rules, self.pattern, self.condition, self.start, self.within, goal=ending)
-        if self.verdict == "unknown":
-            self.asserted.remove("verdict")
-            self.asserted = [key for key in self.asserted if key != "summary"]
+        self.question, self.goal = _question_in(data, rules), data.get("goal")
+        silent = _QUESTION | {"verdict", "summary"} if verdict == "unknown" else _QUESTION
+        asserted = [key for key, value in data.items() if key not in silent and _asserts(value)]
+        super().__init__(data, self.question.sought, rules, verdict, asserted)
+        self.confirmed.add("dead" if is_ruling else "verdict")
 
-    def _condition(self, where: str | None) -> Condition | None:
-        if where is None:
-            return None
-        is_of_one_round = self.start is not None or self.within is not None or bool(self.data.get("shortest"))
-        return read_condition(where, self.rules, allow_next=True, allow_match=not is_of_one_round)
-
-    def confirm(self) -> Message:
+    def confirm(self, budget: Budget) -> Message:
+        question, starts = self.question, self.question.starts
         if self.verdict == "unknown":
             raise unconfirmed("unknown")
         if self.verdict == "dead":
-            return self._confirm_dead(as_position(self.pattern, self.rules))
+            return self._confirm_dead(as_position(question.sought, self.rules), budget)
         opposite = "game" if self.verdict == "impossible" else None if self.goal == "dead" else "certificate"
         if opposite and self.data.get(opposite) is not None:
             raise invalid("both")
-        if self.start and (self.start.open_fields or not self.question.cases()):
-            raise invalid(
-                "odd_start",
-                cause=start_fault(self.start, as_position(self.start, self.rules).seats, self.rules),
-            )
-        return self._confirm_yes() if self.verdict == "possible" else self._confirm_no()
+        if starts and (starts.open_fields or not question.cases()):
+            seats = as_position(starts, self.rules).seats
+            raise invalid("odd_start", cause=start_fault(starts, seats, self.rules))
+        return self._confirm_yes(budget) if self.verdict == "possible" else self._confirm_no(budget)
 
-    def _confirm_no(self) -> Message:
-        if self.data.get("certificate") is None and self.within is not None and not self.question.goal:
-            self.evidence = Evidence(self.question, None, self.within)
-            if (fewest := self._fewest_moves(self.within + 1)) <= self.within:
-                why = message("check.only_within", moves=self.within)
-                raise unconfirmed("length_left", why=why, moves=fewest)
-            return message("check.good_within", moves=self.within)
+    def _confirm_no(self, budget: Budget) -> Message:
+        question, within = self.question, self.question.within
+        if self.data.get("certificate") is None and within is not None and not question.goal:
+            self.evidence = question, None
+            if (fewest := confirmed_bound(question, within + 1, budget)) <= within:
+                raise unconfirmed("length_left", why=message("check.only_within", moves=within), moves=fewest)
+            if type(bound := self.data.get("lower_bound")) is int and bound <= fewest:
+                self.confirmed.add("lower_bound")
+            return message("check.good_within", moves=within)
         if self.data.get("certificate") is None and self.goal:
             raise unconfirmed("no_certificate")
-        asked = Certificate(self.pattern, self.rules, (), (), self.where, self.start, self.question.goal)
-        saved = part(self.data, "certificate", dict)
-        certificate = asked.filled_from(saved, edited_too=True)
-        self.evidence = Evidence(self.question, certificate)  # another solver may show what an edit broke
-        if saved != sealed(saved):
-            raise invalid("edited")
-        check_as_named(certificate, self.condition, self.budget)
-        self.confirmed.add("certificate")
-        if self.goal:
-            return message("check.good_no_game")
-        key = (
-            "check.good_certificate" + ("_where" if self.condition else "") + ("_from" if self.start else "")
-        )
-        return message(key, where=excerpt(self.where or "", 200), start=self.start)
+        why = self.confirm_certificate(question, budget)
+        return message("check.good_no_game") if self.goal else why
 
-    def _confirm_dead(self, position: Position) -> Message:
-        if any(piece_faults(position.pattern(), position.seats, self.rules)) or not self.data.get(
-            "certificate"
-        ):
+    def _confirm_dead(self, position: Position, budget: Budget) -> Message:
+        has_odd_tokens = any(piece_faults(position.pattern(), position.seats, self.rules))
+        if has_odd_tokens or not self.data.get("certificate"):
             raise unconfirmed("no_certificate")
         if False not in start_endings(position, self.rules) or not moving.legal_moves(position, self.rules):
             raise invalid("not_playing")
-        certificate = read_certificate(part(self.data, "certificate", dict), self.rules)
-        self.evidence = Evidence(whether_anybody_wins(position, self.rules), certificate)
-        check_death(position, certificate, self.budget)
+        certificate = Certificate.from_json(part(self.data, "certificate", dict))
+        self.evidence = whether_anybody_wins(position, self.rules), certificate
+        check_death(position, self.rules, certificate, budget)
         self.confirmed.add("certificate")
         return message("check.good_dead")
 
-    def _confirm_yes(self) -> Message:
-        saved, of_a_match = (
-            part(self.data, "game", dict),
-            bool(self.condition and self.condition.is_about_matches),
+    def _confirm_yes(self, budget: Budget) -> Message:
+        question, saved = self.question, part(self.data, "game", dict)
+        game = saved_game(
+            saved, self.rules, resumed=bool(question.start), of_a_match=question.is_about_matches
         )
-        game = saved_game(saved, self.rules, resumed=self.start is not None, of_a_match=of_a_match)
-        require_answer(self.question, game)
-        end, length = game.end, len(game.moves)
+        require_answer(question, game)
         last_board = "position" if self.goal else "completed"
-        if self.data.get(last_board, str(end)) != str(end):
+        if self.data.get(last_board, str(game.end)) != str(game.end):
             raise invalid("completed_differs", part=last_board)
         self.confirmed |= {"game", "completed"}
         if self.goal:
-            self.shown = end.pattern()
-            self._confirm_goal(game)
-        key = "check.good_find" if self.goal else "check.good_game" + ("_where" if self.condition else "")
-        return self._confirm_length(length, message(key, moves=length, where=excerpt(self.where or "", 200)))
+            self.shown = game.end.pattern()
+            self._confirm_goal(game, budget)
+        key = "check.good_find" if self.goal else "check.good_game" + "_where" * bool(question.condition)
+        why = message(key, moves=len(game.moves), where=excerpt(question.where or "", 200))
+        return self._confirm_length(len(game.moves), why, budget)
 
-    def _confirm_length(self, length: int, why: Message) -> Message:
-        bound = optional(self.data, "lower_bound", int)
-        if bound is not None and bound > length:
-            raise invalid("bound_too_high", bound=bound, moves=length)
-        claimed = length if self.data.get("shortest") else bound or 0
-        if self.question.goal or (self.condition and self.condition.is_about_matches):
-            fewest = claimed = 0  # no formula says that a round is dead, or that it loops
-        else:
-            self.evidence = Evidence(self.question, None, claimed - 1) if claimed else None
-            fewest = self._fewest_moves(claimed) if claimed else 0
-        self.confirmed |= {
-            key for key, n in (("shortest", length), ("lower_bound", bound or 0)) if n <= fewest
-        }
-        return why if fewest >= claimed else message("check.length_left", why=why, moves=fewest)
-
-    def _fewest_moves(self, claimed: int) -> int:
-        """The claim that no game has fewer moves is false, or confirmed up to the number returned."""
-        fewest = 0
-        with suppress(OutOfBudgetError):
-            for game in games_by_length(self.question, claimed - 1, self.budget):
-                if game:
-                    moves = " ".join(map(str, game.moves)) or "–"
-                    raise invalid("shorter_game", moves=fewest, start=game.start, game=moves)
-                fewest += 1
-        return fewest
-
-    def _confirm_goal(self, game: Game) -> None:
+    def _confirm_goal(self, game: Game, budget: Budget) -> None:
         if self.goal == "loop":
             if self.data.get("loop_start") not in (None, loop_start(game)):
                 raise invalid("no_loop")
             self.confirmed.add("loop_start")
         elif self.goal == "dead" and self.data.get("certificate"):
-            self._confirm_dead(game.end)
+            self._confirm_dead(game.end, budget)
         elif self.goal == "dead":
-            require_dead(game, None, self.budget)
+            require_dead(game, None, budget)
 
-
-def _verdict_of(data: Mapping[str, Any]) -> str:
-    verdict = part(data, "verdict", str)
-    if verdict not in ("possible", "impossible", "unknown"):
-        raise invalid("bad_part", part="verdict")
-    return verdict
+    def _confirm_length(self, length: int, why: Message, budget: Budget) -> Message:
+        question, bound = self.question, optional(self.data, "lower_bound", int) or 0
+        if bound > length:
+            raise invalid("bound_too_high", bound=bound, moves=length)
+        fewest, claimed = 0, length if self.data.get("shortest") else bound
+        if question.goal or question.is_about_matches:
+            claimed = 0  # no formula says that a round is dead, or that it loops
+        elif claimed > 0:
+            self.evidence = replace(question, within=claimed - 1), None
+            fewest = confirmed_bound(question, claimed, budget)
+        self.confirmed |= {key for key, n in (("shortest", length), ("lower_bound", bound)) if n <= fewest}
+        return why if fewest >= claimed else message("check.length_left", why=why, moves=fewest)
 
 
 def _asserts(value: object) -> bool:

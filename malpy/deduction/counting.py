@@ -32,6 +32,10 @@ class Totals:
     greys: int
     won: bool
 
+    @property
+    def tokens(self) -> int:
+        return self.monkeys + self.greys
+
 
 @lru_cache(maxsize=64)
 def escapes_can_be_counted(rules: Rules) -> bool:

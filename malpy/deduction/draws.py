@@ -1,14 +1,11 @@
 """The draws of the leaders that a pattern leaves open, and the one that is assumed."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
 from malpy.board.tokens import Token
-from malpy.deduction.counting import (
-    faults,
-    piece_faults,
-)
+from malpy.deduction.counting import faults, piece_faults
 from malpy.model.placement import all_draws, leader_tokens
 from malpy.model.position import Last, Pattern, Position, Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS, Rules
@@ -35,19 +32,34 @@ def allowed_draws(pattern: Pattern, rules: Rules) -> Iterator[Seats]:
             yield from filter(pattern.allows_draw, all_draws(players))
 
 
-def _first_of_each_kind(draws: Iterable[Seats], kind: Callable[[Seats], Hashable]) -> list[Seats]:
-    first: dict[Hashable, Seats] = {}
+def unlike_draws(
+    draws: Iterable[Seats], rules: Rules, patterns: Sequence[Pattern], named: Collection[Token] = ()
+) -> list[Seats]:
+    """The first of each set of draws that the rules and the patterns cannot tell apart.
+
+    Colours that no pattern shows, and that neither the rules nor `named` name, can stand in for each other.
+    """
+    seen = rules.named_colours.union(named, *(pattern.board.sets for pattern in patterns))
+    first: dict[object, Seats] = {}
     for seats in draws:
-        first.setdefault(kind(seats), seats)
+        owned = (
+            tuple(c if c in seen else None for c in seats)
+            if seats_matter(rules)
+            else seen.intersection(seats)
+        )
+        words = ((pattern.allows_draw(seats), pattern.turn_under(seats)) for pattern in patterns)
+        first.setdefault((len(seats), owned, *words), seats)
     return list(first.values())
 
 
 def candidate_seats(pattern: Pattern, rules: Rules) -> list[Seats]:
     """One draw for each player count and each seat of the mover that the words leave open."""
-    if pattern.seats_given or pattern.mover:
-        draws = allowed_draws(pattern, rules)
-        return _first_of_each_kind(draws, lambda seats: (len(seats), pattern.turn_under(seats)))
-    return [usual_seats(players) for players in _player_counts(pattern, rules)]
+    if not (pattern.seats_given or pattern.mover):
+        return [usual_seats(players) for players in _player_counts(pattern, rules)]
+    first: dict[object, Seats] = {}
+    for seats in allowed_draws(pattern, rules):
+        first.setdefault((len(seats), pattern.turn_under(seats)), seats)
+    return list(first.values())
 
 
 @lru_cache(maxsize=64)
@@ -58,22 +70,11 @@ def seats_matter(rules: Rules) -> bool:
 
 
 def every_draw(pattern: Pattern, rules: Rules, named: Collection[Token] = ()) -> list[Seats]:
-    """The draws for which a no must hold, in the order of `allowed_draws`.
-
-    Colours that the pattern does not show, and that neither the rules nor `named` name, can stand in for
-    each other. So one draw stands for all that agree in the other colours, and in the seat to move.
-    """
-    seen = frozenset({*pattern.board.values(), *named, *(c for each in rules.clauses for c in each.colours)})
+    """The draws for which a no must hold, in the order of `allowed_draws`."""
     draws: Iterable[Seats] = allowed_draws(pattern, rules)
-    if seats_matter(rules):
-        return _first_of_each_kind(
-            draws, lambda seats: (pattern.turn_under(seats), *(c if c in seen else None for c in seats))
-        )
-    if not (pattern.seats_given or pattern.mover):  # far fewer to go through
+    if not (seats_matter(rules) or pattern.seats_given or pattern.mover):  # far fewer to go through
         draws = (s for n in _player_counts(pattern, rules) for s in combinations(leader_tokens(n), n))
-    return _first_of_each_kind(
-        draws, lambda seats: (len(seats), seen.intersection(seats), pattern.turn_under(seats))
-    )
+    return unlike_draws(draws, rules, [pattern], named)
 
 
 def assume(pattern: Pattern, rules: Rules) -> Position:

@@ -6,7 +6,6 @@ from enum import StrEnum
 from malpy.checker.certificate import Certificate
 from malpy.checker.games import loop_start, require_answer, require_dead
 from malpy.checker.question import Question
-from malpy.conditions.reading import read_condition
 from malpy.model.game import Game
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
@@ -119,7 +118,7 @@ def find(
     players = as_count("players", players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
     rules.require_players(players)
     shortest = as_truth("shortest", shortest)
-    question = _question(wanted, rules, players)
+    question = Question.of_goal(wanted, rules, players)
     found = decided(question, budget, shortest=shortest)
     game, certificate = found.game, found.certificate
     if game:
@@ -128,9 +127,3 @@ def find(
         certificate = proof_of_death(game.end, rules)
         require_dead(game, certificate, Budget())
     return Found(wanted, rules, players, found.verdict, game, found.lower_bound, certificate)
-
-
-def _question(goal: Goal, rules: Rules, players: int) -> Question:
-    if where := {Goal.STALEMATE: "stuck", Goal.WIN: "won"}.get(goal):
-        return Question(rules, condition=read_condition(where, rules), players=players)
-    return Question(rules, players=players, goal="dead" if goal is Goal.DEAD else "loop")

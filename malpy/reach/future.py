@@ -72,7 +72,7 @@ class Future:
             (),
             tuple(self._entry(state, listed) for state, listed in lasts.items()),
             colours="".join(target.listed_colours),
-            forwards=True,
+            direction="forwards",
             least=tuple((str(kind), fewest) for kind, fewest in target.least.items()),
             seats="".join(space.seats) if space.is_coloured else "",
         )

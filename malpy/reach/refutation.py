@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from malpy.checker.certificate import BOARDS_LIMIT, CLOSED_SETS_LIMIT, Certificate
+from malpy.checker.certificate import Certificate
 from malpy.checker.question import Case, Question
 from malpy.deduction.draws import assume
 from malpy.model.position import Seats, usual_seats
@@ -32,16 +32,14 @@ def refutation(
     proofs = [(inquiry.proof(), inquiry.case.players) for inquiry in inquiries if inquiry.proof]
     shared = _with_players((replace(proof.closure, players=()), n) for proof, n in proofs if proof.closure)
     closures = tuple(replace(closure, players=players) for closure, players in shared.items())
-    boards = sum(len(closure.boards) + len(closure.ends) for closure in closures)
-    sets = sum(len(closure.closed_fields) for closure in closures)
-    if len(proofs) < len(inquiries) or boards > BOARDS_LIMIT or sets > CLOSED_SETS_LIMIT:
-        return found
     # A player count fails by counting only if every draw of it does.
     failing = {id(case) for case, _ in miscounted}
     others = {case.players for case in cases if id(case) not in failing}
     faults = {case.seats: broken for case, broken in miscounted if case.players not in others}
     counting = tuple(sorted(set(map(len, faults))))
     certificate = Certificate.of(question, counting, closures)
+    if len(proofs) < len(inquiries) or certificate.is_too_large:
+        return found
     # Of each player count, the likeliest draw explains the no.
     explained = _with_players(
         (reasons, n) for n, reasons in {n: p.reasons for p, n in reversed(proofs)}.items()

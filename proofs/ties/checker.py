@@ -4,10 +4,11 @@ import random
 from itertools import chain, pairwise
 
 from malpy.board.tokens import COLOURS
-from malpy.checker.certificate import InvalidError
 from malpy.checker.entries import ends_of
 from malpy.checker.judge import Judge
 from malpy.checker.links import turned
+from malpy.checker.objections import InvalidError
+from malpy.checker.question import Case, anywhere
 from malpy.claims import Context, Outcome, guarantee, refuted, tested
 from malpy.model import moving
 from malpy.model.position import Position
@@ -41,10 +42,11 @@ def the_checker_misses_no_move(context: Context) -> Outcome:
 
 
 def is_found(rules: Rules, before: Position, after: Position, shown: str) -> bool:
+    case = Case(anywhere(rules), before.seats, rules)
     try:
-        judge = Judge(rules, before.seats, shown, None)
+        judge = Judge(case, shown)
     except InvalidError:  # these rules let no colour be hidden
-        judge = Judge(rules, before.seats, "".join(COLOURS), None)
+        judge = Judge(case, "".join(COLOURS))
     links, old, new = judge.links, judge.palette.number(before.board), judge.palette.number(after.board)
     won = moving.winner(after, rules) is not None
     backwards = (

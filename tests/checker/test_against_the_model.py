@@ -14,7 +14,7 @@ from malpy.board.tokens import Token
 from malpy.checker.answers import check
 from malpy.checker.certificate import Certificate, Closure
 from malpy.checker.links import Links
-from malpy.checker.question import anywhere
+from malpy.checker.question import Question, anywhere
 from malpy.claims import Context
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
@@ -85,7 +85,7 @@ def forwards(rules, players, start):
             read = moving.last_ends_read(position, rules)
             lasts[f"{position.board} turn={position.turn}"][read] = str(position.last)
     lines = tuple(f"{board} last={','.join(sorted(names.values()))}" for board, names in lasts.items())
-    return Closure((players,), (), lines, colours="".join(usual_seats(players)), forwards=True)
+    return Closure((players,), (), lines, colours="".join(usual_seats(players)), direction="forwards")
 
 
 def backwards(rules, players, start):
@@ -106,7 +106,8 @@ def backwards(rules, players, start):
 
 def says_no(rules, pattern, closure, where=None, start=None):
     pattern = pattern.seated(pattern.seats)
-    certificate = Certificate(pattern, rules, (), (closure,), where, start)
+    asked = Question(rules, pattern, where and read_condition(where, rules), start and start.pattern())
+    certificate = Certificate.of(asked, closures=(closure,))
     question = {"position": str(pattern), "where": where, "from": start and str(start)}
     answer = {"verdict": "impossible", "rules": rules.to_json(), "certificate": certificate.to_json()}
     return check(question | answer).answers[0]
@@ -190,14 +191,16 @@ def test_no_move_is_missed_under_rules_of_the_users_own(seed):
 
 @pytest.mark.parametrize("forgotten", ["escapes_back", "jumps_back", "departures"])
 def test_a_checker_that_misses_moves_is_caught(forgotten, monkeypatch):
-    monkeypatch.setattr(Links, forgotten, lambda *_: iter(()))
+    monkeypatch.setattr(Links, forgotten, lambda *_, **__: [])
     assert the_checker_misses_no_move(Context(GAMES[0][0])).game
 
 
 def face_down(rules, players):
     """Closed forwards, with the colours, the turn and the last move left out. It need not be closed."""
     playing = (position for position in reached(rules, players) if not is_won(position, rules))
-    return Closure((players,), (), tuple({str(each.board.face_down()) for each in playing}), forwards=True)
+    return Closure(
+        (players,), (), tuple({str(each.board.face_down()) for each in playing}), direction="forwards"
+    )
 
 
 def face_down_and_unreached(rules, players):

@@ -10,7 +10,8 @@ import pytest
 from malpy.checker import answers, reading
 from malpy.checker.answers import check
 from malpy.checker.certificate import Certificate, Closure, sealed
-from malpy.checker.question import anywhere
+from malpy.checker.question import Question
+from malpy.conditions.reading import read_condition
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_position
 from malpy.reach.find import find
@@ -72,6 +73,8 @@ def test_a_game_that_is_called_shortest_is_held_against_a_shorter_one():
 
 def test_a_no_within_some_moves_is_solved_afresh():
     assert verdict_on(NOT_WITHIN) == (True, "good_within")
+    assert "lower_bound" in check(NOT_WITHIN | {"lower_bound": NOT_WITHIN["within"] + 1}).answers[0].confirmed
+    assert "lower_bound" in check(NOT_WITHIN | {"lower_bound": 99}).answers[0].unconfirmed
     assert verdict_on(NOT_WITHIN | {"within": 12}) == (False, "shorter_game")
 
 
@@ -207,6 +210,7 @@ def test_a_list_that_is_cut_short_is_refused():
 
 def test_workers_give_the_same_findings_in_order(monkeypatch):
     monkeypatch.setattr(answers, "_WORTH_A_WORKER", 100)
+    monkeypatch.setattr(files, "_CHUNK", 2000)
     text, told = "\n".join(map(json.dumps, [*OLD, OLD[0] | {"position": START}])), []
     together = check(text, jobs=2, progress=lambda done, total: told.append(done))
     assert together == check(text, jobs=1)
@@ -255,6 +259,7 @@ def test_an_odd_value_in_any_place_raises_only_our_errors(original):
 )
 def test_a_set_closed_under_jumps_rules_out_only_the_win_of_those_shut_in(start, boards, where, valid):
     rules = named_rules().changed(board="@ s s s s . .", monkeys=2)
-    closure = Closure((2,), (), tuple(boards), colours="r", forwards=True, jumps_only=True)
-    certificate = Certificate(anywhere(rules), rules, (), (closure,), where, as_position(start, rules))
+    closure = Closure((2,), (), tuple(boards), colours="r", direction="jumps")
+    question = Question(rules, None, read_condition(where, rules), as_position(start, rules))
+    certificate = Certificate.of(question, closures=(closure,))
     assert check(certificate.to_json()).valid is valid

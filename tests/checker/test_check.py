@@ -191,9 +191,10 @@ def test_any_json_in_any_place_raises_only_our_errors(position, data):
 
 
 def test_a_certificate_past_the_limit_is_refused(monkeypatch):
+    data = answer(COMBINED)
     monkeypatch.setattr(certificate, "BOARDS_LIMIT", 3)
     with pytest.raises(InputError, match="limit of 3 boards"):
-        check(answer(COMBINED))
+        check(data)
 
 
 def test_a_newer_format_is_named():

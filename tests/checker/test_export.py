@@ -9,8 +9,9 @@ from plain_search import depths, set_ups
 
 import malpy
 from malpy.checker.certificate import Certificate, Closure, sealed
-from malpy.checker.question import anywhere
+from malpy.checker.question import Question
 from malpy.checker.verdicts import as_answer
+from malpy.conditions.reading import read_condition
 from support import run
 
 cvc5 = pytest.importorskip("cvc5")
@@ -61,8 +62,9 @@ def test_cvc5_agrees(question, tmp_path):
 @pytest.mark.parametrize("seal", [sealed, dict])
 def test_a_certificate_with_a_board_taken_out_gives_sat(seal, tmp_path):
     boards = tuple({str(position.board.face_down()) for position in depths(set_ups(LINE, 2), LINE)})
-    closure = Closure((2,), (), boards, forwards=True)
-    answer = as_answer(Certificate(anywhere(LINE, 2), LINE, (), (closure,), "count(grey) == 1").to_json())
+    closure = Closure((2,), (), boards, direction="forwards")
+    question = Question(LINE, condition=read_condition("count(grey) == 1", LINE), players=2)
+    answer = as_answer(Certificate.of(question, closures=(closure,)).to_json())
     assert malpy.check(answer, export=tmp_path).valid
     assert wrong_answers(tmp_path) == {}
     closures = [

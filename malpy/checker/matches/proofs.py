@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import cache
 
-from malpy.checker.certificate import Certificate, invalid, unconfirmed
+from malpy.checker.certificate import Certificate, wording
 from malpy.checker.matches.walk import MatchWalk
+from malpy.checker.objections import invalid, unconfirmed
 from malpy.checker.question import Question
-from malpy.conditions.condition import Condition
 from malpy.smt.obligations import Ledger
 from malpy.support.budget import OutOfBudgetError
 from malpy.support.errors import UndecidedError
@@ -17,16 +17,16 @@ def check_rounds(
     question: Question,
     certificate: Certificate,
     ledger: Ledger,
-    check_round: Callable[[Certificate, Condition | None], None],
+    check_round: Callable[[Question, Certificate], None],
 ) -> None:
-    if certificate.closures or certificate.counting or certificate.start or certificate.goal:
+    if certificate.closures or certificate.counting or question.start or question.goal:
         raise invalid("bad_part", part="rounds")
-    offered = {(each.position, each.where, each.goal): each for each in certificate.rounds}
+    offered = {each.asked: each for each in certificate.rounds}
 
     @cache
     def is_ruled_out(asked: Question) -> bool:
-        if found := offered.get((asked.sought, asked.where, asked.goal)):
-            check_round(found, asked.condition)
+        if found := offered.get(wording(asked)):
+            check_round(asked, found)
         return found is not None
 
     walk = MatchWalk(question, ledger, is_ruled_out)

@@ -61,9 +61,7 @@ def _never_out(space: StateSpace, colours: Sequence[Token], winner: Token | None
 
 def _proof(space: StateSpace, colours: Sequence[Token], winner: Token | None, tree: Tree[Packed]) -> Proof:
     boards = tuple(map(space.text, tree.states()))
-    closure = Closure(
-        (len(space.seats),), (), boards, colours="".join(colours), forwards=True, jumps_only=True
-    )
+    closure = Closure((len(space.seats),), (), boards, colours="".join(colours), direction="jumps")
     if not (colours and winner):
         return Proof(closure, (Reason("escape", message("reasons.nobody_out")),))
     reasons = (
