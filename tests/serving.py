@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from malpy.notation.rule_files import load_rules
 from malpy.page.app import Site
-from malpy.page.routes import Routes
+from malpy.page.routes import Workers
 from support import MALPY
 
 # On the board of radius 6, a search for this takes many seconds.
@@ -21,7 +21,7 @@ class HereAndNow:
 
 
 def client(*, host="127.0.0.1", lang=None, timeout=60, searches=None, **settings):
-    site = Site(host, Routes(load_rules(**settings), lang, timeout, HereAndNow(), searches or HereAndNow()))
+    site = Site(host, load_rules(**settings), lang, timeout, Workers(HereAndNow(), searches or HereAndNow()))
     return site.app().test_client()
 
 

@@ -10,14 +10,15 @@ from textwrap import wrap
 from malpy.board.field import DIRECTIONS, Field, Outline, fields_ahead
 from malpy.board.tokens import Token
 from malpy.diagrams.arrows import arrows_svg, ban_svg, barred_svg, entering_greys_svg
-from malpy.diagrams.description import caption, describe, turn_and_ban, usual_title
+from malpy.diagrams.description import in_short, listed, what_is_banned, whereabouts, whose_turn
 from malpy.diagrams.geometry import FOREST_ROUNDING, Viewport, forest_corners, frame, point, token_point, xy
-from malpy.diagrams.theme import STYLE, paint
+from malpy.diagrams.refereeing import banned, position_shown
+from malpy.diagrams.theme import STYLE, SVG_ATTRIBUTES, paint
 from malpy.diagrams.tokens import doubts_svg, stamped, tokens_svg
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
-from malpy.support.messages import Language, printable
+from malpy.support.messages import Language, message, printable
 
 _HEXAGON = "m0-30 26 15v30l-26 15-26-15v-30z"
 _EAST, _WEST = DIRECTIONS[0], DIRECTIONS[3]
@@ -49,39 +50,38 @@ def board_svg(
     can have. `title` names the picture for a screen reader, which is also told where everything stands.
     If `headed`, it is printed above the board too.
     """
-    pattern = known_pattern = position.pattern() if isinstance(position, Position) else position
-    shown = turn_and_ban(pattern, rules, turn=turn, ban=ban)
-    if face_down:
-        pattern = replace(pattern, board=pattern.board.face_down())
+    given = position.pattern() if isinstance(position, Position) else position
+    arrows, barred, marked = tuple(arrows), tuple(barred), sorted(set(highlight))
     known = {field: each[0] for field, each in (colours or {}).items() if len(each) == 1}
     doubts = {field: each for field, each in (colours or {}).items() if len(each) > 1}
-    pattern = replace(pattern, board=pattern.board.put_all(known)) if known else pattern
-    outline = pattern.board.outline
-    arrows, barred, marked = tuple(arrows), tuple(barred), sorted(set(highlight))
-    starts = rules.start_fields if start_fields else ()
-    words = describe(pattern, shown, doubts, start=starts, arrows=arrows, barred=barred, marked=marked)
-    name = printable(title or usual_title(rules).text(lang))
+    shown = replace(given, board=(given.board.face_down() if face_down else given.board).put_all(known))
+    outline, starts = given.board.outline, rules.start_fields if start_fields else ()
+    under_ban = banned(position_shown(given, rules), rules) if ban else None
+    remarks = [
+        said for said in (whose_turn(given, rules) if turn else None, what_is_banned(under_ban)) if said
+    ]
+    marks = listed(start=starts, arrows=arrows, barred=barred, marked=marked)
+    description = " ".join(said.text(lang) for said in (*whereabouts(shown, doubts), *remarks, *marks))
+    kind = "diagram.assumed" if rules.is_assumed else "diagram.drawn"
+    name = printable(title or message(f"{kind}_title", fields=len(outline.fields)).text(lang))
     heading, box = _heading(name, frame(outline)) if headed else ("", frame(outline))
     return "".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" class="malpy-board" role="img" xml:lang="{lang}" '
-            f'lang="{lang}" viewBox="{" ".join(map(str, box))}" width="{box.width}" height="{box.height}" '
-            'font-family="system-ui,sans-serif" text-anchor="middle" '
-            'stroke-linecap="round" stroke-linejoin="round">',
-            f"<title>{escape(name)}</title>",
-            f"<desc>{escape(' '.join(said.text(lang) for said in words))}</desc><style>{STYLE}</style>",
+            f'<svg {SVG_ATTRIBUTES} role="img" xml:lang="{lang}" lang="{lang}" ',
+            f'viewBox="{" ".join(map(str, box))}" width="{box.width}" height="{box.height}">',
+            f"<title>{escape(name)}</title><desc>{escape(description)}</desc><style>{STYLE}</style>",
             heading,
-            _forest(outline, tuple(said.text(lang) for said in caption(shown, rules))),
+            _forest(outline, tuple(said.text(lang) for said in (message(kind), *map(in_short, remarks)))),
             _fields(outline),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
             _outlined(marked, f'{paint("marked")} stroke-width="3"'),
-            arrows_svg(known_pattern, arrows, rules),
-            barred_svg(known_pattern, barred, rules),
+            arrows_svg(given, arrows, rules),
+            barred_svg(given, barred, rules),
             _names(outline),
-            _tokens(pattern, lang),
+            _tokens(shown, lang),
             doubts_svg({token_point(field): each for field, each in doubts.items()}, lang),
-            ban_svg(shown.ban),
-            entering_greys_svg(pattern, arrows + barred),
+            ban_svg(under_ban),
+            entering_greys_svg(shown, arrows + barred),
             "</svg>",
         ]
     )

@@ -107,7 +107,7 @@ def draw(
 def _refusal(now: FaceDownRound, move: Move) -> Reason | None:
     """An escape may be drawn without its grey, though it cannot be played so."""
     try:
-        now.play(with_some_grey(now.position, move, now.rules) if isinstance(move, Escape) else move)
+        now.play(with_some_grey(now.position, move, now.rules))
     except IllegalMoveError as error:
         # Face down, the monkey may be known to be its owner's last, which brings no grey.
         is_bare = isinstance(move, Escape) and move.grey is None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from malpy.board.field import Field
 from malpy.model import moving
-from malpy.model.move import Escape, Jump
+from malpy.model.move import Escape, Jump, Move
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.model.referee import BAN
 from malpy.model.rows import rows_from
@@ -39,10 +39,9 @@ def before_last_jump(position: Position, move: Jump | Escape) -> Position:
     return landed(position, Jump(move.origin, move.via[-1], move.via[:-1])) if move.via else position
 
 
-def with_some_grey(position: Position, escape: Escape, rules: Rules) -> Escape:
-    """The escape as it could be played, for one whose grey has not been chosen yet."""
-    *earlier, last = escape.jumps()
-    if escape.grey or not all(map(moving.actions_of, earlier)):
-        return escape
-    greys = moving.grey_fields(before_last_jump(position, escape), last.origin, rules)
-    return replace(escape, grey=next(iter(greys), None))
+def with_some_grey(position: Position, move: Move, rules: Rules) -> Move:
+    """The move as it could be played, if it is an escape whose grey has not been chosen yet."""
+    if not isinstance(move, Escape) or move.grey or not all(map(moving.actions_of, move.jumps()[:-1])):
+        return move
+    greys = moving.grey_fields(before_last_jump(position, move), move.jumps()[-1].origin, rules)
+    return replace(move, grey=next(iter(greys), None))

@@ -19,6 +19,11 @@ COLOURS = {
     "open": {"fill": ("#5c5340", "#e0dac8"), "stroke": ("#5c5340", "#e0dac8")},
 }
 
+SVG_ATTRIBUTES = (
+    'xmlns="http://www.w3.org/2000/svg" class="malpy-board" font-family="system-ui,sans-serif" '
+    'text-anchor="middle" stroke-linecap="round" stroke-linejoin="round"'
+)
+
 
 def paint(part: str) -> str:
     """The attributes that colour this part."""

@@ -5,7 +5,7 @@ from functools import cache
 
 from malpy.board.tokens import Token
 from malpy.diagrams.geometry import xy
-from malpy.diagrams.theme import paint
+from malpy.diagrams.theme import SVG_ATTRIBUTES, paint
 from malpy.support.messages import Language
 
 OPEN = "_"
@@ -49,11 +49,8 @@ def tokens_svg(standing: Mapping[str, Sequence[complex]], lang: Language) -> str
 
 def icon_svg(sign: str, lang: Language = "en") -> str:
     """One token alone, to stand beside its name. It takes its dark colours from a diagram in the page."""
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" class="malpy-board" viewBox="-22 -22 44 44" '
-        'aria-hidden="true" font-family="system-ui,sans-serif" text-anchor="middle" '
-        f'stroke-linecap="round" stroke-linejoin="round">{tokens_svg({sign: [0j]}, lang)}</svg>'
-    )
+    token = tokens_svg({sign: [0j]}, lang)
+    return f'<svg {SVG_ATTRIBUTES} viewBox="-22 -22 44 44" aria-hidden="true">{token}</svg>'
 
 
 def doubts_svg(doubts: Mapping[complex, Sequence[Token]], lang: Language) -> str:

@@ -1,7 +1,8 @@
-"""The web application: the guards that every request passes, and what a failure looks like."""
+"""The web application: how a request is read, and what a failure looks like."""
 
+import json
+from collections import Counter
 from dataclasses import dataclass
-from functools import partial
 
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
@@ -9,58 +10,64 @@ from werkzeug.exceptions import HTTPException
 from malpy.board.tokens import Token
 from malpy.conditions.words import ConditionError
 from malpy.diagrams.tokens import icon_svg
-from malpy.page.conditions import slip_json
-from malpy.page.document import page_html
-from malpy.page.headers import with_headers
-from malpy.page.hosts import is_trusted
-from malpy.page.routes import NAMES, Routes
-from malpy.page.rules_in_words import fingerprint
+from malpy.model.rules import Rules
+from malpy.page.document import fingerprint, page_html
+from malpy.page.guards import REQUEST_LIMIT, is_trusted, language, with_headers
+from malpy.page.request import Request
+from malpy.page.routes import ROUTES, Workers
+from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError, MalpyError, UndecidedError
-from malpy.support.files import MIB, too_large
-from malpy.support.messages import Message, message
-
-REQUEST_LIMIT = MIB
+from malpy.support.files import too_large
+from malpy.support.messages import LANGUAGES, Language, Message, excerpt, message
 
 
 @dataclass(frozen=True)
 class Site:
     host: str
-    routes: Routes
+    rules: Rules
+    usual_lang: Language | None
+    timeout: float
+    workers: Workers
 
     def app(self) -> Flask:
         app = Flask(__name__)
         app.config["MAX_CONTENT_LENGTH"] = REQUEST_LIMIT
         app.before_request(self._check_host)
-        app.before_request(self._check_rules)
         app.after_request(with_headers)
         app.register_error_handler(MalpyError, self._refuse)
         app.register_error_handler(ConditionError, self._mark)
         app.register_error_handler(HTTPException, self._explain)
-        app.get("/")(self._page)
-        app.get("/icon.svg")(_icon)
-        for name in NAMES:
-            app.post(f"/api/{name}", endpoint=name)(partial(self.routes.answer, name))
+        app.get("/", endpoint="page")(lambda: page_html(self.rules, self._lang, self.timeout))
+        app.get("/icon.svg")(lambda: Response(icon_svg(Token.FACE_DOWN), mimetype="image/svg+xml"))
+        app.post(f"/api/<any({','.join(ROUTES)}):route>")(self._answer)
         return app
 
-    def _page(self) -> str:
-        return page_html(self.routes.rules, self.routes.lang, self.routes.timeout)
+    @property
+    def _lang(self) -> Language:
+        return language(request, self.usual_lang)
 
     def _check_host(self) -> None:
         if not is_trusted(request.headers.get("Host", ""), self.host):
             raise InputError(message("page.foreign_host"))
 
-    def _check_rules(self) -> Response | None:
-        """A page that was opened before a restart must get no ruling under rules that it does not show."""
-        shown = request.args.get("rules") if request.method == "POST" else None
-        if shown and shown != fingerprint(self.routes.rules):
+    def _answer(self, route: str) -> Response:
+        # A page that was opened before a restart must get no ruling under rules that it does not show.
+        if request.args.get("rules", "") not in ("", fingerprint(self.rules)):
             return self._error(message("page.other_rules"), 409)
-        return None
+        asked = Request(_body(), self.rules, self._lang, self.timeout)
+        if unread := request.args.keys() - {"lang", "rules"}:
+            raise InputError(message("page.unread_key", name=excerpt(min(unread))))
+        as_choice("lang", request.args.get("lang", "en"), LANGUAGES)
+        has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+        return Response(self.workers.answer(route, asked, has_left), mimetype="application/json")
 
     def _refuse(self, error: MalpyError) -> Response:
         return self._error(error.message, 503 if isinstance(error, UndecidedError) else 400)
 
     def _mark(self, slip: ConditionError) -> tuple[Response, int]:
-        return jsonify(slip_json(slip, self.routes.lang)), 400
+        """The text comes in parts, since a script counts some signs as two and would misplace an offset."""
+        parts = slip.source[: slip.start], slip.source[slip.start : slip.end], slip.source[slip.end :]
+        return jsonify(error=slip.cause.text(self._lang), slip=parts), 400
 
     def _explain(self, error: HTTPException) -> Response:
         code = error.code or 500
@@ -70,15 +77,26 @@ class Site:
         return response
 
     def _error(self, said: Message, code: int) -> Response:
-        text = said.text(self.routes.lang)
-        response = jsonify(error=text) if request.path.startswith("/api/") else _plain(text)
-        response.status_code = code
-        return response
+        if request.path.startswith("/api/"):
+            return Response(json.dumps({"error": said.text(self._lang)}), code, mimetype="application/json")
+        return Response(said.text(self._lang) + "\n", code, mimetype="text/plain")
 
 
-def _plain(text: str) -> Response:
-    return Response(text + "\n", mimetype="text/plain")
+def _body() -> dict[str, object]:
+    """Only as application/json, which a browser will not send from another site without our leave."""
+    try:
+        given = json.loads(request.get_data(), object_pairs_hook=_once_each) if request.is_json else None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        raise InputError(message("page.not_json"))
+    return given
 
 
-def _icon() -> Response:
-    return Response(icon_svg(Token.FACE_DOWN), mimetype="image/svg+xml")
+def _once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for name, times in Counter(name for name, _ in pairs).items():
+        if times > 1:
+            raise InputError(message("page.key_twice", name=excerpt(name)))
+    return dict(pairs)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from malpy.board.field import Field
 from malpy.board.tokens import Token
 from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
 from malpy.diagrams.description import sign_name
@@ -13,8 +12,9 @@ from malpy.model import moving
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump
 from malpy.model.record import RecordedStep
-from malpy.page.reasons import reason_json
-from malpy.page.table import spot
+from malpy.notation.given import as_move
+from malpy.page.request import Reply
+from malpy.page.table import board_json, reason_json, spot
 from malpy.refereeing.steps import play_step
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Language, Message, message
@@ -23,16 +23,32 @@ from malpy.support.messages import Language, Message, message
 Offered = Mapping[Jump | Escape, Reason | None]
 
 
-def onward(match: Match, so_far: Jump) -> Offered:
-    """The chains that are one jump longer than this legal one. There are none unless one of them is legal."""
-    position, rules, offered = match.position, match.rules, {}
-    via = (*so_far.via, so_far.landing)
-    for jump in moving.first_jumps(landed(position, so_far), rules) if rules.chain > 1 else ():
+def half_made_json(match: Match, text: str, lang: Language, *, face_down: bool) -> Reply:
+    """What to lay over the table's view after this tapped jump. Nothing, unless the monkey may go on.
+
+    A chain is no part of the position or the record until it ends.
+    """
+    position, rules, so_far = match.position, match.rules, as_move(text, match.rules)
+    if not isinstance(so_far, Jump) or rules.chain == 1:
+        return {}
+    match.play(so_far)  # an illegal jump is refused like any move
+    now, offered = landed(position, so_far), {}
+    for jump in moving.first_jumps(now, rules):
         if jump.origin == so_far.landing:
-            chain = replace(jump, origin=so_far.origin, via=via)
-            whole = with_some_grey(position, chain, rules) if isinstance(chain, Escape) else chain
-            offered[chain] = moving.refusal(position, whole, rules)
-    return offered if None in offered.values() else {}
+            chain = replace(jump, origin=so_far.origin, via=(*so_far.via, so_far.landing))
+            offered[chain] = moving.refusal(position, with_some_grey(position, chain, rules), rules)
+    if all(offered.values()):
+        return {}
+    view = board_json(
+        replace(now, board=now.board.face_down() if face_down else now.board).pattern(), rules, lang
+    )
+    onward = {
+        **Tapping(match, lang, face_down).to_json(offered),
+        "move": str(so_far),
+        "origin": str(so_far.landing),
+        "prompt": message("page.jump_on", move=so_far, field=so_far.landing),
+    }
+    return {"svg": view["svg"], "fields": view["fields"], "chain": onward}
 
 
 @dataclass(frozen=True)
@@ -40,10 +56,10 @@ class Tapping:
     """`asks_colour` says that an escaping monkey is turned over, and its colour tapped in."""
 
     match: Match
-    asks_colour: bool
     lang: Language
+    asks_colour: bool = False
 
-    def to_json(self, offered: Offered, over: Message | None = None) -> dict[str, object]:
+    def to_json(self, offered: Offered, over: Message | None = None) -> Reply:
         """`over` tells how the round has ended."""
         jumps = [jump for jump, reason in offered.items() if reason is None]
         return {
@@ -56,15 +72,7 @@ class Tapping:
             "idle": self._idle(offered, over),
         }
 
-    def chain_json(self, so_far: Jump, offered: Offered) -> dict[str, object]:
-        return {
-            **self.to_json(offered),
-            "move": str(so_far),
-            "origin": str(so_far.landing),
-            "prompt": message("page.jump_on", move=so_far, field=so_far.landing).text(self.lang),
-        }
-
-    def _placed(self, move: Jump | Escape, *, is_barred: bool = False) -> dict[str, object]:
+    def _placed(self, move: Jump | Escape, *, is_barred: bool = False) -> Reply:
         """Of a chain, only the last jump is still to be tapped, and drawn."""
         rules, jump = self.match.rules, move.jumps()[-1]
         pattern = before_last_jump(self.match.position, move).pattern()
@@ -77,7 +85,7 @@ class Tapping:
             **spot(landing),
         }
 
-    def _choices(self, move: Jump | Escape) -> dict[str, object]:
+    def _choices(self, move: Jump | Escape) -> Reply:
         """Every colour is offered, since leaving one out would give it away. A wrong one is refused."""
         if isinstance(move, Jump):
             return {}
@@ -86,16 +94,15 @@ class Tapping:
         colours = [
             {
                 "move": str(RecordedStep(move, shown=colour)),
-                "name": sign_name(colour).text(self.lang),
+                "name": sign_name(colour),
                 "icon": icon_svg(colour, self.lang),
                 **self._greys(move, colour),
             }
             for colour in self.match.rules.colours(self.match.seats)
         ]
-        prompt = message("page.which_colour", field=move.jumps()[-1].origin)
-        return {"prompt": prompt.text(self.lang), "colours": colours}
+        return {"prompt": message("page.which_colour", field=move.jumps()[-1].origin), "colours": colours}
 
-    def _greys(self, escape: Escape, shown: Token | None) -> dict[str, object]:
+    def _greys(self, escape: Escape, shown: Token | None) -> Reply:
         """Face down, one escape may both bring a grey and, if it wins, bring none: the players will know."""
         origin = escape.jumps()[-1].origin
         greys = moving.grey_fields(before_last_jump(self.match.position, escape), origin, self.match.rules)
@@ -103,7 +110,7 @@ class Tapping:
         return {
             "greys": [str(field) for field in greys] if brings_one else [],
             "may_bring_none": self._allows(RecordedStep(escape, shown=shown)),
-            "prompt": message("page.place_grey", field=origin).text(self.lang),
+            "prompt": message("page.place_grey", field=origin),
         }
 
     def _allows(self, step: RecordedStep) -> bool:
@@ -113,21 +120,15 @@ class Tapping:
             return False
         return True
 
-    def _idle(self, offered: Offered, over: Message | None) -> dict[str, object]:
-        """What to say on a tap at a token with no legal jump, or at an empty field."""
-        board = self.match.position.board
+    def _idle(self, offered: Offered, over: Message | None) -> Reply:
+        """What to say on a tap at an empty field, or at a token with no legal jump."""
         bars = {jump.origin: reason.message for jump, reason in offered.items() if reason}
-
-        def idle(field: Field) -> dict[str, object]:
-            is_monkey = board[field] is not Token.STONE
-            usual = message("page.no_jump", field=field) if is_monkey else message("illegal.stone_moves")
-            return {"text": (bars.get(field) or over or usual).text(self.lang), "monkey": is_monkey}
-
-        jumpers = {jump.origin for jump, reason in offered.items() if reason is None}
-        return {
-            **{str(field): idle(field) for field in board if field not in jumpers},
-            "empty": {"text": (over or message("page.no_monkey")).text(self.lang), "monkey": False},
-        }
+        said = {"empty": {"text": over or message("page.no_monkey"), "monkey": False}}
+        for field, token in self.match.position.board.items():
+            usual = message("illegal.stone_moves" if token is Token.STONE else "page.no_jump", field=field)
+            said[str(field)] = {"text": bars.get(field) or over or usual, "monkey": token is not Token.STONE}
+        jumpers = {str(jump.origin) for jump, reason in offered.items() if reason is None}
+        return {name: each for name, each in said.items() if name not in jumpers}
 
 
 def _reading_order(jump: Jump | Escape) -> tuple[object, ...]:

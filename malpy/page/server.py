@@ -6,12 +6,12 @@ import socket
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from ipaddress import ip_address
 from typing import Any
 
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.page.hosts import is_loopback, urls
 from malpy.page.sharing import MOST_QUESTIONS, FairShare
 from malpy.support.arguments import as_choice, as_count, as_seconds, wrong_type
 from malpy.support.errors import InputError
@@ -19,9 +19,8 @@ from malpy.support.files import MIB, describe
 from malpy.support.messages import LANGUAGES, Language, excerpt, message
 
 HOST, PORT, TIMEOUT = "127.0.0.1", 8000, 10.0
-# Workers, seconds before one is given up to a waiting question, and what to have loaded by the first one.
-# Listing jumps always ends soon by itself.
-_JUMP_POOL, _SEARCH_POOL = (2, 10.0, "malpy.page.rounds"), (4, 2.0, "malpy.page.verdicts")
+# Workers, and seconds before one is given up to a waiting question. A look-up always ends soon by itself.
+_LOOK_UPS, _SEARCHES = (2, 10.0), (4, 2.0)
 # Both pools may be full, and there is still a thread to draw the board.
 _THREADS = 2 * MOST_QUESTIONS + 4
 # Past this the line is closed while the sender still talks, and many a program then misses the refusal.
@@ -57,9 +56,9 @@ def serve(
     from waitress import wasyncore
     from waitress.server import create_server
 
-    from malpy.page.app import REQUEST_LIMIT, Site
-    from malpy.page.oversized import channel_class
-    from malpy.page.routes import Routes
+    from malpy.page.app import Site
+    from malpy.page.guards import REQUEST_LIMIT, channel_class
+    from malpy.page.routes import Workers
 
     rules, timeout = load_rules(rules), as_seconds(timeout)
     lang = None if lang is None else as_choice("lang", lang, LANGUAGES)
@@ -68,9 +67,9 @@ def serve(
         listener = stack.enter_context(_listen(host, as_count("port", port, 0, 65535)))
         channels: dict[int, Any] = {}
         stack.callback(wasyncore.close_all, channels)
-        pools = [stack.enter_context(closing(FairShare(*limits))) for limits in (_JUMP_POOL, _SEARCH_POOL)]
+        pools = [stack.enter_context(closing(FairShare(*limits))) for limits in (_LOOK_UPS, _SEARCHES)]
         server: Any = create_server(
-            Site(host, Routes(rules, lang, timeout, *pools)).app(),
+            Site(host, rules, lang, timeout, Workers(*pools)).app(),
             map=channels,
             sockets=[listener],
             threads=_THREADS,
@@ -84,7 +83,7 @@ def serve(
         for pool in pools:  # first of all on the way out, so that no thread is left waiting for a search
             stack.callback(pool.close)
         address, port = listener.getsockname()[:2]
-        serving = Serving(urls(address, port), is_loopback(address), rules)
+        serving = Serving(urls(address, port), ip_address(address).is_loopback, rules)
         if ready:
             ready(serving)
         else:
@@ -107,3 +106,18 @@ def _listen(host: str, port: int) -> socket.socket:
         known = {errno.EADDRINUSE: "serve.port_in_use", errno.EADDRNOTAVAIL: "serve.bad_host"}
         key = known.get(error.errno or 0, "serve.cannot_listen")
         raise InputError(message(key, host=excerpt(host), port=port, cause=describe(error))) from None
+
+
+def urls(address: str, port: int) -> tuple[str, ...]:
+    """Where to open a server bound to `address`; for all interfaces, loopback and then each of the others."""
+    bound = ip_address(address)
+    reached = [bound]
+    if bound.is_unspecified:
+        import psutil
+
+        family = socket.AF_INET if bound.version == 4 else socket.AF_INET6
+        cards = psutil.net_if_addrs().values()
+        own = [ip_address(each.address) for card in cards for each in card if each.family == family]
+        reached = [ip_address("127.0.0.1" if bound.version == 4 else "::1")]
+        reached += [each for each in own if not each.is_loopback and not each.is_link_local]
+    return tuple(f"http://{each if each.version == 4 else f'[{each}]'}:{port}/" for each in reached)

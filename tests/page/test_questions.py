@@ -7,7 +7,7 @@ from drawn_boards import DRAWN
 from serving import client, post
 
 from malpy import replay
-from malpy.page.conditions import EXAMPLES, VOCABULARY
+from malpy.page.document import EXAMPLES, VOCABULARY
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN
 
 SMALL = {"radius": 2, "start": "ring", "monkeys": 2}
@@ -122,11 +122,11 @@ def test_the_scope_says_where_a_condition_is_looked_for(scope, position, verdict
     assert ask("count(grey) == 1", scope, position).json["verdict"] == verdict
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+@pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_is_decided_on_a_drawn_board_too(example):
     site = client(**DRAWN["small"].to_json())
     first = post("board", ".../.@../.../..", site, fill="first").json["position"]
-    assert ask(example.where, example.scope, first, site).json["verdict"] in ("possible", "impossible")
+    assert ask(*EXAMPLES[example], first, site).json["verdict"] in ("possible", "impossible")
 
 
 def test_every_word_on_the_list_is_known_to_the_reader():

@@ -9,8 +9,8 @@ from drawn_boards import DRAWN
 from serving import client, post
 
 from malpy.page import app
-from malpy.page.app import REQUEST_LIMIT
-from malpy.page.routes import NAMES
+from malpy.page.guards import REQUEST_LIMIT
+from malpy.page.routes import ROUTES
 from malpy.page.sharing import NoAnswerError
 from malpy.support.messages import catalogue, message
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run
@@ -222,7 +222,7 @@ def test_a_bad_change_gets_a_reason(change):
     assert (response.status_code, list(response.json)) == (400, ["error"])
 
 
-@pytest.mark.parametrize("route", NAMES)
+@pytest.mark.parametrize("route", ROUTES)
 def test_a_key_that_is_not_read_is_refused(route):
     body = {"record": ""} if route in ("round", "colours") else {"position": START}
     body |= {"how": {"colour": "r"}, "condition": {"where": "won", "scope": "from"}}.get(route, {})

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from serving import SLOW, ask, send, served
 
-from malpy.page.hosts import urls
+from malpy.page.server import urls
 from malpy.support.files import MIB, too_large
 from support import MALPY, START, run
 

@@ -9,7 +9,7 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-export function paragraphs(texts) {
+export function paragraphs(texts = []) {
   return texts.map((text) => element("p", {}, text));
 }
 

@@ -22,7 +22,7 @@ export const roundMode = {
     $("colours").hidden = view.faces_up;
     $("record").value = view.record;
     $("record").defaultValue = view.record;
-    if (view.records.length) $("records").replaceChildren(...view.records.map(recordButton));
+    if (view.records) $("records").replaceChildren(...view.records.map(recordButton));
     $("examine").hidden = view.placing || !view.position;
     $("examine").onclick = () => putOnBoard(view.position);
   },

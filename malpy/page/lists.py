@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from malpy.board.tokens import Token
 from malpy.deduction.draws import assume
 from malpy.diagrams.refereeing import position_shown
 from malpy.model.move import Jump
@@ -11,8 +10,9 @@ from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.notation.words import Words
+from malpy.page.request import Reply
 from malpy.support.arguments import as_choice
-from malpy.support.messages import Language, Message, message
+from malpy.support.messages import Message, message
 
 WORDS = ("players", "turn", "last")
 VARIANTS = ("standard", "crazy")
@@ -51,66 +51,60 @@ def _resized(seats: Seats, players: int) -> Seats:
     return tuple(dict.fromkeys(colour for colour in (*seats, *leaders) if colour in leaders))[:players]
 
 
-def words_json(pattern: Pattern, rules: Rules, lang: Language) -> dict[str, object]:
-    """While the draw is unknown, only the first seat has a list."""
-    given = {"players": pattern.players, "turn": pattern.turn or pattern.mover, "last": pattern.last}
-    offered = {
-        "players": _player_counts(rules),
-        "turn": _turns(pattern, rules),
-        "last": _lasts(pattern, rules),
-    }
+def words_json(pattern: Pattern, rules: Rules) -> Reply:
     seats = pattern.seats or usual_seats(assume(pattern, rules).players)
-    draw = "".join(seats) if pattern.seats_given else None
-    lists = [{**_UNKNOWN, **_draws(seats, 0)}, *(_draws(seats, n) for n in range(1, len(seats)) if draw)]
+    # While the draw is unknown, only the first seat has a list.
+    opener, *others = (_draws(seats, index) for index in range(len(seats) if pattern.seats_given else 1))
     return {
-        "words": {name: _choice(given[name], _UNKNOWN | offered[name], lang) for name in WORDS},
-        "seats": _seat_lists(draw, lists, lang),
+        "words": {
+            "players": _choice(pattern.players, _UNKNOWN | _player_counts(rules)),
+            "turn": _choice(pattern.turn or pattern.mover, _UNKNOWN | _turns(pattern, rules)),
+            "last": _choice(pattern.last, _UNKNOWN | _lasts(pattern, rules)),
+        },
+        "seats": _seat_lists(seats if pattern.seats_given else (), [_UNKNOWN | opener, *others]),
     }
 
 
-def seating_json(seats: Seats, rules: Rules, lang: Language) -> dict[str, object]:
+def seating_json(seats: Seats, rules: Rules) -> Reply:
     """For a round that is about to begin, where nothing can be left unknown."""
     variants = {name: message(f"page.variant_{name}") for name in VARIANTS}
     return {
         "words": {
-            "players": _choice(len(seats), _player_counts(rules), lang),
+            "players": _choice(len(seats), _player_counts(rules)),
             # Mixed hands hide the colours that such rules need.
-            "variant": None if rules.needs_colours else _choice(VARIANTS[rules.crazy], variants, lang),
+            "variant": None if rules.needs_colours else _choice(VARIANTS[rules.crazy], variants),
         },
-        "seats": _seat_lists("".join(seats), [_draws(seats, n) for n in range(len(seats))], lang),
+        "seats": _seat_lists(seats, [_draws(seats, index) for index in range(len(seats))]),
     }
 
 
-def _choice(given: object, offered: dict[str, Message], lang: Language) -> dict[str, object]:
+def _choice(given: object, offered: dict[str, Message]) -> Reply:
     """What was pasted stays on the list, even if it is not on offer."""
-    value = "" if given is None else str(given)
-    labels = {key: said.text(lang) for key, said in offered.items()}
-    labels.setdefault(value, value)
-    return {"value": value, "options": list(labels.items())}
+    value = str(given or "")
+    return {"value": value, "options": [*offered.items(), *([] if value in offered else [(value, value)])]}
 
 
 def _player_counts(rules: Rules) -> dict[str, Message]:
     return {str(count): message("page.player_count", count=count) for count in rules.player_counts}
 
 
-def _seat_lists(draw: str | None, lists: list[dict[str, Message]], lang: Language) -> list[dict[str, object]]:
-    labels = [
-        message("page.word_seat", seat=n) if n > 1 else message("page.word_opener") for n in range(1, 7)
-    ]
+def _seat_lists(draw: Seats, lists: list[dict[str, Message]]) -> list[Reply]:
     return [
-        {"label": label.text(lang), **_choice(draw, offered, lang)}
-        for label, offered in zip(labels, lists, strict=False)
+        {
+            "label": message("page.word_seat" if n > 1 else "page.word_opener", seat=n),
+            **_choice("".join(draw), each),
+        }
+        for n, each in enumerate(lists, 1)
     ]
 
 
 def _draws(seats: Seats, index: int) -> dict[str, Message]:
     """For each colour, the draw that gives it to this seat. Whoever had it gets this seat's in exchange."""
-
-    def with_colour(colour: Token) -> str:
+    draws = {}
+    for colour in leader_tokens(len(seats)):
         exchange = {seats[index]: colour, colour: seats[index]}
-        return "".join(exchange.get(each, each) for each in seats)
-
-    return {with_colour(colour): colour.label for colour in leader_tokens(len(seats))}
+        draws["".join(exchange.get(each, each) for each in seats)] = colour.label
+    return draws
 
 
 def _turns(pattern: Pattern, rules: Rules) -> dict[str, Message]:
