@@ -1,1 +1,1 @@
-"""Holds other implementations to the specification: vectors, the engine protocol, schemas and OpenSpiel."""
+"""Holds other implementations to the specification: test vectors, the engine protocol and OpenSpiel."""

@@ -9,8 +9,9 @@ from malpy.cli.progress import progress
 from malpy.interop.conformance.conform import BUDGET, GAMES, TIMEOUT, Conformance, EngineStatus, conform
 from malpy.interop.conformance.interview import Failure
 from malpy.interop.conformance.junit import junit
-from malpy.interop.conformance.mismatch import MatchMismatch, Mismatch
-from malpy.interop.vectors.protocol import quoted
+from malpy.interop.conformance.mismatch import Mismatch
+from malpy.interop.conformance.replies import quoted
+from malpy.interop.protocol import PositionQuestion
 from malpy.interop.vectors.vectors import vectors
 from malpy.notation.wording import rule_text
 from malpy.support.files import require_writable, write_text
@@ -94,23 +95,22 @@ def _show_failure(call: Call, failure: Failure) -> None:
         call.warn(message("conform.stderr_line", line=line))
 
 
-def _show_mismatch(call: Call, mismatch: Mismatch | MatchMismatch) -> None:
+def _show_mismatch(call: Call, mismatch: Mismatch) -> None:
     call.say()
     call.show_board(mismatch.position)
     call.say(message("conform.asked", request=json.dumps(mismatch.question.to_json())), indent=2)
-    if isinstance(mismatch, Mismatch) and (mismatch.missing or mismatch.extra):
-        if mismatch.missing:
-            call.say(message("conform.missing", moves=_listed(mismatch.missing)), indent=2)
-        if mismatch.extra:
-            call.say(message("conform.extra", moves=_listed(mismatch.extra)), indent=2)
-    else:
-        for key, reply in mismatch.replies().items():
-            call.say(message(f"conform.{key}", reply=quoted(reply)), indent=2)
+    if mismatch.missing:
+        call.say(message("conform.missing", moves=_listed(mismatch.missing)), indent=2)
+    if mismatch.extra:
+        call.say(message("conform.extra", moves=_listed(mismatch.extra)), indent=2)
+    if not mismatch.missing and not mismatch.extra:
+        call.say(message("conform.expected", reply=quoted(mismatch.expected)), indent=2)
+        call.say(message("conform.got", reply=quoted(mismatch.got)), indent=2)
     call.say()
     call.show_reason(mismatch.reason, indent=0)
     text = rule_text(mismatch.rule, call.rules, call.lang)
     call.say(textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="  ") + "\n")
-    if isinstance(mismatch, Mismatch):
+    if isinstance(mismatch.question, PositionQuestion):
         _show_the_way_there(call, mismatch)
 
 

@@ -2,23 +2,20 @@
 
 import os
 import shlex
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
 
-from malpy.interop.conformance.blame import Blame, is_on_another_board
-from malpy.interop.conformance.engine import Engine
-from malpy.interop.conformance.interview import Failure, Interview, MatchExchange, RoundExchange
-from malpy.interop.conformance.match_blame import at_the_wrong_step, reason_for
-from malpy.interop.conformance.mismatch import MatchMismatch, Mismatch
+from malpy.interop.conformance import questions
+from malpy.interop.conformance.interview import Failure, Interview
+from malpy.interop.conformance.match_blame import match_mismatch
+from malpy.interop.conformance.mismatch import Mismatch
 from malpy.interop.conformance.other_settings import settings_played
-from malpy.interop.conformance.questions import about_random_games, about_random_placements
-from malpy.interop.conformance.shrink import complexity, simplest
-from malpy.interop.vectors.match_questions import MatchQuestion
-from malpy.interop.vectors.vectors import LARGEST_SEED, match_questions, material
-from malpy.model.game import Game
+from malpy.interop.conformance.shrink import position_mismatch
+from malpy.interop.protocol import MatchQuestion
+from malpy.interop.vectors.vectors import LARGEST_SEED
 from malpy.model.rules import Rules
 from malpy.model.settings import spelled
 from malpy.notation.given import RulesLike
@@ -27,12 +24,12 @@ from malpy.support.arguments import as_count, as_seconds, wrong_type
 from malpy.support.budget import Budget, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import Language, Message, message
+from malpy.support.workers import Worker
 
 GAMES = 25
 MOST_GAMES = 2_000  # every answer is kept as evidence, so this bounds the memory
 TIMEOUT = 10.0
 BUDGET = 120.0
-_VOTERS = 200
 _QUESTIONS_AFTER_A_MISTAKE = 1_000
 
 
@@ -55,7 +52,7 @@ class Conformance:
     seed: int
     questions: int
     wrong: int = 0
-    mismatch: Mismatch | MatchMismatch | None = None
+    mismatch: Mismatch | None = None
     plays: Rules | None = None
     failure: Failure | None = None
     matches: bool = False
@@ -108,22 +105,19 @@ def conform(
     words, rules = _words(command), load_rules(rules)
     games, seed = as_count("games", games, 0, MOST_GAMES), as_count("seed", seed, 0, LARGEST_SEED)
     timeout, whole = as_seconds(timeout), Budget(as_seconds(budget), progress)
-    with Engine(tuple(words), timeout=timeout, budget=whole) as engine:
-        interview = Interview(engine, rules, whole.report)
+    with Worker(capture=True) as worker:
+        interview = Interview(worker, tuple(words), rules, timeout, whole)
         _examine(interview, seed, games)
         asked, failure = len(interview.exchanges), interview.failure
         wrong = [exchange for exchange in interview.exchanges if not exchange.agrees]
-        mismatch: Mismatch | MatchMismatch | None = None
+        status, mismatch, plays = EngineStatus.CONFORMS, None, None
         if wrong:
-            is_in_a_match = isinstance(wrong[0].question, MatchQuestion)
-            mismatch = (_match_mismatch if is_in_a_match else _mismatch)(wrong, interview)
-        plays = settings_played(interview, seed) if wrong else None
-    if wrong:
-        status = EngineStatus.MISMATCH
-    elif failure:
-        status = EngineStatus.UNKNOWN if failure.timed_out else EngineStatus.BROKEN
-    else:
-        status = EngineStatus.CONFORMS
+            explain = match_mismatch if isinstance(wrong[0].question, MatchQuestion) else position_mismatch
+            status, mismatch = EngineStatus.MISMATCH, explain(wrong, interview)
+            plays = settings_played(interview, seed)
+        elif failure:
+            status = EngineStatus.UNKNOWN if failure.timed_out else EngineStatus.BROKEN
+        interview.end()
     return Conformance(
         status, rules, seed, asked, len(wrong), mismatch, plays, failure, interview.knows_matches, whole.spent
     )
@@ -148,36 +142,13 @@ def _split(command: str) -> list[str]:
 
 def _examine(interview: Interview, seed: int, games: int) -> None:
     """A mistake in a single move would spoil every match too, so matches come last."""
-    interview.begin()
     rules = interview.rules
-    on_vectors = [] if interview.failure else list(interview.answers(material(rules, seed).questions()))
-    if interview.failure or not all(exchange.agrees for exchange in on_vectors):
+    on_vectors = list(interview.answers(questions.about_positions(rules, seed)))
+    if not all(exchange.agrees for exchange in on_vectors):
         return
-    on_games = interview.answers(about_random_games(rules, seed, games))
+    on_games = interview.answers(questions.about_random_rounds(rules, seed, games))
     if not all(exchange.agrees for exchange in on_games):
         # It goes on for a while: the pattern of mistakes tells which rule is misread.
         deque(islice(on_games, _QUESTIONS_AFTER_A_MISTAKE), maxlen=0)
-    elif interview.knows_matches and not interview.failure:
-        matches = match_questions(rules, seed)
-        deque(interview.answers([*matches, *about_random_placements(rules, matches, seed, games)]), maxlen=0)
-
-
-def _match_mismatch(wrong: list[MatchExchange], interview: Interview) -> MatchMismatch:
-    found = at_the_wrong_step(min(wrong, key=lambda exchange: len(exchange.question)), interview)
-    return MatchMismatch(
-        interview.rules, found.question, found.expected, found.got, reason_for(found, interview)
-    )
-
-
-def _mismatch(wrong: list[RoundExchange], interview: Interview) -> Mismatch:
-    """The simplest wrong answer under the rule that most of them are blamed on."""
-    blame = Blame(interview)
-    # On a board of another size, every other mistake follows from that one.
-    wrong = list(filter(is_on_another_board, wrong)) or wrong
-    # A wrong list of moves shows a misreading whole; `play` shows only one move of it.
-    wrong = [exchange for exchange in wrong if exchange.question.move is None] or wrong
-    wrong = sorted(wrong, key=lambda exchange: complexity(exchange.question))[:_VOTERS]
-    blamed = [blame.reason(exchange).rule for exchange in wrong]
-    found = simplest(wrong[blamed.index(Counter(blamed).most_common(1)[0][0])], interview, blame)
-    game = Game(interview.rules, found.question.moment.start, found.question.moment.moves)
-    return Mismatch(game, found.question, found.expected, found.got, blame.reason(found))
+    elif interview.knows_matches:
+        deque(interview.answers(questions.about_matches_and_placements(rules, seed, games)), maxlen=0)

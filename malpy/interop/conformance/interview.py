@@ -1,34 +1,34 @@
 """Puts questions to an engine, and keeps what it said beside what the model says."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from malpy.interop.conformance.engine import Engine
-from malpy.interop.vectors.match_questions import MatchQuestion, MatchResult
-from malpy.interop.vectors.protocol import Answer, EngineQuestion, ProtocolError, quoted
+from malpy.interop.conformance import pipes
+from malpy.interop.conformance.replies import ProtocolError
+from malpy.interop.protocol import Json, Question
 from malpy.model.rules import Rules
-from malpy.support.budget import OutOfBudgetError
-from malpy.support.messages import Language, Message, message
+from malpy.support.budget import Budget, OutOfBudgetError
+from malpy.support.messages import Language, Message, excerpt, message
+from malpy.support.workers import Worker, WorkerLostError
 
-_Question = TypeVar("_Question", EngineQuestion, MatchQuestion)
-_Answer = TypeVar("_Answer")
+_Question = TypeVar("_Question", bound=Question, covariant=True)
+_Asked = TypeVar("_Asked", bound=Question)
+
+_BATCH = 50  # questions for one job of the worker, which costs more than an answer does
+_SECONDS_TO_REPORT = 10  # for the worker, once the engine's time is up
+_STDERR_LINES, _FRAMES_KEPT = 12, 3
 
 
-@dataclass(frozen=True)
-class Exchange(Generic[_Question, _Answer]):
+class Exchange(NamedTuple, Generic[_Question]):
     question: _Question
-    expected: _Answer
-    got: _Answer
+    expected: Json
+    got: Json
 
     @property
     def agrees(self) -> bool:
         return self.got == self.expected
-
-
-RoundExchange = Exchange[EngineQuestion, Answer]
-MatchExchange = Exchange[MatchQuestion, MatchResult | None]
 
 
 @dataclass(frozen=True)
@@ -36,62 +36,65 @@ class Failure:
     """Why the test could not go on: what happened, on which request, and the end of its standard error."""
 
     said: Message
-    asked: Mapping[str, object]
+    asked: Json
     stderr: tuple[str, ...]
     timed_out: bool
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
-        return {"text": self.said.text(lang), "asked": dict(self.asked), "stderr": list(self.stderr)}
+        return {"text": self.said.text(lang), "asked": self.asked, "stderr": list(self.stderr)}
 
 
 class Interview:
-    """No question is put twice, and none after a failure."""
+    """The worker runs the engine. No question is put twice, and none after a failure."""
 
-    def __init__(self, engine: Engine, rules: Rules, on_answer: Callable[[int], None]) -> None:
+    def __init__(
+        self, worker: Worker, command: tuple[str, ...], rules: Rules, timeout: float, budget: Budget
+    ) -> None:
+        self._worker, self._command, self._timeout, self._budget = worker, command, timeout, budget
         self.rules = rules
         self.failure: Failure | None = None
-        self.knows_matches = False
-        self._engine = engine
-        self._on_answer = on_answer
-        self._exchanges: dict[str, Exchange[Any, Any]] = {}
+        self._exchanges: dict[str, Exchange[Any]] = {}
+        replies = self._replies([{"ask": "rules", "rules": rules.to_json()}])
+        self.knows_matches = any(reply["matches"] for reply in replies)
 
     @property
-    def exchanges(self) -> list[Exchange[Any, Any]]:
+    def exchanges(self) -> list[Exchange[Any]]:
         return list(self._exchanges.values())
 
-    def begin(self) -> None:
-        request = {"ask": "rules", "rules": self.rules.to_json()}
-        with self._noting_failure(request):
-            reply = self._engine.ask(request)
-            if reply.get("ok") is not True:
-                raise ProtocolError(message("engine.refuses_rules", reply=quoted(reply)))
-            self.knows_matches = reply.get("matches") is True
-
-    def ask(self, question: _Question) -> Exchange[_Question, Any] | None:
-        """None if the engine has failed, now or earlier, and had not answered this before."""
-        request = question.to_json()
-        key = str(request)
-        if known := self._exchanges.get(key):
-            return replace(known, question=question)  # another game may have led to the same position
-        if self.failure:
-            return None
-        with self._noting_failure(request):
-            got = question.read(self._engine.ask(request))
-            self._exchanges[key] = Exchange(question, question.answer(self.rules), got)
-            self._on_answer(len(self._exchanges))
-        return self._exchanges.get(key)
-
-    def answers(self, questions: Iterable[_Question]) -> Iterator[Exchange[_Question, Any]]:
+    def answers(self, questions: Iterable[_Asked]) -> Iterator[Exchange[_Asked]]:
         """Until the questions end or the engine fails."""
-        for question in questions:
-            if (exchange := self.ask(question)) is None:
-                return
-            yield exchange
+        waiting = ((str(request := question.to_json()), request, question) for question in questions)
+        while not self.failure and (batch := list(islice(waiting, _BATCH))):
+            new = {key: (request, question) for key, request, question in batch if key not in self._exchanges}
+            replies = self._replies([request for request, _ in new.values()]) if new else []
+            for (key, (_, question)), got in zip(new.items(), replies, strict=False):
+                self._exchanges[key] = Exchange(question, question.answer(self.rules), got)
+            self._budget.report(len(self._exchanges))
+            # Another game may have led to the same position, so the question is the caller's own.
+            yield from (self._exchanges[k]._replace(question=q) for k, _, q in batch if k in self._exchanges)
 
-    @contextmanager
-    def _noting_failure(self, request: Mapping[str, object]) -> Iterator[None]:
+    def end(self) -> None:
+        """Closes the engine's standard input, and gives it a moment to finish."""
+        self._worker.submit(pipes.let_go, self._command).wait(2 * pipes.LAST_WORDS_SECONDS)
+
+    def _replies(self, requests: Sequence[Json]) -> list[Json]:
+        """Fewer than the requests, if the engine fails."""
+        job = self._worker.submit(pipes.ask_in_turn, self._command, requests, self._timeout, self._budget)
         try:
-            yield
-        except (ProtocolError, OutOfBudgetError) as error:
-            timed_out = isinstance(error, OutOfBudgetError)
-            self.failure = Failure(error.message, request, self._engine.last_words(), timed_out)
+            if not job.wait(min(self._timeout * len(requests), self._budget.left) + _SECONDS_TO_REPORT):
+                raise ProtocolError(message("engine.never_reads"))  # only a write can hold the worker up
+            job.result()
+        except (ProtocolError, OutOfBudgetError, WorkerLostError) as error:
+            self._worker.stop()
+            asked = requests[min(len(list(job.yielded())), len(requests) - 1)]
+            timed_out = not isinstance(error, ProtocolError)
+            self.failure = Failure(error.message, asked, _last_words(self._worker.output), timed_out)
+        return list(job.yielded())
+
+
+def _last_words(stderr: str) -> tuple[str, ...]:
+    lines = filter(str.strip, stderr.replace("\t", "    ").splitlines())
+    # Node, Java and .NET print the error first, so a deep stack would push it out.
+    runs = groupby(lines, key=lambda line: line.lstrip().startswith("at "))
+    kept = [line for are_frames, run in runs for line in islice(run, _FRAMES_KEPT if are_frames else None)]
+    return tuple(excerpt(line, 200) for line in kept[-_STDERR_LINES:])

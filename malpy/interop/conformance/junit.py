@@ -3,7 +3,6 @@
 import json
 
 from malpy.interop.conformance.conform import Conformance
-from malpy.interop.conformance.mismatch import MatchMismatch
 from malpy.model.settings import spelled
 from malpy.specification import in_use
 from malpy.support.junit import JUnitCase, junit_xml
@@ -27,7 +26,7 @@ def _outcome(result: Conformance, lang: Language) -> JUnitCase:
     """Of the last test that was reached."""
     summary = result.summary().text(lang)
     if mismatch := result.mismatch:
-        name = "matches" if isinstance(mismatch, MatchMismatch) else "rounds"
+        name = "matches" if mismatch.question.to_json()["ask"] == "match" else "rounds"
         facts = mismatch.to_json(lang)
         details = [summary, *(f"{key}: {json.dumps(facts[key])}" for key in ("asked", "expected", "got"))]
         return JUnitCase(_GROUP, name, "failure", f"{mismatch.rule}: {facts['text']}", details)

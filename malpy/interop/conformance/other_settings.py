@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations
-from typing import Any
 
 from malpy import specification
 from malpy.interop.conformance.interview import Exchange, Interview
-from malpy.interop.vectors.match_questions import MatchQuestion
-from malpy.interop.vectors.vectors import match_questions, material
+from malpy.interop.conformance.questions import about_matches, about_positions
+from malpy.interop.protocol import MatchQuestion, Question
 from malpy.model.rules import Rules, named_rules
 from malpy.model.settings import spelled
 from malpy.specification import SettingValue
@@ -31,13 +30,13 @@ def settings_played(interview: Interview, seed: int) -> Rules | None:
         guess = next((rules for rules in candidates if _explains(rules, evidence)), None)
         if guess is None:
             return None
-        own_vectors = match_questions(guess, seed) if is_in_a_match else material(guess, seed).questions()
+        own_vectors = about_matches(guess, seed) if is_in_a_match else about_positions(guess, seed)
         if _explains(guess, interview.answers(own_vectors)):
             return None if interview.failure else guess
     return None
 
 
-def _explains(rules: Rules, evidence: Iterable[Exchange[Any, Any]]) -> bool:
+def _explains(rules: Rules, evidence: Iterable[Exchange[Question]]) -> bool:
     return all(exchange.question.answer(rules) == exchange.got for exchange in evidence)
 
 

@@ -1,45 +1,65 @@
-"""Random questions, which are asked after those of the vectors."""
+"""What `conform` asks: the vectors, and then questions at random."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from malpy.interop.vectors.games import moments, random_game
-from malpy.interop.vectors.match_questions import MatchQuestion
-from malpy.interop.vectors.protocol import EngineQuestion
+from malpy.interop.protocol import MatchQuestion, NewRound, PositionQuestion, Question, played
+from malpy.interop.vectors.games import random_round, varied_rounds
+from malpy.interop.vectors.match_vectors import match_vectors
+from malpy.interop.vectors.position_vectors import position_vectors
 from malpy.interop.vectors.temptations import jumpers, temptations
-from malpy.interop.vectors.vectors import walk_through
 from malpy.model.move import Place
-from malpy.model.placement import Placement
 from malpy.model.rules import Rules
+from malpy.search.playouts import Trail
 from malpy.support.dice import Dice
 
 _PLACEMENTS_A_GAME = 4
 
 
-def about_random_games(rules: Rules, seed: int, games: int) -> Iterator[EngineQuestion]:
+def about_positions(rules: Rules, seed: int) -> Iterator[Question]:
+    """The vectors about single positions, and their rounds move by move."""
+    yield from (draft.question for draft in position_vectors(rules, seed))
+    for end in varied_rounds(rules, seed):
+        yield from _move_by_move(end)
+
+
+def _move_by_move(end: Trail) -> Iterator[PositionQuestion]:
+    for trail, move in zip(end.history(), end.moves, strict=False):
+        yield from (PositionQuestion(trail), PositionQuestion(trail, move))
+    yield PositionQuestion(end)
+
+
+def about_random_rounds(rules: Rules, seed: int, games: int) -> Iterator[Question]:
     """For each number of players in turn, with a tempting move tried in every position."""
     for number in range(games):
         dice = Dice("games", seed, number)
-        game = random_game(rules, rules.player_counts[number % len(rules.player_counts)], dice)
-        yield from walk_through(game)
-        for moment in moments(game):
-            for origin in dice.shuffled(jumpers(moment.position))[:1]:
-                yield EngineQuestion(moment, dice.pick(list(temptations(moment.position, origin, rules)))[1])
+        end = random_round(rules, rules.player_counts[number % len(rules.player_counts)], dice)
+        yield from _move_by_move(end)
+        for trail in end.history():
+            origins = dice.shuffled(jumpers(trail.position))[:1]
+            _, move = dice.pick(list(temptations(trail.position, origins, rules)))
+            yield PositionQuestion(trail, move)
 
 
-def about_random_placements(
-    rules: Rules, matches: Sequence[MatchQuestion], seed: int, games: int
-) -> Iterator[MatchQuestion]:
-    """Some round of these matches is placed anew for a while, and then any monkey is put anywhere."""
+def about_matches(rules: Rules, seed: int) -> list[MatchQuestion]:
+    """The vectors about placement and matches, with the score asked after every round."""
+    questions: dict[MatchQuestion, None] = {}
+    for question in (draft.question for draft in match_vectors(rules, seed)):
+        while isinstance(question, MatchQuestion) and question.steps:
+            questions[question], question = None, question.before_last_round()
+    return sorted(questions, key=lambda question: len(question.steps))
+
+
+def about_matches_and_placements(rules: Rules, seed: int, games: int) -> Iterator[Question]:
+    """After the vectors, one of their rounds is placed anew for a while, and any monkey put anywhere."""
+    yield from (matches := about_matches(rules, seed))
     dice = Dice("placements", seed)
     for _ in range(games * _PLACEMENTS_A_GAME):
-        *earlier, last = dice.pick(matches).rounds
-        question = MatchQuestion(tuple(earlier)).then_a_round(last.seats)
-        ruling = question.ruling(rules)
-        if ruling.refusal or not ruling.match:
+        seats, _ = (picked := dice.pick(matches)).rounds()[-1]
+        question = picked.before_last_round().then(NewRound(seats))
+        if question.refusal(rules):
             continue
-        match = ruling.match
-        for _ in range(dice.pick(range(rules.monkeys_placed(len(last.seats))))):
-            assert isinstance(match.stage, Placement)
-            step = dice.pick(match.stage.legal_steps())
+        match = played(question, rules)
+        for _ in range(dice.pick(range(rules.monkeys_placed(len(seats))))):
+            step = dice.pick([*match.legal_steps()])
             match, question = match.play(step), question.then(step)
-        yield question.then(Place(dice.pick(rules.colours(last.seats)), dice.pick(rules.start_fields)))
+        yield question.then(Place(dice.pick(rules.colours(seats)), dice.pick(rules.start_fields)))

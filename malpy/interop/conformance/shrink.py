@@ -1,14 +1,16 @@
-"""Makes a wrong answer simpler, by changing the game that leads to it. So it stays one that can arise."""
+"""Picks a wrong answer about a position, and makes it simpler by changing the game that leads to it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 
 from malpy.board.tokens import Token
 from malpy.interop.conformance.blame import Blame
-from malpy.interop.conformance.interview import Interview, RoundExchange
-from malpy.interop.vectors.games import GameMoment, reseated, set_up
-from malpy.interop.vectors.protocol import EngineQuestion, one_for_each_jump
+from malpy.interop.conformance.interview import Exchange, Interview
+from malpy.interop.conformance.mismatch import Mismatch
+from malpy.interop.conformance.wrong_outcomes import is_another_board
+from malpy.interop.protocol import PositionQuestion, one_for_each_jump
+from malpy.interop.vectors.games import set_up
 from malpy.interop.vectors.temptations import jumpers, temptations
 from malpy.model import moving
 from malpy.model.move import Move
@@ -18,89 +20,70 @@ from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail
 from malpy.search.shrinking import shrunk
 from malpy.search.tree import Tree
-from malpy.support.errors import IllegalMoveError
 
+_VOTERS = 200
 _NEAR_THE_SET_UP = 120  # positions
 _TRIES = 400
 
 
-def complexity(question: EngineQuestion) -> tuple[int, ...]:
-    """Every position has about as many tokens, so a simple one is one that is near the set-up."""
-    position = question.position
-    unusual = position.seats != usual_seats(position.players)
-    return (position.board.count(Token.GREY), len(question.moment.moves), position.players, unusual)
-
-
-def simplest(found: RoundExchange, interview: Interview, blame: Blame) -> RoundExchange:
-    """The simplest wrong answer to be found that is blamed on the same rule."""
-    rules, rule = interview.rules, blame.reason(found).rule
-    tried: set[Position] = set()
-
-    def go_on() -> bool:
-        return len(tried) < _TRIES and not interview.failure
+def position_mismatch(wrong: list[Exchange[PositionQuestion]], interview: Interview) -> Mismatch:
+    """The simplest wrong answer to be found under the rule that most of them are blamed on."""
+    # On a board of another size, every other mistake follows from that one.
+    wrong = [exchange for exchange in wrong if is_another_board(exchange.expected, exchange.got)] or wrong
+    # A wrong list of moves shows a misreading whole; `play` shows only one move of it.
+    wrong = [exchange for exchange in wrong if exchange.question.move is None] or wrong
+    wrong = sorted(wrong, key=lambda exchange: _complexity(exchange.question.trail))[:_VOTERS]
+    blame, tried = Blame(interview), set[Position]()
+    blamed = [blame.reason(exchange).rule for exchange in wrong]
+    [(rule, _)] = Counter(blamed).most_common(1)
+    found = wrong[blamed.index(rule)]
 
     def fails(trail: Trail) -> bool:
         nonlocal found
-        moment = GameMoment(trail.history()[0].position, trail.moves, trail.position)
-        if moment.position in tried or complexity(EngineQuestion(moment)) >= complexity(found.question):
+        if trail.position in tried or _complexity(trail) > _complexity(found.question.trail):
             return False
-        tried.add(moment.position)
-        for exchange in interview.answers(_like(found.question, moment, rules)):
+        tried.add(trail.position)
+        for exchange in interview.answers(_like(found.question, trail)):
             if not exchange.agrees and blame.reason(exchange).rule == rule:
                 found = exchange
                 return True
         return False
 
-    moment = found.question.moment
-    near_the_set_up = filter(fails, islice(_openings(rules), _NEAR_THE_SET_UP))
-    trail = next(near_the_set_up, None) or Trail.of(rules, moment.start, moment.moves)
-    shrunk(trail, fails, variations=_recolourings, go_on=go_on)
-    return found
+    trail = next(filter(fails, islice(_openings(interview.rules), _NEAR_THE_SET_UP)), found.question.trail)
+    shrunk(trail, fails, go_on=lambda: len(tried) < _TRIES and not interview.failure)
+    return Mismatch(interview.rules, *found, blame.reason(found))
 
 
-def _like(question: EngineQuestion, moment: GameMoment, rules: Rules) -> Iterator[EngineQuestion]:
+def _complexity(trail: Trail) -> tuple[int, ...]:
+    """Every position has about as many tokens, so a simple one is one that is near the set-up."""
+    position = trail.position
+    unusual = position.seats != usual_seats(position.players)
+    return position.board.count(Token.GREY), len(trail.moves), position.players, unusual
+
+
+def _like(question: PositionQuestion, trail: Trail) -> list[PositionQuestion]:
     """Questions about another position that may show the same mistake."""
-    move, position = question.move, moment.position
-    if move is None:
-        yield EngineQuestion(moment)
-        return
-    refused = moving.refusal(question.position, move, rules)
-    others: Iterable[Move]
-    if refused:
-        tempting = (
-            other for origin in jumpers(position) for _, other in temptations(position, origin, rules)
-        )
-        others = (other for other in tempting if _refused_as(position, other, rules, refused.message.key))
-    else:
-        others = (other for other in _one_move_a_jump(position, rules) if type(other) is type(move))
-    yield from (EngineQuestion(moment, other) for other in (move, *islice(others, 3)))
+    move, position, rules = question.move, trail.position, trail.rules
+    others: Iterable[Move] = ()
+    if move and (why := _why_illegal(question.position, move, rules)):
+        tempting = temptations(position, jumpers(position), rules)
+        others = (other for _, other in tempting if _why_illegal(position, other, rules) == why)
+    elif move:
+        others = (other for other in _one_move_a_jump(trail) if type(other) is type(move))
+    return [PositionQuestion(trail, other) for other in (move, *islice(others, 3))]
 
 
-def _refused_as(position: Position, move: Move, rules: Rules, key: str) -> bool:
+def _why_illegal(position: Position, move: Move, rules: Rules) -> str | None:
     refused = moving.refusal(position, move, rules)
-    return refused is not None and refused.message.key == key
+    return refused.message.key if refused else None
 
 
-def _one_move_a_jump(position: Position, rules: Rules) -> list[Move]:
-    return one_for_each_jump(moving.legal_moves(position, rules))
+def _one_move_a_jump(trail: Trail) -> list[Move]:
+    return one_for_each_jump(trail.round.legal_moves())
 
 
 def _openings(rules: Rules) -> Iterator[Trail]:
     """A plain set-up and what follows it, nearest first."""
-
-    def following(trail: Trail) -> Iterator[Trail]:
-        return map(trail.play, one_for_each_jump(trail.round.legal_moves()))
-
-    start = Trail.of(rules, set_up(rules, usual_seats(rules.player_counts[0]), rules.start_fields))
-    return (trail for _, trail in breadth_first([start], following, Tree(lambda each: each.position)))
-
-
-def _recolourings(trail: Trail) -> Iterator[Trail]:
-    """The same moves with fewer players, or with the usual draw, where they stay legal."""
-    rules, start = trail.rules, trail.history()[0].position
-    taken, seats = start.board.monkeys(), usual_seats(start.players)
-    fewer = [n for n in rules.player_counts if n < start.players and rules.monkeys_placed(n) == len(taken)]
-    with_fewer = (set_up(rules, usual_seats(players), taken) for players in fewer)
-    for other in (*with_fewer, reseated(start, seats, rules)):
-        with suppress(IllegalMoveError):
-            yield Trail.of(rules, other, trail.moves)
+    start = set_up(rules, usual_seats(rules.player_counts[0]), rules.start_fields)
+    found = breadth_first([start], lambda t: map(t.play, _one_move_a_jump(t)), Tree(lambda t: t.position))
+    return (trail for _, trail in found)

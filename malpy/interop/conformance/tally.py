@@ -1,13 +1,14 @@
 """Finds what the jumps that an engine gets wrong have in common."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from malpy.interop.vectors.jump_features import Feature
+from malpy.interop.vectors.features import Feature
 
 _NEARLY_ALL = 0.9
 _BY_CHANCE = 0.001
+_ESCAPE = Feature("escape", "escape")
 
 
 class SharedFeatures(NamedTuple):
@@ -18,59 +19,54 @@ class SharedFeatures(NamedTuple):
     chances: int
 
 
-class JumpTally:
-    """Of all the chances to make one kind of mistake, how many were taken, in all and by feature."""
+class Tally:
+    """The chances to make one kind of mistake. A set of them is an integer, with a bit for each."""
 
-    def __init__(self) -> None:
-        self.chances = Counter[Feature | None]()
-        self.mistakes = Counter[Feature | None]()
-        self._cases = Counter[tuple[tuple[Feature, ...], bool]]()
-        self._narrowed: dict[Feature, JumpTally] = {}
+    def __init__(self, chances: Iterable[tuple[Sequence[Feature], bool]]) -> None:
+        self._all = self._mistakes = 0
+        self._having = defaultdict[Feature, int](int)
+        for number, (features, is_mistake) in enumerate(chances):
+            self._all |= 1 << number
+            self._mistakes |= is_mistake << number
+            for feature in features:
+                self._having[feature] |= 1 << number
 
-    def add(self, found: Sequence[Feature], *, mistake: bool, times: int = 1) -> None:
-        self._narrowed.clear()
-        self._cases[tuple(found), mistake] += times
-        for feature in (None, *found):
-            self.chances[feature] += times
-            self.mistakes[feature] += times * mistake
+    def errs_short_of_the_forest(self, feature: Feature) -> bool:
+        return bool(self._mistakes & self._having[feature] & ~self._having[_ESCAPE])
 
     def pattern(self, found: Sequence[Feature]) -> SharedFeatures | None:
         """What best predicts the mistake among these features, if anything does better than luck would."""
-        singles = [
-            SharedFeatures((feature,), self.mistakes[feature], self.chances[feature])
-            for feature in found
-            if self._is_telling(feature)
+        # Jumps and escapes are also taken apart, for a mistake that needs an escape and one thing more.
+        alike = self._having[_ESCAPE] if _ESCAPE in found else self._all & ~self._having[_ESCAPE]
+        return self._best(found, self._all) or self._best(found, alike)
+
+    def _best(self, found: Sequence[Feature], among: int) -> SharedFeatures | None:
+        def f_score(pattern: SharedFeatures) -> float:
+            return 2 * pattern.mistakes / (pattern.chances + self._count(among)[0])
+
+        singles = sorted(self._telling(found, among), key=f_score, reverse=True)  # the first names the rule
+        # A feature that is needed but not enough goes with a second one that makes it enough.
+        pairs = [
+            second._replace(features=single.features + second.features)
+            for single in singles
+            if single.mistakes < _NEARLY_ALL * single.chances
+            for second in self._telling(found, among & self._having[single.features[0]])
+            if second.mistakes >= _NEARLY_ALL * max(second.chances, single.mistakes)
         ]
-        singles.sort(key=self._f_score, reverse=True)  # of equals the first wins, and names the rule
-        pairs = [pair for single in singles for pair in self._sharpened(single, found)]
-        return max([*singles, *pairs], key=self._f_score, default=None)
+        return max([*singles, *pairs], key=f_score, default=None)
 
-    def _is_telling(self, feature: Feature) -> bool:
-        mistakes, chances = self.mistakes[feature], self.chances[feature]
-        other_mistakes, other_chances = self.mistakes[None] - mistakes, self.chances[None] - chances
-        if mistakes * other_chances <= 2 * other_mistakes * chances:
-            return False  # the mistake is not even twice as likely with the feature as without
-        by_chance = (chances / self.chances[None]) ** mistakes
-        is_needed = mistakes >= _NEARLY_ALL * self.mistakes[None] and by_chance < _BY_CHANCE
-        return is_needed or mistakes >= _NEARLY_ALL * chances
+    def _telling(self, found: Sequence[Feature], among: int) -> Iterable[SharedFeatures]:
+        """The features that make the mistake over twice as likely, and that it needs or that ensure it."""
+        all_mistakes, all_chances = self._count(among)
+        for feature in found:
+            mistakes, chances = self._count(among & self._having[feature])
+            if mistakes * (all_chances - chances) > 2 * (all_mistakes - mistakes) * chances:
+                is_no_luck = (chances / all_chances) ** mistakes < _BY_CHANCE
+                if (
+                    is_no_luck and mistakes >= _NEARLY_ALL * all_mistakes
+                ) or mistakes >= _NEARLY_ALL * chances:
+                    yield SharedFeatures((feature,), mistakes, chances)
 
-    def _sharpened(self, single: SharedFeatures, found: Sequence[Feature]) -> Iterator[SharedFeatures]:
-        """A feature that is needed but not enough, with each second one that makes it enough."""
-        if single.mistakes >= _NEARLY_ALL * single.chances:
-            return
-        within = self._within(single.features[0])
-        for feature in filter(within._is_telling, found):
-            mistakes, chances = within.mistakes[feature], within.chances[feature]
-            if mistakes >= _NEARLY_ALL * max(chances, single.mistakes):
-                yield SharedFeatures((*single.features, feature), mistakes, chances)
-
-    def _within(self, feature: Feature) -> "JumpTally":
-        if feature not in self._narrowed:
-            self._narrowed[feature] = narrowed = JumpTally()
-            for (found, mistake), times in self._cases.items():
-                if feature in found:
-                    narrowed.add(found, mistake=mistake, times=times)
-        return self._narrowed[feature]
-
-    def _f_score(self, pattern: SharedFeatures) -> float:
-        return 2 * pattern.mistakes / (pattern.chances + self.mistakes[None])
+    def _count(self, chances: int) -> tuple[int, int]:
+        """How many of them went wrong, and how many they are."""
+        return (chances & self._mistakes).bit_count(), chances.bit_count()

@@ -3,197 +3,175 @@
 The model plays them all. What a style heads for may not exist under the rules in force, and is then left out.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import cycle, islice
-from typing import NamedTuple, cast
+from functools import lru_cache, partial
+from itertools import chain, cycle, islice
 
-from malpy.board.field import DIRECTIONS, Field
+from malpy.board.field import DIRECTIONS, Field, fields_ahead
 from malpy.board.layout import Layout
 from malpy.board.tokens import Token
-from malpy.interop.vectors.jump_features import beyond_the_gap, has_two_ways_out, situation
+from malpy.interop.vectors.features import Survey, beyond_the_gap
 from malpy.model import moving
-from malpy.model.game import Game
-from malpy.model.move import Escape, Jump, Move
+from malpy.model.move import Jump, Move
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
-from malpy.model.round import Round, State
+from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.search.steering import (
-    STYLES,
-    Filling,
-    Levelling,
-    Parting,
-    Racing,
-    Scattering,
-    Steering,
-    Style,
-    steered_move,
-)
+from malpy.search import steering
+from malpy.search.playouts import Trail
+from malpy.search.steering import Levelling, Racing, Scattering, Steering
 from malpy.support.dice import Dice
 from malpy.support.errors import IllegalMoveError
 
 _RANDOM_MOVES = 60
 _STEERED_MOVES = 100
-_LOOP_MOVES = 600  # at most, under a limit on repetition
-_LAPS = 10  # of a loop that no rule ends
+_LOOP_MOVES, _LOOP_MOVES_UNDER_A_LIMIT = 40, 600
 _PLAYERS_FOR_A_VOID_ROUND = 3  # enough to tell a pass to the left from one to the right
-_TO_GET_STUCK = (Scattering, Scattering, Scattering, Parting)
-_TRIES = 200
-_MOVES_TO_TRY = 1200  # in all the tries for one goal
+_TO_GET_STUCK = (Scattering, Scattering, Scattering, steering.Parting)
+# For one goal. A count ends the search and not the clock, so the games are always the same.
+_TRIES, _MOVES_TO_TRY = 200, 1200
 
-# For the usual draw, a round won by each seat, and under None one that nobody wins.
-Endings = Mapping[int | None, Game]
-_Goal = Callable[[Position], object]
+_Chooser = Callable[[Trail], Move]
 
 
-class _Try(NamedTuple):
-    start: Position
-    moves: tuple[Move, ...]
-    end: Round
-
-    def game(self) -> Game:
-        return Game(self.end.rules, self.start, self.moves)
-
-
-def _never(_: Position) -> bool:
-    return False
-
-
-@dataclass(frozen=True)
-class GameMoment:
-    """A position, and the play that led to it."""
-
-    start: Position
-    moves: tuple[Move, ...]
-    position: Position
-
-
-def moments(game: Game) -> list[GameMoment]:
-    return [GameMoment(game.start, game.moves[:n], position) for n, position in enumerate(game.positions())]
-
-
-def set_up(rules: Rules, seats: Seats, fields: Iterable[Field]) -> Position:
+def set_up(rules: Rules, seats: Seats, fields: Iterable[Field]) -> Trail:
     """The colours take the fields in turn."""
-    colours = rules.colours(seats) * rules.troop(len(seats))
-    return Position(rules.layout.bare_board().put_all(dict(zip(fields, colours, strict=False))), seats)
+    tokens = dict(zip(fields, rules.colours(seats) * rules.troop(len(seats)), strict=False))
+    return Trail.of(rules, Position(rules.layout.bare_board().put_all(tokens), seats))
 
 
-def reseated(start: Position, seats: Seats, rules: Rules) -> Position:
-    """The set-up in which each seat's monkeys stand where they do in `start`, under another draw."""
-    renamed = dict(zip(rules.colours(start.seats), rules.colours(seats), strict=True))
-    return Position(start.board.put_all({f: renamed[start.board[f]] for f in start.board.monkeys()}), seats)
-
-
-def random_seats(players: int, dice: Dice) -> Seats:
+def _random_seats(players: int, dice: Dice) -> Seats:
     return tuple(dice.shuffled(leader_tokens(players))[:players])
 
 
-def random_game(rules: Rules, players: int, dice: Dice) -> Game:
-    """Every move is as likely as any other. An escape comes with many greys, so games move on briskly."""
-    seats = random_seats(players, dice)
-    return _played(
-        rules, seats, dice, lambda now, _: dice.pick(now.legal_moves()), _RANDOM_MOVES, _never
-    ).game()
-
-
-def _played(
-    rules: Rules, seats: Seats, dice: Dice, choose: Callable[[Round, int], Move], most: int, until: _Goal
-) -> _Try:
-    start = set_up(rules, seats, dice.shuffled(rules.start_fields))
-    now, moves = Round(rules, start), list[Move]()
-    while len(moves) < most and now.state is State.PLAYING and not until(now.position):
-        moves.append(choose(now, len(moves)))
-        now = now.play(moves[-1])
-    return _Try(start, tuple(moves), now)
-
-
-def _tries(
-    rules: Rules, seats: Seats, dice: Dice, *styles: Steering, until: _Goal = _never
-) -> Iterator[_Try]:
-    """Rounds in these styles by turns. A count ends them and not the clock, so they are always the same."""
-    moves_left = _MOVES_TO_TRY
-    for style in islice(cycle(styles), _TRIES):
-        choose = partial(steered_move, steering=style, pick=dice.pick)
-        yield (tried := _played(rules, seats, dice, choose, _STEERED_MOVES, until))
-        if (moves_left := moves_left - len(tried.moves)) <= 0:
+def _played(trail: Trail, choose: _Chooser, most_moves: int) -> Iterator[Trail]:
+    """The trail itself, and then after each move."""
+    yield trail
+    for _ in range(most_moves):
+        if trail.round.state is not State.PLAYING:
             return
+        yield (trail := trail.play(choose(trail)))
 
 
-def _reaching(goal: _Goal, rules: Rules, seats: Seats, dice: Dice, *styles: Steering) -> Iterator[Game]:
-    """One round that stops at the goal, if a try gets there."""
-    tries = _tries(rules, seats, dice, *styles, until=goal)
-    return islice((tried.game() for tried in tries if goal(tried.end.position)), 1)
+def _last(trails: Iterable[Trail]) -> Trail:
+    return list(trails)[-1]
 
 
-def endings(rules: Rules, players: int, dice: Dice) -> Endings:
-    seats = usual_seats(players)
-    styles: dict[int | None, tuple[Steering, ...]] = {
-        seat: (partial(Racing, colours=[colour]), Scattering, Style) for seat, colour in enumerate(seats)
-    }
-    if players <= _PLAYERS_FOR_A_VOID_ROUND:
-        styles[None] = _TO_GET_STUCK
-    found: dict[int | None, Game] = {}
-    for wanted in styles:
-        for tried in () if wanted in found else _tries(rules, seats, dice, *styles[wanted]):
-            ending = seats.index(tried.end.winner) if tried.end.winner else None
-            if tried.end.state is not State.PLAYING and ending not in found:
-                found[ending] = tried.game()
-            if wanted in found:
-                break
-    if None not in found and rules.repetition and (loop := looping_round(rules, players, dice)):
-        found |= {None: loop} if loop.match.state is State.REPEATED else {}
-    return found
+def _at_random(trail: Trail, dice: Dice, most_moves: int) -> Trail:
+    return _last(_played(trail, lambda now: dice.pick(now.round.legal_moves()), most_moves))
 
 
-def long_rounds(rules: Rules, players: int, dice: Dice) -> Iterator[Game]:
+def random_round(rules: Rules, players: int, dice: Dice) -> Trail:
+    """Every move is as likely as any other. An escape comes with many greys, so rounds move on briskly."""
+    start = set_up(rules, _random_seats(players, dice), dice.shuffled(rules.start_fields))
+    return _at_random(start, dice, _RANDOM_MOVES)
+
+
+def _steered(rules: Rules, seats: Seats, dice: Dice, style: Steering) -> Iterator[Trail]:
+    def choose(trail: Trail) -> Move:
+        return steering.steered_move(trail.round, len(trail.moves), style, dice.pick)
+
+    return _played(set_up(rules, seats, dice.shuffled(rules.start_fields)), choose, _STEERED_MOVES)
+
+
+def _sought(
+    rules: Rules, seats: Seats, dice: Dice, goal: Callable[[Trail], object], *styles: Steering
+) -> Trail | None:
+    """A round that stops at the goal, if one in these styles gets there."""
+    tries = (_steered(rules, seats, dice, style) for style in islice(cycle(styles), _TRIES))
+    return next(filter(goal, islice(chain.from_iterable(tries), _MOVES_TO_TRY)), None)
+
+
+@lru_cache(maxsize=256)
+def round_won_by(winner: Token | None, seats: Seats, rules: Rules, seed: int) -> Trail | None:
+    """A round that has ended. With no `winner`, one that nobody has won."""
+    dice = Dice("endings", seed, str(winner), *seats)
+
+    def has_ended_so(trail: Trail) -> bool:
+        return trail.round.state is not State.PLAYING and trail.round.winner is winner
+
+    if winner:
+        styles = (partial(Racing, colours=[winner]), Scattering, steering.Style)
+        return _sought(rules, seats, dice, has_ended_so, *styles)
+    can_get_stuck = len(seats) <= _PLAYERS_FOR_A_VOID_ROUND
+    if can_get_stuck and (stuck := _sought(rules, seats, dice, has_ended_so, *_TO_GET_STUCK)):
+        return stuck
+    loop = looping_round(rules, seats, dice) if rules.repetition else None
+    return loop if loop and has_ended_so(loop) else None
+
+
+def looping_round(rules: Rules, seats: Seats, dice: Dice) -> Trail | None:
+    """Two monkeys jump there and back: until the round is void, or for a while if no rule ends it."""
+    start = set_up(rules, seats, dice.shuffled(rules.start_fields))
+    most_moves = _LOOP_MOVES_UNDER_A_LIMIT if rules.repetition else _LOOP_MOVES
+
+    def jumps(trail: Trail) -> list[Jump]:
+        return [jump for jump in Survey(trail).ways if isinstance(jump, Jump)]
+
+    def round_and_round(*lap: Jump) -> Trail:
+        return _last(_played(start, lambda trail: lap[len(trail.moves) % len(lap)], most_moves))
+
+    for one in jumps(start):
+        for other in jumps(start.play(one)):
+            with suppress(IllegalMoveError):
+                end = round_and_round(one, other, one.reversed(), other.reversed())
+                if end.round.state in (State.PLAYING, State.REPEATED):
+                    return end
+    return None
+
+
+@lru_cache(maxsize=8)
+def varied_rounds(rules: Rules, seed: int) -> tuple[Trail, ...]:
+    """For each number of players, every ending and more; and then what random play seldom meets."""
+    dice, found = Dice("rounds", seed), list[Trail | None]()
+    for players in rules.player_counts:
+        seats = usual_seats(players)
+        found += [round_won_by(winner, seats, rules, seed) for winner in (*seats, None)]
+        found += [*_long_rounds(rules, players, dice), random_round(rules, players, dice)]
+    return tuple(filter(None, [*found, *_rare_rounds(rules, dice)]))
+
+
+def _long_rounds(rules: Rules, players: int, dice: Dice) -> Iterator[Trail | None]:
     """One with as many escapes as can be had, and two in which the ownerless monkeys go first."""
-    seats = random_seats(players, dice)
-    tries = islice(_tries(rules, seats, dice, Levelling), 3)
-    yield min(tries, key=lambda tried: len(tried.end.position.board.monkeys())).game()
-    for draw in dict.fromkeys((usual_seats(players), seats)) if rules.has_ownerless(players) else ():
-        yield from _reaching(partial(_is_gone, rules.colours(draw)[-1]), rules, draw, dice, Levelling)
+    seats = _random_seats(players, dice)
+    ends = (_last(_steered(rules, seats, dice, Levelling)) for _ in range(3))
+    yield min(ends, key=lambda end: len(end.position.board.monkeys()))
+    for draw in (usual_seats(players), seats) if rules.has_ownerless(players) else ():
+        yield _sought(rules, draw, dice, _has_no_ownerless, Levelling)
 
 
-def rare_rounds(rules: Rules, dice: Dice) -> Iterator[Game]:
-    """Rounds that lead to what random play seldom meets."""
-    seats = usual_seats(rules.player_counts[0])
-    for name in ("stuck", "stuck-by-the-ban-alone") if rules.undo_ban != "off" else ("stuck",):
-        for stuck in _reaching(partial(_is_in, name, rules), rules, seats, dice, *_TO_GET_STUCK):
-            yield _past_a_pass(stuck, dice)
-    yield from _reaching(partial(has_two_ways_out, rules=rules), rules, seats, dice, Levelling, Racing)
+def _rare_rounds(rules: Rules, dice: Dice) -> Iterator[Trail | None]:
+    sought = partial(_sought, rules, usual_seats(rules.player_counts[0]), dice)
+    for corner in ("stuck", "stuck-by-the-ban-alone") if rules.bans_return else ("stuck",):
+        if stuck := sought(partial(_is_in, corner), *_TO_GET_STUCK):
+            yield _at_random(stuck, dice, 2)  # under `stuck = "pass"`: the pass, and a move that it allows
+    for corner in ("escape-in-two-directions", "ban-after-an-escape", "ban-after-an-escape"):
+        yield sought(partial(_offers, corner), Levelling, Racing)
     for row in _rows_to_fill(rules.layout):
-        yield from _reaching(partial(_are_taken, row), rules, seats, dice, partial(Filling, wanted=row))
-    unseen = [rules.without(clause.rule) for clause in rules.wins if clause.is_own]
-
-    def has_another_winner(now: Position) -> list[Rules]:
-        return [other for other in unseen if moving.winner(now, other) != moving.winner(now, rules)]
-
-    while unseen and (game := next(_reaching(has_another_winner, rules, seats, dice, *STYLES), None)):
-        yield game
-        unseen = [other for other in unseen if other not in has_another_winner(game.end)]
+        yield sought(partial(_are_taken, row), partial(steering.Filling, wanted=row))
+    for own in (clause.rule for clause in rules.wins if clause.is_own):
+        yield sought(partial(_has_another_winner, rules.without(own)), *steering.STYLES)
 
 
-def _is_in(corner: str, rules: Rules, position: Position) -> bool:
-    return situation(position, rules) == corner
+def _is_in(corner: str, trail: Trail) -> bool:
+    return Survey(trail).situation == corner
 
 
-def _is_gone(colour: Token, position: Position) -> bool:
-    return not position.board.count(colour)
+def _offers(corner: str, trail: Trail) -> bool:
+    return any(feature.name == corner for feature in Survey(trail).of_all_jumps())
 
 
-def _are_taken(fields: Sequence[Field], position: Position) -> bool:
-    return all(map(position.is_occupied, fields))
+def _has_no_ownerless(trail: Trail) -> bool:
+    return not trail.position.board.count(trail.rules.colours(trail.position.seats)[-1])
 
 
-def _past_a_pass(game: Game, dice: Dice) -> Game:
-    """Where a player has to pass: with the pass, and a move that it allows."""
-    for _ in range(2):
-        if steps := game.match.legal_steps():
-            game = replace(game, moves=(*game.moves, cast(Move, dice.pick(steps))))
-    return game
+def _are_taken(fields: Sequence[Field], trail: Trail) -> bool:
+    return all(map(trail.position.is_occupied, fields))
+
+
+def _has_another_winner(other: Rules, trail: Trail) -> bool:
+    return moving.winner(trail.position, other) != trail.round.winner
 
 
 def _rows_to_fill(layout: Layout) -> Iterator[Sequence[Field]]:
@@ -202,44 +180,5 @@ def _rows_to_fill(layout: Layout) -> Iterator[Sequence[Field]]:
     for at in [number for number, field in enumerate(longest) if field in layout.stones][:1]:
         yield longest[max(0, at - 2) : at] or longest[1:3]
     yield from (longest[:-1], longest)
-    for line in layout.lines:
-        way = next((way for way in DIRECTIONS if line[1:2] == (line[0].step(way),)), None)
-        if way and beyond_the_gap(line[-1].step(way), way):
-            yield line[-2:]
-            return
-
-
-def looping_round(rules: Rules, players: int, dice: Dice) -> Game | None:
-    """Two monkeys jump there and back: until the round is void, or for a while if no rule ends it."""
-    start = set_up(rules, usual_seats(players), dice.shuffled(rules.start_fields))
-    for one in _jumps_on_the_board(start, rules):
-        for other in _jumps_on_the_board(moving.after(start, one), rules):
-            lap = cycle((one, other, one.reversed(), other.reversed()))
-            now, moves = Round(rules, start), list[Move]()
-            with suppress(IllegalMoveError):
-                while now.state is State.PLAYING and len(moves) < (
-                    _LOOP_MOVES if rules.repetition else 4 * _LAPS
-                ):
-                    moves.append(next(lap))
-                    now = now.play(moves[-1])
-                if now.state in (State.PLAYING, State.REPEATED):
-                    return Game(rules, start, tuple(moves))
-    return None
-
-
-def _jumps_on_the_board(position: Position, rules: Rules) -> list[Jump]:
-    return [jump for jump in moving.legal_jumps(position, rules) if isinstance(jump, Jump)]
-
-
-def with_the_ban_lifted(moment: GameMoment, rules: Rules) -> Game | None:
-    """The game continued by an escape after which the last jump can be taken back, if there is one."""
-    position, last = moment.position, moment.position.last
-    if not isinstance(last, Jump):
-        return None
-    for move in moving.legal_moves(position, rules):
-        if isinstance(move, Escape) and last.reversed() in moving.legal_jumps(
-            moving.after(position, move), rules
-        ):
-            with suppress(IllegalMoveError):  # the round may be void by now
-                return Game(rules, moment.start, (*moment.moves, move))
-    return None
+    rows = ((f, *fields_ahead(f, way)) for f in layout.fields for way in DIRECTIONS if beyond_the_gap(f, way))
+    yield from islice((row for row in rows if len(row) == 2), 1)

@@ -1,130 +1,118 @@
 """Moves that a wrong reading of the rules would allow, or would miss. The model says which are legal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from malpy.board.field import DIRECTIONS, Direction, Field
+from malpy.board.field import DIRECTIONS, Field, bits_of, fields_ahead
 from malpy.board.tokens import Token
-from malpy.interop.vectors.jump_features import beyond_the_gap
+from malpy.interop.vectors.features import beyond_the_gap
 from malpy.model import moving
-from malpy.model.moment import Action
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Position
-from malpy.model.rows import open_rows
+from malpy.model.rows import open_rows, rows_from
 from malpy.model.rules import Rules
 
-Named = tuple[str, Move]
+_Named = Iterator[tuple[str, Move]]
 
 
 def jumpers(position: Position) -> list[Field]:
-    return [field for field, token in position.board.items() if token is not Token.STONE]
+    return sorted(field for field, token in position.board.items() if token is not Token.STONE)
 
 
-def temptations(position: Position, origin: Field, rules: Rules) -> Iterator[Named]:
-    """Moves of the monkey on `origin` and moves of nothing, each under the name of its corner."""
-    offered = _along_rows(position, origin)
+def temptations(position: Position, origins: Iterable[Field], rules: Rules) -> _Named:
+    """Moves of the monkeys on `origins` and moves of nothing, each under the name of its corner."""
+    taken, last = bits_of(position.board), position.last
     if moving.winner(position, rules):
-        yield from (("move-after-the-win", move) for move in [*offered, Pass()])
+        jumps = [jump for origin in origins for jump in _along_rows(origin, taken)]
+        yield from (("move-after-the-win", move) for move in [*jumps, Pass()])
         return
     yield "pass", Pass()
     for stone in rules.layout.stones:
-        steps = [Jump(stone, field) for field in map(stone.step, DIRECTIONS) if not field.in_forest]
-        yield from (("stone-moves", jump) for jump in _along_rows(position, stone) or steps[:1])
-    last = position.last
+        jumps = _along_rows(stone, taken) or _along_rows(stone, taken, with_steps=True)[:1]
+        yield from (("stone-moves", jump) for jump in jumps)
     if isinstance(last, Jump):
         yield "undo", last.reversed()
         yield "jump-from-an-empty-field", last
-    for jump in offered:
-        if isinstance(last, Jump) and last.landing == origin and jump != last.reversed():
-            yield "same-monkey-again", _completed(position, jump, rules)
-        if isinstance(jump, Jump):
-            yield from _chains(position, jump, rules)
-        elif position.board[origin] is Token.GREY:
-            yield "grey-at-the-edge", _completed(position, jump, rules)
-            yield "grey-at-the-edge", jump
-        else:
-            yield from _greys(position, origin, rules)
-    if Escape(origin) not in offered:
-        name = "step-into-the-forest" if origin in rules.layout.rim else "escape-with-no-row"
-        yield name, _completed(position, Escape(origin), rules)
-    yield from _wrong_landings(position, origin)
-    yield from _across_gaps(position, origin)
+        again = (jump for jump in _along_rows(last.landing, taken) if jump != last.reversed())
+        yield from (("same-monkey-again", _with_a_grey(position, jump, rules)) for jump in again)
+    for origin in origins:
+        offered = _along_rows(origin, taken)
+        for jump in offered:
+            yield from (
+                _chains(jump, taken, rules) if isinstance(jump, Jump) else _greys(position, jump, rules)
+            )
+        if Escape(origin) not in offered:
+            name = "step-into-the-forest" if origin in rules.layout.rim else "escape-with-no-row"
+            yield name, _with_a_grey(position, Escape(origin), rules)
+        yield from _wrong_landings(origin, taken)
 
 
-def _along_rows(position: Position, origin: Field, *, with_steps: bool = False) -> list[Jump | Escape]:
+def _along_rows(origin: Field, taken: int, *, with_steps: bool = False) -> list[Jump | Escape]:
     """Where the rows from this field lead, whatever stands on it and whatever the rules bar."""
-    outline = position.board.outline
-    rows = open_rows(outline, origin.bit, moving.moment_of(position).taken, with_steps=with_steps)
-    moves = (moving.move_of(Action((row,)), outline) for row in rows)
-    return list(dict.fromkeys(move for move in moves if not isinstance(move, Pass)))
+    outline = origin.outline
+    landings = dict.fromkeys(
+        row.landing for row in open_rows(outline, origin.bit, taken, with_steps=with_steps)
+    )
+    return [Jump(origin, outline.field_at(landing)) if landing else Escape(origin) for landing in landings]
 
 
-def _first_free(position: Position, origin: Field, direction: Direction) -> Field:
-    """It may be in the forest."""
-    field = origin.step(direction)
-    return _first_free(position, field, direction) if position.is_occupied(field) else field
-
-
-def _completed(position: Position, jump: Jump | Escape, rules: Rules) -> Move:
+def _with_a_grey(position: Position, jump: Jump | Escape, rules: Rules) -> Move:
     greys = moving.grey_fields(position, jump.origin, rules) if isinstance(jump, Escape) else []
     return Escape(jump.origin, greys[0]) if greys else jump
 
 
-def _chains(position: Position, jump: Jump, rules: Rules) -> Iterator[Named]:
+def _chains(jump: Jump, taken: int, rules: Rules) -> _Named:
     """Two jumps passed off as one; and where the rules have chains, those that go too far or turn back."""
-    after = moving.after(position, jump)
-    onwards = [each for each in _along_rows(after, jump.landing) if isinstance(each, Jump)]
-    ahead = [each.landing for each in onwards if each.landing != (jump.origin, *jump.via)[-1]]
-    yield from (("chain-of-jumps", Jump(jump.origin, end)) for end in ahead if end != jump.origin)
+    origin, way = jump.origin, (*jump.via, jump.landing)
+    came_from = (origin, *way)[-2]
+    rows = _along_rows(jump.landing, taken & ~origin.bit, with_steps=rules.chain > 1)
+    onwards = [each for each in rows if isinstance(each, Jump) and each.landing != came_from]
+    ends = [each.landing for each in onwards if not each.is_step]
+    yield from (("chain-of-jumps", Jump(origin, end)) for end in ends if end != origin)
     if rules.chain == 1:
         return
-    way = (*jump.via, jump.landing)
-    yield "chain-that-turns-back", Jump(jump.origin, (jump.origin, *way)[-2], way)
-    steps = [each for each in _along_rows(after, jump.landing, with_steps=True) if each not in onwards]
-    yield from (
-        ("step-in-a-chain", Jump(jump.origin, s.landing, way)) for s in steps[:2] if isinstance(s, Jump)
-    )
-    for end in ahead[:1]:
-        longer = Jump(jump.origin, end, way)
-        yield from (
-            [("chain-too-long", longer)] if len(way) == rules.chain else _chains(position, longer, rules)
-        )
+    yield "chain-that-turns-back", Jump(origin, came_from, way)
+    yield from (("step-in-a-chain", Jump(origin, each.landing, way)) for each in onwards if each.is_step)
+    for longer in (Jump(origin, end, way) for end in ends[:1]):
+        yield from [("chain-too-long", longer)] if len(way) == rules.chain else _chains(longer, taken, rules)
 
 
-def _greys(position: Position, origin: Field, rules: Rules) -> Iterator[Named]:
-    yield "escape-without-a-grey", Escape(origin)
-    yield "grey-on-the-field-just-left", Escape(origin, origin)
-    yield from (("grey-on-the-stone", Escape(origin, stone)) for stone in rules.layout.stones)
-    yield from (("grey-on-a-monkey", Escape(origin, f)) for f in position.board.monkeys()[:2] if f != origin)
-    free = position.board.free_fields()
+def _greys(position: Position, escape: Escape, rules: Rules) -> _Named:
+    board, origin = position.board, escape.origin
+    if board[origin] is Token.GREY:
+        yield from (("grey-at-the-edge", move) for move in (_with_a_grey(position, escape, rules), escape))
+        return
+    free, allowed = board.free_fields(), moving.grey_fields(position, origin, rules)
     off_start = [field for field in free if field not in rules.start_fields]
-    yield from (("grey-off-the-start-fields", Escape(origin, field)) for field in off_start[:1])
-    allowed = moving.grey_fields(position, origin, rules)
-    barred = [field for field in free if allowed and field not in allowed and field not in off_start[:1]]
-    yield from (("grey-off-its-fields", Escape(origin, field)) for field in barred[:1])
+    fields = {
+        "grey-on-the-field-just-left": [origin],
+        "grey-on-the-stone": rules.layout.stones,
+        "grey-on-a-monkey": [field for field in board.monkeys() if field != origin],
+        "grey-off-the-start-fields": off_start,
+        "grey-off-its-fields": [
+            field for field in free if allowed and field not in (*allowed, *off_start[:1])
+        ],
+    }
     if not allowed:
-        name = (
-            "grey-with-no-field" if moving.greys_in_box(position.board, rules) else "grey-from-an-empty-box"
-        )
-        name = name if moving.calls_for_grey(position, origin, rules) else "grey-after-the-win"
+        name = "grey-with-no-field" if moving.greys_in_box(board, rules) else "grey-from-an-empty-box"
         likeliest = sorted(free, key=lambda field: (field not in rules.grey_targets, field in off_start))
-        yield from ((name, Escape(origin, field)) for field in likeliest[:1])
+        fields[name if moving.calls_for_grey(position, origin, rules) else "grey-after-the-win"] = likeliest
+    yield "escape-without-a-grey", escape
+    yield from ((name, Escape(origin, choices[0])) for name, choices in fields.items() if choices)
 
 
-def _wrong_landings(position: Position, origin: Field) -> Iterator[Named]:
-    for direction in DIRECTIONS:
-        near, end = origin.step(direction), _first_free(position, origin, direction)
-        if end == near:
-            wrong = [("step", near), ("jump-over-nothing", _first_free(position, near, direction))]
+def _wrong_landings(origin: Field, taken: int) -> _Named:
+    for _, over, landing in rows_from(origin.outline, origin.bit, with_steps=True):
+        free_passed = (over & ~taken).bit_count()
+        if landing & taken:
+            name = "landing-in-the-row" if over and not free_passed else None
+        elif free_passed == 1:
+            name = "landing-too-far" if over & taken else "jump-over-nothing"
         else:
-            inside = near.step(direction)
-            wrong = [("landing-too-far", end.step(direction))]
-            wrong += [("landing-in-the-row", inside)] if inside != end else []
-        yield from ((name, Jump(origin, field)) for name, field in wrong if not field.in_forest)
-
-
-def _across_gaps(position: Position, origin: Field) -> Iterator[Named]:
-    """A gap is forest, so nothing jumps over one, nor carries its row on behind one."""
+            name = None if over else "step"
+        if name and landing:
+            yield name, Jump(origin, origin.outline.field_at(landing))
+    # A gap is forest, so nothing jumps over one, nor carries its row on behind one.
     for direction in DIRECTIONS:
-        beyond = beyond_the_gap(_first_free(position, origin, direction), direction)
-        free = [field for field in beyond if not position.is_occupied(field)]
-        yield from (("jump-across-a-gap", Jump(origin, field)) for field in free[:1])
+        free = [field for field in beyond_the_gap(origin, direction) if not field.bit & taken]
+        if free and not bits_of(fields_ahead(origin, direction)) & ~taken:
+            yield "jump-across-a-gap", Jump(origin, free[0])

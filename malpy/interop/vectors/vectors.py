@@ -2,27 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
-from types import MappingProxyType
 
-from malpy.interop.vectors import games, match_vectors
-from malpy.interop.vectors.corners import CornerCase, examples
-from malpy.interop.vectors.games import GameMoment
-from malpy.interop.vectors.match_questions import MatchQuestion
-from malpy.interop.vectors.match_vectors import Draft
-from malpy.interop.vectors.protocol import EngineQuestion, reply_for
-from malpy.model import moving
-from malpy.model.game import Game
+from malpy.interop.vectors.match_vectors import match_vectors
+from malpy.interop.vectors.position_vectors import position_vectors
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import rule_ids
 from malpy.support import formats
 from malpy.support.arguments import as_count
-from malpy.support.dice import Dice
 
 LARGEST_SEED = 2**53 - 1  # a JavaScript number holds it exactly
 
@@ -42,7 +32,10 @@ SOUGHT_CORNERS = (
     "round-after-a-stuck-one",
 )
 # These sort vectors into varied ones, but are too common to be worth a name in the file.
-_COMMONPLACE = {"direction", "not-own-monkey", "row-with-a-rival", "greys-on-the-board", "escape"}
+_COMMONPLACE = {
+    *("", "playing", "direction", "not-own-monkey", "row-of-one", "row-with-a-rival", "greys-on-the-board"),
+    *("escape", "instead-of-an-escape", "from-the-edge", "from-a-corner"),
+}
 
 
 @dataclass(frozen=True)
@@ -104,86 +97,10 @@ class Vectors:
 def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     """Legal moves, results of moves, refused moves and whole games, each tagged with its rules."""
     rules, seed = load_rules(rules), as_count("seed", seed, 0, LARGEST_SEED)
-    drafts = [*(_draft(each, rules) for each in material(rules, seed).examples), *match_drafts(rules, seed)]
-    numbers = Counter[str]()
-    cases = []
-    for kind, tags, corners, content, _ in drafts:
+    numbers, cases = Counter[str](), []
+    for kind, _, tags, corners, content in (*position_vectors(rules, seed), *match_vectors(rules, seed)):
         numbers[kind] += 1
         in_order = tuple(rule for rule in rule_ids(rules) if rule in tags)
         named = tuple(sorted(corners - _COMMONPLACE))
-        cases.append(Vector(f"{kind}-{numbers[kind]}", kind, in_order, named, MappingProxyType(content)))
+        cases.append(Vector(f"{kind}-{numbers[kind]}", kind, in_order, named, dict(content)))
     return Vectors(rules, seed, tuple(cases))
-
-
-@dataclass(frozen=True)
-class Material:
-    """What vectors are made of. `endings` are by the number of players."""
-
-    endings: Mapping[int, games.Endings]
-    rounds: tuple[Game, ...]
-    examples: tuple[CornerCase, ...]
-
-    def questions(self) -> Iterator[EngineQuestion]:
-        """The vectors about single positions, and the rounds move by move."""
-        yield from (example.question for example in self.examples)
-        for game in self.rounds:
-            yield from walk_through(game)
-
-
-def walk_through(game: Game) -> Iterator[EngineQuestion]:
-    for moment in games.moments(game):
-        yield EngineQuestion(moment)
-        yield from (EngineQuestion(moment, move) for move in game.moves[len(moment.moves) :][:1])
-
-
-@lru_cache(maxsize=8)
-def material(rules: Rules, seed: int) -> Material:
-    dice = Dice("vectors", seed)
-    endings = {players: games.endings(rules, players, dice) for players in rules.player_counts}
-    rounds = [game for each in endings.values() for game in each.values()]
-    rounds += [game for players in rules.player_counts for game in games.long_rounds(rules, players, dice)]
-    rounds += games.rare_rounds(rules, dice)
-    rounds += [games.random_game(rules, players, dice) for players in rules.player_counts]
-    lifted = (games.with_the_ban_lifted(moment, rules) for moment in _pool(rounds))
-    rounds += islice(filter(None, lifted), 2)
-    rounds = list(dict.fromkeys(rounds))
-    return Material(endings, tuple(rounds), tuple(examples(_pool(rounds), rules, dice)))
-
-
-def _pool(rounds: Iterable[Game]) -> list[GameMoment]:
-    """Each position once, the simplest first."""
-    found = [moment for game in rounds for moment in games.moments(game)]
-    found.sort(key=lambda moment: (moment.position.players, len(moment.moves)))
-    first = {moment.position: moment for moment in reversed(found)}
-    return [moment for moment in found if first[moment.position] is moment]
-
-
-def _draft(example: CornerCase, rules: Rules) -> Draft:
-    position, move = example.question.position, example.question.move
-    content: dict[str, object] = {"position": position.spelled_out()}
-    if move is not None:
-        content["move"] = str(move)
-        if refused := moving.refusal(position, move, rules):
-            return Draft("refused", set(example.tags), set(example.corners), content | {"rule": refused.rule})
-    content |= reply_for(example.question.answer(rules))
-    return Draft("moves" if move is None else "play", set(example.tags), set(example.corners), content)
-
-
-@lru_cache(maxsize=8)
-def match_drafts(rules: Rules, seed: int) -> tuple[Draft, ...]:
-    chosen, dice = material(rules, seed), Dice("matches", seed)
-    drafts = list(map(match_vectors.whole_game, chosen.rounds))
-    if loop := games.looping_round(rules, rules.player_counts[0], dice):
-        drafts.append(match_vectors.whole_game(loop, "loop"))
-    for players, endings in chosen.endings.items():
-        game = next(game for game in chosen.rounds if game.players == players)
-        drafts += match_vectors.whole_matches(endings, dice)
-        drafts += match_vectors.spoiled_placements(game)
-        drafts += match_vectors.views(game)
-    return tuple(drafts)
-
-
-def match_questions(rules: Rules, seed: int) -> list[MatchQuestion]:
-    """The vectors about placement and matches, with the score asked after every round."""
-    whole = filter(None, (draft.question for draft in match_drafts(rules, seed)))
-    return list(dict.fromkeys(part for question in whole for part in question.at_each_rounds_end()))

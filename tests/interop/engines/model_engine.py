@@ -3,7 +3,6 @@
 import json
 import sys
 
-from malpy.interop.vectors.match_questions import MatchResult
 from malpy.model.round import Round
 from malpy.model.rules import named_rules
 from malpy.notation.given import as_move, as_position
@@ -26,7 +25,11 @@ class ModelEngine:
                 for r in request["rounds"]
             ]
             ruling = referee(read_record("\n".join(lines), self.rules))
-            return {"illegal": True} if ruling.refusal else MatchResult.of(ruling.match)._asdict()
+            if ruling.refusal:
+                return {"illegal": True}
+            match = ruling.match
+            score = {"bananas": match.bananas(), "champion": match.champion()}
+            return {"state": match.state, "winner": match.winner, **score}
         now = Round(self.rules, as_position(request["position"], self.rules))
         if request["ask"] == "moves":
             return {"moves": [str(move) for move in now.legal_moves()]}
