@@ -6,10 +6,11 @@ A state on the way back has no last move, since the search has yet to choose one
 from collections.abc import Iterator
 from itertools import pairwise
 
+from malpy.board.field import bits
 from malpy.board.tokens import Token
 from malpy.model.moment import Row
 from malpy.model.traits import Trait
-from malpy.search.bitboard import PASS, BitMove, bits
+from malpy.search.bitboard import PASS, BitMove
 from malpy.search.states import Link, Packed, StateSpace
 
 
@@ -52,7 +53,7 @@ class Arrivals:
 
     def _jumps(self, board: Packed) -> list[Link]:
         space = self.space
-        jumps, _, _, doubtful = space.offers.behind(board & space.everything)
+        jumps, _, doubtful = space.offers.behind(board & space.everything)
         tokens, column = space.only_board(board), space.column
         earlier = {
             (origin, landing, 0): board ^ (tokens // landing & column) * (origin | landing)
@@ -93,15 +94,9 @@ class Arrivals:
 
     def _origins(self, lifted: Packed, kind: Token) -> int:
         """The free fields from which a token of this kind can have escaped."""
-        space, tokens = self.space, lifted & self.space.everything
-        if self._has_printed_ban:
-            _, exits, grey_exits, doubtful = space.offers.behind(tokens)
-            found = grey_exits if kind is Token.GREY else exits
-        else:
-            found, doubtful = (
-                0,
-                [row for mask, line in space.shape.lines for row in line[tokens & mask].ways_out],
-            )
+        space = self.space
+        _, exits, doubtful = space.offers.behind(lifted & space.everything)
+        found = 0 if kind is Token.GREY else exits
         for row in doubtful:
             if not (row.landing or found & row.origin):
                 before = lifted | row.origin | row.origin << space.shifts[kind]
@@ -115,7 +110,7 @@ class Arrivals:
             yield from links
             longer = []
             for (origin, landing, grey, *via), now in links:
-                is_step = not via and space.shape.neighbours[origin] & landing
+                is_step = not via and landing and not space.shape.rows[origin, landing].over
                 for row in () if is_step else space.rows_from(now, origin, with_steps=False):
                     if not row.landing:
                         continue

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from operator import getitem
 
-from malpy.board.field import Field
-from malpy.search.bitboard import bits
+from malpy.board.field import Field, bits
 from malpy.search.states import Packed, StateSpace
 
 
@@ -23,17 +22,13 @@ class Orbits:
     """Under the symmetries that change no rule, and that map each set of fields in `kept` onto itself."""
 
     def __init__(self, space: StateSpace, *kept: Iterable[Field]) -> None:
-        shape, rules = space.shape, space.rules
+        rules = space.rules
         start = [rules.start_fields] if rules.reads("start") else []
-        images = shape.layout.symmetries_keeping(*rules.named_fields, *start, *kept)
+        images = space.shape.layout.symmetries_keeping(*rules.named_fields, *start, *kept)
         size = space.won.bit_length()
         self._mask, self._offsets = (1 << size) - 1, range(0, size * len(images), size)
-        of_field = [
-            sum(
-                shape.bit[image[field]] << offset for image, offset in zip(images, self._offsets, strict=True)
-            )
-            for field in shape.bit
-        ]
+        placed = list(zip(images, self._offsets, strict=True))
+        of_field = [sum(image[field].bit << at for image, at in placed) for field in space.outline.fields]
         of_field += [0] * (space.width - len(of_field))
         of_bit = [each << layer for layer in range(0, size - 1, space.width) for each in of_field]
         for bit in range(space.numbers_shift, space.numbers_shift + space.width):  # these stand for no field

@@ -4,15 +4,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import combinations
 
+from malpy.board.field import bits
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.conditions.logic import truth
 from malpy.deduction.hidden_colours import Bounds, share_out
 from malpy.model.moment import Moment
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
+from malpy.model.rows import open_rows
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
-from malpy.search.bitboard import BitMove, bits, geometry
+from malpy.search.bitboard import BitMove, geometry
 
 Packed = int
 Path = list[Packed]
@@ -44,10 +46,14 @@ class Packing:
     ) -> None:
         self.origin, self.rules, self.seats = origin, rules, origin.seats
         board = origin.board
-        self.shape = shape = geometry(replace(rules.layout, stones=tuple(board.fields_of(Token.STONE))))
-        self.stones, self.everything = shape.stones, shape.everything
+        self.shape = geometry(replace(rules.layout, stones=tuple(board.fields_of(Token.STONE))))
+        self.outline, self.stones, self.everything = (
+            board.outline,
+            self.shape.stones,
+            board.outline.everywhere,
+        )
         # Python hashes modulo 2**61 - 1, so with layers of 61 bits all colourings of a board would collide.
-        self.width = width = max(_NUMBERS_WIDTH, len(shape.bit) + (len(shape.bit) % 61 == 0))
+        self.width = width = max(_NUMBERS_WIDTH, len(self.outline) + (len(self.outline) % 61 == 0))
         self.colours = rules.colours(self.seats)
         kinds = [Token.GREY, Token.FACE_DOWN, *(c for c in COLOURS if c in self.colours or board.count(c))]
         self.shifts = {kind: (_GREYS + n) * width for n, kind in enumerate(kinds)}
@@ -57,7 +63,6 @@ class Packing:
         self.column = 1 + sum(1 << shift for shift in self.shifts.values())
         self._board = self.everything * self.column
         self.keeps_turn = keeps_turn or any(clause.reads_turn for clause in rules.clauses)
-        self.keeps_last = keeps_last
         # Times a field, each of these is that field as an end of the last jump; or 0, if the end is not kept.
         self._as_origin = (keeps_last or rules.reads("last_origin")) << _LAST_ORIGIN * width
         self._as_landing = (keeps_last or rules.reads("last_landing")) << _LAST_LANDING * width
@@ -124,8 +129,10 @@ class Packing:
         if not origin | landing:
             return _KINDS[state >> self.numbers_shift + _KIND_SHIFT & 3]
         if not (origin and landing):
-            ways = (each for each in self.shape.jumps(state & self.everything) if origin | landing in each)
-            landing, origin = next(ways, (origin | landing, origin | landing))
+            end, taken = origin | landing, state & self.everything
+            rows = open_rows(self.outline, taken & ~self.stones, taken, with_steps=False)
+            ways = ((r.landing, r.origin) for r in rows if r.landing and end in (r.origin, r.landing))
+            origin, landing = next(ways, (end, end))
         return Jump(self.shape.field[origin], self.shape.field[landing])
 
     def without_ban(self, state: Packed) -> Packed:
@@ -137,23 +144,23 @@ class Packing:
 
     def sets(self, state: Packed) -> dict[Token, int]:
         everything = self.everything
-        return {kind: state >> shift & everything for kind, shift in self.shifts.items()}
+        return {Token.STONE: self.stones} | {
+            kind: state >> by & everything for kind, by in self.shifts.items()
+        }
 
     def board(self, state: Packed) -> Board:
-        return Board.of_sets(self.shape.layout.outline, {Token.STONE: self.stones, **self.sets(state)})
+        return Board.of_sets(self.outline, self.sets(state))
 
     def text(self, state: Packed) -> str:
-        """The same as `str` of the board, but quicker."""
-        return self.shape.text(self.sets(state))
+        return self.outline.drawn(self.sets(state))
 
     def position(self, state: Packed, turn: int = 1) -> Position:
         """`turn` serves if the state has none."""
         return Position(self.board(state), self.seats, self.turn(state) or turn, self.last(state))
 
     def moment(self, state: Packed) -> Moment:
-        to_move, tokens = self.turn(state) or 1, {Token.STONE: self.stones, **self.sets(state)}
-        turns = tuple(truth(seat == to_move) for seat in range(1, len(self.seats) + 1))
-        return Moment(self.shape.layout.outline, self.seats, tokens, turns, *self.last_ends(state))
+        turns = tuple(truth(seat == (self.turn(state) or 1)) for seat in range(1, len(self.seats) + 1))
+        return Moment(self.outline, self.seats, self.sets(state), turns, *self.last_ends(state))
 
     # The colours of face-down monkeys.
 

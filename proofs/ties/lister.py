@@ -92,7 +92,7 @@ def _models_links(space: StateSpace, position: Position, hidden: int = 0) -> set
     rules, found = space.rules, set()
     for move in moving.legal_moves(position, rules):
         after, made = moving.after(position, move), space.shape.bit_move(move)
-        unseen = space.shape.unpack(hidden & ~made[0] | (made[1] if hidden & made[0] else 0))
+        unseen = space.outline.fields_in(hidden & ~made[0] | (made[1] if hidden & made[0] else 0))
         seen = replace(after, board=after.board.put_all(dict.fromkeys(unseen, Token.FACE_DOWN)))
         found.add((made, space.pack(seen) | space.won * _is_won(after, rules)))
     return found

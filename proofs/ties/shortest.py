@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+from malpy.board.field import bits, bits_of
 from malpy.board.tokens import Board, Token
 from malpy.checker.question import Case
 from malpy.claims import Context, Outcome, exhausted, guarantee, refuted, tested
@@ -11,7 +12,6 @@ from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.methods import shortest_backwards
 from malpy.reach.way_back.past import way_back
-from malpy.search.bitboard import bits, geometry
 from malpy.search.breadth_first import breadth_first
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
@@ -105,7 +105,7 @@ def the_table_of_distances_equals_plain_search(context: Context) -> Outcome:
         assert numbers
         table = built_table(numbers, Budget(context.seconds_left))
         for board, length in _lengths(rules, escapes=False).items():
-            if table.distance(geometry(rules.layout).pack(board)) != length:
+            if table.distance(bits_of(board)) != length:
                 return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))
             cases += 1
     return exhausted(small_scope(cases=cases))
@@ -146,7 +146,7 @@ def _ruled_out_by_the_kernel(space: StateSpace, reached: list[_Reached]) -> _Rea
         len(space.origin.board.monkeys()),
     )
     monkeys, tokens = (
-        wide_array(places.width, [places.bits(space.shape.unpack(part(state))) for state, _ in reached])
+        wide_array(places.width, [places.bits(space.outline.fields_in(part(state))) for state, _ in reached])
         for part in (space.monkeys, lambda state: state & space.everything)
     )
     set_ups = SetUps(places.compiled(start), placed, len(start) - placed)
@@ -170,12 +170,11 @@ def _missed_by_a_search(space: StateSpace, game: Path) -> _Reached | None:
 
 def _thrifty_game(space: StateSpace, chance: random.Random) -> Path:
     """A game with few detours and no winner. Only on such a one can a bound come close to the length."""
-    start, placed = space.rules.start_fields, len(space.origin.board.monkeys())
-    game, on_start = [space.set_up(chance.sample(start, placed))], space.shape.pack(start)
+    game, on_start = [space.random_set_up(chance)], space.rules.layout.start_bits
     wasteful, escaping = chance.choice((0.1, 0.2, 0.3)), chance.choice((0.0, 0.3, 0.6))
     for _ in range(_MOST_MOVES):
         now = game[-1]
-        leavers = list(bits(space.leavers(now))) if chance.random() < escaping else []
+        leavers = list(bits(space.first_jumps(now)[1])) if chance.random() < escaping else []
         following = space.escapes(now, chance.choice(leavers)) if leavers else space.jumps(now)
         following = [each for each in following if each < space.won]
         at_home = (space.monkeys(now) & on_start).bit_count()

@@ -16,14 +16,16 @@ from pathlib import Path
 
 from process_memory import mebibytes
 
+from malpy.board.field import bits_of
 from malpy.board.tokens import Token
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.possible import possible
-from malpy.search.bitboard import geometry
+from malpy.search.offers import offers_of
 from malpy.support.work_units import results_of
 
 CASES = Path(__file__).parent.parent / "data" / "possible.tsv"
+LAYOUT = load_rules().layout
 CUT_OFF = 9_652_408  # the size of each of the three components in which a parity class is empty
 
 
@@ -36,15 +38,15 @@ def islands():
     """Every standard arrangement that is neither in the large component nor in a cut-off one."""
     from malpy.kernel.components import components, example  # the measured processes must not load it
 
-    shape, found = geometry(load_rules().layout), components(load_rules().layout, 12)
+    offers, found = offers_of(load_rules(), usual_seats(2), LAYOUT.stone_bits), components(LAYOUT, 12)
     met = {
-        shape.pack(example(found, shape.layout, n)) | shape.stones
+        bits_of(example(found, LAYOUT, n)) | LAYOUT.stone_bits
         for n, size in enumerate(found.sizes)
         if size < CUT_OFF
     }
     waiting = list(met)
     for taken in waiting:
-        fresh = {taken ^ origin ^ landing for origin, landing in shape.jumps(taken)} - met
+        fresh = {taken ^ origin ^ landing for origin, landing in offers.ahead(taken).jumps} - met
         met |= fresh
         waiting += fresh
     return sorted(met), met
@@ -52,18 +54,17 @@ def islands():
 
 def island(chance, rules, tokens):
     """The slowest part of what lies outside the large component."""
-    shape = geometry(load_rules().layout)
-    return chance.sample(shape.unpack(chance.choice(islands()[0]) ^ shape.stones), tokens)
+    return chance.sample(LAYOUT.outline.fields_in(chance.choice(islands()[0]) ^ LAYOUT.stone_bits), tokens)
 
 
 def outside(chance, rules, tokens):
     """Uniform over the arrangements outside the large component."""
-    shape, in_islands = geometry(load_rules().layout), islands()[1]
+    in_islands = islands()[1]
     if chance.randrange(3 * CUT_OFF + len(in_islands)) < len(in_islands):
         return island(chance, rules, tokens)
     empty = chance.choice([(0, 1), (1, 0), (1, 1)])
     usable = [f for f in rules.layout.monkey_fields if (f.r % 2, f.q % 2) != empty]
-    while shape.pack(taken := chance.sample(usable, tokens)) | shape.stones in in_islands:
+    while bits_of(taken := chance.sample(usable, tokens)) | LAYOUT.stone_bits in in_islands:
         pass
     return taken
 

@@ -20,10 +20,11 @@ from typing import NamedTuple
 
 from process_memory import mebibytes
 
-from malpy.board.field import fields_between
+from malpy.board.field import bits_of, fields_between
 from malpy.kernel.components import components, example
+from malpy.model.position import usual_seats
 from malpy.model.rules import named_rules
-from malpy.search.bitboard import geometry
+from malpy.search.offers import offers_of
 
 LAYOUT = named_rules().layout
 REPEATS = 5
@@ -80,12 +81,12 @@ def run_spin(start, expected):
 def with_networkx(start):
     import networkx
 
-    board = geometry(LAYOUT)
-    first = board.pack(start) | board.stones
+    offers = offers_of(named_rules(), usual_seats(2), LAYOUT.stone_bits)
+    first = bits_of(start) | LAYOUT.stone_bits
     graph, waiting = networkx.Graph(), [first]
     while waiting:
         now = waiting.pop()
-        following = [now ^ origin ^ landing for origin, landing in board.jumps(now)]
+        following = [now ^ origin ^ landing for origin, landing in offers.ahead(now).jumps]
         waiting += [each for each in following if each not in graph]
         graph.add_edges_from((now, each) for each in following)
     return len(networkx.node_connected_component(graph, first))

@@ -87,7 +87,9 @@ def _deepen(work: Shortening, budget: Budget) -> None:
         shape, ends[inquiry], boards = space.shape, last_nodes(case), []
         for node in ends[inquiry]:
             budget.check(0)
-            monkeys, greys = map(shape.unpack, (space.monkeys(node.state), space.of(Token.GREY, node.state)))
+            monkeys, greys = map(
+                shape.outline.fields_in, (space.monkeys(node.state), space.of(Token.GREY, node.state))
+            )
             boards.append(LastBoard(monkeys, greys, shape.move(node.move) if node.move else None))
         searches[inquiry] = WaysBack(
             case.rules, case.players, boards, case.players if case.pattern.turn else 1

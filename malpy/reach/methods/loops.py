@@ -168,7 +168,7 @@ def _unchanged_by(space: StateSpace, state: Packed, cycle: tuple[Move, ...]) -> 
     """Colours for the monkeys such that those which change places in the cycle are alike."""
     if space.is_coloured:
         return space.board(state)
-    came_from, _ = followed(tuple(space.shape.unpack(space.monkeys(state))), cycle)
+    came_from, _ = followed(tuple(space.outline.fields_in(space.monkeys(state))), cycle)
     groups = []
     while came_from:
         field, group = next(iter(came_from)), []

@@ -47,13 +47,13 @@ def _never_out(space: StateSpace, colours: Sequence[Token], winner: Token | None
     def following(state: Packed) -> Iterator[Packed]:
         return (
             space.only_board(space.jumped(state, *jump))
-            for jump in space.shape.jumps(state & space.everything)
+            for jump in space.offers.ahead(state & space.everything).jumps
         )
 
     tree: Tree[Packed] = Tree()
     for _, state in breadth_first([space.only_board(root)], following, tree):
         hidden = space.of(Token.FACE_DOWN, state) if colours else 0
-        if space.shape.exits(state & space.everything) & ~hidden or len(tree) > BOARDS_LIMIT:
+        if space.offers.ways_out(state & space.everything) & ~hidden or len(tree) > BOARDS_LIMIT:
             return
         yield _COST
     inquiry.rule_out(partial(_proof, space, colours, winner, tree))

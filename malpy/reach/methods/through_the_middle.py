@@ -97,12 +97,12 @@ def _joined(
     *_, end = rest.onwards()
     later = back.moves(rest)
     at_the_end = colours_to_fit(
-        onward, back.shape.unpack(back.space.monkeys(end.state)), end.state >= back.space.won
+        onward, back.shape.outline.fields_in(back.space.monkeys(end.state)), end.state >= back.space.won
     )
-    wanted = dict.fromkeys(back.shape.unpack(back.space.of(Token.GREY, rest.state)), Token.GREY)
+    wanted = dict.fromkeys(back.shape.outline.fields_in(back.space.of(Token.GREY, rest.state)), Token.GREY)
     if not first.count(Token.FACE_DOWN):
         wanted |= _colours_needed(
-            back.shape.unpack(back.space.monkeys(rest.state)), later, at_the_end, onward
+            back.shape.outline.fields_in(back.space.monkeys(rest.state)), later, at_the_end, onward
         )
     moves_left = None if turn is None else turn - space.origin.turn - (len(path) - 1) - rest.depth
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from malpy.board.field import Field
+from malpy.board.field import Field, bits
 from malpy.reach.way_back.guide import TUNINGS, Tuning, loneliness
 from malpy.search.best_first import best_first
-from malpy.search.bitboard import Geometry, bits
+from malpy.search.bitboard import Geometry
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 
@@ -36,7 +36,7 @@ class Gathering(NamedTuple):
 
 def likely_set_ups(space: StateSpace) -> list[Packed]:
     """The tightest one, and a few more in case its monkeys cannot move."""
-    starts, placed = list(bits(space.shape.pack(space.rules.start_fields))), len(space.origin.board.monkeys())
+    starts, placed = list(bits(space.rules.layout.start_bits)), len(space.origin.board.monkeys())
     chance = random.Random(0)
     orders = [sorted(starts, key=_weights(space.shape).__getitem__)]
     orders += (chance.sample(starts, placed) for _ in range(_SET_UPS_TRIED))
@@ -119,12 +119,14 @@ def _exits(space: StateSpace, states: list[Packed]) -> list[tuple[Packed, Packed
     escapes = (
         (state, after)
         for state in states
-        for origin in bits(space.leavers(state))
+        for origin in bits(space.first_jumps(state)[1])
         for after in space.escapes(state, origin)
         if after < space.won
     )
     some = islice(escapes, _PATIENCE)
-    return sorted(some, key=lambda each: -len(space.shape.jumps(each[1] & space.everything)))[:_EXITS_KEPT]
+    return sorted(some, key=lambda each: -len(space.offers.ahead(each[1] & space.everything).jumps))[
+        :_EXITS_KEPT
+    ]
 
 
 @lru_cache(maxsize=64)
@@ -135,5 +137,7 @@ def _weights(shape: Geometry) -> dict[int, int]:
         down, right = one.r - other.r, one.q - other.q
         return down * down + down * right + right * right
 
-    middle = min(shape.bit, key=lambda field: sum(squared(field, other) for other in shape.bit))
-    return {0: 0} | {bit: squared(field, middle) for field, bit in shape.bit.items()}
+    middle = min(
+        shape.outline.fields, key=lambda field: sum(squared(field, other) for other in shape.outline.fields)
+    )
+    return {0: 0} | {bit: squared(field, middle) for bit, field in shape.field.items()}

@@ -6,12 +6,12 @@ from itertools import islice
 from operator import itemgetter, ne
 from typing import Any, NamedTuple
 
-from malpy.board.field import Field
+from malpy.board.field import Field, bits
 from malpy.board.tokens import Token
 from malpy.model.rules import Rules
 from malpy.reach.way_back.turn import Loop, short_loops
 from malpy.search.best_first import best_first
-from malpy.search.bitboard import BitMove, bits
+from malpy.search.bitboard import BitMove
 from malpy.search.states import Packed, StateSpace
 from malpy.search.tree import Tree
 
@@ -44,7 +44,7 @@ def sorting_jumps(
     With `moves`, their number must equal it modulo the players.
     """
     arrangement, board, period = state & space.everything, space.board(state), len(space.seats)
-    fields, bare = space.shape.unpack(arrangement & ~space.stones), space.without_ban(state)
+    fields, bare = space.outline.fields_in(arrangement & ~space.stones), space.without_ban(state)
     places = [place for place, field in enumerate(fields) if field in wanted]
     due = [wanted[fields[place]] for place in places]
     first = _Order(tuple(board[field] for field in fields), 0, (), state ^ bare)

@@ -3,9 +3,10 @@
 from functools import lru_cache
 from itertools import pairwise
 
+from malpy.board.field import bits
 from malpy.model.traits import Trait
 from malpy.reach.way_back.past import WayBack
-from malpy.search.bitboard import Geometry, bits
+from malpy.search.bitboard import Geometry
 
 # A step crosses any border, and a grey that left would change the tokens with no escape being counted.
 NEEDS = Trait.NO_STEPS | Trait.GREYS_STAY
@@ -32,7 +33,9 @@ class _Landings(dict[int, int]):
 
 @lru_cache(maxsize=64)
 def _lines(shape: Geometry) -> list[tuple[int, _Landings]]:
-    return [(mask, _Landings(line.cells, line.stones)) for mask, line in shape.lines]
+    return [
+        (sum(cells := [f.bit for f in line]), _Landings(cells, shape.stones)) for line in shape.layout.lines
+    ]
 
 
 @lru_cache(maxsize=64)
@@ -80,7 +83,7 @@ class ClosedFields:
         if inside is None:
             return False
         # A larger set covers more boards, and leaves fewer fields to name in the reason.
-        for field in bits(self.back.shape.everything):
+        for field in bits(self.back.shape.outline.everywhere):
             if not field & inside:
                 inside = self._closure(inside | field) or inside
         self.sets.append(inside)

@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from malpy.board.field import bits_of
+from malpy.board.field import bits, bits_of
 from malpy.board.tokens import Token
 from malpy.reach.way_back.past import WayBack
-from malpy.search.bitboard import Geometry, bits
+from malpy.search.bitboard import Geometry
 from malpy.search.states import Packed
 
 _ESCAPE_COST = 4
@@ -36,7 +36,7 @@ class Guide:
 
     def __init__(self, back: WayBack) -> None:
         self._back, self._shape = back, (shape := back.shape)
-        self.weight = {bit: steps**2 for bit, steps in shape.steps_from(back.start_fields).items()}
+        self.weight = {bit: steps**2 for bit, steps in _steps_from(shape, back.start_fields).items()}
         self.weight |= dict.fromkeys([0, *bits(shape.stones)], 0)
         self._step_outwards = max(self.weight[bit] for bit in bits(shape.rings[0])) + _RIM_PULL
         self.escape_cost = _ESCAPE_COST
@@ -46,15 +46,16 @@ class Guide:
         if self._grey_fields_pull:
             self._around_all = shape.rings_around(for_greys)
             self._around_each = {bit: shape.rings_around(bit) for bit in bits(for_greys)}
-            steps = shape.steps_from(for_greys)
+            steps = _steps_from(shape, for_greys)
             self._detour = {
-                bit: steps[bit] ** 2 - self.weight[bit] for bit in bits(shape.everything & ~shape.stones)
+                bit: steps[bit] ** 2 - self.weight[bit]
+                for bit in bits(shape.outline.everywhere & ~shape.stones)
             }
             self.escape_cost = _ESCAPE_COMES_FIRST
 
     def distance(self, state: Packed) -> int:
         """The tokens' weights, and the escapes still to be taken back."""
-        weights = sum(self.weight[bit] for bit in bits(state & self._shape.everything))
+        weights = sum(self.weight[bit] for bit in bits(state & self._shape.outline.everywhere))
         return weights + self.escape_cost * self._back.escapes(state)
 
     def to_an_escape(self, state: Packed, escapes: int, tuning: Tuning) -> int:
@@ -62,7 +63,7 @@ class Guide:
 
         That needs a token on the rim, and a grey on a grey field unless all of those are taken.
         """
-        back, tokens = self._back, state & self._shape.everything
+        back, tokens = self._back, state & self._shape.outline.everywhere
         steps, detour = _steps(self._shape.rings, tokens), 0
         if self._grey_fields_pull:
             if tuning.takes_detours:
@@ -104,3 +105,8 @@ def _steps(rings: list[int], tokens: int) -> int:
 
 
 guide_for = lru_cache(maxsize=64)(Guide)
+
+
+def _steps_from(shape: Geometry, fields: int) -> dict[int, int]:
+    rings = shape.rings_around(fields)
+    return {field: _steps(rings, field) for field in shape.field}

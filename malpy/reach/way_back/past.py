@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
 
-from malpy.board.field import bits_of
+from malpy.board.field import bits, bits_of
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
 from malpy.checker.question import Case
@@ -20,7 +20,7 @@ from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.reach.games import colours_to_fit, game_of
 from malpy.search.arrivals import Arrivals
-from malpy.search.bitboard import BitMove, bits
+from malpy.search.bitboard import BitMove
 from malpy.search.states import Link, Packed, StateSpace
 
 _COLOURINGS_SAMPLED = 8
@@ -150,7 +150,7 @@ class WayBack:
 
     def game(self, case: Case, first: Node) -> Game:
         space, (*_, end) = self.space, first.onwards()
-        monkeys, is_won = self.shape.unpack(space.monkeys(end.state)), end.state >= space.won
+        monkeys, is_won = self.shape.outline.fields_in(space.monkeys(end.state)), end.state >= space.won
         colours = None if space.is_coloured else colours_to_fit(case, monkeys, is_won)
         return game_of(case, space.board(first.state), self.moves(first), colours)
 

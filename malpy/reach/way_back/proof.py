@@ -24,7 +24,7 @@ _CLOSED_SETS_NAMED = 3
 
 def proof_from(search: BackwardSearch, case: Case, *, turn_is_at_fault: bool = False) -> Proof:
     space, closed = search.back.space, search.cut_offs.closed_fields
-    sets = (space.shape.unpack(each & ~space.stones) for each in [*closed.sets, closed.home] if each)
+    sets = (space.outline.fields_in(each & ~space.stones) for each in [*closed.sets, closed.home] if each)
     closure = Closure(
         (case.players,),
         tuple(tuple(map(str, fields)) for fields in sets),
@@ -53,7 +53,7 @@ def _entry(search: BackwardSearch, state: Packed) -> str:
 
 
 def _outside(search: BackwardSearch, inside: int) -> tuple[Field, ...]:
-    return tuple(search.back.shape.unpack(search.back.shape.everything & ~inside))
+    return tuple(search.back.shape.outline.fields_in(search.back.shape.outline.everywhere & ~inside))
 
 
 def _fields_at_stake(search: BackwardSearch) -> tuple[Field, ...]:
@@ -63,7 +63,7 @@ def _fields_at_stake(search: BackwardSearch) -> tuple[Field, ...]:
         return _outside(search, reduce(and_, sets))
     stood_on = reduce(or_, search.past, 0)
     is_telling = len(search.past) > 1 and not back.start
-    return tuple(back.shape.unpack(back.start_fields & ~stood_on)) if is_telling else ()
+    return tuple(back.shape.outline.fields_in(back.start_fields & ~stood_on)) if is_telling else ()
 
 
 def _reasons(search: BackwardSearch, case: Case) -> Iterator[Reason]:
