@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from malpy.claims.outcome import Outcome, Scope, Text
-from malpy.model.position import Seats
+from malpy.conditions.condition import Condition
+from malpy.deduction.draws import every_draw
+from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.smt.obligations import Ledger
@@ -35,17 +37,28 @@ class Context:
     def seconds_left(self) -> float:
         return self.budget.left
 
-    def with_seats(self, seats: Seats) -> "Context":
-        """For a part of the claim that is about one draw. The time, the solver and the needs are shared."""
+    def with_players(self, players: int) -> "Context":
+        """For a part of the claim that is about one count. The time, the solver and the needs are shared."""
         part = copy.copy(self)
-        part.players, part.seats = (len(seats),), seats
+        part.players = (players,)
         return part
 
-    def apart(self, seconds: float, players: int | None = None) -> "Context":
+    def with_seats(self, seats: Seats) -> "Context":
+        """Likewise for one draw."""
+        part = self.with_players(len(seats))
+        part.seats = seats
+        return part
+
+    def apart(self, seconds: float) -> "Context":
         """For a side question, on which nothing of the claim's own result rests."""
         other = Context(self.rules, timeout=min(seconds, self.seconds_left / 2))
-        other.players = (players,) if players else self.players
+        other.players = self.players
         return other
+
+    def seatings(self, condition: Condition) -> list[Seats]:
+        """One draw of the leaders for each that the condition could tell apart."""
+        draws = every_draw(Pattern(self.rules.layout.bare_board()), self.rules, condition.colours)
+        return [self.seats] if self.seats else [seats for seats in draws if len(seats) in self.players]
 
     def check_time(self) -> None:
         """End the claim as `unknown` if its time is up."""
@@ -80,11 +93,7 @@ class Context:
         if not scope.is_every_radius or (is_printed and fits_every_radius(self.rules)):
             return scope
         radius = self.rules.layout.radius
-        why = message(
-            "claims.no_radius"
-            if not radius
-            else "claims.listed_fields"
-            if is_printed
-            else "claims.own_clauses"
+        reason = "no_radius" if not radius else "listed_fields" if is_printed else "own_clauses"
+        return replace(
+            scope, radius=radius, is_drawn=radius is None, note=scope.note or message(f"claims.{reason}")
         )
-        return replace(scope, radius=radius, is_drawn=radius is None, note=scope.note or why)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, refuted, skipped, tested
-from malpy.claims.trails import sample
+from malpy.claims.refuting import sample
 from malpy.model.position import Position
 from malpy.model.traits import Trait, in_words
 from malpy.search.playouts import Trail
@@ -36,9 +36,8 @@ def holds_in_sampled_games(
         return bool(answer)
 
     games = as_count("games", games, 1, _MOST_GAMES)
-    if broken := sample(context, holds, context.players, games, seed):
-        scope = context.scope(players=[broken.position.players])
-        outcome = refuted(broken.game(), scope=scope, shortest=not broken.moves)
+    if game := sample(context, holds, games, seed):
+        outcome = refuted(game, scope=context.scope(players=[game.players]), shortest=not game.moves)
     else:
         outcome = tested(context.scope(players=context.players[:games], samples=games))
     context.shown.append(outcome)

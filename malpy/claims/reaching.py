@@ -1,32 +1,65 @@
-"""Asks `possible` for a game to a position that a solver has come up with."""
+"""Puts a claim's questions to the one question of `possible`, and has every no checked."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from malpy.checker.closure import check_certificate
+from malpy.checker.obligations import obligations
+from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
+from malpy.claims.outcome import Outcome, Status, unknown
+from malpy.conditions.reading import read_condition
 from malpy.model.position import Position
 from malpy.reach.answer import Answer, Verdict
-from malpy.reach.possible import possible
-from malpy.search.playouts import Trail
-from malpy.support.errors import MalpyError
+from malpy.reach.asking import answer
+from malpy.support.budget import Budget
+from malpy.support.errors import MalpyError, UndecidedError
+from malpy.support.messages import message
 
+# The ties on which a search's answer can rest.
 HINTS, COUNTING = "the_solvers_hints_follow_from_the_rules", "counting_rules_out_no_real_position"
 LISTER = "searched_moves_equal_the_models"
-# What a no from `possible` rests on, once its certificate has been checked.
-CHECKED = (HINTS, COUNTING)
 _SECONDS_FOR_A_POSITION = 5.0
 
 
 def ask(context: Context, position: Position, *, any_last: bool = False) -> Answer:
-    """With `any_last`, the position may have been reached by any move."""
+    """Briefly, for a game to a position that was made up. With `any_last`, any move may have led there."""
     context.check_time()
     pattern = replace(position.pattern(), seats_given=True, last=None if any_last else position.last)
+    question = Question(context.rules, pattern)
     try:
-        return possible(
-            pattern, context.rules, timeout=min(_SECONDS_FOR_A_POSITION, context.seconds_left + 0.01)
-        )
+        return answer(question, context.budget.at_most(_SECONDS_FOR_A_POSITION))
     except (MalpyError, AssertionError, LookupError):  # a faulty model may not play the game that was found
-        return Answer(Verdict.UNKNOWN, pattern, context.rules)
+        return Answer.to(question, Verdict.UNKNOWN)
 
 
-def trail_of(answer: Answer) -> Trail | None:
-    return Trail.of(answer.rules, answer.game.start, answer.game.moves) if answer.game else None
+def ask_where(
+    context: Context, where: str, *, start: Position | None = None, share: float = 0.8, shortest: bool = False
+) -> Answer:
+    """For the context's players or seats. `share` is of the time left."""
+    rules = context.rules
+    players = None if context.players == rules.player_counts else context.players[0]
+    condition = read_condition(where, rules, allow_next=True, allow_match=True)
+    pattern = anywhere(rules).seated(context.seats) if context.seats and not start else None
+    question = Question(rules, pattern, condition, start, players=players)
+    return checked_answer(context, question, context.solver.budget.share(share), shortest=shortest)
+
+
+def checked_answer(context: Context, question: Question, budget: Budget, *, shortest: bool = False) -> Answer:
+    """A no that is given back has passed the checker."""
+    found = answer(question, budget, shortest=shortest)
+    if found.certificate:
+        check_certificate(question, found.certificate, context.budget)
+        if context.solver.keep_scripts:
+            with suppress(UndecidedError):  # the report has the certificate, if it is too large for this
+                context.solver.obligations += obligations(question, found.certificate, context.budget)
+        if found.certificate.rounds or not (question.condition and question.condition.is_about_matches):
+            context.rely_on(HINTS, COUNTING)
+    return found
+
+
+def without_a_game(found: Answer) -> Outcome:
+    """Proved if the answer is no, and else unknown."""
+    if not found.certificate:
+        return unknown(found.cause or message("stated.undecided"))
+    return Outcome(Status.PROVED, detail=message("stated.by_certificate"), certificate=found.certificate)

@@ -135,7 +135,7 @@ class ClaimRunner:
         finally:
             if worker not in self._idle:
                 worker.stop()
-        values, output, code = [], worker.output, None
+        values, output, code = list[Any](), worker.output, None
         try:
             values += job.yielded()  # a value may hold a class that only its own process knew
             if has_ended:

@@ -3,142 +3,146 @@
 It fails at a trap: a position from which no play does. Likely traps are tried first, and then every position.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
+from itertools import cycle, islice
 from math import comb
+from random import Random
 
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, refuted, unknown
-from malpy.claims.reaching import LISTER, trail_of
-from malpy.claims.stated.guessed_traps import EscapesUnmet, guessed_trap
-from malpy.claims.stated.questions import ask, without_a_game
-from malpy.claims.stated.unmet import MOST_STATES, Rounds, UnmetGraph, all_seatings
+from malpy.claims.reaching import LISTER, ask, ask_where, without_a_game
+from malpy.claims.stated.rounds import MOST_STATES, Rounds
 from malpy.claims.stated.void_rounds import trap_by_repetition
 from malpy.conditions.condition import Condition
 from malpy.model.game import Game
-from malpy.model.move import Move
 from malpy.model.position import Position
-from malpy.reach.answer import Verdict
 from malpy.search.breadth_first import breadth_first
-from malpy.search.playouts import set_ups
-from malpy.search.states import Packed, Path
+from malpy.search.cramped import cramped_after_escapes, position_of
+from malpy.search.states import Packed, StateSpace
 from malpy.search.tree import Tree
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
 _STATES_IN_A_LARGE_GAME = 50_000
+_GUESSES_A_TURN, _TURNS_IN_A_LARGE_GAME = 300, 100
+_COLOURINGS_TRIED = 20
+_SMALL_FUTURE = 1_000
 
 
 def can_always_be_met(context: Context, condition: Condition) -> Outcome:
-    anywhere = ask(context, f"not ({condition})", share=1 / 4)
-    if anywhere.verdict is Verdict.IMPOSSIBLE:
-        return without_a_game(context, anywhere)
-    ended = ask(context, f"(won or stuck) and not ({condition})", share=1 / 4)
-    if ended.game:
-        return _trapped(context, condition, ended.game)
-    doubt = None
-    if context.rules.repetition:
-        try:
-            if trail := trap_by_repetition(context, condition, trail_of(anywhere)):
-                return refuted(trail.game(), detail=message("stated.trapped_by_repetition"))
-        except UndecidedError as error:
-            doubt = unknown(error.message)
-    unmet = cache(partial(_escapes_unmet, context, condition))
-    if game := guessed_trap(context, condition, unmet, briefly=_is_small(context, context.players[0])):
+    unmet = ask_where(context, f"not ({condition})", share=1 / 4)
+    if unmet.certificate:
+        return without_a_game(unmet)
+    if game := ask_where(context, f"(won or stuck) and not ({condition})", share=1 / 4).game:
         return _trapped(context, condition, game)
-    outcome = _by_enumeration(context, condition, unmet)
-    return doubt if doubt and not outcome.games else outcome
+    doubt = None
+    try:
+        if context.rules.repetition and (game := trap_by_repetition(context, condition, unmet.game)):
+            return refuted(game, detail=message("stated.trapped_by_repetition"))
+    except UndecidedError as error:
+        doubt = unknown(error.message)
 
-
-def _is_small(context: Context, players: int) -> bool:
-    rules = context.rules
-    return comb(len(rules.layout.monkey_fields), rules.monkeys_placed(players)) <= MOST_STATES
-
-
-def _by_enumeration(context: Context, condition: Condition, unmet: EscapesUnmet) -> Outcome:
-    cases, open_counts = 0, set()
-    for seats in all_seatings(context, condition):
-        players = len(seats)
-        if not (escapes := unmet(players)):
-            continue
-        starts = (trail.position for trail in set_ups(context.rules, players, seats))
-        first = next(set_ups(context.rules, players, seats)).position
-        limit = MOST_STATES if _is_small(context, players) else _STATES_IN_A_LARGE_GAME
-        search = _TrapSearch(context, Rounds(first, context.rules, condition), limit, max(escapes))
-        if found := search.run(starts):
-            return _trapped(context, condition, Game(context.rules, *found))
-        cases += len(search.tree)
-        if len(search.tree) > limit:
-            open_counts.add(players)
-    if open_counts:
-        return unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
-    context.rely_on(LISTER)
-    return exhausted(context.scope(cases=cases))
-
-
-def _escapes_unmet(context: Context, condition: Condition, players: int) -> list[int]:
-    """After any other number of escapes, the condition is proved to hold."""
-    return [
-        escapes
-        for escapes in range(context.rules.monkeys_placed(players) + 1)
-        if ask(context, f"escapes == {escapes} and not ({condition})", players=players, share=1 / 20).verdict
-        is not Verdict.IMPOSSIBLE
-    ]
-
-
-class _TrapSearch:
-    """Goes through the states up to symmetry, and no further than `most_escapes`."""
-
-    def __init__(self, context: Context, rounds: Rounds, limit: int, most_escapes: int) -> None:
-        self.context, self.rounds, self.limit = context, rounds, limit
-        placed = context.rules.monkeys_placed(len(rounds.space.seats))
-        self._fewest_monkeys = placed - most_escapes
-        self._graph = UnmetGraph()
-        self._starts: dict[Packed, Position] = {}
-        self.tree: Tree[Packed] = Tree()
-
-    def run(self, starts: Iterable[Position]) -> tuple[Position, tuple[Move, ...]] | None:
-        """A start, and the moves from it to a trap. None if there is none among the first `limit` states."""
-        for _ in breadth_first(map(self._root, starts), self._following, self.tree):
-            self.context.check_time()
-            if len(self.tree) > self.limit:
-                break
-        traps = self._graph.traps()
-        nearest = next((state for state in self.tree.states() if state in traps), None)
-        return None if nearest is None else self._played(self.tree.path_to(nearest))
-
-    def _root(self, start: Position) -> Packed:
-        self.context.check_time()
-        root = self.rounds.representative(self.rounds.state_of(start))
-        self._starts.setdefault(root, start)
-        return root
-
-    def _following(self, state: Packed) -> list[Packed]:
-        rounds = self.rounds
-        afterwards = rounds.following(state)
-        inside = [
-            rounds.representative(each)
-            for each in afterwards
-            if rounds.space.monkeys(each).bit_count() >= self._fewest_monkeys
+    @cache
+    def escapes_unmet(players: int) -> list[int]:
+        """After any other number of escapes, the condition is proved to hold."""
+        part = context.with_players(players)
+        return [
+            escapes
+            for escapes in range(context.rules.monkeys_placed(players) + 1)
+            if not ask_where(part, f"escapes == {escapes} and not ({condition})", share=1 / 20).certificate
         ]
-        # A move to where the condition is known to hold shows that this state is no trap.
-        if len(inside) == len(afterwards) and not rounds.meets(state):
-            self._graph.following[state] = inside
-        return inside
 
-    def _played(self, representatives: Path) -> tuple[Position, tuple[Move, ...]]:
-        rounds, start = self.rounds, self._starts[representatives[0]]
-        path = [rounds.state_of(start)]
-        for wanted in representatives[1:]:
-            path.append(next(s for s in rounds.following(path[-1]) if rounds.representative(s) == wanted))
-        return start, rounds.space.moves(path)
+    if game := _guessed_trap(context, condition, escapes_unmet):
+        return _trapped(context, condition, game)
+    cases, open_counts = 0, set()
+    for seats in context.seatings(condition):
+        if escapes := escapes_unmet(len(seats)):
+            limit = MOST_STATES if _is_small(context, len(seats)) else _STATES_IN_A_LARGE_GAME
+            game, listed = _listed_trap(Rounds(context, seats, condition), limit, max(escapes))
+            if game:
+                return _trapped(context, condition, game)
+            cases += listed
+            open_counts |= {len(seats)} if listed > limit else set()
+    if open_counts:
+        return doubt or unknown(message("stated.too_many_states", counts=tuple(sorted(open_counts))))
+    context.rely_on(LISTER)
+    return doubt or exhausted(context.scope(cases=cases))
 
 
 def _trapped(context: Context, condition: Condition, game: Game) -> Outcome:
     """The refutation, with the certificate that nothing after the game's end meets the condition."""
-    onwards = ask(context, condition.text, start=game.end)
-    if onwards.verdict is not Verdict.IMPOSSIBLE:
-        return unknown(message("stated.trap_unconfirmed", position=game.end))
-    outcome = refuted(game, scope=context.scope(players=[game.players]), detail=message("stated.trapped"))
-    return replace(outcome, certificate=onwards.certificate)
+    if certificate := ask_where(context, condition.text, start=game.end).certificate:
+        return replace(refuted(game, detail=message("stated.trapped")), certificate=certificate)
+    return unknown(message("stated.trap_unconfirmed", position=game.end))
+
+
+def _is_small(context: Context, players: int) -> bool:
+    return comb(len(context.rules.layout.monkey_fields), context.rules.monkeys_placed(players)) <= MOST_STATES
+
+
+def _guessed_trap(
+    context: Context, condition: Condition, escapes_unmet: Callable[[int], list[int]]
+) -> Game | None:
+    """A trap in which the round cannot even end is most likely a board on which little can move."""
+    budget, chance, seatings = context.budget.share(1 / 2), Random(0), context.seatings(condition)
+    more_turns = 0 if _is_small(context, context.players[0]) else _TURNS_IN_A_LARGE_GAME
+    for seats in islice(cycle(seatings), len(seatings) + more_turns):
+        guesses = _cramped_traps(Rounds(context, seats, condition), escapes_unmet(len(seats)), chance)
+        for trap in islice(guesses, _GUESSES_A_TURN):
+            if budget.is_over:
+                return None
+            if trap and (game := ask(context, trap).game):
+                return game
+    return None
+
+
+def _cramped_traps(rounds: Rounds, escapes: list[int], chance: Random) -> Iterator[Position | None]:
+    """One item for each guess. No game need reach a trap that is found."""
+    seats = rounds.space.seats
+    face_down = StateSpace.of_set_ups(rounds.space.rules, len(seats), seats)
+
+    def is_trap(position: Position) -> bool:
+        """An ending that fails the condition would have been found already."""
+        future = breadth_first([rounds.space.state_of(position)], rounds.following, Tree())
+        return all(
+            n < _SMALL_FUTURE and not rounds.meets(each) and rounds.following(each)
+            for n, (_, each) in enumerate(future)
+        )
+
+    for state in cramped_after_escapes(face_down, escapes, chance):
+        painted = {face_down.painted_at_random(state, chance) for _ in range(_COLOURINGS_TRIED) if state}
+        positions = (position_of(face_down, each, chance.randint(1, len(seats))) for each in painted)
+        yield next(filter(is_trap, positions), None)
+
+
+def _listed_trap(rounds: Rounds, limit: int, most_escapes: int) -> tuple[Game | None, int]:
+    """A game to a trap among the first `limit` states up to symmetry, and how many were listed."""
+    space, tree = rounds.space, Tree[Packed]()
+    fewest_monkeys = space.rules.monkeys_placed(len(space.seats)) - most_escapes
+    doubtful: set[Packed] = set()
+    leading_to = defaultdict[Packed, list[Packed]](list)
+
+    def following(state: Packed) -> list[Packed]:
+        every = rounds.following(state)
+        inside = [rounds.least(each) for each in every if space.monkeys(each).bit_count() >= fewest_monkeys]
+        # A move to where the condition is known to hold shows that this state is no trap.
+        if len(inside) == len(every) and not rounds.meets(state):
+            doubtful.add(state)
+            for each in inside:
+                leading_to[each].append(state)
+        return inside
+
+    for _ in breadth_first(map(rounds.least, rounds.set_ups()), following, tree):
+        if len(tree) > limit:
+            break
+    can_get_out = breadth_first(leading_to.keys() - doubtful, lambda state: leading_to[state], Tree())
+    traps = doubtful.difference(state for _, state in can_get_out)
+    if (nearest := next(filter(traps.__contains__, tree.states()), None)) is None:
+        return None, len(tree)
+    path = tree.path_to(nearest)
+    for number in range(1, len(path)):  # each stands for the one of its images that a move leads to
+        path[number] = next(s for s in rounds.following(path[number - 1]) if rounds.least(s) == path[number])
+    return Game(space.rules, space.position(path[0]), space.moves(path)), len(tree)

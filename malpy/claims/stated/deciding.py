@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from malpy.checker.matches.residuals import as_condition
 from malpy.checker.statements import Statement
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, Outcome, Status, skipped
@@ -10,8 +11,6 @@ from malpy.claims.stated.always_can import can_always_be_met
 from malpy.claims.stated.eventually import is_met_eventually
 from malpy.claims.stated.invariants import can_arise, decided_here, holds_throughout
 from malpy.claims.stated.matches import can_always_be_met_in_a_match, is_met_in_every_round
-from malpy.conditions.condition import Condition
-from malpy.conditions.words import words_of
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
@@ -35,29 +34,20 @@ def decide(statement: Statement, context: Context) -> Outcome:
         case _:
             outcome = holds_throughout(context, statement)
     is_true = outcome.status in ((Status.WITNESSED,) if statement.form == "ever" else HOLDING)
-    if is_true and statement.form != "never" and condition.term.operator == "implies":
-        return replace(outcome, is_vacuous=_is_vacuous(context, statement, condition))
-    return outcome
+    is_vacuous = is_true and statement.form != "never" and _is_vacuous(context, statement)
+    scope = outcome.scope or context.scope(players=[game.players for game in outcome.games] or None)
+    return replace(outcome, scope=scope, is_vacuous=is_vacuous)
 
 
-def _is_vacuous(context: Context, statement: Statement, condition: Condition) -> bool:
-    """Whether the A of `A implies B` is shown never to hold. Nothing of the claim's own proof rests on it."""
+def _is_vacuous(context: Context, statement: Statement) -> bool:
+    """Whether it is `A implies B`, and A is shown never to hold. No part of its proof rests on this."""
+    condition = statement.condition(context.rules)
+    form = "each_move" if statement.form == "each_move" else "always"
+    if condition.term.operator != "implies":
+        return False
     # The premise must be looked for at every moment that the whole claim sees.
     moments = " and (placing or not placing)" if condition.sees_placement else ""
-    denial = Statement(
-        "each_move" if statement.form == "each_move" else "always", f"not (({_premise(condition)}){moments})"
-    )
+    denial = f"not (({as_condition(condition.term.operands[0])}){moments})"
     with suppress(UndecidedError):
-        return decided_here(context.apart(_SECONDS_FOR_A_PREMISE), denial).status is Status.PROVED
+        return decided_here(context.apart(_SECONDS_FOR_A_PREMISE), Statement(form, denial)).status in HOLDING
     return False
-
-
-def _premise(condition: Condition) -> str:
-    """The text before the weakest `implies`, less the brackets that enclose the whole condition."""
-    depth, places = 0, []
-    for word in words_of(condition.text):
-        depth += (word.text == "(") - (word.text == ")")
-        if word.text == "implies":
-            places.append((depth, word.start))
-    depth, end = min(places)
-    return condition.text[:end].replace("(", "", depth).strip()

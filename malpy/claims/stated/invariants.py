@@ -1,64 +1,71 @@
 """`always`, `never`, `each_move` and `ever`: claims that one position, or one move, can settle."""
 
-from functools import partial
+import random
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import pairwise
 
 from malpy.checker.statements import Statement
 from malpy.claims.context import Context
 from malpy.claims.every_radius import widened
-from malpy.claims.induction import by_induction
-from malpy.claims.outcome import Outcome, Status, refuted, unknown, witnessed
-from malpy.claims.reaching import HINTS, LISTER
-from malpy.claims.refutations import for_each_count, made_short
-from malpy.claims.stated.questions import ask, without_a_game
-from malpy.claims.trails import sampled_matches
-from malpy.conditions.condition import Condition
+from malpy.claims.outcome import Outcome, Status, refuted, witnessed
+from malpy.claims.reaching import HINTS, LISTER, ask_where, without_a_game
+from malpy.claims.refuting import for_each_count, made_short
+from malpy.claims.stated.induction import by_induction
+from malpy.conditions.condition import Condition, Sort
 from malpy.conditions.reading import read_condition
 from malpy.model.evaluation import holds, holds_across, holds_in_match, step_meeting
 from malpy.model.game import Game
+from malpy.model.match import Match
+from malpy.model.placement import draw_leaders
 from malpy.model.round import Round
-from malpy.reach.answer import Answer, Verdict
+from malpy.model.rules import Rules
 from malpy.search.playouts import Trail
-from malpy.support.messages import Message, message
+from malpy.support.messages import message
+
+_STEPS_OF_A_ROUND, _STEPS_OF_A_MATCH = 50, 200
 
 
 def holds_throughout(context: Context, statement: Statement) -> Outcome:
     """By induction, or else as a question. A proof is then tried for every radius."""
     outcome = for_each_count(context, partial(decided_here, statement=statement))
     condition = _kept(context, statement)
-    if condition.is_about_matches or outcome.certificate:
-        return outcome
-    return widened(
-        context, outcome, partial(_holds_on_any_board, context, condition, statement.form == "each_move")
-    )
+
+    def holds_on_any_board() -> bool:
+        from malpy.claims.token_induction import is_kept_on_any_board  # it loads Z3
+
+        return is_kept_on_any_board(context, condition, of_moves=statement.form == "each_move")
+
+    if not outcome.certificate:
+        return widened(context, outcome, holds_on_any_board)
+    reads_the_board = condition.sees_placement or any(p.sort is Sort.SET for p in condition.term.parts())
+    if condition.is_about_matches and not (outcome.certificate.rounds or reads_the_board):
+        # The walk over the score let every round end in any way, so it has used nothing of this board.
+        return replace(outcome, scope=context.scope(every_radius=True))
+    return outcome
 
 
 def decided_here(context: Context, statement: Statement) -> Outcome:
     """For the board in force."""
     condition, of_moves = _kept(context, statement), statement.form == "each_move"
-    outcome = unknown(message("stated.undecided"))
-    if not condition.is_about_matches:
-        outcome = by_induction(context, condition, of_moves=of_moves)
-    if outcome.status is not Status.PROVED:
-        found = _answered(context, statement.sought, statement.shortest)
-        if found.game:
-            return _refutation(context, statement, found)
-        if found.verdict is Verdict.IMPOSSIBLE or found.cause:
-            outcome = without_a_game(context, found)
+    outcome = None if condition.is_about_matches else by_induction(context, condition, of_moves=of_moves)
+    if not outcome or outcome.status is not Status.PROVED:
+        asked = _asked(context, statement)
+        if asked.game:
+            return _refutation(context, statement, asked)
+        outcome = outcome if outcome and not asked.certificate else asked
     # A few games are played too, so that a formula which says something else than the model is noticed.
     broken = _broken_in_play(context, condition, of_moves) if outcome.status is Status.PROVED else None
     return refuted(broken) if broken else outcome
 
 
 def can_arise(context: Context, statement: Statement) -> Outcome:
-    found = _answered(context, statement.text, statement.shortest)
-    if game := found.game:
-        scope = context.scope(players=[game.players], depth=len(game.moves))
-        return witnessed(
-            game, scope=scope, shortest=found.shortest, detail=_if_not_shortest(statement, found)
-        )
-    if found.verdict is Verdict.IMPOSSIBLE or statement.condition(context.rules).is_about_matches:
-        return without_a_game(context, found)
-    return by_induction(context, _kept(context, statement), of_moves=False)
+    outcome, condition = _asked(context, statement), _kept(context, statement)
+    if game := outcome.game:
+        return replace(outcome, scope=context.scope(players=[game.players], depth=len(game.moves)))
+    if outcome.certificate or condition.is_about_matches:
+        return outcome
+    return by_induction(context, condition, of_moves=False)
 
 
 def _kept(context: Context, statement: Statement) -> Condition:
@@ -68,57 +75,60 @@ def _kept(context: Context, statement: Statement) -> Condition:
     return statement.condition(context.rules)
 
 
-def _answered(context: Context, where: str, shortest: bool) -> Answer:
-    if shortest:
+def _asked(context: Context, statement: Statement) -> Outcome:
+    """Witnessed, if there is a game to what the statement seeks."""
+    found = None
+    if statement.shortest:
         share = min(0.5, context.seconds_for_a_minimum / max(context.seconds_left, 1))
-        found = ask(context, where, share=share, shortest=True)
-        if found.shortest:
-            context.rely_on(LISTER, HINTS)
-        if found.verdict is not Verdict.UNKNOWN:
-            return found
-    return ask(context, where)
-
-
-def _if_not_shortest(statement: Statement, found: Answer) -> Message | None:
+        found = ask_where(context, statement.sought, share=share, shortest=True)
+    if not (found and (found.game or found.certificate)):
+        found = ask_where(context, statement.sought)
+    if not found.game:
+        return without_a_game(found)
+    if found.shortest:
+        context.rely_on(LISTER, HINTS)
     is_unproved = statement.shortest and not found.shortest
-    return message("find.not_shortest", bound=found.lower_bound or 0) if is_unproved else None
+    detail = message("find.not_shortest", bound=found.lower_bound or 0) if is_unproved else None
+    return witnessed(found.game, shortest=found.shortest, detail=detail)
 
 
-def _refutation(context: Context, statement: Statement, found: Answer) -> Outcome:
-    rules, game, condition = context.rules, found.game, _kept(context, statement)
-    assert game
+def _refutation(context: Context, statement: Statement, asked: Outcome) -> Outcome:
+    rules, game, condition = context.rules, asked.games[0], _kept(context, statement)
     if statement.form == "each_move":
-        following = step_meeting(
-            read_condition(statement.sought, rules, allow_next=True, allow_match=True), game.match
-        )
+        sought = read_condition(statement.sought, rules, allow_next=True, allow_match=True)
+        following = step_meeting(sought, game.match)
         assert following
         game = Game.of(following)
-    outcome = refuted(game, shortest=found.shortest, detail=_if_not_shortest(statement, found))
+    outcome = replace(asked, status=Status.REFUTED, games=(game,))
+    if condition.is_about_matches:
+        return outcome
 
     def is_kept(trail: Trail) -> bool:
         if statement.form == "each_move":
             return not trail.earlier or holds_across(condition, trail.earlier.position, trail.position, rules)
         return holds(condition, trail.position, rules)
 
-    return (
-        outcome
-        if condition.is_about_matches
-        else made_short(context, outcome, is_kept, names_colours=bool(condition.colours))
-    )
+    return made_short(context, outcome, is_kept, names_colours=bool(condition.colours))
 
 
-def _broken_in_play(context: Context, condition: Condition, of_moves: bool) -> Game | None:
-    for before, now in sampled_matches(context, whole=condition.is_about_matches):
-        judged = before if of_moves else now
-        is_seen = judged and (condition.sees_placement or isinstance(judged.stage, Round))
-        if of_moves and not condition.sees_placement and not isinstance(now.stage, Round):
-            continue
-        if judged and is_seen and not holds_in_match(condition, judged, now if of_moves else None):
-            return Game.of(now)
+def _broken_in_play(context: Context, condition: Condition, of_moves: bool) -> Match | None:
+    def is_seen(match: Match) -> bool:
+        return condition.sees_placement or isinstance(match.stage, Round)
+
+    steps = _STEPS_OF_A_MATCH if condition.is_about_matches else _STEPS_OF_A_ROUND
+    for players in context.players:
+        for now, following in pairwise(_random_match(context.rules, players, steps)):
+            is_judged = is_seen(now) and (is_seen(following) or not of_moves)
+            if is_judged and not holds_in_match(condition, now, following):
+                return following if of_moves else now
     return None
 
 
-def _holds_on_any_board(context: Context, condition: Condition, of_moves: bool) -> bool:
-    from malpy.claims.token_induction import is_kept_on_any_board  # it loads Z3
-
-    return is_kept_on_any_board(context, condition, of_moves=of_moves)
+@lru_cache(maxsize=10)
+def _random_match(rules: Rules, players: int, most_steps: int) -> list[Match]:
+    """Its first moments. The claims of one worker share them."""
+    chance, moments = random.Random(0), [Match.begin(rules, draw_leaders(players, players))]
+    while len(moments) <= most_steps and not moments[-1].champion():
+        steps = moments[-1].legal_steps()
+        moments.append(moments[-1].play(chance.choice(steps)) if steps else moments[-1].next_round())
+    return moments

@@ -12,9 +12,9 @@ from malpy.checker.matches.walk import MOST_ROUNDS, MatchWalk
 from malpy.checker.question import Question
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, Outcome, Status, exhausted, proved, refuted
+from malpy.claims.reaching import ask_where, checked_answer, without_a_game
 from malpy.claims.stated.always_can import can_always_be_met
 from malpy.claims.stated.eventually import is_met_eventually
-from malpy.claims.stated.questions import ask, checked_answer, without_a_game
 from malpy.conditions.condition import Condition
 from malpy.conditions.term import Sort, Term
 from malpy.model.evaluation import is_met_in
@@ -157,9 +157,8 @@ def can_always_be_met_in_a_match(context: Context, condition: Condition) -> Outc
 
     A placement always completes, so it has a trap only if the round after it has one.
     """
-    anywhere = ask(context, f"not ({condition})", share=1 / 4)
-    if anywhere.verdict is Verdict.IMPOSSIBLE:
-        return without_a_game(context, anywhere)
+    if (unmet := ask_where(context, f"not ({condition})", share=1 / 4)).certificate:
+        return without_a_game(unmet)
     matches, rules, outlooks = _Matches(context, condition), context.rules, {}
 
     def can_meet_it(standing: Standing) -> bool:

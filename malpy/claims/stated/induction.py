@@ -7,7 +7,6 @@ from malpy.board.tokens import Token
 from malpy.claims.context import Context
 from malpy.claims.outcome import FailedStep, Outcome, proved, unknown
 from malpy.claims.reaching import COUNTING, HINTS
-from malpy.claims.stated.unmet import all_seatings
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import Truth, at_most, count
 from malpy.model.position import Seats
@@ -30,7 +29,7 @@ def by_induction(context: Context, condition: Condition, *, of_moves: bool) -> O
     """
     needs = set() if of_moves else {"placement_always_completes"}
     with suppress(UndecidedError), context.solver.within(context.budget.share(1 / 3), _SECONDS_FOR_A_STEP):
-        for seats in all_seatings(context, condition):
+        for seats in context.seatings(condition):
             if step := _failure(context, condition, seats, needs, of_moves=of_moves):
                 return replace(
                     unknown(message("claims.not_inductive", counts=(len(seats),))), failed_step=step
