@@ -6,7 +6,6 @@ from functools import reduce
 from itertools import accumulate
 
 from malpy.board.tokens import Token
-from malpy.model.face_down_record import face_down
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.moving import after
@@ -134,7 +133,7 @@ class Game:
     @property
     def face_down_record(self) -> str:
         """The record as a table would write it, with each colour shown only as its monkey escapes."""
-        return str(face_down(Record(self.rules, self._rounds)))
+        return str(Record(self.rules, self._rounds).face_down())
 
     def to_json(self) -> dict[str, object]:
         moves = [str(move) for move in self.moves]

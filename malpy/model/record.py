@@ -2,19 +2,47 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
 
-from malpy.board.tokens import Token
-from malpy.model.move import Place
+from malpy.board.field import Field
+from malpy.board.tokens import COLOURS, Token
+from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.own_rule_lines import as_line
 from malpy.model.position import Pattern, Seats
-from malpy.model.recorded_step import Mover, RecordedStep
 from malpy.model.rules import Rules
+from malpy.support.errors import InputError
 from malpy.support.formats import RECORD
-from malpy.support.messages import Message
-
-__all__ = ["Record", "RecordedRound", "RecordedStep"]
+from malpy.support.messages import Message, message
 
 _STEPS_A_LINE = 12
+
+
+class Name(NamedTuple):
+    """What a record calls a player."""
+
+    text: str
+
+
+Mover = Token | int | Name  # by colour, by seat or by name
+
+
+class RecordedStep(NamedTuple):
+    """`shown` is the colour that an escaping monkey turned out to have.
+
+    `mover` is who the text says made the step, and `number` how it numbers the step.
+    """
+
+    action: Place | Move
+    line: int = 0
+    shown: Token | None = None
+    mover: Mover | None = None
+    number: int | None = None
+
+    def __str__(self) -> str:
+        if self.shown and isinstance(self.action, Escape):
+            return str(self.action).replace("-out", f"-out={self.shown}")
+        return str(self.action)
 
 
 @dataclass(frozen=True)
@@ -36,12 +64,26 @@ class RecordedRound:
         yield " ".join(["round", *(f"{word}={value}" for word, value in words.items() if value)])
         if self.start:
             yield str(replace(self.start, seats_given=False) if self.seats else self.start)
-        first_move = next(
-            (n for n, s in enumerate(self.steps) if not isinstance(s.action, Place)), len(self.steps)
-        )
-        for steps in (self.steps[:first_move], self.steps[first_move:]):
+        for _, part in groupby(self.steps, lambda step: isinstance(step.action, Place)):
+            steps = list(map(str, part))
             for at in range(0, len(steps), _STEPS_A_LINE):
-                yield " ".join(map(str, steps[at : at + _STEPS_A_LINE]))
+                yield " ".join(steps[at : at + _STEPS_A_LINE])
+
+    def face_down(self) -> "RecordedRound":
+        standing: dict[Field, Token | None] = dict(self.start.board) if self.start else {}
+        steps = []
+        for step in self.steps:
+            action = step.action
+            if isinstance(action, Place):
+                standing[action.field] = action.colour
+                step = step._replace(action=Place(Token.FACE_DOWN, action.field))
+            elif isinstance(action, Jump):
+                standing[action.landing] = standing.pop(action.origin, None)
+            elif isinstance(action, Escape) and (colour := standing.pop(action.origin, None)) in COLOURS:
+                step = step._replace(shown=colour)
+            steps.append(step)
+        start = self.start and replace(self.start, board=self.start.board.face_down())
+        return replace(self, start=start, steps=tuple(steps))
 
 
 @dataclass(frozen=True)
@@ -57,6 +99,12 @@ class Record:
         """Whether it places a monkey face down, or shows a colour on an escape."""
         steps = (step for played in self.rounds for step in played.steps)
         return any(step.shown or getattr(step.action, "colour", None) is Token.FACE_DOWN for step in steps)
+
+    def face_down(self) -> "Record":
+        """As a table would write it: monkeys placed face down, and each colour shown on its escape."""
+        if self.rules.needs_colours:
+            raise InputError(message("rule_files.no_face_down"))
+        return replace(self, rounds=tuple(played.face_down() for played in self.rounds))
 
     def __str__(self) -> str:
         header = [RECORD.stamp, f"rules {self.rules}", *map(as_line, self.rules.own_rules)]

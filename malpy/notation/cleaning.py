@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from malpy.notation.mentions import topic_of
@@ -23,6 +24,7 @@ _AS_LATIN = {"\u0430": "a", "\u0432": "b", "\u0441": "c", "\u0435": "e"}
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+")
 _QUOTE = re.compile("[\"'`„“”‚‘’«»]+")
 _MARGIN = re.compile(r"(?:[>*-] )+")
+_CLEAN = re.compile(r"[a-z0-9][a-z0-9.@+-]*+(?: [a-z0-9.@+-]++)*+")
 _WIDE_GAP = re.compile("    +")
 _NOTHING = re.compile(rf"""(?:[\n ,;>"']++|{COMMENT})*+""")
 _PROMPT = r"(?:\S.{0,80})?[$>%] (?:.*\| *)?\S*malpy(?:\.exe)? [a-z-]"
@@ -51,6 +53,13 @@ class TextLine(NamedTuple):
             return error
         return error.at(message("input.line", line=self.number))
 
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.blame(error) from None
+
     def skipped(self) -> Message:
         return message("notation.skipped", line=self.number or 1, given=self.quoted)
 
@@ -66,6 +75,8 @@ def is_fence(line: str) -> bool:
 
 def content(line: str) -> str:
     """A tidy line in lower case, without its comment, quotes, bullet, or a spreadsheet's empty cells."""
+    if _CLEAN.fullmatch(line):  # as nearly all lines of a long record are
+        return line
     line = line.strip(" ,;>")
     if _OWN_RULE.match(line):
         return OWN_RULE_LINE

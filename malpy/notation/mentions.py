@@ -8,12 +8,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from malpy.notation.vocabulary import (
-    PLAYERS,
-    RESULT,
-    seat_pattern,
-    with_stand_ins,
-)
+from malpy.notation.vocabulary import COLOUR, ORDINAL, PLAYERS, VALUES, seat_pattern
 from malpy.support.text import without_diacritics
 
 Topic = Literal["field", "players", "turn", "last", "seats"]
@@ -73,13 +68,34 @@ _PLAY = (
     r"|sko[ck]\w*|skacz\w*|przesk\w+|ucie\w+|s?pas(?:uj\w+|owal\w*)?|las\w?|cof\w+|pomylk\w|blad|siw\w+"
     r"|partia|runda)\b"
 )
+_RESULT = (
+    r"\b(?:w[io]ns?|winner|winning|victory|loses|lost|resign\w*|gave up|gives up|draw"
+    r"|wygr\w+|zwyci\w+|przegr\w+|podda\w+|remis)\b"
+)
+# With one of these a line may say the opposite of what it names, or offer a choice.
+HEDGE = (
+    r"\b(?:not?|never|cannot|(?:is|was|are|were|did|does|do|ca|could|would|should|wo)nt|n?or|n?either|than"
+    r"|least|most|max\w*|min|minimum|up to|over|under|unless|except|without|instead|maybe|perhaps"
+    r"|other|of the|nie|nigdy|albo|lub|ani|niz|najmniej|najwyzej|przynajmniej|maks\w*|ponad"
+    r"|oprocz|poza|bez|zamiast|chyba|moze|pozostal\w+)\b"
+)
+_SIDE_LINE = (
+    r"\b(?:variations?|var|(?:side|main) ?lines?|altern\w+|analy[sz]\w+|instead|otherwise|suppose|could|would"
+    r"|what if|correction|wariant\w*|lini[ae]|analiz\w+|zamiast|inaczej|gdyby|poprawka)\b"
+)
+_NOT_PLAYED = (
+    rf"{_SIDE_LINE}|\b(?:also|else|try|tried|options?|idea|example|plan|hint|opcja|przyklad|mozna)\b|"
+    r"\b(?:last|previous|after|before|if|better|worse|best|alt|threat\w*|undo\w*|back|cancel\w*"
+    r"|illegal|ban|banned|barred|avoid|ostatni\w*|poprzedni\w*|po|przed|jesli|lepiej|lepsz\w+|grozi|cof\w+"
+    r"|anul\w+|zakaz\w*|niedozwolony)\b"
+)
 
 
 @lru_cache(maxsize=256)
 def topic_of(text: str) -> Topic | None:
     """What a cleaned line names that could change an answer."""
     typed = without_diacritics(text)
-    text = with_stand_ins(typed)
+    text = _with_stand_ins(typed)
     if re.search(_FIELD, text):
         return "field"
     text = re.sub(_CLOCK_OR_DATE, " ", text)
@@ -90,6 +106,12 @@ def topic_of(text: str) -> Topic | None:
     if re.search(_LAST, text):
         return "last"
     return "seats" if re.search(_SEATS, text) else None
+
+
+def _with_stand_ins(text: str) -> str:
+    """Each colour as "red", each place in order as "2nd", and each number in words as digits."""
+    text = re.sub(rf"\b(?:({COLOUR})|{ORDINAL})", lambda found: "red" if found[1] else "2nd", text)
+    return re.sub(r"\b([a-z]+?)(?=s?\b|osobow)", lambda found: str(VALUES.get(found[1], found[1])), text)
 
 
 def _names_a_count(text: str) -> bool:
@@ -116,9 +138,20 @@ def is_sentence(text: str) -> bool:
 
 def is_result(text: str) -> bool:
     """Whether the line says who has won or lost."""
-    return bool(re.search(RESULT, without_diacritics(text)))
+    return bool(re.search(_RESULT, without_diacritics(text)))
 
 
 def tells_of_play(text: str) -> bool:
     """Whether, between two moves, the line may mean a move of its own, or take one back."""
     return bool(re.search(_PLAY, without_diacritics(text)))
+
+
+def is_doubtful(text: str) -> bool:
+    """Whether a move beside this text, which has no diacritics, may be one that was not played."""
+    return bool(re.search(f"{HEDGE}|{_NOT_PLAYED}", text))
+
+
+def opens_a_side_line(text: str) -> bool:
+    """Whether moves beneath this line may be ones that were only thought about."""
+    text = without_diacritics(text)
+    return is_doubtful(text) if text.endswith(":") else bool(re.search(_SIDE_LINE, text))

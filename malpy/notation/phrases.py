@@ -8,17 +8,9 @@ from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 
 from malpy.notation.cleaning import TextLine
-from malpy.notation.told_moves import as_notation
-from malpy.notation.vocabulary import (
-    COLOUR,
-    HEDGE,
-    NUMBER,
-    ORDINAL,
-    PLAYERS,
-    SEAT,
-    colour_in,
-    number_in,
-)
+from malpy.notation.mentions import HEDGE
+from malpy.notation.moves import as_notation
+from malpy.notation.vocabulary import COLOUR, NUMBER, ORDINAL, PLAYERS, SEAT, colour_in, number_in
 from malpy.support.text import without_diacritics
 
 _IS = r"(?: *[:=,;|-] *| +(?:is|was|to|byl[ao]?) +| *)"

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 
 from malpy.board.layout import Layout
-from malpy.notation.addresses import with_addresses_read
 from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines
 from malpy.notation.mentions import topic_of
-from malpy.notation.moves import MENTION, begins_with_a_step, told_steps
-from malpy.notation.pasted_results import HEADER, without_commentary
+from malpy.notation.moves import MENTION, first_step, told_steps
+from malpy.notation.pasted import HEADER, with_addresses_read, without_commentary
 from malpy.notation.phrases import with_labels_joined, with_plain_words
 from malpy.notation.positions import POSITION_LIMIT
-from malpy.notation.rule_mentions import mentions_rules
-from malpy.notation.typed_positions import LineKind, kind_of
+from malpy.notation.stated_rules import mentions_rules
+from malpy.notation.typed_positions import OF_A_BOARD, LineKind, kind_of
 from malpy.support.errors import InputError
 from malpy.support.text import tidy
 
@@ -61,10 +60,10 @@ def _from_the_header(lines: Iterator[TextLine], layout: Layout) -> Iterator[Text
             return chain([line], (each for each in opening if _bears_on_play(each, layout, has_board)), lines)
         opening.append(line)
         size += len(line.text)
-        step = begins_with_a_step(line.text) or ""
+        step = first_step(line.text)
         if size > POSITION_LIMIT or "@" in step or (has_board and (step or _tells_a_move(line, layout))):
             break
-        if kind_of(line.text, layout) in (LineKind.BOARD, LineKind.ROW, LineKind.LIST):
+        if kind_of(line.text, layout) in OF_A_BOARD:
             has_board = True
             if FIRST_MOVE.search(line.text):
                 break

@@ -12,7 +12,7 @@ from malpy.notation.cleaning import COMMENT, Note, TextLine, content, content_li
 from malpy.notation.lists import looks_like_a_list
 from malpy.notation.mentions import topic_of
 from malpy.notation.phrases import with_plain_words, word_labelled
-from malpy.notation.rule_mentions import describes, is_set_so, mentions_rules, require_true_of
+from malpy.notation.stated_rules import describes, mentions_rules, require_true_of, value_of_setting
 from malpy.notation.vocabulary import COLOUR, FIELD, SEAT
 from malpy.notation.words import WORD
 from malpy.support.errors import InputError
@@ -224,7 +224,7 @@ def _words_in_column(name: str, word: str | None, said: str, rules: Rules) -> st
             raise InputError(message(f"notation.bad_{word}", given=excerpt(said), players=6))
         return typed
     if setting in specification.settings() and setting != "board":
-        if not is_set_so(rules, setting, said):
+        if (value := value_of_setting(setting, said)) is None or value != rules.settings()[setting]:
             raise InputError(message("notation.option_column", **facts))
     elif _OPTION_COLUMN.fullmatch(label) or (mentions_rules(label) and not describes(said, rules)):
         raise InputError(message("notation.option_column", **facts))

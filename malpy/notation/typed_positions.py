@@ -9,17 +9,16 @@ from typing import NamedTuple
 from malpy.board.layout import Layout
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
-from malpy.notation.addresses import with_addresses_read
 from malpy.notation.cleaning import Note, TextLine, content_lines
 from malpy.notation.footer import rules_in_footer
 from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
 from malpy.notation.mentions import is_sentence
-from malpy.notation.moves import STEP, begins_with_a_step
-from malpy.notation.pasted_results import HEADER, without_commentary
+from malpy.notation.moves import STEP, first_step
+from malpy.notation.pasted import HEADER, with_addresses_read, without_commentary
 from malpy.notation.phrases import with_labels_joined, with_plain_words
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
-from malpy.notation.rule_mentions import require_true_of
-from malpy.notation.words import NAMES, WORD, Words, ends_in_a_setting
+from malpy.notation.stated_rules import ends_in_a_setting, require_true_of
+from malpy.notation.words import NAMES, WORD, Words
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, excerpt, message
 
@@ -35,6 +34,9 @@ class LineKind(Enum):
     LIST = auto()
     WORDS = auto()
     PROSE = auto()
+
+
+OF_A_BOARD = (LineKind.BOARD, LineKind.ROW, LineKind.LIST)
 
 
 class _Part(NamedTuple):
@@ -95,10 +97,8 @@ def pattern_from(lines: Iterable[TextLine], words: Words, note: Note) -> Pattern
     for line in lines:
         text = with_plain_words(line.text)
         kind = kind_of(text, words.layout, parts[-1].kind if parts else None)
-        try:
+        with line.blamed():
             gave_words = _take_words(text, kind, words)
-        except InputError as error:
-            raise line.blame(error) from None
         parts.append(_Part(kind, line._replace(text=_without_words(text)), gave_words))
     words.require_seated_mover()
     first = None
@@ -125,7 +125,7 @@ def _take_words(text: str, kind: LineKind, words: Words) -> bool:
         raise InputError(message("notation.record_here"))
     if "#" in text:
         return False
-    if kind is LineKind.PROSE and (step := begins_with_a_step(text)):
+    if kind is LineKind.PROSE and (step := first_step(text)):
         raise InputError(message("notation.moves_in_position", given=step))
     aside = kind is LineKind.PROSE and is_sentence(_without_words(text))
     found = [(name, value) for name, value in WORD.findall(text) if name in NAMES or not aside]

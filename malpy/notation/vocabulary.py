@@ -38,7 +38,7 @@ _ORDINAL_STEMS = {
     6: ("sixth", "szost"),
     7: ("seventh", "siodm"),
 }
-_VALUES = {word: value for value, words in _CARDINALS.items() for word in words.split()}
+VALUES = {word: value for value, words in _CARDINALS.items() for word in words.split()}
 _ADJECTIVE_ENDING = "(?:i?ego|i?ej|i?emu|[yi]ch|[yi]m|i?[ae]|[yi])"
 
 
@@ -49,9 +49,8 @@ def _adjectives(stems: list[tuple[str, str]]) -> str:
 
 FIELD = r"[a-z][0-9]{1,9}(?![0-9])"
 COLOUR = _adjectives(list(_COLOUR_STEMS.values()))
-NUMBER = rf"(?:[0-9]{{1,2}}(?![0-9])|{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
+NUMBER = rf"(?:[0-9]{{1,2}}(?![0-9])|{'|'.join(sorted(VALUES, key=len, reverse=True))})"
 ORDINAL = rf"(?:[0-9](?:st|nd|rd|th)\b|{_adjectives(list(_ORDINAL_STEMS.values()))})"
-ONE_PLAYER = r"(?:players?|seat|gracz(?:a|owi)?|miejsce)"
 PLAYERS = r"(?:players|gracz(?:y|e|ach|ami|om)|people|persons|osob(?:y|ach|ami)?|uczestni(?:cy|kow))"
 
 
@@ -59,22 +58,11 @@ def seat_pattern(number: str, ordinal: str) -> str:
     return (
         rf"(?:(?:player|seat|gracz(?:a|owi)?|miejsce) ?(?:no\.? |nr\.? |number |numer )?"
         rf"(?:{ordinal}|{number}s?\b)"
-        rf"|(?:{ordinal} {ONE_PLAYER}|[0-9]\.? gracza?|p[1-6]s?)\b)"
+        rf"|(?:{ordinal} (?:players?|seat|gracz(?:a|owi)?|miejsce)|[0-9]\.? gracza?|p[1-6]s?)\b)"
     )
 
 
 SEAT = seat_pattern(NUMBER, ORDINAL)
-RESULT = (
-    r"\b(?:w[io]ns?|winner|winning|victory|loses|lost|resign\w*|gave up|gives up|draw"
-    r"|wygr\w+|zwyci\w+|przegr\w+|podda\w+|remis)\b"
-)
-# With one of these a line may say the opposite of what it names, or offer a choice.
-HEDGE = (
-    r"\b(?:not?|never|cannot|(?:is|was|are|were|did|does|do|ca|could|would|should|wo)nt|n?or|n?either|than"
-    r"|least|most|max\w*|min|minimum|up to|over|under|unless|except|without|instead|maybe|perhaps"
-    r"|other|of the|nie|nigdy|albo|lub|ani|niz|najmniej|najwyzej|przynajmniej|maks\w*|ponad"
-    r"|oprocz|poza|bez|zamiast|chyba|moze|pozostal\w+)\b"
-)
 
 
 def colour_in(text: str) -> Token | None:
@@ -91,10 +79,4 @@ def number_in(text: str) -> int | None:
     digits, ordinal, cardinal = found.groups()
     if ordinal:
         return next(value for value, stems in _ORDINAL_STEMS.items() if ordinal.startswith(stems))
-    return int(digits) if digits else _VALUES[cardinal]
-
-
-def with_stand_ins(text: str) -> str:
-    """Each colour as "red", each place in order as "2nd", and each number in words as digits."""
-    text = re.sub(rf"\b(?:({COLOUR})|{ORDINAL})", lambda found: "red" if found[1] else "2nd", text)
-    return re.sub(r"\b([a-z]+?)(?=s?\b|osobow)", lambda found: str(_VALUES.get(found[1], found[1])), text)
+    return int(digits) if digits else VALUES[cardinal]

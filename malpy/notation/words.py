@@ -12,7 +12,6 @@ from malpy.model.move import Escape, Jump
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Last, Pattern, Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS
-from malpy.model.settings import checked
 from malpy.notation.vocabulary import FIELD
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.files import located
@@ -24,22 +23,6 @@ _VALUE = rf"{FIELD} ?(?:->|[-→]) ?{FIELD}(?![^\s,;.:)\]])|[^\s,;.:)\]]*+(?:[.:
 _LIKE_OURS = rf"(?:[0-9]++|[rybgpw]{{2,6}}|none|out|pass|{FIELD}\S*+)(?:[\s,;]|$)"
 _COLON = rf"(?:{'|'.join(f'(?<={name})' for name in NAMES)}):(?= *+{_LIKE_OURS})"
 WORD = re.compile(rf"(?<!\w)(\w++) *+(?:=(?!>)|{_COLON}) *+({_VALUE})")
-
-
-def ends_in_a_setting(text: str) -> bool:
-    """`greys 3` or `rules wide undo_ban: off`: meant as a setting, so it must not pass as a title."""
-    *before, name, value = ["", "", *re.findall(r"[\w-]+", text[:200])]
-    setting = specification.settings().get(name.replace("-", "_"))
-    before = [word for word in before if word]
-    if setting is None or (before and before[0] not in ("rules", "zasady", *specification.settings())):
-        return False
-    if before == ["crazy"]:  # "Crazy Monkeys 2"
-        return False
-    try:
-        checked(setting, value)
-    except InputError:
-        return False
-    return True
 
 
 @dataclass

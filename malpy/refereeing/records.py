@@ -12,8 +12,7 @@ from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Seats
-from malpy.model.record import Record, RecordedRound, RecordedStep
-from malpy.model.recorded_step import Mover, Name
+from malpy.model.record import Mover, Name, Record, RecordedRound
 from malpy.model.round import Round, State
 from malpy.refereeing.draws import likely_draws
 from malpy.refereeing.steps import play_step
@@ -37,16 +36,66 @@ class Refusal:
     shown: Token | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ruling:
-    """The match as far as the record is legal; None if not even its seats are.
+    """A record played with one `draw` of the first round's seats, as far as it is legal.
 
-    `draw` has the seats of the first round, as the record gives them or as they fit it best.
+    `match` is None if not even its seats are. `error` says why it cannot be a record of these players.
     """
 
-    match: Match | None
-    refusal: Refusal | None
+    record: Record
     draw: Seats
+    match: Match | None = None
+    refusal: Refusal | None = None
+    error: InputError | None = None
+    steps_made: int = 0
+    _colour_of: dict[Name, Token] = field(default_factory=dict)
+
+    def fit(self) -> tuple[int, bool, bool]:
+        """How many steps it made, whether its names fit, and whether the colours placed are all in play."""
+        placed = {s.action.colour for s in self.record.rounds[0].steps if isinstance(s.action, Place)}
+        in_play = {*self.record.rules.colours(self.draw), Token.FACE_DOWN}
+        return self.steps_made, not self.error, placed <= in_play
+
+    def play(self, progress: Progress | None) -> Refusal | None:
+        rules, total = self.record.rules, sum(len(played.steps) for played in self.record.rounds)
+        for played in self.record.rounds:
+            try:
+                match = _later_round(played, self.match) if self.match else Match.begin(rules, self.draw)
+            except IllegalMoveError as error:
+                return Refusal(played.line, None, (error.reason,))
+            with located(_line(played.line)):
+                self.match = match = _resumed(match, played.start) if played.start else match
+            # How the position came about is not judged here, but its tokens must be this game's.
+            if played.start and (wrong := tuple(piece_faults(played.start, match.seats, rules))):
+                return Refusal(played.line, None, wrong)
+            for step in played.steps:
+                try:
+                    if step.mover:
+                        self._require_mover(step.mover, match, "replay.other_mover", move=step)
+                    self.match = match = play_step(match, step)
+                except IllegalMoveError as error:
+                    return Refusal(step.line, step.action, (error.reason,), step.shown)
+                except InputError as error:
+                    raise error.at(_line(step.line)) from None
+                self.steps_made += 1
+                if progress:
+                    progress(self.steps_made, total)
+            if played.next_mover:
+                self._require_mover(played.next_mover, match, "replay.other_turn")
+        return None
+
+    def _require_mover(self, named: Mover, match: Match, complaint: str, **facts: object) -> None:
+        """Anybody may move any monkey, so a wrong name makes no move illegal: it shows a missing one."""
+        stage, seat = match.stage, match.position.turn
+        if stage.seat is None if isinstance(stage, Placement) else stage.state is not State.PLAYING:
+            return
+        colour = match.seats[seat - 1]
+        mover = self._colour_of.setdefault(named, colour) if isinstance(named, Name) else named
+        if mover not in (seat, colour):
+            raise InputError(
+                message(complaint, named=_called(named), seat=seat, colour=colour.label, **facts)
+            )
 
 
 def referee(record: Record, progress: Progress | None = None) -> Ruling:
@@ -55,90 +104,26 @@ def referee(record: Record, progress: Progress | None = None) -> Ruling:
     `progress` is told how many steps have been played, and of how many.
     """
     if not record.rounds:
-        return Ruling(None, None, ())
-    trials = []
+        return Ruling(record, ())
+    rulings = []
     for draw in likely_draws(record):
-        trials.append(trial := _Trial(record, draw, progress))
-        trial.play()
-        refusal = trial.refusal
-        if not trial.error and (not refusal or refusal.reasons[0].rule in _ALIKE_FOR_EVERY_DRAW):
-            trials = trials if refusal else [trial]
+        rulings.append(ruling := Ruling(record, draw))
+        try:
+            ruling.refusal = ruling.play(progress)
+        except InputError as error:
+            ruling.error = error
+            continue
+        if not ruling.refusal:
+            return ruling
+        if ruling.refusal.reasons[0].rule in _ALIKE_FOR_EVERY_DRAW:
             break
-    best = max(trials, key=_Trial.fit)
+    best = max(rulings, key=Ruling.fit)
     if best.error:
         raise best.error
-    return Ruling(best.match, best.refusal, best.draw)
+    return best
 
 
-@dataclass
-class _Trial:
-    """The record played with one draw. `error` says why it cannot be a record of these players."""
-
-    record: Record
-    draw: Seats
-    progress: Progress | None
-    match: Match | None = None
-    done: int = 0
-    refusal: Refusal | None = None
-    error: InputError | None = None
-    colour_of: dict[Name, Token] = field(default_factory=dict)
-
-    def fit(self) -> tuple[int, bool, bool]:
-        """How many steps it made, whether its names fit, and whether the colours placed are all in play."""
-        placed = {s.action.colour for s in self.record.rounds[0].steps if isinstance(s.action, Place)}
-        return self.done, not self.error, placed <= {*self.record.rules.colours(self.draw), Token.FACE_DOWN}
-
-    def play(self) -> None:
-        total = sum(len(played.steps) for played in self.record.rounds)
-        try:
-            for played in self.record.rounds:
-                self.refusal = self._play_round(played, total)
-                if self.refusal:
-                    return
-        except InputError as error:
-            self.error = error
-
-    def _play_round(self, played: RecordedRound, total: int) -> Refusal | None:
-        rules = self.record.rules
-        try:
-            match = _later_round(played, self.match) if self.match else Match.begin(rules, self.draw)
-        except IllegalMoveError as error:
-            return Refusal(played.line, None, (error.reason,))
-        self.match = match = _resumed(match, played.start, played.line) if played.start else match
-        # How the position came about is not judged here, but its tokens must be this game's.
-        if played.start and (wrong := tuple(piece_faults(played.start, match.seats, rules))):
-            return Refusal(played.line, None, wrong)
-        for step in played.steps:
-            if step.mover:
-                self._require_mover(step.mover, match, step)
-            try:
-                self.match = match = play_step(match, step)
-            except IllegalMoveError as error:
-                return Refusal(step.line, step.action, (error.reason,), step.shown)
-            except InputError as error:
-                raise error.at(_line(step.line)) from None
-            self.done += 1
-            if self.progress:
-                self.progress(self.done, total)
-        if played.next_mover:
-            self._require_mover(played.next_mover, match, None)
-        return None
-
-    def _require_mover(self, named: Mover, match: Match, step: RecordedStep | None) -> None:
-        """Anybody may move any monkey, so a wrong name makes no move illegal: it shows a missing one."""
-        stage, seat = match.stage, match.position.turn
-        if stage.seat is None if isinstance(stage, Placement) else stage.state is not State.PLAYING:
-            return
-        colour = match.seats[seat - 1]
-        if (self.colour_of.setdefault(named, colour) if isinstance(named, Name) else named) in (seat, colour):
-            return
-        facts = {"named": called(named), "seat": seat, "colour": colour.label}
-        if step is None:
-            raise InputError(message("replay.other_turn", **facts))
-        raise InputError(message("replay.other_mover", move=step, **facts)).at(_line(step.line))
-
-
-def called(mover: Mover) -> Message | str:
+def _called(mover: Mover) -> Message | str:
     if isinstance(mover, Name):
         return excerpt(mover.text)
     return mover.label if isinstance(mover, Token) else message("replay.seat", seat=mover)
@@ -178,17 +163,13 @@ def _following(played: RecordedRound, match: Match) -> Match:
     return following
 
 
-def _resumed(match: Match, start: Pattern, line: int) -> Match:
-    seated = start.seated(match.seats)
+def _resumed(match: Match, start: Pattern) -> Match:
+    seated, seats = start.seated(match.seats), match.seats
     if seated.mover:
-        facts = {"named": seated.mover.label, "seats": "".join(match.seats)}
-        raise InputError(message("replay.mover_not_seated", **facts)).at(_line(line))
-    if (start.turn or 1) > len(match.seats):
-        raise InputError(message("notation.bad_turn", given=start.turn, players=len(match.seats))).at(
-            _line(line)
-        )
-    with located(_line(line)):
-        match.rules.require_colours(start.board)
+        raise InputError(message("replay.mover_not_seated", named=seated.mover.label, seats="".join(seats)))
+    if (start.turn or 1) > len(seats):
+        raise InputError(message("notation.bad_turn", given=start.turn, players=len(seats)))
+    match.rules.require_colours(start.board)
     position = assume(seated, match.rules)
     resumed = FaceDownRound.resume(match.rules, position)
     if resumed.hidden or resumed.is_no_ending:

@@ -13,7 +13,6 @@ from malpy.deduction.draws import seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
 from malpy.deduction.table_colours import as_monkey, possible_colours
-from malpy.model.face_down_record import face_down
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
@@ -22,9 +21,9 @@ from malpy.model.record import Record, RecordedStep
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
-from malpy.notation.record_rules import require_agreement
 from malpy.notation.records import RECORD_LIMIT, read_record, read_records
 from malpy.notation.rule_files import load_rules
+from malpy.notation.stated_rules import require_agreement
 from malpy.reach.dead import is_dead
 from malpy.refereeing.deadness import deadness
 from malpy.refereeing.records import Ruling, referee
@@ -91,7 +90,7 @@ class Replay:
     @property
     def face_down_record(self) -> str:
         """The record as a table would write it, with each colour shown only as its monkey escapes."""
-        return str(face_down(self._with_seats()))
+        return str(self._with_seats().face_down())
 
     def _with_seats(self) -> Record:
         """A face-down placement does not show how many play, so what was assumed is written down."""

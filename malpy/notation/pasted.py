@@ -1,4 +1,4 @@
-"""Finds what to read in malpy's own output.
+"""Finds what to read in our own output, and in the address of the board page.
 
 A result is marked at both ends: it begins with a drawn board, and the line that names the rules ends it.
 What stands between the two only comments on that board, unless it is a record.
@@ -8,19 +8,41 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 
+from malpy import specification
 from malpy.board.layout import Layout
-from malpy.notation.cleaning import TextLine
+from malpy.notation.cleaning import Note, TextLine, content_lines
 from malpy.notation.footer import rules_in_footer
 from malpy.notation.mentions import is_sentence
 from malpy.notation.moves import MENTION, told_steps
 from malpy.notation.phrases import with_plain_words
-from malpy.notation.words import WORD
+from malpy.notation.words import NAMES, WORD
 from malpy.support.errors import InputError
 from malpy.support.formats import RECORD
+from malpy.support.messages import excerpt, message
 
 HEADER = f"malpy-{RECORD.name}"
 
 _DRAWN_ROW = r"[a-m](?: +[.@xmrybgpw_])+"
+_ADDRESS = r"""(?i)(?<!\S)[^\s?]*+\?((?:[^\s&]*+&)*?(?:position|record)=[^\s#"'>]*+)\S*+"""
+_OPTIONS = ("position", "move", "moves", "rules", "set", "where", "from", "within")
+
+
+def with_addresses_read(lines: Iterable[TextLine], note: Note) -> Iterator[TextLine]:
+    """Nothing is fetched: the address itself holds the text."""
+    for line in lines:
+        if "?" not in line.text or not (found := re.search(_ADDRESS, line.raw)):
+            yield line
+            continue
+        from urllib.parse import parse_qsl
+
+        parts = dict(parse_qsl(found[1].lower().replace("&amp;", "&").rstrip(")")))
+        held = parts.pop("record", None) or parts.pop("position", "")
+        for name in sorted(parts.keys() - {"lang"}):
+            if name in (*NAMES, *specification.settings(), *_OPTIONS):
+                raise line.blame(message("notation.address_meaning", name=excerpt(name)))
+            note(message("notation.address_part", name=excerpt(name)))
+        text = "\n".join([line.raw[: found.start()], held, line.raw[found.end() :]])
+        yield from (each._replace(number=line.number) for each in content_lines(text))
 
 
 def without_commentary(lines: Iterable[TextLine], layout: Layout, *, as_record: bool) -> Iterator[TextLine]:
