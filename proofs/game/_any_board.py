@@ -1,11 +1,13 @@
-"""The claims of `jumps.py` once more, over coordinates: for any board, however its fields are taken."""
+"""Claims about the jump once more, over coordinates: for any board, however its fields are taken."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import z3
 
 from malpy.claims import Context
 from malpy.smt.leaps import Coordinates, Leap, any_occupancy, longest_row
+from malpy.smt.radii import greys_go_anywhere
 
 
 def has_one_landing(context: Context) -> bool:
@@ -46,3 +48,24 @@ def lands_in_a_taken_class(context: Context) -> bool:
     behind = leap.landing.ahead(leap.direction, -2)
     is_alike = z3.And(behind.r % 2 == leap.landing.r % 2, behind.q % 2 == leap.landing.q % 2)
     return context.solver.prove("any arrangement", made, z3.And(occupied(behind), is_alike)) is None
+
+
+def is_symmetric(context: Context) -> bool:
+    """A turn by a sixth and a mirroring keep all that a move reads: the rows, the ban and the edge."""
+    rules, occupied, leap, radius = context.rules, any_occupancy(), Leap.named("leap"), z3.Int("radius")
+    jumped, ends = z3.Bool("jumped"), (Coordinates.named("last_from"), Coordinates.named("last_to"))
+
+    def is_kept_by(image: Callable[[Coordinates], Coordinates]) -> z3.BoolRef:
+        twin = Leap(image(leap.origin), image(leap.direction), leap.length, image(leap.landing))
+        is_offered = leap.is_offered(lambda point: occupied(image(point)), longest_row(rules))
+        return z3.And(
+            twin.is_offered(occupied, longest_row(rules)) == is_offered,
+            twin.is_banned(jumped, image(ends[0]), image(ends[1]), rules)
+            == leap.is_banned(jumped, *ends, rules),
+            twin.landing.within(radius) == leap.landing.within(radius),
+        )
+
+    both = z3.And(
+        is_kept_by(lambda p: Coordinates(-p.q, p.r + p.q)), is_kept_by(lambda p: Coordinates(p.q, p.r))
+    )
+    return greys_go_anywhere(rules) and context.solver.prove("any arrangement", [], both) is None

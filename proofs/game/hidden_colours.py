@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, product
+from random import Random
 
 from malpy.board.tokens import COLOURS
-from malpy.claims import Context, Outcome, guarantee, skipped, tested
+from malpy.claims import Context, Outcome, guarantee, refuted, skipped, tested
 from malpy.deduction.counting import faults
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.game import Game, set_up
@@ -13,34 +14,30 @@ from malpy.model.match import Match
 from malpy.model.move import Escape, Move, Place
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
-from malpy.model.view import view
+from malpy.model.view import View, view
+from malpy.search.playouts import Trail, playout, random_set_up
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
+
+_MOST_MOVES = 30
 
 
 def _in_sampled_games(
     context: Context, rule_sets: list[Rules], count: int, flaws: Callable[[Game], Iterator[Message]]
 ) -> Outcome:
     """`count` games for each rule set and player count."""
-    from hypothesis import given
+    chance, cases = Random(0), list(product(dict.fromkeys(rule_sets), context.players, range(count)))
 
-    from malpy.strategies import games
+    def fails(trail: Trail) -> bool:
+        return any(flaws(trail.game()))
 
-    from .._property_test import PropertyTest
-
-    hunt = PropertyTest(context)
-
-    def check(game: Game) -> None:
-        hunt.begin_run()
-        hunt.tally["games"] += 1
-        for said in flaws(game):
-            raise hunt.flaw(said, game)
-
-    def test() -> None:
-        for players, rules in product(context.players, dict.fromkeys(rule_sets)):
-            hunt.settings(count)(given(games(rules, players=players, max_moves=30))(check))()
-
-    return hunt.refutation(test) or tested(context.scope(samples=hunt.tally["games"]))
+    for rules, players, _number in cases:
+        context.check_time()
+        *_, trail = playout(random_set_up(rules, players, chance), chance, chance.randint(1, _MOST_MOVES))
+        if fails(trail):
+            game = next(filter(fails, trail.history())).game()
+            return refuted(game, detail=next(flaws(game)))
+    return tested(context.scope(samples=len(cases)))
 
 
 def _twin(placed: list[Place], players: int, troop: int, observer: int) -> list[Place]:
@@ -64,10 +61,9 @@ def _leaks(game: Game) -> Iterator[Message]:
         twin_steps = [*_twin(placed, game.players, troop, seat), *game.moves]
         twin = begun
         for match, step in zip(history, [*twin_steps, None], strict=True):
-            if fault := _misleads(match, seat):
-                yield fault
-            # A view's text is compared too, since equality may pass over a part of it.
             mine, other = view(match, seat), view(twin, seat)
+            yield from _slips(mine, match)
+            # A view's text is compared too, since equality may pass over a part of it.
             if mine != other or repr(mine) != repr(other):
                 yield message("model_claims.leak", seat=seat, one=match.position, other=twin.position)
             if step is None or not _stay_alike(match, twin, step):
@@ -84,11 +80,11 @@ def _stay_alike(match: Match, twin: Match, step: Place | Move) -> bool:
     )
 
 
-def _misleads(match: Match, seat: int) -> Message | None:
+def _slips(seen: View, match: Match) -> Iterator[Message]:
     """A view that showed nothing would leak nothing, so it must also show what is known."""
-    seen, board = view(match, seat), match.position.board
+    seat, board = seen.seat, match.position.board
     if any(token in COLOURS for token in seen.table.board.values()):
-        return message("model_claims.face_up", seat=seat, table=seen.table)
+        yield message("model_claims.face_up", seat=seat, table=seen.table)
     known = [f for f, placer in seen.placed_by if placer in (seat, None) or not match.rules.crazy]
     stage = match.stage
     hand, escaped = ((), stage.escaped) if isinstance(stage, Round) else (stage.hands[seat - 1], ())
@@ -99,9 +95,8 @@ def _misleads(match: Match, seat: int) -> Message | None:
         [field for field, _ in seen.placed_by] == board.monkeys(),
         (seen.hand, seen.escaped) == (hand, escaped),
     )
-    if all(truths):
-        return None
-    return message("model_claims.forgets", seat=seat, remembered=seen.remembered, position=match.position)
+    if not all(truths):
+        yield message("model_claims.forgets", seat=seat, remembered=seen.remembered, position=match.position)
 
 
 @guarantee(

@@ -26,7 +26,7 @@ from malpy.reach.properties import Property
 from malpy.support.messages import message
 
 
-def _never_on_any_board(context: Context, wanted: Property, lemma: str) -> Outcome:
+def never_on_any_board(context: Context, wanted: Property, lemma: str) -> Outcome:
     """`lemma` names the same claim in `_any_board`. That loads Z3, so it waits until it is needed."""
     outcome = never(context, wanted)
     return widened(
@@ -67,7 +67,7 @@ def a_jump_has_one_landing(context: Context) -> Outcome:
     wanted = Property(
         "two jumps of a monkey share a direction or a landing", has_two_landings, heeds_seats=False
     )
-    return _never_on_any_board(context, wanted, "has_one_landing")
+    return never_on_any_board(context, wanted, "has_one_landing")
 
 
 @guarantee(
@@ -88,7 +88,7 @@ def a_jump_can_be_reversed(context: Context) -> Outcome:
     wanted = Property(
         "a jump cannot be jumped back, though the round goes on", has_no_way_back, of_moves=True
     )
-    return _never_on_any_board(context, wanted, "can_be_reversed")
+    return never_on_any_board(context, wanted, "can_be_reversed")
 
 
 @guarantee(
@@ -109,7 +109,7 @@ def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
         are_several = ~at_most(count(origins), 1) | ~at_most(count(landings) + number_if(an_escape, 1), 1)
         return are_several & ~referee.is_won
 
-    return _never_on_any_board(
+    return never_on_any_board(
         context, Property("the ban alone bars two jumps", removes_two, heeds_seats=False), "bans_at_most_one"
     )
 
@@ -132,4 +132,4 @@ def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
         )
 
     wanted = Property("a move without a grey enters an empty class", enters_a_class, of_moves=True)
-    return _never_on_any_board(context, wanted, "lands_in_a_taken_class")
+    return never_on_any_board(context, wanted, "lands_in_a_taken_class")

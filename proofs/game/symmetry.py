@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from malpy.board.field import Symmetry, bits
 from malpy.claims import Context, Outcome, UndecidedError, exhausted, guarantee, refuted, tested
-from malpy.claims.properties import never
 from malpy.conditions.logic import Fields, Truth, any_of
 from malpy.model.moment import Action, Moment, Row
 from malpy.model.referee import Referee
 from malpy.reach.properties import Property, played_to
 from malpy.smt.circuits import every, field_set, has, same_fields
 from malpy.support.messages import message
+
+from .jumps import never_on_any_board
 
 _SECONDS_FOR_THE_SOLVER, _SAMPLES = 20.0, 500
 
@@ -41,7 +42,7 @@ def the_rules_respect_the_symmetries(context: Context) -> Outcome:
     )
     # A solver is slow to see that a count is the same in another order, so such a clause may be too hard.
     with suppress(UndecidedError), context.solver.within(context.budget.at_most(_SECONDS_FOR_THE_SOLVER)):
-        return never(context, wanted)
+        return never_on_any_board(context, wanted, "is_symmetric")
     trail = played_to(rules, wanted.holds_after, context.budget.at_most(steps=_SAMPLES))
     return refuted(trail.game()) if trail else tested(context.scope(samples=_SAMPLES))
 
@@ -57,19 +58,13 @@ def _differs_under(symmetry: Symmetry, referee: Referee) -> Truth:
 
     rules, now = referee.rules, referee.moment
     tokens = {token: turned(fields) for token, fields in now.tokens.items()}
-    twin = Referee(
-        rules,
-        Moment(now.outline, now.seats, tokens, now.turns, turned(now.last_origin), turned(now.last_landing)),
-    )
+    ends = turned(now.last_origin), turned(now.last_landing)
+    twin = Referee(rules, Moment(now.outline, now.seats, tokens, now.turns, *ends))
     pairs = [(allowed, twin.may_jump(Row(*map(turned, row)))) for row, allowed in referee.jumps]
     pairs += zip(referee.winners, twin.winners, strict=True)
     for origin in dict.fromkeys(row.origin for row in referee.rows if not row.landing):
-        pairs.append(
-            (
-                turned(referee.fields_for_grey(origin, rules.grey_on)),
-                twin.fields_for_grey(images[origin], rules.grey_on),
-            )
-        )
+        fields = referee.fields_for_grey(origin, rules.grey_on)
+        pairs.append((turned(fields), twin.fields_for_grey(images[origin], rules.grey_on)))
     return ~every(same_fields(*pair) for pair in pairs)
 
 
