@@ -1,5 +1,6 @@
 """The `malpy` command. Each module in `commands/` parses its arguments, calls the API and prints."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         from malpy.cli.dispatch import dispatch
         from malpy.support.interrupts import Termination
 
+        if argv is None:  # the process is ours, and makes little garbage that needs the collector
+            gc.freeze()
+            gc.set_threshold(20_000)
         termination = Termination()
         with termination:
             return dispatch(list(sys.argv[1:] if argv is None else argv))

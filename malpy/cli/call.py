@@ -14,7 +14,7 @@ from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
 from malpy.notation.given import as_position
-from malpy.notation.positions import POSITION_LIMIT, read_pattern
+from malpy.notation.positions import POSITION_LIMIT, read_pattern, without_open_fields
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.support.decoding import decode
@@ -76,8 +76,7 @@ class Call:
         """One with no open field. What will be assumed about it is said, and so is anything odd."""
         from malpy.deduction.notes import position_notes  # most commands start quicker without it
 
-        pattern = self.pattern(argument)
-        as_position(pattern, self.rules)  # refuses open fields
+        pattern = without_open_fields(self.pattern(argument))
         for note in position_notes(pattern, self.rules):
             self.warn(note)
         return pattern

@@ -83,5 +83,6 @@ def assume(pattern: Pattern, rules: Rules) -> Position:
     def misfit(seats: Seats) -> tuple[int, bool]:
         return len(list(piece_faults(pattern, seats, rules))), bool(faults(pattern, seats, rules))
 
-    seats = min(candidate_seats(pattern, rules), key=misfit)
+    candidates = candidate_seats(pattern, rules)
+    seats = min(candidates, key=misfit) if len(candidates) > 1 else candidates[0]
     return Position(pattern.board, seats, pattern.turn_under(seats) or 1, pattern.last or Last.NONE)

@@ -16,19 +16,19 @@ Note = Callable[[Message], None]
 COMMENT = r"#++(?: .*+|(?![^\n]))"
 
 OWN_RULE_LINE = "rule."  # the content of each, since its author's words may look like anything
-_OWN_RULE = re.compile(r"""rule\.(?:[\w-]++|["„“][\w-]++["”]) *+= *+\{""")
+_OWN_RULE = r"""rule\.(?:[\w-]++|["„“][\w-]++["”]) *+= *+\{"""
 
+_CLEAN = re.compile(r"[a-z0-9][a-z0-9.@+-]*+(?: [a-z0-9.@+-]++)*+")
+# The rest is compiled on first use, since every command loads this file and few need it.
 _DASH = "[\u2010-\u2015\u2212]"
 _CYRILLIC_ROW = "[\u0430\u0432\u0441\u0435](?=[0-9])"
 _AS_LATIN = {"\u0430": "a", "\u0432": "b", "\u0441": "c", "\u0435": "e"}
-_FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+")
-_QUOTE = re.compile("[\"'`„“”‚‘’«»]+")
-_MARGIN = re.compile(r"(?:[>*-] )+")
-_CLEAN = re.compile(r"[a-z0-9][a-z0-9.@+-]*+(?: [a-z0-9.@+-]++)*+")
-_WIDE_GAP = re.compile("    +")
-_NOTHING = re.compile(rf"""(?:[\n ,;>"']++|{COMMENT})*+""")
+_FENCE = r"(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+"
+_QUOTE = "[\"'`„“”‚‘’«»]+"
+_MARGIN = r"(?:[>*-] )+"
+_NOTHING = rf"""(?:[\n ,;>"']++|{COMMENT})*+"""
 _PROMPT = r"(?:\S.{0,80})?[$>%] (?:.*\| *)?\S*malpy(?:\.exe)? [a-z-]"
-_EMPHASIS = re.compile(r"(?<![^ (])(\*{1,3}|_{1,2}(?=[a-z]*[ac-fh-lnqs-v]))([^ *_][^*_]*+)(?<! )\1")
+_EMPHASIS = r"(?<![^ (])(\*{1,3}|_{1,2}(?=[a-z]*[ac-fh-lnqs-v]))([^ *_][^*_]*+)(?<! )\1"
 _NUMBER_SIGN = r"\b(players?|seat|turn|round|move|step|gracza?|tura|partia|runda|ruch|krok) ?# ?(?=[0-9])"
 _STEP_SIGNS = r"[a-z][0-9]++ ?(?:[-→>]++ ?[a-z]|[a-z][0-9]|(?:to|na|out|las)\b)|[a-z]@[a-z][0-9]|^ *pass?\W*$"
 _TAKES_A_COMMENT = r"[=/]|^(?:[a-m] ?[:)|]?)?[ .,;|·•@xmorybgpw_]*+$|^\W*(?:pass?|rules|malpy.record)\b"
@@ -70,7 +70,7 @@ class TextLine(NamedTuple):
 
 
 def is_fence(line: str) -> bool:
-    return bool(_FENCE.fullmatch(line.strip()))
+    return bool(re.fullmatch(_FENCE, line.strip()))
 
 
 def content(line: str) -> str:
@@ -78,7 +78,7 @@ def content(line: str) -> str:
     if _CLEAN.fullmatch(line):  # as nearly all lines of a long record are
         return line
     line = line.strip(" ,;>")
-    if _OWN_RULE.match(line):
+    if re.match(_OWN_RULE, line):
         return OWN_RULE_LINE
     if not line.isascii():
         line = re.sub(_DASH, "-", unicodedata.normalize("NFKC", line)).lower()
@@ -87,11 +87,11 @@ def content(line: str) -> str:
         line = _without_comment(line.lower())
     if is_fence(line) or _is_command(line.lower()):
         return ""
-    if margin := _MARGIN.match(line):
+    if margin := re.match(_MARGIN, line):
         line = line[margin.end() :]
     if "*" in line or "_" in line:
-        line = _EMPHASIS.sub(r"\2", line.lower())
-    return _WIDE_GAP.sub("   ", _QUOTE.sub("", line)).strip(" ,;").lower()
+        line = re.sub(_EMPHASIS, r"\2", line.lower())
+    return re.sub("    +", "   ", re.sub(_QUOTE, "", line)).strip(" ,;").lower()
 
 
 def _is_command(line: str) -> bool:
@@ -118,9 +118,9 @@ def _without_comment(line: str) -> str:
 
 def content_lines(text: str) -> Iterator[TextLine]:
     text = tidy(text).rstrip()
-    numbered = "\n" in text
+    numbered, nothing = "\n" in text, re.compile(_NOTHING)
     number, end = 1, 0
-    while (start := skip(_NOTHING, text, end)) < len(text):
+    while (start := skip(nothing, text, end)) < len(text):
         number += text.count("\n", end, start)
         margin = text.rfind("\n", end, start) + 1
         end = text.find("\n", start) % (len(text) + 1)

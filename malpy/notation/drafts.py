@@ -12,6 +12,7 @@ from malpy.notation.mentions import is_result, tells_of_play, topic_of
 from malpy.notation.move_order import require_unbroken_numbers
 from malpy.notation.moves import MoveLabel, move_label
 from malpy.notation.phrases import with_plain_words
+from malpy.notation.positions import without_open_fields
 from malpy.notation.typed_positions import OF_A_BOARD, LineKind, kind_of, pattern_from, stray_rows
 from malpy.notation.vocabulary import NUMBER, ORDINAL, number_in
 from malpy.notation.words import NAMES, WORD, Words
@@ -133,11 +134,9 @@ class RoundDraft:
         start, words = None, self.words
         try:
             if self.has_board:
-                start = pattern_from(self.opening, words, self.note)
+                start = without_open_fields(pattern_from(self.opening, words, self.note))
             else:
                 self._read_words_of_placement()
-            if start and start.open_fields:
-                raise InputError(message("notation.pattern_here", field=min(start.open_fields)))
         except InputError as error:
             raise self.opening[0].blame(error) from None
         return RecordedRound(words.players, words.seats, start, (*self.steps,), self.line, self.label.mover)

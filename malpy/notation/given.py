@@ -9,7 +9,7 @@ from malpy.model.move import Move, Place
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note
-from malpy.notation.positions import POSITION_LIMIT, read_pattern
+from malpy.notation.positions import POSITION_LIMIT, read_pattern, without_open_fields
 from malpy.support.arguments import wrong_type
 from malpy.support.errors import InputError
 from malpy.support.files import located, read_text
@@ -35,10 +35,7 @@ def as_pattern(given: PositionLike, rules: Rules, note: Note | None = None) -> P
 
 def as_position(given: PositionLike, rules: Rules, note: Note | None = None) -> Position:
     """With missing words assumed: the fewest players that fit, seat 1 to move, no ban."""
-    pattern = as_pattern(given, rules, note)
-    if pattern.open_fields:
-        raise InputError(message("notation.pattern_here", field=min(pattern.open_fields)))
-    return assume(pattern, rules)
+    return assume(without_open_fields(as_pattern(given, rules, note)), rules)
 
 
 def as_move(given: str | Move, rules: Rules) -> Move:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from malpy.board.layout import Layout
 from malpy.board.tokens import Token
@@ -10,8 +10,8 @@ from malpy.notation.cleaning import TextLine
 from malpy.notation.mentions import is_sentence
 from malpy.notation.rows import Signs
 from malpy.notation.vocabulary import FIELD
-from malpy.support.errors import InputError, choices_hint
-from malpy.support.messages import excerpt, message
+from malpy.support.errors import choices_hint
+from malpy.support.messages import Message, excerpt, message
 from malpy.support.text import without_diacritics
 
 # The first two of each are offered in errors.
@@ -61,35 +61,26 @@ def read_lists(lines: Sequence[TextLine], layout: Layout) -> Signs:
     signs: Signs = {}
     token = None
     for line in lines:
-        try:
-            token = _read_line(line.text, token, signs, layout)
-        except InputError as error:
-            raise line.blame(error) from None
+        for items in map(_items, line.text.split(";")):
+            for previous, item in pairwise(["", *items]):
+                if item in _LABELS:
+                    # In "red monkeys" and "małpy siwe" the colour is what counts.
+                    is_monkeys = _LABELS[item] is Token.FACE_DOWN
+                    token = _LABELS[previous if is_monkeys and previous in _LABELS else item]
+                    continue
+                if not (token and _FIELD.fullmatch(item)):
+                    raise line.blame(_slip(item))
+                with line.blamed():
+                    field = layout.field_named(item)
+                if field in signs:
+                    raise line.blame(message("notation.listed_twice", field=field))
+                signs[field] = token
     return signs
 
 
-def _read_line(text: str, token: Token | None, signs: Signs, layout: Layout) -> Token | None:
-    """Adds to `signs`, and returns the label in force at the line's end."""
-    for part in text.split(";"):
-        previous = ""
-        for item in _items(part):
-            if item in _LABELS:
-                # In "red monkeys" and "małpy siwe" the colour is what counts.
-                token = _LABELS.get(previous, _LABELS[item]) if _is_monkeys(item) else _LABELS[item]
-            elif token and _FIELD.fullmatch(item):
-                field = layout.field_named(item)
-                if field in signs:
-                    raise InputError(message("notation.listed_twice", field=field))
-                signs[field] = token
-            elif item.isalpha():
-                hint = choices_hint(item, [name for names in _NAMES.values() for name in names.split()[:2]])
-                raise InputError(message("notation.bad_label", given=excerpt(item), hint=hint))
-            else:
-                key = "notation.no_label" if _FIELD.fullmatch(item) else "notation.not_a_field"
-                raise InputError(message(key, given=excerpt(item)))
-            previous = item
-    return token
-
-
-def _is_monkeys(label: str) -> bool:
-    return _LABELS[label] is Token.FACE_DOWN
+def _slip(item: str) -> Message:
+    if item.isalpha():
+        hint = choices_hint(item, [name for names in _NAMES.values() for name in names.split()[:2]])
+        return message("notation.bad_label", given=excerpt(item), hint=hint)
+    key = "notation.no_label" if _FIELD.fullmatch(item) else "notation.not_a_field"
+    return message(key, given=excerpt(item))

@@ -7,7 +7,9 @@ from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note
 from malpy.notation.words import Words
+from malpy.support.errors import InputError
 from malpy.support.files import KIB, too_large
+from malpy.support.messages import message
 
 POSITION_LIMIT = 64 * KIB
 
@@ -23,6 +25,13 @@ def read_pattern(text: str, rules: Rules, note: Note | None = None) -> Pattern:
     from malpy.notation.typed_positions import read_typed  # slow to import, and most runs never need it
 
     return read_typed(text, rules, note)
+
+
+def without_open_fields(pattern: Pattern) -> Pattern:
+    """Refuses a `_`, where a position is needed."""
+    if pattern.open_fields:
+        raise InputError(message("notation.pattern_here", field=min(pattern.open_fields)))
+    return pattern
 
 
 def _plain_pattern(text: str, layout: Layout) -> Pattern | None:
