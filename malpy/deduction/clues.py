@@ -6,7 +6,7 @@ ending. Whether a case has a colouring is a small matching problem, and no colou
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -33,9 +33,6 @@ class ColourCase(NamedTuple):
     fixed: tuple[Token | None, ...]
     ending: EndingClue = GOES_ON
 
-    def with_colour(self, monkey: int, colour: Token) -> "ColourCase":
-        return self._replace(fixed=(*self.fixed[:monkey], colour, *self.fixed[monkey + 1 :]))
-
 
 @dataclass(frozen=True)
 class Clues:
@@ -55,16 +52,19 @@ class Clues:
         """With those of these cases that some colouring meets."""
         return replace(self, cases=tuple(case for case in cases if self.colouring(case) is not None))
 
-    def ending_in(self, endings: Callable[[EndingClue], bool]) -> "Clues":
-        return replace(self, cases=tuple(case for case in self.cases if endings(case.ending)))
-
     @property
     def endings(self) -> frozenset[EndingClue]:
         return frozenset(case.ending for case in self.cases)
 
     def knowing(self, monkey: int, colour: Token) -> "Clues":
-        open_to_it = (case for case in self.cases if case.fixed[monkey] in (None, colour))
-        return self.keeping(case.with_colour(monkey, colour) for case in open_to_it)
+        return replace(self, cases=tuple(self._allowing(self.cases, monkey, colour)))
+
+    def _allowing(self, cases: Iterable[ColourCase], monkey: int, colour: Token) -> Iterator[ColourCase]:
+        """Those of the cases in which the monkey can have this colour, with it fixed."""
+        for case in cases if colour in self.stocks[self.stock_of[monkey]] else ():
+            finer = case._replace(fixed=(*case.fixed[:monkey], colour, *case.fixed[monkey + 1 :]))
+            if case.fixed[monkey] in (None, colour) and self.colouring(finer) is not None:
+                yield finer
 
     def colours_of(self, monkeys: Iterable[int]) -> dict[int, tuple[Token, ...]]:
         # Monkeys that no clue tells apart have the same answer.
@@ -73,31 +73,20 @@ class Clues:
         for n in monkeys:
             kind = (self.stock_of[n], n in self.standing, *(case.fixed[n] for case in self.cases))
             if kind not in answers:
-                answers[kind] = tuple(colour for colour in COLOURS if self._may_have(n, colour))
+                answers[kind] = tuple(
+                    colour for colour in COLOURS if any(self._allowing(self.cases, n, colour))
+                )
             colours[n] = answers[kind]
         return colours
 
-    def _may_have(self, monkey: int, colour: Token) -> bool:
-        return colour in self.stocks[self.stock_of[monkey]] and any(
-            case.fixed[monkey] in (None, colour)
-            and self.colouring(case.with_colour(monkey, colour)) is not None
-            for case in self.cases
-        )
-
-    def split(self, monkeys: Sequence[int]) -> list[ColourCase] | None:
+    def split(self, monkeys: Iterable[int]) -> list[ColourCase] | None:
         """The same knowledge, as cases that fix these monkeys. None if they would be too many."""
-        every = (finer for case in self.cases for finer in self._split(case, monkeys))
-        cases = list(islice(every, MOST_CASES + 1))
-        return cases if len(cases) <= MOST_CASES else None
-
-    def _split(self, case: ColourCase, monkeys: Sequence[int]) -> Iterator[ColourCase]:
-        monkey = next((n for n in monkeys if case.fixed[n] is None), None)
-        if monkey is None:
-            yield case
-            return
-        for colour in dict.fromkeys(self.stocks[self.stock_of[monkey]]):
-            if self.colouring(finer := case.with_colour(monkey, colour)) is not None:
-                yield from self._split(finer, monkeys)
+        cases = list(self.cases)
+        for monkey in monkeys:
+            finer = (case for colour in COLOURS for case in self._allowing(cases, monkey, colour))
+            if len(cases := list(islice(finer, MOST_CASES + 1))) > MOST_CASES:
+                return None
+        return cases
 
     def colouring(self, case: ColourCase) -> Colouring | None:
         """One that the stocks allow, in which every player but the case's winner has a monkey standing."""

@@ -89,13 +89,11 @@ def colour_bounds(
     pattern: Pattern, seats: Seats, winner: Token | None, rules: Rules, start: Position | None = None
 ) -> Mapping[Token, tuple[int, int]]:
     """The fewest and the most monkeys of each colour that can be on the board."""
-    troop, shown = rules.troop(len(seats)), list(pattern.board.values())
-    first, bounds = list(start.board.values()) if start else [], {}
-    hidden = first.count(Token.FACE_DOWN) if start else troop
+    troop, bounds = rules.troop(len(seats)), {}
     needs_one = escapes_can_be_counted(rules)  # else play may go on without a player's troop
     for colour in rules.colours(seats):
-        most = min(troop, first.count(colour) + hidden)
-        fewest = max(shown.count(colour), needs_one and colour in seats and colour is not winner)
+        most = min(troop, start.board.count(colour) + start.board.count(Token.FACE_DOWN)) if start else troop
+        fewest = max(pattern.board.count(colour), needs_one and colour in seats and colour is not winner)
         bounds[colour] = (fewest, 0 if colour is winner else most)
     return bounds
 
@@ -125,7 +123,8 @@ def allowed_totals(
     shown_monkeys, shown_greys = len(pattern.board.monkeys()), pattern.board.count(Token.GREY)
     first, first_last = first_totals(len(seats), rules, start), start.last if start else Last.NONE
     endings = start_endings(start, rules) if start else frozenset({False})
-    room, found = _room_for_monkeys(pattern, rules, start), set()
+    usable, parts, found = {*pattern.board.monkeys(), *pattern.open_fields}, regions(rules, start), set()
+    room = sum(min(part.most_monkeys, len(part.fields & usable)) for part in parts) if parts else len(usable)
     if True in endings and pattern.last in (None, first_last):
         found.add(Totals(first.monkeys, first.greys, True))
     is_counted = escapes_can_be_counted(rules)
@@ -147,12 +146,6 @@ def allowed_totals(
         return min(unseen) >= 0 and sum(unseen) <= len(pattern.open_fields)
 
     return sorted(filter(fits, found), reverse=True)
-
-
-def _room_for_monkeys(pattern: Pattern, rules: Rules, start: Position | None) -> int:
-    usable = {*pattern.board.monkeys(), *pattern.open_fields}
-    parts = regions(rules, start)
-    return sum(min(part.most_monkeys, len(part.fields & usable)) for part in parts) if parts else len(usable)
 
 
 def _last_fits(last: Jump | Last | None, escapes: int, first_last: Jump | Last) -> bool:

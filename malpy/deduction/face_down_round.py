@@ -1,7 +1,7 @@
 """A round with face-down monkeys. A move is legal if some colouring that fits all the play makes it so."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -54,15 +54,15 @@ class FaceDownRound(Round):
         clues = Clues(seats, (stock,), (0,) * len(hidden), frozenset(range(len(hidden))), _face_up(position))
         if not hidden and not rules.has(Trait.PRINTED_WIN):
             return FaceDownRound(rules, position, hidden=hidden, clues=clues)
-        escapes = rules.monkeys_placed(len(seats)) - len(board.monkeys())
-        greys_fit = [
-            board.count(Token.GREY) in grey_counts(escapes, won, len(seats), rules) for won in (False, True)
-        ]
-        winners = seats if greys_fit[True] else ()
-        won = clues.keeping(ColourCase((None,) * len(hidden), EndingClue(winner)) for winner in winners).cases
+        escapes, greys = rules.monkeys_placed(len(seats)) - len(board.monkeys()), board.count(Token.GREY)
+        may_go_on, may_be_won = (
+            greys in grey_counts(escapes, won, len(seats), rules) for won in (False, True)
+        )
+        unknown = (None,) * len(hidden)
+        won = clues.keeping(ColourCase(unknown, EndingClue(each)) for each in seats if may_be_won).cases
         if won and faults(Pattern(board), seats, rules):
             won = ()
-        going_on = [ColourCase((None,) * len(hidden))] if greys_fit[False] or not won else []
+        going_on = [ColourCase(unknown)] if may_go_on or not won else []
         return FaceDownRound(rules, position, hidden=hidden, clues=clues.keeping([*going_on, *won]))
 
     @staticmethod
@@ -81,8 +81,8 @@ class FaceDownRound(Round):
         if self.rules.has(Trait.PRINTED_WIN):
             return frozenset(ending.winner for ending in self.clues.endings) or frozenset({None})
         # The other wins read no colours, so one colouring for each ending shows who wins first.
-        colourings = map(self.coloured, {case.ending: case for case in self.clues.cases}.values())
-        return frozenset(moving.winner(each, self.rules) for each in [*colourings] or [self.position])
+        one_each = {case.ending: case for case in self.clues.cases}.values()
+        return frozenset(moving.winner(self.coloured(case), self.rules) for case in one_each or [None])
 
     @property
     def winner(self) -> Token | None:
@@ -129,11 +129,21 @@ class FaceDownRound(Round):
         tokens = {field: colour for field, colour in zip(self.hidden, colouring, strict=False) if field}
         return replace(self.position, board=self.position.board.put_all(tokens))
 
+    def colourings(self, *origins: Field) -> list[Position]:
+        """One for each way in which colours matter: who has won, and who would by escaping from a field."""
+        found = [self.coloured(case) for case in self.clues.cases] or [self.position]
+        for origin in origins if GOES_ON in self.clues.endings else ():
+            found += (before for before, _ in self.ending_in(GOES_ON)._ways_to_escape(origin))
+        return found
+
     def ending_in(self, ending: EndingClue) -> Self:
         """The round, given that this is how it stands."""
         if not self.clues.cases or self.clues.endings == {ending}:
             return self
-        return replace(self, clues=self.clues.ending_in(ending.__eq__))
+        return self._with_cases(case for case in self.clues.cases if case.ending == ending)
+
+    def _with_cases(self, cases: Iterable[ColourCase]) -> Self:
+        return replace(self, clues=replace(self.clues, cases=tuple(cases)))
 
     def knowing(self, field: Field, colour: Token) -> Self:
         """The round, given that the face-down monkey on this field has a colour that it can have."""
@@ -223,21 +233,14 @@ class FaceDownRound(Round):
         needed = self.rules.repetition - 1
         if (earlier := self.sightings.ways(look)).total() < needed:
             return self
-        swapped = {
-            each
-            for then in earlier
-            for pair in zip(then, now, strict=True)
-            if len({*pair}) > 1
-            for each in pair
-        }
         if earlier[now] >= needed:
-            cases = [case._replace(ending=_REPEATED) for case in self.clues.cases]
-        elif not self.is_rough and (split := self.clues.split([n for n in swapped if isinstance(n, int)])):
-            cases = [_ruled_on(case, now, earlier, needed) for case in split]
-        else:
-            cases = [case._replace(ending=e) for case in self.clues.cases for e in (GOES_ON, _REPEATED)]
-            return replace(self, clues=replace(self.clues, cases=tuple(cases)), is_rough=True)
-        return replace(self, clues=replace(self.clues, cases=tuple(cases)))
+            return self._with_cases(case._replace(ending=_REPEATED) for case in self.clues.cases)
+        swaps = (pair for then in earlier for pair in zip(then, now, strict=True) if pair[0] != pair[1])
+        swapped = sorted({each for pair in swaps for each in pair if isinstance(each, int)})
+        if not self.is_rough and (split := self.clues.split(swapped)):
+            return self._with_cases(_ruled_on(case, now, earlier, needed) for case in split)
+        either = (case._replace(ending=e) for case in self.clues.cases for e in (GOES_ON, _REPEATED))
+        return replace(self._with_cases(either), is_rough=True)
 
 
 def _ruled_on(case: ColourCase, now: Monkeys, earlier: Counter[Monkeys], needed: int) -> ColourCase:
@@ -249,4 +252,4 @@ def _ruled_on(case: ColourCase, now: Monkeys, earlier: Counter[Monkeys], needed:
 
 
 def _face_up(position: Position) -> frozenset[Token]:
-    return frozenset(token for token in position.board.values() if token in COLOURS)
+    return frozenset(COLOURS).intersection(position.board.sets)

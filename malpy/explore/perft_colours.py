@@ -1,8 +1,11 @@
 """Whether the colours of face-down monkeys can change the number of move sequences."""
 
+from itertools import filterfalse
+
 from malpy.board.field import Field
 from malpy.board.tokens import Token
-from malpy.deduction.hidden_colours import colourings
+from malpy.deduction.face_down_round import FaceDownRound
+from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
 from malpy.model.move import Escape
 from malpy.model.position import Position
@@ -16,15 +19,14 @@ _MOST_POSITIONS = 2000
 
 def coloured_for_counting(position: Position, rules: Rules, depth: int) -> Position:
     """A colouring that counts as every other does, or an error that names the depth up to which one does."""
-    rules.require_colours(position.board)
-    candidates = colourings(position, rules)
+    now = FaceDownRound.resume(rules, position)
+    candidates = now.colourings()
     if candidates[0].board.count(Token.FACE_DOWN):
         raise InputError(message("perft.no_colouring", players=position.players))
-    hidden = position.board.fields_of(Token.FACE_DOWN)
-    only_one = len({each.board[field] for each in candidates for field in hidden}) <= 1
-    if only_one or all(map(_is_won, candidates)):
+    only_one = len({colour for colours in now.colours().values() for colour in colours}) <= 1
+    if only_one or all(map(lacks_a_troop, candidates)):
         return candidates[0]
-    safe = 0 if any(map(_is_won, candidates)) else _depth_without_doubt(position, rules, depth)
+    safe = 0 if any(map(lacks_a_troop, candidates)) else _depth_without_doubt(position, rules, depth)
     if rules.repetition:
         # Colours tell boards apart. A position recurs only with the same seat to move, and no jump back.
         cannot_undo = rules.has(Trait.PRINTED_BAN | Trait.NO_CHAINS) and rules.bans_return
@@ -33,11 +35,6 @@ def coloured_for_counting(position: Position, rules: Rules, depth: int) -> Posit
     if safe < depth:
         raise InputError(message("perft.colours_deeper" if safe else "perft.colours_matter", depth=safe))
     return candidates[0]
-
-
-def _is_won(position: Position) -> bool:
-    """By the printed win. If a monkey may lie face down, no other clause reads the colours."""
-    return not all(position.board.count(colour) for colour in position.seats)
 
 
 def _depth_without_doubt(position: Position, rules: Rules, depth: int) -> int:
@@ -83,6 +80,6 @@ def _outcomes(position: Position, origin: Field, rules: Rules) -> set[bool]:
     """Whether the escape from `origin` wins, under each colouring in which the round is going on."""
     if position.board[origin] is Token.GREY:
         return {False}
-    going_on = [each for each in colourings(position, rules, origin=origin) if not _is_won(each)]
-    found = {_is_won(Position(each.board.lift(origin), each.seats)) for each in going_on}
+    going_on = filterfalse(lacks_a_troop, FaceDownRound.resume(rules, position).colourings(origin))
+    found = {lacks_a_troop(Position(each.board.lift(origin), each.seats)) for each in going_on}
     return found or {True, False}

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.deduction.hidden_colours import colourings
 from malpy.deduction.notes import plain_faults
 from malpy.model import moving
 from malpy.model.move import Escape, Jump, Move
@@ -99,7 +98,7 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
         state=now.state,
         winner=now.winner,
         jumps=jumps,
-        moves=_moves_under_every_colouring(position, rules),
+        moves=_moves_under_every_colouring(now),
         barred=tuple((jump, reason) for jump, reason in offered if reason),
         dead=is_dead(position, rules) if now.state is State.PLAYING else False,
         faults=tuple(plain_faults(position.pattern(), position.seats, rules)),
@@ -123,20 +122,22 @@ def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Tok
     return replace(_ruled_on(replace(found, position=position), escape), position=found.position)
 
 
-def _moves_under_every_colouring(position: Position, rules: Rules) -> tuple[Move, ...] | None:
+def _moves_under_every_colouring(now: FaceDownRound) -> tuple[Move, ...] | None:
+    position, rules = now.position, now.rules
     as_it_lies = moving.legal_moves(position, rules)
     if not position.board.count(Token.FACE_DOWN):
         return tuple(as_it_lies)
     # One face-down monkey stands for all of them, and one coloured monkey for its colour.
     origins = {position.board[move.origin]: move.origin for move in as_it_lies if isinstance(move, Escape)}
-    candidates = colourings(position, rules, origin=origins.get(Token.FACE_DOWN))
-    lists = {tuple(moving.legal_moves(coloured, rules)) for coloured in candidates}
+    lists = {
+        tuple(moving.legal_moves(coloured, rules)) for coloured in set(now.colourings(*origins.values()))
+    }
     return lists.pop() if len(lists) == 1 else None
 
 
 def _ruled_on(found: Moves, move: Move) -> Moves:
-    origin = move.origin if isinstance(move, Escape) else None
-    candidates = colourings(found.position, found.rules, origin=origin)
+    origins = [move.origin] if isinstance(move, Escape) else []
+    candidates = FaceDownRound.resume(found.rules, found.position).colourings(*origins)
     refusals = []
     for coloured in candidates:
         try:

@@ -8,7 +8,7 @@ import pytest
 
 from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.deduction.hidden_colours import colourings, share_out
+from malpy.deduction.hidden_colours import share_out
 from malpy.model import moving
 from malpy.model.move import Escape
 from malpy.model.position import Position, usual_seats
@@ -77,7 +77,7 @@ def test_a_face_down_round_allows_just_what_some_colouring_does(rules, players):
     for _ in range(8 if players == 5 else 25):
         start = random_position(chance, rules, players)
         hidden, truths = FaceDownRound.resume(rules, start), list(every_colouring(start, rules))
-        assert set(colourings(start, rules)) <= set(truths)
+        assert set(hidden.colourings()) <= set(truths)
         for _ in range(6):
             assert hidden.possible_winners == winners(truths)
             assert hidden.winner == (winners(truths).pop() if len(winners(truths)) == 1 else None)
@@ -114,7 +114,9 @@ def test_the_colourings_chosen_show_each_way_in_which_an_escape_can_end(rules, p
         start = random_position(chance, rules, players)
         truths = list(every_colouring(start, rules))
         for origin in start.board.monkeys():
-            assert endings(colourings(start, rules, origin=origin), origin) == endings(truths, origin)
+            assert endings(FaceDownRound.resume(rules, start).colourings(origin), origin) == endings(
+                truths, origin
+            )
 
 
 def test_an_escape_that_brought_a_grey_has_not_won_even_on_a_board_that_fits_no_count():
@@ -134,6 +136,6 @@ def test_share_out():
 
 def test_a_board_that_fits_no_count_is_coloured_so_that_the_round_goes_on():
     start = as_position("..../.mmm./....../...@.../....../...../....", named_rules())
-    coloured = colourings(start, named_rules())
+    coloured = FaceDownRound.resume(named_rules(), start).colourings()
     assert winners(coloured) == {None}
     assert not any(each.board.count(Token.FACE_DOWN) for each in coloured)

@@ -14,8 +14,9 @@ from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.residuals import YES, Facts, LanguageWord, Residual, nothing_known
 from malpy.checker.matches.standings import Renaming, Standing
 from malpy.conditions import logic
-from malpy.conditions.logic import FALSE, NOWHERE, Fields, Truth
-from malpy.model.match_vocabulary import MatchVocabulary, PlacementVocabulary
+from malpy.conditions.logic import FALSE, NOWHERE, Fields
+from malpy.model.match import Match
+from malpy.model.match_vocabulary import MatchVocabulary, PlacementVocabulary, vocabulary_of
 from malpy.model.moment import Moment
 from malpy.model.move import Place
 from malpy.model.placement import Hands, Placement, deal, leader_tokens
@@ -26,6 +27,7 @@ from malpy.model.traits import Trait
 from malpy.model.vocabulary import Vocabulary
 from malpy.smt.circuits import Fact, every, unknown_fields
 from malpy.smt.obligations import Ledger
+from malpy.smt.positions import SymbolicPosition
 
 _OF_A_SET_UP = ("won", "stuck", "jumpers", "leavers", "bananas", "champion")
 _NONE_YET = ("escapes", "escaped", "last_origin", "last_landing")
@@ -47,7 +49,7 @@ class PlacementStage:
     def facts(self, standing: Standing, usual: Renaming) -> Facts:
         """`usual` gives, for each colour of the standing, its counterpart at the usual seats."""
         rules = self.placement.rules
-        layout, stones, placed = rules.layout, rules.layout.stone_bits, len(self.order)
+        placed = len(self.order)
         nobody_has_won = not self.is_complete or Trait.PRINTED_WIN in rules.traits
         of_the_match = standing.facts(rules, has_ended_so=nobody_has_won)
 
@@ -62,7 +64,7 @@ class PlacementStage:
                 case "held":
                     return tuple(hand.count(counterpart) for hand in self.placement.hands)
                 case "holding" if not self.counts[counterpart]:
-                    return stones if token is Token.STONE else NOWHERE
+                    return self.placement.board.sets.get(counterpart, NOWHERE)
                 case "count holding" if token in COLOURS:
                     return self.counts[counterpart]
                 case "escapes" if self.is_complete:
@@ -72,9 +74,7 @@ class PlacementStage:
                 case "count monkeys":
                     return placed
                 case "monkeys" | "taken" | "free" if not placed:
-                    return {"monkeys": NOWHERE, "taken": stones, "free": layout.outline.everywhere & ~stones}[
-                        name
-                    ]
+                    return getattr(vocabulary_of(Match(rules, self.placement)), name)
                 case "stuck" | "jumpers" | "leavers" if not self.is_complete:
                     return FALSE
             return 0 if name in _NONE_YET else of_the_match(word)
@@ -203,7 +203,10 @@ class Placements:
         placed = Fact(
             "placed_so_far", f"{len(order)} monkeys stand on start fields, one to a field.", every(parts)
         )
-        is_met = residual.condition.value(now) & self._fits(now)
+        position = SymbolicPosition(
+            rules, "placed", now.now, {last: logic.truth(last is Last.NONE) for last in Last}
+        )
+        is_met = residual.condition.value(now) & position.fits(self.pattern)
         asked = Fact(
             "question", f"The question, as far as the hands leave it open: {residual.condition}", is_met
         )
@@ -229,12 +232,3 @@ class Placements:
         hands = tuple(tuple(meant[colour] for colour in hand) for hand in stage.placement.hands)
         kind = MatchVocabulary if stage.is_complete else PlacementVocabulary
         return kind(referee, standing.number, standing.wins, following, hands)
-
-    def _fits(self, words: Vocabulary) -> Truth:
-        """Whether the board is as the pattern has it."""
-        board = self.pattern.board
-        empty = board.outline.everywhere & ~sum(field.bit for field in (*board, *self.pattern.open_fields))
-        return logic.is_within(empty, words.free) & logic.all_of(
-            logic.is_within(fields, words.monkeys if token is Token.FACE_DOWN else words.holding(token))
-            for token, fields in board.sets.items()
-        )

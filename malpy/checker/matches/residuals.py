@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from malpy.board.tokens import COLOURS, Token
 from malpy.conditions import logic
 from malpy.conditions.bounds import MAYBE, Between, Span
 from malpy.conditions.condition import Condition
-from malpy.conditions.meaning import SIGNS
+from malpy.conditions.meaning import meaning_of
 from malpy.conditions.term import Sort, Term
+from malpy.model import moving
+from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules
+from malpy.model.vocabulary import Vocabulary
 
 _ENDLESS = 10**30
+_CONSTANTS = ("number", "fields", "board", "rim", "start")
 _ZERO = Term(Sort.NUMBER, "number")
 YES, NO = Term(Sort.TEST, "==", (_ZERO, _ZERO)), Term(Sort.TEST, "!=", (_ZERO, _ZERO))
 
@@ -69,7 +73,7 @@ def as_condition(*tests: Term) -> Condition:
     return Condition(_written(term, is_operand=False), term)
 
 
-def bounds_of(word: LanguageWord, rules: Rules) -> tuple[int, int]:
+def span_of(word: LanguageWord, rules: Rules) -> Span:
     """The least and the most that a number can be in any match."""
     troop = max(map(rules.troop, rules.player_counts), default=0)
     placed = max(map(rules.monkeys_placed, rules.player_counts), default=0)
@@ -77,8 +81,8 @@ def bounds_of(word: LanguageWord, rules: Rules) -> tuple[int, int]:
     most |= dict.fromkeys(("players", "turn", "seat_of"), len(COLOURS)) | {"escaped": troop, "held": troop}
     most |= {"count last_origin": 1, "count last_landing": 1}
     if word.name == "count holding" and word.token is not Token.STONE:
-        return 0, rules.greys if word.token is Token.GREY else troop
-    return 0, most.get(word.name, len(rules.layout.fields))
+        return Span(0, rules.greys if word.token is Token.GREY else troop)
+    return Span(0, most.get(word.name, len(rules.layout.fields)))
 
 
 def word_of(term: Term) -> LanguageWord | None:
@@ -86,7 +90,7 @@ def word_of(term: Term) -> LanguageWord | None:
     if term.operator == "count":
         counted = term.operands[0]
         return LanguageWord(f"count {counted.operator}", counted.token)
-    is_word = term.operator == "held" or not (term.operands or term.operator in ("number", "fields"))
+    is_word = term.operator == "held" or not (term.operands or term.operator in _CONSTANTS)
     return LanguageWord(term.operator, term.token) if is_word else None
 
 
@@ -102,10 +106,11 @@ class _Folding:
 
     def __init__(self, rules: Rules, known: Mapping[tuple[LanguageWord, bool], Any]) -> None:
         self.rules, self.known, self.outline = rules, known, rules.layout.outline
+        self._bare = Vocabulary(moving.referee_of(Position(rules.layout.bare_board(), usual_seats(2)), rules))
 
     def of(self, term: Term, is_next: bool) -> tuple[Term, Any]:
-        if term.operator in ("number", "fields", "board", "rim", "start"):
-            return term, self._constant_value(term)
+        if term.operator in _CONSTANTS:
+            return term, meaning_of(term)(self._bare)
         folded = [self.of(operand, is_next or term.operator == "next") for operand in term.operands]
         value = self._value(term, [value for _, value in folded], is_next)
         if isinstance(value, int):
@@ -120,39 +125,20 @@ class _Folding:
 
     def _value(self, term: Term, values: list[Any], is_next: bool) -> Any:
         word = word_of(term)
-        known = self.known.get((word, is_next)) if word else None
-        match term.operator:
-            case "held" if known is not None and (isinstance(values[0], int) or not any(known)):
-                return known[values[0] - 1] if any(known) and 1 <= values[0] <= len(known) else 0
-            case "count" if isinstance(values[0], int):
-                return logic.count(values[0])
-            case "next":
-                return values[0]
-            case "near":
-                return logic.near(values[0], self.outline)
-            case "not":
-                return ~values[0]
-            case "and":
-                return logic.all_of(values)
-            case "or":
-                return logic.any_of(values)
-            case "implies":
-                return ~values[0] | values[1]
-        if word is None:
-            return reduce(SIGNS[term.operands[0].sort][term.operator], values)
+        if word is None or (term.operator == "count" and isinstance(values[0], int)):
+            # A term `number` means just what it holds, so it can stand for any operand.
+            operands = (
+                Term(each.sort, "number", number=v) for each, v in zip(term.operands, values, strict=True)
+            )
+            return meaning_of(Term(term.sort, term.operator, tuple(operands)))(self._bare)
+        known = self.known[word, is_next]
+        if word.name == "held" and known is not None and (isinstance(values[0], int) or not any(known)):
+            return known[values[0] - 1] if any(known) and 1 <= values[0] <= len(known) else 0
         if isinstance(known, int):
             return known
         if term.sort is Sort.NUMBER:
-            return Span(*bounds_of(word, self.rules))
+            return span_of(word, self.rules)
         return MAYBE if term.sort is Sort.TEST else Between(logic.NOWHERE, self.outline.everywhere)
-
-    def _constant_value(self, term: Term) -> int:
-        sets = {
-            "board": self.outline.everywhere,
-            "rim": self.outline.rim_bits,
-            "start": self.rules.layout.start_bits,
-        }
-        return sets.get(term.operator, term.number + sum(field.bit for field in term.fields))
 
     def _constant(self, sort: Sort, value: int) -> Term:
         if sort is Sort.SET:
