@@ -2,11 +2,11 @@
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from malpy.board.tokens import Token
 from malpy.claims.outcome import Outcome, Scope, Text
-from malpy.conditions.condition import Condition
 from malpy.deduction.draws import every_draw
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
@@ -55,9 +55,9 @@ class Context:
         other.players = self.players
         return other
 
-    def seatings(self, condition: Condition) -> list[Seats]:
-        """One draw of the leaders for each that the condition could tell apart."""
-        draws = every_draw(Pattern(self.rules.layout.bare_board()), self.rules, condition.colours)
+    def seatings(self, named: Collection[Token] = ()) -> list[Seats]:
+        """One draw of the leaders for each that the rules, or the `named` colours, could tell apart."""
+        draws = every_draw(Pattern(self.rules.layout.bare_board()), self.rules, named)
         return [self.seats] if self.seats else [seats for seats in draws if len(seats) in self.players]
 
     def check_time(self) -> None:
@@ -83,10 +83,9 @@ class Context:
         `every_radius` is narrowed to this board, with a note, where the rules mean nothing on another.
         """
         counts = self.players if players is None else tuple(sorted(set(players)))
-        radius = None if every_radius else self.rules.layout.radius
-        return self.narrowed(
-            Scope(radius, counts, depth, cases, samples, note, not every_radius and not radius)
-        )
+        radius = self.rules.layout.radius
+        here = Scope(radius, counts, depth, cases, samples, note, is_drawn=not radius)
+        return self.narrowed(replace(here, radius=None, is_drawn=False)) if every_radius else here
 
     def narrowed(self, scope: Scope) -> Scope:
         is_printed = self.rules.has(Trait.PRINTED)

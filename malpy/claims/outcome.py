@@ -119,9 +119,8 @@ class Outcome:
             if not isinstance(game, Game):
                 raise wrong_type("game", "Game", game)
         # A yes needs a game, and a refutation needs a game or other evidence.
-        if not self.games and (
-            self.status is Status.WITNESSED or (self.status is Status.REFUTED and not self.detail)
-        ):
+        needs_a_game = self.status is Status.WITNESSED or (self.status is Status.REFUTED and not self.detail)
+        if needs_a_game and not self.games:
             raise wrong_type("game", "Game", None)
 
     @property

@@ -1,28 +1,28 @@
 """Questions that a designer asks, and that no condition can put. Each yes has a game, and each no a proof."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from malpy.checker.games import loop_start
-from malpy.checker.matches.rounds import round_question
-from malpy.checker.matches.standings import first_standings
+from malpy.checker.question import Question, anywhere
 from malpy.checker.statements import Statement
 from malpy.claims import Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
 from malpy.claims.properties import ever
 from malpy.claims.reaching import HINTS, LISTER
 from malpy.claims.stated.deciding import decide
 from malpy.conditions.logic import Truth, any_of, has_any
+from malpy.conditions.reading import read_condition
 from malpy.model.game import Game
 from malpy.model.moment import Action
 from malpy.model.referee import Referee
-from malpy.reach.answer import Verdict
+from malpy.model.traits import Trait
+from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
-from malpy.reach.find import find
-from malpy.reach.matches import recoloured
+from malpy.reach.find import Found, find
 from malpy.reach.properties import Property
 from malpy.support.errors import IllegalMoveError
-from malpy.support.messages import Message, message
+from malpy.support.messages import message
 
 from .jumps import barred_by_the_ban_alone
 
@@ -30,22 +30,24 @@ _SECONDS_FOR_A_LOOP = 10.0
 _MOST_LAPS = 1000
 
 
-def _can_end(context: Context, goal: str) -> Game | Outcome:
-    """The game of the first player count that has one."""
-    noes = {}
-    for players in context.players:
-        found = find(goal, context.rules, players=players, budget=context.budget.share(1 / 2))
+def _first_game(context: Context, searches: Iterable[tuple[int, Answer | Found]]) -> Outcome:
+    """Each search comes with its player count."""
+    open_counts = set()
+    for players, found in searches:
         if found.game:
-            return found.game
-        noes[players] = found.verdict is Verdict.IMPOSSIBLE
-    return _by_search(context, [players for players, is_no in noes.items() if not is_no])
-
-
-def _by_search(context: Context, open_counts: Iterable[int]) -> Outcome:
-    if open_counts := tuple(sorted(set(open_counts))):
-        return unknown(message("findings.undecided", players=open_counts))
+            return witnessed(found.game)
+        if found.verdict is Verdict.UNKNOWN:
+            open_counts.add(players)
+    if open_counts:
+        return unknown(message("findings.undecided", players=tuple(sorted(open_counts))))
     context.rely_on(LISTER, HINTS)
     return exhausted()
+
+
+def _can_end(context: Context, goal: str) -> Outcome:
+    rules, budget = context.rules, context.budget
+    searches = ((n, find(goal, rules, players=n, budget=budget.share(1 / 2))) for n in context.players)
+    return _first_game(context, searches)
 
 
 @finding(
@@ -59,9 +61,8 @@ def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
         return referee.is_stuck & any_of(is_barred for _, is_barred in barred_by_the_ban_alone(referee))
 
     says = "the round is stuck, and only the ban bars some jump"
-    return ever(
-        context, Property(says, is_stuck_by_the_ban, leads=lambda _: ["stuck and last_landing != {}"])
-    )
+    wanted = Property(says, is_stuck_by_the_ban, leads=lambda _: ["stuck and last_landing != {}"])
+    return ever(context, wanted)
 
 
 @finding(
@@ -71,8 +72,7 @@ def the_ban_alone_can_leave_a_round_stuck(context: Context) -> Outcome:
     method="search",
 )
 def a_round_can_become_dead(context: Context) -> Outcome:
-    found = _can_end(context, "dead")
-    return witnessed(found) if isinstance(found, Game) else found
+    return _can_end(context, "dead")
 
 
 @finding(
@@ -84,27 +84,22 @@ def a_round_can_become_dead(context: Context) -> Outcome:
 def a_round_can_go_on_for_ever(context: Context) -> Outcome:
     if context.rules.repetition:
         return _repetition_ends_every_round(context)
-    if not isinstance(game := _can_end(context, "loop"), Game):
-        return game
-    start = loop_start(game)
-    return witnessed(
-        game,
-        detail=message("find.loop" if start else "find.loop_to_set_up", count=len(game.moves), start=start),
-    )
+    if not (game := (outcome := _can_end(context, "loop")).game):
+        return outcome
+    key = "find.loop" if loop_start(game) else "find.loop_to_set_up"
+    return witnessed(game, detail=message(key, count=len(game.moves), start=loop_start(game)))
 
 
 def _repetition_ends_every_round(context: Context) -> Outcome:
     """A loop of the same game without the limit is played round and round, to see the model stop it."""
     rules, limit = context.rules, context.rules.repetition
-    game = find(
+    endless = find(
         "loop", rules.changed(repetition=0), players=context.players[0], timeout=_SECONDS_FOR_A_LOOP
-    ).game
-    if game and limit <= _MOST_LAPS:
-        moves = (*game.moves, *game.moves[loop_start(game) :] * limit)
+    )
+    if (loop := endless.game) and limit <= _MOST_LAPS:
         with suppress(IllegalMoveError):
-            return witnessed(
-                Game(rules, game.start, moves), detail=message("findings.not_voided", times=limit)
-            )
+            game = Game(rules, loop.start, (*loop.moves, *loop.moves[loop_start(loop) :] * limit))
+            return witnessed(game, detail=message("findings.not_voided", times=limit))
     return proved(context.scope(every_radius=True), by_hand=message("findings.finitely_many", times=limit))
 
 
@@ -117,9 +112,8 @@ def _repetition_ends_every_round(context: Context) -> Outcome:
 def the_last_grey_can_be_needed(context: Context) -> Outcome:
     if not context.rules.greys:
         return skipped(message("findings.no_greys"))
-    return replace(
-        decide(Statement("ever", f"count(grey) == {context.rules.greys}"), context), certificate=None
-    )
+    outcome = decide(Statement("ever", f"count(grey) == {context.rules.greys}"), context)
+    return replace(outcome, certificate=None)  # `check` has no condition to hold it against
 
 
 @finding(
@@ -129,22 +123,18 @@ def the_last_grey_can_be_needed(context: Context) -> Outcome:
     method="bounded",
 )
 def a_player_can_win_without_moving(context: Context) -> Outcome:
-    """That is a win of seat N within N - 1 moves. The last seat waits longest, so it is asked about first."""
-    rules, longest_waits = context.rules, {}
-    for players in context.players:
-        for draw in first_standings(players, rules.named_colours):
-            for waited, colour in enumerate(draw.seats):
-                # Seats that the rules treat alike get one question, and the longest wait covers all.
-                asked = round_question(rules, draw.seats, (), winner=colour)
-                longest_waits[asked.question] = waited, asked.colours, draw.seats
-    open_counts = []
-    for question, (waited, colours, seats) in reversed(longest_waits.items()):
-        found = answer(replace(question, within=waited), context.budget.share(1 / 2))
-        if found.game:
-            game = Game(rules, recoloured(found.game.start, colours, seats), found.game.moves)
-            return witnessed(game, detail=_who_won(game))
-        open_counts += [len(seats)] * (found.verdict is Verdict.UNKNOWN)
-    return _by_search(context, open_counts)
+    """That is a win of seat N within N - 1 moves."""
+    rules = context.rules
+
+    def searches() -> Iterator[tuple[int, Answer]]:
+        for seats in reversed(context.seatings()):
+            # Where the rules treat the seats alike, the last one, which waits longest, stands for all.
+            for waited in reversed(range(len(seats) - 1 if rules.has(Trait.FACE_DOWN) else 0, len(seats))):
+                wins = read_condition(f"won({seats[waited].name.lower()})", rules)
+                question = Question(rules, anywhere(rules).seated(seats), wins, within=waited)
+                yield len(seats), answer(question, context.budget.share(1 / 2))
+
+    return _with_the_winner(_first_game(context, searches()))
 
 
 @finding(
@@ -159,15 +149,12 @@ def a_rivals_jump_can_make_you_win(context: Context) -> Outcome:
         seats = zip(winners, referee.moment.turns, strict=True)
         return has_any(action.rows[0].origin) & any_of(has_won & ~has_moved for has_won, has_moved in seats)
 
-    outcome = ever(
-        context,
-        Property("a jump wins for another seat than the one to move", wins_for_another, of_moves=True),
-    )
-    return replace(outcome, detail=_who_won(outcome.game)) if outcome.game else outcome
+    wanted = Property("a jump wins for another seat than the one to move", wins_for_another, of_moves=True)
+    return _with_the_winner(ever(context, wanted))
 
 
-def _who_won(game: Game) -> Message | None:
-    winner = game.match.winner
-    assert winner
-    seat, mover = game.start.seats.index(winner) + 1, game.positions()[-2:][0].turn
-    return message("findings.who_won", seat=seat, mover=mover, move=len(game.moves)) if game.moves else None
+def _with_the_winner(outcome: Outcome) -> Outcome:
+    if not ((game := outcome.game) and game.moves and game.match.winner):
+        return outcome
+    seat, mover = game.start.seats.index(game.match.winner) + 1, game.positions()[-2].turn
+    return replace(outcome, detail=message("findings.who_won", seat=seat, mover=mover, move=len(game.moves)))

@@ -74,11 +74,6 @@ class ClaimContrast:
         return bool(is_stated) and any(here[key] != there[key] for key in here.keys() & there.keys())
 
     @property
-    def is_rescoped(self) -> bool:
-        scopes = {(gist.players, gist.every_radius) for gist in (self.here, self.there) if gist}
-        return len(scopes) > 1
-
-    @property
     def answer_changed(self) -> bool:
         """From holding to failing, yes to no, or back; or to another least number of moves."""
         if not (self.here and self.there):

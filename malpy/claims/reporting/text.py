@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from malpy.claims.claim import Kind, Method
 from malpy.claims.outcome import Status
-from malpy.claims.reporting.comparing import ClaimContrast
 from malpy.claims.reporting.report import Report, Result, tally
-from malpy.claims.reporting.wording import evidence, games, in_short, length_of, told, told_scope
+from malpy.claims.reporting.wording import changed, evidence, games, least_moves, told
 from malpy.notation.footer import rules_in_force
 from malpy.notation.rows import drawn
 from malpy.support.messages import Language, Message, message, printable
@@ -81,8 +80,8 @@ class ReportText:
         words = [result.claim.sentence(self.lang)]
         if result.status is Status.SKIPPED:
             words += evidence(result, self.lang)
-        elif len(result.outcome.games) == 1 and result.outcome.shortest:
-            words.append(self._say("at_best", moves=length_of(result.outcome.games[0])))
+        elif (moves := least_moves(result)) is not None:
+            words.append(self._say("at_best", moves=moves))
         first, *rest = self._indented([" ".join([*words, *self._remarks(result)])])
         yield f"  {label}".ljust(self._margin) + first.lstrip()
         yield from rest
@@ -97,7 +96,8 @@ class ReportText:
         return (said.text(self.lang) for said in remarks if said)
 
     def _headline(self, result: Result) -> str:
-        answer = in_short(result)
+        answer, moves = result.answer(), least_moves(result)
+        answer = message("verify.yes_at_best", moves=moves) if answer and moves is not None else answer
         words = [printable(result.id), *([answer.text(self.lang)] if answer else []), *self._remarks(result)]
         words.append(self._say("seconds", n=result.seconds))
         return f"  {self._say(result.status)}".ljust(self._margin) + "  ".join(words)
@@ -135,28 +135,16 @@ class ReportText:
         yield self._say("differences" if differences else "no_differences")
         for each in differences:
             if each.here:
-                before, now = self._both_sides(each)
                 restated = f" {self._say('restated')}" if each.is_restated else ""
-                yield f"  {printable(each.id)}: {before} → {now}{restated}"
+                yield f"  {printable(each.id)}: {changed(each.there, each.here, self.lang)}{restated}"
         if gone := tuple(each.id for each in differences if not each.here):
             yield "  " + self._say("gone", ids=gone)
         yield ""
-        changed = {each.id for each in differences}
-        for result in report.everything:
-            if not self.verbose and (
-                result.id in report.surprises or (result.id in changed and result.is_amiss)
-            ):
+        differing = {each.id for each in differences}
+        for result in () if self.verbose else report.everything:
+            if result.id in report.surprises or (result.id in differing and result.is_amiss):
                 yield self._headline(result)
                 yield from (*self._indented(self._account(result, True)), "")
-
-    def _both_sides(self, contrast: ClaimContrast) -> tuple[str, str]:
-        """The other side and ours, with their scopes where nothing else tells them apart."""
-        sides = contrast.there, contrast.here
-        there, here = (told(gist, self.lang) for gist in sides)
-        if contrast.there and contrast.here and there == here and contrast.is_rescoped:
-            there += f" ({told_scope(contrast.there, self.lang)})"
-            here += f" ({told_scope(contrast.here, self.lang)})"
-        return there, here
 
     def _side_by_side(self, other: Report) -> Iterator[str]:
         sides = {"A": self.report, "B": other}
@@ -165,25 +153,22 @@ class ReportText:
         rows = [("", "", "A", "B")]
         for each in self.report.contrasts:
             if each.id in of_interest or self.verbose:
-                said = (told(gist, self.lang) for gist in (each.here, each.there))
-                rows.append(("*" * each.answer_changed, printable(each.id), *said))  # type: ignore[arg-type]
+                here, there = told(each.here, self.lang), told(each.there, self.lang)
+                rows.append(("*" * each.answer_changed, printable(each.id), here, there))
         widths = [max(len(row[column]) for row in rows) for column in range(4)]
-        yield from (
-            f"{letter}: {rules_in_force(each.rules).text(self.lang)}" for letter, each in sides.items()
-        )
+        for letter, side in sides.items():
+            yield f"{letter}: {rules_in_force(side.rules).text(self.lang)}"
         yield ""
         yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-        changed = [each.id for each in self.report.contrasts if each.answer_changed]
-        yield from ("", self._say("differing", n=len(changed)), "")
-        for claim_id in dict.fromkeys([*changed, *(r.id for r in self.report.everything if r.is_amiss)]):
+        starred = [each.id for each in self.report.contrasts if each.answer_changed]
+        yield from ("", self._say("differing", n=len(starred)), "")
+        for claim_id in dict.fromkeys([*starred, *(r.id for r in self.report.everything if r.is_amiss)]):
             for letter, result in results:
                 if result.id == claim_id and (result.game or result.is_amiss):
-                    yield self._say("under", letter=letter)
-                    yield self._headline(result)
+                    yield from (self._say("under", letter=letter), self._headline(result))
                     yield from self._indented(
-                        [result.claim.sentence(self.lang), *evidence(result, self.lang)]
+                        [result.claim.sentence(self.lang), *evidence(result, self.lang), ""]
                     )
-                    yield ""
         yield self._say("under_b", summary=other.summary())
 
     def _summary(self) -> Iterator[Message]:

@@ -12,16 +12,14 @@ from malpy.notation.rows import drawn
 from malpy.support.messages import Language, Message, message
 
 
-def length_of(game: Game) -> int:
-    """The moves of all its rounds."""
+def least_moves(result: Result) -> int | None:
+    """The length of its one game, if that is proved shortest."""
+    shown = result.outcome.games
+    return _length(shown[0]) if result.outcome.shortest and len(shown) == 1 else None
+
+
+def _length(game: Game) -> int:
     return sum(len(played.moves) for played in (*game.earlier, game))
-
-
-def in_short(result: Result) -> Message | None:
-    """A finding's answer, with the number of moves where that is proved the least."""
-    if result.answer() and result.outcome.shortest and len(result.outcome.games) == 1:
-        return message("verify.yes_at_best", moves=length_of(result.outcome.games[0]))
-    return result.answer()
 
 
 def evidence(result: Result, lang: Language, *, records: bool = True, in_full: bool = False) -> Iterator[str]:
@@ -47,7 +45,7 @@ def games(result: Result, lang: Language, *, records: bool = True) -> Iterator[s
     """Each with a record that `replay` accepts."""
     for game in result.outcome.games:
         key = "verify.shortest_game" if result.outcome.shortest else "verify.game"
-        yield message(key, players=game.players, moves=length_of(game)).text(lang)
+        yield message(key, players=game.players, moves=_length(game)).text(lang)
         if records:
             yield from textwrap.indent(game.record, "  ").splitlines()
 
@@ -79,6 +77,11 @@ def told(gist: Gist | None, lang: Language) -> str:
     return ": ".join(part.text(lang).removesuffix(".") for part in said)
 
 
-def told_scope(gist: Gist, lang: Language) -> str:
-    players = message("claims.players", counts=gist.players).text(lang)
-    return f"{message('claims.every_radius').text(lang)}; {players}" if gist.every_radius else players
+def changed(before: Gist | None, now: Gist, lang: Language) -> str:
+    """With the two scopes, where nothing else tells the results apart."""
+    said = [told(before, lang), told(now, lang)]
+    if before and said[0] == said[1] and before != now:
+        for side, gist in enumerate((before, now)):
+            boards = f"{message('claims.every_radius').text(lang)}; " if gist.every_radius else ""
+            said[side] += f" ({boards}{message('claims.players', counts=gist.players).text(lang)})"
+    return " → ".join(said)

@@ -58,7 +58,7 @@ def can_always_be_met(context: Context, condition: Condition) -> Outcome:
     if game := _guessed_trap(context, condition, escapes_unmet):
         return _trapped(context, condition, game)
     cases, open_counts = 0, set()
-    for seats in context.seatings(condition):
+    for seats in context.seatings(condition.colours):
         if escapes := escapes_unmet(len(seats)):
             limit = MOST_STATES if _is_small(context, len(seats)) else _STATES_IN_A_LARGE_GAME
             game, listed = _listed_trap(Rounds(context, seats, condition), limit, max(escapes))
@@ -87,7 +87,7 @@ def _guessed_trap(
     context: Context, condition: Condition, escapes_unmet: Callable[[int], list[int]]
 ) -> Game | None:
     """A trap in which the round cannot even end is most likely a board on which little can move."""
-    budget, chance, seatings = context.budget.share(1 / 2), Random(0), context.seatings(condition)
+    budget, chance, seatings = context.budget.share(1 / 2), Random(0), context.seatings(condition.colours)
     more_turns = 0 if _is_small(context, context.players[0]) else _TURNS_IN_A_LARGE_GAME
     for seats in islice(cycle(seatings), len(seatings) + more_turns):
         guesses = _cramped_traps(Rounds(context, seats, condition), escapes_unmet(len(seats)), chance)

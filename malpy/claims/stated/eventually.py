@@ -42,7 +42,7 @@ def is_met_eventually(
 ) -> Outcome:
     """Only the set-ups that it `admits` count."""
     rules, cases, open_counts, is_listed = context.rules, 0, set(), True
-    for seats in context.seatings(condition):
+    for seats in context.seatings(condition.colours):
         play, rounds = Unrolling(rules, seats, None, context.solver), Rounds(context, seats, condition)
         if not (first := play.game_with([_unmet(play.after(0), condition)], 0, context.budget)):
             is_listed = False

@@ -1,18 +1,17 @@
 """Induction over a round, for a condition, on the formula that the rules themselves give."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from malpy.board.tokens import Token
 from malpy.claims.context import Context
-from malpy.claims.outcome import FailedStep, Outcome, proved, unknown
+from malpy.claims.outcome import FailedStep, Outcome, Status, proved, unknown
 from malpy.claims.reaching import COUNTING, HINTS
 from malpy.conditions.condition import Condition
 from malpy.conditions.logic import Truth, at_most, count
 from malpy.model.position import Seats
 from malpy.reach.properties import counting_fact
 from malpy.smt import hints
-from malpy.smt.circuits import Fact, every
+from malpy.smt.circuits import Fact, denial, every
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.unrolling import most_tokens, start_fact
 from malpy.support.errors import UndecidedError
@@ -29,11 +28,10 @@ def by_induction(context: Context, condition: Condition, *, of_moves: bool) -> O
     """
     needs = set() if of_moves else {"placement_always_completes"}
     with suppress(UndecidedError), context.solver.within(context.budget.share(1 / 3), _SECONDS_FOR_A_STEP):
-        for seats in context.seatings(condition):
+        for seats in context.seatings(condition.colours):
             if step := _failure(context, condition, seats, needs, of_moves=of_moves):
-                return replace(
-                    unknown(message("claims.not_inductive", counts=(len(seats),))), failed_step=step
-                )
+                detail = message("claims.not_inductive", counts=(len(seats),))
+                return Outcome(Status.UNKNOWN, detail=detail, failed_step=step)
         context.rely_on(*sorted(needs))
         return proved()
     context.check_time()
@@ -43,57 +41,44 @@ def by_induction(context: Context, condition: Condition, *, of_moves: bool) -> O
 def _failure(
     context: Context, condition: Condition, seats: Seats, needs: set[str], *, of_moves: bool
 ) -> FailedStep | None:
-    rules, name = context.rules, f"seats {''.join(seats)}"
+    rules, solver, name = context.rules, context.solver, f"seats {''.join(seats)}"
     first, now = SymbolicPosition.first(rules, seats, None), SymbolicPosition.unknown(rules, seats)
     move, counts = SymbolicMove(now), condition.uses("count", "escapes", "escaped")
     most = min(len(rules.layout.monkey_fields), max(rules.greys, most_tokens(rules, seats, None)))
 
-    def invariant(position: SymbolicPosition) -> Fact:
+    def in_order(position: SymbolicPosition) -> Fact:
         """The hints speak of numbers up to a bound, so that the numbers keep within it is proved too."""
-        said = [] if of_moves else [f"meets the claim, {condition}"]
-        parts = [] if of_moves else [position.meets(condition)]
-        if counts:
-            said.append("has no more tokens than the set-up and the box")
-            parts += _bounds(position)
-        return Fact(
-            f"{position.name}_is_in_order",
-            f"`{position.name}` {', and '.join(said) or 'is any'}.",
-            every(parts),
-        )
+        parts = {} if of_moves else {f"meets the claim, {condition}": position.meets(condition)}
+        parts |= {"has no more tokens than the set-up and the box": _is_bounded(position)} if counts else {}
+        says = f"`{position.name}` {', and '.join(parts) or 'is any'}."
+        return Fact(f"{position.name}_is_in_order", says, every(parts.values()))
 
-    if counts or not of_moves:
-        given = [first.is_well_formed, start_fact(first, None), *(hints.sums(first, most) if counts else ())]
-        if found := context.solver.counterexample(f"{name}, set-up", given, invariant(first)):
-            return FailedStep(first.position_in(found))
-    premises = [
-        now.is_well_formed,
-        invariant(now),
-        move.is_legal,
-        *(hints.changes(move, most) if counts else ()),
-    ]
-    kept = invariant(move.after)
+    given = [first.is_well_formed, start_fact(first, None), *(hints.sums(first, most) if counts else ())]
+    if (counts or not of_moves) and (
+        found := solver.counterexample(f"{name}, set-up", given, in_order(first))
+    ):
+        return FailedStep(first.position_in(found))
+    premises, kept = [now.is_well_formed, in_order(now), move.is_legal], in_order(move.after)
+    if counts:
+        premises += hints.changes(move, most)
+        needs.add(HINTS)
     if of_moves:
         says = f"The move meets the claim, {condition}; and {kept.says}"
         kept = Fact("the_move_is_in_order", says, now.meets(condition, move.after) & kept.truth)
-    denial = Fact(f"not_{kept.name}", f"Suppose that this fails: {kept.says}", ~kept.truth)
-    needs.update([HINTS] if counts else [])
-    if found := context.solver.example(f"{name}, step", [*premises, denial]):
+    if solver.example(f"{name}, step", [*premises, denial(kept)]):
         premises.append(counting_fact(now))
         needs.add(COUNTING)
-        found = context.solver.example(f"{name}, step, with counting", [*premises, denial])
-    if found:
-        return FailedStep(now.position_in(found), move.move_in(found), move.after.position_in(found))
-    if context.solver.keep_scripts:  # rules may allow no move at all, so this may have none either
-        context.solver.example(f"{name}, step: premises", premises)
+        if found := solver.example(f"{name}, step, with counting", [*premises, denial(kept)]):
+            return FailedStep(now.position_in(found), move.move_in(found), move.after.position_in(found))
+    if solver.keep_scripts:  # rules may allow no move at all, so this may have none either
+        solver.example(f"{name}, step: premises", premises)
     return None
 
 
-def _bounds(position: SymbolicPosition) -> list[Truth]:
+def _is_bounded(position: SymbolicPosition) -> Truth:
     rules, players, words = position.rules, len(position.seats), position.words
     placed = rules.monkeys_placed(players)
     limits = [(position.holding(colour), rules.troop(players)) for colour in rules.colours(position.seats)]
     limits += [(words.monkeys, placed), (words.taken & ~rules.layout.stone_bits, placed)]
-    return [
-        at_most(count(fields), most)
-        for fields, most in (*limits, (position.holding(Token.GREY), rules.greys))
-    ]
+    limits.append((position.holding(Token.GREY), rules.greys))
+    return every(at_most(count(fields), most) for fields, most in limits)

@@ -50,7 +50,7 @@ def decided_here(context: Context, statement: Statement) -> Outcome:
     condition, of_moves = _kept(context, statement), statement.form == "each_move"
     outcome = None if condition.is_about_matches else by_induction(context, condition, of_moves=of_moves)
     if not outcome or outcome.status is not Status.PROVED:
-        asked = _asked(context, statement)
+        asked = can_arise(context, statement)
         if asked.game:
             return _refutation(context, statement, asked)
         outcome = outcome if outcome and not asked.certificate else asked
@@ -60,22 +60,6 @@ def decided_here(context: Context, statement: Statement) -> Outcome:
 
 
 def can_arise(context: Context, statement: Statement) -> Outcome:
-    outcome, condition = _asked(context, statement), _kept(context, statement)
-    if game := outcome.game:
-        return replace(outcome, scope=context.scope(players=[game.players], depth=len(game.moves)))
-    if outcome.certificate or condition.is_about_matches:
-        return outcome
-    return by_induction(context, condition, of_moves=False)
-
-
-def _kept(context: Context, statement: Statement) -> Condition:
-    """What every position, or every move, must meet if no game is to be found."""
-    if statement.form in ("never", "ever"):
-        return read_condition(f"not ({statement.text})", context.rules, allow_match=True)
-    return statement.condition(context.rules)
-
-
-def _asked(context: Context, statement: Statement) -> Outcome:
     """Witnessed, if there is a game to what the statement seeks."""
     found = None
     if statement.shortest:
@@ -83,13 +67,21 @@ def _asked(context: Context, statement: Statement) -> Outcome:
         found = ask_where(context, statement.sought, share=share, shortest=True)
     if not (found and (found.game or found.certificate)):
         found = ask_where(context, statement.sought)
-    if not found.game:
+    if not (game := found.game):
         return without_a_game(found)
     if found.shortest:
         context.rely_on(LISTER, HINTS)
     is_unproved = statement.shortest and not found.shortest
     detail = message("find.not_shortest", bound=found.lower_bound or 0) if is_unproved else None
-    return witnessed(found.game, shortest=found.shortest, detail=detail)
+    scope = context.scope(players=[game.players], depth=len(game.moves))
+    return witnessed(game, scope=scope, shortest=found.shortest, detail=detail)
+
+
+def _kept(context: Context, statement: Statement) -> Condition:
+    """What every position, or every move, must meet if no game is to be found."""
+    if statement.form == "never":
+        return read_condition(f"not ({statement.text})", context.rules, allow_match=True)
+    return statement.condition(context.rules)
 
 
 def _refutation(context: Context, statement: Statement, asked: Outcome) -> Outcome:
@@ -99,7 +91,7 @@ def _refutation(context: Context, statement: Statement, asked: Outcome) -> Outco
         following = step_meeting(sought, game.match)
         assert following
         game = Game.of(following)
-    outcome = replace(asked, status=Status.REFUTED, games=(game,))
+    outcome = replace(asked, status=Status.REFUTED, games=(game,), scope=None)
     if condition.is_about_matches:
         return outcome
 

@@ -22,9 +22,10 @@ from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.move import Place
 from malpy.model.placement import Placement
-from malpy.model.position import Position
-from malpy.reach.answer import Verdict
+from malpy.model.position import Position, Seats
+from malpy.reach.answer import Answer
 from malpy.reach.matches import RoundAnswers
+from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
@@ -33,19 +34,26 @@ class _Matches:
     """Every standing that a match can come to, with the colours that the condition names told apart."""
 
     def __init__(self, context: Context, condition: Condition) -> None:
-        self.context, self.rules, self.condition = context, context.rules, condition
+        self.context, self.rules, self.whole = context, context.rules, Residual(condition.term, context.rules)
         self.walk = MatchWalk(Question(self.rules, condition=condition), context.solver, lambda _: False)
-        self.whole = Residual(condition.term, self.rules)
-        self.rounds = RoundAnswers(
-            self.rules, partial(checked_answer, context), context.budget, context.seconds_left / 2
-        )
-        self.likeness = partial(self.walk.likeness, named=self.whole.colours | self.rules.named_colours)
+        self.rounds = RoundAnswers(self.rules, self._decided, context.budget, context.seconds_left / 2)
+        self._named = self.whole.colours | self.rules.named_colours
+        self.likeness = partial(self.walk.likeness, named=self._named)
         self._can_end = cache(self._can_end_so)
         self._holding: dict[Question, Status] = {}
 
+    def _decided(self, question: Question, budget: Budget) -> Answer:
+        found = checked_answer(self.context, question, budget)
+        if not (found.game or found.certificate):
+            raise UndecidedError(message("stated.undecided"))
+        return found
+
+    def _can_end_so(self, seats: Seats, winner: Token | None) -> bool:
+        return any(self.rounds.game(way, seats) for way in ways_to_end(self.rules, seats, winner))
+
     def following(self, first: list[Standing]) -> Iterator[Standing]:
         for standing in standings(
-            first, self.rules, self.likeness, lambda s, winner: self._can_end(s.seats, winner)
+            first, self.rules, self.likeness, lambda s, won: self._can_end(s.seats, won)
         ):
             self.context.check_time()
             if standing.number > MOST_ROUNDS:
@@ -54,31 +62,17 @@ class _Matches:
 
     def every_standing(self) -> Iterator[Standing]:
         for players in self.context.players:
-            yield from self.following(first_standings(players, self.whole.colours | self.rules.named_colours))
-
-    def _can_end_so(self, seats: tuple[Token, ...], winner: Token | None) -> bool:
-        if self.rounds.ending(seats, winner):
-            return True
-        for way in ways_to_end(self.rules, seats, winner):
-            self.require_no(way.question)
-        return False
-
-    def require_no(self, question: Question) -> None:
-        if self.rounds.answers[question].verdict is not Verdict.IMPOSSIBLE:
-            raise UndecidedError(message("stated.undecided"))
+            yield from self.following(first_standings(players, self._named))
 
     def in_its_round(self, standing: Standing) -> Term:
         """The condition, as one about the positions of that round alone."""
-        left = self.whole.given(standing.facts(self.rules))
+        left, cases = self.whole.given(standing.facts(self.rules)), []
         if not left.uses("bananas", "champion"):
             return left.term
-        cases = []
         for winner in (None, *standing.seats):
             residual = left.given(standing.facts(self.rules, winner, has_ended_so=True))
-            if not residual.is_false:
-                cases.append(
-                    as_condition(replace(WON, token=winner) if winner else NOT_WON, residual.term).term
-                )
+            ending = replace(WON, token=winner) if winner else NOT_WON
+            cases += [] if residual.is_false else [as_condition(ending, residual.term).term]
         return _any_of(cases)
 
     def failure(
@@ -97,8 +91,8 @@ class _Matches:
     def earlier_rounds(self, standing: Standing) -> tuple[Game, ...]:
         games: tuple[Game, ...] = ()
         for before, winner in standing.history():
-            game = self.rounds.ending(before.seats, winner)
-            assert game
+            if not (game := self.rounds.ending(before.seats, winner)):  # it is too long to show
+                raise UndecidedError(message("stated.undecided"))
             games += (replace(game, earlier=games),)
         return games
 
@@ -162,11 +156,8 @@ def can_always_be_met_in_a_match(context: Context, condition: Condition) -> Outc
     matches, rules, outlooks = _Matches(context, condition), context.rules, {}
 
     def can_meet_it(standing: Standing) -> bool:
-        for chance in matches.walk.chances_at(standing):
-            if chance.asked is None or matches.rounds.game(chance.asked, standing.seats):
-                return True
-            matches.require_no(chance.asked.question)
-        return False
+        chances = matches.walk.chances_at(standing)
+        return any(not each.asked or matches.rounds.game(each.asked, standing.seats) for each in chances)
 
     def leads_on(standing: Standing, winner: Token | None) -> bool:
         # A claim that only names a seat is about one round, as a claim with none of these words is.

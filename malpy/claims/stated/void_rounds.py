@@ -60,7 +60,7 @@ def _games(
 ) -> Iterator[Trail]:
     """One of each likeness, from every set-up."""
     tree, sign = Tree(likeness), -1 if longest_first else 1
-    for seats in context.seatings(condition):
+    for seats in context.seatings(condition.colours):
         for start in set_ups(context.rules, len(seats), seats):
             for _, trail in best_first([start], Trail.following, lambda _, moves: sign * moves, tree):
                 context.check_time()
