@@ -11,7 +11,7 @@ from plain_search import random_house_rules, scattered, set_ups, small_rules
 
 from malpy import replay, solve
 from malpy.explore.graphs.graph import graph
-from malpy.explore.graphs.node_placing import lay_out
+from malpy.explore.graphs.node_placing import NodePlacing
 from malpy.model import moving
 from malpy.notation.given import as_position
 from malpy.notation.rule_files import load_rules
@@ -256,7 +256,7 @@ def test_a_timeout_cuts_the_graph_and_says_so(given):
 
 def test_a_limit_that_memory_cannot_hold_is_refused_unless_the_graph_is_small(monkeypatch):
     monkeypatch.setattr("malpy.explore.graphs.unfolding.free_memory", lambda: 2**30)
-    monkeypatch.setattr("malpy.explore.graphs.graph.MAX_NODES", 100)
+    monkeypatch.setattr("malpy.explore.graphs.unfolding.MAX_NODES", 100)
     ran = run("graph", START, "--max-nodes", 20_000_000)
     assert (ran.code, ran.out) == (2, "")
     assert "needs about 29.8 GiB of memory" in ran.err
@@ -340,7 +340,7 @@ def test_the_picture_of_a_large_graph_says_that_it_is_a_part():
 
 def test_nothing_overlaps_in_a_layout():
     edges = [(0, 1), (0, 2), (1, 2), (2, 2), (1, 3), (3, 4), (4, 0), (4, 1), (3, 2)]
-    layout = lay_out([0, 1, 1, 2, 3], edges, 100, 60)
+    layout = NodePlacing(dict(enumerate([0, 1, 1, 2, 3])), edges, 100, 60)
     for one, other in combinations({slot for route in layout.routes.values() for slot in route}, 2):
         assert one.row != other.row or abs(one.x - other.x) >= (one.width + other.width) / 2 - 1e-6
     assert all(abs(a.row - b.row) == 1 for route in layout.routes.values() for a, b in pairwise(route))

@@ -21,16 +21,15 @@ NodeValue = tuple[str | None, int | None]
 
 
 def labelled(nodes: Nodes, values: Sequence[NodeValue]) -> "nx.DiGraph[str]":
-    """An attribute that is unknown or does not apply is left out: GraphML has no null."""
-    unfolding, space, names = nodes.unfolding, nodes.space, nodes.names
-    require_memory(len(names) * _BYTES_A_NODE + unfolding.graph.number_of_edges() * _BYTES_AN_EDGE)
+    space, names = nodes.space, nodes.names
+    require_memory(len(names) * _BYTES_A_NODE + nodes.edges * _BYTES_AN_EDGE)
     graph: nx.DiGraph[str] = nx.DiGraph(
         format=formats.GRAPH.stamp,
         rules=rules_as_text(space.rules),
         players=len(space.seats),
-        symmetry=unfolding.orbits is not None,
+        symmetry=nodes.orbits is not None,
         turns=space.keeps_turn,
-        complete=unfolding.complete,
+        complete=nodes.complete,
     )
     with _without_collecting():
         graph.add_nodes_from(zip(names, _attributes(nodes, values), strict=True))
@@ -51,23 +50,21 @@ def _without_collecting() -> Iterator[None]:
 
 
 def _attributes(nodes: Nodes, values: Sequence[NodeValue]) -> list[dict[str, object]]:
-    unfolding, space = nodes.unfolding, nodes.space
-    every = range(len(unfolding.states))
-    winners = {node: nodes.winner(node) for node in unfolding.won}
+    """One that is unknown or does not apply is left out: GraphML has no null."""
     columns: dict[str, Iterable[tuple[int, object]]] = {
         "board": enumerate(name.partition(" ")[0] for name in nodes.names),
-        "turn": enumerate(map(space.turn, unfolding.states) if space.keeps_turn else ()),
-        "ban": enumerate(map(nodes.ban_text, every)),
-        "kind": enumerate(map(unfolding.kind, every)),
-        "winner": ((node, winner.value) for node, winner in winners.items() if winner),
+        "turn": enumerate(map(nodes.space.turn, nodes.states) if nodes.space.keeps_turn else ()),
+        "ban": enumerate(nodes.bans()),
+        "kind": enumerate(nodes.kinds),
+        "winner": ((node, winner.value) for node in nodes.won if (winner := nodes.winner(node))),
         "value": enumerate(value for value, _ in values),
         "in_moves": enumerate(in_moves for _, in_moves in values),
-        "depth": enumerate(unfolding.depths),
-        "distance_to_win": unfolding.distances_to_win.items(),
-        "component": _numbered(unfolding.components if unfolding.complete else []),
-        "dead_region": _numbered(unfolding.dead_regions if unfolding.complete else []),
+        "depth": enumerate(nodes.depths),
+        "distance_to_win": nodes.distances_to_win.items(),
+        "component": _numbered(nodes.components if nodes.complete else []),
+        "dead_region": _numbered(nodes.dead_regions if nodes.complete else []),
     }
-    attributes: list[dict[str, object]] = [{} for _ in every]
+    attributes: list[dict[str, object]] = [{} for _ in nodes.states]
     for key, column in columns.items():
         for node, value in column:
             if value is not None:
@@ -84,7 +81,7 @@ def _edges(nodes: Nodes) -> Iterator[tuple[str, str, dict[str, object]]]:
     names, as_move = nodes.names, nodes.space.shape.move
     spelled = cache(lambda move: str(as_move(move)))
     for node, name in enumerate(names):
-        for target, moves in nodes.unfolding.moves_from(node).items():
+        for target, moves in nodes.moves_from(node).items():
             texts = list(map(spelled, moves))
             yield name, names[target], {"move": texts[0], "moves": texts}
 

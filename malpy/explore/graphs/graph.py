@@ -3,16 +3,20 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import networkx as nx
 
 from malpy.board.tokens import Token
 from malpy.deduction.notes import draw_matters, position_notes
+from malpy.explore.graphs.export import NodeValue, graphml, labelled
+from malpy.explore.graphs.nodes import Nodes
+from malpy.explore.graphs.picture import Picture
 from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import PLAYER_COUNTS, Rules
-from malpy.model.traits import Trait
 from malpy.notation.given import PositionLike, RulesLike, as_pattern, as_position
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
@@ -25,16 +29,6 @@ from malpy.support.budget import Budget, OutOfBudgetError, Progress
 from malpy.support.errors import InputError
 from malpy.support.messages import LANGUAGES, Language, Message, message
 
-if TYPE_CHECKING:
-    import networkx as nx
-
-    from malpy.explore.graphs.export import NodeValue
-    from malpy.explore.graphs.nodes import Nodes
-    from malpy.explore.graphs.unfolding import Unfolding
-
-MAX_NODES = 100_000
-MAX_NODES_ON_A_SMALL_BOARD = 500_000  # where a whole game can fit
-_FIELDS_OF_A_SMALL_BOARD = 19
 _SHARE_FOR_UNFOLDING = 0.4  # of the time; analysing the graph takes the rest
 _HIGHEST_LIMIT = 20_000_000
 _TO_FIND_A_WIN = 50_000
@@ -81,19 +75,14 @@ class Graph:
     winnable: Verdict
     win: Variation | None
     loop: Variation | None
-    _nodes: "Nodes" = field(repr=False, compare=False)
-    _values: "tuple[NodeValue, ...]" = field(default=(), repr=False, compare=False)
-    warnings: tuple[Message, ...] = ()
-    assumptions: tuple[Message, ...] = ()
-
-    @property
-    def stopped_by(self) -> Literal["nodes", "time"] | None:
-        return self._nodes.unfolding.stopped_by
+    stopped_by: Literal["nodes", "time"] | None
+    warnings: tuple[Message, ...]
+    assumptions: tuple[Message, ...]
+    _nodes: Nodes = field(repr=False, compare=False)
+    _values: tuple[NodeValue, ...] = field(repr=False, compare=False)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """A new graph, whose nodes are positions as text. The manual lists the attributes."""
-        from malpy.explore.graphs.export import labelled
-
         return labelled(self._nodes, self._values)
 
     def to_game(self, path: Iterable[str]) -> Game:
@@ -101,30 +90,21 @@ class Graph:
 
         Face-down monkeys get colours that fit.
         """
-        from malpy.explore.graphs.paths import game_along
-
-        return game_along(self._nodes, self._nodes.named(path, "path"), self.position)
+        return self._nodes.game_along(self._nodes.named(path, "path"), self.position)
 
     def to_graphml(self) -> str:
-        from malpy.explore.graphs.export import graphml
-
         return graphml(self.to_networkx())
 
     def to_svg(self, lang: Language = "en", *, nodes: Iterable[str] | None = None) -> str:
         """Of these `nodes` alone, if given. Of a large graph, only the nearest; the picture says so."""
-        from malpy.explore.graphs.picture import graph_svg
-
         chosen = None if nodes is None else self._nodes.named(nodes, "nodes")
-        return graph_svg(self._nodes, chosen, as_choice("lang", lang, LANGUAGES))
+        return Picture(self._nodes, chosen, as_choice("lang", lang, LANGUAGES)).svg()
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
     def sentences(self) -> list[Message]:
-        size = message(
-            "graph.size_symmetric" if self.symmetry else "graph.size", nodes=self.nodes, edges=self.edges
-        )
-        counts = {"won": self.won, "stuck": self.stuck, "dead": self.dead}
+        size, counts = self._nodes.size(), {"won": self.won, "stuck": self.stuck, "dead": self.dead}
         if not self.complete:
             key = "graph.out_of_time" if self.stopped_by == "time" else "graph.incomplete"
             return [message(key, size=size), message("graph.kinds_at_least", **counts)]
@@ -202,17 +182,11 @@ def graph(
     `face_down` forgets the colours, and `symmetry` makes mirror images and rotations one node. With
     `turns` the seat to move is part of a node, as it is anyway if a rule reads it.
     """
-    from malpy.explore.graphs.nodes import Nodes
-    from malpy.explore.graphs.unfolding import NodeLimit, Unfolding
-
     rules = load_rules(rules)
     face_down, symmetry = as_truth("face_down", face_down), as_truth("symmetry", symmetry)
     turns = as_truth("turns", turns)
     budget = Budget(math.inf if timeout is None else as_seconds(timeout), progress)
-    usual = MAX_NODES_ON_A_SMALL_BOARD if len(rules.layout.fields) <= _FIELDS_OF_A_SMALL_BOARD else MAX_NODES
-    limit = NodeLimit(
-        usual if max_nodes is None else as_count("max_nodes", max_nodes, 1, _HIGHEST_LIMIT), usual
-    )
+    limit = None if max_nodes is None else as_count("max_nodes", max_nodes, 1, _HIGHEST_LIMIT)
     given = None
     if position is None:
         players = as_count("players", 2 if players is None else players, PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
@@ -229,12 +203,31 @@ def graph(
         roots = iter([space.root])
     rules.require_colours(space.origin.board if position or face_down else rules.layout.bare_board())
     orbits = Orbits(space, () if position else rules.start_fields) if symmetry else None
-    nodes = Nodes(Unfolding(space, roots, orbits, limit, budget.share(_SHARE_FOR_UNFOLDING)))
-    return replace(
-        _analysed(nodes, position, budget),
-        _values=_values(nodes, budget) if turns else (),
+    nodes = Nodes(space, roots, orbits, limit, budget.share(_SHARE_FOR_UNFOLDING))
+    complete, win, (loop, is_shortest) = nodes.complete, _win(nodes, budget), nodes.shortest_loop(budget)
+    return Graph(
+        position=position,
+        rules=rules,
+        players=len(space.seats),
+        symmetry=symmetry,
+        turns=space.keeps_turn,
+        complete=complete,
+        nodes=len(nodes.states),
+        edges=nodes.edges,
+        won=len(nodes.won),
+        stuck=len(nodes.stuck),
+        dead=len(nodes.dead),
+        dead_regions=len(nodes.dead_regions) if complete else None,
+        components=len(nodes.components) if complete else None,
+        largest_component=len(nodes.components[0]) if complete else None,
+        winnable=_winnable(space, position, win, complete),
+        win=win,
+        loop=_variation(nodes, nodes.played(loop), is_shortest) if loop else None,
+        stopped_by=nodes.stopped_by,
         warnings=tuple(position_notes(given, rules)) if given else (),
         assumptions=tuple(_assumptions(space, given)),
+        _nodes=nodes,
+        _values=_values(nodes, budget) if turns else (),
     )
 
 
@@ -246,70 +239,34 @@ def _assumptions(space: StateSpace, given: Pattern | None) -> Iterator[Message]:
         yield message("graph.repetition")
 
 
-def _values(nodes: "Nodes", budget: Budget) -> "tuple[NodeValue, ...]":
+def _values(nodes: Nodes, budget: Budget) -> tuple[NodeValue, ...]:
     """Each node's with best play; or none, if the graph has no such values or the time runs out."""
-    unfolding, space = nodes.unfolding, nodes.space
-    if len(space.seats) != 2 or not unfolding.complete or space.of(Token.FACE_DOWN, unfolding.states[0]):
+    space = nodes.space
+    if len(space.seats) != 2 or not nodes.complete or space.of(Token.FACE_DOWN, nodes.states[0]):
         return ()
-    from malpy.explore.best_play.whole_future import values_of
+    from malpy.explore.best_play.whole_future import values_of  # this loads Numba
 
-    positions = [nodes.position(node) for node in range(len(unfolding.states))]
+    positions = [nodes.position(node) for node in range(len(nodes.states))]
     try:
-        found = values_of(positions, space.rules, budget, math.inf)
+        found = values_of(positions, space.rules, budget)
     except OutOfBudgetError:
         return ()
     return tuple((each.value and each.value.value, each.in_moves) for each in found)
 
 
-def _analysed(nodes: "Nodes", position: Position | None, budget: Budget) -> Graph:
-    unfolding, space = nodes.unfolding, nodes.space
-    win, complete = _win(nodes, budget), unfolding.complete
-    loop, is_shortest = unfolding.shortest_loop(_fewest_for_a_loop(unfolding), budget)
-    return Graph(
-        position=position,
-        rules=space.rules,
-        players=len(space.seats),
-        symmetry=unfolding.orbits is not None,
-        turns=space.keeps_turn,
-        complete=complete,
-        nodes=len(unfolding.states),
-        edges=unfolding.graph.number_of_edges(),
-        won=len(unfolding.won),
-        stuck=len(unfolding.stuck),
-        dead=len(unfolding.dead),
-        dead_regions=len(unfolding.dead_regions) if complete else None,
-        components=len(unfolding.components) if complete else None,
-        largest_component=len(unfolding.components[0]) if complete else None,
-        winnable=_winnable(space, position, win, complete),
-        win=win,
-        loop=_variation(nodes, unfolding.played(loop), complete and is_shortest) if loop else None,
-        _nodes=nodes,
-    )
-
-
-def _fewest_for_a_loop(unfolding: "Unfolding") -> int:
-    """A loop that is this short ends the search for a shorter one."""
-    space, rules, fewest = unfolding.space, unfolding.space.rules, 1
-    if not unfolding.orbits and rules.has(Trait.NO_CHAINS | Trait.PRINTED_BAN):
-        fewest = 3 if rules.bans_return else 2  # only taking a jump back closes one in two moves
-    period = len(space.seats) if space.keeps_turn else 1
-    return math.ceil(fewest / period) * period
-
-
-def _win(nodes: "Nodes", budget: Budget) -> Variation | None:
+def _win(nodes: Nodes, budget: Budget) -> Variation | None:
     """Nodes are numbered nearest first, so even a cut graph holds a shortest win if it holds any."""
-    unfolding, space = nodes.unfolding, nodes.space
-    if unfolding.won:
-        return _variation(nodes, unfolding.path_to(unfolding.won[0]), shortest=True)
-    if unfolding.complete:
+    if nodes.won:
+        return _variation(nodes, nodes.played(nodes.way_to(nodes.won[0])), shortest=True)
+    if nodes.complete:
         return None
-    path = seek_win(space, unfolding.states[0], budget.at_most(steps=_TO_FIND_A_WIN), sure=False).path
+    path = seek_win(nodes.space, nodes.states[0], budget.at_most(steps=_TO_FIND_A_WIN), sure=False).path
     return _variation(nodes, path, shortest=False) if path else None
 
 
-def _variation(nodes: "Nodes", path: Path, shortest: bool) -> Variation:
+def _variation(nodes: Nodes, path: Path, shortest: bool) -> Variation:
     space = nodes.space
-    start, moves = nodes.pattern(nodes.unfolding.states.index(path[0])), space.moves(path)
+    start, moves = nodes.pattern(nodes.states.index(path[0])), space.moves(path)
     position = as_position(start, space.rules)
     for move, state in zip(moves, path[1:], strict=True):
         if state >= space.won and position.board.count(Token.FACE_DOWN):

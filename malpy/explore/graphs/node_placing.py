@@ -1,13 +1,12 @@
 """Lays a small graph out in rows, so that no edge crosses a node and each label has a place of its own."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from statistics import fmean
 
 Edge = tuple[int, int]
-_SWEEPS = 12
+_SWEEPS = 6
 
 
 @dataclass(eq=False)
@@ -20,40 +19,37 @@ class NodeSlot:
     linked: list["NodeSlot"] = field(default_factory=list, repr=False)
 
 
-@dataclass(frozen=True)
 class NodePlacing:
     """Nodes have the even rows. A route is a node, the edge's label, any passing slots, and a node."""
 
-    nodes: list[NodeSlot]
-    routes: Mapping[Edge, list[NodeSlot]]
-    width: float
+    def __init__(
+        self, depths: Mapping[int, int], edges: Iterable[Edge], node_width: float, label_width: float
+    ) -> None:
+        levels = sorted(set(depths.values()))
+        self.rows: list[list[NodeSlot]] = [[] for _ in range(2 * len(levels))]
+        self.nodes = {node: self._slot(2 * levels.index(depth), node_width) for node, depth in depths.items()}
+        self.routes = {(a, b): self._route(self.nodes[a], self.nodes[b], label_width) for a, b in edges}
+        self.rows = self.rows if self.rows[-1] else self.rows[:-1]
+        for _ in range(_SWEEPS):
+            for number, row in enumerate(self.rows):
+                _settle(row, number - 1)
+            for number, row in reversed(list(enumerate(self.rows))):
+                _settle(row, number + 1)
+        slots = [slot for row in self.rows for slot in row]
+        self.left = min(slot.x - slot.width / 2 for slot in slots)
+        self.width = max(slot.x + slot.width / 2 for slot in slots) - self.left
 
+    def _slot(self, row: int, width: float) -> NodeSlot:
+        self.rows[row].append(NodeSlot(row, width))
+        return self.rows[row][-1]
 
-def lay_out(
-    depths: Sequence[int], edges: Sequence[Edge], node_width: float, label_width: float
-) -> NodePlacing:
-    nodes = [NodeSlot(2 * depth, node_width) for depth in depths]
-    routes = {}
-    for source, target in edges:
-        first, last = nodes[source].row, nodes[target].row
-        label_row, *passed = range(first - 1, last, -1) if last < first else [first + 1]
-        between = [NodeSlot(label_row, label_width), *(NodeSlot(row, label_width / 6) for row in passed)]
-        routes[source, target] = [nodes[source], *between, nodes[target]]
-    rows = defaultdict(list)
-    for slot in [*nodes, *(slot for route in routes.values() for slot in route[1:-1])]:
-        rows[slot.row].append(slot)
-    for one, other in (pair for route in routes.values() for pair in pairwise(route)):
-        one.linked.append(other)
-        other.linked.append(one)
-    for sweep in range(_SWEEPS):
-        downwards = sweep % 2 == 0
-        for row in sorted(rows, reverse=not downwards):
-            _settle(rows[row], row - 1 if downwards else row + 1)
-    slots = [slot for row in rows.values() for slot in row]
-    left = min(slot.x - slot.width / 2 for slot in slots)
-    for slot in slots:
-        slot.x -= left
-    return NodePlacing(nodes, routes, max(slot.x + slot.width / 2 for slot in slots))
+    def _route(self, source: NodeSlot, target: NodeSlot, label_width: float) -> list[NodeSlot]:
+        label_row, *passed = range(source.row - 1, target.row, -1) or [source.row + 1]
+        between = [self._slot(label_row, label_width), *(self._slot(row, label_width / 6) for row in passed)]
+        for one, other in pairwise(route := [source, *between, target]):
+            one.linked.append(other)
+            other.linked.append(one)
+        return route
 
 
 def _settle(row: list[NodeSlot], towards: int) -> None:

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from malpy.diagrams.board import board_svg
 from malpy.diagrams.geometry import frame
+from malpy.diagrams.refereeing import banned
 from malpy.explore.graphs.export import rules_as_text
-from malpy.explore.graphs.node_placing import Edge, NodeSlot, lay_out
+from malpy.explore.graphs.node_placing import Edge, NodePlacing, NodeSlot
 from malpy.explore.graphs.nodes import Nodes
 from malpy.model.move import Jump
 from malpy.notation.footer import rules_in_force
@@ -23,40 +24,27 @@ _FORWARD, _BACKWARD = "#14509e", "#8a4b00"
 _FRAMES = {"playing": "#857e6b", "open": "#857e6b", "won": "#1c7f45", "stuck": "#b3261e", "dead": "#2b2118"}
 
 
-def graph_svg(nodes: Nodes, chosen: Sequence[int] | None, lang: Language) -> str:
+class Picture:
     """Of all nodes, or of those chosen, the nearest are drawn."""
-    return _Picture(nodes, chosen, lang).svg()
-
-
-class _Picture:
-    """Edges are between places in `shown`, and not between the numbers of nodes."""
 
     def __init__(self, nodes: Nodes, chosen: Sequence[int] | None, lang: Language) -> None:
         self.nodes, self.lang, self.is_chosen = nodes, lang, chosen is not None
-        self.unfolding = unfolding = nodes.unfolding
-        self.wanted = sorted(set(chosen)) if chosen else range(len(unfolding.states))
+        self.wanted = sorted(set(chosen)) if chosen else range(len(nodes.states))
         self.shown = self.wanted[: MOST_CHOSEN if chosen else MOST_DRAWN]
-        self.places = {node: place for place, node in enumerate(self.shown)}
         self.moves = {
-            (place, self.places[target]): str(nodes.space.shape.move(moves[0]))
-            for node, place in self.places.items()
-            for target, moves in unfolding.moves_from(node).items()
-            if target in self.places
+            (node, target): str(nodes.space.shape.move(moves[0]))
+            for node in self.shown
+            for target, moves in nodes.moves_from(node).items()
+            if target in self.shown
         }
-        self.box = frame(unfolding.space.rules.layout.outline)
-        self.width, self.height = self.box.width * _SCALE + 8, self.box.height * _SCALE + _CAPTION + 8
-        depths = [unfolding.depths[node] for node in self.shown]
-        rows = {depth: row for row, depth in enumerate(dict.fromkeys(depths))}
+        box = frame(nodes.space.rules.layout.outline)
+        self.width, self.height = box.width * _SCALE + 8, box.height * _SCALE + _CAPTION + 8
         label_width = max(map(_label_width, self.moves.values()), default=0) + 8
-        self.layout = lay_out(
-            [rows[each] for each in depths], list(self.moves), self.width + _GAP, label_width
-        )
-        slots = [*self.layout.nodes, *(slot for route in self.layout.routes.values() for slot in route)]
+        depths = {node: nodes.depths[node] for node in self.shown}
+        self.layout = NodePlacing(depths, self.moves, self.width + _GAP, label_width)
         self.tops = [float(_HEADING)]
-        for row in range(max(slot.row for slot in slots) + 1):
-            reach = max(
-                (abs(s.x - o.x) for s in slots if s.row == row for o in s.linked if o.row > row), default=0
-            )
+        for row, slots in enumerate(self.layout.rows):
+            reach = max((abs(s.x - o.x) for s in slots for o in s.linked if o.row > row), default=0)
             # Edges that run far sideways need more height to stay apart.
             self.tops.append(self.tops[-1] + self._height(row) + min(_CURVE + reach / 10, 6 * _CURVE))
         self.ports = self._ports()
@@ -82,6 +70,7 @@ class _Picture:
     def svg(self) -> str:
         lines = [self._text(line) for line in self._heading()]
         width = round(max(self.layout.width, 7.5 * max(map(len, lines))) + 2 * _MARGIN)
+        shift = (width - self.layout.width) / 2 - self.layout.left
         height = round(self.tops[-1] - _CURVE + _MARGIN)
         return "\n".join(
             [
@@ -92,7 +81,7 @@ class _Picture:
                 'font-family="system-ui,sans-serif" font-size="13" fill="#2b2118">',
                 f'<title>{lines[0]}</title><rect width="{width}" height="{height}" fill="#fff"/>',
                 *(f'<text x="{_MARGIN}" y="{24 + 19 * n}">{line}</text>' for n, line in enumerate(lines)),
-                f'<g transform="translate({(width - self.layout.width) / 2:.0f})" text-anchor="middle">',
+                f'<g transform="translate({shift:.0f})" text-anchor="middle">',
                 *map(self._arrow, self.moves),
                 *map(self._label, self.moves),
                 *map(self._node, self.shown),
@@ -101,16 +90,11 @@ class _Picture:
         )
 
     def _heading(self) -> Iterator[Message]:
-        unfolding = self.unfolding
-        nodes, edges = len(unfolding.states), unfolding.graph.number_of_edges()
-        size = message("graph.size_symmetric" if unfolding.orbits else "graph.size", nodes=nodes, edges=edges)
-        yield message(
-            "graph.complete" if unfolding.complete else "graph.picture_incomplete",
-            size=size,
-            turns=unfolding.space.keeps_turn,
-        )
-        yield rules_in_force(unfolding.space.rules)
-        if unfolding.space.rules.repetition:
+        nodes, rules = self.nodes, self.nodes.space.rules
+        key = "graph.complete" if nodes.complete else "graph.picture_incomplete"
+        yield message(key, size=nodes.size(), turns=nodes.space.keeps_turn)
+        yield rules_in_force(rules)
+        if rules.repetition:
             yield message("graph.picture_repetition")
         if len(self.wanted) > len(self.shown):
             yield message("graph.picture_part", shown=len(self.shown))
@@ -148,26 +132,20 @@ class _Picture:
         )
 
     def _node(self, node: int) -> str:
-        unfolding, slot = self.unfolding, self.layout.nodes[self.places[node]]
-        kind, pattern, ban = unfolding.kind(node), self.nodes.pattern(node), self.nodes.ban(node)
-        cut = kind == "open" or any(target not in self.places for target in unfolding.graph.succ[node])
-        notes = [message("graph.node_root")] if node < unfolding.roots else []
-        if winner := self.nodes.winner(node):
+        nodes, rules, slot = self.nodes, self.nodes.space.rules, self.layout.nodes[node]
+        kind, pattern, ban = nodes.kinds[node], nodes.pattern(node), banned(nodes.position(node), rules)
+        cut = kind == "open" or any(target not in self.shown for target in nodes.following(node))
+        notes = [] if nodes.depths[node] else [message("graph.node_root")]
+        if winner := nodes.winner(node):
             notes.append(message("graph.node_winner", colour=winner.label))
         elif kind in ("won", "stuck", "dead"):
             notes.append(message(f"graph.node_{kind}"))
-        elif distance := unfolding.distances_to_win.get(node):
+        elif distance := nodes.distances_to_win.get(node):
             notes.append(message("graph.node_distance", count=distance))
         if ban:
             notes.append(message("graph.node_ban", ban=str(ban)))
-        board = board_svg(
-            pattern,
-            unfolding.space.rules,
-            barred=[ban] if isinstance(ban, Jump) else [],
-            lang=self.lang,
-            title=str(pattern),
-            ban=False,  # the caption and the arrow show it
-        )
+        barred = [ban] if isinstance(ban, Jump) else []  # this arrow and the caption show the ban
+        board = board_svg(pattern, rules, barred=barred, lang=self.lang, title=str(pattern), ban=False)
         caption = " · ".join(map(self._text, notes))
         dashes = ' stroke-dasharray="7 5"' if cut else ""
         return (

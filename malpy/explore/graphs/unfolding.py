@@ -1,12 +1,14 @@
-"""The states that follow some roots, numbered nearest first, and what networkx says about them."""
+"""The states that follow some roots, numbered nearest first, and the shape of the graph that they make."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Literal
 
 import networkx as nx
 
+from malpy.model.traits import Trait
 from malpy.search.bitboard import BitMove
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
@@ -17,205 +19,186 @@ from malpy.support.budget import Budget, free_memory
 from malpy.support.errors import InputError
 from malpy.support.messages import message
 
-BYTES_A_NODE = 1600
-
-
-class NodeLimit(NamedTuple):
-    """Once a graph has outgrown `usual`, there must be memory for `most` nodes."""
-
-    most: int
-    usual: int
-
-    def require_room(self) -> None:
-        room = self.usual + free_memory() // BYTES_A_NODE
-        if self.most > room:
-            needed, fits = self.most * BYTES_A_NODE / 2**30, round(room * 0.9, -4)
-            raise InputError(message("graph.too_large", nodes=self.most, needed=needed, fits=int(fits)))
-
-
-class _BareGraph(nx.DiGraph):  # type: ignore[type-arg]
-    """One dictionary of attributes shared by all, instead of an empty one for each node and edge."""
-
-    _nothing: ClassVar[dict[str, Any]] = {}
-
-    def node_attr_dict_factory(self) -> dict[str, Any]:
-        return self._nothing
-
-    edge_attr_dict_factory = node_attr_dict_factory
+MAX_NODES = 100_000
+MAX_NODES_ON_A_SMALL_BOARD = 500_000  # where a whole game can fit
+_FIELDS_OF_A_SMALL_BOARD = 19
+_BYTES_A_NODE = 1600
 
 
 class Unfolding:
-    """With `orbits`, a state and its images are one node. An `open` node may have moves that were cut off."""
+    """With `orbits`, a state and its images are one node. An `open` node may have moves that were cut off.
+
+    The edges are plain lists, since networkx would take as long to store them as it takes to find them.
+    """
 
     def __init__(
         self,
         space: StateSpace,
         roots: Iterable[Packed],
         orbits: Orbits | None,
-        limit: NodeLimit,
+        limit: int | None,
         budget: Budget,
     ) -> None:
-        self.space, self.orbits, self._limit = space, orbits, limit
+        self.space, self.orbits = space, orbits
+        is_small = len(space.rules.layout.fields) <= _FIELDS_OF_A_SMALL_BOARD
+        self._usual_limit = MAX_NODES_ON_A_SMALL_BOARD if is_small else MAX_NODES
+        self._limit = limit or self._usual_limit
         self.states: list[Packed] = []
         self.parents: list[int | None] = []
-        self.graph = _BareGraph()
+        self.depths: list[int] = []
         self.stopped_by: Literal["nodes", "time"] | None = None
-        self.won: list[int] = []
-        self.stuck: list[int] = []
-        self.open: list[int] = []
+        self.won, self.stuck, self.open = list[int](), list[int](), list[int]()
         self._numbers: dict[Packed, int] = {}
-        # The node of each successor, kept under symmetry, where finding it is most of the work.
-        self._targets: dict[int, list[int | None]] = {}
-        for root in takewhile(lambda _: self.complete and not self._is_out_of_time(budget), roots):
+        for root in takewhile(lambda _: self._may_go_on(budget), roots):
             self._meet(root, None)
-        self.roots = len(self.states)
-        for node, state in enumerate(self.states):  # the list grows meanwhile
-            budget.report(node + 1)
-            self._expand(node, state, budget)
+        # For each node, the node of each successor, or None past the limit. The states grow meanwhile.
+        self._targets = [self._expanded(node, state, budget) for node, state in enumerate(self.states)]
 
     @property
     def complete(self) -> bool:
         return self.stopped_by is None
 
-    def node_of(self, state: Packed) -> int | None:
-        return self._numbers.get(self.orbits.least(state) if self.orbits else state)
-
-    def _is_out_of_time(self, budget: Budget) -> bool:
+    def _may_go_on(self, budget: Budget) -> bool:
         if self.complete and self.states and budget.is_over:
             self.stopped_by = "time"
-        return self.stopped_by == "time"
+        return self.complete
 
     def _meet(self, state: Packed, parent: int | None) -> int | None:
-        """Its node, which is made if it is new. None past the limit."""
         key = self.orbits.least(state) if self.orbits else state
         if (known := self._numbers.get(key)) is not None:
             return known
         node = len(self.states)
-        if node == self._limit.most:
+        if node == self._limit:
             self.stopped_by = "nodes"
             return None
-        if node == self._limit.usual:
-            self._limit.require_room()
+        if node == self._usual_limit and self._limit > (room := node + free_memory() // _BYTES_A_NODE):
+            needed, fits = self._limit * _BYTES_A_NODE / 2**30, int(round(room * 0.9, -4))
+            raise InputError(message("graph.too_large", nodes=self._limit, needed=needed, fits=fits))
         self._numbers[key] = node
         self.states.append(state)
         self.parents.append(parent)
-        self.graph.add_node(node)
+        self.depths.append(0 if parent is None else self.depths[parent] + 1)
         return node
 
-    def _expand(self, node: int, state: Packed, budget: Budget) -> None:
+    def _expanded(self, node: int, state: Packed, budget: Budget) -> list[int | None]:
+        budget.report(node + 1)
+        targets = []
         if state >= self.space.won:
             self.won.append(node)
-        elif self._is_out_of_time(budget) or not self.complete:
+        elif not self._may_go_on(budget):
             (self.open if budget.is_over or self.space.has_a_move(state) else self.stuck).append(node)
-        elif not (following := self.space.successors(state)):
+        elif not (targets := [self._meet(each, node) for each in self.space.successors(state)]):
             self.stuck.append(node)
-        else:
-            targets = [self._meet(each, node) for each in following]
-            self.graph.add_edges_from([(node, target) for target in targets if target is not None])
-            if self.orbits:
-                self._targets[node] = targets
-            if not self.complete:
-                self.open.append(node)
+        elif not self.complete:
+            self.open.append(node)
+        return targets
 
-    def _distances_to(self, targets: list[int]) -> dict[int, int]:
-        return {node: depth for depth, node in breadth_first(targets, self.graph.predecessors, Tree())}
+    def following(self, node: int) -> list[int]:
+        return [target for target in dict.fromkeys(self._targets[node]) if target is not None]
+
+    def moves_from(self, node: int) -> dict[int, list[BitMove]]:
+        """The moves of each edge. Several share one under symmetry, and so do chains that end alike."""
+        state, space, targets = self.states[node], self.space, self._targets[node]
+        if not targets or (space.boards_tell_the_move and not self.orbits):
+            return {to: [space.bit_move(state, self.states[to])] for to in targets if to is not None}
+        node_of, moves = dict(zip(space.successors(state), targets, strict=True)), dict[int, list[BitMove]]()
+        for move, after in space.links(state):
+            if (target := node_of[after]) is not None:
+                moves.setdefault(target, []).append(move)
+        return moves
 
     @cached_property
-    def _to_win(self) -> dict[int, int]:
-        return self._distances_to(self.won)
+    def _preceding(self) -> list[list[int]]:
+        preceding: list[list[int]] = [[] for _ in self.states]
+        for node in range(len(self.states)):
+            for target in self.following(node):
+                preceding[target].append(node)
+        return preceding
+
+    @property
+    def edges(self) -> int:
+        return sum(map(len, self._preceding))
 
     @cached_property
-    def _to_cut(self) -> dict[int, int]:
-        return self._distances_to(self.open)
+    def _to_win_and_to_cut(self) -> list[dict[int, int]]:
+        searches = (
+            breadth_first(ends, self._preceding.__getitem__, Tree()) for ends in (self.won, self.open)
+        )
+        return [{node: distance for distance, node in search} for search in searches]
 
     @cached_property
     def distances_to_win(self) -> dict[int, int]:
         """Without the nodes that have no win in the graph, or may have a nearer one behind the cut."""
-        return {node: far for node, far in self._to_win.items() if far <= self._to_cut.get(node, far) + 1}
+        to_win, to_cut = self._to_win_and_to_cut
+        return {node: far for node, far in to_win.items() if far <= to_cut.get(node, far) + 1}
 
     @cached_property
     def dead(self) -> set[int]:
         """Nodes with a move, whose whole future is in the graph and has no win."""
-        return set(self.graph).difference(self._to_win, self._to_cut, self.stuck)
-
-    @cached_property
-    def components(self) -> list[set[int]]:
-        """The strongly connected ones, largest first. Only a complete graph can tell them."""
-        return sorted(nx.strongly_connected_components(self.graph), key=len, reverse=True)
+        return set(range(len(self.states))).difference(*self._to_win_and_to_cut, self.stuck)
 
     @cached_property
     def dead_regions(self) -> list[set[int]]:
-        return sorted(nx.weakly_connected_components(self.graph.subgraph(self.dead)), key=len, reverse=True)
+        """Largest first."""
+        among = nx.Graph({node: self.dead.intersection(self._preceding[node]) for node in sorted(self.dead)})
+        return sorted(nx.connected_components(among), key=len, reverse=True)
 
     @cached_property
-    def depths(self) -> list[int]:
-        depths: list[int] = []
-        for parent in self.parents:
-            depths.append(0 if parent is None else depths[parent] + 1)
-        return depths
-
-    def kind(self, node: int) -> str:
-        """`won`, `stuck`, `dead`, `open` (cut off here) or `playing`."""
-        return self._kinds.get(node, "playing")
-
-    @cached_property
-    def _kinds(self) -> dict[int, str]:
-        kinds = {"won": self.won, "stuck": self.stuck, "dead": self.dead, "open": self.open}
-        return {node: kind for kind, nodes in kinds.items() for node in nodes}
-
-    def moves_from(self, node: int) -> dict[int, list[BitMove]]:
-        """The moves of each edge. Several share one under symmetry, and so do chains that end alike."""
-        state, space = self.states[node], self.space
-        if space.boards_tell_the_move and not self.orbits:
-            return {to: [space.bit_move(state, self.states[to])] for to in self.graph.successors(node)}
-        moves: dict[int, list[BitMove]] = {target: [] for target in self.graph.successors(node)}
-        if not moves:
-            return moves
-        nodes = (
-            dict(zip(space.successors(state), self._targets[node], strict=True))
-            if self.orbits
-            else self._numbers
+    def components(self) -> list[set[int]]:
+        """The strongly connected ones, largest first. Those of a cut graph serve only to find loops in."""
+        # No loop has an escape in it, or a node with no edge out. That leaves few of the edges.
+        monkeys = {
+            n: self.space.monkeys(self.states[n]).bit_count() for n, out in enumerate(self._targets) if out
+        }
+        inner: nx.DiGraph[int] = nx.DiGraph()
+        inner.add_nodes_from(range(len(self.states)) if self.complete else ())
+        inner.add_edges_from(
+            (n, to) for to in monkeys for n in self._preceding[to] if monkeys[n] == monkeys[to]
         )
-        for move, after in space.links(state):
-            if (target := nodes.get(after)) is not None:
-                moves[target].append(move)
-        return moves
+        return sorted(nx.strongly_connected_components(inner), key=len, reverse=True)
 
-    def path_to(self, node: int) -> Path:
+    @cached_property
+    def kinds(self) -> list[str]:
+        named = {"won": self.won, "stuck": self.stuck, "dead": self.dead, "open": self.open}
+        kinds = {node: kind for kind, nodes in named.items() for node in nodes}
+        return [kinds.get(node, "playing") for node in range(len(self.states))]
+
+    def way_to(self, node: int) -> list[int]:
         """A shortest one from a root."""
-        nodes = [node]
-        while (parent := self.parents[nodes[-1]]) is not None:
-            nodes.append(parent)
-        return [self.states[each] for each in reversed(nodes)]
+        way = [node]
+        while (parent := self.parents[way[-1]]) is not None:
+            way.append(parent)
+        return way[::-1]
 
-    def played(self, nodes: list[int]) -> Path:
+    def played(self, way: list[int]) -> Path:
         """Real moves through these nodes, which may pass through mirror images of their states."""
-        path = [self.states[nodes[0]]]
-        for node in nodes[1:]:
-            path.append(next(s for s in self.space.successors(path[-1]) if self.node_of(s) == node))
+        path, key = [self.states[way[0]]], self.orbits.least if self.orbits else int
+        for node in way[1:]:
+            path.append(next(s for s in self.space.successors(path[-1]) if self._numbers.get(key(s)) == node))
         return path
 
-    def shortest_loop(self, at_least: int, budget: Budget) -> tuple[list[int] | None, bool]:
-        """A loop's nodes, the first again at the end, and whether the graph is sure to hold none shorter.
+    def shortest_loop(self, budget: Budget) -> tuple[list[int] | None, bool]:
+        """A loop's nodes, the first again at the end, and whether it is sure that there is none shorter.
 
         networkx has `girth` for undirected graphs only.
         """
         best: list[int] | None = None
-        for component in self.components if self.complete else self._components_before_the_cut():
-            inside = {node: sorted(component.intersection(self.graph.succ[node])) for node in component}
+        for component in self.components:
+            inside = {node: sorted(component.intersection(self._targets[node])) for node in component}
             for node in sorted(component):
                 if best and budget.is_over:
                     return best, False
                 longest = len(best) - 2 if best else len(component)
                 best = next(loops_through(node, inside.__getitem__, longest), best)
-                if best and len(best) - 1 <= at_least:
-                    return best, True
+                if best and len(best) - 1 <= self._fewest_for_a_loop:
+                    return best, self.complete
                 inside[node] = []  # every loop through it has been tried
-        return best, True
+        return best, self.complete
 
-    def _components_before_the_cut(self) -> list[set[int]]:
-        """Most nodes of a cut graph have no edge out, and so lie on no loop."""
-        end = self.open[0] + 1 if self.open else 0
-        inner = _BareGraph()
-        inner.add_edges_from((node, to) for node in range(end) for to in self.graph.succ[node] if to < end)
-        return sorted(nx.strongly_connected_components(inner), key=len, reverse=True)
+    @cached_property
+    def _fewest_for_a_loop(self) -> int:
+        rules, fewest = self.space.rules, 1
+        if not self.orbits and rules.has(Trait.NO_CHAINS | Trait.PRINTED_BAN):
+            fewest = 3 if rules.bans_return else 2  # only taking a jump back closes one in two moves
+        period = len(self.space.seats) if self.space.keeps_turn else 1
+        return math.ceil(fewest / period) * period
