@@ -4,15 +4,21 @@ import json
 import re
 from typing import Any
 
-from malpy.schemas.commands import COMMANDS
-from malpy.schemas.engines import ENGINES
+from malpy.schemas import engines, exploring, questions, rulings
 from malpy.schemas.shared import SHARED
-from malpy.schemas.words import Schema
+from malpy.schemas.words import TEXT, Schema, either, many, noted, shape
 from malpy.support.arguments import as_choice
 
 __all__ = ["NAMES", "schema"]
 
-_ALL = COMMANDS | ENGINES
+_ALL: dict[str, Schema] = {
+    **rulings.OUTPUTS,
+    **questions.OUTPUTS,
+    **exploring.OUTPUTS,
+    **engines.OUTPUTS,
+    "schema": either(shape(schemas=many(TEXT)), {"type": "object", "required": ["$schema", "title"]}),
+    "error": noted("Printed in place of a result when the input or the call is wrong.", shape(error=TEXT)),
+}
 NAMES = tuple(sorted(_ALL))
 
 

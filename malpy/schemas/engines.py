@@ -18,6 +18,7 @@ from malpy.schemas.shared import (
 )
 from malpy.schemas.words import (
     COUNT,
+    FLAG,
     NULL,
     TEXT,
     Schema,
@@ -33,6 +34,8 @@ from malpy.schemas.words import (
 )
 from malpy.support import formats
 
+OUTPUTS: dict[str, Schema] = {}
+
 _CORNER = matching("[a-z]+(-[a-z]+)*")
 _LISTING = {"moves": many(MOVE, uniqueItems=True)}
 _OUTCOME = {"board": BOARD, "turn": SEAT, "last": LAST, "winner": maybe(COLOUR)}
@@ -47,12 +50,12 @@ def _vector(kind: str, description: str, **content: Schema) -> Schema:
     return noted(description, shape(kind=exactly(kind), **labels, **content))
 
 
-_VECTORS = either(
+OUTPUTS["vectors"] = either(
     noted(
         "The first line.",
         shape(
             kind=exactly("header"),
-            format={"enum": list(range(1, formats.VECTORS.version + 1))},
+            format=one_of(range(1, formats.VECTORS.version + 1)),
             rules=RULES,
             start_fields=many(FIELD),
             seed=COUNT,
@@ -103,7 +106,7 @@ _MISMATCH = shape(
     game=noted("Leads to the position.", GAME),
 )
 _OBJECT: Schema = {"type": "object"}
-_CONFORM = where(
+OUTPUTS["conform"] = where(
     shape(
         {"error": noted("Only for a broken engine.", TEXT)},
         status=one_of(EngineStatus),
@@ -111,7 +114,7 @@ _CONFORM = where(
         seed=COUNT,
         questions=COUNT,
         wrong=COUNT,
-        matches=noted("Whether the engine can be asked about matches.", {"type": "boolean"}),
+        matches=noted("Whether the engine can be asked about matches.", FLAG),
         mismatch=maybe(_MISMATCH),
         plays=noted("Other settings under which every answer is right.", many(matching("[a-z_]+=.+"))),
         failure=maybe(shape(text=TEXT, asked=_REQUEST, stderr=many(TEXT))),
@@ -124,5 +127,3 @@ _CONFORM = where(
         EngineStatus.UNKNOWN: {"mismatch": NULL, "failure": _OBJECT},
     },
 )
-
-ENGINES: dict[str, Schema] = {"vectors": _VECTORS, "conform": _CONFORM}

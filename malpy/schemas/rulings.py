@@ -1,12 +1,10 @@
-"""The JSON output of `rules`, `moves`, `replay`, `draw` and `compare`."""
+"""The JSON output of `rules`, `moves`, `replay`, `draw`, `docs` and `serve`."""
 
 from malpy.claims import Status
-from malpy.schemas.certificates import CERTIFICATE
 from malpy.schemas.shared import (
+    CERTIFICATE,
     COLOUR,
-    DEAD,
     FIELD,
-    GAME,
     JUMP,
     MOVE,
     PLACE,
@@ -20,9 +18,9 @@ from malpy.schemas.shared import (
 from malpy.schemas.words import (
     COUNT,
     FLAG,
-    NO_ITEMS,
     NULL,
     TEXT,
+    Schema,
     either,
     keyed,
     many,
@@ -33,7 +31,11 @@ from malpy.schemas.words import (
     shape,
     where,
 )
+from malpy.support.messages import LANGUAGES
 
+OUTPUTS: dict[str, Schema] = {}
+
+_DEAD = noted("Whether nobody can ever win; null if a short search cannot tell.", maybe(FLAG))
 _TABLE_STEP = matching("m@[a-m][0-9]+|[a-m][0-9]+-out=[rybgpw]([+][a-m][0-9]+)?")
 _PROOF = noted("That the round is dead, for `malpy check`.", maybe(CERTIFICATE))
 _RULE_TEXT = shape(
@@ -49,15 +51,13 @@ _RULE_TEXT = shape(
     statuses=noted("Of those claims, from `--report`.", keyed(TEXT, one_of(Status))),
 )
 
-
-RULES_OUTPUT = either(
+OUTPUTS["rules"] = either(
     shape(rules=RULES, start_fields=many(FIELD)),
     shape(rules=RULES, rule=_RULE_TEXT),
     shape(rules=RULES, all=many(_RULE_TEXT)),
 )
 
-
-MOVES_OUTPUT = {
+OUTPUTS["moves"] = {
     **shape(
         {"move": MOVE, "legal": maybe(FLAG), "reasons": many(REASON)},
         position=POSITION,
@@ -67,14 +67,13 @@ MOVES_OUTPUT = {
         jumps=many(JUMP),
         moves=noted("Null if unknown colours decide.", maybe(many(MOVE))),
         barred=many(shape(jump=JUMP, rule=RULE, text=TEXT)),
-        dead=DEAD,
+        dead=_DEAD,
         certificate=_PROOF,
     ),
     "dependentRequired": {"move": ["legal", "reasons"]},
 }
 
-
-REPLAY_OUTPUT = where(
+OUTPUTS["replay"] = where(
     shape(
         legal=FLAG,
         position=maybe(POSITION),
@@ -82,13 +81,9 @@ REPLAY_OUTPUT = where(
         moves=noted("How many were read, placement aside.", COUNT),
         colours=noted(
             "For each monkey on the final board, greys aside, the colours that it can still have.",
-            {
-                "type": "object",
-                "propertyNames": FIELD,
-                "additionalProperties": {**TEXT, "pattern": "^r?y?b?g?p?w?$"},
-            },
+            keyed(FIELD, matching("r?y?b?g?p?w?")),
         ),
-        dead=DEAD,
+        dead=_DEAD,
         certificate=_PROOF,
         rules=RULES,
         line=noted("Of the first bad step.", maybe(COUNT)),
@@ -96,11 +91,10 @@ REPLAY_OUTPUT = where(
         reasons=many(REASON),
     ),
     "legal",
-    {True: {"reasons": NO_ITEMS}, False: {"reasons": {"minItems": 1}}},
+    {True: {"reasons": {"maxItems": 0}}, False: {"reasons": {"minItems": 1}}},
 )
 
-
-DRAW_OUTPUT = shape(
+OUTPUTS["draw"] = shape(
     position=POSITION,
     rules=RULES,
     arrows=many(MOVE),
@@ -108,16 +102,12 @@ DRAW_OUTPUT = shape(
     svg=TEXT,
 )
 
-COMPARE_OUTPUT = shape(
-    same=noted("Whether every round goes alike; null if that is not known.", maybe(FLAG)),
-    game=noted("If they differ: a game that is legal under both. Its record names A's rules.", maybe(GAME)),
-    shortest=noted("True only when proved.", FLAG),
-    only_a=noted("The moves that A alone allows at the game's end.", many(MOVE)),
-    only_b=many(MOVE),
-    winner_a=maybe(COLOUR),
-    winner_b=maybe(COLOUR),
-    other_settings=noted("Those that differ, but matter only to placement or between rounds.", many(TEXT)),
-    why_unknown=maybe(TEXT),
-    rules_a=RULES,
-    rules_b=RULES,
+OUTPUTS["docs"] = shape(
+    index=TEXT,
+    lang=one_of(LANGUAGES),
+    rules=RULES,
+    files=many(TEXT),
+    claims=keyed(one_of(Status), COUNT),
+    left_out=many(TEXT),
 )
+OUTPUTS["serve"] = shape(url=TEXT, urls=many(TEXT), rules=RULES)

@@ -1,4 +1,4 @@
-"""The parts that several outputs have in common. They become `$defs`."""
+"""The parts that several outputs have in common. Those that are named become `$defs`."""
 
 from malpy import specification
 from malpy.board.tokens import COLOURS
@@ -14,6 +14,7 @@ from malpy.schemas.words import (
     Schema,
     between,
     either,
+    exactly,
     keyed,
     many,
     matching,
@@ -23,6 +24,7 @@ from malpy.schemas.words import (
     shape,
 )
 from malpy.specification import Setting
+from malpy.support import formats
 from malpy.support.messages import LANGUAGES
 
 SHARED: dict[str, Schema] = {}
@@ -113,5 +115,28 @@ RESULT = _shared(
 )
 
 VERDICT = one_of(Verdict)
-DEAD = noted("Whether nobody can ever win; null if a short search cannot tell.", maybe(FLAG))
-COMPLETE = noted("False if a budget ran out.", FLAG)
+
+_CLOSURE = shape(
+    players=many(PLAYERS),
+    seats=noted("The one draw that it serves, if not all.", maybe(SEATS)),
+    direction=one_of(["backwards", "forwards", "jumps"]),
+    colours=matching("[rybgpw]*"),
+    closed_fields=many(many(FIELD)),
+    boards=many(TEXT),
+    ends=many(TEXT),
+    least=keyed(matching("[mrybgpw]"), COUNT),
+)
+_OF_ONE_ROUND = {
+    "format": exactly(formats.ANSWER.version),
+    "position": POSITION,
+    "where": maybe(TEXT),
+    "from": maybe(POSITION),
+    "goal": maybe(one_of(["dead", "loop"])),
+    "rules": RULES,
+    "counting": many(PLAYERS),
+    "closures": many(_CLOSURE),
+    "sha256": matching("[0-9a-f]{64}"),
+}
+_ROUNDS = noted("For a condition about matches: the questions about one round.", many(shape(**_OF_ONE_ROUND)))
+
+CERTIFICATE = shape({"rounds": _ROUNDS}, **_OF_ONE_ROUND)

@@ -8,9 +8,6 @@ NULL: Schema = {"type": "null"}
 FLAG: Schema = {"type": "boolean"}
 TEXT: Schema = {"type": "string"}
 COUNT: Schema = {"type": "integer", "minimum": 0}
-AMOUNT: Schema = {"type": "number", "minimum": 0}
-SHARE: Schema = {"type": "number", "minimum": 0, "maximum": 1}
-NO_ITEMS: Schema = {"maxItems": 0}
 
 
 def between(low: int, high: int) -> Schema:

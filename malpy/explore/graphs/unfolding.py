@@ -140,7 +140,7 @@ class Unfolding:
     @cached_property
     def dead_regions(self) -> list[set[int]]:
         """Largest first."""
-        among = nx.Graph({node: self.dead.intersection(self._preceding[node]) for node in sorted(self.dead)})
+        among = nx.from_dict_of_lists({n: self.dead & {*self._preceding[n]} for n in sorted(self.dead)})
         return sorted(nx.connected_components(among), key=len, reverse=True)
 
     @cached_property
