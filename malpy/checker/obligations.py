@@ -130,7 +130,9 @@ class _Statement:
         move = SymbolicMove(SymbolicPosition.unknown(self.case.rules, self.case.seats))
         title = "A move does what the hints say, so that their numbers follow by arithmetic."
         premises = [move.before.is_well_formed, move.is_legal]
-        yield from self._part("hints", title, premises, denial(*hints.grounds(move)))
+        yield from self._part(
+            "hints", title, premises, denial(*hints.grounds(move.before.referee, move.action))
+        )
 
     def by_invariant(self, certificate: Certificate) -> Iterator[Obligation]:
         case, most, examination = self.case, self.case.first.tokens, Examination(certificate, self.budget)

@@ -13,7 +13,6 @@ import z3
 from malpy.board.tokens import Token
 from malpy.claims.context import Context
 from malpy.claims.reaching import ask_where
-from malpy.claims.token_induction import Invariant
 from malpy.model.move import Jump
 from malpy.model.position import Position
 from malpy.reach.answer import Answer
@@ -28,10 +27,10 @@ from malpy.support.errors import UndecidedError
 _SECONDS_TO_DROP_FACTS = 1.0
 
 
-def way_to_a_breach(context: Context, invariant: Invariant, players: int) -> Answer | None:
-    """The first answer that is not a no. None if every state that breaks it is out of reach."""
+def way_to_a_breach(context: Context, kept: z3.BoolRef, players: int) -> Answer | None:
+    """The first answer that is not a no. None if every state in which `kept` fails is out of reach."""
     state = TokenState.unknown(context.rules, players)
-    in_order, kept = [state.on_this_board(), *(each(state) for each in BOOKKEEPING)], invariant(state)
+    in_order = [state.on_this_board(), *(each(state) for each in BOOKKEEPING)]
     left = [*in_order, z3.Not(kept)]
 
     def break_it(facts: dict[str, z3.BoolRef], some: list[str]) -> bool:

@@ -22,7 +22,6 @@ from malpy.reach.answer import Verdict
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, set_ups
 from malpy.search.tree import Tree
-from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.obligations import Ledger
 from malpy.smt.radii import radii
 from malpy.smt.snapshots import Deal, deal_of, values_after
@@ -57,7 +56,7 @@ class _OwnInvariant:
 
     def __init__(self, context: Context, given: Invariant) -> None:
         self._context, self._given, self._template = context, given, cache(self._built)
-        self.argument = Argument([self.formula], known=BOOKKEEPING, by_mover=True)
+        self.argument = Argument([self.formula])
 
     def _built(self, players: int, rules: Rules | None = None) -> tuple[z3.BoolRef, list[z3.ExprRef]]:
         state = TokenState.unknown(rules or self._context.rules, players)
@@ -139,7 +138,8 @@ class _OwnInvariant:
         return exhausted()
 
     def asked(self, context: Context) -> Outcome | None:
-        if (answer := way_to_a_breach(context, self.formula, context.players[0])) is None:
+        [players] = context.players
+        if (answer := way_to_a_breach(context, self._template(players)[0], players)) is None:
             return proved()
         if answer.game is None:
             return None

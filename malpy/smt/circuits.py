@@ -28,10 +28,10 @@ class Bit(Unknown):
     parts: tuple["Bit", ...]
 
     def __and__(self, other: Fields) -> Fields:
-        return _both(self, other) if _is_truth(other) else _as_set(self) & other
+        return _both(self, other) if _is_truth(other) else _unknown_set(other) & self
 
     def __or__(self, other: Fields) -> Fields:
-        return _either(self, other) if _is_truth(other) else _as_set(self) | other
+        return _either(self, other) if _is_truth(other) else _unknown_set(other) | self
 
     __rand__, __ror__ = __and__, __or__
 
@@ -258,6 +258,10 @@ def has(fields: Fields, place: int) -> Truth:
     if isinstance(fields, int):
         return TRUE if fields & place else FALSE
     return fields if isinstance(fields, Bit) else fields.members.get(place, fields.rest)
+
+
+def _unknown_set(fields: Fields) -> Fields:
+    return _as_set(fields) if isinstance(fields, int) else fields
 
 
 def _as_set(value: Fields) -> FieldSet:

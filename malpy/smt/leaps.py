@@ -5,19 +5,16 @@ The claim `z3_steps_equal_the_models` ties it to the model.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import z3
 
 from malpy.board.field import DIRECTIONS, ROW_LETTERS, Direction, Field
 from malpy.model.rules import Rules
-from malpy.smt.terms import all_of, any_of, constant
+from malpy.smt.terms import all_of, any_of, as_term, equal
 
 _LONGEST_ON_A_HEXAGON = len(ROW_LETTERS) - 1
-
-
-def _term(value: z3.ArithRef | int) -> z3.ArithRef:
-    return constant(value) if isinstance(value, int) else value
 
 
 class Coordinates(NamedTuple):
@@ -30,15 +27,19 @@ class Coordinates(NamedTuple):
     def named(name: str) -> "Coordinates":
         return Coordinates(z3.Int(f"{name}_r"), z3.Int(f"{name}_q"))
 
+    @staticmethod
+    def of(field: Field) -> "Coordinates":
+        return Coordinates(field.r, field.q)
+
     def is_at(self, other: "Coordinates | Field | Direction") -> z3.BoolRef:
-        return all_of([_term(self.r) == _term(other[0]), _term(self.q) == _term(other[1])])
+        return all_of([equal(self.r, other[0]), equal(self.q, other[1])])
 
     def ahead(self, direction: "Coordinates | Direction", steps: z3.ArithRef | int) -> "Coordinates":
         return Coordinates(self.r + steps * direction[0], self.q + steps * direction[1])
 
     def within(self, radius: z3.ArithRef | int) -> z3.BoolRef:
         axes = (self.r, self.q, self.r + self.q)
-        return z3.And([bound for axis in axes for bound in (-radius <= axis, axis <= radius)])
+        return all_of(bound for axis in axes for bound in (-radius <= axis, axis <= radius))
 
     def is_among(self, fields: Iterable[Field]) -> z3.BoolRef:
         """Neighbours in a row are taken together, as a range."""
@@ -48,8 +49,8 @@ class Coordinates(NamedTuple):
                 runs[-1][2] = field.q
             else:
                 runs.append([field.r, field.q, field.q])
-        r, q = _term(self.r), _term(self.q)
-        return any_of(all_of([r == row, q >= first, q <= last]) for row, first, last in runs)
+        r, q = as_term(self.r), as_term(self.q)
+        return any_of(all_of([equal(r, row), q >= first, q <= last]) for row, first, last in runs)
 
     def unless(self, condition: z3.BoolRef, other: "Coordinates") -> "Coordinates":
         return Coordinates(z3.If(condition, other.r, self.r), z3.If(condition, other.q, self.q))
@@ -72,18 +73,26 @@ class Leap:
         origin, direction, landing = (Coordinates.named(f"{name}_{part}") for part in ("from", "way", "to"))
         return Leap(origin, direction, z3.Int(f"{name}_length"), landing)
 
+    def terms(self) -> list[z3.ArithRef]:
+        return [*self.origin, *self.direction, self.length, *self.landing]
+
+    @cached_property
+    def is_straight(self) -> z3.BoolRef:
+        """Whether the landing lies just beyond the row, in one of the six directions."""
+        return any_of(
+            all_of([self.direction.is_at(way), self.landing.is_at(self.origin.ahead(way, self.length + 1))])
+            for way in DIRECTIONS
+        )
+
+    def row(self, longest: int) -> list[tuple[Coordinates, z3.BoolRef]]:
+        """Each point ahead of the origin, and whether the row reaches that far."""
+        return [(self.origin.ahead(self.direction, n), n <= self.length) for n in range(1, longest + 1)]
+
     def is_offered(self, occupied: Occupied, longest: int) -> z3.BoolRef:
         """Whether the row is there, unbroken, and ends where the leap lands."""
-        straight = [
-            z3.And(self.direction.is_at(way), self.landing.is_at(self.origin.ahead(way, self.length + 1)))
-            for way in DIRECTIONS
-        ]
-        row = [
-            z3.Implies(steps <= self.length, occupied(self.origin.ahead(self.direction, steps)))
-            for steps in range(1, longest + 1)
-        ]
+        row = [z3.Implies(is_in_the_row, occupied(point)) for point, is_in_the_row in self.row(longest)]
         ends = z3.Not(occupied(self.landing))
-        return z3.And(z3.Or(straight), self.length >= 1, self.length <= longest, *row, ends)
+        return all_of([self.is_straight, self.length >= 1, self.length <= longest, *row, ends])
 
     def is_banned(
         self, jumped: z3.BoolRef, origin: Coordinates, landing: Coordinates, rules: Rules

@@ -75,35 +75,24 @@ class Ledger:
         )
 
     def prove(
-        self, name: str, premises: Iterable[z3.BoolRef], conclusion: z3.BoolRef, *, logic: str | None = None
+        self, name: str, premises: Iterable[z3.BoolRef | Fact], conclusion: z3.BoolRef | Fact
     ) -> z3.ModelRef | None:
-        """None if the premises imply the conclusion, or else a counterexample.
+        """None if the premises imply the conclusion. If they contradict each other, `UndecidedError`."""
+        from malpy.smt.z3_scripts import as_fact
 
-        Premises that contradict each other would imply anything, so they raise `UndecidedError`.
-        """
-        import z3
-
-        premises = list(premises)
-        counterexample = self.solve(name, [*premises, z3.Not(conclusion)], logic=logic)
-        if counterexample is None:
-            self.require_satisfiable(name, premises, logic=logic)
-        return counterexample
-
-    def require_satisfiable(
-        self, name: str, premises: Iterable[z3.BoolRef], *, logic: str | None = None
-    ) -> None:
-        if self.solve(f"{name}: premises", premises, logic=logic) is None:
+        premises, opposite = list(premises), denial(as_fact(conclusion, "conclusion", "What is to be shown."))
+        found = self.solve(name, [*premises, opposite])
+        if found is None and self.solve(f"{name}: premises", premises) is None:
             raise UndecidedError(message("claims.vacuous", name=name))
+        return found
 
-    def solve(
-        self, name: str, formulas: Iterable[z3.BoolRef], *, logic: str | None = None
-    ) -> z3.ModelRef | None:
-        """A model of the formulas, or None if there is none."""
-        from malpy.smt.z3_scripts import z3_script
+    def solve(self, name: str, formulas: Iterable[z3.BoolRef | Fact]) -> z3.ModelRef | None:
+        """A model of the formulas, or None if there is none. A `Fact` gives one a name in exported files."""
+        from malpy.smt.z3_scripts import as_fact, z3_script
 
-        formulas = list(formulas)
-        found = z3_example(name, formulas, self.budget.at_most(self._seconds_each), logic)
+        facts = [as_fact(formula, "premise", "A premise.") for formula in formulas]
+        found = z3_example(name, [fact.truth for fact in facts], self.budget.at_most(self._seconds_each))
         answer: Expected = "sat" if found else "unsat"
-        text = z3_script(name, formulas, answer) if self.keep_scripts else ""
+        text = z3_script(name, facts, answer) if self.keep_scripts else ""
         self.obligations.append(Obligation(name, answer, text))
         return found

@@ -32,24 +32,26 @@ def assertion(name: str, says: str, text: str) -> str:
     return f"\n{comment(says)}(assert (! {text} :named {symbol(name)}))\n"
 
 
-def whole_file(title: str, about: Sequence[str], answer: str, logic: str, body: str) -> str:
-    head = "".join(map(comment, [formats.OBLIGATION.stamp, title, *about, _MEANINGS[answer]]))
-    return f"{head}\n(set-logic {logic})\n(set-info :status {answer})\n{body}\n(check-sat)\n"
+def whole_file(
+    title: str, about: Sequence[str], facts: Sequence[Fact], answer: str, logic: str, body: str
+) -> str:
+    """The comment at the top has the lines `about`, and lists every assertion but the hints."""
+    listed = [f"- {fact.name}: {fact.says}" for fact in facts if not fact.is_hint]
+    head = map(comment, [formats.OBLIGATION.stamp, title, *about, "It asserts:", *listed, _MEANINGS[answer]])
+    return f"{''.join(head)}\n(set-logic {logic})\n(set-info :status {answer})\n{body}\n(check-sat)\n"
 
 
 def script(title: str, facts: Iterable[Fact], answer: str, about: Sequence[str] = ()) -> str:
-    """`about` is further lines for the comment at the top, which also lists every assertion but the hints."""
     stated = [fact for fact in facts if not (fact.is_hint and isinstance(fact.truth, int))]
     writer = _Writer(stated)
     assertions = "".join(map(writer.asserted, stated))
     variables = "".join(f"(declare-const {symbol(name)} Bool)\n" for name in writer.variables)
     counting = comment("at_least_K_of_N: at least K of the N arguments are true. Each is built from halves.")
     body = f"\n{variables}\n{counting * bool(writer.counting)}{''.join(writer.counting.values())}{assertions}"
-    listed = [f"- {fact.name}: {fact.says}" for fact in stated if not fact.is_hint]
-    return whole_file(title, [*about, "It asserts:", *listed], answer, "QF_UF", body)
+    return whole_file(title, about, stated, answer, "QF_UF", body)
 
 
-def _applied(operator: str, parts: Sequence[str]) -> str:
+def applied(operator: str, parts: Sequence[str]) -> str:
     """On one line if it fits; else short parts fill the lines, and long ones have a line each."""
     if len(parts) == 1 and operator in ("and", "or"):
         return parts[0]
@@ -135,11 +137,11 @@ class _Writer:
         elif isinstance(bit, AtLeast):
             text = self._at_least(bit.count, bit.number)
         else:
-            text = _applied("and", [holds for holds, _ in parts])
+            text = applied("and", [holds for holds, _ in parts])
         if self._uses[id(bit)] > 1 and len(text) > _LONGEST_REPEATED:
             text = self._defined[text] = self._defined.get(text) or self._define("part", text)
         elif isinstance(bit, All):
-            return text, _applied("or", [fails for _, fails in parts])
+            return text, applied("or", [fails for _, fails in parts])
         return text, _negated(text)
 
     def _define(self, name: str, text: str) -> str:
@@ -157,31 +159,29 @@ class _Writer:
         if (id(count), number) not in self._sums:
             left, right = count.halves
             ways = (
-                _applied(
+                applied(
                     "and", [self._at_least(half, n) for half, n in zip(count.halves, way, strict=True) if n]
                 )
                 for way in _shares(number, len(left.truths), len(right.truths))
             )
-            self._sums[id(count), number] = self._define(f"sum_at_least_{number}", _applied("or", [*ways]))
+            self._sums[id(count), number] = self._define(f"sum_at_least_{number}", applied("or", [*ways]))
         return self._sums[id(count), number]
 
     def _at_least_of(self, truths: Sequence[str], number: int) -> str:
         if number in (1, len(truths)):
-            return _applied("or" if number == 1 else "and", truths)
+            return applied("or" if number == 1 else "and", truths)
         if (name := f"at_least_{number}_of_{len(truths)}") not in self.counting:
             arguments = [f"x{n}" for n in range(1, len(truths) + 1)]
             halves = arguments[: len(truths) // 2], arguments[len(truths) // 2 :]
             ways = [
-                _applied(
-                    "and", [self._at_least_of(half, n) for half, n in zip(halves, way, strict=True) if n]
-                )
+                applied("and", [self._at_least_of(half, n) for half, n in zip(halves, way, strict=True) if n])
                 for way in _shares(number, *map(len, halves))
             ]
             # That one fewer is reached too follows, but a solver is slow to see it.
-            body = _applied("and", [self._at_least_of(arguments, number - 1), _applied("or", ways)])
+            body = applied("and", [self._at_least_of(arguments, number - 1), applied("or", ways)])
             typed = " ".join(f"({argument} Bool)" for argument in arguments)
             self.counting[name] = f"(define-fun {name} ({typed}) Bool\n{body})\n"
-        return _applied(name, truths)
+        return applied(name, truths)
 
 
 def _shares(number: int, left: int, right: int) -> list[tuple[int, int]]:

@@ -85,17 +85,18 @@ class Solver:
         return answer
 
 
-def z3_example(
-    name: str, formulas: Sequence[z3.BoolRef], budget: Budget, logic: str | None = None
-) -> z3.ModelRef | None:
-    """Z3's terms belong to the whole process, which is one reason why each claim has a process of its own."""
+def z3_example(name: str, formulas: Sequence[z3.BoolRef], budget: Budget) -> z3.ModelRef | None:
+    """Z3's terms belong to the whole process, which is one reason why claims run in worker processes."""
     import z3
 
-    from malpy.smt.terms import SolverModel
+    class Model(z3.ModelRef):  # type: ignore[misc]
+        """Z3's own is false when it is empty, which would read as "proved"."""
 
-    solver = z3.SolverFor(logic) if logic else z3.SimpleSolver()
-    if not logic:  # tracking which subformulas matter costs more here than it saves
-        solver.set(relevancy=0)
+        def __bool__(self) -> bool:
+            return True
+
+    solver = z3.SimpleSolver()
+    solver.set(relevancy=0)  # tracking which subformulas matter costs more here than it saves
     solver.add(*formulas)
     budget.check(0)
     solver.set(ctrl_c=False, timeout=math.ceil(min(budget.left * 1000 + _MARGIN_MS, _LONGEST_TIMEOUT_MS)))
@@ -103,4 +104,7 @@ def z3_example(
     if answer == z3.unknown:
         budget.check(0)
         raise UndecidedError(message("claims.solver_gave_up", name=name, cause=solver.reason_unknown()))
-    return SolverModel(solver.model()) if answer == z3.sat else None
+    if answer == z3.unsat:
+        return None
+    found = solver.model()
+    return Model(found.model, found.ctx)

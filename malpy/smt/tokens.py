@@ -2,22 +2,23 @@
 
 A state stands for the position that has one token for each slot on the board. A grey takes over the slot of
 the monkey whose escape brought it, so the number of slots never changes. Two things are left out, and both
-only allow more steps than the model does: repetition, and that a player may pass only when no other jump is
-left. The claim `z3_steps_equal_the_models` proves the rest equal to the model.
+only allow more steps than the model does: repetition, and that a player may pass only when no jump is left.
+The claim `z3_steps_equal_the_models` proves the rest equal to the model.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import z3
 
 from malpy.board.field import Field
 from malpy.board.tokens import COLOURS
 from malpy.model.rules import Rules
-from malpy.smt.leaps import Coordinates, Leap, Occupied, longest_row
+from malpy.smt.circuits import Fact
+from malpy.smt.leaps import Coordinates, Leap, longest_row
 from malpy.smt.radii import greys_go_anywhere
-from malpy.smt.terms import all_of, any_of, count, described, replaced
+from malpy.smt.terms import all_of, any_of, count, negated, replaced
 from malpy.support.arguments import as_count
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -31,6 +32,18 @@ class TokenSlot:
     on_board: z3.BoolRef
     grey: z3.BoolRef
     colour: int | None
+
+    @staticmethod
+    def named(name: str, colour: int | None) -> "TokenSlot":
+        return TokenSlot(Coordinates.named(name), z3.Bool(f"{name}_on"), z3.Bool(f"{name}_grey"), colour)
+
+    def stands_on(self, point: Coordinates | Field) -> z3.BoolRef:
+        return all_of([self.on_board, self.at.is_at(point)])
+
+    @cached_property
+    def is_in_its_troop(self) -> z3.BoolRef:
+        """It has neither escaped nor made way for a grey."""
+        return all_of([self.on_board, negated(self.grey)])
 
 
 @dataclass(frozen=True)
@@ -54,18 +67,12 @@ class TokenState:
     def unknown(rules: Rules, players: int) -> "TokenState":
         troop, placed = rules.troop(players), rules.monkeys_placed(players)
         colours = [*(None for _ in rules.layout.stones), *(n // troop for n in range(placed))]
-        slots = tuple(
-            TokenSlot(
-                Coordinates.named(f"token{n}"), z3.Bool(f"token{n}_on"), z3.Bool(f"token{n}_grey"), colour
-            )
-            for n, colour in enumerate(colours)
-        )
         return TokenState(
             rules=rules,
             players=players,
             radius=z3.Int("radius"),
             field_count=z3.Int("field_count"),
-            slots=slots,
+            slots=tuple(TokenSlot.named(f"token{n}", colour) for n, colour in enumerate(colours)),
             turn=z3.Int("turn"),
             jumped=z3.Bool("last_jumped"),
             last_origin=Coordinates.named("last_from"),
@@ -103,7 +110,7 @@ class TokenState:
     @cached_property
     def greys(self) -> z3.ArithRef:
         """How many stand on the board."""
-        return count(z3.And(slot.on_board, slot.grey) for slot in self.monkeys)
+        return count(all_of([slot.on_board, slot.grey]) for slot in self.monkeys)
 
     @cached_property
     def escapes(self) -> z3.ArithRef:
@@ -126,6 +133,9 @@ class TokenState:
     def is_won(self) -> z3.BoolRef:
         return any_of([self.has_won(seat) for seat in range(1, self.players + 1)])
 
+    def has_a_free_field(self) -> z3.BoolRef:
+        return any_of([self.field_count > len(self.slots), *(negated(slot.on_board) for slot in self.slots)])
+
     def occupied(self, point: Coordinates | Field) -> z3.BoolRef:
         probe, formula = self._occupancy
         return replaced(formula, probe, point[:2])
@@ -134,10 +144,10 @@ class TokenState:
     def _occupancy(self) -> tuple[Coordinates, z3.BoolRef]:
         # Z3 substitutes many times faster than Python builds.
         probe = Coordinates.named("probe")
-        return probe, any_of([z3.And(slot.on_board, slot.at.is_at(probe)) for slot in self.slots])
+        return probe, any_of(slot.stands_on(probe) for slot in self.slots)
 
     def _members(self, colour: int) -> list[z3.BoolRef]:
-        return [z3.And(slot.on_board, z3.Not(slot.grey)) for slot in self.slots if slot.colour == colour]
+        return [slot.is_in_its_troop for slot in self.slots if slot.colour == colour]
 
     def on_this_board(self) -> z3.BoolRef:
         """A drawn board counts as having the radius of the smallest hexagon around it."""
@@ -153,22 +163,18 @@ class TokenState:
         """Any colouring of any of the start fields, which covers every placement, crazy or not."""
         probe = Coordinates.named("probe")
         on_start = probe.is_among(self.rules.start_fields)
-        return z3.And(
-            *(
-                slot.at.is_at(field)
-                for slot, field in zip(self.stones, self.rules.layout.stones, strict=True)
-            ),
-            *(replaced(on_start, probe, slot.at) for slot in self.monkeys),
-            *(z3.And(slot.on_board, z3.Not(slot.grey)) for slot in self.slots),
-            *(
-                z3.Not(slot.at.is_at(other.at))
-                for n, slot in enumerate(self.monkeys)
-                for other in self.monkeys[:n]
-            ),
-            *(counter == 0 for counter in (*self.escaped, self.brought)),
-            self.greys_in_box == self.rules.greys,
-            self.turn == 1,
-            z3.Not(self.jumped),
+        stones = zip(self.stones, self.rules.layout.stones, strict=True)
+        return all_of(
+            [
+                *(slot.at.is_at(field) for slot, field in stones),
+                *(replaced(on_start, probe, slot.at) for slot in self.monkeys),
+                *(slot.is_in_its_troop for slot in self.slots),
+                *(negated(one.at.is_at(other.at)) for one, other in combinations(self.monkeys, 2)),
+                *(counter == 0 for counter in (*self.escaped, self.brought)),
+                self.greys_in_box == self.rules.greys,
+                self.turn == 1,
+                z3.Not(self.jumped),
+            ]
         )
 
 
@@ -176,75 +182,8 @@ State = TokenState  # the name by which users' claims import it
 
 
 @dataclass(frozen=True)
-class Surroundings:
-    """All that the rules need to know in order to judge a monkey's move."""
-
-    rules: Rules
-    is_field: Callable[[Coordinates], z3.BoolRef]
-    occupied: Occupied
-    last: tuple[z3.BoolRef, Coordinates, Coordinates]
-    is_won: z3.BoolRef
-    mover_is_grey: z3.BoolRef
-    leaving_wins: z3.BoolRef
-    box_has_grey: z3.BoolRef
-    has_free_field: z3.BoolRef
-
-    def allow(self, leap: Leap, passes: z3.BoolRef, brings_grey: z3.BoolRef, grey: Coordinates) -> z3.BoolRef:
-        banned = leap.is_banned(*self.last, self.rules)
-        grey_comes = z3.And(
-            self.call_for_grey(leap, passes), self.box_has_grey, self.grey_has_room(leap.origin)
-        )
-        has_its_field = z3.And(self._is_target(grey), self._is_free(grey, leap.origin))
-        rules = {
-            "round-win": ("nobody has won", z3.Not(self.is_won)),
-            "jump": (
-                "an unbroken row ends where the leap lands",
-                leap.is_offered(self.occupied, longest_row(self.rules)),
-            ),
-            "grey-stays": (
-                "a grey lands on the board",
-                z3.Or(self.is_field(leap.landing), z3.Not(self.mover_is_grey)),
-            ),
-            "no-undo": (
-                "the leap is not banned, unless it stands for a pass",
-                z3.If(passes, z3.And(banned, self.rules.has_passing), z3.Not(banned)),
-            ),
-            "grey-enters": (
-                "a grey comes just if one is due, and takes a free field",
-                z3.And(brings_grey == grey_comes, z3.Implies(brings_grey, has_its_field)),
-            ),
-        }
-        return all_of(
-            described(f"rule_{rule}", f"Rule {rule}: {says}.", term) for rule, (says, term) in rules.items()
-        )
-
-    def call_for_grey(self, leap: Leap, passes: z3.BoolRef) -> z3.BoolRef:
-        wanted = True if self.rules.grey_after_win else z3.Not(self.leaving_wins)
-        return z3.And(z3.Not(passes), z3.Not(self.is_field(leap.landing)), wanted)
-
-    def grey_has_room(self, origin: Coordinates) -> z3.BoolRef:
-        if greys_go_anywhere(self.rules):
-            return z3.BoolVal(True) if self.rules.grey_may_take_vacated else self.has_free_field
-        return any_of(
-            self._is_free(Coordinates(field.r, field.q), origin) for field in self.rules.grey_targets
-        )
-
-    def _is_target(self, point: Coordinates) -> z3.BoolRef:
-        return (
-            self.is_field(point) if greys_go_anywhere(self.rules) else point.is_among(self.rules.grey_targets)
-        )
-
-    def _is_free(self, point: Coordinates, origin: Coordinates) -> z3.BoolRef:
-        free = z3.Not(self.occupied(point))
-        return z3.Or(free, point.is_at(origin)) if self.rules.grey_may_take_vacated else free
-
-
-@dataclass(frozen=True)
 class TokenStep:
-    """A move from `before`: the slot `mover` leaps, and may bring a grey to `grey`.
-
-    In a step that `passes`, the leap is not made: it is the banned jump that entitles the player to pass.
-    """
+    """A move from `before`: the slot `mover` leaps, and may bring a grey to `grey`; unless it `passes`."""
 
     before: TokenState
     mover: z3.ArithRef
@@ -261,68 +200,83 @@ class TokenStep:
         )
 
     def terms(self) -> list[z3.ExprRef]:
-        leap = [*self.leap.origin, *self.leap.direction, self.leap.length, *self.leap.landing]
-        return [self.mover, *leap, self.passes, self.brings_grey, *self.grey]
+        return [self.mover, *self.leap.terms(), self.passes, self.brings_grey, *self.grey]
 
     @cached_property
-    def picks(self) -> list[z3.BoolRef]:
-        """For each slot, whether it is the mover."""
-        return [self.mover == n for n in range(len(self.before.slots))]
+    def picks(self) -> list[tuple[z3.BoolRef, TokenSlot]]:
+        """Each slot, and whether it is the mover."""
+        return [(self.mover == n, slot) for n, slot in enumerate(self.before.slots)]
+
+    @cached_property
+    def jumps(self) -> z3.BoolRef:
+        return z3.And(z3.Not(self.passes), self.before.is_field(self.leap.landing))
 
     @cached_property
     def escapes(self) -> z3.BoolRef:
-        return z3.And(z3.Not(self.passes), self._into_forest)
-
-    @cached_property
-    def surroundings(self) -> Surroundings:
-        state = self.before
-        return Surroundings(
-            state.rules,
-            state.is_field,
-            state.occupied,
-            last=(state.jumped, state.last_origin, state.last_landing),
-            is_won=state.is_won,
-            mover_is_grey=any_of(
-                z3.And(pick, slot.grey) for pick, slot in zip(self.picks, state.slots, strict=True)
-            ),
-            leaving_wins=self._lifted.is_won,
-            box_has_grey=state.greys_in_box > 0,
-            has_free_field=count(slot.on_board for slot in state.slots) < state.field_count,
-        )
+        return z3.And(z3.Not(self.passes), z3.Not(self.jumps))
 
     @cached_property
     def calls_for_grey(self) -> z3.BoolRef:
-        return self.surroundings.call_for_grey(self.leap, self.passes)
+        return z3.And(self.escapes, self.before.rules.grey_after_win or z3.Not(self._without_mover.is_won))
 
     @cached_property
-    def is_offered(self) -> z3.BoolRef:
-        return self.leap.is_offered(self.before.occupied, longest_row(self.before.rules))
+    def has_its_mover(self) -> z3.BoolRef:
+        monkeys = self.picks[len(self.before.stones) :]
+        return any_of(all_of([pick, slot.stands_on(self.leap.origin)]) for pick, slot in monkeys)
 
     @cached_property
-    def is_legal(self) -> z3.BoolRef:
-        monkeys = zip(self.picks[len(self.before.stones) :], self.before.monkeys, strict=True)
-        is_a_monkey = any_of(
-            z3.And(pick, slot.on_board, slot.at.is_at(self.leap.origin)) for pick, slot in monkeys
+    def legality(self) -> list[Fact]:
+        """The step is legal if all these hold."""
+        state, leap, rules = self.before, self.leap, self.before.rules
+        is_offered = leap.is_offered(state.occupied, longest_row(rules))
+        is_banned = leap.is_banned(state.jumped, state.last_origin, state.last_landing, rules)
+        is_grey = any_of(all_of([pick, slot.grey]) for pick, slot in self.picks)
+        may_pass = z3.And(state.jumped, rules.has_passing and rules.bans_return)
+        is_due = z3.And(self.calls_for_grey, state.greys_in_box > 0)
+        enters = z3.If(
+            self.brings_grey,
+            z3.And(is_due, self._grey_has_its_field()),
+            ~z3.And(is_due, self._grey_has_room()),
         )
-        allowed = self.surroundings.allow(self.leap, self.passes, self.brings_grey, self.grey)
-        says = "The token `mover` is a monkey on the leap's origin, and every rule allows the leap."
-        return described("the_step_is_legal", says, all_of([is_a_monkey, allowed]))
+        said = [
+            ("round-win", "nobody has won", z3.Not(state.is_won)),
+            ("any-monkey", "the token `mover` is a monkey on the leap's origin", self.has_its_mover),
+            ("turn", "only the ban lets a player pass", z3.Implies(self.passes, may_pass)),
+            ("jump", "an unbroken row ends where the leap lands", z3.Or(self.passes, is_offered)),
+            ("grey-stays", "a grey lands on the board", z3.Not(z3.And(is_grey, self.escapes))),
+            ("no-undo", "the leap is not banned", z3.Or(self.passes, z3.Not(is_banned))),
+            ("grey-enters", "a grey takes a free field, just if one is due and there is room", enters),
+        ]
+        return [Fact(f"rule_{rule}", f"Rule {rule}: {says}.", formula) for rule, says, formula in said]
+
+    def _grey_has_its_field(self) -> z3.BoolRef:
+        state, rules, grey = self.before, self.before.rules, self.grey
+        is_target = state.is_field(grey) if greys_go_anywhere(rules) else grey.is_among(rules.grey_targets)
+        in_the_way = self._without_mover if rules.grey_may_take_vacated else state
+        return all_of([is_target, negated(in_the_way.occupied(grey))])
+
+    def _grey_has_room(self) -> z3.BoolRef:
+        state, rules = self.before, self.before.rules
+        if greys_go_anywhere(rules):
+            return z3.BoolVal(True) if rules.grey_may_take_vacated else state.has_a_free_field()
+        is_vacated = z3.And(rules.grey_may_take_vacated, self.leap.origin.is_among(rules.grey_targets))
+        return any_of([is_vacated, *(negated(state.occupied(field)) for field in rules.grey_targets)])
+
+    @cached_property
+    def _without_mover(self) -> TokenState:
+        others = (replace(slot, on_board=all_of([slot.on_board, negated(pick)])) for pick, slot in self.picks)
+        return replace(self.before, slots=tuple(others))
 
     @cached_property
     def after(self) -> TokenState:
-        state, leap = self.before, self.leap
-        jumps = z3.And(z3.Not(self.passes), z3.Not(self._into_forest))
-        target = leap.landing.unless(self.escapes, self.grey)
+        state, leap, jumps = self.before, self.leap, self.jumps
+        target, lands = leap.landing.unless(self.escapes, self.grey), z3.Or(jumps, self.brings_grey)
         slots = []
-        for pick, slot in zip(self.picks, state.slots, strict=True):
-            leaves = z3.And(pick, self.escapes)
+        for pick, slot in self.picks:
+            leaves = all_of([pick, self.escapes])
+            on_board, grey = (z3.If(leaves, self.brings_grey, was) for was in (slot.on_board, slot.grey))
             slots.append(
-                TokenSlot(
-                    at=slot.at.unless(z3.And(pick, z3.Or(jumps, self.brings_grey)), target),
-                    on_board=z3.If(leaves, self.brings_grey, slot.on_board),
-                    grey=z3.If(leaves, self.brings_grey, slot.grey),
-                    colour=slot.colour,
-                )
+                TokenSlot(slot.at.unless(all_of([pick, lands]), target), on_board, grey, slot.colour)
             )
         return replace(
             state,
@@ -336,17 +290,5 @@ class TokenStep:
             brought=state.brought + count([self.brings_grey]),
         )
 
-    @cached_property
-    def _into_forest(self) -> z3.BoolRef:
-        return z3.Not(self.before.is_field(self.leap.landing))
-
-    @cached_property
-    def _lifted(self) -> TokenState:
-        """The board with the mover taken off."""
-        picked = zip(self.picks, self.before.slots, strict=True)
-        slots = (replace(slot, on_board=z3.And(slot.on_board, z3.Not(pick))) for pick, slot in picked)
-        return replace(self.before, slots=tuple(slots))
-
     def _takes_out(self, colour: int) -> z3.BoolRef:
-        picked = zip(self.picks, self.before.slots, strict=True)
-        return z3.And(self.escapes, any_of([pick for pick, slot in picked if slot.colour == colour]))
+        return all_of([self.escapes, any_of(pick for pick, slot in self.picks if slot.colour == colour)])

@@ -63,13 +63,8 @@ def the_box_never_lacks_a_grey(context: Context) -> Outcome:
 
     def on_any_board() -> bool:
         from malpy.claims.token_induction import Argument  # it loads Z3
-        from malpy.smt.invariants import BOOKKEEPING
 
-        argument = Argument(
-            each_step=lambda step: ~step.calls_for_grey | (step.before.greys_in_box > 0),
-            known=BOOKKEEPING,
-            by_mover=True,
-        )
+        argument = Argument(each_step=lambda step: ~step.calls_for_grey | (step.before.greys_in_box > 0))
         return all(argument.succeeds(context, players, every_radius=True) for players in context.players)
 
     wanted = Property("an escape finds no grey in the box", lacks_a_grey, of_moves=True)

@@ -2,22 +2,21 @@
 
 import random
 from collections.abc import Iterator
-from functools import partial
 
 from malpy.claims import Context, Outcome, guarantee, proved, refuted, tested
 from malpy.conditions.random_conditions import random_condition
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
 from malpy.model.evaluation import holds_across
-from malpy.model.position import Position, usual_seats
+from malpy.model.position import Position
 from malpy.search.playouts import playout, random_set_up
 from malpy.smt import hints
-from malpy.smt.circuits import denial, every
+from malpy.smt.circuits import every
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.solving import Solver
 from malpy.support.messages import message
 
-from ._differences import refutation
+from ._any_position import breach
 
 RULES = [
     "turn",
@@ -43,15 +42,7 @@ _POSITIONS, _MOVES_TRIED, _CONDITIONS = 3, 3, 3
     cost=2,
 )
 def the_solvers_hints_follow_from_the_rules(context: Context) -> Outcome:
-    for players in context.players:
-        move = SymbolicMove(SymbolicPosition.unknown(context.rules, usual_seats(players)))
-        solver, grounds = Solver([move.before.is_well_formed, move.is_legal]), list(hints.grounds(move))
-        for ground in grounds:
-            if solver.example(context.budget, ~ground.truth):
-                return refutation(context, move, partial(solver.example, context.budget, ~ground.truth))
-            context.solver.note(f"{players} players, {ground.name}", [*solver.facts, denial(ground)], "unsat")
-            solver.require(ground)
-    return proved(context.scope(note=message("ties.every_position")))
+    return breach(context, hints.grounds) or proved(context.scope(note=message("ties.every_position")))
 
 
 @guarantee(

@@ -11,10 +11,11 @@ from drawn_boards import drawn
 from misreadings.catalogue import build
 
 from malpy.board.tokens import Token
-from malpy.claims import Context
+from malpy.claims import Context, token_induction
 from malpy.conditions.logic import are_equal, count, has_any
 from malpy.model.moment import Moment
 from malpy.model.referee import Referee
+from malpy.proofs.ties import _token_step as token_step
 from malpy.proofs.ties.circuits import the_solvers_hints_follow_from_the_rules
 from malpy.proofs.ties.z3_steps import z3_steps_equal_the_models
 from malpy.smt.leaps import Leap
@@ -81,6 +82,8 @@ def test_without_a_fault_the_ties_are_proved(tie):
 
 
 def test_a_fault_in_the_step_over_tokens_is_refuted(monkeypatch):
+    for module in (token_step, token_induction):  # a step that is kept would not show the fault
+        monkeypatch.setattr(module, "unknown_step", token_induction.unknown_step.__wrapped__)
     with monkeypatch.context() as patch:
         patch.setattr(Leap, "is_banned", lambda *_: z3.BoolVal(False))
         assert z3_steps_equal_the_models(Context(SMALL)).status == "refuted"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-import z3
 from drawn_boards import DRAWN
 
 from malpy import specification
@@ -123,8 +122,10 @@ def test_the_symmetry_proof_fails_for_a_symmetry_that_the_rules_lack(monkeypatch
     ],
 )
 def test_no_induction_succeeds_without_the_rules(invariant, monkeypatch):
-    monkeypatch.setattr(TokenStep, "is_legal", z3.BoolVal(True))
-    assert not Argument([invariant]).succeeds(Context(load_rules("tiny")), 2, every_radius=True)
+    monkeypatch.setattr(
+        TokenStep, "legality", property(lambda step: [step.mover >= 0, step.mover < len(step.picks)])
+    )
+    assert not Argument([invariant], known=()).succeeds(Context(load_rules("tiny")), 2, every_radius=True)
 
 
 def test_the_claim_about_bananas_counts_those_of_the_box():

@@ -7,12 +7,16 @@ from malpy.notation.rule_files import load_rules
 from malpy.smt.invariants import tokens_stand_apart
 from malpy.smt.obligations import Ledger
 from malpy.smt.terms import all_of, any_of, constant, filled_in
-from malpy.smt.z3_scripts import z3_script as script
+from malpy.smt.z3_scripts import as_fact, z3_script
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 
 X, Y = z3.Ints("x y")
 A, B, C = z3.Bools("a b c")
+
+
+def script(title, formulas, answer):
+    return z3_script(title, [as_fact(formula, "premise", "A premise.") for formula in formulas], answer)
 
 
 def test_a_proof_comes_with_satisfiable_premises():
@@ -53,6 +57,8 @@ def test_the_solver_is_stopped_at_the_deadline():
         z3.PbLe([(A, 2), (B, 3)], 4),
         z3.PbGe([(A, 2), (B, 3)], 3),
         z3.PbEq([(A, 1)], 1),
+        z3.PbLe([(A, -2), (B, 3)], -1),
+        z3.ForAll([X], z3.And([z3.AtLeast(A, X > 0, 1)])),
         z3.AtMost(z3.AtLeast(A, B, 2), C, 1),
     ],
     ids=str,
@@ -89,7 +95,7 @@ def test_a_script_has_no_operator_with_too_few_parts():
 
 def test_a_proof_for_every_radius_names_its_rules_and_its_assertions():
     context = Context(load_rules("tiny"), keep_scripts=True)
-    assert Argument([tokens_stand_apart]).succeeds(context, 2, every_radius=True)
+    assert Argument([tokens_stand_apart], known=()).succeeds(context, 2, every_radius=True)
     [text] = [each.script for each in context.solver.obligations if each.name.endswith("step 1")]
     assert "Rule grey-stays: a grey lands on the board." in text
     assert "tokens stand apart" in text
