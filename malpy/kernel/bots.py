@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from malpy.kernel.compiling import Array, helper, large_helper
 from malpy.kernel.dice import any_one_of, below
-from malpy.kernel.grid import NOWHERE, Fields, single
+from malpy.kernel.grid import MOST_ROWS, SHORT, Fields, landing_of, origin_of, single
 from malpy.kernel.lister import (
     END,
     ESCAPE,
@@ -19,19 +19,19 @@ from malpy.kernel.lister import (
     after,
     allows,
     jumpers_and_leavers,
-    landing_of,
     list_parts,
-    origin_of,
     random_part,
     winner,
 )
 from malpy.kernel.looking_ahead import DEEPEST, Searcher, begin_a_move, best_part
 from malpy.kernel.references import by_reference
+from malpy.kernel.running import spend
 from malpy.kernel.situations import (
     FACE_DOWN,
     PLACING,
     Pieces,
     Situation,
+    at_rest,
     colour_on,
     face_down,
     moved,
@@ -39,7 +39,7 @@ from malpy.kernel.situations import (
     with_monkeys,
     without,
 )
-from malpy.kernel.wide_words import load, lowest, size, store
+from malpy.kernel.wide_words import places_in, scratch, size
 
 KINDS = ("random", "greedy", "lookahead", "forgetful", "search")
 _RANDOM, _GREEDY, _LOOKAHEAD, _FORGETFUL, _SEARCH = range(len(KINDS))
@@ -67,7 +67,6 @@ class Bots(NamedTuple):
     placed_by: Array  # [seat]: where its monkeys stand now; kept only if hands are mixed
     dice: Array
     search: Searcher
-    parts: Array
     stakes: Array  # [colour]: the gain and the loss if such a monkey escapes
     merits: Array  # [place]: in the present pass, and in all that were finished
 
@@ -85,7 +84,7 @@ def follow(lister: Lister, bots: Bots, part: int) -> None:
     """Everybody remembers who placed which monkey."""
     for seat in range(lister.players if bots.hands_are_mixed and part & KIND <= ESCAPE else 0):
         both = single(lister.grid, origin_of(part)) | single(lister.grid, landing_of(part))
-        store(bots.placed_by, seat, moved(load(bots.placed_by, seat), both & lister.grid.fields))
+        bots.placed_by[seat] = moved(bots.placed_by[seat], both & lister.grid.fields)
 
 
 @large_helper
@@ -99,10 +98,8 @@ def _considered_part(lister: Lister, bots: Bots, truth: Situation) -> int:
         # The later parts of the move share a quarter of the budget. Most of their search has been done.
         fuel = budget // 4 // lister.chain if now.stage else budget - budget // 4
         return best_part(lister, bots.search, now, max(1, fuel), DEEPEST)[0]
-    recalled = pieces.monkeys if kind == _FORGETFUL else lister.grid.nothing
-    while recalled:
-        hidden |= lowest(recalled) if below(bots.dice, 2) else lister.grid.nothing
-        recalled ^= lowest(recalled)
+    for monkey in places_in(pieces.monkeys if kind == _FORGETFUL else lister.grid.nothing):
+        hidden |= single(lister.grid, monkey) if below(bots.dice, 2) else lister.grid.nothing
     return _greediest_part(lister, bots, now, hidden, kind != _GREEDY)
 
 
@@ -114,11 +111,11 @@ def _imagined(lister: Lister, bots: Bots, pieces: Pieces, viewer: int) -> tuple[
     """
     hidden = lister.grid.nothing
     for seat in range(lister.players if bots.hands_are_mixed else 0):
-        undealt = lister.grid.nothing if seat == viewer else load(bots.placed_by, seat)
+        undealt = lister.grid.nothing if seat == viewer else bots.placed_by[seat]
         truth, pieces, hand, hidden = pieces, without(pieces, undealt), undealt, hidden | undealt
         for colour in range(lister.players):
             for _ in range(size(troop(truth, colour) & hand)):
-                field = any_one_of(bots.dice, undealt)
+                field = single(lister.grid, any_one_of(bots.dice, undealt))
                 pieces, undealt = with_monkeys(pieces, field, colour), undealt ^ field
     return pieces, hidden
 
@@ -126,12 +123,13 @@ def _imagined(lister: Lister, bots: Bots, pieces: Pieces, viewer: int) -> tuple[
 @helper
 def _greediest_part(lister: Lister, bots: Bots, now: Situation, hidden: Fields, defends: bool) -> int:
     _set_stakes(lister, bots, now, hidden)
-    parts, chosen, best, equals = bots.parts, 0, -4 * _LAST_MONKEY, 0
+    parts, chosen, best, equals = scratch(SHORT, MOST_ROWS), 0, -4 * _LAST_MONKEY, 0
     count = list_parts(lister, now, parts)
     for n in range(min(count, _GREY_FIELDS_TRIED) if now.stage == PLACING else count):
         if now.stage == PLACING:
             other = n + below(bots.dice, count - n)
             parts[n], parts[other] = parts[other], parts[n]
+        spend(bots.search.meter, 1)
         worth = _worth_of(lister, bots, now, parts[n], hidden, defends)
         if worth > best + _ROUNDING or not chosen:
             chosen, best, equals = parts[n], worth, 1
@@ -167,14 +165,12 @@ def _worth_of(lister: Lister, bots: Bots, now: Situation, part: int, hidden: Fie
     hidden = moved(hidden, origin | landing) if part & KIND <= STEP else hidden & ~origin
     later = after(lister, now, part)
     later = after(lister, later, END) if later.stage else later
-    won = winner(lister, later) if len(lister.other_wins.code) else NOBODY
+    won = winner(lister, later) if len(lister.other_wins) else NOBODY
     if won != NOBODY:
         return 2 * _LAST_MONKEY if won == now.turn else -2 * _LAST_MONKEY
-    without_ban = Situation(later.pieces, later.turn, 0, NOWHERE, NOWHERE, NOWHERE)
-    leavers = jumpers_and_leavers(lister, without_ban)[1] & later.pieces.monkeys
-    while leavers:
-        leaver = lowest(leavers)
-        leavers ^= leaver
+    leavers = jumpers_and_leavers(lister, at_rest(later.pieces, later.turn))[1]
+    for at in places_in(leavers & later.pieces.monkeys):
+        leaver = single(grid, at)
         colour = FACE_DOWN if leaver & hidden else colour_on(later.pieces, leaver)
         ready += min(bots.stakes[colour, _GAIN], 1.0)
         if defends and (leaver != landing or allows(lister, later, ESCAPE | landing_of(part) << 8)):
@@ -209,9 +205,7 @@ def _place_with_care(lister: Lister, bots: Bots, step: int) -> None:
         for n in range(step, len(places)):
             _swap(places, step, n)
             pieces = _imagined(lister, bots, set_up(lister, bots).pieces, seat)[0]
-            score = best_part(
-                lister, search, Situation(pieces, 0, 0, NOWHERE, NOWHERE, NOWHERE), fuel, depth
-            )[1]
+            score = best_part(lister, search, at_rest(pieces, 0), fuel, depth)[1]
             merits[places[step], 0], fuel = max(-_MOST_MERIT, min(_MOST_MERIT, score)), search.task[0].fuel
             _swap(places, step, n)
         if fuel <= 0:
@@ -232,8 +226,8 @@ def set_up(lister: Lister, bots: Bots) -> Situation:
         field, seat = single(grid, bots.places[step]), step % lister.players
         pieces = with_monkeys(pieces, field, bots.colours[step])
         if step < bots.owned:
-            store(bots.placed_by, seat, field if step == seat else field | load(bots.placed_by, seat))
-    return Situation(pieces, 0, 0, NOWHERE, NOWHERE, NOWHERE)
+            bots.placed_by[seat] = field if step == seat else field | bots.placed_by[seat]
+    return at_rest(pieces, 0)
 
 
 @helper

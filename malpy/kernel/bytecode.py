@@ -1,27 +1,24 @@
 """Clauses as programs for a small stack machine, so that compiled code need never be made for new rules.
 
 Every value is a wide word: a set has a bit for each field, a number is itself, and a truth is 1 or 0.
+A program is an array of wide words too, with an operation and its argument in each row.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
-
-import numpy as np
 
 from malpy.board.tokens import COLOURS, Token
 from malpy.conditions.condition import Clause, Decision
 from malpy.conditions.term import Sort, Term
 from malpy.kernel.compiling import Array, helper, large_helper
 from malpy.kernel.grid import Fields, Places, WordGrid, near, single
-from malpy.kernel.references import by_reference
 from malpy.kernel.situations import Situation, colour_on, troop
-from malpy.kernel.wide_words import as_number, as_wide, load, scratch, size, wide_array
+from malpy.kernel.wide_words import as_number, as_wide, scratch, size, wide_array
 from malpy.model.position import Seats
 from malpy.model.rules import Rules
 
 # Three operations push a value, the next three change the top one, and the rest join the top two.
 _WORD, _CONSTANT, _TROOP, _NOT, _COUNT, _NEAR = range(6)
-_AND, _OR, _WITHOUT, _EQUAL, _AT_MOST, _ADD, _SUBTRACT, _REMAINDER, _END_IF_TRUE = range(6, 15)
+_AND, _OR, _WITHOUT, _EQUAL, _AT_MOST, _AT_LEAST, _ADD, _SUBTRACT, _REMAINDER, _END_IF_TRUE = range(6, 16)
 
 # The words that depend on the situation. They lie at the bottom of the stack, in this order.
 _SETS = ("origin", "over", "landing", "own", "kin", "monkeys", "grey", "free", "last_origin", "last_landing")
@@ -29,16 +26,29 @@ _WORDS = (*_SETS, "turn", "seat", "stuck")
 _FIRST_FREE = len(_WORDS)
 _STACK = 256  # a term holds one value for each level of its tree, and the reader allows far fewer
 
-_JOINING = {"and": _AND, "&": _AND, "or": _OR, "|": _OR, "==": _EQUAL, "<=": _AT_MOST, "+": _ADD}
-_JOINING |= {"%": _REMAINDER}
+# What follows the operands of each sign.
+_SIGNS = {
+    "not": [_NOT],
+    "count": [_COUNT],
+    "near": [_NEAR],
+    "and": [_AND],
+    "&": [_AND],
+    "or": [_OR],
+    "|": [_OR],
+    "implies": [_WITHOUT, _NOT],
+    "in": [_WITHOUT, _NOT],
+    "==": [_EQUAL],
+    "!=": [_EQUAL, _NOT],
+    "<=": [_AT_MOST],
+    ">": [_AT_MOST, _NOT],
+    ">=": [_AT_LEAST],
+    "<": [_AT_LEAST, _NOT],
+    "+": [_ADD],
+    "-": [_SUBTRACT],
+    "%": [_REMAINDER],
+}
 
 _Code = list[tuple[int, int]]
-
-
-@by_reference
-class Program(NamedTuple):
-    code: Array  # [n]: an operation and its argument
-    constants: Array
 
 
 def colours_in_order(seats: Seats) -> tuple[Token, ...]:
@@ -46,89 +56,57 @@ def colours_in_order(seats: Seats) -> tuple[Token, ...]:
     return tuple(dict.fromkeys((*seats, *COLOURS, Token.FACE_DOWN)))
 
 
-class ClauseCompiler:
-    def __init__(self, rules: Rules, seats: Seats, places: Places, stones: int) -> None:
-        self._rules, self._seats, self._places, self._stones = rules, seats, places, stones
-        self._constants: dict[int, int] = {}
+def program(clauses: Sequence[Clause], rules: Rules, seats: Seats, places: Places) -> Array:
+    """Whether one of these tests holds; or what these sets have in common. No clause gives no code."""
 
-    def program(self, clauses: Sequence[Clause]) -> Program:
-        """Whether one of these tests holds; or what these sets have in common. No clause gives no code."""
-        code: _Code = []
-        for number, clause in enumerate(clauses):
-            if clause.decides is Decision.GREY_ON:
-                code += [*self._code(clause.term), *[(_AND, 0)] * (number > 0)]
-            else:
-                code += [*self._code(clause.term), (_END_IF_TRUE, 0)]
-        width = self._places.width
-        constants = wide_array(width, [constant % (1 << width) for constant in [*self._constants, 0]])
-        return Program(np.array(code, np.int64).reshape(-1, 2), constants)
-
-    def _code(self, term: Term) -> _Code:
+    def code_of(term: Term) -> _Code:
         if not term.operands:
-            return self._word(term)
-        first, *later = map(self._code, term.operands)
-        match term.operator:
-            case "not" | "count" | "near":
-                return [*first, ({"not": _NOT, "count": _COUNT, "near": _NEAR}[term.operator], 0)]
-            case "implies":
-                return [*first, (_NOT, 0), *later[0], (_OR, 0)]
-            case "in":
-                return [*first, *later[0], (_WITHOUT, 0), (_NOT, 0)]
-            case "!=":
-                return [*first, *later[0], (_EQUAL, 0), (_NOT, 0)]
-            case ">":
-                return [*first, *later[0], (_AT_MOST, 0), (_NOT, 0)]
-            case ">=":
-                return [*later[0], *first, (_AT_MOST, 0)]
-            case "<":
-                return [*later[0], *first, (_AT_MOST, 0), (_NOT, 0)]
-            case "-":
-                sign = _WITHOUT if term.sort is Sort.SET else _SUBTRACT
-            case _:
-                sign = _JOINING[term.operator]
-        return first + [step for operand in later for step in (*operand, (sign, 0))]
+            return _code_of_word(term, rules, seats, places)
+        first, *later = map(code_of, term.operands)
+        operations = [_WITHOUT] if (term.operator, term.sort) == ("-", Sort.SET) else _SIGNS[term.operator]
+        sign = [(operation, 0) for operation in operations]
+        return first + ([step for operand in later for step in operand + sign] or sign)
 
-    def _word(self, term: Term) -> _Code:
-        rules, players, layout = self._rules, len(self._seats), self._rules.layout
-        listed = {
-            "board": layout.fields,
-            "rim": layout.rim,
-            "start": layout.start_fields,
-            "fields": term.fields,
-        }
-        match term.operator, term.token:
-            case "number", _:
-                return self._constant(term.number)
-            case "players", _:
-                return self._constant(players)
-            case name, _ if name in listed:
-                return self._constant(self._places.bits(listed[name]))
-            case "holding", Token.STONE:
-                return self._constant(self._stones)
-            case "holding", Token.GREY:
-                return [_word("grey")]
-            case "holding", Token() as colour:
-                return [self._troop(colour)]
-            case "taken", _:
-                return [*self._constant(self._places.bits(layout.fields)), _word("free"), (_WITHOUT, 0)]
-            case "escapes", _:
-                return self._missing(_word("monkeys"), rules.monkeys_placed(players))
-            case "escaped_own", _:
-                return self._missing(_word("own"), rules.troop(players))
-            case "escaped", Token() as colour if colour in rules.colours(self._seats):
-                return self._missing(self._troop(colour), rules.troop(players))
-            case "escaped", _:
-                return self._constant(0)
-        return [_word(term.operator)]
+    code: _Code = []
+    for number, clause in enumerate(clauses):
+        code += code_of(clause.term)
+        code += [(_AND, 0)] * (number > 0) if clause.decides is Decision.GREY_ON else [(_END_IF_TRUE, 0)]
+    return wide_array(
+        places.width, [(operation, value % (1 << places.width)) for operation, value in code], 2
+    )
 
-    def _constant(self, value: int) -> _Code:
-        return [(_CONSTANT, self._constants.setdefault(value, len(self._constants)))]
 
-    def _troop(self, colour: Token) -> tuple[int, int]:
-        return _TROOP, colours_in_order(self._seats).index(colour)
+def _code_of_word(term: Term, rules: Rules, seats: Seats, places: Places) -> _Code:
+    players, layout, colours = len(seats), places.layout, colours_in_order(seats)
+    listed = {"board": layout.fields, "rim": layout.rim, "start": rules.start_fields, "fields": term.fields}
+    match term.operator, term.token:
+        case "number", _:
+            return [(_CONSTANT, term.number)]
+        case "players", _:
+            return [(_CONSTANT, players)]
+        case name, _ if name in listed:
+            return [(_CONSTANT, places.bits(listed[name]))]
+        case "holding", Token.STONE:
+            return [(_CONSTANT, places.bits(layout.stones))]
+        case "holding", Token.GREY:
+            return [_word("grey")]
+        case "holding", Token() as colour:
+            return [(_TROOP, colours.index(colour))]
+        case "taken", _:
+            return [(_CONSTANT, places.bits(layout.fields)), _word("free"), (_WITHOUT, 0)]
+        case "escapes", _:
+            return _missing(_word("monkeys"), rules.monkeys_placed(players))
+        case "escaped_own", _:
+            return _missing(_word("own"), rules.troop(players))
+        case "escaped", Token() as colour if colour in rules.colours(seats):
+            return _missing((_TROOP, colours.index(colour)), rules.troop(players))
+        case "escaped", _:
+            return [(_CONSTANT, 0)]
+    return [_word(term.operator)]
 
-    def _missing(self, monkeys: tuple[int, int], at_first: int) -> _Code:
-        return [*self._constant(at_first), monkeys, (_COUNT, 0), (_SUBTRACT, 0)]
+
+def _missing(monkeys: tuple[int, int], at_first: int) -> _Code:
+    return [(_CONSTANT, at_first), monkeys, (_COUNT, 0), (_SUBTRACT, 0)]
 
 
 def _word(name: str) -> tuple[int, int]:
@@ -137,7 +115,7 @@ def _word(name: str) -> tuple[int, int]:
 
 @large_helper
 def run(
-    program: Program, grid: WordGrid, now: Situation, row: tuple[Fields, ...], seat: int, stuck: bool
+    code: Array, grid: WordGrid, now: Situation, row: tuple[Fields, ...], seat: int, stuck: bool
 ) -> Fields:
     """`row` is the origin, the fields passed and the landing. `own` is the troop of `seat`."""
     pieces, stack = now.pieces, scratch(grid.nothing, _STACK)
@@ -151,15 +129,15 @@ def run(
     top = grid.nothing
     stack[10], stack[11], stack[12] = as_wide(top, now.turn + 1), as_wide(top, seat + 1), as_wide(top, stuck)
     height = _FIRST_FREE
-    for at in range(len(program.code)):
-        operation, argument = program.code[at, 0], program.code[at, 1]
+    for at in range(len(code)):
+        operation, argument = as_number(code[at, 0]), as_number(code[at, 1])
         if operation <= _TROOP:
             stack[height] = top
             height += 1
             if operation == _WORD:
                 top = stack[argument]
             else:
-                top = load(program.constants, argument) if operation == _CONSTANT else troop(pieces, argument)
+                top = code[at, 1] if operation == _CONSTANT else troop(pieces, argument)
         elif operation == _NOT:
             top = as_wide(top, not top)
         elif operation == _COUNT:
@@ -187,8 +165,8 @@ def _joined(operation: int, left: Fields, right: Fields) -> Fields:
     if operation == _EQUAL:
         return as_wide(left, left == right)
     one, other = as_number(left), as_number(right)
-    if operation == _AT_MOST:
-        return as_wide(left, one <= other)
+    if operation in (_AT_MOST, _AT_LEAST):
+        return as_wide(left, one <= other if operation == _AT_MOST else one >= other)
     if operation == _REMAINDER:
         return as_wide(left, one % other)
     return as_wide(left, one + other if operation == _ADD else one - other)

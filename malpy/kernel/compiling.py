@@ -57,7 +57,7 @@ def large_helper(function: _Function) -> _Function:
 
 
 def entry(function: _Function) -> _Function:
-    """Compile a function that Python calls. It lets other threads run, and must return soon."""
+    """Compile a function that Python calls. It lets other threads run. If it takes long, it needs a meter."""
     compiled: Any = _compiled(function, Compiler, nogil=True)
     compiled._cache = _Cache(function)
     return cast(_Function, compiled)
@@ -71,6 +71,12 @@ def compiling_within(budget: Budget) -> Iterator[None]:
         yield
     finally:
         _budget.reset(token)
+
+
+def require_indexable(entries: int) -> None:
+    """Refuse a table that is too long for the 32-bit numbers that index it."""
+    if entries >= 2**31:
+        raise OutOfBudgetError(message("census.table_too_long", entries=entries))
 
 
 def _compiled(function: _Function, compiler: type, **options: bool) -> _Function:

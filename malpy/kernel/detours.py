@@ -20,8 +20,8 @@ vacant start field, one of a few fields near it must be marked. The same goes fo
 from typing import NamedTuple
 
 from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.grid import WAYS, Fields, WordGrid, in_reach, onwards
-from malpy.kernel.wide_words import load, lowest, rotated, size
+from malpy.kernel.grid import WAYS, Fields, WordGrid, in_reach, onwards, single
+from malpy.kernel.wide_words import places_in, rotated, size
 
 
 class SetUps(NamedTuple):
@@ -37,7 +37,16 @@ def moves_needed(set_ups: SetUps, monkeys: Fields) -> int:
 
 
 @helper
-def may_need_no_detour(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens: Fields) -> bool:
+def may_be_reached(grid: WordGrid, set_ups: SetUps, monkeys: Fields, greys: Fields, moves: int) -> bool:
+    """False only if no game of so many moves, or fewer, leads to this board."""
+    slack = moves - moves_needed(set_ups, monkeys)
+    if slack < 0 or size(monkeys | greys) > set_ups.placed:
+        return False
+    return slack > 0 or _may_need_no_detour(grid, set_ups, monkeys, monkeys | greys | grid.stones)
+
+
+@helper
+def _may_need_no_detour(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens: Fields) -> bool:
     """False only if every way back has a detour. Start fields are filled, and no token is ever taken away."""
     strays, vacant = monkeys & ~set_ups.start, set_ups.start & ~monkeys
     if strays & ~in_reach(grid, vacant, tokens | set_ups.start):
@@ -53,19 +62,18 @@ def may_need_no_detour(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens:
 
 
 @helper
-def useful_marks(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens: Fields, slack: int) -> Fields:
+def useful_marks(grid: WordGrid, set_ups: SetUps, monkeys: Fields, greys: Fields, slack: int) -> Fields:
     """The fields that the next detour may mark, given some slack. None at all if that is too little."""
     strays, vacant = monkeys & ~set_ups.start, set_ups.start & ~monkeys
-    usable, sources = tokens | set_ups.start, _sources(grid, set_ups, monkeys)
+    usable, sources = monkeys | greys | grid.stones | set_ups.start, _sources(grid, set_ups, monkeys)
     stranded = strays & ~in_reach(grid, vacant, usable)
     if not set_ups.spare:
         stranded |= vacant & ~in_reach(grid, sources, usable)
     if size(stranded) < slack + (slack > 1):
         return grid.fields
     common, counted, apart = grid.fields, grid.nothing, 0
-    while stranded:
-        field = lowest(stranded)
-        stranded ^= field
+    for place in places_in(stranded):
+        field = single(grid, place)
         # With one mark to spend, a row that it completes must end where the need is met.
         ends = vacant if field & strays else sources
         marks = _marks_that_help(grid, field, usable, ends if slack == 1 else ends | grid.fields)
@@ -78,14 +86,14 @@ def useful_marks(grid: WordGrid, set_ups: SetUps, monkeys: Fields, tokens: Field
 
 
 @entry
-def first_ruled_out(grid: WordGrid, set_ups: SetUps, monkeys: Array, tokens: Array, moves: Array) -> int:
-    """The first board that the bounds put beyond its number of moves, or -1. A claim calls this."""
+def first_ruled_out(grid: WordGrid, set_ups: SetUps, boards: Array, moves: Array) -> int:
+    """For a claim: the first board (monkeys, greys) that the bounds put beyond its number of moves, or -1."""
     for board in range(len(moves)):
-        own, taken = load(monkeys, board), load(tokens, board)
-        slack = moves[board] - moves_needed(set_ups, own)
-        if slack < 0 or (slack == 0 and not may_need_no_detour(grid, set_ups, own, taken)):
+        monkeys, greys = boards[board, 0], boards[board, 1]
+        slack = moves[board] - moves_needed(set_ups, monkeys)
+        if not may_be_reached(grid, set_ups, monkeys, greys, moves[board]):
             return board
-        if slack > 0 and not useful_marks(grid, set_ups, own, taken, slack):
+        if slack and not useful_marks(grid, set_ups, monkeys, greys, slack):
             return board
     return -1
 

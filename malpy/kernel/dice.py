@@ -3,8 +3,8 @@
 import numpy as np
 
 from malpy.kernel.compiling import Array, helper
-from malpy.kernel.grid import Fields
-from malpy.kernel.wide_words import lowest, size
+from malpy.kernel.grid import NOWHERE, Fields
+from malpy.kernel.wide_words import places_in, size
 
 _STEP, _FIRST, _SECOND = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 
@@ -17,9 +17,9 @@ def _mixed(bits: np.uint64) -> np.uint64:
 
 
 @helper
-def seed_dice(dice: Array, seed: int, number: int) -> None:
+def seed_dice(dice: Array, seed: np.uint64, number: int) -> None:
     """Each number has throws of its own, so it does not matter which worker takes it."""
-    dice[0] = _mixed(_mixed(np.uint64(seed) + _STEP) + np.uint64(number) * _STEP)
+    dice[0] = _mixed(_mixed(seed + _STEP) + np.uint64(number) * _STEP)
 
 
 @helper
@@ -30,12 +30,14 @@ def below(dice: Array, limit: int) -> int:
 
 
 @helper
-def nth_of(fields: Fields, nth: int) -> Fields:
-    for _ in range(nth):
-        fields ^= lowest(fields)
-    return lowest(fields)
+def nth_of(fields: Fields, nth: int) -> int:
+    for place in places_in(fields):
+        if nth == 0:
+            return place
+        nth -= 1
+    return NOWHERE
 
 
 @helper
-def any_one_of(dice: Array, fields: Fields) -> Fields:
+def any_one_of(dice: Array, fields: Fields) -> int:
     return nth_of(fields, below(dice, size(fields)))

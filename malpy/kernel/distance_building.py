@@ -4,7 +4,6 @@ A step takes the arrangements at one distance in a few rows, and gives their new
 To repeat a step does no harm, so a draft of the table and the number of steps done are enough to resume.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,15 +11,15 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper
 from malpy.kernel.distances import FAR, TABLES, DistanceTable, Index, Numbering, entry_of
-from malpy.kernel.grid import WAYS, Places, WordGrid, list_rows, single
-from malpy.kernel.threads import run_all
-from malpy.kernel.wide_words import first_bit
+from malpy.kernel.grid import MOST_ROWS, SHORT, Places, WordGrid, landing_of, list_rows, origin_of, single
+from malpy.kernel.running import Meter, run_all
+from malpy.kernel.wide_words import first_bit, places_in, scratch
 from malpy.support.budget import Budget, require_memory
 from malpy.support.cores import cores
 
-_ENTRIES_A_STEP = 200_000
+_ENTRIES_A_STEP = 500_000
 _SECONDS_BETWEEN_DRAFTS = 15.0
-_BYTES_FOR_THE_STEP = 8
+_HEAD = 8  # bytes of a draft, for the number of steps done
 
 _entry_of = helper(entry_of)
 
@@ -33,7 +32,6 @@ class _Table(NamedTuple):
     rows: Array
     row_starts: Array
     inner_words: Array
-    first_inner: Array  # [row]: where its inner words begin
     distances: Array
 
 
@@ -41,72 +39,43 @@ def built_table(numbers: Numbering, budget: Budget) -> DistanceTable:
     """Progress is in per cent. However this is stopped, the next call goes on from about there."""
     require_memory(2 * numbers.entries)
     draft_name = f"{numbers.name}.draft"
-    draft = _resumed(draft_name, numbers) or _begun(numbers)
-    step_done = np.frombuffer(draft, np.int64, count=1)
-    table = _table(numbers, np.frombuffer(draft, np.uint8, offset=_BYTES_FOR_THE_STEP))
-    portions = list(pairwise([*range(0, numbers.entries, _ENTRIES_A_STEP), numbers.entries]))
-    _give_next_distance(
-        table, np.zeros(0, np.int64), *_scratch(numbers)
-    )  # compile here, where Ctrl-C is heard
-    first_distance, saved_at = int(step_done[0]) // len(portions), budget.spent
-    expanded = [int(np.count_nonzero(table.distances < first_distance))]
-
-    def work(steps: Iterator[int], finished: set[int]) -> Iterator[None]:
-        for step in steps:
-            distance, (begin, end) = step // len(portions), portions[step % len(portions)]
-            entries = begin + np.flatnonzero(table.distances[begin:end] == distance)
-            _give_next_distance(table, entries, *_scratch(numbers))
-            expanded.append(len(entries))
-            finished.add(step)
-            yield
-
-    def save_draft() -> None:
-        while int(step_done[0]) in finished:
-            step_done[0] += 1
-        TABLES.save(draft_name, draft)
-
-    def meanwhile() -> None:
-        budget.report(100 * sum(expanded) // numbers.entries, 100)
-        budget.check()
-
-    finished: set[int] = set()
+    draft = bytearray(TABLES.load(draft_name) or _begun(numbers))
+    steps_done = np.frombuffer(draft, np.int64, count=1)
+    table = _table(numbers, np.frombuffer(draft, np.uint8, offset=_HEAD))
+    first_rows = np.searchsorted(numbers.row_starts, range(0, numbers.entries, _ENTRIES_A_STEP))
+    portions = list(pairwise([*first_rows.tolist(), len(numbers.rows)]))
+    distance, first = divmod(int(steps_done[0]), len(portions))
+    expanded, saved_at = int(np.count_nonzero(table.distances < distance)), budget.spent
     try:
-        for distance in range(first_distance, FAR - 1):
-            if not (table.distances == distance).any():
-                break
-            steps = iter(
-                range(max(int(step_done[0]), distance * len(portions)), (distance + 1) * len(portions))
-            )
-            meanwhile()
-            run_all([work(steps, finished) for _ in range(cores())], cores(), meanwhile)
+        while distance < FAR - 1 and draft.find(distance, _HEAD) >= 0:
+            calls = [(table, distance, *rows) for rows in portions[first:]]
+            for count in run_all(_give_next_distance, calls, cores(), budget):
+                steps_done[0] += 1
+                budget.spend()
+                budget.report(100 * (expanded := expanded + count) // numbers.entries, 100)
+            distance, first = distance + 1, 0
             if budget.spent > saved_at + _SECONDS_BETWEEN_DRAFTS:
-                save_draft()
+                TABLES.save(draft_name, memoryview(draft))
                 saved_at = budget.spent
     except BaseException:
-        save_draft()
+        TABLES.save(draft_name, memoryview(draft))
         raise
-    distances = memoryview(draft)[_BYTES_FOR_THE_STEP:]
-    TABLES.save(numbers.name, distances)
+    numbers.table = DistanceTable(numbers, memoryview(draft)[_HEAD:])
+    TABLES.save(numbers.name, numbers.table.distances)
     TABLES.remove(draft_name)
-    numbers.table = DistanceTable(numbers, distances)
     return numbers.table
 
 
-def _resumed(name: str, numbers: Numbering) -> memoryview | None:
-    saved = TABLES.load(name)
-    is_whole = saved is not None and len(saved) == _BYTES_FOR_THE_STEP + numbers.entries
-    return np.array(saved).data if is_whole else None
-
-
 def _begun(numbers: Numbering) -> memoryview:
-    """No step done, and only the set-ups reached."""
-    draft = np.full(_BYTES_FOR_THE_STEP + numbers.entries, FAR, np.uint8)
-    draft[:_BYTES_FOR_THE_STEP] = 0
+    """A draft with no step done, and only the set-ups reached."""
+    draft = np.full(_HEAD + numbers.entries, FAR, np.uint8)
+    draft[:_HEAD] = 0
     start = sum(numbers.bit[field] for field in numbers.layout.start_fields)
     outer, inner = divmod(start, 1 << numbers.index.inner_width)
-    on_start = [np.flatnonzero(words & ~inner == 0) for words in numbers.inner_words]
-    for row in np.flatnonzero((numbers.rows & ~outer == 0) & (numbers.shares >= 0)):
-        draft[_BYTES_FOR_THE_STEP + numbers.row_starts[row] + on_start[numbers.shares[row]]] = 0
+    for row in np.flatnonzero(numbers.rows & ~outer == 0):
+        entries = np.arange(*numbers.row_starts[row : row + 2])
+        words = numbers.inner_words[entries - numbers.index.offset[numbers.rows[row]]]
+        draft[_HEAD + entries[words & ~inner == 0]] = 0
     return draft.data
 
 
@@ -114,47 +83,39 @@ def _table(numbers: Numbering, distances: Array) -> _Table:
     places = Places(numbers.layout)
     place_of, bit_of = np.array([places.of[field] for field in numbers.bit]), np.zeros(places.width, np.int64)
     bit_of[place_of] = list(numbers.bit.values())
-    return _Table(
-        grid=places.grid,
-        place_of=place_of,
-        bit_of=bit_of,
-        lookup=numbers.index,
-        rows=numbers.rows,
-        row_starts=numbers.row_starts,
-        inner_words=np.concatenate(numbers.inner_words),
-        first_inner=np.cumsum([0, *map(len, numbers.inner_words)])[np.maximum(numbers.shares, 0)],
-        distances=distances,
-    )
-
-
-def _scratch(numbers: Numbering) -> tuple[Array, Array]:
-    return np.zeros((WAYS * numbers.monkeys, 2), np.int64), np.zeros((WAYS * numbers.monkeys, 2), np.int64)
+    rows = numbers.rows, numbers.row_starts, numbers.inner_words
+    return _Table(places.grid, place_of, bit_of, numbers.index, *rows, distances)
 
 
 @entry
-def _give_next_distance(table: _Table, entries: Array, jumps: Array, neighbours: Array) -> None:
-    """`entries` are in order. Threads may write one byte at once, but then they write the same."""
-    grid, index, row = table.grid, table.lookup, 0
-    for at in entries:
-        while table.row_starts[row + 1] <= at:
-            row += 1
-        code = table.rows[row] << index.inner_width
-        code |= table.inner_words[table.first_inner[row] + at - table.row_starts[row]]
-        monkeys, left = grid.nothing, code
-        while left:
-            monkeys |= single(grid, table.place_of[first_bit(left)])
-            left &= left - 1
-        count = list_rows(grid, monkeys, monkeys | grid.stones, jumps)
-        # All the entries are found before any is read, so that the processor fetches them side by side.
-        for n in range(count):
-            after = code ^ table.bit_of[jumps[n, 0]] ^ table.bit_of[jumps[n, 1]]
-            symmetry = first_bit(index.turns[after >> index.inner_width])
-            neighbours[n, 0], neighbours[n, 1] = after, _entry_of(index, after, symmetry)
-        for n in range(count):
-            if table.distances[neighbours[n, 1]] == FAR:
-                # Where the outer word is symmetric, several entries hold images of one arrangement.
-                turns = index.turns[neighbours[n, 0] >> index.inner_width]
-                for symmetry in range(len(index.images)):
-                    if turns >> symmetry & 1:
-                        image = _entry_of(index, neighbours[n, 0], symmetry)
-                        table.distances[image] = table.distances[at] + 1
+def _give_next_distance(table: _Table, distance: int, first_row: int, end_row: int, _: Meter) -> int:
+    """Gives how many arrangements in these rows have this one."""
+    count = 0
+    for row in range(first_row, end_row):
+        outer, offset = table.rows[row] << table.lookup.inner_width, table.lookup.offset[table.rows[row]]
+        for nth, known in enumerate(table.distances[table.row_starts[row] : table.row_starts[row + 1]]):
+            if known == distance:
+                _reach_neighbours(
+                    table, outer | table.inner_words[table.row_starts[row] + nth - offset], distance + 1
+                )
+                count += 1
+    return count
+
+
+@helper
+def _reach_neighbours(table: _Table, code: int, distance: int) -> None:
+    """Threads may write one byte at once, but then they write the same."""
+    grid, index, monkeys = table.grid, table.lookup, table.grid.nothing
+    for bit in places_in(code):
+        monkeys |= single(grid, table.place_of[bit])
+    jumps, codes, entries = scratch(SHORT, MOST_ROWS), scratch(code, MOST_ROWS), scratch(code, MOST_ROWS)
+    count = list_rows(grid, monkeys, monkeys | grid.stones, jumps)
+    # All the entries are found before any is read, so that the processor fetches them side by side.
+    for n in range(count):
+        codes[n] = code ^ table.bit_of[origin_of(jumps[n])] ^ table.bit_of[landing_of(jumps[n])]
+        entries[n] = _entry_of(index, codes[n], first_bit(index.turns[codes[n] >> index.inner_width]))
+    for n in range(count):
+        if table.distances[entries[n]] == FAR:
+            # Where the outer word is symmetric, several entries hold images of one arrangement.
+            for symmetry in places_in(index.turns[codes[n] >> index.inner_width]):
+                table.distances[_entry_of(index, codes[n], symmetry)] = distance

@@ -4,7 +4,8 @@ It ignores the ban, so no game is shorter. This module finds and reads a table, 
 
 The fields are split into an outer and an inner part, each of which every symmetry maps onto itself. An
 arrangement is turned so that its outer word is the least of its images. That word picks a row of the table,
-and the rank of the turned inner word picks a byte in the row.
+and the turned inner word picks a byte in the row. Inner words go by their number of monkeys, so those of a
+row lie together.
 """
 
 from collections.abc import Mapping, Sequence
@@ -38,16 +39,16 @@ class Index(NamedTuple):
 
     inner_width: int
     turns: NDArray[Any]  # [outer word]: a bit for each symmetry that makes it least
-    row_start: NDArray[Any]  # [outer word]
+    offset: NDArray[Any]  # [outer word]: what to add to an inner word's rank
     images: NDArray[Any]  # [symmetry, low or high chunk, that chunk of an inner word]
-    rank: NDArray[Any]  # [inner word]: how many smaller ones have as many monkeys
+    rank: NDArray[Any]  # [inner word]: its place in `inner_words`
 
 
 def entry_of(index: Index, code: int, symmetry: int) -> int:
     """Plain Python here, and compiled too for building. `symmetry` must make the outer word least."""
     inner = code & (1 << index.inner_width) - 1
     turned = index.images[symmetry, 0, inner & (1 << _CHUNK) - 1] | index.images[symmetry, 1, inner >> _CHUNK]
-    entry: int = index.row_start[code >> index.inner_width] + index.rank[turned]
+    entry: int = index.offset[code >> index.inner_width] + index.rank[turned]
     return entry
 
 
@@ -64,29 +65,21 @@ class Numbering:
         images = high[:, : 1 + (len(words) - 1 >> _CHUNK), None] | low[:, None, : len(words)]
         images = images.reshape(len(symmetries), -1)
         least = images.min(axis=0)
-        # For each row: its outer word, and the monkeys left for the inner part.
-        self.rows = np.flatnonzero(least == words)
-        self.shares = monkeys - np.bitwise_count(self.rows).astype(np.int64)
         counts = np.bitwise_count(np.arange(1 << len(inner)))
-        self.inner_words = [np.flatnonzero(counts == share) for share in range(monkeys + 1)]
-        rank = np.zeros(len(counts), np.int32)
-        for alike in self.inner_words:
-            rank[alike] = np.arange(len(alike))
-        lengths = np.array([*map(len, self.inner_words), 0])[np.maximum(self.shares, -1)]
-        self.row_starts = np.concatenate([[0], np.cumsum(lengths)])
+        self.inner_words, rank = np.argsort(counts, kind="stable"), np.empty(len(counts), np.int32)
+        rank[self.inner_words] = np.arange(len(counts))
+        # For each row: its outer word, the monkeys left for the inner part, and its first entry.
+        shares = monkeys - np.bitwise_count(words).astype(np.int8)
+        self.rows = np.flatnonzero((least == words) & (shares >= 0) & (shares <= len(inner)))
+        first_rank, shares = np.cumsum([0, *np.bincount(counts)]), shares[self.rows]
+        self.row_starts = np.concatenate([[0], np.cumsum(np.diff(first_rank)[shares])])
         self.entries = int(self.row_starts[-1])
-        row_start = np.zeros(len(words), np.uint32)
-        row_start[self.rows] = self.row_starts[:-1]
+        offset = np.zeros(len(words), np.int32)
+        offset[self.rows] = self.row_starts[:-1] - first_rank[shares]
         turns = np.zeros(len(words), np.uint16)
         for symmetry, image in enumerate(images):
             turns |= (image == least).astype(np.uint16) << symmetry
-        self.index = Index(
-            inner_width=len(inner),
-            turns=turns,
-            row_start=row_start[least],
-            images=_chunk_images(inner, symmetries),
-            rank=rank,
-        )
+        self.index = Index(len(inner), turns, offset[least], _chunk_images(inner, symmetries), rank)
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
@@ -10,10 +10,10 @@ import numpy as np
 from malpy.board.field import Field, bits_of
 from malpy.board.tokens import Token
 from malpy.conditions.condition import Clause
-from malpy.kernel.bytecode import ClauseCompiler, colours_in_order
+from malpy.kernel.bytecode import colours_in_order, program
 from malpy.kernel.compiling import Array
 from malpy.kernel.grid import NOWHERE, WAYS, Places
-from malpy.kernel.lister import ALLOWED, ASK, BARRED, ESCAPE, GREY, KIND, Lister, most_parts
+from malpy.kernel.lister import ALLOWED, ASK, BARRED, ESCAPE, GREY, KIND, Lister
 from malpy.kernel.situations import WORDS, packed
 from malpy.kernel.wide_words import wide, wide_array
 from malpy.model.moment import Moment
@@ -36,27 +36,23 @@ class Encoding:
         self.rules, self.seats, self.colours = rules, seats, colours_in_order(seats)
         self.layout = replace(rules.layout, stones=stones)
         self.places = Places(self.layout)
-        self.width, self.most_parts = self.places.width, most_parts(len(self.layout.fields))
+        self.width = self.places.width
         self.lister = self._lister()
 
     def situations(self, positions: Iterable[Position]) -> Array:
         """An array for `get`."""
-        return wide_array(self.width, [word for position in positions for word in self._words(position)])
+        return wide_array(self.width, list(map(self._words, positions)), WORDS)
 
     def _words(self, position: Position) -> list[int]:
-        place, words, last = self.places.of, [0] * WORDS, position.last
-        for field, token in position.board.items():
-            if token is Token.GREY:
-                words[1] |= 1 << place[field]
-            elif token.can_escape:
-                colour = self.colours.index(token)
-                for word, has in ((0, 1), (2, colour & 1), (3, colour & 2), (4, colour & 4)):
-                    words[word] |= bool(has) << place[field]
-        origin = place[last.origin] if isinstance(last, Jump) and self.lister.reads_last_origin else NOWHERE
-        landing = (
-            place[last.landing] if isinstance(last, Jump) and self.lister.reads_last_landing else NOWHERE
-        )
-        return [*words[:-1], packed(position.turn - 1, 0, origin, landing, NOWHERE)]
+        bits, board, last = self.places.bits, position.board, position.last
+        numbers = {field: self.colours.index(board[field]) for field in board.monkeys()}
+        colour_bits = [bits(field for field in numbers if numbers[field] & bit) for bit in (1, 2, 4)]
+        origin = landing = NOWHERE
+        if isinstance(last, Jump):
+            origin = self.places.of[last.origin] if self.lister.reads_last_origin else NOWHERE
+            landing = self.places.of[last.landing] if self.lister.reads_last_landing else NOWHERE
+        rest = packed(position.turn - 1, 0, origin, landing, NOWHERE)
+        return [bits(numbers), bits(board.fields_of(Token.GREY)), *colour_bits, rest]
 
     def move(self, parts: Iterable[int]) -> Move:
         """From all the parts of one move."""
@@ -76,7 +72,7 @@ class Encoding:
 
     def _lister(self) -> Lister:
         rules, places = self.rules, self.places
-        program = ClauseCompiler(rules, self.seats, places, places.bits(self.layout.stones)).program
+        code = partial(program, rules=rules, seats=self.seats, places=places)
         entries, exits, doubtful = self._table()
         counting = [clause for clause in rules.wins if _only_counts_own(clause)]
         return Lister(
@@ -87,12 +83,12 @@ class Encoding:
             doubtful_monkeys=wide(self.width, doubtful[False]),
             doubtful_greys=wide(self.width, doubtful[True]),
             # The table is told all that the printed clauses read, so where it says to ask, they do not hold.
-            forbid=program([clause for clause in rules.forbid if not is_as_printed(clause, rules)]),
-            forbid_but_the_ban=program([clause for clause in rules.forbid if clause.rule != BAN]),
+            forbid=code([clause for clause in rules.forbid if not is_as_printed(clause, rules)]),
+            forbid_but_the_ban=code([clause for clause in rules.forbid if clause.rule != BAN]),
             # The lister keeps to the free fields anyway.
-            grey_on=program([clause for clause in rules.grey_on if clause.term.operator != "free"]),
+            grey_on=code([clause for clause in rules.grey_on if clause.term.operator != "free"]),
             escapes_to_win=np.array(list(self._escapes_to_win(counting))),
-            other_wins=program([clause for clause in rules.wins if clause not in counting]),
+            other_wins=code([clause for clause in rules.wins if clause not in counting]),
             players=len(self.seats),
             box=min(rules.greys, len(places.of)),
             chain=rules.chain,

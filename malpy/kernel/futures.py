@@ -8,7 +8,6 @@ A node is a situation, and an edge is a part of a move. Where the rules allow it
   label that the ban takes away at its target.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,23 +15,12 @@ import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper, large_helper
 from malpy.kernel.encoding import encoding_of
-from malpy.kernel.grid import NOWHERE, Fields, single
-from malpy.kernel.lister import (
-    END,
-    ESCAPE,
-    KIND,
-    NOBODY,
-    Lister,
-    after,
-    landing_of,
-    list_parts,
-    origin_of,
-    winner,
-)
+from malpy.kernel.grid import MOST_ROWS, NOWHERE, SHORT, Fields, landing_of, origin_of, single
+from malpy.kernel.lister import END, ESCAPE, KIND, NOBODY, Lister, after, list_parts, winner
 from malpy.kernel.needs import BAN_BY_LABEL
 from malpy.kernel.references import by_reference
 from malpy.kernel.situations import Pieces, Situation, SituationSet, get, number_in, situation_set, words_of
-from malpy.kernel.wide_words import first_bit, lowest
+from malpy.kernel.wide_words import places_in, scratch
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.support.budget import Budget, OutOfBudgetError, require_memory
@@ -46,7 +34,6 @@ NO_BAN, PASS = 0, 1
 
 _NODES_AT_A_TIME = 50_000
 _FEWEST_NODES = 4000
-_EDGES, _EXPANDED, _VOID_NODE, _VOID_BAN = range(4)
 
 
 @by_reference
@@ -55,6 +42,7 @@ class _Merging(NamedTuple):
     exchanges_seats: bool
     ban_by_label: bool
     ban_holds_monkey: bool
+    void: tuple[int, ...] = (-1, NO_BAN)  # the node, and the ban there, to which play may not return
 
 
 @by_reference
@@ -64,85 +52,78 @@ class MoveGraph(NamedTuple):
     first_edge: Array  # [node]
     targets: Array  # [edge]
     labels: Array  # [edge]: its own label, and the one that it bans
-    counters: Array
 
 
 class BoardsAhead:
-    """All positions must have the stones and the seats of `first`, and no monkey face down.
+    """The positions must have the same stones and seats, and no monkey face down.
 
-    With `void_on_return`, coming back to `first` ends the round.
+    Coming to the position `void` ends the round. Progress is the number of nodes expanded.
     """
 
-    def __init__(self, first: Position, rules: Rules, *, void_on_return: bool = False) -> None:
-        self.encoding = encoding = encoding_of(first, rules)
+    def __init__(
+        self,
+        positions: Sequence[Position],
+        rules: Rules,
+        budget: Budget,
+        most_nodes: float,
+        void: Position | None,
+    ) -> None:
+        self._encoding = encoding = encoding_of(positions[0], rules)
         place, told_apart = (
             encoding.places.of,
             [*rules.named_fields, rules.start_fields * rules.reads("start")],
         )
-        symmetries = encoding.layout.symmetries_keeping(*told_apart)[: 1 if void_on_return else None]
+        symmetries = encoding.layout.symmetries_keeping(*told_apart)[: 1 if void else None]
         images = np.zeros((len(symmetries), encoding.width), np.int64)
         for row, symmetry in zip(images, symmetries, strict=True):
             row[list(place.values())] = [place[symmetry[field]] for field in place]
         names_a_seat = rules.reads("turn", "seat") or any(clause.colours for clause in rules.clauses)
         self._merging = _Merging(
             images=images,
-            exchanges_seats=not (names_a_seat or void_on_return),
+            exchanges_seats=not (names_a_seat or void),
             ban_by_label=rules.has(BAN_BY_LABEL) and rules.bans_return,
             ban_holds_monkey=rules.bans_jumper,
         )
-        self._parts = np.zeros(encoding.most_parts, np.int64)
         self.graph = MoveGraph(
             situations=situation_set(encoding.width, 0),
             stages=np.zeros(0, np.uint8),
-            first_edge=np.zeros(0, np.int64),
+            first_edge=np.zeros(ENDS + 1, np.int64),
             targets=np.zeros(0, np.int32),
             labels=np.zeros((0, 2), np.uint16),
-            counters=np.array([0, ENDS, -1, NO_BAN]),
         )
-        if void_on_return:
-            self.graph.counters[[_VOID_NODE, _VOID_BAN]] = self.add([first])[0]
+        self._expanded = ENDS
+        if void:
+            self._merging = self._merging._replace(void=tuple(self.nodes_of([void])[0]))
+        self.nodes_of(positions)
+        while self._expanded < self.nodes:
+            budget.report(self._expanded)
+            budget.check()
+            if self.nodes > most_nodes:
+                raise OutOfBudgetError(message("solve.too_large"))
+            self.nodes_of([], then_expand=_NODES_AT_A_TIME)
 
     @property
     def nodes(self) -> int:
         return ENDS + int(self.graph.situations.size[0])
 
-    def add(self, positions: Sequence[Position]) -> Array:
-        """`[position]` is its node, and the label that is banned there."""
-        self._make_room(len(positions))
+    def nodes_of(self, positions: Sequence[Position], then_expand: int = 0) -> list[list[int]]:
+        """For each position its node, which is added if it is new, and the label that is banned there."""
+        self._make_room(len(positions) + MOST_ROWS)
+        lister, added = self._encoding.lister, self._encoding.situations(positions)
         found = np.zeros((len(positions), 2), np.int64)
-        self._run(self.encoding.situations(positions), found, 0)
-        return found
-
-    def complete(self, budget: Budget, most_nodes: float = math.inf) -> None:
-        """Add all that can follow. Progress is the number of nodes expanded."""
-        while (expanded := int(self.graph.counters[_EXPANDED])) < self.nodes:
-            budget.report(expanded)
-            budget.check()
-            if self.nodes > most_nodes:
-                raise OutOfBudgetError(message("solve.too_large"))
-            self._make_room(len(self._parts))
-            self._run(self.encoding.situations([]), np.zeros((0, 2), np.int64), _NODES_AT_A_TIME)
-
-    def _run(self, added: Array, found: Array, most_nodes: int) -> None:
-        _grow(self.encoding.lister, self._merging, self.graph, self._parts, added, found, most_nodes)
+        self._expanded = _grow(lister, self._merging, self.graph, added, found, self._expanded, then_expand)
+        return found.tolist()
 
     def _make_room(self, more: int) -> None:
-        graph, edges = self.graph, int(self.graph.counters[_EDGES])
-        if self.nodes + more >= len(graph.stages):
-            situations = graph.situations.with_room(ENDS + max(more, _FEWEST_NODES))
-            room = int(situations.size[0]) + situations.room + 1
-            graph = graph._replace(
-                situations=situations,
-                stages=_extended(graph.stages, room),
-                first_edge=_extended(graph.first_edge, room + 1),
-            )
-        if edges + more > len(graph.targets):
-            room = 2 * (edges + more)
-            require_memory(8 * room)
-            graph = graph._replace(
-                targets=_extended(graph.targets, room), labels=_extended(graph.labels, room)
-            )
-        self.graph = graph
+        situations, stages, first_edge, targets, labels = self.graph
+        if self.nodes + more >= len(stages):
+            situations = situations.with_room(ENDS + max(more, _FEWEST_NODES))
+            room = len(situations.members)
+            stages, first_edge = _extended(stages, room), _extended(first_edge, room + 1)
+        if (edges := int(first_edge[self._expanded]) + more) > len(targets):
+            require_memory(16 * edges)
+            targets, labels = _extended(targets, 2 * edges), _extended(labels, 2 * edges)
+        self.graph = MoveGraph(situations, stages, first_edge, targets, labels)
 
 
 def _extended(array: Array, length: int) -> Array:
@@ -153,24 +134,27 @@ def _extended(array: Array, length: int) -> Array:
 
 @entry
 def _grow(
-    lister: Lister, merging: _Merging, graph: MoveGraph, parts: Array, added: Array, found: Array, most: int
-) -> None:
-    """Find the nodes of the situations `added`. Then give `most` nodes their edges, while there is room."""
+    lister: Lister, merging: _Merging, graph: MoveGraph, added: Array, found: Array, first: int, most: int
+) -> int:
+    """Find the nodes of the situations `added`. Then, while there is room, give edges to `most` nodes from
+    the `first` on. Gives the next that has none.
+    """
     for n in range(len(found)):
         found[n, 0], found[n, 1] = _node(lister, merging, graph, get(added, n))
-    for _ in range(most):
-        node, nodes = graph.counters[_EXPANDED], ENDS + graph.situations.size[0]
-        room = min(len(graph.stages) - 1 - nodes, len(graph.targets) - graph.counters[_EDGES])
-        if node == nodes or room < len(parts):
-            return
-        now = get(graph.situations.members, node - ENDS + 1)
-        _link_parts(lister, merging, graph, now, parts)
-        graph.stages[node], graph.first_edge[node + 1] = now.stage, graph.counters[_EDGES]
-        graph.counters[_EXPANDED] += 1
+    for node in range(first, first + most):
+        nodes = ENDS + graph.situations.size[0]
+        if (
+            node == nodes
+            or min(len(graph.stages) - 1 - nodes, len(graph.targets) - graph.first_edge[node]) < MOST_ROWS
+        ):
+            return node
+        _link_parts(lister, merging, graph, node)
+    return first + most
 
 
 @helper
-def _link_parts(lister: Lister, merging: _Merging, graph: MoveGraph, now: Situation, parts: Array) -> None:
+def _link_parts(lister: Lister, merging: _Merging, graph: MoveGraph, node: int) -> None:
+    now, parts = get(graph.situations.members, node - ENDS + 1), scratch(SHORT, MOST_ROWS)
     count, labelled = list_parts(lister, now, parts), merging.ban_by_label and not now.stage
     for n in range(0 if labelled and merging.ban_holds_monkey else count):
         if parts[n] & KIND == ESCAPE:
@@ -183,13 +167,12 @@ def _link_parts(lister: Lister, merging: _Merging, graph: MoveGraph, now: Situat
         has_one_label &= _label(merging, parts[n]) == _label(merging, parts[0])
     if labelled and lister.passing and has_one_label:  # which a ban can take away
         parts[count], count = END, count + 1
+    graph.stages[node], graph.first_edge[node + 1] = now.stage, graph.first_edge[node] + count
     for n in range(count):
-        edge, label = graph.counters[_EDGES], PASS if parts[n] == END else _label(merging, parts[n])
-        graph.targets[edge], graph.labels[edge, 1] = _node(
-            lister, merging, graph, after(lister, now, parts[n])
-        )
+        edge, later = graph.first_edge[node] + n, after(lister, now, parts[n])
+        graph.targets[edge], graph.labels[edge, 1] = _node(lister, merging, graph, later)
+        label = PASS if parts[n] == END else _label(merging, parts[n])
         graph.labels[edge, 0] = label if labelled else NO_BAN
-        graph.counters[_EDGES] += 1
 
 
 @helper
@@ -212,8 +195,7 @@ def _node(lister: Lister, merging: _Merging, graph: MoveGraph, now: Situation) -
     node, ban = ENDS - 1 + number_in(graph.situations, least), NO_BAN
     if merging.ban_by_label and not stage:
         ban = _label(merging, images[landing] << 8 | images[origin])
-    is_void = node == graph.counters[_VOID_NODE] and ban == graph.counters[_VOID_BAN]
-    return VOID if is_void else node, ban
+    return VOID if (node, ban) == merging.void else node, ban
 
 
 @helper
@@ -230,17 +212,14 @@ def _least_image(lister: Lister, merging: _Merging, now: Situation) -> tuple[Sit
         other = Situation(
             pieces, now.turn, now.stage, to[now.last_origin], to[now.last_landing], to[now.vacated]
         )
-        for one, another in zip(words_of(other), words_of(least)):  # noqa: B905 (Numba has no `strict`)
-            if one != another:
-                least, turned = (other, symmetry) if one < another else (least, turned)
-                break
+        if words_of(other) < words_of(least):
+            least, turned = other, symmetry
     return least, merging.images[turned]
 
 
 @helper
 def _image(lister: Lister, images: Array, fields: Fields) -> Fields:
     image = lister.grid.nothing
-    while fields:
-        image |= single(lister.grid, images[first_bit(fields)])
-        fields ^= lowest(fields)
+    for place in places_in(fields):
+        image |= single(lister.grid, images[place])
     return image

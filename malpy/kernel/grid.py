@@ -15,13 +15,16 @@ from malpy.board.field import DIRECTIONS, Field, Outline
 from malpy.board.layout import Layout
 from malpy.kernel.compiling import Array, helper
 from malpy.kernel.references import by_reference
-from malpy.kernel.wide_words import WIDTHS, first_bit, lowest, rotated, wide
+from malpy.kernel.wide_words import WIDTHS, first_bit, places_in, rotated, wide
 
 # A set of fields, in compiled code.
 Fields = int
 
 WAYS = 6  # the model's directions, in its order
 NOWHERE = 0  # a place that is no field's
+# No list of rows or of moves' parts is longer, on the largest board. Its items are numbers like `SHORT`.
+MOST_ROWS = WAYS * 128
+SHORT = np.int32(0)
 
 
 @by_reference
@@ -38,6 +41,7 @@ class Places:
     """Python's side of a grid: where each field lies in the word."""
 
     def __init__(self, layout: Layout) -> None:
+        self.layout = layout
         self.width, stride = _narrowest(layout.outline)
         self.of = _places(layout.fields, layout.outline, self.width, stride)
         self.field = {place: field for field, place in self.of.items()}
@@ -139,19 +143,26 @@ def ways_out(grid: WordGrid, tokens: Fields) -> Fields:
 
 
 @helper
+def origin_of(ends: int) -> int:
+    """The two ends of a row are one number: `origin << 8 | landing`."""
+    return ends >> 8 & 255
+
+
+@helper
+def landing_of(ends: int) -> int:
+    return ends & 255
+
+
+@helper
 def list_rows(grid: WordGrid, origins: Fields, tokens: Fields, ends: Array) -> int:
-    """Write the two ends of each row from one of the origins to a free field into `ends`, and count them."""
+    """Write the ends of each row from one of the origins to a free field into `ends`, and count them."""
     count = 0
     for way in range(WAYS):
         step = grid.steps[way]
         row, length = rotated(origins, step) & tokens, step
         while row:
             row, length = rotated(row, step), length + step
-            landings = row & grid.fields & ~tokens
+            for landing in places_in(row & grid.fields & ~tokens):
+                ends[count], count = (landing - length & grid.width - 1) << 8 | landing, count + 1
             row &= tokens
-            while landings:
-                place = first_bit(landings)
-                landings ^= lowest(landings)
-                ends[count, 0], ends[count, 1] = place - length & grid.width - 1, place
-                count += 1
     return count

@@ -1,8 +1,8 @@
 """The components of each half of the board, under the jumps that stay inside it.
 
 The fields without a stone are cut in two, in reading order, so any straight line crosses the cut once at
-most. A filling of a half is a word, whose bits count from that half's end of the board. To keep them apart
-from the components of the whole board, those of a half are called groups.
+most. A filling is the monkeys that stand in one half. To keep them apart from the components of the whole
+board, those of a half are called groups.
 """
 
 from collections.abc import Sequence
@@ -13,101 +13,98 @@ import numpy as np
 
 from malpy.board.field import Field
 from malpy.board.layout import Layout
-from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.compiling import Array, entry, helper, require_indexable
 from malpy.kernel.grid import WAYS, Fields, Places, WordGrid, row_from, single
-from malpy.kernel.ranks import as_word, binomials, rank, require_indexable, subsets
+from malpy.kernel.ranks import rank, ranking_of, with_rank
 from malpy.kernel.references import by_reference
-from malpy.kernel.wide_words import first_bit, size
+from malpy.kernel.running import Meter, spend
+from malpy.kernel.wide_words import places_in, size, wide_zeros
 from malpy.support.budget import require_memory
 
-_WORDS_AT_A_TIME = 200_000
-BYTES_A_WORD = 48
+BYTES_A_FILLING = 48
 
 
 @by_reference
-class Halves(NamedTuple):
-    """Words are indexed by their half, their number of monkeys and their rank. So are the groups."""
+class Half(NamedTuple):
+    """Fillings are indexed by their number of monkeys, and then by their rank. So are the groups."""
 
     grid: WordGrid
-    bits: Array  # [place, half]: its bit in that half's word, or 0
-    place_of: Array  # [half, number of the bit]
-    choose: Array
-    first_index: Array  # [half, monkeys]
-    first_group: Array  # [half, monkeys]
+    fields: Fields
+    ranking: Array
+    first_index: Array  # [monkeys]
     group_of: Array  # [index]
-    words: Array  # every word, group by group
-    first_word: Array  # [group]: where it begins in `words`
+    first_group: Array  # [monkeys]
+    fillings: Array  # group by group
+    first_filling: Array  # [group]
+    on_start: Array  # [group]: whether one of its fillings has only start fields
 
 
 def cut_in_two(layout: Layout) -> tuple[Sequence[Field], Sequence[Field]]:
-    """The fields of each half, in the order of their bits."""
     fields = layout.monkey_fields
-    return fields[: len(fields) // 2], fields[len(fields) // 2 :][::-1]
+    return fields[: len(fields) // 2], fields[len(fields) // 2 :]
 
 
-def fillings(layout: Layout, monkeys: int) -> list[list[int]]:
-    """`[half][share]`: how many words have that share of the monkeys and leave room for the rest."""
-    widths = [len(half) for half in cut_in_two(layout)]
-    return [
-        [comb(own, share) if 0 <= monkeys - share <= other else 0 for share in range(monkeys + 2)]
-        for own, other in (widths, widths[::-1])
-    ]
+def count_fillings(layout: Layout, fields: Sequence[Field], monkeys: int) -> list[int]:
+    """For a share of 0, 1, … of the monkeys. There are none if the rest would not fit into the other half."""
+    room = len(layout.monkey_fields) - len(fields)
+    return [comb(len(fields), share) if 0 <= monkeys - share <= room else 0 for share in range(monkeys + 2)]
 
 
-def halves(layout: Layout, monkeys: int) -> Halves:
-    sizes, places = fillings(layout, monkeys), Places(layout)
-    count = sum(map(sum, sizes))
-    require_memory(count * BYTES_A_WORD)
-    require_indexable(count)
-    bits, place_of, parts = np.zeros((places.width, 2), np.int64), np.zeros((2, 64), np.int64), []
-    for half, fields in enumerate(cut_in_two(layout)):
-        for bit, field in enumerate(fields):
-            bits[places.of[field], half], place_of[half, bit] = as_word(1 << bit), places.of[field]
-        parts += [subsets(len(fields), share) for share, words in enumerate(sizes[half]) if words]
-    first_index = np.cumsum(sizes).reshape(2, -1) - sizes
-    # Until the groups are known, each word is a group by itself.
-    tables = Halves(
+def half_of(layout: Layout, fields: Sequence[Field], monkeys: int, meter: Meter) -> Half:
+    places, counts = Places(layout), count_fillings(layout, fields, monkeys)
+    require_memory(sum(counts) * BYTES_A_FILLING)
+    require_indexable(count := sum(counts))
+    first_index, group_of = np.cumsum([0, *counts]), np.arange(count, dtype=np.int32)
+    # Until they are joined, each filling is a group by itself.
+    half = Half(
         grid=places.grid,
-        bits=bits,
-        place_of=place_of,
-        choose=binomials(),
+        fields=places.compiled(fields),
+        ranking=ranking_of([places.of[field] for field in fields]),
         first_index=first_index,
+        group_of=group_of,
         first_group=first_index,
-        group_of=np.arange(count, dtype=np.int32),
-        words=np.concatenate(parts),
-        first_word=np.zeros(0, np.int64),
+        fillings=wide_zeros(places.width, count),
+        first_filling=np.zeros(0, np.int64),
+        on_start=np.zeros(count, bool),
     )
-    for half, (first, end) in enumerate(first_index[:, [0, -1]].tolist()):
-        for begin in range(first, end, _WORDS_AT_A_TIME):
-            _join_inside(tables, half, begin, min(end, begin + _WORDS_AT_A_TIME))
-    group_of = tables.group_of
+    _join_inside(half, places.compiled(layout.start_fields), meter)
     groups = number_sets(group_of)
-    return tables._replace(
-        first_group=np.array(
-            [[group_of[n] if n < count else groups for n in row] for row in first_index], int
-        ),
-        words=tables.words[np.argsort(group_of, kind="stable")],
-        first_word=np.concatenate([[0], np.cumsum(np.bincount(group_of))]),
+    return half._replace(
+        first_group=np.array([group_of[index] if index < count else groups for index in first_index], int),
+        fillings=half.fillings[np.argsort(group_of, kind="stable")],
+        first_filling=np.concatenate([[0], np.cumsum(np.bincount(group_of))]),
+        on_start=np.bincount(group_of[half.on_start], minlength=groups) > 0,
     )
 
 
-def departures(tables: Halves, half: int, segment: Sequence[int], indices: range) -> Array:
-    """Each (group before, group after) of a monkey leaving the half along `segment`, in order.
+def departures(half: Half, line: Sequence[int], origins: range) -> list[Array]:
+    """For each share of the monkeys: each (group before, group after) of one leaving the half along a line.
 
-    `segment` lists the line's places from the cut inwards, and the monkey stands at one of `indices` in it.
+    `line` has its places from the cut inwards, and the monkey stands on one of the `origins` in it.
     """
-    bits = tables.bits[list(segment), half]
-    rows = np.array([(np.bitwise_or.reduce(bits[: index + 1]), bits[index]) for index in indices], int)
-    pairs = np.empty((len(tables.words) * len(rows), 2), np.int32)
-    last_from = np.full(len(tables.first_word), -1, np.int32)
-    found = _list_departures(tables, half, rows.reshape(-1, 2), last_from, pairs)
-    return pairs[:found].copy()
+    pairs = np.empty((len(half.fillings) * len(origins), 2), np.int32)
+    last_from = np.full(len(half.on_start), -1, np.int32)
+    pairs = pairs[: _list_departures(half, np.array(line[: origins.stop]), origins.start, last_from, pairs)]
+    return np.split(pairs.copy(), np.searchsorted(pairs[:, 0], half.first_group[1:-1]))
 
 
 @helper
-def index_of(tables: Halves, half: int, word: int) -> int:
-    index: int = tables.first_index[half, size(word)] + rank(tables.choose, word)
+def index_of(half: Half, monkeys: Fields) -> int:
+    """Of those monkeys that stand in the half."""
+    index: int = half.first_index[size(monkeys & half.fields)] + rank(half.ranking, monkeys & half.fields)
     return index
+
+
+@helper
+def size_of(half: Half, group: int) -> int:
+    fillings: int = half.first_filling[group + 1] - half.first_filling[group]
+    return fillings
+
+
+@helper
+def filling_of(half: Half, group: int, nth: int) -> Fields:
+    filling: Fields = half.fillings[half.first_filling[group] + nth]
+    return filling
 
 
 @helper
@@ -139,40 +136,35 @@ def number_sets(parent: Array) -> int:
     return sets
 
 
-@helper
-def fields_of(tables: Halves, half: int, word: int) -> Fields:
-    fields = tables.grid.nothing
-    while word:
-        fields |= single(tables.grid, tables.place_of[half, first_bit(word)])
-        word &= word - 1
-    return fields
+@entry
+def _join_inside(half: Half, start: Fields, meter: Meter) -> None:
+    grid = half.grid
+    for share in range(len(half.first_index) - 1):
+        for index in range(half.first_index[share], half.first_index[share + 1]):
+            spend(meter, 1)
+            filling = with_rank(grid, half.ranking, share, index - half.first_index[share])
+            half.fillings[index], half.on_start[index] = filling, not filling & ~start
+            for origin in places_in(filling):
+                for way in range(WAYS // 2):  # the other ways give these jumps backwards
+                    over, landing = row_from(grid, filling | grid.stones, origin, way)
+                    if over and single(grid, landing) & half.fields:
+                        after = filling ^ single(grid, origin) ^ single(grid, landing)
+                        join(half.group_of, index, index_of(half, after))
 
 
 @entry
-def _join_inside(tables: Halves, half: int, begin: int, end: int) -> None:
-    for index in range(begin, end):
-        word = left = tables.words[index]
-        tokens = fields_of(tables, half, word) | tables.grid.stones
-        while left:
-            origin = tables.place_of[half, first_bit(left)]
-            left &= left - 1
-            for way in range(WAYS // 2):  # the other ways give these jumps backwards
-                over, target = row_from(tables.grid, tokens, origin, way)
-                if over and tables.bits[target, half]:
-                    after = word ^ tables.bits[origin, half] ^ tables.bits[target, half]
-                    join(tables.group_of, index, index_of(tables, half, after))
-
-
-@entry
-def _list_departures(tables: Halves, half: int, rows: Array, last_from: Array, pairs: Array) -> int:
-    found, fewest = 0, size(tables.words[tables.first_index[half, 0]])
-    for group in range(tables.first_group[half, fewest + 1], tables.first_group[half, -1]):
-        for at in range(tables.first_word[group], tables.first_word[group + 1]):
-            for row in range(len(rows)):
-                if tables.words[at] & rows[row, 0] == rows[row, 0]:
-                    after = tables.group_of[index_of(tables, half, tables.words[at] ^ rows[row, 1])]
+def _list_departures(half: Half, line: Array, nearest: int, last_from: Array, pairs: Array) -> int:
+    """No monkey can leave a filling that has the fewest. `last_from` serves to list each pair once."""
+    found, fewest = 0, size(half.fillings[0])
+    for group in range(half.first_group[fewest + 1], half.first_group[-1]):
+        for filling in half.fillings[half.first_filling[group] : half.first_filling[group + 1]]:
+            for nth, place in enumerate(line):
+                origin = single(half.grid, place)
+                if not filling & origin:
+                    break
+                if nth >= nearest:
+                    after = half.group_of[index_of(half, filling ^ origin)]
                     if last_from[after] != group:
-                        last_from[after] = group
-                        pairs[found, 0], pairs[found, 1] = group, after
+                        last_from[after], pairs[found, 0], pairs[found, 1] = group, group, after
                         found += 1
     return found

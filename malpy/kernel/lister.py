@@ -7,13 +7,23 @@ The move is over when the situation's stage is 0 again, and only then can somebo
 
 from typing import NamedTuple
 
-from malpy.kernel.bytecode import Program, run
+from malpy.kernel.bytecode import run
 from malpy.kernel.compiling import Array, helper, large_helper
 from malpy.kernel.dice import any_one_of, below, nth_of
-from malpy.kernel.grid import NOWHERE, WAYS, Fields, WordGrid, row_from, single, way_out
+from malpy.kernel.grid import (
+    NOWHERE,
+    WAYS,
+    Fields,
+    WordGrid,
+    landing_of,
+    origin_of,
+    row_from,
+    single,
+    way_out,
+)
 from malpy.kernel.references import by_reference
 from malpy.kernel.situations import PLACING, Pieces, Situation, colour_on, moved, troop, without
-from malpy.kernel.wide_words import first_bit, lowest, rotated, scratch, size
+from malpy.kernel.wide_words import places_in, rotated, scratch, size
 
 # A part is one of these kinds, plus `origin << 8 | landing`. A grey has only a landing, and an escape none.
 JUMP, STEP, ESCAPE, GREY, END = (kind << 16 for kind in range(1, 6))
@@ -39,12 +49,13 @@ class Lister(NamedTuple):
     grey_exits: Fields
     doubtful_monkeys: Fields
     doubtful_greys: Fields
-    forbid: Program
-    forbid_but_the_ban: Program
-    grey_on: Program
+    # These three and `other_wins` are programs of `bytecode`.
+    forbid: Array
+    forbid_but_the_ban: Array
+    grey_on: Array
     # [a seat's monkeys on the board]: by the clauses that only count them. The others are in `other_wins`.
     escapes_to_win: Array
-    other_wins: Program
+    other_wins: Array
     players: int
     box: int
     chain: int
@@ -57,21 +68,6 @@ class Lister(NamedTuple):
     wins_read_stuck: bool
 
 
-def most_parts(fields: int) -> int:
-    """The longest list that `list_parts` can make on a board."""
-    return _SETS * fields + 1
-
-
-@helper
-def origin_of(part: int) -> int:
-    return part >> 8 & 255
-
-
-@helper
-def landing_of(part: int) -> int:
-    return part & 255
-
-
 @helper
 def tokens_in(lister: Lister, now: Situation) -> Fields:
     return now.pieces.monkeys | now.pieces.greys | lister.grid.stones
@@ -82,18 +78,14 @@ def list_parts(lister: Lister, now: Situation, parts: Array) -> int:
     """Write what may come next into `parts`, escapes first, and count it. Nobody may have won."""
     count = 0
     if now.stage == PLACING:
-        fields = grey_fields(lister, now)
-        while fields:
-            parts[count], count = GREY | first_bit(fields), count + 1
-            fields ^= lowest(fields)
+        for place in places_in(grey_fields(lister, now)):
+            parts[count], count = GREY | place, count + 1
     else:
         origins = scratch(lister.grid.nothing, _SETS)
         _sort_legal(lister, now, origins)
         for way in range(_OUT, -1, -1):
-            fields = origins[way]
-            while fields:
-                parts[count], count = _part(lister, now, first_bit(fields), way), count + 1
-                fields ^= lowest(fields)
+            for origin in places_in(origins[way]):
+                parts[count], count = _part(lister, now, origin, way), count + 1
     if _may_end(lister, now, count > 0):
         parts[count], count = END, count + 1
     return count
@@ -104,7 +96,7 @@ def random_part(lister: Lister, now: Situation, dice: Array) -> int:
     """Any of `list_parts` with equal chance, or 0 if there is none. Only the jump that is drawn is judged."""
     if now.stage == PLACING:
         fields = grey_fields(lister, now)
-        return GREY | first_bit(any_one_of(dice, fields)) if fields else END
+        return GREY | any_one_of(dice, fields) if fields else END
     origins = scratch(lister.grid.nothing, _SETS)
     doubtful, count = _sort_offered(lister, now, origins), 0
     for way in range(_SETS):
@@ -116,9 +108,9 @@ def random_part(lister: Lister, now: Situation, dice: Array) -> int:
         while nth >= size(origins[way]):
             nth, way = nth - size(origins[way]), way + 1
         origin = nth_of(origins[way], nth)
-        if not origin & doubtful or _may_go(lister, now, first_bit(origin), way):
-            return _part(lister, now, first_bit(origin), way)
-        origins[way] ^= origin
+        if not single(lister.grid, origin) & doubtful or _may_go(lister, now, origin, way):
+            return _part(lister, now, origin, way)
+        origins[way] ^= single(lister.grid, origin)
     return END if _may_end(lister, now, False) else 0
 
 
@@ -129,11 +121,9 @@ def count_moves(lister: Lister, now: Situation) -> int:
     _sort_legal(lister, now, origins)
     for way in range(WAYS):
         count += size(origins[way])
-    leavers = origins[_OUT]
-    while leavers:
-        escaped = _after_escape(lister, now, first_bit(leavers))
+    for leaver in places_in(origins[_OUT]):
+        escaped = _after_escape(lister, now, leaver)
         count += max(1, size(grey_fields(lister, escaped))) if escaped.stage else 1
-        leavers ^= lowest(leavers)
     return count + _may_end(lister, now, count > 0)
 
 
@@ -169,7 +159,7 @@ def grey_fields(lister: Lister, now: Situation) -> Fields:
     """At the stage PLACING."""
     grid = lister.grid
     free = grid.fields & ~tokens_in(lister, now)
-    if not len(lister.grey_on.code):
+    if not len(lister.grey_on):
         return free
     row = single(grid, now.vacated), grid.nothing, grid.nothing
     return free & run(lister.grey_on, grid, now, row, now.turn, False)
@@ -179,14 +169,12 @@ def grey_fields(lister: Lister, now: Situation) -> Fields:
 def winner(lister: Lister, now: Situation) -> int:
     """A seat, or NOBODY, if all colours are known. Seats are tried from the one that has just moved."""
     grid, seat = lister.grid, now.turn - 1 if now.turn else lister.players - 1
-    stuck, no_row = (
-        lister.wins_read_stuck and is_stuck(lister, now),
-        (grid.nothing, grid.nothing, grid.nothing),
-    )
+    stuck = lister.wins_read_stuck and is_stuck(lister, now)
+    no_row = grid.nothing, grid.nothing, grid.nothing
     for _ in range(lister.players):
         if lister.escapes_to_win[size(troop(now.pieces, seat))] == 0:
             return seat
-        if len(lister.other_wins.code) and run(lister.other_wins, grid, now, no_row, seat, stuck):
+        if len(lister.other_wins) and run(lister.other_wins, grid, now, no_row, seat, stuck):
             return seat
         seat = seat + 1 if seat + 1 < lister.players else 0
     return NOBODY
@@ -260,11 +248,9 @@ def _sort_offered(lister: Lister, now: Situation, origins: Array) -> Fields:
 def _sort_legal(lister: Lister, now: Situation, origins: Array) -> None:
     doubtful = _sort_offered(lister, now, origins)
     for way in range(_SETS):
-        fields = origins[way] & doubtful
-        while fields:
-            if not _may_go(lister, now, first_bit(fields), way):
-                origins[way] ^= lowest(fields)
-            fields ^= lowest(fields)
+        for origin in places_in(origins[way] & doubtful):
+            if not _may_go(lister, now, origin, way):
+                origins[way] ^= single(lister.grid, origin)
 
 
 @helper
@@ -307,13 +293,12 @@ def _may_end(lister: Lister, now: Situation, has_other_parts: bool) -> bool:
 
 @large_helper
 def has_jump_but_for_the_ban(lister: Lister, now: Situation) -> bool:
-    grid, origins = lister.grid, now.pieces.monkeys | now.pieces.greys
-    while origins:
+    grid = lister.grid
+    for origin in places_in(now.pieces.monkeys | now.pieces.greys):
         for way in range(WAYS):
-            over, landing = row_from(grid, tokens_in(lister, now), first_bit(origins), way)
-            row = lowest(origins), over, single(grid, landing) & grid.fields
+            over, landing = row_from(grid, tokens_in(lister, now), origin, way)
+            row = single(grid, origin), over, single(grid, landing) & grid.fields
             is_offered = bool(over) or (lister.steps and landing != NOWHERE)
             if is_offered and not run(lister.forbid_but_the_ban, grid, now, row, now.turn, False):
                 return True
-        origins ^= lowest(origins)
     return False

@@ -12,13 +12,14 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, lower_getattr_generic, models, register_model, typeof_impl, unbox
 
 _Tuple = TypeVar("_Tuple", bound=type[tuple[Any, ...]])
+_FUNCTION = numba.types.misc.Object(object)
 
 
 def by_reference(kind: _Tuple) -> _Tuple:
     """For a `NamedTuple` that Python makes, and of which compiled code only reads members by name."""
 
     def type_of(value: tuple[Any, ...], context: object) -> _Reference:
-        members = [typeof_impl(each, context) for each in value]
+        members = [_FUNCTION if callable(each) else typeof_impl(each, context) for each in value]
         return _Reference(numba.types.BaseTuple.from_types(members, kind))
 
     typeof_impl.register(kind)(type_of)
@@ -29,11 +30,6 @@ class _Reference(types.Type):
     def __init__(self, members: Any) -> None:
         self.members = members
         super().__init__(name=f"&{members}")
-
-
-class _ReferenceModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _Reference) -> None:
-        super().__init__(manager, kind, manager.lookup(kind.members).get_value_type().as_pointer())
 
 
 class _Members(AttributeTemplate):  # type: ignore[misc]
@@ -54,7 +50,9 @@ def _unbox(kind: _Reference, boxed: object, context: Any) -> object:
     return NativeValue(address, members.is_error, members.cleanup)
 
 
-register_model(_Reference)(_ReferenceModel)
+register_model(_Reference)(
+    lambda all_, kind: models.PrimitiveModel(all_, kind, all_[kind.members].get_value_type().as_pointer())
+)
 infer_getattr(_Members)
 lower_getattr_generic(_Reference)(_read_member)
 unbox(_Reference)(_unbox)

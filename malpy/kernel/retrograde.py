@@ -7,15 +7,18 @@ A score is for the seat to move: `WIN - n` for a win in n moves, `n - WIN` for a
 A ban takes away one label, so a node needs only its best score, that score's label, and the best of the rest.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper
+from malpy.kernel.compiling import Array, compiling_within, entry, helper
 from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, WON, BoardsAhead, MoveGraph
+from malpy.kernel.running import Meter, run_all
 from malpy.kernel.situations import PLACING
-from malpy.kernel.threads import run_all
 from malpy.model.position import Position
+from malpy.model.rules import Rules
 from malpy.support.budget import Budget, require_memory
 from malpy.support.cores import cores
 
@@ -26,34 +29,34 @@ _NODES_AT_A_TIME = 200_000
 
 
 class Scores:
-    """For a future that is complete."""
+    """For all that can follow the positions: see `BoardsAhead`. If that is too much, the budget's error."""
 
-    def __init__(self, future: BoardsAhead, budget: Budget) -> None:
-        require_memory(8 * future.nodes)
-        self._future = future
-        self._words = words = np.zeros(future.nodes, np.int64)
-        words[LOST], words[WON] = _packed(-WIN, -WIN, NO_BAN), _packed(WIN, WIN, NO_BAN)
-        firsts, found = range(ENDS, len(words), _NODES_AT_A_TIME), [ENDS]
-
-        def sweep(first: int, stage: int, moves: int) -> Iterator[None]:
-            found.append(
-                _sweep(future.graph, words, first, min(len(words), first + _NODES_AT_A_TIME), stage, moves)
-            )
-            yield
-
-        _sweep(future.graph, words, 0, 0, 0, 0)  # compile here, where Ctrl-C is heard
-        moves = 0
-        while any(found):
-            found.clear()
-            moves += 1
-            budget.check()
-            # The later parts of a move are settled first, in the same sweep as the node that it begins at.
-            for stage in (PLACING, *reversed(range(future.encoding.rules.chain))):
-                run_all([sweep(first, stage, moves) for first in firsts], cores(), budget.check)
+    def __init__(
+        self,
+        positions: Sequence[Position],
+        rules: Rules,
+        budget: Budget,
+        most_nodes: float = math.inf,
+        void: Position | None = None,
+    ) -> None:
+        with compiling_within(budget):
+            self._future = future = BoardsAhead(positions, rules, budget, most_nodes, void)
+            require_memory(8 * future.nodes)
+            self._words = words = np.zeros(future.nodes, np.int64)
+            words[LOST], words[WON] = _packed(-WIN, -WIN, NO_BAN), _packed(WIN, WIN, NO_BAN)
+            for moves in count(1):
+                changed = 0
+                # The later parts of a move are settled first, in the same sweep as its first.
+                for stage in (PLACING, *reversed(range(rules.chain))):
+                    firsts = range(ENDS, len(words), _NODES_AT_A_TIME)
+                    calls = [(future.graph, words, first, stage, moves) for first in firsts]
+                    changed += sum(run_all(_sweep, calls, cores(), budget))
+                if not changed:
+                    break
 
     def of(self, positions: Sequence[Position]) -> list[int]:
         """One that the future does not have gets 0. It leaves out the other moves where one wins at once."""
-        found = self._future.add(positions).tolist()
+        found = self._future.nodes_of(positions)
         return [_score(int(self._words[node]), ban) if node < len(self._words) else 0 for node, ban in found]
 
 
@@ -77,10 +80,10 @@ _packed_compiled, _score_compiled, _before_compiled = helper(_packed), helper(_s
 
 
 @entry
-def _sweep(graph: MoveGraph, words: Array, first: int, end: int, stage: int, moves: int) -> int:
-    """Score these nodes by the wins and losses of up to so many moves. Gives how many have changed."""
+def _sweep(graph: MoveGraph, words: Array, first: int, stage: int, moves: int, _: Meter) -> int:
+    """Score some nodes by the wins and losses of up to so many moves. Gives how many have changed."""
     changed = 0
-    for node in range(first, end):
+    for node in range(first, min(len(words), first + _NODES_AT_A_TIME)):
         is_settled = words[node] >> 40 and (words[node] >> 16 & 0xFFFFFF or words[node] & 0xFFFF == NO_BAN)
         if graph.stages[node] != stage or is_settled:
             continue

@@ -1,6 +1,6 @@
 """Rounds between the built-in bots, from the empty board to the end; or just one bot's next step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,22 +9,23 @@ from malpy.kernel.bots import KINDS, Bots, chosen_part, follow, place, set_up
 from malpy.kernel.compiling import Array, entry, helper, large_helper
 from malpy.kernel.dice import seed_dice
 from malpy.kernel.encoding import encoding_for
-from malpy.kernel.grid import NOWHERE
+from malpy.kernel.grid import MOST_ROWS, SHORT
 from malpy.kernel.lister import NOBODY, Lister, after, is_stuck, list_parts, random_part, winner
 from malpy.kernel.looking_ahead import searcher
-from malpy.kernel.ranks import as_word
 from malpy.kernel.references import by_reference
+from malpy.kernel.running import meter_for, spend
 from malpy.kernel.situations import (
     FACE_DOWN,
     Situation,
     SituationSet,
+    at_rest,
     clear,
     get,
     number_if_in,
     number_in,
     situation_set,
 )
-from malpy.kernel.wide_words import wide_array, wide_zeros
+from malpy.kernel.wide_words import scratch, wide_array, wide_zeros
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
@@ -56,14 +57,16 @@ class _Referee(NamedTuple):
     may_forget_the_ban: bool
     may_forget_the_turn: bool
     log: Array  # if it has room: each part that is made, the last of a move negated
-    stop: Array  # just one byte, which another thread may set
 
 
 class BotRounds:
-    """`bots` has a kind and a budget for each seat. One of these serves one thread."""
+    """`bots` has a kind and a budget for each seat. One of these serves one thread.
+
+    `listener` is called now and then, and may raise to stop the play.
+    """
 
     def __init__(
-        self, rules: Rules, bots: Sequence[tuple[str, int]], most_moves: int, stop: bytearray
+        self, rules: Rules, bots: Sequence[tuple[str, int]], most_moves: int, listener: Callable[[int], None]
     ) -> None:
         self._encoding = encoding = encoding_for(rules, usual_seats(len(bots)))
         empty, width = Placement.begin(rules, encoding.seats), encoding.width
@@ -79,8 +82,7 @@ class BotRounds:
             hands_are_mixed=rules.crazy,
             placed_by=wide_zeros(width, len(bots)),
             dice=np.zeros(16, np.uint64),  # so long that no other thread's shares its cache line
-            search=searcher(encoding, min(_MOST_NOTES, 1 + max(budgets))),
-            parts=np.empty(encoding.most_parts, np.int64),
+            search=searcher(encoding, min(_MOST_NOTES, 1 + max(budgets)), meter_for(listener)),
             stakes=np.zeros((FACE_DOWN + 1, 2)),
             merits=np.zeros((width, 2), np.int64),
         )
@@ -92,12 +94,11 @@ class BotRounds:
             repetition=min(rules.repetition, most_moves + 2),
             seen=seen,
             times_seen=np.zeros(seen.room + 1, np.int64),
-            region=situation_set(width, _LARGEST_DEAD_REGION + encoding.most_parts),
+            region=situation_set(width, _LARGEST_DEAD_REGION + MOST_ROWS),
             may_forget_the_ban=rules.has(Trait.PRINTED_BAN)
             and not (rules.has_passing or rules.reads("stuck")),
             may_forget_the_turn=not any(clause.reads_turn for clause in rules.clauses),
             log=np.zeros(0, np.int64),
-            stop=np.frombuffer(stop, np.uint8),
         )
 
     def endings(self, seed: int, numbers: range) -> Array:
@@ -119,14 +120,14 @@ class BotRounds:
         else:
             seats = range(1, len(encoding.seats) + 1)
             hands = [encoding.places.bits(at for at, by in stage.placed_by if by == seat) for seat in seats]
-            bots.placed_by[:] = wide_array(encoding.width, hands)
+            bots.placed_by[:] = wide_array(encoding.width, [hands], len(hands))
         parts = np.zeros(encoding.rules.chain + 1, np.int64)
-        _choose(encoding.lister, bots, encoding.situations([match.position]), step, as_word(seed), parts)
+        _choose(encoding.lister, bots, encoding.situations([match.position]), step, np.uint64(seed), parts)
         return self._placed(step) if step >= 0 else encoding.move(parts.tolist())
 
     def _play(self, referee: _Referee, seed: int, numbers: range) -> Array:
         endings = np.zeros(len(numbers), np.int64)
-        _play(self._encoding.lister, self._bots, referee, as_word(seed), numbers.start, endings)
+        _play(self._encoding.lister, self._bots, referee, np.uint64(seed), numbers.start, endings)
         return endings
 
     def _placement(self, so_far: Placement) -> tuple[Array, Array]:
@@ -138,20 +139,16 @@ class BotRounds:
             *(hands[n % len(hands)].pop() for n in turns),
             *so_far.ownerless,
         ]
-        encoding = self._encoding
-        return np.array([encoding.places.of[f] for f in fields]), np.array(
-            list(map(encoding.colours.index, colours))
-        )
+        places = [self._encoding.places.of[field] for field in fields]
+        return np.array(places), np.array(list(map(self._encoding.colours.index, colours)))
 
     def _placed(self, step: int) -> Place:
-        encoding = self._encoding
-        return Place(
-            encoding.colours[self._bots.colours[step]], encoding.places.field[self._bots.places[step]]
-        )
+        colour, place = self._bots.colours[step], self._bots.places[step]
+        return Place(self._encoding.colours[colour], self._encoding.places.field[place])
 
 
 @entry
-def _choose(lister: Lister, bots: Bots, situation: Array, step: int, seed: int, parts: Array) -> None:
+def _choose(lister: Lister, bots: Bots, situation: Array, step: int, seed: np.uint64, parts: Array) -> None:
     seed_dice(bots.dice, seed, 0)
     if step >= 0:
         place(lister, bots, step)
@@ -166,24 +163,23 @@ def _choose(lister: Lister, bots: Bots, situation: Array, step: int, seed: int, 
 
 
 @entry
-def _play(lister: Lister, bots: Bots, referee: _Referee, seed: int, first: int, endings: Array) -> None:
+def _play(lister: Lister, bots: Bots, referee: _Referee, seed: np.uint64, first: int, endings: Array) -> None:
     for index in range(len(endings)):
         seed_dice(bots.dice, seed, first + index)
         for n in range(len(bots.places)):
             bots.places[n] = referee.first_places[n]
         for n in range(len(bots.colours)):
             bots.colours[n] = referee.first_colours[n]
-        for step in range(0 if referee.stop[0] else len(bots.colours)):
+        for step in range(len(bots.colours)):
             place(lister, bots, step)
         ending, moves, end = _round(lister, bots, referee, set_up(lister, bots))
-        if referee.stop[0]:
-            return
         if ending == REPEATED:  # only its last position is left to judge
             clear(referee.seen)
         if ending >= REPEATED and not _random_play_wins(lister, bots.dice, referee, end):
             # The rough search has far fewer situations, and can prove a round dead but not alive.
-            deadness = _deadness(lister, bots.parts, referee, end, True)
-            ending += deadness if deadness == DEAD else _deadness(lister, bots.parts, referee, end, False)
+            deadness = _deadness(lister, referee, end, True)
+            spend(bots.search.meter, referee.region.size[0])
+            ending += deadness if deadness == DEAD else _deadness(lister, referee, end, False)
         endings[index] = ending + MOVE * moves
 
 
@@ -198,8 +194,9 @@ def _round(lister: Lister, bots: Bots, referee: _Referee, now: Situation) -> tup
                 return won, moves, now
             if referee.repetition and _count(referee, now) >= referee.repetition:
                 return REPEATED, moves, now
-            if moves == referee.most_moves or referee.stop[0]:
+            if moves == referee.most_moves:
                 return STUCK if is_stuck(lister, now) else CUT_SHORT, moves, now
+        spend(bots.search.meter, 1)
         part = chosen_part(lister, bots, now)
         if not part:
             return STUCK, moves, now
@@ -240,9 +237,9 @@ def _random_play_wins(lister: Lister, dice: Array, referee: _Referee, end: Situa
 
 
 @large_helper
-def _deadness(lister: Lister, parts: Array, referee: _Referee, end: Situation, is_rough: bool) -> int:
+def _deadness(lister: Lister, referee: _Referee, end: Situation, is_rough: bool) -> int:
     """DEAD if moves go on, but nothing that can follow is won. A rough search forgets what it may."""
-    region, visited = referee.region, 0
+    region, parts, visited = referee.region, scratch(SHORT, MOST_ROWS), 0
     clear(region)
     number_in(region, end)
     while visited < region.size[0] <= _LARGEST_DEAD_REGION:
@@ -254,7 +251,6 @@ def _deadness(lister: Lister, parts: Array, referee: _Referee, end: Situation, i
         for n in range(0 if is_void else list_parts(lister, now, parts)):
             later = after(lister, now, parts[n])
             if is_rough and not later.stage and referee.may_forget_the_ban:
-                turn = 0 if referee.may_forget_the_turn else later.turn
-                later = Situation(later.pieces, turn, 0, NOWHERE, NOWHERE, NOWHERE)
+                later = at_rest(later.pieces, 0 if referee.may_forget_the_turn else later.turn)
             number_in(region, later)
     return MAYBE_DEAD if visited < region.size[0] else 0 if is_stuck(lister, end) else DEAD

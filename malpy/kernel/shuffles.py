@@ -9,20 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.components import Components, Tick, spread
-from malpy.kernel.grid import NOWHERE, WAYS, row_from, single
-from malpy.kernel.halves import index_of
-from malpy.kernel.ranks import require_indexable
+from malpy.kernel.compiling import Array, entry, helper, require_indexable
+from malpy.kernel.components import Components
+from malpy.kernel.grid import MOST_ROWS, SHORT, WAYS, Fields, landing_of, list_rows, origin_of, single
 from malpy.kernel.references import by_reference
+from malpy.kernel.running import Meter, spend
+from malpy.kernel.wide_words import hashed, places_in, scratch, wide_zeros
 from malpy.support.budget import require_memory
 
-# A component with more arrangements than this is first probed, in the hope of not having to list it.
+# A component with more arrangements is first walked for so many steps, in the hope of not having to list it.
 PROBE = 20_000
 # With more labels their sets are too many to spell out lightly, so every component is probed.
 _FEW_LABELS = 20
-_ROWS_AT_A_TIME = 100_000
-_SCATTER = 0x2545F4914F6CDD1D
+BYTES_A_ROW = 24  # and one for each label
 
 
 @by_reference
@@ -30,199 +29,155 @@ class Shuffles(NamedTuple):
     """A component is `mixing` if its greys can get anywhere. Each other has a row for every arrangement."""
 
     mixing: Array  # [component]
+    arrangements: Array  # [row], from 1
     places: Array  # [row, label]
-    keys: Array  # [row]
-    slots: Array  # a hash table of rows, by key
+    slots: Array  # a hash table of rows, by arrangement; 0 is a free slot
     generators: Array  # [n, label]
     generators_of: Array  # [component]: their range
 
 
 @by_reference
 class _Walk(NamedTuple):
-    components: Array  # those to list
-    label_on: Array  # [place]
     unexplored: Array  # a stack of rows
-    sieve: Array  # [i, j]: a shuffle that fixes the labels below i, and takes j to i
-    in_sieve: Array  # [i, j]
+    label_on: Array  # [place]
     loop: Array
-    product: Array  # of all loops so far
-    sifted: Array
-    counters: Array
+    product: Array  # of all the component's loops so far
+    sieve: Array  # [i, j]: the latest generator that fixes the labels below i, and takes j to i
 
 
-_BEGUN, _ROWS, _UNEXPLORED, _GENERATORS = range(4)
-
-
-def bytes_a_row(monkeys: int) -> int:
-    return monkeys + 24
-
-
-def shuffles(found: Components, *, with_greys: bool, tick: Tick = lambda _: None) -> Shuffles:
+def shuffles(found: Components, meter: Meter, *, with_greys: bool) -> Shuffles:
     """Without greys no monkey differs from another, so that every component counts as mixing."""
     mixing = np.full(len(found.sizes), not with_greys)
     large = found.sizes > (PROBE if found.monkeys <= _FEW_LABELS else 1)
     for component in np.flatnonzero(~mixing & large):
-        mixing[component] = _is_seen_to_mix(found, int(component))
-    listed = np.flatnonzero(~mixing)
-    rows = int(found.sizes[listed].sum())
-    result, walk = _room_for(found, mixing, listed, rows)
-    while not _walk(found, result, walk, _ROWS_AT_A_TIME):
-        tick(walk.counters[_ROWS] / rows)
-    return result
+        rows = min(1 + PROBE * found.monkeys * WAYS, int(found.sizes[component]))
+        _walked(found, mixing, np.array([component]), rows, PROBE, meter)
+    rows = int(found.sizes[~mixing].sum())
+    return _walked(found, mixing, np.flatnonzero(~mixing), rows, rows, meter)
 
 
-def _is_seen_to_mix(found: Components, component: int) -> bool:
-    """With a shuffle in the sieve for each i < j but the last pair, the products are at least half of all
-    permutations. Only the even permutations are such a group, and they take any set to any of its size.
-    """
-    monkeys, steps = found.monkeys, 100
-    rows = min(1 + PROBE * monkeys * WAYS, int(found.sizes[component]))
-    result, walk = _room_for(found, np.zeros(len(found.sizes), bool), np.array([component]), rows)
-    needed = np.triu(np.ones((monkeys, monkeys), bool), 1)
-    needed[max(1, monkeys - 2) :] = False
-    for _ in range(PROBE // steps):
-        _walk(found, result, walk, steps)
-        if walk.in_sieve[needed].all():
-            return True
-    return False
-
-
-def _room_for(found: Components, mixing: Array, listed: Array, rows: int) -> tuple[Shuffles, _Walk]:
-    monkeys, sizes = found.monkeys, found.sizes[listed]
-    generators = int(np.count_nonzero(sizes > 1)) * monkeys * (monkeys - 1) // 2
-    require_memory(rows * bytes_a_row(monkeys) + generators * monkeys + 8 * len(mixing))
+def _walked(found: Components, mixing: Array, wanted: Array, rows: int, steps: int, meter: Meter) -> Shuffles:
+    monkeys, width = found.monkeys, found.first.grid.width
+    generators = int(np.count_nonzero(found.sizes[wanted] > 1)) * monkeys * (monkeys - 1) // 2
+    require_memory(rows * (BYTES_A_ROW + monkeys) + generators * monkeys + 8 * len(mixing))
     require_indexable(2 * rows)
-    result = Shuffles(
+    listing = Shuffles(
         mixing=mixing,
-        places=np.empty((rows, monkeys), np.uint8),
-        keys=np.empty(rows, np.int64),
-        slots=np.full(1 << (3 * rows // 2).bit_length(), -1, np.int32),
+        arrangements=wide_zeros(width, rows + 1),
+        places=np.empty((rows + 1, monkeys), np.uint8),
+        slots=np.zeros(1 << (3 * rows // 2).bit_length(), np.int32),
         generators=np.empty((generators, monkeys), np.int8),
         generators_of=np.zeros((len(mixing), 2), np.int32),
     )
-    loop, product, sifted = np.tile(np.arange(monkeys, dtype=np.int8), (3, 1))
-    walk = _Walk(
-        components=listed,
-        label_on=np.empty(found.halves.grid.width, np.int8),
-        unexplored=np.empty(rows, np.int32),
-        sieve=np.empty((monkeys, monkeys, monkeys), np.int8),
-        in_sieve=np.zeros((monkeys, monkeys), bool),
-        loop=loop,
-        product=product,
-        sifted=sifted,
-        counters=np.zeros(4, np.int64),
-    )
-    return result, walk
+    label_on, loop, product = np.empty((3, width), np.int8)
+    walk = _Walk(np.empty(rows, np.int32), label_on, loop, product, np.full((monkeys, monkeys), -1))
+    _walk(found, listing, walk, wanted, steps, meter)
+    return listing
 
 
 @helper
-def _slot(found: Components, listing: Shuffles, low: int, high: int) -> tuple[int, int]:
-    """The slot that has the arrangement's row or is free for it, and its key."""
-    tables = found.halves
-    key = index_of(tables, 0, low) * len(tables.words) + index_of(tables, 1, high)
-    slot = key * _SCATTER >> 32 & len(listing.slots) - 1
-    while listing.slots[slot] >= 0 and listing.keys[listing.slots[slot]] != key:
+def _slot(listing: Shuffles, arrangement: Fields) -> int:
+    """The slot that has the arrangement's row, or is free for it."""
+    slot = hashed(arrangement) & len(listing.slots) - 1
+    while listing.slots[slot] and listing.arrangements[listing.slots[slot]] != arrangement:
         slot = slot + 1 & len(listing.slots) - 1
-    return slot, key
+    return slot
 
 
 @helper
-def row_of(found: Components, listing: Shuffles, low: int, high: int) -> int:
-    row: int = listing.slots[_slot(found, listing, low, high)[0]]
+def row_of(listing: Shuffles, arrangement: Fields) -> int:
+    row: int = listing.slots[_slot(listing, arrangement)]
     return row
 
 
 @entry
-def _walk(found: Components, listing: Shuffles, walk: _Walk, most: int) -> bool:
-    """Explore so many arrangements more. True when every component is listed."""
-    counters = walk.counters
-    for _ in range(most):
-        if not counters[_UNEXPLORED]:
-            if counters[_BEGUN] == len(walk.components):
-                return True
-            low, high = found.examples[walk.components[counters[_BEGUN]]]
-            slot, key = _slot(found, listing, low, high)
-            spread(found.halves, low, high, listing.places[_add_row(listing, walk, slot, key)])
-            for label in range(found.monkeys):
-                walk.product[label] = label
-                for other in range(found.monkeys):
-                    walk.in_sieve[label, other] = False
-            listing.generators_of[walk.components[counters[_BEGUN]], 0] = counters[_GENERATORS]
-            counters[_BEGUN] += 1
-        # One of the latest rows, not the very last: the walk then wanders, and soon moves every monkey.
-        counters[_UNEXPLORED] -= 1
-        top = counters[_UNEXPLORED]
-        pick = max(0, top - (counters[_ROWS] * _SCATTER >> 40 & 15))
-        row, walk.unexplored[pick] = walk.unexplored[pick], walk.unexplored[top]
-        _explore(found, listing, walk, row)
-        listing.generators_of[walk.components[counters[_BEGUN] - 1], 1] = counters[_GENERATORS]
-    return False
+def _walk(found: Components, listing: Shuffles, walk: _Walk, wanted: Array, steps: int, meter: Meter) -> None:
+    """Explore so many arrangements of each component at most, and stop as soon as it is seen to mix."""
+    grid, labels, jumps = found.first.grid, range(found.monkeys), scratch(SHORT, MOST_ROWS)
+    rows = generators = 0
+    for component in wanted:
+        kept, example, rows, waiting = (
+            listing.generators_of[component],
+            found.examples[component],
+            rows + 1,
+            1,
+        )
+        kept[0] = kept[1] = generators
+        listing.slots[_slot(listing, example)], listing.arrangements[rows], walk.unexplored[0] = (
+            rows,
+            example,
+            rows,
+        )
+        for label, place in enumerate(places_in(example)):
+            listing.places[rows, label], walk.product[label] = place, label
+        for _ in range(steps):
+            spend(meter, found.monkeys)
+            # One of the latest rows, not the very last: the walk then wanders, and soon moves every monkey.
+            waiting -= 1
+            pick = max(0, waiting - (hashed(rows) & 15))
+            row, walk.unexplored[pick] = walk.unexplored[pick], walk.unexplored[waiting]
+            monkeys = listing.arrangements[row]
+            for label in labels:
+                walk.label_on[listing.places[row, label]] = label
+            for n in range(list_rows(grid, monkeys, monkeys | grid.stones, jumps)):
+                origin, landing = origin_of(jumps[n]), landing_of(jumps[n])
+                after = monkeys ^ single(grid, origin) ^ single(grid, landing)
+                slot, walk.label_on[landing] = _slot(listing, after), walk.label_on[origin]
+                if listing.slots[slot]:
+                    _close_loop(listing, walk, listing.places[listing.slots[slot]], kept)
+                    continue
+                rows, waiting = rows + 1, waiting + 1
+                listing.slots[slot], listing.arrangements[rows], walk.unexplored[waiting - 1] = (
+                    rows,
+                    after,
+                    rows,
+                )
+                for place in places_in(after):
+                    listing.places[rows, walk.label_on[place]] = place
+            listing.mixing[component] = _is_seen_to_mix(walk.sieve, kept)
+            if listing.mixing[component] or not waiting:
+                break
+        generators = kept[1]
 
 
 @helper
-def _add_row(listing: Shuffles, walk: _Walk, slot: int, key: int) -> int:
-    row: int = walk.counters[_ROWS]
-    listing.slots[slot], listing.keys[row], walk.unexplored[walk.counters[_UNEXPLORED]] = row, key, row
-    walk.counters[_ROWS] += 1
-    walk.counters[_UNEXPLORED] += 1
-    return row
+def _is_seen_to_mix(sieve: Array, kept: Array) -> bool:
+    """With a generator for each i < j but the last pair, the products are at least half of all permutations.
+
+    Only the even permutations are such a group, and they take any set to any other of its size.
+    """
+    labels, has_last_pair = len(sieve), sieve[-min(2, len(sieve)), -1] >= kept[0]
+    return labels > 2 and kept[1] - kept[0] - has_last_pair == labels * (labels - 1) // 2 - 1
 
 
 @helper
-def _explore(found: Components, listing: Shuffles, walk: _Walk, row: int) -> None:
-    grid, bits = found.halves.grid, found.halves.bits
-    tokens, low, high = grid.stones, 0, 0
-    for label in range(found.monkeys):
-        field = listing.places[row, label]
-        walk.label_on[field] = label
-        tokens, low, high = tokens | single(grid, field), low | bits[field, 0], high | bits[field, 1]
-    for jumper in range(found.monkeys):
-        origin = listing.places[row, jumper]
-        for way in range(WAYS):
-            over, target = row_from(grid, tokens, origin, way)
-            if not over or target == NOWHERE:
-                continue
-            moved = bits[origin, 0] | bits[target, 0], bits[origin, 1] | bits[target, 1]
-            slot, key = _slot(found, listing, low ^ moved[0], high ^ moved[1])
-            if listing.slots[slot] < 0:
-                new = _add_row(listing, walk, slot, key)
-                for label in range(found.monkeys):
-                    listing.places[new, label] = target if label == jumper else listing.places[row, label]
-            else:
-                shuffled = False
-                for label in range(found.monkeys):
-                    field = listing.places[listing.slots[slot], label]
-                    walk.loop[label] = jumper if field == target else walk.label_on[field]
-                    shuffled |= walk.loop[label] != label
-                if shuffled:
-                    _note_loop(listing, walk)
-
-
-@helper
-def _note_loop(listing: Shuffles, walk: _Walk) -> None:
+def _close_loop(listing: Shuffles, walk: _Walk, places: Array, kept: Array) -> None:
     """The product of the loops is a shuffle too, and fills the sieve far sooner than they do."""
-    for label in range(len(walk.loop)):
-        walk.product[label] = walk.loop[walk.product[label]]
-    for shuffle in (walk.loop, walk.product):
-        for label in range(len(shuffle)):
-            walk.sifted[label] = shuffle[label]
-        _sift(listing, walk)
+    is_shuffled = False
+    for label, place in enumerate(places):
+        walk.loop[label] = walk.label_on[place]
+        is_shuffled |= walk.loop[label] != label
+    if is_shuffled:
+        for label in range(len(places)):
+            walk.product[label] = walk.loop[walk.product[label]]
+        _sift(listing, walk.sieve, walk.loop, kept)
+        for label in range(len(places)):
+            walk.loop[label] = walk.product[label]
+        _sift(listing, walk.sieve, walk.loop, kept)
 
 
 @helper
-def _sift(listing: Shuffles, walk: _Walk) -> None:
-    """Sims's filter: keep what is left of the shuffle after undoing it with those kept before."""
-    shuffle = walk.sifted
-    for first in range(len(shuffle)):
-        image = shuffle[first]
-        if image == first:
+def _sift(listing: Shuffles, sieve: Array, shuffle: Array, kept: Array) -> None:
+    """Sims's filter: undo the shuffle with the generators `kept`, and add the inverse of what is left."""
+    for first in range(len(sieve)):
+        if shuffle[first] == first:
             continue
-        if not walk.in_sieve[first, image]:
-            walk.in_sieve[first, image] = True
-            for label in range(len(shuffle)):
-                walk.sieve[first, image, shuffle[label]] = label
-                listing.generators[walk.counters[_GENERATORS], label] = shuffle[label]
-            walk.counters[_GENERATORS] += 1
+        generator = sieve[first, shuffle[first]]
+        if generator < kept[0]:  # there is none, or only that of an earlier component
+            sieve[first, shuffle[first]] = kept[1]
+            for label in range(len(sieve)):
+                listing.generators[kept[1], shuffle[label]] = label
+            kept[1] += 1
             return
-        for label in range(first, len(shuffle)):
-            shuffle[label] = walk.sieve[first, image, shuffle[label]]
+        for label in range(first, len(sieve)):
+            shuffle[label] = listing.generators[generator, shuffle[label]]

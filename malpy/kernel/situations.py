@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper, large_helper
-from malpy.kernel.grid import Fields
-from malpy.kernel.ranks import require_indexable
+from malpy.kernel.compiling import Array, entry, helper, large_helper, require_indexable
+from malpy.kernel.grid import NOWHERE, Fields
 from malpy.kernel.references import by_reference
-from malpy.kernel.wide_words import as_number, as_wide, hashed, load, rotated, store, wide_zeros
+from malpy.kernel.wide_words import as_number, as_wide, hashed, rotated, wide_zeros
 from malpy.support.budget import require_memory
 
 # Colours are numbered: the seats' in their order, then the others, and last this.
@@ -37,6 +36,12 @@ class Situation(NamedTuple):
     last_origin: int
     last_landing: int
     vacated: int  # by the monkey whose grey is being placed
+
+
+@helper
+def at_rest(pieces: Pieces, turn: int) -> Situation:
+    """Between two moves, and with no last jump."""
+    return Situation(pieces, turn, 0, NOWHERE, NOWHERE, NOWHERE)
 
 
 @helper
@@ -97,28 +102,22 @@ def words_of(now: Situation) -> tuple[Fields, ...]:
     return monkeys, greys, low, middle, high, as_wide(monkeys, numbers)
 
 
+def room_for(width: int, situations: int) -> Array:
+    """An array for `put` and `get`."""
+    return wide_zeros(width, (situations, WORDS))
+
+
 @helper
 def put(array: Array, index: int, now: Situation) -> None:
     for nth, word in enumerate(words_of(now)):
-        store(array, WORDS * index + nth, word)
+        array[index, nth] = word
 
 
 @helper
 def get(array: Array, index: int) -> Situation:
-    at = WORDS * index
-    pieces = Pieces(
-        load(array, at), load(array, at + 1), load(array, at + 2), load(array, at + 3), load(array, at + 4)
-    )
-    bits = as_number(load(array, at + 5))
+    words = array[index]
+    pieces, bits = Pieces(words[0], words[1], words[2], words[3], words[4]), as_number(words[5])
     return Situation(pieces, bits & 255, bits >> 8 & 255, bits >> 16 & 255, bits >> 24 & 255, bits >> 32)
-
-
-@helper
-def is_at(array: Array, index: int, now: Situation) -> bool:
-    differing = as_wide(now.pieces.greys, 0)
-    for nth, word in enumerate(words_of(now)):
-        differing |= load(array, WORDS * index + nth) ^ word
-    return not differing
 
 
 @helper
@@ -139,31 +138,30 @@ class SituationSet(NamedTuple):
     @property
     def room(self) -> int:
         """For this many more."""
-        return len(self.members) // WORDS - 1 - int(self.size[0])
+        return len(self.members) - 1 - int(self.size[0])
 
-    def with_room(self, more: int, added: Array | None = None) -> "SituationSet":
-        """This set or a larger copy, with room for so many more; and among those, the situations `added`."""
-        grown, count = self, int(self.size[0])
-        if self.room < more:
-            require_memory(2 * (count + more) * (WORDS * self.members.itemsize + 8))
-            grown = situation_set(8 * self.members.itemsize, count + more)
-            _add_all(grown, self.members[WORDS : WORDS * (count + 1)])
-        if added is not None:
-            _add_all(grown, added)
+    def with_room(self, more: int) -> "SituationSet":
+        """This set or a larger copy, with room for so many more."""
+        if self.room >= more:
+            return self
+        count = int(self.size[0])
+        require_memory(2 * (count + more) * (self.members[0].nbytes + 8))
+        grown = situation_set(8 * self.members.itemsize, count + more)
+        add_all(grown, self.members[1 : count + 1])
         return grown
 
 
 def situation_set(width: int, room: int) -> SituationSet:
     length = 1 << room.bit_length()
     require_indexable(length)
-    return SituationSet(wide_zeros(width, WORDS * length), np.zeros(2 * length, np.int32), np.zeros(1, int))
+    return SituationSet(room_for(width, length), np.zeros(2 * length, np.int32), np.zeros(1, int))
 
 
 @large_helper
 def _slot(among: SituationSet, now: Situation) -> int:
     """The slot that has this situation, or is free for it."""
     slot = hash_of(now) & len(among.slots) - 1
-    while among.slots[slot] and not is_at(among.members, among.slots[slot], now):
+    while among.slots[slot] and get(among.members, among.slots[slot]) != now:
         slot = slot + 1 & len(among.slots) - 1
     return slot
 
@@ -194,6 +192,6 @@ def clear(among: SituationSet) -> None:
 
 
 @entry
-def _add_all(among: SituationSet, situations: Array) -> None:
-    for index in range(len(situations) // WORDS):
+def add_all(among: SituationSet, situations: Array) -> None:
+    for index in range(len(situations)):
         number_in(among, get(situations, index))

@@ -8,22 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.components import Components, tokens_of
+from malpy.kernel.compiling import Array, entry, helper, require_indexable
+from malpy.kernel.components import Components
 from malpy.kernel.grid import single, ways_out
-from malpy.kernel.ranks import rank, require_indexable, subsets
+from malpy.kernel.ranks import binomials, rank, subsets
 from malpy.kernel.references import by_reference
+from malpy.kernel.running import Meter, spend
 from malpy.kernel.shuffles import Shuffles, row_of
-from malpy.kernel.wide_words import first_bit, size
+from malpy.kernel.wide_words import places_in, size
 from malpy.support.budget import require_memory
 
 NONE, SOME, ALL = range(3)
-_CHOICES_AT_A_TIME = 2_000_000
 
 
 @by_reference
 class Stage(NamedTuple):
+    found: Components
+    listing: Shuffles
     greys: int
+    choose: Array
     choices: Array  # each set of labels that could be the greys, by rank
     holds: Array  # [component]: NONE, SOME or ALL
     sure: Array  # [component]: a set of labels; each choice that has one of them is reached
@@ -36,7 +39,10 @@ def empty_stage(found: Components, listing: Shuffles, greys: int) -> Stage:
     require_memory(len(found.sizes) * (width + 9) + 32 * choices)
     require_indexable(choices)
     return Stage(
+        found=found,
+        listing=listing,
         greys=greys,
+        choose=binomials(),
         choices=subsets(found.monkeys, greys) if choices else np.zeros(0, np.int64),
         holds=np.zeros(len(found.sizes), np.int8),
         sure=np.zeros(len(found.sizes), np.int64),
@@ -44,29 +50,11 @@ def empty_stage(found: Components, listing: Shuffles, greys: int) -> Stage:
     )
 
 
-def settle(found: Components, listing: Shuffles, stage: Stage) -> None:
-    """Add what jumps on the board lead to, from the positions that escapes have led to."""
-    stack = np.empty(len(stage.choices), np.int32)
-    for some in _in_portions(stage, stage.holds == SOME):
-        _close_under_shuffles(found.halves.choose, listing, stage, some, stack)
-
-
-def positions(found: Components, stage: Stage) -> int:
-    some = stage.holds == SOME
+def count_positions(stage: Stage) -> int:
+    sizes, some = stage.found.sizes, stage.holds == SOME
     choices = np.bitwise_count(stage.reached[some]).sum(axis=1, dtype=np.int64)
-    whole = int(found.sizes[stage.holds == ALL].sum()) * comb(found.monkeys, stage.greys)
-    return whole + int(found.sizes[some] @ choices)
-
-
-def stalemates(found: Components, listing: Shuffles, stage: Stage) -> int:
-    """An arrangement with no jump on the board is a component alone. Its exits must then all be grey."""
-    alone = _in_portions(stage, (found.sizes == 1) & (stage.holds != NONE))
-    return sum(_count_stalemates(found, listing, stage, some) for some in alone)
-
-
-def _in_portions(stage: Stage, wanted: Array) -> list[Array]:
-    numbers, step = np.flatnonzero(wanted), 1 + _CHOICES_AT_A_TIME // (1 + len(stage.choices))
-    return [numbers[at : at + step] for at in range(0, len(numbers), step)]
+    whole = int(sizes[stage.holds == ALL].sum()) * comb(stage.found.monkeys, stage.greys)
+    return whole + int(sizes[some] @ choices)
 
 
 @helper
@@ -82,58 +70,56 @@ def reach(stage: Stage, component: int, choice: int) -> None:
 @helper
 def relabelled(labels: int, images: Array) -> int:
     result = 0
-    while labels:
-        result |= 1 << images[first_bit(labels)]
-        labels &= labels - 1
+    for label in places_in(labels):
+        result |= 1 << images[label]
     return result
 
 
 @entry
-def _close_under_shuffles(choose: Array, listing: Shuffles, stage: Stage, some: Array, stack: Array) -> None:
+def settle(stage: Stage, some: Array, stack: Array, meter: Meter) -> None:
+    """Add what jumps lead to in the components that hold `some`. `stack` has room for each choice."""
     for component in some:
-        begin, end = listing.generators_of[component]
-        sure, before = stage.sure[component], 0
-        while sure != before:
-            before = sure
-            for generator in range(begin, end):
-                sure |= relabelled(sure, listing.generators[generator])
-        stage.sure[component] = sure
+        begin, end = stage.listing.generators_of[component]
+        generators, before = stage.listing.generators[begin:end], 0
+        while stage.sure[component] != before:
+            before = stage.sure[component]
+            for generator in generators:
+                stage.sure[component] |= relabelled(before, generator)
         reached = waiting = 0
-        for choice in range(len(stage.choices)):
-            if stage.choices[choice] & sure:
+        spend(meter, len(stage.choices))
+        for choice, labels in enumerate(stage.choices):
+            if labels & stage.sure[component]:
                 reach(stage, component, choice)
                 reached += 1
             elif is_reached(stage, component, choice):
-                stack[waiting] = choice
-                waiting += 1
+                stack[waiting], waiting = choice, waiting + 1
         while waiting:
-            waiting -= 1
-            reached += 1
+            waiting, reached = waiting - 1, reached + 1
             labels = stage.choices[stack[waiting]]
-            for generator in range(begin, end):
-                choice = rank(choose, relabelled(labels, listing.generators[generator]))
+            for generator in generators:
+                choice = rank(stage.choose, relabelled(labels, generator))
                 if not is_reached(stage, component, choice):
                     reach(stage, component, choice)
-                    stack[waiting] = choice
-                    waiting += 1
+                    stack[waiting], waiting = choice, waiting + 1
         if reached == len(stage.choices):
             stage.holds[component] = ALL
 
 
 @entry
-def _count_stalemates(found: Components, listing: Shuffles, stage: Stage, alone: Array) -> int:
-    grid, count = found.halves.grid, 0
-    for component in alone:
-        low, high = found.examples[component]
-        tokens = tokens_of(found.halves, low, high)
-        exits = ways_out(grid, tokens) & tokens & ~grid.stones
-        if stage.holds[component] == ALL:
-            if size(exits) <= stage.greys:
-                count += found.halves.choose[found.monkeys - size(exits), stage.greys - size(exits)]
+def count_stalemates(stage: Stage, meter: Meter) -> int:
+    """An arrangement with no jump on the board is a component alone. Its exits must then all be grey."""
+    found, grid, count = stage.found, stage.found.first.grid, 0
+    for component, arrangement in enumerate(found.examples):
+        exits = ways_out(grid, arrangement | grid.stones) & arrangement
+        if found.sizes[component] > 1 or size(exits) > stage.greys:
             continue
-        row, leavers = row_of(found, listing, low, high), 0
-        for label in range(found.monkeys):
-            leavers |= size(exits & single(grid, listing.places[row, label])) << label
-        for choice in range(len(stage.choices) if size(leavers) <= stage.greys else 0):
-            count += is_reached(stage, component, choice) and stage.choices[choice] & leavers == leavers
+        if stage.holds[component] == ALL:
+            count += stage.choose[found.monkeys - size(exits), stage.greys - size(exits)]
+        elif stage.holds[component] == SOME:
+            spend(meter, len(stage.choices))
+            leavers = 0
+            for label, place in enumerate(stage.listing.places[row_of(stage.listing, arrangement)]):
+                leavers |= size(exits & single(grid, place)) << label
+            for choice, labels in enumerate(stage.choices):
+                count += is_reached(stage, component, choice) and labels & leavers == leavers
     return count

@@ -5,7 +5,7 @@ as one. Code that uses them is compiled once for each width that it meets.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -13,6 +13,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
 from numba.extending import (
     NativeValue,
     intrinsic,
@@ -42,25 +43,25 @@ def wide(width: int, bits: int) -> int:
     return cast(int, _Wide(bits.to_bytes(width // 8, "little")))
 
 
-def wide_zeros(width: int, count: int) -> Array:
-    """An array for `load` and `store`. Its items are records, whose size tells the compiler the width."""
-    return np.zeros(count, [("limbs", np.uint64, (width // 64,))])
+class _WideArray(np.ndarray[Any, Any]):
+    """To compiled code its items are wide words. To Python they are records of that size."""
 
 
-def wide_array(width: int, words: list[int]) -> Array:
-    data = bytearray(b"".join(word.to_bytes(width // 8, "little") for word in words))
-    return np.frombuffer(data, wide_zeros(width, 0).dtype)
+def wide_zeros(width: int, shape: int | tuple[int, int]) -> Array:
+    return np.zeros(shape, [("wide_word", np.uint64, (width // 64,))]).view(_WideArray)
+
+
+def wide_array(width: int, rows: Sequence[Sequence[int]], columns: int) -> Array:
+    array = wide_zeros(width, (len(rows), columns))
+    data = b"".join(word.to_bytes(width // 8, "little") for row in rows for word in row)
+    array.flat[:] = np.frombuffer(data, array.dtype)
+    return array
 
 
 class _WideType(types.Type):
     def __init__(self, width: int) -> None:
         self.width = width
         super().__init__(name=f"wide{width}")
-
-
-class _WideModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: object, kind: _WideType) -> None:
-        super().__init__(manager, kind, ir.IntType(kind.width))
 
 
 def _unbox(kind: _WideType, boxed: object, context: Any) -> object:
@@ -73,8 +74,11 @@ def _unbox(kind: _WideType, boxed: object, context: Any) -> object:
     return NativeValue(word)
 
 
-register_model(_WideType)(_WideModel)
+register_model(_WideType)(lambda all_, kind: models.PrimitiveModel(all_, kind, ir.IntType(kind.width)))
 typeof_impl.register(_Wide)(lambda word, _: _WideType(8 * len(word.data)))
+typeof_impl.register(_WideArray)(
+    lambda array, _: numba.types.Array(_WideType(8 * array.itemsize), array.ndim, "C", aligned=False)
+)
 unbox(_WideType)(_unbox)
 
 
@@ -129,8 +133,29 @@ first_bit = _to_number(lambda builder, word: builder.cttz(word, cgutils.false_bi
 hashed = _to_number(_emit_hash)
 
 
-def _declare_lowest(context: object, word: Any) -> object:
-    return word(word), lambda _, builder, __, words: builder.and_(words[0], builder.neg(words[0]))
+class _Places(numba.types.SimpleIteratorType):  # type: ignore[misc]
+    """Its value is the address of the bits that are still to come."""
+
+    def __init__(self, word: object) -> None:
+        self.word = word
+        super().__init__(f"places in {word}", numba.int64)
+
+
+def _declare_places(context: object, word: Any) -> object:
+    return _Places(word)(word), lambda _, builder, __, words: cgutils.alloca_once_value(builder, words[0])
+
+
+def _next_place(context: object, builder: Any, signature: object, addresses: Any, result: Any) -> None:
+    bits = builder.load(addresses[0])
+    builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), addresses[0])
+    result.set_valid(cgutils.is_true(builder, bits))
+    result.yield_(_as_limb(builder, builder.cttz(bits, cgutils.false_bit)))
+
+
+register_model(_Places)(
+    lambda all_, kind: models.PrimitiveModel(all_, kind, all_[kind.word].get_value_type().as_pointer())
+)
+lower_builtin("iternext", _Places)(iternext_impl(RefType.UNTRACKED)(_next_place))
 
 
 def _declare_as_wide(context: object, like: Any, number: object) -> object:
@@ -145,26 +170,6 @@ def _declare_rotated(context: object, word: Any, places: object) -> object:
         return builder.call(funnel, [bits, bits, builder.sext(arguments[1], bits.type)])
 
     return word(word, numba.int64), emit
-
-
-def _address(context: Any, builder: Any, array: Any, arguments: Any) -> object:
-    first = context.make_array(array)(context, builder, arguments[0]).data
-    return builder.gep(builder.bitcast(first, ir.IntType(8 * array.dtype.size).as_pointer()), [arguments[1]])
-
-
-def _declare_load(context: object, array: Any, index: object) -> object:
-    def emit(context: object, builder: Any, signature: object, arguments: object) -> object:
-        return builder.load(_address(context, builder, array, arguments), align=8)
-
-    return _WideType(8 * array.dtype.size)(array, numba.int64), emit
-
-
-def _declare_store(context: object, array: Any, index: object, word: object) -> object:
-    def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
-        builder.store(arguments[2], _address(context, builder, array, arguments), align=8)
-        return context.get_dummy_value()
-
-    return types.none(array, numba.int64, _WideType(8 * array.dtype.size)), emit
 
 
 def _declare_scratch(context: object, like: Any, count: Any) -> object:
@@ -184,13 +189,11 @@ def _declare_exchange(context: object, words: Any, index: object, word: object) 
 
 # A number as a word that is as wide as the first argument. `as_number` gives it back.
 as_wide = cast(Callable[[int, int], int], intrinsic(_declare_as_wide))
-# Room for a constant number of words like the first argument, until the calling function returns.
-scratch = cast(Callable[[int, int], Array], intrinsic(prefer_literal=True)(_declare_scratch))
+# Room for a constant number of values like the first argument, until the calling function returns.
+scratch = cast(Callable[[object, int], Array], intrinsic(prefer_literal=True)(_declare_scratch))
 # Puts a 64-bit integer into an array and gives the one that was there, in a step that no thread can split.
 exchange = cast(Callable[[Array, int, int], int], intrinsic(_declare_exchange))
-# Only the lowest of the bits that are set.
-lowest = cast(Callable[[int], int], intrinsic(_declare_lowest))
+# The numbers of the bits that are set, from the lowest up. It takes a plain integer too.
+places_in = cast(Callable[[int], Iterator[int]], intrinsic(_declare_places))
 # Each bit moved so many places up (or down, if negative). What leaves at one end comes in at the other.
 rotated = cast(Callable[[int, int], int], intrinsic(_declare_rotated))
-load = cast(Callable[[Array, int], int], intrinsic(_declare_load))
-store = cast(Callable[[Array, int, int], None], intrinsic(_declare_store))

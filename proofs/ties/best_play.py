@@ -28,7 +28,6 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
     if outcome := unfit(context.rules, Trait.NONE):
         return outcome
 
-    from malpy.kernel.futures import BoardsAhead
     from malpy.kernel.retrograde import Scores, before
 
     chance, samples = random.Random(0), 0
@@ -42,10 +41,8 @@ def best_play_follows_the_models_moves(context: Context) -> Outcome:
             for now in positions
             if not moving.winner(now, rules)
         }
-        future, budget = BoardsAhead(positions[0], rules), Budget(context.seconds_left)
-        future.add([each for now, afters in following.items() for each in (now, *afters)])
-        future.complete(budget)
-        scores = Scores(future, budget)
+        wanted = [each for now, afters in following.items() for each in (now, *afters)]
+        scores = Scores(wanted or positions, rules, Budget(context.seconds_left))
         for now, afters in following.items():
             own, *after_moves = scores.of([now, *afters])
             if own != max(map(before, after_moves), default=0):

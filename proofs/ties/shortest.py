@@ -140,17 +140,14 @@ def _ruled_out_by_the_kernel(space: StateSpace, reached: list[_Reached]) -> _Rea
     from malpy.kernel.grid import Places
     from malpy.kernel.wide_words import wide_array
 
-    places, start, placed = (
-        Places(space.rules.layout),
-        space.rules.start_fields,
-        len(space.origin.board.monkeys()),
+    places, start = Places(space.rules.layout), space.rules.start_fields
+    placed, boards = len(space.origin.board.monkeys()), (space.board(state) for state, _ in reached)
+    words = [(places.bits(board.monkeys()), places.bits(board.fields_of(Token.GREY))) for board in boards]
+    set_ups, moves = (
+        SetUps(places.compiled(start), placed, len(start) - placed),
+        [made for _, made in reached],
     )
-    monkeys, tokens = (
-        wide_array(places.width, [places.bits(space.outline.fields_in(part(state))) for state, _ in reached])
-        for part in (space.monkeys, lambda state: state & space.everything)
-    )
-    set_ups = SetUps(places.compiled(start), placed, len(start) - placed)
-    first = first_ruled_out(places.grid, set_ups, monkeys, tokens, np.array([made for _, made in reached]))
+    first = first_ruled_out(places.grid, set_ups, wide_array(places.width, words, 2), np.array(moves))
     return reached[first] if first >= 0 else None
 
 

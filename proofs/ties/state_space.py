@@ -1,6 +1,8 @@
 """The census, held against methods that share none of its argument."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import count
 from math import comb
 
 from malpy.board.field import bits_of
@@ -77,7 +79,7 @@ def the_census_equals_plain_enumeration(context: Context) -> Outcome:
         return outcome
 
     from malpy.kernel.components import components
-    from malpy.kernel.positions import count_by_components
+    from malpy.kernel.escapes import count_by_components
 
     # Without these traits a state has far more in it, and the plain search takes long.
     small = small_rule_sets(context.rules)[: None if context.rules.has(needs.SEARCHING_BACK) else 2]
@@ -86,16 +88,15 @@ def the_census_equals_plain_enumeration(context: Context) -> Outcome:
     for rules in small:
         context.check_time()
         counted, due = census(rules), _enumerated(rules)
-        counts = [list(enumerate(zip(counted.possible or (), counted.stalemates or (), strict=True)))]
+        counts: list[Iterator[tuple[int, int, int]]] = [
+            zip(count(), counted.possible or (), counted.stalemates or ())
+        ]
         if rules.has(needs.COUNTING_BY_COMPONENTS) and not rules.bans_jumper:
-            totals = stages(rules)
-            found = count_by_components(
-                rules, components(rules.layout, totals[0].monkeys), totals, lambda _: None
-            )
-            counts.append([(stage.greys, pair) for stage, pair in zip(totals, found, strict=True)])
+            found = components(rules.layout, counted.monkeys)
+            counts.append(count_by_components(rules, found, stages(rules), lambda _: None))
         for by_greys in counts:
             tally: Counter[tuple[int, bool]] = Counter()
-            for greys, (boards, stalemates) in by_greys:
+            for greys, boards, stalemates in by_greys:
                 tally += {(greys, False): boards, (greys, True): stalemates}
             if tally != due:
                 return refuted(detail=message("kernel_claims.census_differs", rules=rules))

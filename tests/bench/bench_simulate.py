@@ -67,7 +67,7 @@ def strength():
         won = sum(rate.count for rate in outcomes.wins)
         print(f"{bots}: search wins {outcomes.wins[seat].count} of {won}; {200 / seconds:.0f} rounds/s")
     rules, chance, found = malpy.load_rules("tiny"), random.Random(0), []
-    bot = BotTable(rules, seated("search", 2), 0, 1).compiled(bytearray(1))
+    bot = BotTable(rules, seated("search", 2), 0, 1).compiled()
     while len(found) < 300:
         match = Match.begin(rules, usual_seats(2))
         for _ in range(4 + chance.randrange(12)):

@@ -30,7 +30,7 @@ def at(text, rules="standard"):
 
 
 def choices(bot, match, tries=20):
-    rounds = BotTable(match.rules, seated(bot, match.position.players), 0, 1).compiled(bytearray(1))
+    rounds = BotTable(match.rules, seated(bot, match.position.players), 0, 1).compiled()
     return [rounds.next_step(match, seed) for seed in range(tries)]
 
 
@@ -42,7 +42,7 @@ def test_the_model_agrees_with_every_compiled_round_under_any_rules(seed):
     table = BotTable(rules, seated(bots, None), seed, max_moves=12)
     for number in range(6):
         [ending], match = (
-            table.tally(range(number, number + 1), bytearray(1)).endings,
+            table.tally(range(number, number + 1)).endings,
             table.game(number).match,
         )
         assert (ending.state, ending.seat and match.seats[ending.seat - 1]) == (match.state, match.winner)

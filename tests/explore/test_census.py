@@ -15,7 +15,7 @@ from small_boards import SMALL, random_rules
 from malpy.board.tokens import Token
 from malpy.explore.census.exact import census, stages
 from malpy.kernel.components import components
-from malpy.kernel.positions import count_by_components
+from malpy.kernel.escapes import count_by_components
 from malpy.model import moving
 from malpy.model.move import Jump
 from malpy.model.placement import all_draws
@@ -63,7 +63,7 @@ def tally(boards, rules):
     unbanned = rules.changed(undo_ban="off")
     reached = Counter(board.count(Token.GREY) for board in boards)
     stuck = Counter(b.count(Token.GREY) for b in boards if moving.is_stuck(Position(b, SEATS), unbanned))
-    greys = range(stages(rules)[-1].greys + 1)
+    greys = range([*stages(rules)][-1].greys + 1)
     return tuple(reached[n] for n in greys), tuple(stuck[n] for n in greys)
 
 
@@ -83,7 +83,7 @@ def test_on_tiny_the_census_networkx_and_possible_agree(tiny_boards):
     rules, result = load_rules("tiny"), census("tiny")
     assert (result.possible, result.stalemates) == tally(tiny_boards, rules)
     by_components = count_by_components(rules, components(rules.layout, 4), stages(rules), lambda _: None)
-    assert tuple(zip(*by_components, strict=True)) == (result.possible, result.stalemates)
+    assert tuple(zip(*by_components, strict=True))[1:] == (result.possible, result.stalemates)
     boards = list(every_board(rules))
     # Each impossible board, and a spread of the others; the slow test asks about all.
     for board in [board for n, board in enumerate(boards) if n % 23 == 0 or board not in tiny_boards]:

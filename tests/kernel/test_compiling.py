@@ -35,7 +35,7 @@ def test_copies_share_compiled_code_until_any_file_of_the_kernel_changes(tmp_pat
     written = compiled.stat().st_ino
     assert run_in(copy, cache) == "2\n"
     assert [path.stat().st_ino for path in (cache / "compiled").iterdir()] == [written]
-    with (copy / "malpy/kernel/threads.py").open("a") as another_file:
+    with (copy / "malpy/kernel/running.py").open("a") as another_file:
         another_file.write("\n")
     assert run_in(copy, cache) == "2\n"
     assert len(list((cache / "compiled").iterdir())) == 2

@@ -12,9 +12,9 @@ from plain_search import random_house_rules
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.kernel import compiling
 from malpy.kernel.encoding import encoding_of
+from malpy.kernel.grid import MOST_ROWS
 from malpy.kernel.lister import NOBODY, after, count_moves, list_parts, random_part, winner
-from malpy.kernel.situations import WORDS, get, put
-from malpy.kernel.wide_words import wide_zeros
+from malpy.kernel.situations import get, put, room_for
 from malpy.model import moving
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
@@ -38,12 +38,12 @@ look = compiling._compiled(_look, Compiler)  # not an `entry`, whose cache does 
 
 
 def parts_from(encoding, situation, draws=0):
-    parts, stages = np.zeros((2, encoding.most_parts), int)
-    afters, drawn = wide_zeros(encoding.width, WORDS * len(parts)), np.zeros(draws, int)
+    parts, stages = np.zeros((2, MOST_ROWS), int)
+    afters, drawn = room_for(encoding.width, len(parts)), np.zeros(draws, int)
     count, won, counted = look(
         encoding.lister, situation, parts, afters, stages, drawn, np.ones(1, np.uint64)
     )
-    found = [(int(parts[n]), stages[n], afters[WORDS * n : WORDS * (n + 1)]) for n in range(count)]
+    found = [(int(parts[n]), stages[n], afters[n : n + 1]) for n in range(count)]
     return found, won, counted, drawn.tolist()
 
 

@@ -9,9 +9,10 @@ from small_boards import any_value, random_rules
 from malpy.board.tokens import Token
 from malpy.explore.census.exact import stages
 from malpy.kernel import escapes, shuffles
-from malpy.kernel.boards import boards_in, count_by_enumeration
-from malpy.kernel.components import components, example, within
-from malpy.kernel.positions import count_by_components
+from malpy.kernel.boards import count_by_enumeration
+from malpy.kernel.components import components, example
+from malpy.kernel.escapes import count_by_components
+from malpy.kernel.running import meter_for
 from malpy.kernel.stages import ALL, NONE, SOME, empty_stage
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
@@ -20,6 +21,9 @@ from malpy.reach.possible import possible
 from support import slow_beyond
 
 TROOPS = {2: [1, 2, 2, 3, 4, 7, 8, 9], 3: [1, 2, 2], 4: [1, 2], 5: [1], 6: [1]}
+
+
+METER = meter_for(lambda _: None)
 
 
 def quiet(share):
@@ -47,7 +51,7 @@ def odd_rules(chance):
             greys=chance.choice([0, 1, 2, 3, 10]),
             grey_fields=any_value(chance, "grey_fields"),
         )
-        if sum(boards_in(rules.layout, stage) for stage in stages(rules)) < 1_000_000:
+        if sum(stages(rules).values()) < 1_000_000:
             return rules
 
 
@@ -56,7 +60,6 @@ def test_odd_rule_sets(seed, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(shuffles, "PROBE", chance.choice([200, 20_000]))
     monkeypatch.setattr(escapes, "_RARE", chance.choice([0, 50, 10**12]))
-    monkeypatch.setattr(escapes, "_WORK_AT_A_TIME", chance.choice([5000, 2_000_000]))
     if seed % 2:
         assert_both_methods_agree(odd_rules(chance))
     else:
@@ -74,19 +77,14 @@ def test_the_largest_board_without_a_stone_fills_a_word():
 
 def test_a_full_board_turns_the_first_grey_away():
     rules = load_rules(radius=2, monkeys=9, start="inner", grey_fields="not-vacated", greys=1)
-    assert [stage.greys for stage in stages(rules)[:3]] == [0, 0, 1]
+    assert [stage.greys for stage in stages(rules)][:3] == [0, 0, 1]
     assert_both_methods_agree(rules)
 
 
-def test_a_large_component_is_called_mixing_only_if_it_is(monkeypatch):
-    """A probe can miss that a component mixes, but must never see what is not there."""
-    found = components(load_rules("tiny").layout, 5)
-    listed = shuffles.shuffles(found, with_greys=True)
-    monkeypatch.setattr(shuffles, "PROBE", 100)
-    probed = shuffles.shuffles(found, with_greys=True).mixing
-    assert probed.any()
-    assert not listed.mixing.any()
-    for component in np.flatnonzero(probed):
+def test_a_component_is_called_mixing_only_if_it_is():
+    listed = shuffles.shuffles(components(load_rules("tiny").layout, 5), METER, with_greys=True)
+    assert listed.mixing.any()
+    for component in np.flatnonzero(listed.mixing):
         generators = listed.generators[slice(*listed.generators_of[component])].tolist()
         group = {tuple(range(5))}
         while new := {tuple(g[n] for n in each) for each in group for g in generators} - group:
@@ -103,19 +101,19 @@ def test_a_hundred_million_boards(settings):
 def test_doubtful_boards_with_one_grey_are_judged_as_by_possible():
     rules, chance = load_rules(), random.Random(0)
     found = components(rules.layout, 12)
-    listing = shuffles.shuffles(found, with_greys=True)
-    before, after = (escapes.Side(found, listing, empty_stage(found, listing, greys)) for greys in (0, 1))
-    before.stage.holds[within(found, rules.layout, rules.start_fields)] = ALL
-    escapes.escape(before, after, rules, quiet)
+    listing = shuffles.shuffles(found, METER, with_greys=True)
+    before, after = (empty_stage(found, listing, greys) for greys in (0, 1))
+    before.holds[found.has_set_up] = ALL
+    escapes.escape(before, after, rules, METER)
     verdicts = set()
-    for component in chance.sample(np.flatnonzero(after.stage.holds != ALL).tolist(), 15):
-        assert after.stage.holds[component] in (NONE, SOME)
+    for component in chance.sample(np.flatnonzero(after.holds != ALL).tolist(), 15):
+        assert after.holds[component] in (NONE, SOME)
         taken = example(found, rules.layout, component)
         for label, grey in enumerate(taken):
             board = rules.layout.bare_board().put_all(
                 dict.fromkeys(taken, Token.FACE_DOWN) | {grey: Token.GREY}
             )
-            reached = after.stage.reached[component, label // 8] >> label % 8 & 1
+            reached = after.reached[component, label // 8] >> label % 8 & 1
             verdict = possible(Pattern(board, usual_seats(2)), rules, timeout=120).verdict
             assert verdict is (Verdict.POSSIBLE if reached else Verdict.IMPOSSIBLE), board
             verdicts.add(verdict)

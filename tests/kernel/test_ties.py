@@ -12,7 +12,6 @@ from malpy.kernel import (
     encoding,
     escapes,
     futures,
-    positions,
     ways_back,
 )
 from malpy.kernel.wide_words import wide
@@ -33,7 +32,11 @@ def one_crossing_missing(right):
 
 
 def any_start(right):
-    return lambda found, layout, fields: right(found, layout, layout.fields)
+    def spoilt_half(*arguments):
+        half = right(*arguments)
+        return half._replace(on_start=half.on_start | True)
+
+    return spoilt_half
 
 
 def one_more(right):
@@ -58,7 +61,7 @@ def one_way_missing(right):
         (kernel.kernel_counts_equal_the_models, encoding, "Lister", spoilt(grey_after_win=True)),
         (state_space.two_searches_find_the_same_components, components, "_crossings", one_crossing_missing),
         (state_space.the_census_equals_plain_enumeration, encoding, "Lister", spoilt(box=0)),
-        (state_space.the_census_equals_plain_enumeration, positions, "within", any_start),
+        (state_space.the_census_equals_plain_enumeration, components, "half_of", any_start),
         (state_space.the_census_equals_plain_enumeration, escapes, "_Sweep", spoilt(grey_on_vacated=False)),
         (
             shortest.lower_bounds_never_overestimate,

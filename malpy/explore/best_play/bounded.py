@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy.explore.best_play.solution import Solution, Value, following, voids_on_return
-from malpy.kernel.encoding import encoding_of
 from malpy.kernel.looking_ahead import DEEPEST, ForcedWins
 from malpy.model import moving
 from malpy.model.move import Move
@@ -21,7 +20,7 @@ class Prover:
     """
 
     def __init__(self, like: Position, rules: Rules, deepest: int = DEEPEST) -> None:
-        self._rules, self._search = rules, ForcedWins(encoding_of(like, rules), deepest)
+        self._rules, self._search = rules, ForcedWins(like, rules, deepest)
 
     def forced_wins(self, position: Position, depth: int, budget: Budget) -> Solution:
         """Every first move that forces a win within `depth` moves."""

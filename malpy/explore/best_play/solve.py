@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, overload
 from malpy.board.tokens import Token
 from malpy.deduction.counting import grey_counts
 from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Solution, Value
+from malpy.explore.census.exact import MOST_SET_UPS, PLAYERS, count_set_ups
 from malpy.model.position import Position
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 
 TIMEOUT = 60.0
 DEEPEST = 100
-PLAYERS = 2
-MOST_SET_UPS = 100_000
 
 # A board with its edges, and its share of the nodes on which a grey is placed.
 _BYTES_A_BOARD = 300
@@ -117,9 +116,7 @@ def _if_ended(position: Position, rules: Rules) -> Solution | None:
 
 
 def _of_every_set_up(rules: Rules, budget: Budget) -> SetUpValues:
-    room, troop = len(rules.start_fields), rules.troop(PLAYERS)
-    count = math.comb(room, troop) * math.comb(room - troop, troop)
-    if count > MOST_SET_UPS:
+    if (count := count_set_ups(rules)) > MOST_SET_UPS:
         return SetUpValues(rules, count, ())
 
     from malpy.explore.best_play.whole_future import values_of

@@ -7,8 +7,6 @@ import math
 from collections.abc import Sequence
 
 from malpy.explore.best_play.solution import SetUpValue, Solution, Value, following, voids_on_return
-from malpy.kernel.compiling import compiling_within
-from malpy.kernel.futures import BoardsAhead
 from malpy.kernel.retrograde import WIN, Scores, before
 from malpy.model import moving
 from malpy.model.move import Move
@@ -19,11 +17,8 @@ from malpy.support.budget import Budget
 
 def solved(position: Position, rules: Rules, budget: Budget, most_nodes: float) -> Solution:
     """The model makes the first move, and each move of the main line."""
-    with compiling_within(budget):
-        future = BoardsAhead(position, rules, void_on_return=voids_on_return(rules))
-        future.add(list(following(position, rules).values()))
-        future.complete(budget, most_nodes)
-        scores = Scores(future, budget)
+    void = position if voids_on_return(rules) else None
+    scores = Scores(list(following(position, rules).values()), rules, budget, most_nodes, void)
 
     def scored_moves(now: Position) -> dict[Move, int]:
         afters = following(now, rules)
@@ -48,11 +43,7 @@ def values_of(
     positions: Sequence[Position], rules: Rules, budget: Budget, most_nodes: float = math.inf
 ) -> list[SetUpValue]:
     """For any positions with the same stones and seats, each for its seat to move."""
-    with compiling_within(budget):
-        future = BoardsAhead(positions[0], rules)
-        future.add(positions)
-        future.complete(budget, most_nodes)
-        scores = Scores(future, budget).of(positions)
+    scores = Scores(positions, rules, budget, most_nodes).of(positions)
     return [SetUpValue(each, *_value(score)) for each, score in zip(positions, scores, strict=True)]
 
 

@@ -1,7 +1,7 @@
 """Exact counts of the arrangements, and of the positions that two players can reach."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 FORMAT = formats.CENSUS.stamp
 PLAYERS = 2
 MOST_BOARDS_TO_ENUMERATE = 500_000_000
+MOST_SET_UPS = 100_000
 
 # So few boards are visited in less time than the other method takes to compile.
 _FEW_BOARDS = 1_000_000
 _MOST_SITUATIONS = 30_000_000
 # Where far more could be reached, rules that bar most moves may still keep play within so many.
 _FEW_SITUATIONS = 2_000_000
-_MOST_SET_UPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -129,80 +129,64 @@ def _census(rules: Rules, monkeys: int | None, tick: Callable[[float], None]) ->
         elif monkeys:
             raise OutOfBudgetError(message("census.needs", needs=in_words(rules.lacks(needs.COMPONENTS))))
         if monkeys is None:
-            counts = _count(rules, found, lambda share: tick(first_part + (1 - first_part) * share))
-            possible, stalemates = _by_greys(max(stage.greys for stage in stages(rules)), counts)
-            result = replace(result, possible=possible, stalemates=stalemates)
+            # Where an escape brings no grey, several stages have the same number of greys.
+            possible, stalemates = ([0] * (1 + max(stage.greys for stage in stages(rules))) for _ in range(2))
+            for greys, reached, stuck in _counts(
+                rules, found, lambda share: tick(first_part + (1 - first_part) * share)
+            ):
+                possible[greys] += reached
+                stalemates[greys] += stuck
+            result = replace(result, possible=tuple(possible), stalemates=tuple(stalemates))
     except OutOfBudgetError as error:
         return replace(result, obstacle=message("census.unknown", cause=error.message))
     return result
 
 
-def stages(rules: Rules) -> list[Totals]:
-    """What can stand on the board after 0, 1, … escapes, while nobody has won.
+def stages(rules: Rules) -> dict[Totals, int]:
+    """What can stand on the board after 0, 1, … escapes while nobody has won, and in how many ways.
 
     A number of escapes has several stages where a grey may have been turned away.
     """
-    placed, fewest = rules.monkeys_placed(PLAYERS), PLAYERS * escapes_can_be_counted(rules)
-    return [
-        Totals(placed - escapes, greys, won=False)
-        for escapes in range(placed - fewest + 1)
-        for greys in grey_counts(escapes, False, PLAYERS, rules)
-        if placed - escapes + greys <= len(rules.layout.monkey_fields)
-    ]
+    placed, room = rules.monkeys_placed(PLAYERS), len(rules.layout.monkey_fields)
+    return {
+        Totals(monkeys, greys, won=False): math.comb(room, monkeys) * math.comb(room - monkeys, greys)
+        for monkeys in reversed(range(PLAYERS * escapes_can_be_counted(rules), placed + 1))
+        for greys in grey_counts(placed - monkeys, False, PLAYERS, rules)
+        if monkeys + greys <= room
+    }
 
 
-# A number of greys; so many boards with them; and the stalemates among those.
-_Count = tuple[int, int, int]
+def count_set_ups(rules: Rules) -> int:
+    """Of two players, with their colours."""
+    room, troop = len(rules.start_fields), rules.troop(PLAYERS)
+    return math.comb(room, troop) * math.comb(room - troop, troop)
 
 
-def _count(rules: Rules, found: "Components | None", tick: Callable[[float], None]) -> list[_Count]:
-    """By the quickest method that fits the rules."""
-    from malpy.kernel import boards
-    from malpy.kernel.positions import count_by_components
-
-    totals = stages(rules)
-    at_most = sum(boards.boards_in(rules.layout, stage) for stage in totals)
-    if lacking := rules.lacks(needs.COUNTING_BY_COMPONENTS):
-        cause = message("census.needs", needs=in_words(lacking))
-    else:
-        cause = message("census.same_monkey")
-    too_many = OutOfBudgetError(message("census.too_many", cause=cause, boards=at_most))
-    if found and not lacking and not rules.bans_jumper and at_most > _FEW_BOARDS:
-        counts = count_by_components(rules, found, totals, tick)
-    elif not rules.has(needs.ENUMERATING_BOARDS):
-        return _by_playing(rules, at_most, too_many, tick)
-    elif at_most <= MOST_BOARDS_TO_ENUMERATE:
-        counts = boards.count_by_enumeration(rules, totals, tick)
-    else:
-        raise too_many
-    return [(stage.greys, *counted) for stage, counted in zip(totals, counts, strict=True)]
-
-
-def _by_playing(
-    rules: Rules, boards: int, too_many: Exception, tick: Callable[[float], None]
-) -> list[_Count]:
+def _counts(
+    rules: Rules, found: "Components | None", tick: Callable[[float], None]
+) -> Iterator[tuple[int, int, int]]:
+    """By the quickest method that fits: numbers of greys, of boards with them, and of stalemates."""
+    from malpy.kernel.boards import count_by_enumeration
+    from malpy.kernel.escapes import count_by_components
     from malpy.kernel.whole_rounds import count_by_playing
 
-    room, troop = len(rules.start_fields), rules.troop(PLAYERS)
-    if math.comb(room, troop) * math.comb(room - troop, troop) > _MOST_SET_UPS:
-        raise too_many
-    most = _MOST_SITUATIONS if boards < _MOST_SITUATIONS else _FEW_SITUATIONS
+    boards, lacking = sum(stages(rules).values()), rules.lacks(needs.COUNTING_BY_COMPONENTS)
+    cause = message("census.needs", needs=in_words(lacking)) if lacking else message("census.same_monkey")
+    too_many = OutOfBudgetError(message("census.too_many", cause=cause, boards=boards))
+    most_situations = _MOST_SITUATIONS if boards < _MOST_SITUATIONS else _FEW_SITUATIONS
 
     def held(situations: int) -> None:
-        if situations > most:
+        if situations > most_situations:
             raise too_many
-        tick(situations / most)
+        tick(situations / most_situations)
 
+    if found and not lacking and not rules.bans_jumper and boards > _FEW_BOARDS:
+        return count_by_components(rules, found, stages(rules), tick)
+    if rules.has(needs.ENUMERATING_BOARDS) and boards <= MOST_BOARDS_TO_ENUMERATE:
+        return count_by_enumeration(rules, stages(rules), tick)
+    if rules.has(needs.ENUMERATING_BOARDS) or count_set_ups(rules) > MOST_SET_UPS:
+        raise too_many
     draws = list(all_draws(PLAYERS))[: None if any(clause.colours for clause in rules.clauses) else 1]
-    positions = [[trail.position for trail in set_ups(rules, PLAYERS, seats)] for seats in draws]
-    counts = count_by_playing(rules, positions, held).tolist()
-    return [(greys, reached, stuck) for greys, (reached, stuck) in enumerate(counts) if reached]
-
-
-def _by_greys(most_greys: int, counts: Iterable[_Count]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Where an escape brings no grey, several stages have the same number of greys."""
-    possible, stalemates = [0] * (most_greys + 1), [0] * (most_greys + 1)
-    for greys, reached, stuck in counts:
-        possible[greys] += reached
-        stalemates[greys] += stuck
-    return tuple(possible), tuple(stalemates)
+    return count_by_playing(
+        rules, ([each.position for each in set_ups(rules, PLAYERS, seats)] for seats in draws), held
+    )

@@ -149,11 +149,9 @@ def boards_by_greys(rules: Rules) -> list[dict[int, int]]:
     Only totals that two players can have with nobody having won. There are several where an escape may
     bring no grey.
     """
-    free, totals = rules.layout.monkey_fields, stages(rules)
-    found: list[dict[int, int]] = [{} for _ in range(max(total.greys for total in totals) + 1)]
-    for total in totals:
-        taken = total.monkeys + total.greys
-        found[total.greys][total.monkeys] = math.comb(len(free), taken) * math.comb(taken, total.greys)
+    found: list[dict[int, int]] = [{} for _ in range(1 + max(stage.greys for stage in stages(rules)))]
+    for stage, boards in stages(rules).items():
+        found[stage.greys][stage.monkeys] = boards
     return found
 
 

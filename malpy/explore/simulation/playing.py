@@ -4,6 +4,7 @@ user's own, in the model.
 
 from collections import Counter
 from collections.abc import Mapping
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from random import Random
@@ -69,24 +70,25 @@ class RoundTally:
         return RoundTally(endings, {**later.first, **self.first})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BotTable:
-    """All that a round depends on, besides its number."""
+    """All that a round depends on, besides its number. Once the byte `stop` is set, playing raises."""
 
     rules: Rules
     bots: tuple[Bot, ...]
     seed: int
     max_moves: int
+    one_in: int = 1  # of the rounds of a run, it plays only one in so many
+    stop: bytearray = field(default_factory=lambda: bytearray(1))
 
-    def tally(self, numbers: range, stop: bytearray) -> RoundTally:
-        """Once the byte `stop` is set, it ends soon, and its result means nothing."""
+    def tally(self, numbers: range) -> RoundTally:
         if not any(bot.own for bot in self.bots):
-            return self._in_the_kernel(numbers, stop)
-        total, built_in = RoundTally(), None if all(bot.own for bot in self.bots) else self.compiled(stop)
+            return self._in_the_kernel(numbers)
+        total, built_in = RoundTally(), None if all(bot.own for bot in self.bots) else self.compiled()
         for number in numbers:
-            match = self._in_the_model(number, built_in, stop)
+            match = self._in_the_model(number, built_in)
             ending = _ending(match)
-            if ending.state in (State.PLAYING, State.REPEATED) and not stop[0]:
+            if ending.state in (State.PLAYING, State.REPEATED):
                 ending = ending._replace(dead=_is_dead(match))
             steps = match.logs()[-1].steps()
             total = total.plus(RoundTally(Counter([ending]), dict.fromkeys(ending.kinds, steps)))
@@ -94,20 +96,26 @@ class BotTable:
 
     def game(self, which: int | _Steps) -> Game:
         """One of a tally's `first` rounds, replayed by the model."""
-        return Game.of(self._replayed(which, bytearray(1)) if isinstance(which, int) else self._after(which))
+        return Game.of(self._replayed(which) if isinstance(which, int) else self._after(which))
 
-    def compiled(self, stop: bytearray) -> "BotRounds":
+    def compiled(self) -> "BotRounds":
         from malpy.kernel.rounds import BotRounds
 
-        return BotRounds(self.rules, [(bot.kind, bot.budget) for bot in self.bots], self.max_moves, stop)
+        return BotRounds(
+            self.rules, [(bot.kind, bot.budget) for bot in self.bots], self.max_moves, self._heed_stop
+        )
 
-    def _in_the_kernel(self, numbers: range, stop: bytearray) -> RoundTally:
+    def _heed_stop(self, _: int = 0) -> None:
+        if self.stop[0]:
+            raise CancelledError
+
+    def _in_the_kernel(self, numbers: range) -> RoundTally:
         import numpy as np
 
-        codes = self.compiled(stop).endings(self.seed, numbers)
+        codes = self.compiled().endings(self.seed, numbers)
         for number in _SAMPLE:
             if number in numbers:
-                self._replayed(number, stop)
+                self._replayed(number)
         distinct, firsts, counts = (each.tolist() for each in np.unique(codes, True, return_counts=True))
         endings, first = Counter[RoundEnding](), dict[str, int]()
         for index, code, times in sorted(zip(firsts, distinct, counts, strict=True), reverse=True):
@@ -115,10 +123,10 @@ class BotTable:
             first |= dict.fromkeys(ending.kinds, numbers[index])
         return RoundTally(endings, first)
 
-    def _replayed(self, number: int, stop: bytearray) -> Match:
-        placed, moves, code = self.compiled(stop).steps(self.seed, number)
-        match = self._after(() if stop[0] else (*placed, *moves))
-        if not stop[0] and _ending(match) != _decoded(code)._replace(dead=False):
+    def _replayed(self, number: int) -> Match:
+        placed, moves, code = self.compiled().steps(self.seed, number)
+        match = self._after((*placed, *moves))
+        if _ending(match) != _decoded(code)._replace(dead=False):
             raise AssertionError(
                 f"the model and the kernel differ on how this ends:\n{Game.of(match).record}"
             )
@@ -127,13 +135,15 @@ class BotTable:
     def _after(self, steps: _Steps) -> Match:
         match = Match.begin(self.rules, usual_seats(len(self.bots)))
         for step in steps:
+            self._heed_stop()
             match = match.play(step)
         return match
 
-    def _in_the_model(self, number: int, built_in: "BotRounds | None", stop: bytearray) -> Match:
+    def _in_the_model(self, number: int, built_in: "BotRounds | None") -> Match:
         match, moves = self._after(()), 0
         ours, *theirs = (seeded(self.seed, number, seat) for seat in range(len(self.bots) + 1))
-        while match.state is State.PLAYING and moves < self.max_moves and not stop[0]:
+        while match.state is State.PLAYING and moves < self.max_moves:
+            self._heed_stop()
             stage, seat = match.stage, match.position.turn
             if isinstance(stage, Placement) and stage.seat is None:
                 step: Place | Move = ours.choice(stage.legal_steps())

@@ -21,15 +21,6 @@ from malpy.support.work_units import results_of
 _COST_OF_A_PIECE = 20_000
 
 
-@dataclass(frozen=True)
-class _Share:
-    """A table plays one in `of` the run's rounds. With a `name`, its records are saved."""
-
-    table: BotTable
-    name: str | None
-    of: int = 1
-
-
 @dataclass
 class BotTables:
     """All tables play side by side, so that a run that is stopped has as many rounds of each.
@@ -40,24 +31,23 @@ class BotTables:
     rounds: int
     seed: int
     max_moves: int
-    shares: list[_Share] = field(default_factory=list)
-    tallies: list[RoundTally] = field(default_factory=list)
     done: int = 0
+    tallies: dict[BotTable, RoundTally] = field(default_factory=dict)
+    # How the names of a table's records begin. The duels of a ladder save none.
+    names: dict[BotTable, str] = field(default_factory=dict)
 
     def simulation(
         self, rule_sets: Sequence[Rules], bots: tuple[Bot, ...], name: str
     ) -> Callable[[], Simulation]:
-        letters = ["a-", "b-"] if len(rule_sets) > 1 else [""]
-        sides = [
-            self._add(rules, bots, name + letter) for rules, letter in zip(rule_sets, letters, strict=True)
-        ]
+        sides = [self._add(rules, bots) for rules in rule_sets]
+        self.names |= zip(sides, [f"{name}a-", f"{name}b-"] if len(sides) > 1 else [name], strict=True)
 
         def result() -> Simulation:
-            first, *second = (outcomes_of(self.shares[side].table, self.tallies[side]) for side in sides)
-            whole = Simulation(
-                self.done, tuple(bot.name for bot in bots), self.seed, self.max_moves, first, None
+            first, *second = (outcomes_of(side, self.tallies[side]) for side in sides)
+            against, names = second[0] if second else None, tuple(bot.name for bot in bots)
+            return Simulation(
+                self.done, names, self.seed, self.max_moves, first, against, self.done < self.rounds
             )
-            return replace(whole, against=second[0] if second else None, partial=self.done < self.rounds)
 
         return result
 
@@ -67,7 +57,7 @@ class BotTables:
             self.simulation([rules], bots, f"{name}{bots[0].name.replace(':', '-')}-") for bots in seatings
         ]
         duels = [
-            [self._add(rules, (*low[:n], high[n], *low[n + 1 :]), None, len(low)) for n in range(len(low))]
+            [self._add(rules, (*low[:n], high[n], *low[n + 1 :]), len(low)) for n in range(len(low))]
             for low, high in pairwise(seatings)
         ]
 
@@ -84,31 +74,29 @@ class BotTables:
 
         return result
 
-    def _add(self, rules: Rules, bots: tuple[Bot, ...], name: str | None, of: int = 1) -> int:
+    def _add(self, rules: Rules, bots: tuple[Bot, ...], one_in: int = 1) -> BotTable:
         rules.require_players(len(bots))
-        self.shares.append(_Share(BotTable(rules, bots, self.seed, self.max_moves), name, of))
-        self.tallies.append(RoundTally())
-        return len(self.shares) - 1
+        self.tallies[table := BotTable(rules, bots, self.seed, self.max_moves, one_in)] = RoundTally()
+        return table
 
     def play(self, jobs: int | None, scheduler: str | None, progress: Progress | None) -> None:
-        own = [bot.own for share in self.shares for bot in share.table.bots if bot.own]
+        tables, stop = list(self.tallies), bytearray(1)
+        own = [bot.own for table in tables for bot in table.bots if bot.own]
         # A function may not survive being sent to another process, nor being called from two threads.
         stays_here = not all(isinstance(each, BotInFile) for each in own)
         if stays_here and scheduler is None and jobs is None:
             jobs = 1
-        stop = bytearray(1)
+        work = partial(_tallies, [replace(table, stop=stop) for table in tables])
         if not own and scheduler is None:
-            for share in self.shares:  # compile here, where Ctrl-C is heard
-                share.table.tally(range(0), stop)
+            work(range(0))  # compile here, where Ctrl-C is heard
         in_threads = (stays_here and jobs != 1) or not own
-        work = partial(_tallies, self.shares, stop)
-        each = round(sum(1 / share.of for share in self.shares))  # played for each round of the run
+        each = round(sum(1 / table.one_in for table in tables))  # played for each round of the run
         with results_of(work, self._pieces(), jobs=jobs, scheduler=scheduler, threads=in_threads) as found:
             try:
                 for played, later in found:
-                    tallies = list(map(RoundTally.plus, self.tallies, later))
+                    tallies = map(RoundTally.plus, self.tallies.values(), later)
                     # One assignment, so that Ctrl-C cannot leave a piece half counted.
-                    self.tallies, self.done = tallies, self.done + played
+                    self.tallies, self.done = dict(zip(tables, tallies, strict=True)), self.done + played
                     if progress:
                         progress(self.done * each, self.rounds * each)
             finally:
@@ -116,7 +104,7 @@ class BotTables:
 
     def _pieces(self) -> Iterator[range]:
         """They grow as the run goes on, so that Ctrl-C loses little even where rounds prove slow."""
-        cost = sum(fmean(bot.cost for bot in share.table.bots) / share.of for share in self.shares)
+        cost = sum(fmean(bot.cost for bot in table.bots) / table.one_in for table in self.tallies)
         largest, first = math.ceil(_COST_OF_A_PIECE / cost), 0
         while first < self.rounds:
             piece = range(first, min(self.rounds, first + min(largest, 1 + first // 4)))
@@ -125,12 +113,13 @@ class BotTables:
 
     def records(self) -> dict[str, str]:
         return {
-            f"{share.name}{kind}.txt": share.table.game(which).record
-            for share, tally in zip(self.shares, self.tallies, strict=True)
-            for kind, which in sorted(tally.first.items() if share.name is not None else ())
+            f"{name}{kind}.txt": table.game(which).record
+            for table, name in self.names.items()
+            for kind, which in sorted(self.tallies[table].first.items())
         }
 
 
-def _tallies(shares: Sequence[_Share], stop: bytearray, numbers: range) -> tuple[int, list[RoundTally]]:
-    spans_of = (range(numbers.start // share.of, numbers.stop // share.of) for share in shares)
-    return len(numbers), [share.table.tally(span, stop) for share, span in zip(shares, spans_of, strict=True)]
+def _tallies(tables: Sequence[BotTable], numbers: range) -> tuple[int, list[RoundTally]]:
+    return len(numbers), [
+        each.tally(range(numbers.start // each.one_in, numbers.stop // each.one_in)) for each in tables
+    ]
