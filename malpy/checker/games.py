@@ -55,10 +55,8 @@ def require_dead(game: Game, certificate: Certificate | None, budget: Budget) ->
         check_death(game.end, game.rules, certificate, budget)
         return
     assert isinstance(game.match.stage, Round)
-    outlook = (
-        can_be_met(read_condition("won", game.rules), game.match.stage) if game.rules.repetition else None
-    )
-    if outlook is not False:
+    won = read_condition("won", game.rules)
+    if (outlook := can_be_met(won, game.match.stage) if game.rules.repetition else None) is not False:
         raise invalid("can_be_won") if outlook else unconfirmed("no_certificate")
 
 
@@ -80,7 +78,7 @@ def loop_start(game: Game) -> int:
 def saved_game(data: Json, rules: Rules, *, resumed: bool = False, of_a_match: bool = False) -> Game:
     """The game in an answer's JSON, whose record must agree. Unless `resumed`, it begins with a set-up.
 
-    One `of_a_match` is the last round of its record.
+    One `of_a_match` is the last round of its record, in which every round begins with a placement.
     """
     try:
         given = as_pattern(part(data, "start", str), rules)
@@ -93,6 +91,8 @@ def saved_game(data: Json, rules: Rules, *, resumed: bool = False, of_a_match: b
         written = game if record == game.record else recorded_game(record, rules)
         if (written.start, written.moves) != (first, moves):
             raise invalid("record_differs")
+        if of_a_match and (given_round := next((g for g in (*game.earlier, game) if g.resumed), None)):
+            raise invalid("starts_elsewhere", start=given_round.start)
     except IllegalMoveError as error:
         raise invalid("illegal_game", cause=error.message, rule=error.rule) from None
     except InputError as error:

@@ -101,42 +101,33 @@ class Question:
 
     def cases(self) -> list[Case]:
         """Those that a no must cover: the usual draws, fewest players first, and then the other draws."""
-        pattern, named = self.sought, self.condition.colours if self.condition else ()
-        beginnings: list[tuple[Seats, Position | None]]
-        if starts := self.starts:
-            beginnings = [(start.seats, start) for start in self._unlike_starts(starts)]
-        else:
-            beginnings = [(seats, None) for seats in every_draw(pattern, self.rules, named)]
-        beginnings.sort(key=lambda beginning: beginning[0] != usual_seats(len(beginning[0])))
+        pattern, cases = self.sought, []
+        for seats, start in sorted(self._beginnings(), key=lambda each: each[0] != usual_seats(len(each[0]))):
+            seated = pattern.seated(seats) if pattern.mover and pattern.allows_draw(seats) else pattern
+            cases.append(Case(seated, seats, self.rules, self.condition, start, self.goal))
+        return cases
 
-        def seated(seats: Seats) -> Pattern:
-            return pattern.seated(seats) if pattern.mover and pattern.allows_draw(seats) else pattern
-
-        return [Case(seated(s), s, self.rules, self.condition, start, self.goal) for s, start in beginnings]
-
-    def _unlike_starts(self, starts: Pattern) -> Iterator[Position]:
-        """Of the starts that the question cannot tell apart, one stands for all."""
-        pattern, condition, rules = self.sought, self.condition, self.rules
-        unlike = unlike_draws(
-            allowed_draws(starts, rules), rules, [starts, pattern], condition.colours if condition else ()
-        )
+    def _beginnings(self) -> Iterator[tuple[Seats, Position | None]]:
+        """Of the draws and the starts that the question cannot tell apart, one stands for all."""
+        pattern, condition, starts, rules = self.sought, self.condition, self.starts, self.rules
+        named = condition.colours if condition else ()
+        if starts is None:
+            yield from ((seats, None) for seats in every_draw(pattern, rules, named))
+            return
+        unlike = unlike_draws(allowed_draws(starts, rules), rules, [starts, pattern], named)
         draws = [seats for seats in unlike if not start_fault(starts, seats, rules)]
         reads_turn = pattern.turn or pattern.mover or (condition and condition.reads_turn)
         reads_turn = reads_turn or seats_matter(rules) or rules.reads("turn")
         for seats in list(filter(pattern.allows_draw, draws)) or draws[:1]:
             given = starts.turn_under(seats)
             for turn in [given] if given else range(1, len(seats) + 1) if reads_turn else [1]:
-                yield Position(starts.board, seats, turn, starts.last or Last.NONE)
+                yield seats, Position(starts.board, seats, turn, starts.last or Last.NONE)
 
 
 def as_given(position: Position, rules: Rules) -> Pattern:
     """The pattern that leaves nothing open. Its draw is written out only where that matters."""
-    has_a_spare_leader = len(leader_tokens(position.players)) > position.players
-    return (
-        position.pattern().seated(position.seats)
-        if has_a_spare_leader or seats_matter(rules)
-        else position.pattern()
-    )
+    draw_matters = len(leader_tokens(position.players)) > position.players or seats_matter(rules)
+    return position.pattern().seated(position.seats) if draw_matters else position.pattern()
 
 
 def whether_anybody_wins(position: Position, rules: Rules) -> Question:

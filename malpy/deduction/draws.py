@@ -40,15 +40,11 @@ def unlike_draws(
     Colours that no pattern shows, and that neither the rules nor `named` name, can stand in for each other.
     """
     seen = rules.named_colours.union(named, *(pattern.board.sets for pattern in patterns))
-    first: dict[object, Seats] = {}
+    in_order, first = seats_matter(rules), dict[object, Seats]()
     for seats in draws:
-        owned = (
-            tuple(c if c in seen else None for c in seats)
-            if seats_matter(rules)
-            else seen.intersection(seats)
-        )
+        places = tuple(colour if colour in seen else None for colour in seats)
         words = ((pattern.allows_draw(seats), pattern.turn_under(seats)) for pattern in patterns)
-        first.setdefault((len(seats), owned, *words), seats)
+        first.setdefault((len(seats), places if in_order else frozenset(places) - {None}, *words), seats)
     return list(first.values())
 
 

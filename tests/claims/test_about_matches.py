@@ -16,9 +16,11 @@ from malpy.claims.stated.deciding import decide
 from malpy.conditions.random_conditions import random_match_condition
 from malpy.conditions.reading import read_condition
 from malpy.model.evaluation import holds_in_match
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.placement import Placement, all_draws
 from malpy.model.round import State
+from malpy.notation.given import as_position
 from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError
 from support import run
@@ -161,3 +163,17 @@ def test_a_match_of_more_than_200_rounds_is_unknown():
 def test_a_question_about_one_round_refuses_the_words(more):
     with pytest.raises(InputError, match="whole match"):
         malpy.possible(rules="tiny", where="round == 2", **more)
+
+
+def test_a_round_of_a_match_may_not_begin_where_it_likes():
+    yes = malpy.possible(rules="tiny", where="round == 2").to_json()
+    second = yes["game"]["record"].split("round players=")[2]
+    won = Game(
+        load_rules("tiny"),
+        as_position(".../.xy./..@y./..../... players=2", load_rules("tiny")),
+        (),
+        resumed=True,
+    )
+    yes["game"]["record"] = f"{won.record}round players={second}"
+    (checked,) = malpy.check(yes).answers
+    assert (checked.valid, checked.why.key) == (False, "check.starts_elsewhere")

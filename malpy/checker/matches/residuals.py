@@ -46,6 +46,7 @@ class Residual:
         self.colours = frozenset(part.token for part in term.parts() if part.token in COLOURS)
         self._words = tuple(dict.fromkeys(_words_in(term, is_next=False)))
         self._names = {part.operator for part in term.parts()}
+        self.reads_score = self.uses("bananas", "champion")
         self._family = {} if family is None else family
         self._narrowed: dict[tuple[object, ...], Residual] = {}
 

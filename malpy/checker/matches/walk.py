@@ -7,7 +7,7 @@ from functools import cache
 
 from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.cycles import RoundCycle
-from malpy.checker.matches.placements import Placements, empty_board_facts
+from malpy.checker.matches.placements import Placements
 from malpy.checker.matches.residuals import YES, LanguageWord, Residual
 from malpy.checker.matches.rounds import A_MOVE, NOT_WON, STUCK, RoundQuestion, round_question, ways_to_end
 from malpy.checker.matches.standings import Renaming, Standing, first_standings, renamings, standings
@@ -120,15 +120,11 @@ class MatchWalk:
         """The same for standings of which the same is asked."""
         sees_placement = self.condition.sees_placement
         # Whether another round follows depends on the score.
-        with_score = left.uses("bananas", "champion") or (sees_placement and self.condition.reads_next)
+        with_score = left.reads_score or (sees_placement and self.condition.reads_next)
         number = self.cycle.first_like(standing.number) if left.uses("round") else 0
         way_of_the_pass = sees_placement and self.rules.crazy and standing.number % 2
-        return (
-            left,
-            number,
-            way_of_the_pass,
-            standing.likeness(named, in_order=self.in_order, with_score=with_score),
-        )
+        seating = standing.likeness(named, in_order=self.in_order, with_score=with_score)
+        return left, number, way_of_the_pass, seating
 
     def _can_end(self, standing: Standing, winner: Token | None) -> bool:
         return not all(self._ruled_out(way.question) for way in self._ways_to_end(standing.seats, winner))
@@ -158,7 +154,7 @@ class MatchWalk:
             for winner, facts in ended.items()
         }
         # One question serves for all winners, unless the score tells them apart or none is left to ask about.
-        if not (unscored.uses("bananas", "champion") or all(each.is_false for each in by_winner.values())):
+        if not (unscored.reads_score or all(each.is_false for each in by_winner.values())):
             yield step, unscored, A_MOVE if step else None, None
         else:
             for winner, residual in by_winner.items():
@@ -166,7 +162,7 @@ class MatchWalk:
                 yield step, residual, test, winner
         for winner, facts in ended.items() if step and self.condition.sees_placement else ():
             if following := standing.after(winner, rules):
-                residual = left.given(facts, empty_board_facts(following, rules))
+                residual = left.given(facts, self.placements.stages(following)[0].facts(following))
                 yield Step.NEW_ROUND, residual, None if winner else STUCK, winner
                 if rules.repetition and not winner:
                     yield Step.NEW_ROUND_BY_REPETITION, residual, NOT_WON, None
