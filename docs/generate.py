@@ -14,7 +14,7 @@ import malpy
 from malpy import specification
 from malpy.cli.dispatch import COMMANDS, parser_for
 from malpy.notation.wording import reading_text, setting_text
-from malpy.publish.examples.specified import specified
+from malpy.publish.examples.scenes import specified
 from malpy.specification import RuleExample, Setting, spelled
 from malpy.support.messages import message
 

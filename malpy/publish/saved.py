@@ -13,7 +13,6 @@ from malpy.model.rules import Rules, named_rules
 from malpy.model.traits import Trait
 from malpy.notation.records import read_record
 from malpy.publish.examples.scenes import Scene
-from malpy.publish.examples.specified import Expected
 from malpy.support import formats
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, located, read_text
@@ -89,7 +88,7 @@ def _claim_run(data: Mapping[str, Any], rules: Rules) -> ClaimRun:
             Scene(read_record(_a(str, game["record"]), rules)).under(rules) for game in data["games"]
         )
         for game in games:
-            Expected().require_of(game)
+            game.require()
     return ClaimRun(
         saved=data,
         status=Status(data["status"]),

@@ -16,11 +16,10 @@ from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.publish.book import write_sources
+from malpy.publish.book import configuration, write_sources
 from malpy.publish.book.building import BuildError as BuildError
 from malpy.publish.book.building import build
-from malpy.publish.examples.findings import arrangements
-from malpy.publish.examples.searching import SEARCH_SECONDS as SEARCH_SECONDS
+from malpy.publish.examples.findings import SEARCH_SECONDS, arrangements
 from malpy.publish.saved import SAVED_LIMIT, read_census, read_report, without_stale
 from malpy.support.arguments import as_choice, as_seconds, as_truth, wrong_type
 from malpy.support.budget import Progress
@@ -108,8 +107,8 @@ def docs(
     try:
         with tempfile.TemporaryDirectory(prefix="malpy-docs-") as scratch:
             sources, site = Path(scratch, "sources"), Path(scratch, "site")
-            write_sources(sources, rules, lang, timeout, results)
-            build(sources, site)
+            write_sources(sources, rules, lang, results)
+            build(sources, site, configuration(rules, lang, timeout, results))
             built = sorted(path for path in site.rglob("*") if path.is_file())
             contents = {path.relative_to(site).as_posix(): path.read_bytes() for path in built}
     except OSError as error:
@@ -120,9 +119,8 @@ def docs(
     claims = catalogue(rules=rules)
     shown = {name: run for name, run in without_stale(runs, claims, rules).items() if name in claims}
     statuses = MappingProxyType(Counter(str(run.status) for run in shown.values()))
-    return Rulebook(
-        out / "index.html", rules, lang, files, statuses, tuple(sorted(runs.keys() - shown.keys()))
-    )
+    left_out = tuple(sorted(runs.keys() - shown.keys()))
+    return Rulebook(out / "index.html", rules, lang, files, statuses, left_out)
 
 
 def _is_quick_to_count(rules: Rules) -> bool:

@@ -51,7 +51,7 @@ class RuleText:
         return tuple(
             {
                 "accepted": not scene.broken_rule,
-                "caption": scene.caption and scene.caption[self._lang],
+                "caption": scene.caption and scene.caption.text(self._lang),
                 "record": str(scene.record),
             }
             for scene in rule_examples(self.id, self._rules)

@@ -1,7 +1,8 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
-from malpy.publish.site import SEARCH_SECONDS, docs
+from malpy.publish.examples.findings import SEARCH_SECONDS
+from malpy.publish.site import docs
 from malpy.support.messages import message
 
 

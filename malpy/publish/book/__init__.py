@@ -1,9 +1,8 @@
 """The rulebook's Sphinx project. `pages/` has the outline, and `messages/book.toml` the words.
 
-Nothing that a user wrote goes into a page's source: a rule set's name and own rules reach Sphinx as JSON.
+Nothing that a user wrote goes into a page's source: a rule set reaches Sphinx in its configuration.
 """
 
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -17,28 +16,16 @@ from malpy.notation.wording import facts
 from malpy.publish.book import theme
 from malpy.publish.naming import command_options, has_users_name, needs_a_file, own_name
 from malpy.publish.saved import stored_census
-from malpy.support.messages import Language, Message, message
+from malpy.support.messages import Language, message
 
 _HERE = Path(__file__).parent
 
 
-def write_sources(
-    folder: Path, rules: Rules, lang: Language, timeout: float, saved: Mapping[str, str]
-) -> None:
+def write_sources(folder: Path, rules: Rules, lang: Language, saved: Mapping[str, str]) -> None:
     """`saved` may have the text of a `report` and of a `census`."""
-    edition = {
-        "settings": rules.to_json(),
-        "name": own_name(rules),
-        "label": _label(rules).text(lang),
-        "lang": lang,
-        "timeout": timeout,
-        "saved": list(saved),
-    }
     files = {
         **_pages(rules, lang, saved),
         **{f"{name}.json": text for name, text in saved.items()},
-        "conf.py": (_HERE / "conf.py").read_text(encoding="utf-8"),
-        "edition.json": json.dumps(edition),
         "rules.toml": _rules_file(rules, lang),
         f"locales/{lang}/LC_MESSAGES/sphinx.po": theme.gettext_catalogue(lang),
     }
@@ -47,12 +34,36 @@ def write_sources(
         (folder / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
-def _label(rules: Rules) -> Message:
-    if rules == named_rules() and own_name(rules) in ("", "standard"):
-        return message("book.summary_standard")
-    return (
-        message("book.own_name", name=own_name(rules)) if own_name(rules) else message("book.summary_house")
-    )
+def configuration(rules: Rules, lang: Language, timeout: float, saved: Collection[str]) -> dict[str, object]:
+    """What a `conf.py` would say."""
+    return {
+        "extensions": ["malpy.publish.sphinx"],
+        "malpy_rules": rules,
+        "malpy_timeout": timeout,
+        **{f"malpy_{name}": f"{name}.json" for name in saved},
+        "language": lang,
+        "nitpicky": True,
+        **dict.fromkeys(("project", "html_title"), "Szalone Małpy"),
+        "html_theme": "furo",
+        "html_theme_options": {"top_of_page_buttons": []},
+        "html_context": {
+            "rule_set": message(_label(rules), name=own_name(rules)).text(lang),
+            **theme.context(lang),
+        },
+        "templates_path": [str(_HERE / "templates")],
+        "html_static_path": [str(_HERE / "static")],
+        "html_css_files": ["rulebook.css"],
+        "html_js_files": [("rulebook.js", {"defer": "defer"})],
+        **dict.fromkeys(
+            ("html_copy_source", "html_show_copyright", "html_show_sphinx", "html_use_index"), False
+        ),
+    }
+
+
+def _label(rules: Rules) -> str:
+    if own_name(rules) not in ("", "standard"):
+        return "book.own_name"
+    return "book.summary_standard" if rules == named_rules() else "book.summary_house"
 
 
 def _rules_file(rules: Rules, lang: Language) -> str:

@@ -1,9 +1,10 @@
 """Runs Sphinx on the book's sources, in a worker: it keeps its language and directives in global state."""
 
 import errno
+import gc
+import io
 import os
 import re
-import tempfile
 from pathlib import Path
 
 from malpy.support.errors import MalpyError
@@ -18,25 +19,32 @@ class BuildError(MalpyError):
     """Sphinx refused the rulebook, as it does when an example in `spec/` is wrong."""
 
 
-def build(sources: Path, site: Path) -> None:
+def build(sources: Path, site: Path, configuration: dict[str, object]) -> None:
     """Raises `OSError` if the disk had no room."""
-    with Worker(capture=True) as worker:
-        code = worker.submit(_run_sphinx, sources, site).result()
-    if not code:
-        return
-    # Sphinx turns a failed write into a warning or a traceback, so only its text tells the cause.
-    for number in map(int, re.findall(r"(?:\[Errno |OSError\()(\d+)", worker.output)):
+    with Worker() as worker:
+        complaints = worker.submit(_run_sphinx, sources, site, configuration).result()
+    # Sphinx turns a failed write into a warning or an error of its own, so only its text tells the cause.
+    for number in map(int, re.findall(r"\[Errno (\d+)", complaints)):
         if number in _NO_ROOM:
             raise OSError(number, os.strerror(number))
-    log = worker.output.rpartition("\nTraceback\n=========")[2]  # a crash begins with a list of versions
-    lines = [line.strip().removeprefix(f"{sources}{os.sep}") for line in log.splitlines()]
-    cause = " ".join(filter(None, lines)) or str(code)
-    raise BuildError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))
+    if cause := " ".join(complaints.replace(f"{sources}{os.sep}", "").split()):
+        raise BuildError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))
 
 
-def _run_sphinx(sources: Path, site: Path) -> int:
-    from sphinx.cmd.build import main
+def _run_sphinx(sources: Path, site: Path, configuration: dict[str, object]) -> str:
+    """Gives every warning and error."""
+    gc.set_threshold(100_000)  # Sphinx makes many objects that live long, and they need not be swept often
+    from sphinx.application import Sphinx
+    from sphinx.util.console import nocolor
 
-    tempfile.tempdir = str(sources)  # so that the log of a crash is removed with them
-    options = ["--fail-on-warning", "--nitpicky", "--quiet", "--no-color"]
-    return main([*options, f"--doctree-dir={sources / '.trees'}", str(sources), str(site)])
+    from malpy.publish.book.polish_search import PolishSearch
+
+    nocolor()
+    log = io.StringIO()
+    try:
+        app = Sphinx(sources, None, site, sources / ".trees", "html", configuration, status=None, warning=log)
+        app.add_search_language(PolishSearch)
+        app.build()
+    except Exception as error:
+        log.write(f"{type(error).__name__}: {error}")
+    return log.getvalue()

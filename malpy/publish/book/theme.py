@@ -13,7 +13,7 @@ _NOT_FOUND = (
 )
 
 # What a reader may type, as a JavaScript pattern, and the book's words for it.
-SYNONYMS = {
+_SYNONYMS = {
     "en": {
         r"\bgray": "grey",
         r"\brock(?=s?\b)": "stone",
@@ -28,21 +28,26 @@ SYNONYMS = {
 }
 
 
-def words(lang: Language) -> dict[str, str]:
-    """Ours for each of the theme's English labels."""
-    return {entry["en"]: entry[lang] for entry in catalogue("theme").values()}
+def context(lang: Language) -> dict[str, object]:
+    """For `templates/page.html`. The count of results follows a label, so one plural form serves."""
+    results = {
+        _FOUND: [message("book.search_found", count="${resultCount}").text(lang)],
+        _NOT_FOUND: message("book.search_not_found").text(lang),
+    }
+    return {
+        "unofficial": message("book.footer").text(lang),
+        "theme_words": _words(lang),
+        "search_words": {"locale": lang, "plural_expr": "0", "messages": results},
+        "synonyms": _SYNONYMS[lang],
+    }
 
 
 def gettext_catalogue(lang: Language) -> str:
-    entries = {"": "Content-Type: text/plain; charset=UTF-8\n", **words(lang)}
+    entries = {"": "Content-Type: text/plain; charset=UTF-8\n", **_words(lang)}
     quoted = partial(json.dumps, ensure_ascii=False)
     return "".join(f"msgid {quoted(key)}\nmsgstr {quoted(text)}\n\n" for key, text in entries.items())
 
 
-def search_words(lang: Language) -> dict[str, object]:
-    """A catalogue for Sphinx's script. The count follows a label, so one plural form serves."""
-    messages = {
-        _FOUND: [message("book.search_found", count="${resultCount}").text(lang)],
-        _NOT_FOUND: message("book.search_not_found").text(lang),
-    }
-    return {"locale": lang, "plural_expr": "0", "messages": messages}
+def _words(lang: Language) -> dict[str, str]:
+    """Ours for each of the theme's English labels."""
+    return {entry["en"]: entry[lang] for entry in catalogue("theme").values()}

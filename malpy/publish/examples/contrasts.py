@@ -9,14 +9,11 @@ from malpy.board.field import Field, hexagon
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.wording import why_idle
 from malpy.publish.examples.captions import captioned
-from malpy.publish.examples.chosen import can_arise
-from malpy.publish.examples.rounds import first_monkey_on
-from malpy.publish.examples.scenes import Scene
-from malpy.publish.examples.specified import specified
+from malpy.publish.examples.findings import can_arise
+from malpy.publish.examples.rounds import placing
+from malpy.publish.examples.scenes import Scene, specified
 from malpy.specification import HEXAGON_SETTINGS, SettingValue
 from malpy.support.errors import InputError
-
-Pair = tuple[Scene, Scene]
 
 # Settings for which one record, played under both values, shows the difference.
 _CAPTIONS: Mapping[str, tuple[str, ...]] = {
@@ -34,18 +31,17 @@ _CAPTIONS: Mapping[str, tuple[str, ...]] = {
 }
 
 
-def contrasts(name: str, rules: Rules) -> list[Pair]:
+def contrasts(name: str, rules: Rules) -> list[tuple[Scene, Scene]]:
     """In each pair the first scene is under `rules`, and the second with this one setting changed."""
-    setting = specification.settings()[name]
+    setting, found = specification.settings()[name], []
     if rules == named_rules():
         return [(replace(specified(c.default), caption=None), specified(c.changed)) for c in setting.examples]
-    if not is_comparable(name, rules):
-        return []
-    found = (
-        next((pair for pair in _pairs(name, rules, other) if all(map(can_arise, pair))), None)
-        for other in _alternatives(name, rules)
-    )
-    return [(replace(a, topic=setting.rule), replace(b, topic=setting.rule)) for a, b in filter(None, found)]
+    for other in _alternatives(name, rules) if is_comparable(name, rules) else ():
+        for ours, theirs in _pairs(name, rules, other):
+            if can_arise(ours) and can_arise(theirs):
+                found.append((replace(ours, topic=setting.rule), replace(theirs, topic=setting.rule)))
+                break
+    return found
 
 
 def is_comparable(name: str, rules: Rules) -> bool:
@@ -53,7 +49,7 @@ def is_comparable(name: str, rules: Rules) -> bool:
     about_the_board = name in ("board", *HEXAGON_SETTINGS)
     if name == "chain" and rules.bans_jumper:  # no monkey may jump on
         return False
-    return not why_idle(name, rules) and not (about_the_board and (not rules.is_assumed))
+    return not why_idle(name, rules) and not (about_the_board and not rules.is_assumed)
 
 
 def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
@@ -69,46 +65,39 @@ def _alternatives(name: str, rules: Rules) -> Iterator[Rules]:
         "bananas": [1 if rules.bananas > 1 else 2],
     }
     for value in others.get(name, setting.named_values):
+        changes = {name: value}
+        if name == "radius" and isinstance(value, int) and isinstance(rules.start, tuple):
+            # Listed start fields keep their places round the stone, so their names change.
+            changes["start"] = tuple(str(Field(f.r, f.q, hexagon(value))) for f in rules.start_fields)
         with suppress(InputError):
-            other = _resized(rules, value) if name == "radius" and isinstance(value, int) else None
-            if (other := other or rules.changed(**{name: value})) != rules:
+            if (other := rules.changed(**changes)) != rules:
                 yield other
 
 
-def _resized(rules: Rules, radius: int) -> Rules:
-    """Listed start fields keep their places round the stone, so their names change."""
-    moved = [str(Field(field.r, field.q, hexagon(radius))) for field in rules.start_fields]
-    return rules.changed(radius=radius, start=moved if isinstance(rules.start, tuple) else rules.start)
-
-
-def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[Pair]:
+def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[tuple[Scene, Scene]]:
     if name == "monkeys":
         yield from zip(captioned("troops_of:two", rules), captioned("troops_of:two", other), strict=False)
     elif name in ("radius", "start", "board"):
-        yield from _on_a_disputed_field(rules, other)
-    else:
-        for caption in _CAPTIONS[name]:
-            yield from _parting(captioned(caption, rules), other)
-
-
-def _parting(scenes: Iterator[Scene], other: Rules) -> Iterator[Pair]:
-    for scene in scenes:
-        changed = scene.under(other)
-        if changed.is_played_out and _result(changed) != _result(scene):
-            yield scene, changed
+        for disputed in _disputed_fields(rules, other):
+            sides = (
+                captioned("placed_on", r, placing(r, fields=[r.layout.field_named(disputed)]))
+                for r in (rules, other)
+            )
+            yield from zip(*sides, strict=False)
+    for caption in _CAPTIONS.get(name, ()):
+        for ours in captioned(caption, rules):
+            theirs = ours.under(other)
+            if theirs.is_played_out and _result(theirs) != _result(ours):
+                yield ours, theirs
 
 
 def _result(scene: Scene) -> object:
     return "refused" if scene.broken_rule else scene.outcome()
 
 
-def _on_a_disputed_field(rules: Rules, other: Rules) -> Iterator[Pair]:
-    """The first monkey goes on a field whose name is that of a start field on just one of the boards."""
-
-    def placing(on: Rules, name: str) -> Iterator[Scene]:
-        return captioned("placed_on", on, first_monkey_on(on, on.layout.field_named(name)))
-
+def _disputed_fields(rules: Rules, other: Rules) -> list[str]:
+    """The names that are those of a start field on just one of the boards."""
     ours, theirs = ({str(f): f in r.start_fields for f in r.layout.monkey_fields} for r in (rules, other))
-    for name, is_start_field in ours.items():
-        if theirs.get(name, is_start_field) != is_start_field:
-            yield from zip(placing(rules, name), placing(other, name), strict=False)
+    return [
+        name for name, is_start_field in ours.items() if theirs.get(name, is_start_field) != is_start_field
+    ]

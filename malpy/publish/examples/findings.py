@@ -1,48 +1,81 @@
-"""What the rules allow that nobody would expect, worked out for any rule set."""
+"""The searches behind a page. Their work is counted in steps, so that every machine builds the same page."""
 
 import math
 import random
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
 from itertools import cycle
+from typing import NamedTuple
 
 from malpy import specification
 from malpy.board.field import Field
 from malpy.board.tokens import Token
+from malpy.checker.question import Question
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.publish.examples.searching import game_ending
-from malpy.publish.examples.specified import specified
-from malpy.reach.answer import Verdict
-from malpy.reach.find import Found, Goal
+from malpy.model.traits import Trait
+from malpy.publish.examples.scenes import Scene, specified
+from malpy.reach.answer import Answer, Verdict
+from malpy.reach.asking import answer
+from malpy.reach.find import Found, Goal, find
+from malpy.support.budget import Budget
 from malpy.support.errors import IllegalMoveError
 
+SEARCH_SECONDS = 2.0
+# What an author's `timeout` is worth: about as many steps as an ordinary computer takes in that time.
+_STEPS_A_SECOND = 100_000
+_DEARER = 4
+_FEW_FIELDS = 30
+# In seconds. On a large board a proof that a position is impossible is quick, if there is one at all.
+_A_GLANCE, _A_LOOK = 0.005, 0.1
 
-def witness(goal: Goal, rules: Rules, timeout: float) -> Found:
+
+def steps_in(seconds: float, rules: Rules) -> int:
+    """A step is dearer where clauses must be asked, and again where a position has many more moves."""
+    cost = (1 if rules.has(Trait.PRINTED) else _DEARER) * (_DEARER if rules.steps or rules.chain > 1 else 1)
+    return max(1, round(seconds * _STEPS_A_SECOND / cost))
+
+
+@lru_cache(maxsize=1024)
+def asked(pattern: Pattern, rules: Rules, seconds: float) -> Answer:
+    """Whether a game reaches the pattern."""
+    return answer(Question(rules, pattern), Budget(steps=steps_in(seconds, rules)))
+
+
+def can_arise(scene: Scene) -> bool:
+    """False if it begins at a position that no game reaches, as one that was put together may."""
+    starts, seconds = scene.starts(), _A_LOOK
+    if len(scene.rules.layout.fields) > _FEW_FIELDS:  # there a detour fixes the turn, but is dear to find
+        starts, seconds = [replace(start, turn=None) for start in starts], _A_GLANCE
+    return all(asked(start, scene.rules, seconds).verdict is not Verdict.IMPOSSIBLE for start in starts)
+
+
+@lru_cache(maxsize=32)
+def witness(goal: Goal, rules: Rules, seconds: float) -> Found:
     """A two-player game that gets there: from a short search, or from `spec/` if one there is shorter."""
-    found = game_ending(goal, rules, timeout)
-    for game in _specified_stalemates(rules) if goal is Goal.STALEMATE else ():
-        if found.game is None or len(game.moves) < len(found.game.moves):
-            found = replace(found, verdict=Verdict.POSSIBLE, game=game)
+    found = find(goal, rules, budget=Budget(steps=steps_in(seconds, rules)))
+    known = _specified_stalemate(rules) if goal is Goal.STALEMATE else None
+    if known and (found.game is None or len(known.moves) < len(found.game.moves)):
+        return replace(found, verdict=Verdict.POSSIBLE, game=known)
     return found
 
 
-def _specified_stalemates(rules: Rules) -> Iterator[Game]:
-    """Those that are still legal, and still end stuck, when played under these rules."""
-    for example in specification.rule("turn").examples:
-        scene = specified(example)
-        if example.state != State.STUCK or scene.rules.layout.bare_board() != rules.layout.bare_board():
-            continue
-        frames = list(scene.frames())
-        moves = tuple(frame.step for frame in frames if isinstance(frame.step, Move))
-        with suppress(IllegalMoveError):
-            game = Game(rules, frames[0].match.position, moves)
-            if game.match.state is State.STUCK:
-                yield game
+def _specified_stalemate(rules: Rules) -> Game | None:
+    """If it is still legal, and still ends stuck, when played under these rules."""
+    stuck = next(each for each in specification.rule("turn").examples if each.state == State.STUCK)
+    frames = specified(stuck).frames
+    start, moves = frames[0].match.position, tuple(f.step for f in frames if isinstance(f.step, Move))
+    with suppress(IllegalMoveError):
+        if (
+            start.board.outline == rules.layout.outline
+            and (game := Game(rules, start, moves)).match.state is State.STUCK
+        ):
+            return game
+    return None
 
 
 def arrangements(rules: Rules) -> int:
@@ -56,8 +89,7 @@ def set_ups(rules: Rules) -> int:
     return math.comb(len(rules.start_fields), placed) * math.comb(placed, rules.troop(2))
 
 
-@dataclass(frozen=True)
-class Parity:
+class Parity(NamedTuple):
     """A parity class without a stone. If no set-up leaves it empty, `cut_off` is a board that does."""
 
     fields: tuple[Field, ...]

@@ -11,10 +11,9 @@ from malpy.model.move import Jump, Move, Pass
 from malpy.model.moving import legal_moves, refusal, winner
 from malpy.model.rules import Rules
 from malpy.publish.examples.attempts import Attempt, legal
-from malpy.publish.examples.findings import witness
-from malpy.publish.examples.positions import sample_of_moves, without_chains
+from malpy.publish.examples.findings import SEARCH_SECONDS, steps_in, witness
 from malpy.publish.examples.scenes import Scene
-from malpy.publish.examples.searching import SEARCH_SECONDS, steps_in
+from malpy.publish.examples.stock import sample_of_moves, without_chains
 from malpy.reach.find import Goal
 from malpy.reach.parting import game_to_a_parting, played_to_a_parting
 from malpy.reach.properties import PropertySearch
@@ -29,9 +28,15 @@ _FEW_RULES = 5  # the solver takes seconds for each
 
 def own_rule_examples(rule_id: str, rules: Rules) -> list[Scene]:
     """Each caption tells how the model rules on the same move without this rule."""
-    without, changed = rules.without(rule_id), changed_by(rule_id, rules)
-    scenes = [_left_alone(changed, rules, without), changed and _compared(changed.scene(), without)]
-    return [replace(each, topic=rule_id) for each in scenes if each]
+    without, changed, scenes = rules.without(rule_id), changed_by(rule_id, rules), []
+    if alone := _left_alone(changed, rules, without):
+        scenes.append(replace(alone, caption=message("example.left_alone"), topic=rule_id))
+    if changed and (shown := changed.scene()):
+        key = "example.legal_without" if shown.broken_rule else "example.without"
+        scenes.append(
+            replace(shown, caption=message(key, outcome=shown.under(without).outcome()), topic=rule_id)
+        )
+    return scenes
 
 
 @lru_cache(maxsize=128)
@@ -61,12 +66,6 @@ def _changes(game: Game, rules: Rules, without: Rules) -> list[Attempt]:
     return [Attempt(rules, end, (move,)) for move in sorted(barred, key=lambda move: _kind(move) != "jump")]
 
 
-def _compared(shown: Scene, without: Rules) -> Scene:
-    if shown.broken_rule:
-        return shown.saying(message("example.legal_without"))
-    return shown.saying(message("example.without", outcome=shown.under(without).outcome()))
-
-
 def _kind(move: Move) -> str:
     return "other" if not isinstance(move, Jump) else "step" if move.is_step else "jump"
 
@@ -76,7 +75,5 @@ def _left_alone(changed: Attempt | None, rules: Rules, without: Rules) -> Scene 
     kind = _kind(changed.move) if changed and changed.moves else "jump"
     nearby = map(changed.instead, sample_of_moves(changed.start, rules)) if changed else ()
     alike = (each for each in chain(nearby, legal(rules)) if _kind(each.move) == kind)
-    for shown in map(Attempt.scene, chain(alike, legal(rules))):
-        if not shown.broken_rule and shown.outcome() == shown.under(without).outcome():
-            return shown.saying(message("example.left_alone"))
-    return None
+    scenes = map(Attempt.scene, chain(alike, legal(rules)))
+    return next((s for s in scenes if not s.broken_rule and s.outcome() == s.under(without).outcome()), None)

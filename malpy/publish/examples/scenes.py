@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
@@ -11,24 +12,22 @@ from malpy.model.position import Pattern, Position, Seats
 from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.round import State
 from malpy.model.rules import Rules
+from malpy.notation.given import as_pattern
+from malpy.notation.records import read_example
 from malpy.refereeing.records import Ruling, referee
 from malpy.refereeing.steps import play_step
-from malpy.specification import Translated
-from malpy.support.errors import IllegalMoveError
-from malpy.support.messages import LANGUAGES, Message, message
+from malpy.specification import RuleExample
+from malpy.support.errors import IllegalMoveError, InputError
+from malpy.support.files import located
+from malpy.support.messages import Message, message
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """How the match stands, and the step that is tried next, if any."""
 
     match: Match
     step: Place | Move | None = None
     refused: bool = False
-
-    @property
-    def placing(self) -> bool:
-        return isinstance(self.match.stage, Placement)
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Scene:
     """`topic` is the rule that the scene is an example of, if it is one."""
 
     record: Record
-    caption: Translated | None = None
+    caption: Message | None = None
     face_down: bool = False
     topic: str | None = None
 
@@ -56,48 +55,39 @@ class Scene:
     def broken_rule(self) -> str | None:
         return self.ruling.refusal.reasons[0].rule if self.ruling.refusal else None
 
+    @cached_property
+    def frames(self) -> list[Frame]:
+        """One before each step and one at each round's end, as far as the record is legal."""
+        frames: list[Frame] = []
+        for played, match in self._openings():
+            for step in played.steps:
+                try:
+                    before, match = match, play_step(match, step)
+                except IllegalMoveError:
+                    return [*frames, Frame(match, step.action, refused=True)]
+                frames.append(Frame(before, step.action))
+            frames.append(Frame(match))
+        return frames
+
     @property
     def is_played_out(self) -> bool:
         """Whether the model got to the record's last step, be that one legal or not."""
-        if not self.ruling.refusal:
-            return True
-        *earlier, last = self.record.rounds
-        shorter = (*earlier, replace(last, steps=last.steps[:-1])) if last.steps else tuple(earlier)
-        return not referee(Record(self.rules, shorter)).refusal
+        all_frames = sum(len(played.steps) + 1 for played in self.record.rounds)
+        return not self.ruling.refusal or len(self.frames) == all_frames - 1
 
     def starts(self) -> list[Pattern]:
         """Each position at which a round of the record is taken up, with the seats that play it."""
-        return [
-            replace(played.start, seats=match.seats, seats_given=True)
-            for played, match in zip(self.record.rounds, self._openings(), strict=False)
-            if played.start
-        ]
+        return [played.start.seated(match.seats) for played, match in self._openings() if played.start]
 
-    def _openings(self) -> Iterator[Match]:
-        """The match as each round begins, as far as the record is legal."""
+    def _openings(self) -> Iterator[tuple[RecordedRound, Match]]:
+        """Each round with the match as it begins, as far as the record is legal."""
         first, *later = self.record.rounds
         rounds = (replace(first, seats=self.ruling.draw), *later)
         for number, played in enumerate(rounds):
             opening = referee(Record(self.rules, (*rounds[:number], replace(played, steps=()))))
             if opening.refusal or opening.match is None:
                 return
-            yield opening.match
-
-    def frames(self) -> Iterator[Frame]:
-        """A frame before each step and at each round's end, as far as the record is legal."""
-        for played, match in zip(self.record.rounds, self._openings(), strict=False):
-            for step in played.steps:
-                try:
-                    following = play_step(match, step)
-                except IllegalMoveError:
-                    yield Frame(match, step.action, refused=True)
-                    return
-                yield Frame(match, step.action)
-                match = following
-            yield Frame(match)
-
-    def saying(self, caption: Message) -> "Scene":
-        return replace(self, caption={lang: caption.text(lang) for lang in LANGUAGES})
+            yield played, opening.match
 
     def under(self, rules: Rules) -> "Scene":
         return replace(self, record=Record(rules, self.record.rounds))
@@ -108,16 +98,57 @@ class Scene:
             return tuple(reason.message for reason in self.ruling.refusal.reasons)
         return (standing(self.ruling.match),) if self.ruling.match else ()
 
+    def require(self, refused: str | None = None, ends: str | None = None, **said: str | None) -> None:
+        """Holds the scene to its author's word on the `state`, the `winner` or the `champion` too.
+
+        None is left unsaid, except that a scene which is not said to be `refused` must be legal.
+        """
+        refusal, match = self.ruling.refusal, self.ruling.match
+        if refusal and (refused != self.broken_rule or not self.is_played_out):
+            facts = {"line": refusal.line, "rule": self.broken_rule, "cause": refusal.reasons[0].message}
+            raise InputError(message("extension.refused_unexpectedly", **facts))
+        if refused and not refusal:
+            raise InputError(message("extension.accepted_unexpectedly", rule=refused))
+        if match is None:  # not even the seats were legal
+            if ends or any(said.values()):
+                raise InputError(message("extension.no_result"))
+            return
+        if ends and not as_pattern(ends, self.rules).matches(match.position):
+            raise other_result("ends", ends, match.position)
+        found = {
+            "state": match.state,
+            "winner": match.winner or "none",
+            "champion": match.champion() or "none",
+        }
+        for name, value in said.items():
+            if value not in (None, found[name]):
+                raise other_result(name, value, found[name])
+
+
+def other_result(name: str, said: object, found: object) -> InputError:
+    return InputError(message("extension.other_result", name=name, said=said, found=found))
+
+
+def specified(example: RuleExample) -> Scene:
+    """An example written in `spec/`, held to what it says of itself."""
+    caption = message("example.specified", en=example.caption["en"], pl=example.caption["pl"])
+    with located(f"spec, {example.rule}"):
+        scene = Scene(read_example(example.record), caption, topic=example.rule)
+        if example.accepted:
+            winner, champion = example.winner or "none", example.champion or "none"
+            scene.require(ends=example.ends, state=example.state, winner=winner, champion=champion)
+        else:
+            scene.require(refused=example.rule)
+    return scene
+
 
 def standing(match: Match) -> Message:
     if champion := match.champion():
         return message("scene.champion", colour=champion.label)
-    if match.state is State.WON:
-        return (
-            message("scene.won", colour=match.winner.label) if match.winner else message("moves.won_hidden")
-        )
+    if match.winner:
+        return message("scene.won", colour=match.winner.label)
     if match.state is not State.PLAYING:
-        return message(f"scene.{match.state}")
+        return message("moves.won_hidden" if match.state is State.WON else f"scene.{match.state}")
     mover = match.seats[match.position.turn - 1].label
     if not isinstance(match.stage, Placement):
         return message("scene.to_move", colour=mover)
@@ -132,5 +163,5 @@ def round_from(start: Position | Seats | None, steps: Iterable[Place | Move] = (
     return RecordedRound(len(start) if start else None, start, None, listed)
 
 
-def scene(rules: Rules, *rounds: RecordedRound) -> Scene:
+def scene_of(rules: Rules, *rounds: RecordedRound) -> Scene:
     return Scene(Record(rules, rounds))

@@ -10,69 +10,19 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from malpy.publish.sphinx import domain, edition, markup
-from malpy.publish.sphinx.boards import BoardDirective, ExampleDirective, GameDirective, LegendDirective
-from malpy.publish.sphinx.claims import ClaimDirective, ClaimsDirective
-from malpy.publish.sphinx.findings import CountsDirective, FindingDirective, ParityDirective
-from malpy.publish.sphinx.roles import ROLES
-from malpy.publish.sphinx.rules import (
-    OwnRulesDirective,
-    RuleDirective,
-    RulesDirective,
-    TraceDirective,
-    TroopsDirective,
-)
-from malpy.publish.sphinx.settings import (
-    DifferencesDirective,
-    ReadingDirective,
-    ReadingsDirective,
-    SettingDirective,
-    SettingsDirective,
-)
-
-__all__ = ["setup"]
-
-DIRECTIVES = {
-    "rule": RuleDirective,
-    "rules": RulesDirective,
-    "own-rules": OwnRulesDirective,
-    "trace": TraceDirective,
-    "troops": TroopsDirective,
-    "setting": SettingDirective,
-    "settings": SettingsDirective,
-    "differences": DifferencesDirective,
-    "reading": ReadingDirective,
-    "readings": ReadingsDirective,
-    "claim": ClaimDirective,
-    "claims": ClaimsDirective,
-    "board": BoardDirective,
-    "game": GameDirective,
-    "example": ExampleDirective,
-    "legend": LegendDirective,
-    "finding": FindingDirective,
-    "parity": ParityDirective,
-    "counts": CountsDirective,
-}
+# Importing a module of directives and roles enters them in the domain.
+from malpy.publish.sphinx import boards, claims, domain, edition, findings, markup, rules, settings  # noqa: F401
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     edition.add_settings(app)
     markup.add_nodes(app)
     domain.add_domain(app)
-    for name, directive in DIRECTIVES.items():
-        app.add_directive_to_domain("malpy", name, directive)
-    for name, role in ROLES.items():
-        app.add_role_to_domain("malpy", name, role)
     app.connect("config-inited", _add_static_files)
     app.add_css_file("malpy.css")
     for script in ("malpy.js", "malpy-search.js"):
         app.add_js_file(script, loading_method="defer")
-    return {
-        "version": version("malpy"),
-        "env_version": 1,
-        "parallel_read_safe": True,
-        "parallel_write_safe": True,
-    }
+    return {"version": version("malpy"), "env_version": 2, "parallel_read_safe": True}
 
 
 def _add_static_files(_: Sphinx, config: Config) -> None:

@@ -1,17 +1,14 @@
 """Directives for pictures: an author's boards and games, a rule's examples, and the key to them all."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar
 
 from docutils import nodes
-from sphinx.util.typing import OptionSpec
 
 from malpy.board.tokens import Token
 from malpy.deduction.counting import faults, piece_faults
 from malpy.deduction.draws import every_draw
 from malpy.diagrams.description import sign_name
-from malpy.diagrams.draw import Diagram, draw
+from malpy.diagrams.draw import draw
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.move import Place
 from malpy.model.position import Pattern
@@ -22,173 +19,148 @@ from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.notation.wording import colours_used, greys_come, rule_named
 from malpy.publish.examples.chosen import added_move_examples, added_moves, rule_examples
-from malpy.publish.examples.positions import set_up
-from malpy.publish.examples.scenes import Scene
-from malpy.publish.examples.searching import asked
-from malpy.publish.examples.specified import Expected
+from malpy.publish.examples.findings import asked
+from malpy.publish.examples.scenes import Scene, other_result
+from malpy.publish.examples.stock import set_up
 from malpy.publish.sphinx import figures
-from malpy.publish.sphinx.directive import TEXT, MalpyDirective, flag
+from malpy.publish.sphinx.directive import Invocation, Nodes, directive
 from malpy.publish.sphinx.edition import Edition
-from malpy.publish.sphinx.figures import STEPS_LIMIT
-from malpy.publish.sphinx.markup import Drawing, element, paragraph
+from malpy.publish.sphinx.markup import Drawing, aside, element, paragraph
 from malpy.reach.answer import Verdict
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.files import read_text
 from malpy.support.messages import message
 
-
-class _Figure(MalpyDirective):
-    has_content = True
-    optional_arguments = 1
-    final_argument_whitespace = True
-
-    def source(self, limit: int) -> str:
-        """The argument, the body or the file. MyST hands over the first line of a body as the argument."""
-        typed = "\n".join([*self.arguments, *self.content])
-        if "file" in self.options and typed:
-            raise InputError(message("extension.file_and_text"))
-        return read_text(self.file(self.options["file"]), limit) if "file" in self.options else typed
-
-    def caption(self) -> list[nodes.Node]:
-        """The paragraph keeps its source text and its place, by which gettext finds and translates it."""
-        if "caption" not in self.options:
-            return []
-        words, complaints = self.parse_inline(self.options["caption"], lineno=self.lineno)
-        caption = nodes.paragraph(self.options["caption"], "", *words)
-        self.set_source_info(caption)
-        return [caption, *complaints]
-
-    def refused(self, rules: Rules) -> str | None:
-        return rule_named(self.options["refused"], rules) if "refused" in self.options else None
+_FIGURE = {"has_content": True, "optional_arguments": 1, "final_argument_whitespace": True}
 
 
-class BoardDirective(_Figure):
-    option_spec: ClassVar[OptionSpec] = {
-        **MalpyDirective.option_spec,
-        **dict.fromkeys(("file", "caption", "move", "refused", "highlight", "verdict"), TEXT),
-        **dict.fromkeys(("jumps", "face-down", "start-fields", "sketch"), flag),
-    }
-
-    def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        if self.options.get("sketch") and "verdict" in self.options:
-            raise InputError(message("extension.not_together", name="sketch", other="verdict"))
-        if "refused" in self.options and "move" not in self.options:
-            raise InputError(message("extension.refused_needs_a_move"))
-        pattern, face_down = self._pattern(edition), self.face_down(edition.rules)
-        diagram = draw(
-            pattern,
-            edition.rules,
-            jumps=self.options.get("jumps", False),
-            move=self.options.get("move"),
-            highlight=self.options.get("highlight", ()),
-            face_down=face_down,
-            start_fields=self.options.get("start-fields", False),
-            lang=edition.lang,
-        )
-        picture = figures.drawing(diagram.svg, pattern, face_down)
-        remarks = (*self._ruling(diagram, edition), *self._note_if_unreachable(pattern, edition))
-        yield element(picture, *self.caption(), *remarks, style="figure")
-
-    def _pattern(self, edition: Edition) -> Pattern:
-        text, rules = self.source(POSITION_LIMIT).strip(), edition.rules
-        if text == "empty":
-            pattern = Pattern(rules.layout.bare_board())
-        else:
-            pattern = as_pattern(set_up(rules) if text == "set-up" else text, rules)
-        if "verdict" in self.options:
-            said = as_choice("verdict", self.options["verdict"], (Verdict.POSSIBLE, Verdict.IMPOSSIBLE))
-            if (found := asked(pattern, rules, edition.timeout).verdict) is not said:
-                raise InputError(message("extension.other_result", name="verdict", said=said, found=found))
-        elif text != "empty":
-            self._count(pattern, rules)
-        return pattern
-
-    def _count(self, pattern: Pattern, rules: Rules) -> None:
-        judge = piece_faults if self.options.get("sketch") else faults
-        found = min((list(judge(pattern, seats, rules)) for seats in every_draw(pattern, rules)), key=len)
-        if found:
-            raise InputError(message("extension.faulty_board", rule=found[0].rule, cause=found[0].message))
-
-    def _note_if_unreachable(self, pattern: Pattern, edition: Edition) -> Iterator[nodes.Node]:
-        """A sketch or the empty board passes for no position, unless moves are ruled on in it."""
-        is_a_sketch = self.options.get("sketch") or pattern.board == edition.rules.layout.bare_board()
-        if "verdict" in self.options:
-            answer = asked(pattern, edition.rules, edition.timeout)
-            yield from (figures.impossible(reason, edition) for reason in answer.reasons[:1])
-        elif not is_a_sketch or self.options.get("jumps") or "move" in self.options:
-            yield from figures.unreachable(pattern, edition.rules, edition)
-
-    def _ruling(self, diagram: Diagram, edition: Edition) -> Iterator[nodes.Node]:
-        expected = self.refused(edition.rules)
-        move = as_move(self.options["move"], edition.rules) if "move" in self.options else None
-        reason = dict(diagram.barred).get(move) if move else None
-        if reason and reason.rule != expected:
-            raise InputError(
-                message("extension.move_refused", move=move, rule=reason.rule, cause=reason.message)
-            )
-        if expected and not reason:
-            raise InputError(message("extension.accepted_unexpectedly", rule=expected))
-        if reason:
-            yield figures.refusal(reason.text(edition.lang), reason.rule, edition.rules, edition)
+def _source(given: Invocation, limit: int) -> str:
+    """The argument, the body or the file. MyST hands over the first line of a body as the argument."""
+    typed = "\n".join([*given.arguments, *given.content])
+    if "file" in given.options and typed:
+        raise InputError(message("extension.file_and_text"))
+    return read_text(given.file(given.options["file"]), limit) if "file" in given.options else typed
 
 
-class GameDirective(_Figure):
-    option_spec: ClassVar[OptionSpec] = {
-        **MalpyDirective.option_spec,
-        **dict.fromkeys(("file", "caption", "refused", "ends", "state", "winner", "champion"), TEXT),
-        **dict.fromkeys(("face-down", "placement"), flag),
-    }
-
-    def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        chosen = edition.rules if {"rules", "set"} & self.options.keys() else None
-        record = read_record(self.source(RECORD_LIMIT), edition.rules, chosen)
-        if sum(len(played.steps) + 1 for played in record.rounds) > STEPS_LIMIT + 1:
-            raise InputError(message("extension.too_many_steps", limit=STEPS_LIMIT))
-        scene = Scene(record, face_down=self.face_down(record.rules))
-        state = as_choice("state", self.options["state"], list(State)) if "state" in self.options else None
-        winners = (self.options.get("winner"), self.options.get("champion"))
-        Expected(self.refused(record.rules), self.options.get("ends"), state, *winners).require_of(scene)
-        placement = self.options.get("placement", False)
-        if placement and not any(isinstance(frame.step, Place) for frame in scene.frames()):
-            raise InputError(message("extension.no_placement"))
-        yield figures.game(scene, edition, self.caption(), placement=placement)
+def _caption(given: Invocation) -> Nodes:
+    """The paragraph keeps its source text and its place, by which gettext finds and translates it."""
+    if "caption" in given.options:
+        words, complaints = given.parse_inline(given.options["caption"], lineno=given.lineno)
+        caption = nodes.paragraph(given.options["caption"], "", *words)
+        given.set_source_info(caption)
+        yield from (caption, *complaints)
 
 
-class ExampleDirective(MalpyDirective):
+def _refused(given: Invocation, rules: Rules) -> str | None:
+    return rule_named(given.options["refused"], rules) if "refused" in given.options else None
+
+
+def _face_down(given: Invocation, rules: Rules) -> bool:
+    if given.flag("face-down") and rules.faces_up:
+        raise InputError(message("extension.faces_up"))
+    return given.flag("face-down")
+
+
+@directive(
+    "board",
+    texts="file caption move refused highlight verdict",
+    flags="jumps face-down start-fields sketch",
+    **_FIGURE,
+)
+def board(given: Invocation, edition: Edition) -> Nodes:
+    options, rules = given.options, edition.rules
+    if given.flag("sketch") and "verdict" in options:
+        raise InputError(message("extension.not_together", name="sketch", other="verdict"))
+    if "refused" in options and "move" not in options:
+        raise InputError(message("extension.refused_needs_a_move"))
+    text = _source(given, POSITION_LIMIT).strip()
+    pattern = (
+        Pattern(rules.layout.bare_board())
+        if text == "empty"
+        else as_pattern(set_up(rules) if text == "set-up" else text, rules)
+    )
+    notes = list(_checked(pattern, given, edition, is_empty=text == "empty"))
+    move = as_move(options["move"], rules) if "move" in options else None
+    diagram = draw(
+        pattern,
+        rules,
+        jumps=given.flag("jumps"),
+        move=move,
+        highlight=options.get("highlight", ()),
+        face_down=_face_down(given, rules),
+        start_fields=given.flag("start-fields"),
+        lang=edition.lang,
+    )
+    expected, reason = _refused(given, rules), dict(diagram.barred).get(move) if move else None
+    if reason and reason.rule != expected:
+        raise InputError(message("extension.move_refused", move=move, rule=reason.rule, cause=reason.message))
+    if expected and not reason:
+        raise InputError(message("extension.accepted_unexpectedly", rule=expected))
+    ruling = [figures.refusal(reason.text(edition.lang), reason.rule, edition)] if reason else []
+    yield element(
+        figures.drawing(diagram.svg, diagram.position), *_caption(given), *ruling, *notes, style="figure"
+    )
+
+
+def _checked(pattern: Pattern, given: Invocation, edition: Edition, *, is_empty: bool) -> Nodes:
+    """Holds the board to its verdict, or else to the counts. Gives a note if no game reaches it."""
+    rules = edition.rules
+    if "verdict" in given.options:
+        said = as_choice("verdict", given.options["verdict"], (Verdict.POSSIBLE, Verdict.IMPOSSIBLE))
+        if (found := asked(pattern, rules, edition.timeout).verdict) is not said:
+            raise other_result("verdict", said, found)
+        return figures.unreachable(pattern, edition, share=1)
+    judge = piece_faults if given.flag("sketch") else faults
+    fewest = min((list(judge(pattern, seats, rules)) for seats in every_draw(pattern, rules)), key=len)
+    if fewest and not is_empty:
+        raise InputError(message("extension.faulty_board", rule=fewest[0].rule, cause=fewest[0].message))
+    # A sketch or the empty board passes for no position, unless moves are ruled on in it.
+    is_a_position = given.flag("jumps") or "move" in given.options or not (given.flag("sketch") or is_empty)
+    return figures.unreachable(pattern, edition) if is_a_position else ()
+
+
+@directive(
+    "game", texts="file caption refused ends state winner champion", flags="face-down placement", **_FIGURE
+)
+def game(given: Invocation, edition: Edition) -> Nodes:
+    options, chosen = given.options, edition.rules if given.has_other_rules else None
+    record = read_record(_source(given, RECORD_LIMIT), edition.rules, chosen)
+    if sum(len(played.steps) + 1 for played in record.rounds) > figures.STEPS_LIMIT + 1:
+        raise InputError(message("extension.too_many_steps", limit=figures.STEPS_LIMIT))
+    scene = Scene(record, face_down=_face_down(given, record.rules))
+    state = as_choice("state", options["state"], list(State)) if "state" in options else None
+    said = {name: options.get(name) for name in ("ends", "winner", "champion")}
+    scene.require(_refused(given, record.rules), state=state, **said)
+    if given.flag("placement") and not any(isinstance(frame.step, Place) for frame in scene.frames):
+        raise InputError(message("extension.no_placement"))
+    yield figures.game(scene, edition, _caption(given), placement=given.flag("placement"))
+
+
+@directive("example", flags="face-down accepted", required_arguments=1)
+def example(given: Invocation, edition: Edition) -> Nodes:
     """The first accepted and the first refused example of a rule, or of `steps` or `chain`."""
-
-    required_arguments = 1
-    option_spec: ClassVar[OptionSpec] = {**MalpyDirective.option_spec, "face-down": flag, "accepted": flag}
-
-    def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        firsts: dict[bool, Scene] = {}
-        name, rules = self.arguments[0], edition.rules
-        is_a_move = name in added_moves(rules)
-        for scene in (
-            added_move_examples(name, rules) if is_a_move else rule_examples(rule_named(name, rules), rules)
-        ):
-            hidden = scene.face_down or self.face_down(rules)
-            if not (scene.broken_rule and self.options.get("accepted")):
-                firsts.setdefault(scene.broken_rule is None, replace(scene, face_down=hidden))
-        if firsts:
-            yield figures.cards(figures.card(scene, edition, plain=True) for scene in firsts.values())
-        else:
-            yield paragraph(edition.say("extension.no_example"), style="aside")
+    name, rules, hidden = given.arguments[0], edition.rules, _face_down(given, edition.rules)
+    is_a_move, firsts = name in added_moves(rules), dict[bool, Scene]()
+    for scene in (
+        added_move_examples(name, rules) if is_a_move else rule_examples(rule_named(name, rules), rules)
+    ):
+        if not (scene.broken_rule and given.flag("accepted")):
+            firsts.setdefault(not scene.broken_rule, replace(scene, face_down=scene.face_down or hidden))
+    cards = [figures.card(scene, edition, plain=True) for scene in firsts.values()]
+    yield element(*cards, style="cards") if cards else aside(edition.say("extension.no_example"))
 
 
-class LegendDirective(MalpyDirective):
-    def build(self, edition: Edition) -> Iterator[nodes.Node]:
-        rules = edition.rules
-        stone, grey = [Token.STONE] if rules.layout.stones else [], [Token.GREY] if greys_come(rules) else []
-        face_down = [] if rules.faces_up else [Token.FACE_DOWN]
-        tokens = (*stone, *face_down, *grey, *colours_used(rules))
-        entries = [
-            element(
-                Drawing(svg=icon_svg(token, edition.lang), text=str(token)),
-                paragraph(edition.say(sign_name(token))),
-                style="sign",
-            )
-            for token in tokens
-        ]
-        yield element(*entries, style="legend")
+@directive("legend")
+def legend(_: Invocation, edition: Edition) -> Nodes:
+    rules = edition.rules
+    has = {
+        Token.STONE: rules.layout.stones,
+        Token.FACE_DOWN: not rules.faces_up,
+        Token.GREY: greys_come(rules),
+    }
+    entries = []
+    for token in (*filter(has.get, has), *colours_used(rules)):
+        icon = Drawing(svg=icon_svg(token, edition.lang), text=str(token))
+        entries.append(element(icon, paragraph(edition.say(sign_name(token))), style="sign"))
+    yield element(*entries, style="legend")

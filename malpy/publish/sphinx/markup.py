@@ -81,6 +81,14 @@ def paragraph(*parts: Content, style: str = "") -> nodes.paragraph:
     return nodes.paragraph("", "", *_inline(parts), classes=_classes(style))
 
 
+def aside(*parts: Content) -> nodes.paragraph:
+    return paragraph(*parts, style="aside")
+
+
+def joined(parts: Iterable[Content], between: str = ", ") -> list[Content]:
+    return [each for part in parts for each in (between, part)][1:]
+
+
 def span(*parts: Content, style: str = "") -> nodes.inline:
     return nodes.inline("", "", *_inline(parts), classes=_classes(style))
 
@@ -113,8 +121,9 @@ def folded(summary: str, *children: nodes.Node) -> HtmlElement:
     return details
 
 
-def bullets(items: Iterable[Sequence[nodes.Node]], style: str = "") -> nodes.bullet_list:
-    return nodes.bullet_list("", *(nodes.list_item("", *item) for item in items), classes=_classes(style))
+def bullets(items: Iterable[nodes.paragraph | list[nodes.paragraph]], style: str = "") -> nodes.bullet_list:
+    listed = (nodes.list_item("", *item if isinstance(item, list) else [item]) for item in items)
+    return nodes.bullet_list("", *listed, classes=_classes(style))
 
 
 def lines(items: Iterable[Content]) -> nodes.line_block:

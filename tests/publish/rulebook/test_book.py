@@ -312,7 +312,7 @@ def test_a_book_may_not_replace_the_rules_that_it_is_built_from(built, tmp_path)
     offered = next(folder.rglob("rules.toml"))
     before = offered.read_bytes()
 
-    def build(sources, made):
+    def build(sources, made, _):
         (copy := made / offered.relative_to(folder)).parent.mkdir(parents=True)
         shutil.copy(sources / "rules.toml", copy)
 
@@ -322,12 +322,12 @@ def test_a_book_may_not_replace_the_rules_that_it_is_built_from(built, tmp_path)
     assert "rules.toml" in done.err
 
 
-def test_a_full_disk_under_sphinx_is_told_plainly(tmp_path):
-    def write_sources(sources, *_):
-        sources.mkdir()
-        (sources / "conf.py").write_text("raise OSError(28, 'No space left on device')")
-
-    with mock.patch.object(site, "write_sources", write_sources):
+def test_a_full_disk_under_sphinx_is_told_plainly(tmp_path, tmp_path_factory, monkeypatch):
+    (failing := tmp_path_factory.mktemp("extension") / "failing.py").write_text(
+        "def setup(app):\n    raise OSError(28, 'No space left on device')"
+    )
+    monkeypatch.syspath_prepend(failing.parent)
+    with mock.patch.object(site, "configuration", return_value={"extensions": ["failing"]}):
         done = run("docs", "--out", tmp_path / "site")
     assert (done.code, list(tmp_path.iterdir())) == (2, [])
     assert done.err.endswith("failed: The disk is full. Your folder is as it was.\n")

@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from malpy import specification, strategies
 from malpy.board.field import DIRECTIONS
 from malpy.diagrams.arrows import way_out
-from malpy.model.move import Pass
+from malpy.model.move import Escape, Pass
 from malpy.model.round import State
 from malpy.notation.records import read_record
 from malpy.notation.rule_files import load_rules
 from malpy.notation.wording import why_idle
-from malpy.publish.examples import findings, searching
+from malpy.publish.examples import findings
 from malpy.publish.examples.attempts import Attempt
 from malpy.publish.examples.captions import captioned
 from malpy.publish.examples.chosen import (
@@ -31,6 +31,7 @@ from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.examples.scenes import Scene
 from malpy.reach.find import Goal
 from malpy.reach.possible import possible
+from malpy.support.messages import LANGUAGES
 from support import STUCK_BY_BAN, position
 
 ORDINARY = [
@@ -58,7 +59,7 @@ def require_that_the_records_read_back(rules):
     for scene in everything(rules):
         read_back = Scene(read_record(str(scene.record)))
         assert (read_back.rules, read_back.broken_rule) == (scene.rules, scene.broken_rule)
-        assert all(scene.caption.values()) if scene.caption else scene.outcome()
+        assert all(map(scene.caption.text, LANGUAGES)) if scene.caption else scene.outcome()
 
 
 def test_every_rule_and_reading_has_a_source():
@@ -77,12 +78,10 @@ def test_each_rule_in_play_is_shown_accepted_and_refused(rules):
 @pytest.mark.parametrize("rules", ORDINARY, ids=str)
 def test_each_open_point_in_play_has_a_position(rules):
     for name in specification.readings():
-        is_too_crowded = name == "stuck-round-counts" and rules == DRAWN["pond"]
-        assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules) or is_too_crowded), name
+        assert bool(reading_examples(name, rules)) != bool(why_idle(name, rules)), name
     for name in specification.settings():
         pairs = contrasts(name, rules)
-        is_too_crowded = name == "stuck" and rules == DRAWN["pond"]  # for twelve tokens with one jump in all
-        assert bool(pairs) == (is_comparable(name, rules) and not is_too_crowded), name
+        assert bool(pairs) == is_comparable(name, rules), name
         for ours, theirs in pairs:
             assert ours.rules == rules
             assert list(theirs.rules.differences(rules)) == [name]
@@ -116,15 +115,15 @@ def test_greys_are_not_taught_where_the_first_escape_wins():
 
 
 def test_a_caption_about_the_standard_box_is_not_shown_for_another():
-    assert "tenth grey" in rule_examples("box", load_rules())[0].caption["en"]
-    assert rule_examples("box", load_rules(greys=12))[0].caption["en"].endswith("leaves 11.")
+    assert "tenth grey" in rule_examples("box", load_rules())[0].caption.text()
+    assert rule_examples("box", load_rules(greys=12))[0].caption.text().endswith("leaves 11.")
 
 
 @pytest.mark.parametrize("rules", ["greys=6 repetition=3", "tiny", "undo_ban=off", "undo_ban=off stuck=pass"])
 def test_a_pass_is_refused_only_where_a_jump_could_be_made(rules):
     [refused] = [scene for scene in rule_examples("turn", load_rules(rules)) if scene.broken_rule]
     assert refused.ruling.match.state is State.PLAYING
-    assert not any("undo" in scene.caption["en"] for scene in rule_examples("turn", load_rules(rules)))
+    assert not any("undo" in scene.caption.text() for scene in rule_examples("turn", load_rules(rules)))
 
 
 def test_a_jump_into_the_pond_is_not_said_to_reach_the_edge():
@@ -132,8 +131,8 @@ def test_a_jump_into_the_pond_is_not_said_to_reach_the_edge():
     pond = rules.layout.field_named("c4").step(DIRECTIONS[0])
     into_the_pond = {}
     for scene in rule_examples("escape", rules)[:2]:
-        frame = next(scene.frames())
-        into_the_pond["gap" in scene.caption["en"]] = (
+        frame = scene.frames[0]
+        into_the_pond["gap" in scene.caption.text()] = (
             way_out(frame.match.position.pattern(), frame.step, rules) == pond
         )
     assert into_the_pond == {False: False, True: True}
@@ -142,9 +141,10 @@ def test_a_jump_into_the_pond_is_not_said_to_reach_the_edge():
 def test_a_caption_is_not_given_to_a_scene_that_it_is_false_of():
     rules = load_rules()
     stuck = Attempt(rules, position(STUCK_BY_BAN), (Pass(),))
-    assert [
-        name for name in ("needless_pass", "only_the_banned_jump") if any(captioned(name, rules, [stuck]))
-    ] == ["only_the_banned_jump"]
+    escape = Attempt(rules, position(STUCK_BY_BAN), (Escape(rules.layout.field_named("g2")),))
+    assert [any(captioned("no_way_out", rules, [attempt])) for attempt in (stuck, escape)] == [False, True]
+    for name, state in (("needless_pass", State.PLAYING), ("only_the_banned_jump", State.STUCK)):
+        assert {scene.ruling.match.state for scene in captioned(name, rules)} == {state}
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_caption_is_not_given_to_a_scene_that_it_is_false_of():
 )
 def test_the_verdict_on_an_example_follows_the_ban(ban, verdicts):
     scenes = rule_examples("no-undo", load_rules("wide", undo_ban=ban))
-    accepted = {scene.caption["en"].rsplit(" ", 1)[1]: not scene.broken_rule for scene in scenes}
+    accepted = {scene.caption.text().rsplit(" ", 1)[1]: not scene.broken_rule for scene in scenes}
     assert {"back": accepted["back."], "on": accepted["way."]} == verdicts
 
 
@@ -190,7 +190,7 @@ def test_no_example_begins_where_no_game_leads():
 
 @pytest.mark.parametrize("goal", Goal)
 def test_a_finding_does_not_depend_on_the_clock(goal):
-    search, rules = searching.game_ending.__wrapped__, load_rules("wide")
+    search, rules = findings.witness.__wrapped__, load_rules("wide")
     with mock.patch("time.monotonic", side_effect=itertools.count(0, 1000).__next__):
         on_a_slow_machine = search(goal, rules, 0.05)
     assert on_a_slow_machine.to_json() == search(goal, rules, 0.05).to_json()

@@ -23,8 +23,7 @@ from malpy.claims.catalogue import claims
 from malpy.claims.reporting.report import Report, Result
 from malpy.notation.rule_files import load_rules
 from malpy.publish.examples import findings
-from malpy.publish.sphinx import DIRECTIVES
-from malpy.publish.sphinx.roles import ROLES
+from malpy.publish.sphinx.domain import MalpyDomain
 from malpy.reach.find import find
 from support import ROOT, START
 
@@ -443,7 +442,9 @@ def test_a_bad_value_in_conf_is_named(build, conf, complaint):
 
 def test_the_reference_names_every_directive_and_role():
     reference = (ROOT / "docs/reference/sphinx-extension.md").read_text(encoding="utf-8")
-    assert [name for name in (*DIRECTIVES, *ROLES) if f"`malpy:{name}" not in reference] == []
+    names = [*MalpyDomain.directives, *MalpyDomain.roles]
+    assert len(names) > 20
+    assert [name for name in names if f"`malpy:{name}" not in reference] == []
 
 
 def test_a_rules_object_can_be_configured(tmp_path):

@@ -52,7 +52,7 @@ def test_a_rule_that_random_play_does_not_meet_gets_its_picture_from_the_solver(
 
 def test_a_rule_that_changes_nothing_gets_no_picture_of_a_change():
     [scene] = rule_examples("mine", own("tiny", forbid="count(over) > 9"))
-    assert scene.caption["en"] == "This rule leaves the move as it is."
+    assert scene.caption.text() == "This rule leaves the move as it is."
 
 
 def test_a_win_at_the_set_up_is_shown():
