@@ -131,7 +131,7 @@ def other_result(name: str, said: object, found: object) -> InputError:
 
 def specified(example: RuleExample) -> Scene:
     """An example written in `spec/`, held to what it says of itself."""
-    caption = message("example.specified", en=example.caption["en"], pl=example.caption["pl"])
+    caption = message("settings.own_sentence", en=example.caption["en"], pl=example.caption["pl"])
     with located(f"spec, {example.rule}"):
         scene = Scene(read_example(example.record), caption, topic=example.rule)
         if example.accepted:
