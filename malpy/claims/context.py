@@ -49,10 +49,10 @@ class Context:
         part.seats = seats
         return part
 
-    def apart(self, seconds: float) -> "Context":
-        """For a side question, on which nothing of the claim's own result rests."""
+    def apart(self, seconds: float = math.inf) -> "Context":
+        """For a side question, with half the time left at most. What it needs, the claim does not."""
         other = Context(self.rules, timeout=min(seconds, self.seconds_left / 2))
-        other.players = self.players
+        other.players, other.seats = self.players, self.seats
         return other
 
     def seatings(self, named: Collection[Token] = ()) -> list[Seats]:

@@ -9,7 +9,8 @@ from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, Status, unknown
 from malpy.conditions.reading import read_condition
-from malpy.model.position import Position
+from malpy.model.game import Game
+from malpy.model.position import Position, Seats
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
 from malpy.support.budget import Budget
@@ -19,7 +20,7 @@ from malpy.support.messages import message
 # The ties on which a search's answer can rest.
 HINTS, COUNTING = "the_solvers_hints_follow_from_the_rules", "counting_rules_out_no_real_position"
 LISTER = "searched_moves_equal_the_models"
-_SECONDS_FOR_A_POSITION = 5.0
+_SECONDS_FOR_A_POSITION, _SECONDS_FOR_A_LOOP = 5.0, 3.0
 
 
 def ask(context: Context, position: Position, *, any_last: bool = False) -> Answer:
@@ -31,6 +32,12 @@ def ask(context: Context, position: Position, *, any_last: bool = False) -> Answ
         return answer(question, context.budget.at_most(_SECONDS_FOR_A_POSITION))
     except (MalpyError, AssertionError, LookupError):  # a faulty model may not play the game that was found
         return Answer.to(question, Verdict.UNKNOWN)
+
+
+def any_loop(context: Context, seats: Seats) -> Game | None:
+    """A game that ends as a position recurs, if one is soon found."""
+    question = Question(context.rules, anywhere(context.rules).seated(seats), goal="loop")
+    return answer(question, context.budget.at_most(_SECONDS_FOR_A_LOOP)).game
 
 
 def ask_where(

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -10,6 +10,7 @@ from itertools import islice
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, FailedStep, Outcome, refuted
 from malpy.model.game import Game
+from malpy.model.rules import Rules
 from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
 from malpy.search.shrinking import shrunk
@@ -20,7 +21,7 @@ from malpy.support.messages import message
 TrailTest = Callable[[Trail], bool]
 
 _SHORTER_CANDIDATES = 1000
-_SMALL_GAME = 5_000  # positions
+_SMALL_GAME, _SHORT_CUT = 5_000, 700  # positions
 _SECONDS_FOR_ANOTHER_COUNT = 5.0
 
 
@@ -43,13 +44,17 @@ def sample(context: Context, holds: TrailTest, games: int, seed: int = 0) -> Gam
 def _shortened(context: Context, trail: Trail, holds: TrailTest) -> Trail:
     budget = context.budget.at_most(steps=_SHORTER_CANDIDATES)
 
-    def fails(candidate: Trail) -> bool:
+    def go_on() -> bool:
         budget.spend()
-        with suppress(Exception):  # whatever the test makes of a candidate, the game must not be lost
-            return not holds(candidate)
-        return False
+        return not budget.is_over
 
-    return shrunk(trail, fails, go_on=lambda: not budget.is_over)
+    # Whatever the test makes of a candidate, the game that has been found must not be lost.
+    with suppress(Exception):
+        trail = shrunk(trail, lambda each: not holds(each), go_on=go_on)
+        earlier = trail.history()[:-2]
+        for waypoint in (*earlier[1:][-2:-1], *earlier[:1]):
+            trail = _nearest_failure(context, holds, [waypoint], _SHORT_CUT, len(trail.moves) - 1) or trail
+    return trail
 
 
 def made_short(
@@ -59,7 +64,8 @@ def made_short(
     trail, is_shortest = trail_of(outcome.games[0]), outcome.shortest
     if trail.moves and not is_shortest:
         trail = _shortened(context, trail, holds)
-        if nearest := _nearest_failure(context, holds, trail.position.players, len(trail.moves)):
+        starts = _all_set_ups_if_few(context.rules, trail.position.players)
+        if nearest := _nearest_failure(context, holds, starts, _SMALL_GAME, len(trail.moves)):
             # That search takes the usual draw, which stands for all unless a colour is named.
             trail, is_shortest = nearest, not (names_colours or context.rules.named_colours)
     step = FailedStep(trail.position, is_reachable=True)
@@ -68,16 +74,19 @@ def made_short(
     return replace(outcome, games=(trail.game(),), shortest=is_shortest or not trail.moves, failed_step=step)
 
 
-def _nearest_failure(context: Context, holds: TrailTest, players: int, most_moves: int) -> Trail | None:
-    """Breadth first from every set-up, if the game is small."""
-    rules = context.rules
+def _all_set_ups_if_few(rules: Rules, players: int) -> Iterable[Trail]:
     placed, troop = rules.monkeys_placed(players), rules.troop(players)
-    if math.perm(len(rules.start_fields), placed) // math.factorial(troop) ** (placed // troop) > _SMALL_GAME:
-        return None
+    number = math.perm(len(rules.start_fields), placed) // math.factorial(troop) ** (placed // troop)
+    return set_ups(rules, players) if number <= _SMALL_GAME else ()
+
+
+def _nearest_failure(
+    context: Context, holds: TrailTest, starts: Iterable[Trail], most_positions: int, most_moves: int
+) -> Trail | None:
     # A test may look at the last move, so each move into a position counts, not only the first.
     tree: Tree[Trail] = Tree(lambda trail: (trail.position, trail.earlier and trail.earlier.position))
-    for moves, trail in islice(breadth_first(set_ups(rules, players), Trail.following, tree), _SMALL_GAME):
-        if moves > most_moves or context.budget.is_over:
+    for _, trail in islice(breadth_first(starts, Trail.following, tree), most_positions):
+        if len(trail.moves) > most_moves or context.budget.is_over:
             break
         if not holds(trail):
             return trail

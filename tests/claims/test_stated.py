@@ -120,6 +120,11 @@ def test_a_loop_or_a_trap_is_found_on_the_full_board(form, text):
     assert_the_game_is_evidence(form, Statement(form, text).condition(load_rules()), outcome, load_rules())
 
 
+def test_a_void_round_is_a_trap_on_the_full_board():
+    outcome = decided("always_can", "escapes > 0 or stuck", "standard repetition=3", players=2)
+    assert (outcome.status, "recurs" in str(outcome.detail)) == ("refuted", True)
+
+
 @pytest.mark.parametrize(("text", "status"), [("turn == 3", "proved"), ("turn == 4", "refuted")])
 def test_what_comes_within_a_few_moves_is_proved_on_the_full_board(text, status):
     assert decided("eventually", text, players=3).status == status

@@ -40,7 +40,7 @@ def can_always_be_met(context: Context, condition: Condition) -> Outcome:
         return _trapped(context, condition, game)
     doubt = None
     try:
-        if context.rules.repetition and (game := trap_by_repetition(context, condition, unmet.game)):
+        if context.rules.repetition and (game := trap_by_repetition(context.apart(), condition, unmet.game)):
             return refuted(game, detail=message("stated.trapped_by_repetition"))
     except UndecidedError as error:
         doubt = unknown(error.message)

@@ -10,17 +10,15 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import chain, cycle
 from random import Random
 
-from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome, exhausted, proved, refuted, unknown
-from malpy.claims.reaching import HINTS, LISTER
+from malpy.claims.reaching import HINTS, LISTER, any_loop
 from malpy.claims.stated.rounds import MOST_STATES, Rounds
 from malpy.conditions.condition import Condition
 from malpy.model.evaluation import holds
 from malpy.model.game import Game
 from malpy.model.position import Position
 from malpy.model.round import State, occurrence
-from malpy.reach.asking import answer
 from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, random_set_up
 from malpy.search.states import Packed, Path, StateSpace
@@ -31,7 +29,6 @@ from malpy.smt.unrolling import Unrolling
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
-_SECONDS_FOR_A_LOOP = 3.0
 _RANDOM_SET_UPS = 200
 _STATES_BEFORE_THE_SOLVER = 30_000
 _MOVES_UNROLLED, _SECONDS_TO_UNROLL = 8, 10.0
@@ -47,9 +44,7 @@ def is_met_eventually(
         if not (first := play.game_with([_unmet(play.after(0), condition)], 0, context.budget)):
             is_listed = False
             continue
-        # Any short loop is quickly found, and it keeps out of most conditions.
-        question = Question(rules, anywhere(rules).seated(seats), goal="loop")
-        game = answer(question, context.budget.at_most(_SECONDS_FOR_A_LOOP)).game
+        game = any_loop(context, seats)  # it keeps out of most conditions
         if game and admits(game.start) and not any(holds(condition, p, rules) for p in game.positions()):
             return refuted(game, detail=message("stated.loops_unmet"))
         # Every set-up comes in the end, but on a large board the first thousands are all much alike.

@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 from malpy.checker.statements import can_be_met
 from malpy.claims.context import Context
+from malpy.claims.reaching import any_loop
 from malpy.claims.refuting import trail_of
 from malpy.conditions.condition import Condition
 from malpy.model import moving
@@ -17,6 +18,7 @@ from malpy.model.game import Game
 from malpy.model.move import Escape, Move
 from malpy.model.position import Position
 from malpy.model.round import occurrence
+from malpy.reach.matches import played_out
 from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, set_ups
 from malpy.search.tree import Tree
@@ -35,6 +37,10 @@ def trap_by_repetition(context: Context, condition: Condition, lead: Game | None
     Raises `UndecidedError` if there are too many games to tell.
     """
     rules, may_recur = context.rules, False
+    for seats in context.seatings(condition.colours):
+        void = (game := any_loop(context, seats)) and played_out(game)
+        if void and not holds(condition, void.end, rules):
+            return _as_soon_as_trapped(trail_of(void), condition)
     to_each_position = _games(context, condition, lambda trail: trail.position, longest_first=False)
     for trail in chain([trail_of(lead)] if lead else [], to_each_position):
         if holds(condition, trail.position, rules):
