@@ -5,6 +5,7 @@ import re
 import select
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -37,10 +38,7 @@ def read_batch(
     sheet = Sheet(rules, note or (lambda _: None))
     open_row: list[tuple[int, str]] = []  # the lines of a row whose quoted cell goes on
     for line in _lines(stream, name):
-        if line is None:
-            yield from sheet.flush()
-            yield None
-        elif isinstance(line.text, Message):
+        if line is None or isinstance(line.text, Message):
             yield from sheet.flush()
             yield line
         else:
@@ -63,16 +61,17 @@ def _one_by_one(lines: list[tuple[int, str]], sheet: Sheet) -> Iterator[BatchLin
 
 def _lines(stream: BinaryIO, name: Message | str) -> Iterator[BatchLine | None]:
     number, unfinished = 0, ""
-    for piece in _pieces(stream, name):
-        if piece is None:
-            yield None
-            continue
-        *finished, unfinished = _LINE_END.split(unfinished + piece)
-        if len(unfinished) > POSITION_LIMIT + 2:  # enough to know that it is too long
-            unfinished = unfinished[: POSITION_LIMIT + 1] + unfinished[-1:]
-        for text in finished:
-            number += 1
-            yield _line(number, text)
+    with located(name):
+        pieces = [decode(stream.read(WHOLE_FILE_LIMIT))] if _is_small_file(stream) else streamed_text(stream)
+        for piece in pieces:
+            *finished, unfinished = _LINE_END.split(unfinished + piece)
+            if len(unfinished) > POSITION_LIMIT + 2:  # enough to know that it is too long
+                unfinished = unfinished[: POSITION_LIMIT + 1] + unfinished[-1:]
+            for text in finished:
+                number += 1
+                yield _line(number, text)
+            while _is_waiting(stream):
+                yield None
     yield _line(number + 1, unfinished)
 
 
@@ -84,18 +83,6 @@ def _line(number: int, text: str) -> BatchLine:
     return BatchLine(number, text.rstrip("\r"))
 
 
-def _pieces(stream: BinaryIO, name: Message | str) -> Iterator[str | None]:
-    """The text, and None whenever a pipe has nothing yet."""
-    with located(name):
-        if _is_small_file(stream):
-            yield decode(stream.read(WHOLE_FILE_LIMIT))
-            return
-        for piece in streamed_text(stream):
-            yield piece
-            while _is_waiting(stream):
-                yield None
-
-
 def _is_small_file(stream: BinaryIO) -> bool:
     try:
         found = os.fstat(stream.fileno())
@@ -105,25 +92,17 @@ def _is_small_file(stream: BinaryIO) -> bool:
 
 
 def _is_waiting(stream: BinaryIO) -> bool:
+    """Whether a pipe still has nothing after a moment."""
     try:
-        if sys.platform == "win32":
-            return _is_empty_pipe(stream)
-        return not select.select([stream], [], [], _PATIENCE)[0]
-    except (OSError, ValueError):  # not a thing that this system can wait on
-        return False
-
-
-if sys.platform == "win32":
-
-    def _is_empty_pipe(stream: BinaryIO) -> bool:
-        """On Windows `select` takes only sockets. The look fails on a file and on a closed pipe."""
-        import ctypes
+        if sys.platform != "win32":
+            return not select.select([stream], [], [], _PATIENCE)[0]
+        import ctypes  # on Windows `select` takes only sockets
         import msvcrt
-        import time
 
         pipe, ready = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
-        if not ctypes.windll.kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(ready), None):
-            return False
-        if not ready.value:
-            time.sleep(_PATIENCE)
-        return not ready.value
+        is_open_pipe = ctypes.windll.kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(ready), None)
+        is_empty = bool(is_open_pipe) and not ready.value
+        time.sleep(_PATIENCE if is_empty else 0)
+        return is_empty
+    except (OSError, ValueError):  # not a thing that this system can wait on
+        return False

@@ -29,6 +29,7 @@ _OPTION_COLUMN = re.compile(r"where|condition|warunek|from|within")
 _LIKE_A_VALUE = rf"(?:[1-6]|{SEAT}|{COLOUR}|[rybgpw]{{1,6}}|out|pass?|{FIELD}.*)"
 # What spreadsheets, R, pandas and databases write into a cell that has no value.
 _NO_VALUE = ("", "-", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "#n/d", "b/d")
+_DECORATION = r"sep=.?|[-:| ]*-[-:| ]*"  # Excel's hint, or the rule of a Markdown table
 _MOST_TITLES = 20
 
 
@@ -119,9 +120,7 @@ class Sheet:
             if header and len(header.names) > 1:
                 yield from self._take_header(line, header)
             return
-        if re.fullmatch(
-            r"sep=.?|[-:| ]*-[-:| ]*", line.text
-        ):  # Excel's hint, or the rule of a Markdown table
+        if re.fullmatch(_DECORATION, line.text):
             self.note(line.skipped())
         elif "/" not in text and (header := _named_header(text)):
             yield from self._take_header(line, header)

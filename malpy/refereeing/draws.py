@@ -24,9 +24,8 @@ def likely_draws(record: Record) -> list[Seats]:
     played, rules = record.rounds[0], record.rules
     if played.seats:
         return [played.seats]
-    told = played.players or next(
-        (r.players for r in record.rounds if r.players in rules.player_counts), None
-    )
+    counts = (each.players for each in record.rounds if each.players in rules.player_counts)
+    told = played.players or next(counts, None)
     given = played.start or Pattern(rules.layout.bare_board())
     if told and not given.seats and (played.players or not played.start):
         given = replace(given, seats=COLOURS[:told])

@@ -1,6 +1,5 @@
 """Plays a record in the model, up to its first step that breaks a rule."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from malpy.board.tokens import Token
@@ -16,11 +15,10 @@ from malpy.model.record import Mover, Name, Record, RecordedRound
 from malpy.model.round import Round, State
 from malpy.refereeing.draws import likely_draws
 from malpy.refereeing.steps import play_step
+from malpy.support.budget import Progress
 from malpy.support.errors import IllegalMoveError, InputError, Reason
 from malpy.support.files import located
 from malpy.support.messages import Message, excerpt, message
-
-Progress = Callable[[int, int], None]
 
 # A step that breaks one of these rules does so whoever plays, so no other draw need be tried.
 _ALIKE_FOR_EVERY_DRAW = ("jump", "stone", "escape", "no-undo", "grey-stays")

@@ -1,7 +1,7 @@
 """The ruling on a record."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -21,7 +21,7 @@ from malpy.model.record import Record, RecordedStep
 from malpy.model.round import State
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
-from malpy.notation.records import RECORD_LIMIT, read_record, read_records
+from malpy.notation.records import RECORD_LIMIT, every_record, read_record
 from malpy.notation.rule_files import load_rules
 from malpy.notation.stated_rules import require_agreement
 from malpy.reach.dead import is_dead
@@ -29,7 +29,8 @@ from malpy.refereeing.deadness import deadness
 from malpy.refereeing.records import Ruling, referee
 from malpy.refereeing.steps import next_steps
 from malpy.support.arguments import wrong_type
-from malpy.support.errors import InputError, Reason
+from malpy.support.budget import Progress
+from malpy.support.errors import Reason
 from malpy.support.files import located, read_text
 from malpy.support.messages import Language, Message, message
 
@@ -58,9 +59,7 @@ class Replay:
     @property
     def position(self) -> Position | None:
         """For a record from a table, with the colours that it settles."""
-        if self._match is None:
-            return None
-        return _with_known_colours(self._match) if self._record.is_from_a_table else self._match.position
+        return self._match.position if self._match and not self._record.is_from_a_table else self.known
 
     @property
     def known(self) -> Position | None:
@@ -135,11 +134,8 @@ class Replay:
     def sentences(self) -> Iterator[Message]:
         yield message("replay.moves_read", count=self.moves)
         if not self.legal:
-            yield message(
-                "replay.bad_move" if self.move else "replay.bad_round",
-                line=self.line,
-                move=self._move_as_written(),
-            )
+            key = "replay.bad_move" if self.move else "replay.bad_round"
+            yield message(key, line=self.line, move=self._move_as_written())
         elif match := self._match:
             yield message("replay.legal")
             yield _round_sentence(match)
@@ -197,17 +193,12 @@ def _round_sentence(match: Match) -> Message:
         return message("moves.won_hidden")
     if match.state is State.STUCK and isinstance(match.stage, FaceDownRound) and match.stage.may_be_won:
         return message("moves.stuck_or_won")
-    colour = (match.winner or match.seats[turn - 1]).label
-    return message(
-        f"replay.{match.state}", number=number, seat=turn, colour=colour, times=match.rules.repetition
-    )
+    colour, times = (match.winner or match.seats[turn - 1]).label, match.rules.repetition
+    return message(f"replay.{match.state}", number=number, seat=turn, colour=colour, times=times)
 
 
 def replay(
-    record: str | Path | Record,
-    rules: RulesLike | None = None,
-    *,
-    progress: Callable[[int, int | None], None] | None = None,
+    record: str | Path | Record, rules: RulesLike | None = None, *, progress: Progress | None = None
 ) -> Replay:
     """Referee a record, given as text or as a file. If it names its rules, `rules` must agree with them."""
     given = None if rules is None else load_rules(rules)
@@ -251,12 +242,7 @@ def replay_all(records: str | Path, rules: RulesLike | None = None) -> list[Repl
             return replay_all(text, given)
     if not isinstance(records, str):
         raise wrong_type("records", "str, Path", records)
-    results = []
-    for record in read_records(records, given, given):
-        if isinstance(record, InputError):
-            raise record
-        results.append(replay(record))
-    return results
+    return list(map(replay, every_record(records, given, given)))
 
 
 def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:

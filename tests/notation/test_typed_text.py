@@ -277,3 +277,9 @@ def test_a_turn_among_the_moves_is_compared_with_the_game():
         replay(f"{opening}Red to move\nf4-f1")
     with pytest.raises(InputError, match="gives the turn to seat 2"):
         replay(f"{opening}f4-f1\nPlayer 2 to move.")
+
+
+def test_a_skipped_part_of_an_address_is_named_in_a_later_record_too():
+    address = f"http://host/?{urlencode({'position': f'{START} players=2', 'zoom': 2})}"
+    results = replay_all(f"malpy-record 1\n{address}\n" * 2)
+    assert [len(each.warnings) for each in results] == [1, 1]

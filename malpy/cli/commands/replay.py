@@ -1,7 +1,6 @@
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
@@ -12,7 +11,7 @@ from malpy.notation.rule_files import read_settings
 from malpy.refereeing.replay import Replay, replay
 from malpy.support.errors import InputError
 from malpy.support.files import name_of, read_text, require_writable, write_text
-from malpy.support.messages import excerpt, message
+from malpy.support.messages import Message, excerpt, message
 
 _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
 
@@ -23,28 +22,13 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--face-down", action="store_true")
 
 
-def _refereed(call: Call, record: Record) -> Replay:
+def _refereed(call: Call, record: Record | InputError) -> Replay:
+    if isinstance(record, InputError):
+        raise record
     if sum(len(played.steps) for played in record.rounds) < _LONG_RECORD:
         return replay(record)
     with progress(call, message("replay.progress")) as report:
         return replay(record, progress=report)
-
-
-@contextmanager
-def _blaming(source: str, is_file: bool) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        if is_file:
-            raise error.at(name_of(source)) from None
-        said = message("notation.neither_record", given=excerpt(source), cause=error.message)
-        raise InputError(said) from None
-
-
-def _result(call: Call, record: Record | InputError) -> Replay:
-    if isinstance(record, InputError):
-        raise record
-    return _refereed(call, record)
 
 
 def run(call: Call) -> Exit:
@@ -57,27 +41,29 @@ def run(call: Call) -> Exit:
     fixed = rules if call.args.rules is not None else read_settings(call.args.set)
     is_file = os.path.exists(source) or not re.search(r"\s|@|\.{3}|[?&](?:position|record)=", source)
     text = read_text(source, RECORD_LIMIT) if is_file else typed(source)
-    with _blaming(source, is_file):
+    try:
         records = list(read_records(text, rules, fixed))
-        only = _result(call, records[0]) if len(records) == 1 else None
+        only = _refereed(call, records[0]) if len(records) == 1 else None
+    except InputError as error:
+        neither = message("notation.neither_record", given=excerpt(source), cause=error.message)
+        raise error.at(name_of(source)) if is_file else InputError(neither) from None
     if only:
         _show(call, only)
-    results = (
-        [only] if only else [_one_of_several(call, *each, source, is_file) for each in enumerate(records, 1)]
-    )
+    file = name_of(source) if is_file else None
+    results = [only] if only else [_one_of_several(call, *each, file) for each in enumerate(records, 1)]
     if call.args.save is not None:
         _save(call, results)
     return max(Exit.BAD_INPUT if not each else Exit.YES if each.legal else Exit.NO for each in results)
 
 
 def _one_of_several(
-    call: Call, number: int, record: Record | InputError, source: str, is_file: bool
+    call: Call, number: int, record: Record | InputError, file: Message | str | None
 ) -> Replay | None:
     call.say(message("replay.record_number", number=number))
     try:
-        result = _result(call, record)
+        result = _refereed(call, record)
     except InputError as error:
-        said = error.at(name_of(source)).message if is_file else error.message
+        said = (error.at(file) if file else error).message
         call.warn(message("replay.unreadable", number=number, cause=said))
         call.emit({"error": said.text(call.lang)})
         return None
