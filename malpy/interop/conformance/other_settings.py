@@ -26,7 +26,8 @@ def settings_played(interview: Interview, seed: int) -> Rules | None:
     is_in_a_match = isinstance(interview.exchanges[-1].question, MatchQuestion)
     candidates = _by_distance(interview.rules, _OF_A_MATCH if is_in_a_match else _OF_A_MOVE)
     for _ in range(_GUESSES):
-        evidence = sorted(interview.exchanges, key=lambda exchange: exchange.agrees)
+        # A bad guess fails soonest on the wrong answers, and then on the latest kind of question.
+        evidence = sorted(interview.exchanges, key=lambda exchange: not exchange.agrees)[::-1]
         guess = next((rules for rules in candidates if _explains(rules, evidence)), None)
         if guess is None:
             return None

@@ -4,7 +4,7 @@ An escape is two decisions here: the jump, and then the grey's field. Whether a 
 monkey's colour, so offering both at once would give the colour away before the monkey is turned over.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
@@ -13,7 +13,6 @@ from malpy.board.tokens import COLOURS, Token
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Pass, Place
 from malpy.model.placement import Placement
-from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.rules import Rules
 from malpy.model.view import view
 
@@ -58,7 +57,7 @@ class DecisionPoint:
     match: Match
     escaping: Field | None = None
     events: tuple[Event, ...] = ()
-    steps: tuple[Place | Move, ...] = ()
+    moves_made: int = 0
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # OpenSpiel clones a state by deep copy, and nothing here can change
@@ -68,10 +67,6 @@ class DecisionPoint:
         """Who decides; None for an ownerless monkey's place, which the rules give to nobody."""
         stage = self.match.stage
         return stage.seat if isinstance(stage, Placement) else stage.position.turn
-
-    @property
-    def moves_made(self) -> int:
-        return max(0, len(self.steps) - self.match.rules.monkeys_placed(len(self.match.seats)))
 
     @cached_property
     def options(self) -> dict[Decision, Place | Move | None]:
@@ -96,14 +91,6 @@ class DecisionPoint:
             seen = tuple(view(match, seat).remembered.board[decision.field] for seat in seats)
         elif isinstance(decision, Escape):
             seen = tuple(self.match.position.board[decision.origin] for _ in seats)
-        events = (*self.events, Event(decision, seen))
-        if step is not None:
-            return DecisionPoint(match, None, events, (*self.steps, step))
-        assert isinstance(decision, Escape)
-        return replace(self, escaping=decision.origin, events=events)
-
-    @property
-    def record(self) -> str:
-        seats = self.match.seats
-        played = RecordedRound(len(seats), seats, None, tuple(map(RecordedStep, self.steps)))
-        return str(Record(self.match.rules, (played,)))
+        escaping = decision.origin if isinstance(decision, Escape) and step is None else None
+        moves_made = self.moves_made + isinstance(step, Move)
+        return DecisionPoint(match, escaping, (*self.events, Event(decision, seen)), moves_made)

@@ -11,6 +11,7 @@ from malpy.interop.openspiel.decisions import DecisionPoint, numbering
 from malpy.interop.openspiel.observer import Observer
 from malpy.interop.openspiel.resampling import other_histories
 from malpy.interop.openspiel.rules_parameter import as_parameter, read_parameter
+from malpy.model.game import Game
 from malpy.model.match import Match
 from malpy.model.position import usual_seats
 from malpy.model.rules import PLAYER_COUNTS
@@ -98,7 +99,7 @@ class MalpyState(pyspiel.State):  # type: ignore[misc]
     @property
     def record(self) -> str:
         """The round so far, as text that `malpy replay` accepts."""
-        return self.table.record
+        return Game.of(self.table.match).record
 
     def current_player(self) -> int:
         if self.is_terminal():

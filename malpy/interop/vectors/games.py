@@ -167,7 +167,9 @@ def _has_no_ownerless(trail: Trail) -> bool:
 
 
 def _are_taken(fields: Sequence[Field], trail: Trail) -> bool:
-    return all(map(trail.position.is_occupied, fields))
+    """And not by greys at both ends, which could not escape along the row."""
+    tokens = [trail.position.board.get(field) for field in fields]
+    return all(tokens) and {*tokens[:1], *tokens[-1:]} != {Token.GREY}
 
 
 def _has_another_winner(other: Rules, trail: Trail) -> bool:

@@ -17,7 +17,8 @@ from malpy.model.rules import Rules
 from malpy.search.playouts import Trail
 from malpy.support.dice import Dice
 
-_EXAMPLES = 2  # of each corner, for each number of players
+# Of each corner, for each number of players. Besides, each is shown with a jump and with an escape.
+_EXAMPLES = 2
 _CHAINS_TRIED = 20  # in one position, which may have thousands
 
 # A move, or None for the question which moves are legal, and what asking about it would show.
@@ -29,14 +30,17 @@ def position_vectors(rules: Rules, seed: int) -> tuple[Draft, ...]:
     """For each position that shows something new: its moves, and then those that show it."""
     dice, drafts = Dice("positions", seed), list[Draft]()
     shown_for = defaultdict[int, Counter[Feature]](Counter)
+    shown_with = defaultdict[type, set[Feature]](set)
     for trail in _simplest_first(varied_rounds(rules, seed)):
         survey, shown = Survey(trail), shown_for[trail.position.players]
         moves = dice.shuffled(moving.legal_moves(trail.position, rules))
         unshown = [own.id for own in rules.own_rules if shown[Feature("", own.id)] < _EXAMPLES]
         chosen = defaultdict[Move | None, set[str]](set)
         for move, found in [*_candidates(survey, moves, dice), *_changed_by(unshown, trail, moves)]:
-            if any(shown[feature] < _EXAMPLES for feature in found):
+            with_this_kind = shown_with[type(move)]
+            if not with_this_kind.issuperset(found) or min(map(shown.__getitem__, found)) < _EXAMPLES:
                 shown.update(found)
+                with_this_kind.update(found)
                 chosen[move].update(feature.name for feature in found)
         drafts += [_listing(survey)] if chosen else []
         drafts += [_play(survey, move, corners) for move, corners in chosen.items() if move]
@@ -56,7 +60,7 @@ def _candidates(survey: Survey, moves: list[Move], dice: Dice) -> _Candidates:
     position, situation = survey.position, survey.situation
     if situation:
         yield None, [Feature(situation)]
-        yield Pass(), [Feature(situation, number=1)]  # it may be legal where nothing else is
+        yield Pass(), [Feature(situation, "turn"), Feature("pass")]  # it may be legal where nothing else is
     jumps = [move for move in one_for_each_jump(moves) if not isinstance(move, Pass)]
     jumps.sort(key=lambda jump: bool(jump.via))
     yield from ((jump, survey.features(jump)) for jump in jumps[: len(survey.ways) + _CHAINS_TRIED])
