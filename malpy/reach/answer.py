@@ -1,7 +1,8 @@
 """The answer to "is this position possible?"."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from malpy.board.field import Field
 from malpy.checker.certificate import Certificate
@@ -56,15 +57,9 @@ class Answer:
     cause: Message | None = None  # why it is unknown, where more time would not help
 
     @staticmethod
-    def to(question: Question, verdict: Verdict) -> "Answer":
-        """With the question in it, and no evidence yet."""
-        unasked = Answer(verdict, question.sought, question.rules)
-        return replace(
-            unasked,
-            where=question.where,
-            start=question.starts,
-            within=question.within,
-        )
+    def to(question: Question, verdict: Verdict, **evidence: Any) -> "Answer":
+        asked: dict[str, Any] = {"where": question.where, "start": question.starts, "within": question.within}
+        return Answer(verdict, question.sought, question.rules, **asked, **evidence)
 
     @property
     def shortest(self) -> bool:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from malpy.board.tokens import COLOURS
 from malpy.checker.completions import completions
 from malpy.checker.question import Case
 from malpy.conditions.condition import Condition, Term
@@ -50,15 +49,6 @@ def plays_alike_for_all(case: Case) -> bool:
     return case.rules.has(Trait.FACE_DOWN) and not case.rules.reads("players")
 
 
-def has_the_open_games_of(case: Case, other: Case) -> bool:
-    """Fewer players with the same monkeys have every game of more, as long as nobody has won it."""
-    pattern, condition, placed = case.pattern, case.condition, case.rules.monkeys_placed
-    if case.players >= other.players or placed(case.players) != placed(other.players) or not condition:
-        return False
-    tells_seats = condition.colours or condition.uses("turn", "players", "next") or other.pattern.turn
-    is_face_down = not any(token in COLOURS for token in pattern.board.values())
-    return plays_alike_for_all(case) and is_face_down and not (tells_seats or case.start)
-
-
 def final_boards(case: Case) -> int:
+    """How many face-down boards fit the pattern."""
     return sum(boards.count for _, boards in completions(case))

@@ -10,56 +10,52 @@ from collections.abc import Mapping, Sequence
 from malpy.board.field import Field
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.question import Case
-from malpy.deduction.counting import colour_bounds
-from malpy.deduction.hidden_colours import share_out
 from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.move import Escape, Jump, Move
-from malpy.model.position import Position
+from malpy.model.position import Position, Seats
 from malpy.model.round import occurrence
 from malpy.model.rules import Rules
 
 Colours = Mapping[Field, Token]
 
 
-def game_of(case: Case, first: Board, moves: Sequence[Move], at_the_end: Colours | None = None) -> Game:
+def game_of(case: Case, first: Board, moves: Sequence[Move], at_the_end: Colours) -> Game:
     """If the first board has face-down monkeys, `at_the_end` has the colours of all that are left."""
     given, rules = case.start, case.rules
     if first.count(Token.FACE_DOWN):
-        assert at_the_end is not None
-        first = first.put_all(_first_colours(case, first, moves, at_the_end))
+        troops = Counter(rules.colours(case.seats) * rules.troop(case.players))
+        first = first.put_all(colours_at_first(case.seats, troops, first, moves, at_the_end))
     start = Position(first, case.seats, given.turn, given.last) if given else Position(first, case.seats)
     if rules.repetition and case.goal is None:
         moves = _without_repeats(start, moves, rules)
     return Game(rules, start, tuple(moves), resumed=given is not None)
 
 
-def colours_to_fit(case: Case, monkeys: Sequence[Field], won: bool) -> dict[Field, Token]:
-    """Colours for the monkeys of a last board, such that it fits the pattern."""
-    shown = {field: token for field, token in case.pattern.board.items() if token in COLOURS}
-    for winner in case.seats if won else (None,):
-        bounds = colour_bounds(case.pattern, case.seats, winner, case.rules, case.start)
-        if (standing := share_out(len(monkeys), bounds)) is not None:
-            hidden = (Counter(standing) - Counter(shown.values())).elements()
-            return {field: shown.get(field) or next(hidden) for field in monkeys}
-    raise AssertionError(f"counting allowed a total that no colouring of {case.pattern} has")
-
-
-def _first_colours(
-    case: Case, first: Board, moves: Sequence[Move], at_the_end: Colours
+def colours_at_first(
+    seats: Seats, troops: Counter[Token], first: Board, moves: Sequence[Move], at_the_end: Colours
 ) -> dict[Field, Token]:
-    """Such that the last move makes the winner, if there is one, and no earlier move does."""
+    """Out of these troops, and such that no move makes a winner unless it is the last."""
     standing, escaped = followed(first.monkeys(), moves)
     colours = {field: token for field, token in first.items() if token in COLOURS}
     colours |= {began: at_the_end[field] for field, began in standing.items()}
-    winner = next((colour for colour in case.seats if colour not in at_the_end.values()), None)
+    winner = next((colour for colour in seats if colour not in at_the_end.values()), None)
     if winner and escaped:
         colours.setdefault(escaped[-1], winner)
     # Every other seat keeps a monkey to the end, so the other escapes may have any colours that are left.
-    spare = Counter(case.rules.colours(case.seats) * case.rules.troop(case.players)) - Counter(
-        colours.values()
-    )
+    spare = troops - Counter(colours.values())
     return colours | dict(zip([f for f in escaped if f not in colours], spare.elements(), strict=False))
+
+
+def followed(monkeys: Sequence[Field], moves: Sequence[Move]) -> tuple[dict[Field, Field], list[Field]]:
+    """Where each monkey still standing began, and where each that escaped did, in order."""
+    standing, escaped = {field: field for field in monkeys}, []
+    for move in moves:
+        if isinstance(move, Escape) and move.origin in standing:
+            escaped.append(standing.pop(move.origin))
+        elif isinstance(move, Jump) and move.origin in standing:
+            standing[move.landing] = standing.pop(move.origin)
+    return standing, escaped
 
 
 def _without_repeats(start: Position, moves: Sequence[Move], rules: Rules) -> list[Move]:
@@ -73,14 +69,3 @@ def _without_repeats(start: Position, moves: Sequence[Move], rules: Rules) -> li
         kept[here] = move
         position = moving.after(position, move)
     return list(kept.values())
-
-
-def followed(monkeys: Sequence[Field], moves: Sequence[Move]) -> tuple[dict[Field, Field], list[Field]]:
-    """Where each monkey still standing began, and where each that escaped did, in order."""
-    standing, escaped = {field: field for field in monkeys}, []
-    for move in moves:
-        if isinstance(move, Escape) and move.origin in standing:
-            escaped.append(standing.pop(move.origin))
-        elif isinstance(move, Jump) and move.origin in standing:
-            standing[move.landing] = standing.pop(move.origin)
-    return standing, escaped

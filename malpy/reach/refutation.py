@@ -11,54 +11,52 @@ from malpy.model.position import Seats, usual_seats
 from malpy.model.rules import PLAYER_COUNTS
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.cases import has_the_players
-from malpy.reach.inquiry import Inquiry
+from malpy.reach.inquiry import Inquiry, Proof
 from malpy.support.errors import Reason
 from malpy.support.messages import message
 
 _Shared = TypeVar("_Shared")
 
 
-def refutation(
-    question: Question,
-    cases: list[Case],
-    miscounted: list[tuple[Case, list[Reason]]],
-    inquiries: list[Inquiry],
-) -> Answer:
+def refutation(question: Question, cases: list[Case], inquiries: list[Inquiry]) -> Answer:
     """Each case fails by counting, by its number of players, or by its inquiry.
 
     There is no certificate if an inquiry has no proof to show, or if the proofs are too large to be checked.
     """
-    pattern, rules, found = question.sought, question.rules, Answer.to(question, Verdict.IMPOSSIBLE)
+    found = Answer.to(question, Verdict.IMPOSSIBLE)
     proofs = [(inquiry.proof(), inquiry.case.players) for inquiry in inquiries if inquiry.proof]
     shared = _with_players((replace(proof.closure, players=()), n) for proof, n in proofs if proof.closure)
     closures = tuple(replace(closure, players=players) for closure, players in shared.items())
     # A player count fails by counting only if every draw of it does.
-    failing = {id(case) for case, _ in miscounted}
-    others = {case.players for case in cases if id(case) not in failing}
-    faults = {case.seats: broken for case, broken in miscounted if case.players not in others}
+    counted = [(case, case.faults) for case in cases]
+    others = {case.players for case, broken in counted if not broken}
+    faults = {case.seats: broken for case, broken in counted if case.players not in others}
     counting = tuple(sorted(set(map(len, faults))))
     certificate = Certificate.of(question, counting, closures)
     if len(proofs) < len(inquiries) or certificate.is_too_large:
         return found
-    # Of each player count, the likeliest draw explains the no.
-    explained = _with_players(
-        (reasons, n) for n, reasons in {n: p.reasons for p, n in reversed(proofs)}.items()
-    )
-    reasons = [
-        replace(r, message=message("reasons.with_players", players=players, text=r.message))
-        if len(explained) > 1
-        else r
-        for said, players in sorted(explained.items(), key=lambda each: each[1])
-        for r in said
-    ]
-    if others and not proofs:
-        reasons.append(_why_not_the_players(cases[0]))
-    if not others:
-        reasons += _counting_reasons(
-            faults, cases[0].seats if question.start else assume(pattern, rules).seats
-        )
+    if proofs:
+        reasons = _reasons_by_players(proofs)
+    elif others:
+        reasons = [_why_not_the_players(cases[0])]
+    else:
+        likeliest = cases[0].seats if question.start else assume(question.sought, question.rules).seats
+        reasons = _counting_reasons(faults, likeliest)
     highlight = proofs[0][0].highlight if proofs else ()
     return replace(found, reasons=tuple(reasons), certificate=certificate, highlight=highlight)
+
+
+def _reasons_by_players(proofs: list[tuple[Proof, int]]) -> list[Reason]:
+    """Of each player count, the first draw explains the no."""
+    first = {players: proof.reasons for proof, players in reversed(proofs)}
+    explained = _with_players((first[players], players) for players in sorted(first))
+    if len(explained) == 1:
+        return list(*explained)
+    return [
+        replace(reason, message=message("reasons.with_players", players=players, text=reason.message))
+        for reasons, players in explained.items()
+        for reason in reasons
+    ]
 
 
 def _why_not_the_players(case: Case) -> Reason:

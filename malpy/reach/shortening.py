@@ -1,17 +1,27 @@
 """The inquiries of one question, as rivals for its shortest game."""
 
-from collections.abc import Iterator
 from math import inf
 
-from malpy.deduction.counting import allowed_totals, first_totals
+from malpy.board.tokens import COLOURS
+from malpy.checker.question import Case
 from malpy.model.game import Game
-from malpy.reach.cases import demands, has_the_open_games_of, is_plain, plays_alike_for_all
+from malpy.reach.cases import demands, is_plain, plays_alike_for_all
 from malpy.reach.inquiry import Inquiry
 
 
 def best_game(inquiries: list[Inquiry]) -> Game | None:
-    return min(
-        filter(None, (each.game for each in inquiries)), key=lambda game: len(game.moves), default=None
+    games = [each.game for each in inquiries if each.game]
+    return min(games, key=lambda game: len(game.moves), default=None)
+
+
+def has_the_open_games_of(case: Case, other: Case) -> bool:
+    """Fewer players with the same monkeys have every game of more, as long as nobody has won it."""
+    condition = case.condition
+    if case.players >= other.players or case.first != other.first or case.start or not condition:
+        return False
+    tells_seats = condition.colours or condition.uses("turn", "players", "next") or other.pattern.turn
+    return (
+        plays_alike_for_all(case) and not tells_seats and case.pattern.board.sets.keys().isdisjoint(COLOURS)
     )
 
 
@@ -22,24 +32,20 @@ class Shortening:
         self._all, self._within, self._to_the_end = inquiries, inf if within is None else within, to_the_end
         unlike: dict[object, Inquiry] = {}
         for inquiry in inquiries:
-            case = inquiry.case
-            totals = allowed_totals(case.pattern, case.seats, case.rules, case.start)
-            first = first_totals(case.players, case.rules, case.start).monkeys
-            inquiry.raise_bound(
-                min((first - each.monkeys for each in totals), default=0)
-            )  # an escape is a move
+            case, turn = inquiry.case, inquiry.case.pattern.turn
+            inquiry.raise_bound(min(case.first.monkeys - each.monkeys for each in case.totals))  # the escapes
             # Cases that ask for the same face-down boards and the same turn have games of the same lengths.
-            boards = (first, case.pattern.turn and (case.pattern.turn, case.players), *totals)
+            boards = (case.first, turn and (turn, case.players), *case.totals)
             unlike.setdefault(boards if is_plain(case) and plays_alike_for_all(case) else inquiry, inquiry)
-        self._rivals = list(unlike.values())
+        self._rivals = rivals = list(unlike.values())
         # Those that need only be asked about games that end in a win, which take a whole troop's escapes.
         self.only_wins = {
-            one for one in self._rivals if any(has_the_open_games_of(o.case, one.case) for o in self._rivals)
+            one for one in rivals if any(has_the_open_games_of(o.case, one.case) for o in rivals)
         }
         for inquiry in self.only_wins:
             inquiry.raise_bound(inquiry.case.rules.troop(inquiry.case.players))
             if any(term.operator == "stuck" for term in demands(inquiry.case)):
-                self._rivals.remove(inquiry)
+                rivals.remove(inquiry)
 
     def open(self) -> list[Inquiry]:
         """Those that may yet have a game that is of use. Each is told how long that may be."""
@@ -50,12 +56,13 @@ class Shortening:
             inquiry.longest = min(self._within, len(game.moves) - 1 if game else inf)
         return [inquiry for inquiry in self._rivals if not inquiry.is_finished]
 
-    def in_step(self) -> Iterator[Inquiry]:
-        """Again and again, the open inquiry with the lowest bound. So no work goes into a needless length."""
-        while inquiries := self.open():
-            yield min(inquiries, key=lambda inquiry: inquiry.at_least)
+    def furthest_behind(self) -> list[Inquiry]:
+        """Those with the lowest bound, so that no work goes into a length that another may yet beat."""
+        inquiries = [each for each in self.open() if each.running]
+        lowest = min((each.at_least for each in inquiries), default=0)
+        return [each for each in inquiries if each.at_least == lowest]
 
     def lower_bound(self) -> int:
         game = best_game(self._all)
         bounds = [inquiry.at_least for inquiry in self._rivals if not inquiry.none_exists]
-        return min([*bounds, *([len(game.moves)] if game else [])], default=0)
+        return min([*bounds, len(game.moves)] if game else bounds, default=0)

@@ -2,17 +2,13 @@
 
 import random
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from malpy.board.field import bits_of
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.question import Case, start_fault
-from malpy.conditions.condition import Condition
-from malpy.conditions.reading import read_condition
-from malpy.deduction.counting import allowed_totals
 from malpy.model.evaluation import holds
 from malpy.model.game import Game
 from malpy.model.position import Position
@@ -29,16 +25,15 @@ _STATES_AT_A_GLANCE, _MOST_STATES = 150, 20_000
 _COST_OF_EVALUATING = 15
 
 
-@dataclass(frozen=True)
-class Tested:
-    """What a test says of one state: `fits` is None if it cannot tell. `painted` has the colours."""
+class Tested(NamedTuple):
+    """If the state fits, `painted` is the same with colours that make it fit."""
 
-    fits: bool | None
     painted: Packed | None = None
+    in_doubt: bool = False
     cost: int = 1
 
 
-_NO = Tested(False)
+_NO = Tested()
 
 
 class Target:
@@ -70,10 +65,9 @@ class Target:
         self.reads_ban = bool(pattern.last or (condition and condition.reads_ban))
         self._needs_stuck, self.needs_win = "stuck" in needs, "won" in needs
         self.winner = needs["won"].token if self.needs_win else None
-        totals = allowed_totals(pattern, case.seats, rules, start)
         self._totals = {
             (each.monkeys, each.greys, won)
-            for each in totals
+            for each in case.totals
             for won in ([each.won] if self._has_printed_win else [False, True])
             if won or not self.needs_win
         }
@@ -94,15 +88,12 @@ class Target:
             self.least[kind] = monkeys
 
     @property
-    def to_propose(self) -> Condition | None:
-        """What a solver is to look for, if it can help."""
-        return self.case.condition
-
-    @property
     def is_symmetric(self) -> bool:
-        """Whether a mirror image of a state that fits, fits too."""
-        condition = self.case.condition
-        return is_anywhere(self.case) and not (condition and condition.uses("fields", "start"))
+        """Whether a mirror image of a game that answers the case, answers it too."""
+        case = self.case
+        return is_anywhere(case) and not (
+            case.start or (case.condition and case.condition.uses("fields", "start"))
+        )
 
     # Playing forwards.
 
@@ -112,15 +103,13 @@ class Target:
             return space.set_ups()
         packed = space.pack(start)
         if not space.is_coloured:
-            return (
-                packed | won * space.won for won in ([False] if self._is_blurred else space.endings(packed))
-            )
+            endings = [False] if self._is_blurred else space.endings(packed)
+            return (packed | won * space.won for won in endings)
         painted = space.painted(packed, {colour: (0, room) for colour, room in space.room.items()})
-        return (
-            space.judged(each)
-            for each in painted
-            if not start_fault(space.position(each).pattern(), space.seats, space.rules)
+        fitting = (
+            s for s in painted if not start_fault(space.position(s).pattern(), space.seats, space.rules)
         )
+        return map(space.judged, fitting)
 
     def some_roots(self, number: int, chance: random.Random) -> Iterator[Packed]:
         if self.case.start:
@@ -158,15 +147,14 @@ class Target:
         space = self.space
         return space.of(colour, state) | (space.of(Token.FACE_DOWN, state) if space.room[colour] else 0)
 
-    def game(self, path: Path, tested: Tested) -> Game:
+    def game(self, path: Path, painted: Packed) -> Game:
         space = self.space
-        assert tested.painted
         moves = space.moves([state % (2 * space.won) for state in path])
-        return game_of(self.case, space.board(path[0]), moves, space.board(tested.painted))
+        return game_of(self.case, space.board(path[0]), moves, space.board(painted))
 
     # Testing a state.
 
-    def test(self, state: Packed, thorough: bool) -> Tested:
+    def test(self, state: Packed, *, thorough: bool) -> Tested:
         """Unless told to be thorough, it may give up after a few colourings."""
         if not self._looks_right(state):
             return _NO
@@ -175,8 +163,8 @@ class Target:
         for painted in islice(colourings, _MOST_COLOURINGS if thorough else _COLOURINGS_AT_A_GLANCE):
             cost += _COST_OF_EVALUATING * (10 if self.reads_ban else 1)
             if condition is None or holds(condition, space.position(painted), space.rules):
-                return Tested(True, painted, cost)
-        return Tested(None if next(colourings, None) else False, None, cost)
+                return Tested(painted, cost=cost)
+        return Tested(in_doubt=any(colourings), cost=cost)
 
     def surely_fails(self, board: Board) -> bool:
         """Whether the board does not fit, whatever its colours, the turn and the last move are."""
@@ -188,7 +176,8 @@ class Target:
         ):
             return False
         turns = {space.pack(Position(board, space.seats, turn)) for turn in range(1, len(space.seats) + 1)}
-        return all(self.test(each | won, True).fits is False for each in turns for won in (0, space.won))
+        tests = (self.test(state | won, thorough=True) for state in turns for won in (0, space.won))
+        return not any(tested.painted or tested.in_doubt for tested in tests)
 
     def _looks_right(self, state: Packed) -> bool:
         space, pattern, won = self.space, self.case.pattern, state >= self.space.won
@@ -269,17 +258,11 @@ class DeadRound(Target):
         self.reads_ban = True
         self.listed_colours = self.space.colours  # each colouring may have a win, yet not the same one
 
-    @cached_property
-    def to_propose(self) -> Condition | None:
-        """Many dead boards are like this, and many boards like this are dead."""
-        return read_condition("count(jumpers) == 1 and count(leavers) == 0", self.space.rules)
-
-    def test(self, state: Packed, thorough: bool) -> Tested:
+    def test(self, state: Packed, *, thorough: bool) -> Tested:
         given = _MOST_STATES if thorough else _STATES_AT_A_GLANCE
         budget = Budget(steps=given)
         found = dead_colouring(self.space, state, budget)
-        cost = 1 + given - int(budget.steps_left)
-        return Tested(True, found, cost) if found else Tested(None if found is None else False, None, cost)
+        return Tested(found or None, found is None, 1 + given - int(budget.steps_left))
 
     @cached_property
     def effort(self) -> Effort:
@@ -287,10 +270,6 @@ class DeadRound(Target):
         # The jump back is always there, and under a ban it is no move.
         fewest = 2 if space.rules.bans_return and not space.rules.has_passing else 1
         return lambda state: _mobility(space, state, fewest if state != space.without_ban(state) else 1)
-
-
-def target_of(case: Case) -> Target:
-    return DeadRound(case) if case.goal == "dead" else Target(case)
 
 
 def _mobility(space: StateSpace, state: Packed, fewest: int) -> int:

@@ -26,10 +26,6 @@ class Frontier(Generic[State]):
     def pop(self) -> State:
         return heappop(self._heap)[2]
 
-    def __iter__(self) -> Iterator[State]:
-        """In no particular order."""
-        return (state for _, _, state in self._heap)
-
     def __len__(self) -> int:
         return len(self._heap)
 

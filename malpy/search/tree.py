@@ -1,4 +1,4 @@
-"""What a search has met, and the way to each state. All three searches keep their findings in one."""
+"""What a search has met, and the way to each state."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Generic, TypeVar, cast
@@ -31,12 +31,6 @@ class Tree(Generic[State]):
         while (parent := self._parents[self.key(path[-1])]) is not None:
             path.append(parent)
         return path[::-1]
-
-    def unmet(self, states: Iterable[State]) -> Iterator[tuple[Hashable, State]]:
-        """Those of the states that are new, each with its key."""
-        key, met = self._key, self._parents
-        keyed = ((key(state), state) for state in states) if key else ((state, state) for state in states)
-        return (each for each in keyed if each[0] not in met)
 
     def __contains__(self, state: State) -> bool:
         return self.key(state) in self._parents

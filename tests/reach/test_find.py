@@ -217,7 +217,7 @@ def test_ctrl_c_inside_the_solver_ends_quietly():
 
 
 @pytest.mark.parametrize("goal", [Goal.DEAD, Goal.STALEMATE])
-def test_proposals_find_what_greys_on_start_fields_make_rare(goal):
+def test_what_greys_on_start_fields_make_rare_is_found(goal):
     rules = load_rules(grey_fields="start")
     game = find(goal, rules, budget=Budget(steps=3_000_000)).game
     if goal is Goal.DEAD:

@@ -11,7 +11,7 @@ from malpy.checker.answers import check
 from malpy.model.placement import all_draws
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.reach import future, refutation
+from malpy.reach.methods import forwards
 from malpy.reach.possible import possible
 from malpy.reach.way_back import search
 from malpy.refereeing.replay import replay
@@ -138,12 +138,12 @@ def test_running_out_of_time_is_unknown():
 
 def test_running_out_of_memory_is_unknown(monkeypatch):
     monkeypatch.setattr(search, "BOARDS_IN_MEMORY", 100)
-    monkeypatch.setattr(future, "MOST_STATES", 100)
+    monkeypatch.setattr(forwards, "MOST_STATES", 100)
     assert possible(ISLAND, timeout=2).verdict == "unknown"
 
 
 def test_a_proof_too_large_to_check_is_unknown(monkeypatch):
-    monkeypatch.setattr(refutation, "BOARDS_LIMIT", 9)
+    monkeypatch.setattr("malpy.checker.certificate.BOARDS_LIMIT", 9)
     assert possible("..../mmmxm/....../m.m@..m/....../mmm.m/....").verdict == "unknown"
 
 

@@ -13,8 +13,8 @@ from malpy.checker.question import Question
 from malpy.conditions.reading import read_condition
 from malpy.model.position import usual_seats
 from malpy.notation.rule_files import load_rules
-from malpy.reach.cases import has_the_open_games_of
 from malpy.reach.possible import possible
+from malpy.reach.shortening import has_the_open_games_of
 from malpy.refereeing.replay import replay
 from malpy.search.playouts import playout, random_set_up
 from malpy.support.errors import InputError

@@ -26,10 +26,7 @@ from malpy.reach.asking import answer
 from malpy.reach.dead import is_dead
 from malpy.reach.find import find
 from malpy.reach.inquiry import Inquiry, Planned
-from malpy.reach.methods.beams import in_beams
-from malpy.reach.methods.beams_back import in_beams_backwards
-from malpy.reach.methods.likeliest_first import likeliest_first, with_fewer_colours
-from malpy.reach.methods.nearest_first import nearest_first
+from malpy.reach.methods.forwards import in_beams, likeliest_first, nearest_first, with_fewer_colours
 from malpy.reach.methods.taking_back import face_down, under_the_printed_rules, whole_positions
 from malpy.reach.methods.through_the_middle import through_the_middle
 from malpy.reach.refutation import refutation
@@ -182,7 +179,7 @@ def test_each_ending_that_find_looks_for(seed):
 
 
 METHODS = [
-    *(face_down, whole_positions, under_the_printed_rules, in_beams_backwards, through_the_middle),
+    *(face_down, whole_positions, under_the_printed_rules, through_the_middle),
     *(nearest_first, likeliest_first, with_fewer_colours, in_beams),
 ]
 
@@ -201,10 +198,10 @@ def test_each_method_by_itself(seed):
             continue
         for method in METHODS:
             inquiry = Inquiry(case, [Planned(method)] * (method is not with_fewer_colours or bool(start)))
-            inquiry.run(inquiry.turns(lambda: inquiry.is_decided), Budget(steps=3000))  # noqa: B023
+            inquiry.run(inquiry.turns(), Budget(steps=3000))
             if inquiry.game:
                 require_answer(question, inquiry.game)
             elif inquiry.none_exists:
                 assert not any(map(pattern.matches, reached)), (method, pattern)
-                checked = check(refutation(question, [case], [], [inquiry]).to_json())
+                checked = check(refutation(question, [case], [inquiry]).to_json())
                 assert checked.valid, (method, pattern, checked.answers[0].why.text())

@@ -7,7 +7,6 @@ import pytest
 
 from malpy.model.move import Escape
 from malpy.notation.rule_files import load_rules
-from malpy.search.beam_search import beam_search
 from malpy.search.best_first import best_first
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
@@ -29,17 +28,14 @@ def test_breadth_first_meets_each_state_once_by_a_shortest_path(graph):
 
 
 @pytest.mark.parametrize("graph", GRAPHS)
-def test_best_first_and_a_wide_beam_drop_nothing(graph):
+def test_best_first_drops_nothing(graph):
     everything = sorted({0} | nx.descendants(graph, 0))
     assert sorted(s for _, s in best_first([0], graph.successors, lambda s, _: -s, Tree())) == everything
-    assert sorted(s for _, s in beam_search([0], graph.successors, float, 12, Tree())) == everything
 
 
-def test_the_lowest_rank_is_followed_first_and_a_narrow_beam_keeps_only_that():
+def test_the_lowest_rank_is_followed_first():
     children = {0: [1, 2], 1: [3], 2: [4], 3: [], 4: []}.get
     assert [s for _, s in best_first([0], children, lambda s, _: -s, Tree())] == [0, 1, 2, 4, 3]
-    assert [s for _, s in beam_search([0], children, lambda s: -s, 1, Tree())] == [0, 2, 4]
-    assert len(list(beam_search([0], children, float, 1, Tree(), lane=lambda s: s % 2))) == 5
 
 
 @pytest.mark.parametrize("graph", GRAPHS)

@@ -1,7 +1,7 @@
 """Looks for a game in which a position comes back, with its colours, its turn and its ban."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, count, islice
@@ -13,9 +13,9 @@ from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.round import occurrence
 from malpy.model.traits import Trait
-from malpy.reach.future import MOST_STATES, Future
-from malpy.reach.games import followed, game_of
-from malpy.reach.inquiry import Inquiry, Work, method
+from malpy.reach.games import Colours, followed, game_of
+from malpy.reach.inquiry import Inquiry, Work
+from malpy.reach.methods.forwards import MOST_STATES, forward_proof
 from malpy.search.best_first import best_first
 from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
@@ -27,166 +27,135 @@ _STATES_A_TRY = 5_000  # on the way back to one state
 _TRIES_BEFORE_SKIPPING = 30
 
 
-class _MovesOfALoop:
-    """Those that keep every monkey, since none comes back. It counts the states that it makes."""
-
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry, self._made = inquiry, 0
-        self._space = space = inquiry.target.space
-        self._has_only_jumps = space.rules.has(Trait.NO_CHAINS | Trait.GREYS_STAY)
-
-    def following(self, state: Packed, *, with_chains: bool = True) -> list[Packed]:
-        space, monkeys = self._space, self._space.monkeys(state).bit_count()
-        found = ((self._has_only_jumps or not with_chains) and state < space.won and space.jumps(state)) or [
-            each for each in space.successors(state) if space.monkeys(each).bit_count() == monkeys
-        ]
-        self._made += len(found)
-        self._inquiry.budget.check(0)  # listing cycles can take long, and hands no control back
-        return found
-
-    def _can_recur(self, state: Packed) -> bool:
-        """Without passes, only an escape leads to a state with no last jump."""
-        space, rules = self._space, self._space.rules
-        lacks_a_jump = rules.reads("last_origin", "last_landing") and not any(space.last_ends(state))
-        return not lacks_a_jump or rules.has_passing or not rules.has(Trait.GREYS_STAY)
-
-    def some_cycle(self, home: Packed) -> Path | None:
-        """By a short search that keeps near the state. It may miss one."""
-        following, tree = partial(self.following, with_chains=False), Tree[Packed]()
-        space, (origin, landing) = self._space, self._space.last_ends(home)
-        # A way back must end with the same last jump, so it aims at the board before that.
-        aim = space.jumped(home, landing, origin) if origin and landing else home
-
-        def rank(state: Packed, depth: int) -> int:
-            return 2 * space.only_board(state ^ aim).bit_count() + depth
-
-        met = best_first(following(home), following, rank, tree)
-        is_back = self._can_recur(home) and any(state == home for _, state in islice(met, _STATES_A_TRY))
-        return [home, *tree.path_to(home)] if is_back else None
-
-    def cycles(self, home: Packed, longest: int) -> Iterator[Path]:
-        if not self._can_recur(home):
-            return iter(())
-        space = self._space
-        origin, landing = space.last_ends(home)
-        taken, last_moves = home & space.everything, 0
-        if origin and landing and self._has_only_jumps:  # the last jump tells the board before it
-            taken, last_moves = taken ^ origin ^ landing, 1
-
-        def moves_needed(state: Packed) -> int:
-            """A move fills one field."""
-            return (taken & ~state).bit_count() + last_moves
-
-        return loops_through(home, self.following, longest, every=True, moves_needed=moves_needed)
-
-    def work(self) -> int:
-        """Since this was last asked."""
-        made, self._made = self._made, 0
-        return 2 + made // 2
-
-
-@method()
 def any_loop(inquiry: Inquiry) -> Work:
     """Tries some states for a loop, deepest first. Once all are met, it looks among them all."""
-    space, moves = inquiry.target.space, _MovesOfALoop(inquiry)
-    tree: Tree[Packed] = Tree()
+    space, tree = inquiry.target.space, Tree[Packed]()
     dives = (best_first([root], space.successors, lambda _, depth: -depth, tree) for root in space.set_ups())
     for _, state in chain.from_iterable(dives):
+        nearby = Tree[Packed]()
         is_tried = len(tree) < _TRIES_BEFORE_SKIPPING or len(tree) % _TRIES_BEFORE_SKIPPING == 0
-        if is_tried and (cycle := moves.some_cycle(state)):
-            inquiry.offer(_round_and_round(inquiry, tree.path_to(state), cycle))
+        if is_tried and _can_recur(space, state) and _comes_back(space, state, nearby):
+            _offer(inquiry, tree.path_to(state), [state, *nearby.path_to(state)])
             return
         if len(tree) > MOST_STATES:
             return
-        yield moves.work()
-    if cycle := _some_cycle(moves, tree):
-        inquiry.offer(_round_and_round(inquiry, tree.path_to(cycle[0]), cycle))
-    else:
-        inquiry.rule_out(Future(inquiry.target, tree).proof)
-
-
-def _some_cycle(moves: _MovesOfALoop, tree: Tree[Packed]) -> Path:
-    """A path back to its own first state, among the states of a search that has ended; empty if none."""
+        yield 2 + len(nearby)
     try:
-        TopologicalSorter({state: moves.following(state) for state in tree.states()}).prepare()
+        TopologicalSorter({state: space.successors(state) for state in tree.states()}).prepare()
+        inquiry.rule_out(partial(forward_proof, inquiry.target, tree))
     except CycleError as error:
-        return list(reversed(error.args[1]))
-    return []
+        cycle = error.args[1][::-1]
+        _offer(inquiry, tree.path_to(cycle[0]), cycle)
 
 
-def _round_and_round(inquiry: Inquiry, way_in: Path, round_trip: Path) -> Game:
-    """Go round the cycle until the colours and the turn are back too."""
-    space = inquiry.target.space
-    moves = cycle = space.moves(round_trip)
-    while len(moves) % len(space.seats) or (colours := _unchanged_by(space, way_in[-1], moves)) is None:
-        moves += cycle
-    return _game(inquiry, way_in, moves, colours)
+def _can_recur(space: StateSpace, state: Packed) -> bool:
+    """Without passes, only an escape leads to a state with no last jump."""
+    rules = space.rules
+    lacks_a_jump = rules.reads("last_origin", "last_landing") and not any(space.last_ends(state))
+    return state < space.won and (not lacks_a_jump or rules.has_passing or not rules.has(Trait.GREYS_STAY))
 
 
-def _game(inquiry: Inquiry, way_in: Path, cycle: tuple[Move, ...], colours: Mapping[Field, Token]) -> Game:
-    """It ends with the first position that comes back."""
-    space = inquiry.target.space
-    lead_in = game_of(inquiry.case, space.board(way_in[0]), space.moves(way_in), colours)
-    position, moves = lead_in.end, list(lead_in.moves)
-    seen = {occurrence(each, space.rules) for each in lead_in.positions()[:-1]}
-    for move in cycle:
-        if (here := occurrence(position, space.rules)) in seen:
-            break
-        seen.add(here)
-        position = moving.after(position, move)
-        moves.append(move)
-    return Game(space.rules, lead_in.start, tuple(moves))
+def _comes_back(space: StateSpace, home: Packed, tree: Tree[Packed]) -> bool:
+    """By a short search that keeps near the state. It may miss a way."""
+    origin, landing = space.last_ends(home)
+    # A way back must end with the same last jump, so it aims at the board before that.
+    aim = space.jumped(home, landing, origin) if origin and landing else home
+
+    def following(state: Packed) -> list[Packed]:
+        return (state < space.won and space.jumps(state)) or _keeping_all_monkeys(space, state)
+
+    def rank(state: Packed, depth: int) -> int:
+        return 2 * space.only_board(state ^ aim).bit_count() + depth
+
+    met = best_first(following(home), following, rank, tree)
+    return any(state == home for _, state in islice(met, _STATES_A_TRY))
 
 
-@method()
+def _keeping_all_monkeys(space: StateSpace, state: Packed) -> list[Packed]:
+    """Only such moves can be part of a loop, since no monkey comes back."""
+    if space.boards_tell_the_move and state < space.won and (jumps := space.jumps(state)):
+        return jumps
+    monkeys = space.monkeys(state).bit_count()
+    return [each for each in space.successors(state) if space.monkeys(each).bit_count() == monkeys]
+
+
 def shortest_loop(inquiry: Inquiry) -> Work:
     """Every way in, followed by every cycle of a whole number of turns round the table, shortest first."""
-    space = inquiry.target.space
-    players, moves, tree = len(space.seats), _MovesOfALoop(inquiry), Tree(Orbits(space).least)
+    space, players, made = inquiry.target.space, inquiry.case.players, 0
+    tree, layers = Tree(Orbits(space).least), defaultdict[int, list[Packed]](list)
     reached = breadth_first(space.set_ups(), space.successors, tree)
-    layers: defaultdict[int, list[Packed]] = defaultdict(list)
+
+    def following(state: Packed) -> list[Packed]:
+        nonlocal made
+        inquiry.budget.check(0)  # listing cycles can take long, and hands no control back
+        made += len(found := _keeping_all_monkeys(space, state))
+        return found
+
+    def cycles(home: Packed, length: int) -> Iterator[Path]:
+        (origin, landing), taken, last_moves = space.last_ends(home), home & space.everything, 0
+        if origin and landing and space.boards_tell_the_move:  # the last jump tells the board before it
+            taken, last_moves = taken ^ origin ^ landing, 1
+        # A move fills one field.
+        return loops_through(
+            home, following, length, every=True, moves_needed=lambda s: (taken & ~s).bit_count() + last_moves
+        )
+
     for total in count(players):
         inquiry.raise_bound(total)
-        while total - players + 1 not in layers and (found := next(reached, None)):
-            layers[found[0]].append(found[1])
+        while total - players + 1 not in layers and (met := next(reached, None)):
+            layers[met[0]].append(met[1])
             if len(tree) > MOST_STATES:
                 return
             yield 5
         for entry in range(total % players, total - players + 1, players):
-            for state in layers.get(entry, ()):
-                for cycle in moves.cycles(state, total - entry):
-                    made = space.moves(cycle) if len(cycle) > total - entry else None
-                    if made and (colours := _unchanged_by(space, state, made)) is not None:
-                        inquiry.offer(_game(inquiry, tree.path_to(state), made, colours))
+            for state in filter(partial(_can_recur, space), layers.get(entry, ())):
+                for cycle in cycles(state, total - entry):
+                    if len(cycle) > total - entry and _unchanged_by(space, state, space.moves(cycle)):
+                        _offer(inquiry, tree.path_to(state), cycle)
                         return
                     yield 10
-                yield moves.work()
+                yield 2 + made // 2
+                made = 0
         yield 1
 
 
-def _unchanged_by(space: StateSpace, state: Packed, cycle: tuple[Move, ...]) -> Mapping[Field, Token] | None:
+def _offer(inquiry: Inquiry, way_in: Path, cycle: Path) -> None:
+    """Go round the cycle until the colours and the turn are back too. The first position to recur ends it."""
+    space, rules = inquiry.target.space, inquiry.case.rules
+    loop = once = space.moves(cycle)
+    while len(loop) % len(space.seats) or not (colours := _unchanged_by(space, way_in[-1], loop)):
+        loop += once
+    lead_in = game_of(inquiry.case, space.board(way_in[0]), space.moves(way_in), colours)
+    position, moves = lead_in.end, list(lead_in.moves)
+    seen = {occurrence(each, rules) for each in lead_in.positions()[:-1]}
+    for move in loop:
+        if (here := occurrence(position, rules)) in seen:
+            break
+        seen.add(here)
+        position = moving.after(position, move)
+        moves.append(move)
+    inquiry.offer(Game(rules, lead_in.start, tuple(moves)))
+
+
+def _unchanged_by(space: StateSpace, state: Packed, cycle: tuple[Move, ...]) -> Colours | None:
     """Colours for the monkeys such that those which change places in the cycle are alike."""
     if space.is_coloured:
         return space.board(state)
-    came_from, _ = followed(tuple(space.outline.fields_in(space.monkeys(state))), cycle)
-    groups = []
+    (came_from, _), groups = followed(space.board(state).monkeys(), cycle), []
     while came_from:
         field, group = next(iter(came_from)), []
         while field in came_from:
             group.append(field)
             field = came_from.pop(field)
         groups.append(group)
-    groups.sort(key=len, reverse=True)
-    room = dict.fromkeys(space.colours, space.rules.troop(len(space.seats)))
-    return _shared(space, groups, room)
+    return _one_colour_each(space, sorted(groups, key=len, reverse=True), space.room)
 
 
-def _shared(
+def _one_colour_each(
     space: StateSpace, groups: list[list[Field]], room: dict[Token, int]
 ) -> dict[Field, Token] | None:
     """A colour for each group, within the troops, that leaves every player a monkey."""
-    troop = space.rules.troop(len(space.seats))
-    if sum(room[colour] == troop for colour in space.seats) > len(groups):
+    if sum(room[colour] == space.room[colour] for colour in space.seats) > len(groups):
         return None
     if not groups:
         return {}
@@ -194,6 +163,6 @@ def _shared(
     emptiest_first = sorted(room, key=room.__getitem__, reverse=True)
     for colour in {(room[c], c in space.seats): c for c in emptiest_first}.values():
         left = room[colour] - len(groups[0])
-        if left >= 0 and (rest := _shared(space, groups[1:], room | {colour: left})) is not None:
+        if left >= 0 and (rest := _one_colour_each(space, groups[1:], room | {colour: left})) is not None:
             return rest | dict.fromkeys(groups[0], colour)
     return None

@@ -1,71 +1,52 @@
 """Takes moves back from the pattern, until a start is met or no earlier board is left."""
 
-from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 
-from malpy.checker.question import Case
-from malpy.deduction.counting import allowed_totals
-from malpy.model.game import Game
 from malpy.model.traits import Trait
 from malpy.reach.cases import is_plain
-from malpy.reach.inquiry import Inquiry, Proof, Work, method
+from malpy.reach.inquiry import Inquiry, PlanFor, Work, needs
+from malpy.reach.shuffling import shuffled
 from malpy.reach.way_back.past import Node, WayBack, way_back
-from malpy.reach.way_back.proof import proof_from
+from malpy.reach.way_back.proof import backward_proof
 from malpy.reach.way_back.search import BackwardSearch, search_back
-from malpy.reach.way_back.turn import with_loops
-
-Outcome = Generator[int, None, Game | Proof | None]
 
 
-@method(Trait.FACE_DOWN)
+@needs(Trait.FACE_DOWN)
 def face_down(inquiry: Inquiry) -> Work:
     """The game is coloured afterwards. A given start has its colours already, so then only a no counts."""
-    case = inquiry.case
-    totals = allowed_totals(case.pattern, case.seats, case.rules, case.start)
-    shared = inquiry.shared[
-        case.pattern.board, case.pattern.last, case.rules.monkeys_placed(case.players), *totals
-    ]
-    search = _with_the_turn_last(case, coloured=False)
-    try:
-        while not shared:  # the inquiry of another draw may settle this one too
-            yield next(search)
-        _note(inquiry, shared[0])
-    except StopIteration as stop:
-        _note(inquiry, stop.value)
-        if is_plain(case) and isinstance(stop.value, Proof) and stop.value.serves_all_draws:
-            shared.append(stop.value)
+    case, search = inquiry.case, whole_positions(inquiry, coloured=False)
+    # The inquiry of another draw may ask for the same face-down boards, and so settle this one too.
+    shared = inquiry.shared[case.pattern.board, case.pattern.last, case.rules.chain, case.first, *case.totals]
+    while not shared and (cost := next(search, None)) is not None:
+        yield cost
+    if shared:
+        inquiry.rule_out(lambda: shared[0])
+    elif is_plain(case) and inquiry.proof and (proof := inquiry.proof()).serves_all_draws:
+        shared.append(proof)
 
 
-@method()
-def whole_positions(inquiry: Inquiry) -> Work:
-    """With every colour, which makes the boards many more."""
-    _note(inquiry, (yield from _with_the_turn_last(inquiry.case, coloured=True)))
-
-
-def _note(inquiry: Inquiry, outcome: Game | Proof | None) -> None:
-    if isinstance(outcome, Proof):
-        inquiry.rule_out(lambda: outcome)
-    elif outcome:
-        inquiry.offer(outcome)
-
-
-def _with_the_turn_last(case: Case, *, coloured: bool) -> Outcome:
-    """Unless a clause reads the turn, it is ignored at first, which makes the search smaller."""
-    back, turn = way_back(case, coloured=coloured), case.pattern.turn
-    first = yield from search_back(case, back)
-    if isinstance(first, BackwardSearch):
-        return proof_from(first, case)
-    if first is None or (case.start and not coloured):
-        return None
-    if turn is None or (back.space.origin.turn + first.depth - turn) % case.players == 0:
-        return back.game(case, first)
-    if not coloured and (looped := with_loops(back, first, turn)):
-        return back.game(case, looped)
-    timed = way_back(case, coloured=coloured, turns=True)
-    first = yield from search_back(case, timed, _with_turns(first, timed, turn))
-    if isinstance(first, BackwardSearch):
-        return proof_from(first, case, turn_is_at_fault=True)
-    return first and timed.game(case, first)
+def whole_positions(inquiry: Inquiry, *, coloured: bool = True) -> Work:
+    """Unless a clause reads the turn, it is ignored at first, which makes the boards fewer."""
+    case, turn = inquiry.case, inquiry.case.pattern.turn
+    back, is_wrong_turn = way_back(case, coloured=coloured), False
+    found = yield from search_back(case, back)
+    if isinstance(found, Node):
+        if case.start and not coloured:
+            return
+        if turn and (to_pass := (turn - back.space.origin.turn - found.depth) % case.players):
+            # It is quicker to pass the time at the set-up than to search again with the turn.
+            loops = shuffled(back.space, found.state, {}, to_pass, partial(back.can_follow, found))
+            if not coloured and (first_moves := (yield from loops)):
+                inquiry.offer(back.game(case, found, first_moves))
+                return
+            back, is_wrong_turn = way_back(case, coloured=coloured, turns=True), True
+            found = yield from search_back(case, back, _with_turns(found, back, turn))
+    if isinstance(found, BackwardSearch):
+        proof = backward_proof(found, case, is_wrong_turn=is_wrong_turn)
+        inquiry.rule_out(lambda: proof)
+    elif found:
+        inquiry.offer(back.game(case, found))
 
 
 def _with_turns(first: Node, timed: WayBack, last_turn: int) -> list[Node]:
@@ -77,10 +58,18 @@ def _with_turns(first: Node, timed: WayBack, last_turn: int) -> list[Node]:
     return nodes[1:]
 
 
-@method(Trait.FEWER_GAMES)
+@needs(Trait.FEWER_GAMES)
 def under_the_printed_rules(inquiry: Inquiry) -> Work:
     """The user's rules only take games away, so what the printed ones never reach stays out of reach."""
+    if inquiry.case.rules.has(Trait.FACE_DOWN):  # then the search under them is as quick
+        return
     case = replace(inquiry.case, rules=inquiry.case.rules.printed)
-    ended = yield from search_back(case, way_back(case))
-    if isinstance(ended, BackwardSearch):
-        _note(inquiry, replace(proof_from(ended, case), serves_all_draws=False))
+    if isinstance(ended := (yield from search_back(case, way_back(case))), BackwardSearch):
+        inquiry.rule_out(lambda: backward_proof(ended, case))
+
+
+def without_chains(inquiry: Inquiry, *, plan_for: PlanFor) -> Work:
+    """A game of single jumps is a game under `chain` too, and single jumps are far fewer to go through."""
+    rules = inquiry.case.rules
+    if game := (yield from inquiry.aside(replace(inquiry.case, rules=rules.changed(chain=1)), plan_for)).game:
+        inquiry.offer(replace(game, rules=rules))

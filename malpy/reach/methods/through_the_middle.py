@@ -4,129 +4,183 @@ Scattered tokens are hard to aim at, and easy to bring together. So the start's 
 change places there as needed, and go on as a search backwards from the pattern says.
 """
 
+import random
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache, partial
+from itertools import islice
 
-from malpy.board.field import Field
+from malpy.board.field import Field, bits
 from malpy.board.tokens import COLOURS, Token
 from malpy.checker.question import Case
-from malpy.deduction.counting import allowed_totals, start_endings
-from malpy.model.game import Game
-from malpy.model.move import Move
+from malpy.deduction.counting import start_endings
 from malpy.model.position import Last, Position
 from malpy.model.traits import Trait
-from malpy.reach.games import Colours, colours_to_fit, followed, game_of
-from malpy.reach.inquiry import Inquiry, Work, method
-from malpy.reach.middle.gathering import likely_set_ups, ways_to_the_middle
-from malpy.reach.middle.sorting import sorting_jumps
+from malpy.reach.games import colours_at_first, followed, game_of
+from malpy.reach.inquiry import Inquiry, Work, needs
+from malpy.reach.shuffling import shuffled
+from malpy.reach.way_back.guide import TUNINGS, Tuning, loneliness
 from malpy.reach.way_back.past import Node, way_back
 from malpy.reach.way_back.search import BackwardSearch, search_back
+from malpy.search.best_first import best_first
 from malpy.search.states import Packed, Path, StateSpace
+from malpy.search.tree import Tree
 
-_PATIENCE = 600_000  # work on the way back to one gathering
+# Tokens can change places only if every one of them jumps alike, whatever it is and whatever came before.
+NEEDS = Trait.FACE_DOWN | Trait.PRINTED_JUMP | Trait.PRINTED_BAN
+
+_MOST_GATHERINGS, _SET_UPS_TRIED, _ESCAPES_TRIED = 12, 6, 6
+_PATIENCE_TO_GATHER = 4_000  # arrangements met since the last that was tighter
+_PATIENCE_ON_THE_WAY_BACK = 600_000
 
 
-# Tokens can be sorted only if every one of them jumps alike, whatever it is and whatever came before.
-@method(Trait.FACE_DOWN | Trait.PRINTED_JUMP | Trait.PRINTED_BAN)
+@needs(NEEDS)
 def through_the_middle(inquiry: Inquiry) -> Work:
     case = inquiry.case
-    pattern, rules, start = case.pattern, case.rules, case.start
-    if pattern.last is Last.NONE or (start and False not in start_endings(start, rules)):
+    if case.pattern.last is Last.NONE or (case.start and False not in start_endings(case.start, case.rules)):
         return
-    space = StateSpace(_with_colours_settled(start, case), rules) if start else way_back(case).space
-
-    def position(state: Packed) -> Position:
-        return Position(space.board(state), case.seats)
-
-    def can_still_fit(state: Packed) -> bool:
-        return bool(allowed_totals(pattern, case.seats, rules, position(state)))
-
-    roots = [space.pack(space.origin)] if start else likely_set_ups(space)
-    for path in ways_to_the_middle(space, roots, can_still_fit):
-        if isinstance(path, int):
-            yield path
-            continue
-        onward = replace(case, pattern=replace(pattern, turn=None), start=position(path[-1]))
-        rest = yield from _way_back_to_start(onward)
-        if isinstance(rest, BackwardSearch) and not rest.cut_offs.closed_fields.home:
-            return  # the pattern is cut off, so another gathering would do no better
-        if isinstance(rest, Node) and (game := (yield from _joined(space, path, rest, onward, case))):
-            inquiry.offer(game)
+    middle = _Middle(inquiry)
+    ways, with_a_straggler = [[root] for root in middle.roots()], []
+    for way in islice(ways, _MOST_GATHERINGS):  # the list grows meanwhile
+        path, ways_out = yield from middle.gathered(way)
+        ways += ways_out
+        if middle.loneliness(path[-1], 1):
+            with_a_straggler.append(path)
+        elif (yield from middle.is_settled_by(path)):
+            return
+    for path in with_a_straggler:
+        if (yield from middle.is_settled_by(path)):
             return
 
 
-def _way_back_to_start(case: Case) -> Generator[int, None, Node | BackwardSearch | None]:
-    search, done = search_back(case, way_back(case)), 0
-    try:
-        while done < _PATIENCE:
-            done += (cost := next(search))
-            yield cost
-    except StopIteration as stop:
-        ended: Node | BackwardSearch | None = stop.value
-        return ended
-    return None
+class _Middle:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.case = inquiry, (case := inquiry.case)
+        self.space = space = (
+            StateSpace(_with_colours_settled(case.start, case), case.rules, keeps_last=True)
+            if case.start
+            else StateSpace.of_set_ups(case.rules, case.players, case.seats, keeps_last=True)
+        )
+        fields = space.outline.fields
+        centre = min(fields, key=lambda field: sum(_squared_distance(field, other) for other in fields))
+        self._weight = {
+            field.bit: _squared_distance(field, centre) for field in case.rules.layout.monkey_fields
+        }
+
+    def roots(self) -> list[Packed]:
+        """The start; or the tightest set-up, and a few more in case its monkeys cannot move."""
+        space, chance = self.space, random.Random(0)
+        if self.case.start:
+            return [space.pack(space.origin)]
+        nearest = sorted(bits(space.rules.layout.start_bits), key=self._weight.__getitem__)
+        others = (space.random_set_up(chance) for _ in range(_SET_UPS_TRIED))
+        return list(dict.fromkeys([space.face_down(sum(nearest[: self.case.first.monkeys])), *others]))
+
+    def loneliness(self, state: Packed, company: int) -> int:
+        return loneliness(
+            self.space.shape, state & self.space.everything, company, ignoring=self.space.stones
+        )
+
+    def _onwards(self, state: Packed) -> Case:
+        """The rest of the question, from this state on. The turn is put right in the middle."""
+        start = Position(self.space.board(state), self.case.seats)
+        return replace(self.case, pattern=replace(self.case.pattern, turn=None), start=start)
+
+    # Gathering.
+
+    def gathered(self, way: Path) -> Generator[int, None, tuple[Path, list[Path]]]:
+        """The way, taken on to tokens that stand close together.
+
+        Where jumps lead to only a few arrangements, also some ways that leave those by an escape.
+        """
+        for tuning in (*TUNINGS[:3], *TUNINGS[1:3]):  # the later ones go and fetch stragglers
+            tree = Tree[Packed](lambda state: state & self.space.everything)
+            tightest, all_there_are = self._tightest(way[-1], tuning, tree)
+            yield len(tree)
+            escapes = islice(self._escapes(all_there_are), _ESCAPES_TRIED)
+            ways_out = [[*way, *tree.path_to(before)[1:], after] for before, after in escapes]
+            way = way + tree.path_to(tightest)[1:]
+            if all_there_are or not self.loneliness(tightest, 1):
+                break
+        return way, ways_out
+
+    def _tightest(self, root: Packed, tuning: Tuning, tree: Tree[Packed]) -> tuple[Packed, list[Packed]]:
+        """And all the states that jumps lead to, if the search has come to their end."""
+        space, weight, movable = self.space, self._weight, self.space.everything & ~self.space.stones
+        ideal, tries = sum(sorted(weight.values())[: (root & movable).bit_count()]), Counter[object]()
+
+        @cache
+        def spread(state: Packed) -> int:
+            return sum(weight[field] for field in bits(state & movable))
+
+        def rank(state: Packed, _: int) -> float:
+            """Among equals, prefer the landings that have been tried least."""
+            tries[attempt := (spread(state), space.last_ends(state)[1])] += 1
+            return (
+                spread(state)
+                + tuning.repeat_cost * tries[attempt]
+                + 2 * self.loneliness(state, tuning.company)
+            )
+
+        best, since, met = root, 0, []
+        for _, state in best_first([root], space.jumps, rank, tree, newest_first=True):
+            best, since = (state, 0) if spread(state) < spread(best) else (best, since + 1)
+            if spread(best) == ideal or since > _PATIENCE_TO_GATHER:
+                return best, []
+            met.append(state)
+        return best, met
+
+    def _escapes(self, states: list[Packed]) -> Iterator[tuple[Packed, Packed]]:
+        """Those after which the pattern can still be met. Those that leave the most jumps come first."""
+        space = self.space
+        every = (
+            (s, after) for s in states for o in bits(space.first_jumps(s)[1]) for after in space.escapes(s, o)
+        )
+        some = sorted(islice(every, _PATIENCE_TO_GATHER), key=lambda pair: -len(space.jumps(pair[1])))
+        return (pair for pair in some if pair[1] < space.won and self._onwards(pair[1]).totals)
+
+    # From the middle to the pattern.
+
+    def is_settled_by(self, path: Path) -> Generator[int, None, bool]:
+        """Whether a game begins with this path, or it is plain that this method will find none."""
+        space, case, onwards = self.space, self.case, self._onwards(path[-1])
+        back = way_back(onwards)
+        rest = yield from search_back(onwards, back, patience=_PATIENCE_ON_THE_WAY_BACK)
+        if not isinstance(rest, Node):
+            return isinstance(rest, BackwardSearch) and not rest.cut_offs.home
+        later, at_the_end, middle = back.moves(rest), back.last_colours(onwards, rest), space.board(path[-1])
+        wanted = dict.fromkeys(back.space.board(rest.state).fields_of(Token.GREY), Token.GREY)
+        if not middle.count(Token.FACE_DOWN):
+            hidden, troops = back.space.board(rest.state), Counter(map(middle.__getitem__, middle.monkeys()))
+            wanted |= colours_at_first(case.seats, troops, hidden, later, at_the_end)
+            for field, began in followed(hidden.monkeys(), later)[0].items():
+                if case.pattern.board.get(field) not in COLOURS:  # any colour that is left will do
+                    del wanted[began]
+        turn = case.pattern.turn
+        moves = turn - space.origin.turn - (len(path) - 1) - rest.depth if turn else None
+        sorting = yield from shuffled(space, path[-1], wanted, moves, partial(back.can_follow, rest))
+        if sorting is not None:
+            played = [*space.moves(path), *map(space.shape.move, sorting), *later]
+            if case.pattern.matches((game := game_of(case, space.board(path[0]), played, at_the_end)).end):
+                self.inquiry.offer(game)
+        return self.inquiry.game is not None
+
+
+def _squared_distance(one: Field, other: Field) -> int:
+    """As a ruler measures it, so that a gathering is round."""
+    down, right = one.r - other.r, one.q - other.q
+    return down * down + down * right + right * right
 
 
 def _with_colours_settled(start: Position, case: Case) -> Position:
-    """A start with some colours known gets the rest, first of all those that the pattern needs."""
-    board, rules = start.board, case.rules
-    hidden = board.fields_of(Token.FACE_DOWN)
-    if len(hidden) in (0, len(board.monkeys())):
+    """A start with some colours known gets the rest, first those that the seats and the pattern need."""
+    board, hidden = start.board, start.board.fields_of(Token.FACE_DOWN)
+    if len(hidden) == len(board.monkeys()):
         return start
-    shown = Counter(token for token in board.values() if token in COLOURS)
-    needed = Counter(token for token in case.pattern.board.values() if token in COLOURS) | Counter(
-        start.seats
-    )
-    in_play = Counter(rules.colours(start.seats) * rules.troop(start.players))
-    first = Counter(start.seats) - shown
-    colours = [
-        *first.elements(),
-        *(needed - shown - first).elements(),
-        *(in_play - (needed | shown)).elements(),
-    ]
+    in_the_pattern = [token for token in case.pattern.board.values() if token in COLOURS]
+    in_play = case.rules.colours(start.seats) * case.rules.troop(start.players)
+    have, colours = Counter(board.values()), list[Token]()
+    for needed in (start.seats, in_the_pattern, in_play):
+        colours += (Counter(needed) - have - Counter(colours)).elements()
     return replace(start, board=board.put_all(dict(zip(hidden, colours, strict=False))))
-
-
-def _joined(
-    space: StateSpace, path: Path, rest: Node, onward: Case, case: Case
-) -> Generator[int, None, Game | None]:
-    """The way to the middle, the sorting that the rest of the way needs, and that rest."""
-    back, turn, first = way_back(onward), case.pattern.turn, space.board(path[0])
-    *_, end = rest.onwards()
-    later = back.moves(rest)
-    at_the_end = colours_to_fit(
-        onward, back.shape.outline.fields_in(back.space.monkeys(end.state)), end.state >= back.space.won
-    )
-    wanted = dict.fromkeys(back.shape.outline.fields_in(back.space.of(Token.GREY, rest.state)), Token.GREY)
-    if not first.count(Token.FACE_DOWN):
-        wanted |= _colours_needed(
-            back.shape.outline.fields_in(back.space.monkeys(rest.state)), later, at_the_end, onward
-        )
-    moves_left = None if turn is None else turn - space.origin.turn - (len(path) - 1) - rest.depth
-
-    def may_go_on(last: Packed) -> bool:
-        return not (rest.move and rest.later) or back.arrivals.allows(
-            rest.state | last, rest.move, rest.later.state
-        )
-
-    sorting = yield from sorting_jumps(space, path[-1], wanted, may_go_on, moves_left)
-    if sorting is None:
-        return None
-    between = [*(space.bit_move(*step) for step in pairwise(path)), *sorting]
-    game = game_of(case, first, [*map(space.shape.move, between), *later], at_the_end)
-    return game if case.pattern.matches(game.end) else None
-
-
-def _colours_needed(monkeys: list[Field], moves: list[Move], at_the_end: Colours, onward: Case) -> Colours:
-    """For the monkeys in the middle that will escape, or end where the pattern shows a colour."""
-    assert onward.start
-    standing, escaped = followed(monkeys, moves)
-    gathered = Counter(token for token in onward.start.board.values() if token in COLOURS)
-    left = Counter(at_the_end.values())
-    leaving = sorted(
-        (gathered - left).elements(), key=lambda colour: colour in onward.seats and not left[colour]
-    )
-    shown = {began: at_the_end[f] for f, began in standing.items() if onward.pattern.board.get(f) in COLOURS}
-    return shown | dict(zip(escaped, leaving, strict=True))

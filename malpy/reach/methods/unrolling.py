@@ -1,42 +1,32 @@
 """Asks a solver for a game of exactly so many moves, one length after another. It serves any rules."""
 
-from contextlib import suppress
-from typing import TYPE_CHECKING
-
 from malpy.conditions.condition import Condition, Sort, Term
 from malpy.reach.games import game_of
-from malpy.reach.inquiry import Inquiry
-from malpy.reach.shortening import Shortening
-from malpy.support.budget import Budget
+from malpy.reach.inquiry import Inquiry, Work
+from malpy.support.budget import OutOfBudgetError
 from malpy.support.errors import UndecidedError
 
-if TYPE_CHECKING:
-    from malpy.smt.unrolling import Unrolling
-
-_WON = Term(Sort.TEST, "won")
+_STEPS_A_TURN = 30_000  # the solver keeps what it has learnt, and goes on in its next turn
+_COST_OF_A_LENGTH = 5_000
 
 
-class Unrollings:
-    """It keeps what the solver has learnt, so it can be stopped and taken up again."""
+def by_unrolling(inquiry: Inquiry, *, only_wins: bool = False) -> Work:
+    from malpy.smt.unrolling import Unrolling  # only now, since it loads the solver
 
-    def __init__(self) -> None:
-        self._begun: dict[Inquiry, Unrolling] = {}
-
-    def __call__(self, work: Shortening, budget: Budget) -> None:
-        from malpy.smt.unrolling import Unrolling  # only now, since it loads the solver
-
-        with suppress(UndecidedError):  # what was proved so far stands
-            for inquiry in work.in_step():
-                case, length = inquiry.case, inquiry.at_least
-                if inquiry not in self._begun:
-                    self._begun[inquiry] = Unrolling(case.rules, case.seats, case.start)
-                budget.check(0)
-                condition = case.condition
-                if condition and inquiry in work.only_wins:
-                    condition = Condition(
-                        f"won and ({condition})", Term(Sort.TEST, "and", (_WON, condition.term))
-                    )
-                if found := self._begun[inquiry].game_to(case.pattern, condition, length, budget):
-                    inquiry.offer(game_of(case, found[0].board, found[1]))
-                else:
-                    inquiry.raise_bound(length + 1)
+    case, condition = inquiry.case, inquiry.case.condition
+    if condition and only_wins:
+        both = Term(Sort.TEST, "and", (Term(Sort.TEST, "won"), condition.term))
+        condition = Condition(f"won and ({condition})", both)
+    unrolling = Unrolling(case.rules, case.seats, case.start)
+    while not inquiry.is_finished:
+        length, budget = inquiry.at_least, inquiry.budget.at_most(steps=_STEPS_A_TURN)
+        try:
+            if found := unrolling.game_to(case.pattern, condition, length, budget):
+                inquiry.offer(game_of(case, found[0].board, found[1], {}))
+            else:
+                inquiry.raise_bound(length + 1)
+        except OutOfBudgetError:
+            pass
+        except UndecidedError:  # the condition is beyond the solver
+            return
+        yield _COST_OF_A_LENGTH + _STEPS_A_TURN - int(budget.steps_left)

@@ -5,7 +5,7 @@ complete a game, but play no part in a proof.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Generator
 from itertools import islice, pairwise
 
 from malpy.reach.way_back.past import Node, WayBack
@@ -22,26 +22,21 @@ _ESCAPE_COST = 4
 
 class Openings:
     def __init__(self, back: WayBack) -> None:
-        self._back = back
-        self._tree: Tree[Packed] = Tree(back.space.without_ban)
+        self._back, self._tree = back, Tree(back.space.without_ban)
         self._reached: dict[Packed, Packed] = {}  # from a state with no last move, to the same with one
         self._wanted: dict[Packed, Node] = {}
 
     def complete(self, node: Node) -> Node | None:
         """The first node of a game that goes on as this one does, if an opening fits it."""
-        self._wanted[node.state] = node
-        return self._joined(self._reached[node.state], node) if node.state in self._reached else None
-
-    def _joined(self, opening: Packed, rest: Node) -> Node | None:
-        space, arrivals = self._back.space, self._back.arrivals
-        if rest.move and rest.later and not arrivals.allows(opening, rest.move, rest.later.state):
+        space, opening, self._wanted[node.state] = self._back.space, self._reached.get(node.state), node
+        if opening is None or not self._back.can_follow(node, opening ^ node.state):
             return None
         for after, before in pairwise(reversed(self._tree.path_to(opening))):
-            rest = rest.before(space.bit_move(before, after), space.without_ban(before))
-        return rest
+            node = node.before(space.bit_move(before, after), space.without_ban(before))
+        return node
 
-    def grow(self) -> Iterator[Node | None]:
-        """None after each slice of work, until an opening fits a node that `complete` was asked about."""
+    def grow(self) -> Generator[int, None, Node]:
+        """In slices, until an opening fits a node that `complete` was asked about."""
         space, chance = self._back.space, random.Random(0)
         if self._back.start:
             starts = map(space.judged, space.painted(space.pack(space.origin)))
@@ -54,10 +49,10 @@ class Openings:
         def rank(state: Packed, depth: int) -> int:
             return depth - _ESCAPE_COST * space.monkeys(state).bit_count()
 
-        met = best_first(islice(starts, _STARTS), following, rank, self._tree)
-        for number, (_, state) in enumerate(islice(met, _BOARDS_IN_MEMORY), 1):
-            self._reached[board := space.without_ban(state)] = state
-            if board in self._wanted and (first := self._joined(state, self._wanted[board])):
-                yield first
-            if number % _BOARDS_A_SLICE == 0:
-                yield None
+        met = islice(best_first(islice(starts, _STARTS), following, rank, self._tree), _BOARDS_IN_MEMORY)
+        while True:
+            for _, state in islice(met, _BOARDS_A_SLICE):
+                self._reached[board := space.without_ban(state)] = state
+                if board in self._wanted and (first := self.complete(self._wanted[board])):
+                    return first
+            yield 1

@@ -1,7 +1,7 @@
 """Where a way back may end, and which moves have been taken back so far."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count, islice
@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from malpy.board.field import bits, bits_of
 from malpy.board.tokens import COLOURS, Board, Token
-from malpy.checker.completions import COMPLETIONS_LIMIT, Completions
+from malpy.checker.completions import COMPLETIONS_LIMIT, Completions, completions
 from malpy.checker.question import Case
 from malpy.deduction.counting import Totals, colour_bounds, first_totals, grey_counts
-from malpy.deduction.hidden_colours import share_out
+from malpy.deduction.hidden_colours import Bounds, share_out
 from malpy.model.game import Game
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Position, Seats, usual_seats
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
-from malpy.reach.games import colours_to_fit, game_of
+from malpy.reach.games import Colours, game_of
 from malpy.search.arrivals import Arrivals
 from malpy.search.bitboard import BitMove
 from malpy.search.states import Link, Packed, StateSpace
@@ -54,17 +54,14 @@ class WayBack:
         self, rules: Rules, seats: Seats, start: Position | None, coloured: bool, turns: bool
     ) -> None:
         self.rules, self.seats, self.start = rules, seats, start
-        self.space = space = (
-            StateSpace(
-                start if coloured else replace(start, board=start.board.face_down()),
-                rules,
-                coloured=coloured,
-                keeps_turn=turns,
+        options = {"coloured": coloured, "keeps_turn": turns}
+        if start:
+            space = StateSpace(
+                start if coloured else replace(start, board=start.board.face_down()), rules, **options
             )
-            if start
-            else StateSpace.of_set_ups(rules, len(seats), seats, coloured=coloured, keeps_turn=turns)
-        )
-        self.shape, self.arrivals = space.shape, Arrivals(space)
+        else:
+            space = StateSpace.of_set_ups(rules, len(seats), seats, **options)
+        self.space, self.arrivals = space, Arrivals(space)
         self.first = first = first_totals(len(seats), rules, start)
         self.start_fields = bits_of(start.board if start else rules.start_fields) & ~space.stones
         self.off_start = space.everything & ~self.start_fields & ~space.stones
@@ -86,35 +83,42 @@ class WayBack:
 
     def begins(self, node: Node) -> bool:
         """Whether a game can begin here, and go on as the node does."""
-        if not self.is_start(node.state):
-            return False
-        if not (node.move and node.later):
-            return True
-        last = self.space.as_last(self.space.origin.last)
-        return self.arrivals.allows(node.state | last, node.move, node.later.state)
+        return self.is_start(node.state) and self.can_follow(node, self.space.as_last(self.space.origin.last))
+
+    def can_follow(self, node: Node, last: Packed) -> bool:
+        """Whether the node's move is legal after this last one, which is given as part of a state."""
+        move, later = node.move, node.later
+        return not (move and later) or self.arrivals.allows(node.state | last, move, later.state)
 
     def last(self, move: BitMove) -> Jump | Last:
         """What a position says of the move that led to it."""
-        if move[1]:
-            return Jump(self.shape.field[move[-1] if len(move) > 3 else move[0]], self.shape.field[move[1]])
+        made = self.space.shape.move(move)
+        if isinstance(made, Jump):
+            return Jump((made.origin, *made.via)[-1], made.landing)
         return Last.OUT if move[0] else Last.PASS
 
     def ends(self, case: Case, totals: Totals, boards: Completions) -> Iterator[list[Node]]:
         """For each board that fits the pattern, the nodes to search from. Too many are sampled for ever."""
-        space, is_sampled = self.space, boards.count > COMPLETIONS_LIMIT
-        chance, turns = (
-            random.Random(0),
-            [case.pattern.turn] if case.pattern.turn else range(1, case.players + 1),
-        )
+        space, chance, is_sampled = self.space, random.Random(0), boards.count > COMPLETIONS_LIMIT
+        turns = [case.pattern.turn] if case.pattern.turn else range(1, case.players + 1)
         for board in _samples(boards, self.rules, chance) if is_sampled else boards:
             hidden = space.only_board(space.pack(Position(board, self.seats)))
-            states = self._coloured(case, hidden, totals.won, chance) if space.is_coloured else [hidden]
+            marked = hidden | space.won * totals.won
+            states = self._coloured(case, hidden, totals.won, chance) if space.is_coloured else [marked]
             for state in islice(states, 1 if is_sampled else None):
-                marked = state | space.won * (totals.won and not space.is_coloured)
-                ends = dict.fromkeys(marked | space.as_turn(turn) for turn in turns)
-                yield [
-                    node for end in ends for node in self._ending(Node(end), case.pattern.last, totals.won)
-                ]
+                ends = map(Node, dict.fromkeys(state | space.as_turn(turn) for turn in turns))
+                yield [node for end in ends for node in self._ending(end, case.pattern.last, totals.won)]
+
+    def all_ends(self, case: Case) -> Iterator[Node]:
+        return (node for each in completions(case) for nodes in self.ends(case, *each) for node in nodes)
+
+    def _hidden_bounds(self, case: Case, won: bool) -> Iterator[Bounds]:
+        """For each winner, how many monkeys of each colour a last board can have besides those shown."""
+        pattern = case.pattern
+        for winner in case.seats if won else (None,):
+            bounds = colour_bounds(pattern, case.seats, winner, self.rules, case.start)
+            shown = {colour: pattern.board.count(colour) for colour in bounds}
+            yield {c: (fewest - shown[c], most - shown[c]) for c, (fewest, most) in bounds.items()}
 
     def _coloured(self, case: Case, state: Packed, won: bool, chance: random.Random) -> Iterator[Packed]:
         """Every colouring that fits. The first thousands are much alike, so a few at random come first."""
@@ -122,13 +126,7 @@ class WayBack:
         for colour in shown.keys() & COLOURS:
             state = space.paint(state, shown[colour], colour)
         hidden = list(bits(space.of(Token.FACE_DOWN, state)))
-        for winner in self.seats if won else (None,):
-            bounds = {
-                colour: (fewest - (seen := shown.get(colour, 0).bit_count()), most - seen)
-                for colour, (fewest, most) in colour_bounds(
-                    case.pattern, self.seats, winner, self.rules, self.start
-                ).items()
-            }
+        for bounds in self._hidden_bounds(case, won):
             colours = share_out(len(hidden), bounds)
             for _ in range(min(len(hidden), _COLOURINGS_SAMPLED)) if colours else ():
                 sample = state
@@ -146,13 +144,22 @@ class WayBack:
         return at_once + [end.before(*link) for link in arrivals if last in (None, self.last(link[0]))]
 
     def moves(self, first: Node) -> list[Move]:
-        return [self.shape.move(node.move) for node in first.onwards() if node.move]
+        return [self.space.shape.move(node.move) for node in first.onwards() if node.move]
 
-    def game(self, case: Case, first: Node) -> Game:
-        space, (*_, end) = self.space, first.onwards()
-        monkeys, is_won = self.shape.outline.fields_in(space.monkeys(end.state)), end.state >= space.won
-        colours = None if space.is_coloured else colours_to_fit(case, monkeys, is_won)
-        return game_of(case, space.board(first.state), self.moves(first), colours)
+    def last_colours(self, case: Case, first: Node) -> Colours:
+        """For the monkeys of a face-down way's last board, such that it fits the pattern."""
+        (*_, end), shown = first.onwards(), {f: t for f, t in case.pattern.board.items() if t in COLOURS}
+        hidden = [field for field in self.space.board(end.state).monkeys() if field not in shown]
+        shares = (
+            share_out(len(hidden), each) for each in self._hidden_bounds(case, end.state >= self.space.won)
+        )
+        return shown | dict(zip(hidden, next(each for each in shares if each is not None), strict=True))
+
+    def game(self, case: Case, first: Node, loops: Iterable[BitMove] = ()) -> Game:
+        """`loops` are played first, and bring the first board back."""
+        moves = [*map(self.space.shape.move, loops), *self.moves(first)]
+        colours = {} if self.space.is_coloured else self.last_colours(case, first)
+        return game_of(case, self.space.board(first.state), moves, colours)
 
 
 _kept = lru_cache(maxsize=64)(WayBack)
@@ -161,9 +168,8 @@ _kept = lru_cache(maxsize=64)(WayBack)
 def way_back(case: Case, *, coloured: bool = False, turns: bool = False) -> WayBack:
     """Face down and without the turn, as far as the rules allow that and nothing else is asked for."""
     coloured = coloured or not case.rules.has(Trait.FACE_DOWN)
-    return _kept(
-        case.rules, case.seats if coloured else usual_seats(case.players), case.start, coloured, turns
-    )
+    seats = case.seats if coloured else usual_seats(case.players)
+    return _kept(case.rules, seats, case.start, coloured, turns)
 
 
 class Past:
@@ -182,20 +188,14 @@ class Past:
         back, done, state = self.back, self.done, node.state
         links = self.left.pop(state) if state in self.left else back.arrivals.at(state)
         links = [link for link in links if link[1] not in done]
-        barring = (
-            back.arrivals.barring(state, node.move, node.later.state, links)
-            if node.move and node.later
-            else []
-        )
+        later = node.later
+        barring = back.arrivals.barring(state, node.move, later.state, links) if node.move and later else []
         # With another move after it, a start may yet begin a game.
         if barring or back.is_start(state):
             self.left[state] = barring
             return [link for link in links if link not in barring]
         done.add(state)
         return links
-
-    def __contains__(self, state: Packed) -> bool:
-        return state in self.done or state in self.left
 
     def __iter__(self) -> Iterator[Packed]:
         return iter([*sorted(self.done), *self.left])
