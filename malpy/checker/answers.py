@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -133,23 +133,19 @@ def _results(
     def report(size: int, boards: int, of: int | None) -> None:
         progress(done + size * boards // (of or 1), None)
 
-    def checked() -> Generator[_Checked, None, None]:
-        for piece in pieces:
-            if jobs > 1 and done + _size(piece) > _WORTH_A_WORKER and (following := next(pieces, None)):
-                from malpy.support.work_units import results_of  # slow to import
+    for piece in pieces:
+        checked: AbstractContextManager[Iterable[_Checked]]
+        if jobs > 1 and done + _size(piece) > _WORTH_A_WORKER and (following := next(pieces, None)):
+            from malpy.support.work_units import results_of  # slow to import
 
-                with results_of(
-                    examine, chain([piece, following], pieces), jobs=jobs, ahead=_PIECES_AHEAD
-                ) as rest:
-                    yield from rest
-            else:
-                yield examine(piece, progress=partial(report, _size(piece)))
-
-    with closing(checked()) as checked_pieces:
-        for size, results in checked_pieces:
-            yield from results
-            done += size
-            progress(done, None)
+            checked = results_of(examine, chain([piece, following], pieces), jobs=jobs, ahead=_PIECES_AHEAD)
+        else:
+            checked = nullcontext([examine(piece, progress=partial(report, _size(piece)))])
+        with checked as in_order:
+            for size, results in in_order:
+                yield from results
+                done += size
+                progress(done, None)
 
 
 def _checked(

@@ -12,6 +12,7 @@ from malpy.checker.certificate import Certificate, Closure, sealed
 from malpy.checker.question import Question
 from malpy.checker.verdicts import as_answer
 from malpy.conditions.reading import read_condition
+from malpy.notation.given import as_position
 from support import run
 
 cvc5 = pytest.importorskip("cvc5")
@@ -92,3 +93,13 @@ def test_an_export_replaces_only_its_own_files(tmp_path):
     for name in ("within", "counting"):
         (checked,) = malpy.check(malpy.possible(**NOES[name]).to_json(), export=tmp_path).answers
     assert {path.name for path in tmp_path.glob("*.smt2")} == {"mine.smt2", *checked.files}
+
+
+def test_a_set_closed_under_jumps_is_exported_with_its_greys_hidden(tmp_path):
+    rules = drawn("@ s s s s . . . .", monkeys=2)
+    question = Question(
+        rules, None, read_condition("won(red)", rules), as_position("@y..r..x. players=2", rules)
+    )
+    closure = Closure((2,), (), ("@m..r..m.",), colours="r", direction="jumps")
+    assert malpy.check(Certificate.of(question, closures=(closure,)).to_json(), export=tmp_path).valid
+    assert wrong_answers(tmp_path) == {}

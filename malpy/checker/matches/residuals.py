@@ -41,8 +41,7 @@ class Residual:
     """Equal residuals of one condition are one object, which remembers what facts have made of it."""
 
     def __init__(self, term: Term, rules: Rules, family: dict[Term, "Residual"] | None = None) -> None:
-        self.term, self.rules = term, rules
-        self.is_false = term == NO
+        self.term, self.rules, self.is_false = term, rules, term == NO
         self.colours = frozenset(part.token for part in term.parts() if part.token in COLOURS)
         self._words = tuple(dict.fromkeys(_words_in(term, is_next=False)))
         self._names = {part.operator for part in term.parts()}
@@ -128,10 +127,8 @@ class _Folding:
         word = word_of(term)
         if word is None or (term.operator == "count" and isinstance(values[0], int)):
             # A term `number` means just what it holds, so it can stand for any operand.
-            operands = (
-                Term(each.sort, "number", number=v) for each, v in zip(term.operands, values, strict=True)
-            )
-            return meaning_of(Term(term.sort, term.operator, tuple(operands)))(self._bare)
+            operands = tuple(Term(term.operands[0].sort, "number", number=value) for value in values)
+            return meaning_of(Term(term.sort, term.operator, operands))(self._bare)
         known = self.known[word, is_next]
         if word.name == "held" and known is not None and (isinstance(values[0], int) or not any(known)):
             return known[values[0] - 1] if any(known) and 1 <= values[0] <= len(known) else 0

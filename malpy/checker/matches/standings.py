@@ -83,16 +83,16 @@ class Standing:
 
 @cache
 def renamings(players: int, moved: frozenset[Token], fixed: frozenset[Token]) -> list[Renaming]:
-    """One way to swap colours for each choice of whose the `moved` ones become. The `fixed` ones stay."""
-    free = [colour for colour in leader_tokens(players) if colour not in fixed]
-    targets = [colour for colour in free if colour in moved]
-    found = []
-    for sources in permutations(free, len(targets)):
-        others = zip(
-            (c for c in free if c not in sources), (c for c in free if c not in targets), strict=True
-        )
-        found.append({c: c for c in fixed} | dict(zip(sources, targets, strict=True)) | dict(others))
-    return sorted(found, key=lambda renaming: any(old is not new for old, new in renaming.items()))
+    """One way to swap colours for each choice of whose the `moved` ones become, the identity first.
+
+    The `fixed` ones stay.
+    """
+    leaders, found = leader_tokens(players), dict[object, Renaming]()
+    for images in permutations(leaders):
+        renaming = dict(zip(leaders, images, strict=True))
+        if all(renaming.get(colour, colour) is colour for colour in fixed):
+            found.setdefault(tuple(colour if colour in moved else None for colour in images), renaming)
+    return list(found.values())
 
 
 def first_standings(players: int, named: frozenset[Token]) -> list[Standing]:
