@@ -4,7 +4,7 @@ Jumps along one row to one landing share a lane, so that many arrows merge and d
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from malpy.board.field import DIRECTIONS, Direction, Field, bits_of, fields_ahead
@@ -23,8 +23,8 @@ _LANE = 21  # from the middle of the row
 _HEAD_LENGTH = 11
 _FEW = 6  # more arrows than this are drawn thin
 _CLEAR_OF_TOKEN = 17
-_NO_ENTRY = "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0m3 5 10-10"
 _BADGE = "m-8 0a8 8 0 0 0 16 0a8 8 0 0 0-16 0"
+_NO_ENTRY = f"{_BADGE}m3 5 10-10"
 _PLUS = "m-4 0h8m-4-4v8"
 
 
@@ -84,25 +84,31 @@ def arc(pattern: Pattern, origin: Field, landing: Field) -> Arc:
 
 
 def arrows_svg(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> str:
-    arcs = _arcs(pattern, moves, rules)
-    if not arcs:
-        return ""
+    arcs = dict.fromkeys(chain.from_iterable(_arcs(pattern, moves, rules)))
     width = 3 if len(arcs) <= _FEW else 2
     shafts = f'<path fill="none" stroke-width="{width}" d="{"".join(map(Arc.shaft, arcs))}"/>'
     feet = stamped("h0", list(dict.fromkeys(each.start for each in arcs)), 'stroke-width="8"')
     heads = "".join(dict.fromkeys(map(Arc.head, arcs)))
-    return f'<g {paint("arrows")}>{shafts}{feet}<path d="{heads}"/></g>'
+    return f'<g {paint("arrows")}>{shafts}{feet}<path d="{heads}"/></g>' if arcs else ""
 
 
 def barred_svg(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> str:
     """Dashed, and ending in a crossed ring instead of a head."""
-    arcs = _arcs(pattern, moves, rules)
-    if not arcs:
-        return ""
+    paths = _arcs(pattern, moves, rules)
+    arcs, lasts = dict.fromkeys(chain.from_iterable(paths)), dict.fromkeys(path[-1] for path in paths)
     shafts = f'<path fill="none" stroke-dasharray="4 6" d="{"".join(map(Arc.shaft, arcs))}"/>'
-    lasts = dict.fromkeys(_arcs_of(pattern, move, rules)[-1] for move in moves if not isinstance(move, Pass))
     signs = stamped(_NO_ENTRY, [(each.tip + each.end) / 2 for each in lasts], 'stroke-linecap="butt"')
-    return f'<g {paint("barred")} stroke-width="2.5">{shafts}{signs}</g>'
+    return f'<g {paint("barred")} stroke-width="2.5">{shafts}{signs}</g>' if arcs else ""
+
+
+def _arcs(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> list[list[Arc]]:
+    """For each move but a pass, an arc for each of its jumps."""
+    paths = [
+        (move.origin, *move.via, move.landing if isinstance(move, Jump) else way_out(pattern, move, rules))
+        for move in moves
+        if not isinstance(move, Pass)
+    ]
+    return [[arc(pattern, *ends) for ends in pairwise(path)] for path in paths]
 
 
 def ban_svg(ban: Jump | Field | None) -> str:
@@ -128,17 +134,6 @@ def entering_greys_svg(pattern: Pattern, moves: Sequence[Move]) -> str:
         + stamped(_PLUS, free + taken, f'stroke="{DARK}" stroke-width="2.5"')
         + "</g>"
     )
-
-
-def _arcs(pattern: Pattern, moves: Sequence[Move], rules: Rules) -> list[Arc]:
-    made = (move for move in moves if not isinstance(move, Pass))
-    return list(dict.fromkeys(each for move in made for each in _arcs_of(pattern, move, rules)))
-
-
-def _arcs_of(pattern: Pattern, move: Jump | Escape, rules: Rules) -> list[Arc]:
-    """One for each jump of a chain."""
-    landing = move.landing if isinstance(move, Jump) else way_out(pattern, move, rules)
-    return [arc(pattern, *ends) for ends in pairwise((move.origin, *move.via, landing))]
 
 
 def _unit(vector: complex) -> complex:

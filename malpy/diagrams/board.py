@@ -1,6 +1,5 @@
 """A board as one SVG element, which stands alone as a file or is inlined any number of times in a page."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -78,7 +77,7 @@ def board_svg(
             arrows_svg(given, arrows, rules),
             barred_svg(given, barred, rules),
             _names(outline),
-            _tokens(shown, lang),
+            tokens_svg({token_point(field): shown.sign(field) for field in outline.fields}, lang),
             doubts_svg({token_point(field): each for field, each in doubts.items()}, lang),
             ban_svg(under_ban),
             entering_greys_svg(shown, arrows + barred),
@@ -147,11 +146,3 @@ def _names(outline: Outline) -> str:
         names = "".join(f'<text x="{point(field).real:.0f}">{field}</text>' for field in row)
         lines.append(f'<g transform="translate(0 {point(row[0]).imag + 20:.0f})">{names}</g>')
     return f'<g {paint("names")} font-size="11" stroke-width="0">{"".join(lines)}</g>'
-
-
-def _tokens(pattern: Pattern, lang: Language) -> str:
-    standing = defaultdict(list)
-    for field in pattern.board.outline.fields:
-        if (sign := pattern.sign(field)) != ".":
-            standing[sign].append(token_point(field))
-    return tokens_svg(standing, lang)

@@ -41,15 +41,16 @@ def stamped(shape: str, points: Sequence[complex], attributes: str) -> str:
     return f'<path {attributes} d="{"".join(f"M{xy(at)}{shape}" for at in points)}"/>' if points else ""
 
 
-def tokens_svg(standing: Mapping[str, Sequence[complex]], lang: Language) -> str:
-    """`standing` has the centres for each sign of the notation."""
-    drawn = "".join(_kind(sign, points, lang) for sign, points in standing.items())
+def tokens_svg(signs: Mapping[complex, str], lang: Language) -> str:
+    """`signs` has what stands at each centre, as in the notation."""
+    kinds = dict.fromkeys(sign for sign in signs.values() if sign != ".")
+    drawn = "".join(_kind(kind, [at for at, sign in signs.items() if sign == kind], lang) for kind in kinds)
     return f'<g {paint("tokens")} stroke-width="1.3" font-size="18" font-weight="700">{drawn}</g>'
 
 
 def icon_svg(sign: str, lang: Language = "en") -> str:
     """One token alone, to stand beside its name. It takes its dark colours from a diagram in the page."""
-    token = tokens_svg({sign: [0j]}, lang)
+    token = tokens_svg({0j: sign}, lang)
     return f'<svg {SVG_ATTRIBUTES} viewBox="-22 -22 44 44" aria-hidden="true">{token}</svg>'
 
 

@@ -111,6 +111,7 @@ def colours_json(request: Request) -> Reply:
     for field in sorted(colours):
         alike[colours[field]].append(field)
     return {
+        "outcome": "playing",
         "colours": {str(field): "".join(each) for field, each in colours.items()},
         "summary": message("page.deduced" if colours else "page.nothing_to_deduce"),
         "svg": board_svg(board, record.rules, colours=colours, lang=request.lang),

@@ -54,7 +54,8 @@ def nearest_json(request: Request) -> Reply:
         }
         for near in answer.nearest
     ]
-    return {"summary": found if boards else answer.about_the_nearest(), "nearest": boards}
+    outcome, summary = ("possible", found) if boards else ("none", answer.about_the_nearest())
+    return {"outcome": outcome, "summary": summary, "nearest": boards}
 
 
 def condition_json(request: Request) -> Reply:

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
+from malpy.checker.objections import InvalidError, Json, items, optional, part
 from malpy.claims import Claim, Scope, Status
 from malpy.claims.reporting.saved import is_result_of
 from malpy.model.rules import Rules, named_rules
@@ -33,23 +33,18 @@ class RunTexts(NamedTuple):
     caveat: str | None
 
 
-@dataclass(frozen=True)
-class ClaimRun:
-    """What a report says of one claim. `rests_on` has the ids of the claims that its status leans on.
+class ClaimRun(NamedTuple):
+    """What a report says of one claim. `saved` is its own entry, which tells what exactly the claim was."""
 
-    `saved` is the report's own entry, which tells what exactly the claim was.
-    """
-
-    saved: Mapping[str, Any]
+    saved: Json
     status: Status
     texts: Mapping[Language, RunTexts]
-    rests_on: tuple[str, ...]
+    rests_on: list[str]
     shortest: bool
-    games: tuple[Scene, ...]
+    games: list[Scene]
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     """An exact census. The lists go by the number of greys; `obstacle` says why a figure is None."""
 
     components: int | None
@@ -63,7 +58,7 @@ def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
     """The output of `malpy verify --json`, by claim id. Its games are replayed."""
     with _saved(text, formats.REPORT, rules) as data:
         return {
-            _a(str, each["id"]): _claim_run(each, rules) for each in (*data["claims"], *data["supporting"])
+            part(each, "id", str): _claim_run(each, rules) for each in (*data["claims"], *data["supporting"])
         }
 
 
@@ -82,42 +77,28 @@ def without_stale(
     }
 
 
-def _claim_run(data: Mapping[str, Any], rules: Rules) -> ClaimRun:
-    with located(excerpt(_a(str, data["id"]))):
-        games = tuple(
-            Scene(read_record(_a(str, game["record"]), rules)).under(rules) for game in data["games"]
-        )
+def _claim_run(data: Json, rules: Rules) -> ClaimRun:
+    with located(excerpt(part(data, "id", str))):
+        games = [Scene(read_record(part(game, "record", str), rules)).under(rules) for game in data["games"]]
         for game in games:
             game.require()
-    return ClaimRun(
-        saved=data,
-        status=Status(data["status"]),
-        texts={
-            lang: _texts(data["texts"][lang]) if "texts" in data else _texts_of_one_language(data, lang)
-            for lang in LANGUAGES
-        },
-        rests_on=tuple(_a(str, support["id"]) for support in _a(list, data.get("rests_on", []))),
-        shortest=_a(bool, data["shortest"]),
-        games=games,
-    )
+    texts = {lang: _texts(data, lang) for lang in LANGUAGES}
+    rests_on = [part(support, "id", str) for support in data.get("rests_on", [])]
+    return ClaimRun(data, Status(data["status"]), texts, rests_on, part(data, "shortest", bool), games)
 
 
-def _texts(data: Mapping[str, Any]) -> RunTexts:
-    return RunTexts(_a(str, data["scope"]), *(_optional_text(data, key) for key in RunTexts._fields[1:]))
-
-
-def _texts_of_one_language(data: Mapping[str, Any], lang: Language) -> RunTexts:
+def _texts(data: Json, lang: Language) -> RunTexts:
     """An early report has its prose in one language. For the other, the scope is told from its numbers."""
-    radius, depth = (data[key] and _a(int, data[key]) for key in ("radius", "depth"))
-    scope = Scope(radius, tuple(_a(int, players) for players in data["players"]), depth)
-    if _a(str, data["scope"]).startswith(scope.boards.text(lang)):
-        return _texts(data)
-    see_there = message("saved.in_another_language").text(lang)
-    return RunTexts(f"{scope.text(lang)}; {see_there}", None, data["by_hand"] and see_there, None)
-
-
-def _optional_text(data: Mapping[str, Any], key: str) -> str | None:
-    return None if data.get(key) is None else _a(str, data[key])
+    if "texts" in data:
+        data = data["texts"][lang]
+    else:
+        scope = Scope(
+            optional(data, "radius", int), items(data, "players", int), optional(data, "depth", int)
+        )
+        if not part(data, "scope", str).startswith(scope.boards.text(lang)):
+            see_there = message("saved.in_another_language").text(lang)
+            return RunTexts(f"{scope.text(lang)}; {see_there}", None, data["by_hand"] and see_there, None)
+    return RunTexts(part(data, "scope", str), *(optional(data, key, str) for key in RunTexts._fields[1:]))
 
 
 def read_census(text: str, rules: Rules) -> Counts:
@@ -125,22 +106,15 @@ def read_census(text: str, rules: Rules) -> Counts:
     with _saved(text, formats.CENSUS, rules) as data:
         if data["monkeys"] != rules.monkeys_placed(2):
             raise InputError(message("saved.other_monkeys", ours=rules.monkeys_placed(2)))
-        return _counts(data)
+        components, largest = optional(data, "components", int), optional(data, "largest", int)
+        possible, stalemates = (data[key] and items(data, key, int) for key in ("possible", "stalemates"))
+        return Counts(components, largest, possible, stalemates, optional(data, "obstacle", str))
 
 
 def stored_census(rules: Rules) -> Counts | None:
     """For the standard rules, also on a drawing of their board, unless a clause in `spec/` was changed."""
     is_standard = rules.on_hexagon == named_rules() and rules.has(Trait.PRINTED)
     return from_file(read_census, STORED_CENSUS, rules) if is_standard else None
-
-
-def _counts(data: Mapping[str, Any]) -> Counts:
-    components, largest = (data[key] and _a(int, data[key]) for key in ("components", "largest"))
-    possible, stalemates = (
-        None if data[key] is None else tuple(_a(int, count) for count in _a(list, data[key]))
-        for key in ("possible", "stalemates")
-    )
-    return Counts(components, largest, possible, stalemates, data["obstacle"] and _a(str, data["obstacle"]))
 
 
 def from_file(read: Callable[[str, Rules], _Value], path: Path, rules: Rules) -> _Value:
@@ -150,12 +124,12 @@ def from_file(read: Callable[[str, Rules], _Value], path: Path, rules: Rules) ->
 
 
 @contextmanager
-def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Mapping[str, Any]]:
+def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Json]:
     command = kind.name
     try:
         data = json.loads(text)
         if not kind.is_kind_of(data["format"]):
-            raise InputError(message(f"saved.not_from_{command}"))
+            raise LookupError
         kind.read(data["format"])
         theirs = named_rules().changed(**data["rules"])
         if theirs.on_hexagon != rules.on_hexagon:
@@ -166,11 +140,5 @@ def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Mapping[st
     except json.JSONDecodeError as error:
         said = message("saved.not_json", line=error.lineno, column=error.colno, command=command)
         raise InputError(said) from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (InvalidError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(message(f"saved.not_from_{command}")) from None
-
-
-def _a(kind: type[_Value], value: object) -> _Value:
-    if type(value) is not kind:
-        raise TypeError
-    return value

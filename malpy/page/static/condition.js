@@ -2,13 +2,12 @@
 
 import { choices, keepChoices } from "./address.js";
 import { askAgain } from "./changes.js";
-import { $, element, paragraphs, reasonItem } from "./dom.js";
+import { $, element } from "./dom.js";
 import { showGame } from "./game.js";
 import { Question } from "./question.js";
-import { putOnBoard } from "./table.js";
 
 const form = $("ask");
-const condition = new Question("condition", showAnswer, markSlip);
+export const condition = new Question("condition", (answer) => showGame($("condition-game"), answer), markSlip);
 
 export function askCondition(position, delay) {
   const { where, scope } = choices;
@@ -19,26 +18,15 @@ export function askCondition(position, delay) {
   condition.ask({ where, scope: scope ?? "any", position: scope && scope !== "any" ? position : undefined }, delay);
 }
 
-export function refuseCondition(cause) {
-  condition.refuse(cause);
-}
-
 function pose(where, scope) {
   keepChoices({ where: where.trim() ? where : null, scope: scope === "any" ? null : scope });
   showForm();
+  askAgain();
 }
 
 function showForm() {
   form.where.value = choices.where ?? "";
   form.scope.value = choices.scope ?? "any";
-}
-
-function showAnswer(answer) {
-  $("condition-reasons").replaceChildren(...answer.reasons.map((reason) => reasonItem(reason)));
-  $("condition-warnings").replaceChildren(...paragraphs(answer.warnings));
-  $("condition-notes").replaceChildren(...paragraphs(answer.notes));
-  showGame($("condition-game"), answer, putOnBoard);
-  return answer.verdict;
 }
 
 function markSlip({ slip }) {
@@ -50,26 +38,17 @@ function markSlip({ slip }) {
   if (form.where.value === slip.join("")) form.where.setSelectionRange(before.length, (before + marked).length);
 }
 
-function submit() {
+function submit(event) {
+  event.preventDefault();
   pose(form.where.value, form.scope.value);
-  askAgain();
 }
 
-$("scopes").onchange = submit;
-form.onsubmit = (event) => {
-  event.preventDefault();
-  submit();
-};
-form.where.onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey) return;
-  event.preventDefault();
-  submit();
-};
+form.onsubmit = $("scopes").onchange = submit;
+form.where.onkeydown = (event) => void (event.key === "Enter" && !event.shiftKey && submit(event));
 $("examples").onclick = ({ target }) => {
   const { where, scope } = target.closest("button")?.dataset ?? {};
   if (!where) return;
   pose(where, scope);
-  askAgain();
   $("condition").scrollIntoView();
 };
 showForm();

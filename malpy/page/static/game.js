@@ -1,11 +1,12 @@
 // A game to step through: the proof of a yes.
 
 import { $, save } from "./dom.js";
+import { putOnBoard } from "./table.js";
 
 const onShow = new WeakMap();
 
 // Fills `place` with its own copy of the stepper, or empties it if the answer has no game.
-export function showGame(place, { game, steps }, putOnBoard) {
+export function showGame(place, { game, steps }) {
   if (onShow.get(place) === game) return; // the reader keeps their step
   onShow.set(place, game);
   place.replaceChildren(...(game ? [$("game-template").content.cloneNode(true)] : []));

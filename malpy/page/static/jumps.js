@@ -1,7 +1,7 @@
 // Choosing one of the jumps that the server has listed: from the list, or by tapping the board.
 
 import { focusField, markFields, placeAt, showArrows } from "./board.js";
-import { $, element, paragraphs, reasonItem } from "./dom.js";
+import { $, element, reasonItem } from "./dom.js";
 import { complain } from "./notices.js";
 
 const MOST_ARROWS = 10; // more would crowd a phone, so then a monkey shows its own when it is tapped
@@ -70,11 +70,8 @@ export class Jumps {
       ...answer.barred.map((jump) => this.#previewing(jump, reasonItem(jump, element("s", {}, jump.move), " "))),
     );
     $("barred-part").hidden = !answer.barred.length;
-    $("warnings").replaceChildren(...paragraphs(answer.warnings));
-    $("notes").replaceChildren(...paragraphs(answer.notes));
     $("pass-text").textContent = answer.summary;
     this.#draw();
-    return answer.outcome;
   }
 
   // Even what is not offered goes to the server, which says what is wrong with it.
@@ -120,9 +117,7 @@ export class Jumps {
 
   #colourButton(escape, colour) {
     const onclick = () => this.#choose({ ...escape, colours: null, ...colour });
-    const button = element("button", { type: "button", onclick, innerHTML: colour.icon });
-    button.append(colour.name);
-    return button;
+    return element("button", { type: "button", onclick, innerHTML: colour.icon }, colour.name);
   }
 
   #button(jump) {

@@ -1,12 +1,11 @@
 // The mode in which a position is tapped in, and asked about.
 
 import { choices, keepChoices } from "./address.js";
-import { askCondition, refuseCondition } from "./condition.js";
+import { possible, winners } from "./cards.js";
+import { askCondition, condition } from "./condition.js";
 import { $, given, save } from "./dom.js";
 import { complain } from "./notices.js";
 import { edit, jumps, moves, putOnBoard, showTable } from "./table.js";
-import { possible } from "./verdict.js";
-import { winners } from "./winners.js";
 import { showWords } from "./words.js";
 
 const SETTLING_MS = 250; // no search for a board that is still being tapped in
@@ -40,8 +39,7 @@ export const positionMode = {
   },
 
   refuse(cause, text) {
-    for (const question of [moves, possible, winners]) question.refuse(cause);
-    refuseCondition(cause);
+    for (const question of [moves, possible, winners, condition]) question.refuse(cause);
     $("text").value = text;
   },
 

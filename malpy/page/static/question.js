@@ -1,6 +1,6 @@
 // One question about the table. Its answer is on show only while it is about what lies there.
 
-import { $, given } from "./dom.js";
+import { $, given, paragraphs, reasonItem } from "./dom.js";
 import { clearNotices } from "./notices.js";
 import { post } from "./server.js";
 
@@ -10,8 +10,8 @@ export function forgetAnswers() {
   for (const question of all) question.forget();
 }
 
-// `name` is the route, and begins the ids of the card's parts. `show(answer, body)` fills in the details, and
-// returns the outcome. `showRefusal(failure)` may add to the reason why the question was refused.
+// `name` is the route, and begins the ids of the card's parts. `show(answer, body)` fills in what is
+// particular to the card. `showRefusal(failure)` may add to the reason why the question was refused.
 export class Question {
   #name;
   #show;
@@ -55,7 +55,11 @@ export class Question {
 
   settle(answer, body) {
     this.#asking.abort();
-    this.#tell(this.#show(answer, body), answer.headline, answer.summary);
+    this.#part("warnings")?.replaceChildren(...paragraphs(answer.warnings));
+    this.#part("reasons")?.replaceChildren(...answer.reasons.map((reason) => reasonItem(reason)));
+    this.#part("notes")?.replaceChildren(...paragraphs(answer.notes));
+    this.#show(answer, body);
+    this.#tell(answer.outcome ?? answer.verdict, answer.headline, answer.summary);
     this.#part("details").hidden = false;
   }
 

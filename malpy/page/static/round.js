@@ -1,9 +1,8 @@
 // The mode in which the page follows a real round, played face down.
 
-import { colours } from "./colours.js";
+import { colours, winners } from "./cards.js";
 import { $, element, given, save } from "./dom.js";
 import { edit, jumps, moves, putOnBoard, showTable } from "./table.js";
-import { winners } from "./winners.js";
 import { showWords } from "./words.js";
 
 export const roundMode = {
@@ -20,8 +19,7 @@ export const roundMode = {
     $("next-round").hidden = !view.has_next_round;
     $("moves").classList.toggle("idle", !view.jumps.length);
     $("colours").hidden = view.faces_up;
-    $("record").value = view.record;
-    $("record").defaultValue = view.record;
+    $("record").value = $("record").defaultValue = view.record;
     if (view.records) $("records").replaceChildren(...view.records.map(recordButton));
     $("examine").hidden = view.placing || !view.position;
     $("examine").onclick = () => putOnBoard(view.position);
@@ -56,9 +54,8 @@ function recordButton({ name, record }) {
 }
 
 function score({ icon, name, escaped, bananas }) {
-  const item = element("li", { innerHTML: icon });
-  item.append(element("b", {}, name), element("span", {}, escaped), element("span", {}, bananas));
-  return item;
+  const texts = [element("b", {}, name), element("span", {}, escaped), element("span", {}, bananas)];
+  return element("li", { innerHTML: icon }, ...texts);
 }
 
 $("next-round").onclick = () => begin({ begin: "round" });

@@ -2,10 +2,9 @@
 
 import { showBoard } from "./board.js";
 import { change } from "./changes.js";
-import { $, paragraphs } from "./dom.js";
+import { $, element, paragraphs } from "./dom.js";
 import { Jumps } from "./jumps.js";
 import { Question } from "./question.js";
-import { showRules } from "./rules.js";
 
 export const jumps = new Jumps((request) => {
   jumps.forget();
@@ -18,6 +17,14 @@ export function showTable(view, tap) {
   showRules(view.rules_in_words);
   $("remarks").replaceChildren(...paragraphs(view.remarks));
   jumps.boardChanged(view);
+}
+
+function showRules({ line, settings, note }) {
+  $("rules-line").textContent = line;
+  $("rules-note").textContent = note;
+  const item = ({ title, text, changed }) =>
+    element("li", { className: changed ? "changed" : "" }, element("b", {}, `${title}. `), text);
+  $("rules-list").replaceChildren(...settings.map(item));
 }
 
 export function dropJump() {

@@ -16,7 +16,7 @@ from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Pattern, usual_seats
 from malpy.model.round import State
-from malpy.model.rules import Rules
+from malpy.model.rules import Rules, named_rules
 from malpy.model.traits import Trait
 from malpy.publish.examples.scenes import Scene, specified
 from malpy.reach.answer import Answer, Verdict
@@ -56,26 +56,14 @@ def can_arise(scene: Scene) -> bool:
 
 @lru_cache(maxsize=32)
 def witness(goal: Goal, rules: Rules, seconds: float) -> Found:
-    """A two-player game that gets there: from a short search, or from `spec/` if one there is shorter."""
-    found = find(goal, rules, budget=Budget(steps=steps_in(seconds, rules)))
-    known = _specified_stalemate(rules) if goal is Goal.STALEMATE else None
-    if known and (found.game is None or len(known.moves) < len(found.game.moves)):
-        return replace(found, verdict=Verdict.POSSIBLE, game=known)
-    return found
-
-
-def _specified_stalemate(rules: Rules) -> Game | None:
-    """If it is still legal, and still ends stuck, when played under these rules."""
-    stuck = next(each for each in specification.rule("turn").examples if each.state == State.STUCK)
-    frames = specified(stuck).frames
-    start, moves = frames[0].match.position, tuple(f.step for f in frames if isinstance(f.step, Move))
-    with suppress(IllegalMoveError):
-        if (
-            start.board.outline == rules.layout.outline
-            and (game := Game(rules, start, moves)).match.state is State.STUCK
-        ):
-            return game
-    return None
+    """A two-player game that gets there. The short stalemate in `spec/` serves wherever it still is one."""
+    if goal is Goal.STALEMATE and rules.layout.bare_board() == named_rules().layout.bare_board():
+        stuck = specified(next(e for e in specification.rule("turn").examples if e.state == State.STUCK))
+        moves = tuple(frame.step for frame in stuck.frames if isinstance(frame.step, Move))
+        with suppress(IllegalMoveError):
+            if (game := Game(rules, stuck.frames[0].match.position, moves)).match.state is State.STUCK:
+                return Found(goal, rules, 2, Verdict.POSSIBLE, game, lower_bound=0)
+    return find(goal, rules, budget=Budget(steps=steps_in(seconds, rules)))
 
 
 def arrangements(rules: Rules) -> int:

@@ -1,6 +1,5 @@
 """Directives for what we found. Each works from the rule set, and says so when it cannot tell."""
 
-from collections.abc import Iterator
 from itertools import zip_longest
 
 from malpy.diagrams.board import board_svg
@@ -34,45 +33,30 @@ _CLAIMS = {
 def finding(given: Invocation, edition: Edition) -> Nodes:
     goal, brief = as_choice("finding", given.arguments[0], list(Goal)), given.flag("brief")
     found = findings.witness(goal, edition.rules, edition.timeout)
-    said = _in_short(found, edition) if brief else _in_full(found, edition)
-    yield paragraph(" ".join(map(edition.say, said)), style="" if brief else "text")
+    yield paragraph(
+        " ".join(map(edition.say, _sentences(found, edition, brief))), style="" if brief else "text"
+    )
     if scene := found.game and Scene(read_record(found.game.record)):
         game = figures.game(scene, edition)
         yield game if brief else element(game, figures.ending(scene, edition), style="cards")
     yield from () if brief else related_claim(_CLAIMS[goal], edition)
 
 
-def _in_short(found: Found, edition: Edition) -> list[Message]:
-    """Every sentence names the number of players, since another number may give another answer."""
+def _sentences(found: Found, edition: Edition, brief: bool) -> list[Message]:
+    """They name the number of players, since another number may give another answer."""
     if found.game is None:
         ran_out = message("extension.search_ran_out", steps=findings.steps_in(edition.timeout, edition.rules))
         return [found.summary() if found.verdict is Verdict.IMPOSSIBLE else ran_out]
-    loop = message("extension.loop", count=len(found.game.moves), start=found.loop_start)
-    return [message("extension.game_of_two"), loop if found.goal is Goal.LOOP else found.summary()]
-
-
-def _in_full(found: Found, edition: Edition) -> Iterator[Message]:
-    if found.game is None:
-        yield from _in_short(found, edition)
-        return
-    yield from (message("verify.yes"), *_in_short(found, edition))
-    if found.goal is Goal.LOOP:
-        limit = found.rules.repetition
-        yield message("extension.loop_ends" if limit else "extension.loop_for_ever", times=limit)
+    said = [message("extension.game_of_two"), *found.sentences()[:-1]]  # the last is about its length
     run = edition.runs.get(_CLAIMS[found.goal])  # which may have proved the fewest moves for two players
-    proved = (
-        [game.moves for game in run.games if game.record.rounds[0].players == 2]
-        if run and run.shortest
-        else []
-    )
+    proved = [g.moves for g in run.games if g.record.rounds[0].players == 2] if run and run.shortest else []
     if found.shortest or len(found.game.moves) in proved:
-        yield message("extension.shortest")
+        length = message("find.shortest")
     else:
-        yield (
-            message("extension.fewest", moves=proved[0])
-            if any(proved)
-            else message("extension.maybe_shorter")
+        length = (
+            message("extension.fewest", moves=proved[0]) if proved else message("extension.maybe_shorter")
         )
+    return said[:2] if brief else [message("verify.yes"), *said, length]
 
 
 @directive("parity")

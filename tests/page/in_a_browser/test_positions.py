@@ -55,7 +55,7 @@ def test_any_colour_can_open_and_the_players_outlast_a_new_round_and_clear(reade
     reader.sees_position(f"{FACE_DOWN} players=3 seats=ybr")
     reader.press("Clear")
     reader.sees_position(f"{EMPTY} players=3 seats=ybr")
-    expect(reader("#warnings")).to_contain_text("no game reaches this board")
+    expect(reader("#moves-warnings")).to_contain_text("no game reaches this board")
     reader.sees_headlines("No winner", "Impossible")
 
 
@@ -84,7 +84,7 @@ def test_a_pasted_board_has_its_reason_drawn(reader):
     reader("#text").fill(PARITY)
     reader.press("Show on the board")
     expect(reader("#reason-picture .mb-marked")).to_be_visible()
-    expect(reader("#reasons")).to_contain_text("a1, a3")
+    expect(reader("#possible-reasons")).to_contain_text("a1, a3")
     expect(reader("#game")).to_be_hidden()
     expect(reader("#text-error")).to_be_hidden()
 

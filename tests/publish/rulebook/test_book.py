@@ -85,9 +85,9 @@ def built(tmp_path_factory):
             title = f"name = {json.dumps(NAME if name == 'house' else '')}\n"
             (folder / "house.toml").write_text(title + write_rules(RULE_SETS[name]), encoding="utf-8")
         rules = name if name in specification.rule_sets() else folder / "house.toml"
-        done = run(
-            "docs", "--out", folder / "site", "--rules", rules, "--lang", lang, "--json", "--timeout", 1
-        )
+        # Only the standard book's findings are looked at, and the others' searches would run to the limit.
+        options = ["--rules", rules, "--lang", lang, "--timeout", 1 if name == "standard" else 0.1]
+        done = run("docs", "--out", folder / "site", "--json", *options)
         assert done.code == 0, done.err
         assert done.json["index"] == str(folder / "site" / "index.html")
         return folder / "site"
@@ -488,7 +488,7 @@ def test_an_odd_rule_set_builds(built, name, lang):
 
 @pytest.mark.slow
 def test_the_same_rules_give_the_same_book(built, tmp_path):
-    site.docs(tmp_path, "wide", timeout=1)
+    site.docs(tmp_path, "wide", timeout=0.1)
     ledger = ".malpy-rulebook.json"
     assert (tmp_path / ledger).read_text() == (built("wide", "en") / ledger).read_text()
 
