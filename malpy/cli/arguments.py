@@ -16,12 +16,6 @@ _ARGPARSE_ERRORS = {
     r"argument (?P<name>\S+): ignored explicit argument .*": "cli.takes_no_value",
     r"argument (?P<name>\S+): not allowed with argument (?P<other>.*)": "cli.not_together",
 }
-# In every command, these options name what is to be written.
-_OUTPUTS = ("out", "save", "svg", "graphml", "chart", "junit", "export")
-
-
-def outputs(args: argparse.Namespace) -> list[str]:
-    return [path for name in _OUTPUTS if isinstance(path := getattr(args, name, None), str) and path != "-"]
 
 
 class _Once(argparse.Action):
@@ -45,6 +39,7 @@ class Arguments(argparse.ArgumentParser):
         self._shared = self.add_argument_group(message("cli.shared_arguments").text(lang))
         self._options: list[str] = []
         self.given: dict[str, object] = {}
+        self.outputs: dict[str, str | None] = {}
         self.spellings: dict[str, str] = {}  # of each keyword, on the command line
         self._add(self._shared, "--rules", metavar="NAME|FILE.toml")
         self._add(self._shared, "--set", action="append", default=[], metavar="KEY=VALUE")
@@ -57,6 +52,11 @@ class Arguments(argparse.ArgumentParser):
         if not names[0].startswith("-") and "choices" not in options:
             options.setdefault("metavar", names[0].upper())
         self._add(self._own, *names, **options)
+
+    def add_output(self, flag: str, suffix: str | None, **options: Any) -> None:
+        """An option that names what is to be written: a file of the format `suffix`, or else a folder."""
+        self.outputs[flag.removeprefix("--")] = suffix
+        self.add(flag, **{"metavar": "FILE" if suffix else "DIR", **options})
 
     def _add(self, group: Any, *names: str, **options: Any) -> None:
         key = "help_" + names[0].lstrip("-").replace("-", "_")

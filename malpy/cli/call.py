@@ -4,12 +4,15 @@ import argparse
 import json
 import os
 import re
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 from malpy import specification
+from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules
 from malpy.notation.footer import rules_in_force
@@ -28,6 +31,10 @@ class Exit(IntEnum):
     NO = 1
     BAD_INPUT = 2
     UNKNOWN = 3
+
+    @staticmethod
+    def of(verdict: bool | None) -> "Exit":
+        return Exit.UNKNOWN if verdict is None else Exit.YES if verdict else Exit.NO
 
 
 def typed(argument: str) -> str:
@@ -51,6 +58,10 @@ class Call:
                 raise InputError(message("cli.twice", name=f"--set {next(iter(later))}"))
         source = "standard" if self.args.rules is None else self.args.rules
         return load_rules(source, **read_settings(self.args.set))
+
+    def options(self, *names: str) -> dict[str, Any]:
+        """These options as keyword arguments: each has the same name in the command's function."""
+        return {name: getattr(self.args, name) for name in names}
 
     def pattern(self, argument: str) -> Pattern:
         """A POSITION: a file if one of that name exists, `-` for standard input, or else the text itself."""
@@ -90,11 +101,25 @@ class Call:
         if not self.json:
             print(" " * indent + (said if isinstance(said, str) else said.text(self.lang)))
 
+    def say_all(self, lines: Iterable[Message | str], indent: int = 0) -> None:
+        for line in lines:
+            self.say(line, indent)
+
     def warn(self, said: Message) -> None:
         tell(said.text(self.lang))
 
     def show_board(self, position: Position | Pattern) -> None:
         self.say(drawn(position) + "\n")
+
+    def show_moves(self, moves: Sequence[Move], most: int | None = None) -> None:
+        """As they are typed, wrapped to a terminal's width."""
+        self.say_all(textwrap.wrap(" ".join(map(str, moves[:most])), 94, break_on_hyphens=False), indent=2)
+        if most and len(moves) > most:
+            self.say(message("moves.more_listed", count=len(moves) - most), indent=2)
+
+    def show_record(self, heading: Message, record: str) -> None:
+        self.say(heading)
+        self.say(textwrap.indent(record, "  "))
 
     def show_reason(self, reason: Reason, indent: int = 2) -> None:
         printed = specification.rules().get(reason.rule)

@@ -7,11 +7,11 @@ from contextlib import suppress
 from importlib import import_module
 from itertools import pairwise
 
-from malpy.cli.arguments import Arguments, outputs
+from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.support.arguments import spelling_options
 from malpy.support.errors import InputError, MalpyError, UndecidedError, WorkError, choices_hint
-from malpy.support.files import describe, is_closed_pipe, tell
+from malpy.support.files import describe, is_closed_pipe, require_writable, tell
 from malpy.support.inputs_guard import guarding_inputs
 from malpy.support.messages import Language, Message, excerpt, message
 
@@ -82,7 +82,13 @@ def _run(argv: list[str], lang: Language) -> int:
         args = parser.read(argv[:at] + argv[at + 1 :])
     except SystemExit:  # how argparse ends after --help
         return Exit.YES
-    with guarding_inputs(outputs(args)), spelling_options(parser.spellings):
+    outputs = {name: path for name in parser.outputs if (path := getattr(args, name)) is not None}
+    if outputs.get("out") == "-":  # standard output
+        del outputs["out"]
+    with guarding_inputs([*outputs.values()]), spelling_options(parser.spellings):
+        for name, path in outputs.items():
+            if suffix := parser.outputs[name]:
+                require_writable(path, suffix=suffix)
         return int(import_module(f"malpy.cli.commands.{command}").run(Call(args)))
 
 

@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from malpy.cli.arguments import outputs
 from malpy.cli.dispatch import COMMANDS, parser_for
 from support import MALPY, START, run
 
@@ -87,4 +86,4 @@ def test_every_option_that_writes_is_known_as_an_output():
     for command in COMMANDS:
         parser = parser_for(command, "en")
         writing = [each.dest for each in parser._actions if each.help.startswith(("write ", "also write "))]
-        assert len(outputs(type("Args", (), dict.fromkeys(writing, "file")))) == len(writing), command
+        assert set(writing) <= set(parser.outputs), command

@@ -32,7 +32,7 @@ def run(call: Call) -> Exit:
     args = call.args
     if args.sample is not None:
         return _estimate(call)
-    refuse_without("sample", **{name: getattr(args, name) for name in _FOR_SAMPLING})
+    refuse_without("sample", **call.options(*_FOR_SAMPLING))
     with progress(call, message("census.progress")) as report:
         result = census(
             call.rules, monkeys=args.monkeys, against=args.against, timeout=args.timeout, progress=report
@@ -56,8 +56,7 @@ def _show_sentences(call: Call, parts: Sequence[tuple[Rules, Iterable[Message]]]
     for letter, (rules, sentences) in zip(_LETTERS, parts, strict=False):
         if compared:
             call.say(message("census.under_rules", letter=letter))
-        for sentence in (rules_in_force(rules), *sentences) if compared else sentences:
-            call.say(sentence, indent=2 * compared)
+        call.say_all((rules_in_force(rules), *sentences) if compared else sentences, indent=2 * compared)
 
 
 def _show_table(call: Call, results: Sequence[Census]) -> None:
@@ -85,7 +84,7 @@ def _estimate(call: Call) -> Exit:
 
     args = call.args
     refuse_with("sample", monkeys=args.monkeys)
-    options = {name: getattr(args, name) for name in (*_FOR_SAMPLING, "timeout", "against")}
+    options = call.options(*_FOR_SAMPLING, "timeout", "against")
     given = {name: value for name, value in options.items() if value is not None}
     try:
         with progress(call, message("census.sampling")) as report:

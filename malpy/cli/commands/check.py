@@ -19,14 +19,13 @@ from malpy.support.files import KIB, MIB, located, name_of, opened
 from malpy.support.messages import Message, message
 
 _KEYS = {True: "check.valid", False: "check.invalid", None: "check.undecided"}
-_EXITS = {True: Exit.YES, False: Exit.NO, None: Exit.UNKNOWN}
 
 
 def configure(arguments: Arguments) -> None:
     arguments.add("file")
     arguments.add("--timeout", type=float, default=TIMEOUT, metavar="S")
     arguments.add("--jobs", type=int, metavar="N")
-    arguments.add("--export", metavar="DIR")
+    arguments.add_output("--export", None)
 
 
 def run(call: Call) -> Exit:
@@ -40,7 +39,7 @@ def run(call: Call) -> Exit:
             found = findings(stream, timeout, jobs, lambda done, _: report(done // KIB, total), args.export)
             with closing(found):
                 (_emit if call.json else _say)(call, tally.answers(found), tally)
-    return Exit.BAD_INPUT if tally.errors else _EXITS[tally.valid]
+    return Exit.BAD_INPUT if tally.errors else Exit.of(tally.valid)
 
 
 class _Tally:

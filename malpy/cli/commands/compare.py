@@ -1,9 +1,6 @@
-import textwrap
-
 from malpy.board.tokens import Token
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.cli.move_lists import show_moves
 from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.move import Move
@@ -16,7 +13,6 @@ from malpy.support.errors import InputError
 from malpy.support.messages import message
 
 _MOST_MOVES = 48
-_EXITS = {True: Exit.YES, False: Exit.NO, None: Exit.UNKNOWN}
 
 
 def configure(arguments: Arguments) -> None:
@@ -42,7 +38,7 @@ def run(call: Call) -> Exit:
         call.say(message("compare.other_settings", names=found.other_settings))
     for side, rules in (("A", a), ("B", b)):
         call.say(message("compare.side", side=side, rules=rules_in_force(rules)))
-    return _EXITS[found.same]
+    return Exit.of(found.same)
 
 
 def _show_difference(call: Call, found: Comparison, game: Game) -> None:
@@ -52,8 +48,7 @@ def _show_difference(call: Call, found: Comparison, game: Game) -> None:
         call.say(message("compare.shortest" if found.shortest else "compare.maybe_shorter"))
     _show_side(call, "A", found.winner_a, found.only_a, game.end, found.rules_b)
     _show_side(call, "B", found.winner_b, found.only_b, game.end, found.rules_a)
-    call.say(message("compare.record"))
-    call.say(textwrap.indent(game.record, "  "))
+    call.show_record(message("compare.record"), game.record)
 
 
 def _show_side(
@@ -64,9 +59,7 @@ def _show_side(
     if not moves:
         return
     call.say(message("compare.only", side=side, count=len(moves)))
-    show_moves(call, moves[:_MOST_MOVES])
-    if len(moves) > _MOST_MOVES:
-        call.say(message("moves.more_listed", count=len(moves) - _MOST_MOVES), indent=2)
+    call.show_moves(moves, _MOST_MOVES)
     # If the position alone allows the move, the round's history does not.
     reason = moving.refusal(end, moves[0], other)
     cause = reason.message if reason else message("illegal.after_repeat", times=other.repetition)

@@ -14,7 +14,7 @@ from malpy.interop.conformance.replies import quoted
 from malpy.interop.protocol import PositionQuestion
 from malpy.interop.vectors.vectors import vectors
 from malpy.notation.wording import rule_text
-from malpy.support.files import require_writable, write_text
+from malpy.support.files import write_text
 from malpy.support.inputs_guard import note_input
 from malpy.support.messages import Message, excerpt, message
 
@@ -24,7 +24,6 @@ _EXITS = {
     EngineStatus.BROKEN: Exit.BAD_INPUT,
     EngineStatus.UNKNOWN: Exit.UNKNOWN,
 }
-_OUTPUTS = {"save": ".txt", "svg": ".svg", "junit": ".xml"}
 _MOVES_SHOWN = 12
 _GREYS_SHOWN = 6
 
@@ -35,19 +34,16 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--seed", type=int, default=0, metavar="N")
     arguments.add("--timeout", type=float, default=TIMEOUT, metavar="S")
     arguments.add("--budget", type=float, default=BUDGET, metavar="S")
-    arguments.add("--save", metavar="FILE")
-    arguments.add("--svg", metavar="FILE")
-    arguments.add("--junit", metavar="FILE")
+    arguments.add_output("--save", ".txt")
+    arguments.add_output("--svg", ".svg")
+    arguments.add_output("--junit", ".xml")
 
 
 def run(call: Call) -> Exit:
     args = call.args
     for word in args.command:  # the engine's own files
         note_input(word, word)
-    for name, suffix in _OUTPUTS.items():
-        if getattr(args, name) is not None:
-            require_writable(getattr(args, name), suffix=suffix)
-    options = {name: getattr(args, name) for name in ("games", "seed", "timeout", "budget")}
+    options = call.options("games", "seed", "timeout", "budget")
     with progress(call, message("conform.progress")) as report:
         result = conform(args.command, call.rules, progress=report, **options)
     _write(call, result)

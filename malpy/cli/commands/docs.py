@@ -7,7 +7,7 @@ from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:
-    arguments.add("--out", required=True, metavar="DIR")
+    arguments.add_output("--out", None, required=True)
     arguments.add("--verify", action="store_true")
     arguments.add("--report", metavar="FILE")
     arguments.add("--count", action="store_true")
@@ -16,21 +16,10 @@ def configure(arguments: Arguments) -> None:
 
 
 def run(call: Call) -> Exit:
-    args = call.args
+    args, options = call.args, call.options("verify", "report", "count", "census", "timeout")
     with progress(call, message("docs.verifying" if args.verify else "docs.building")) as report:
-        book = docs(
-            args.out,
-            call.rules,
-            lang=call.lang,
-            verify=args.verify,
-            report=args.report,
-            count=args.count,
-            census=args.census,
-            timeout=args.timeout,
-            progress=report,
-        )
+        book = docs(args.out, call.rules, lang=call.lang, progress=report, **options)
     call.emit(book.to_json())
-    for sentence in book.sentences():
-        call.say(sentence)
+    call.say_all(book.sentences())
     call.show_rules()
     return Exit.YES

@@ -4,13 +4,13 @@ from malpy.deduction.draws import assume
 from malpy.deduction.notes import board_notes, position_notes
 from malpy.diagrams.draw import draw
 from malpy.notation.given import as_move
-from malpy.support.files import require_writable, write_text
+from malpy.support.files import write_text
 from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:
     arguments.add("position")
-    arguments.add("--out", metavar="FILE.svg")
+    arguments.add_output("--out", ".svg", metavar="FILE.svg")
     arguments.add("--jumps", action="store_true")
     arguments.add("--move", metavar="MOVE")
     arguments.add("--highlight", action="append", default=[], metavar="FIELDS")
@@ -21,21 +21,10 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
-    if args.out not in (None, "-"):
-        require_writable(args.out, suffix=".svg")
     move = None if args.move is None else as_move(args.move, call.rules)
     pattern = call.pattern(args.position)
-    diagram = draw(
-        pattern,
-        call.rules,
-        jumps=args.jumps,
-        move=move,
-        highlight=args.highlight,
-        face_down=args.face_down,
-        start_fields=args.start_fields,
-        lang=call.lang,
-        title=args.title,
-    )
+    options = call.options("jumps", "highlight", "face_down", "start_fields", "title")
+    diagram = draw(pattern, call.rules, move=move, lang=call.lang, **options)
     if args.jumps or move is not None:
         notes = position_notes(pattern, call.rules)
     else:  # nothing is ruled on, so nothing is assumed

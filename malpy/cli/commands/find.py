@@ -1,11 +1,9 @@
-import textwrap
-
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.reach.answer import Verdict
 from malpy.reach.find import TIMEOUT, Goal, find
-from malpy.support.files import require_writable, write_text
+from malpy.support.files import write_text
 from malpy.support.messages import message
 
 _EXITS = {Verdict.POSSIBLE: Exit.YES, Verdict.IMPOSSIBLE: Exit.NO, Verdict.UNKNOWN: Exit.UNKNOWN}
@@ -16,22 +14,13 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--players", type=int, default=2, metavar="N")
     arguments.add("--shortest", action="store_true")
     arguments.add("--timeout", type=float, default=TIMEOUT, metavar="S")
-    arguments.add("--save", metavar="FILE")
+    arguments.add_output("--save", ".txt")
 
 
 def run(call: Call) -> Exit:
     args = call.args
-    if args.save is not None:
-        require_writable(args.save, suffix=".txt")
     with progress(call, message("find.searching")) as report:
-        found = find(
-            args.goal,
-            call.rules,
-            players=args.players,
-            shortest=args.shortest,
-            timeout=args.timeout,
-            progress=report,
-        )
+        found = find(args.goal, call.rules, progress=report, **call.options("players", "shortest", "timeout"))
     if args.save is not None and found.game:
         write_text(args.save, found.game.record)
     elif args.save is not None:
@@ -39,10 +28,8 @@ def run(call: Call) -> Exit:
     call.emit(found.to_json(call.lang))
     if found.game:
         call.show_board(found.game.end)
-    for sentence in found.sentences():
-        call.say(sentence)
+    call.say_all(found.sentences())
     if found.game:
-        call.say(message("find.record"))
-        call.say(textwrap.indent(found.game.record, "  "))
+        call.show_record(message("find.record"), found.game.record)
     call.show_rules()
     return _EXITS[found.verdict]

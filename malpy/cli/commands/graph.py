@@ -1,9 +1,8 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
 from malpy.explore.graphs.graph import graph
-from malpy.support.files import require_writable, write_text
+from malpy.support.files import write_text
 from malpy.support.messages import message
 
 
@@ -15,28 +14,16 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--turns", action="store_true")
     arguments.add("--max-nodes", type=int, metavar="N")
     arguments.add("--timeout", type=float, metavar="S")
-    arguments.add("--graphml", metavar="FILE")
-    arguments.add("--svg", metavar="FILE")
+    arguments.add_output("--graphml", ".graphml")
+    arguments.add_output("--svg", ".svg")
 
 
 def run(call: Call) -> Exit:
     args = call.args
-    for path, suffix in ((args.graphml, ".graphml"), (args.svg, ".svg")):
-        if path is not None:
-            require_writable(path, suffix=suffix)
     position = None if args.position is None else call.noted_pattern(args.position)
+    options = call.options("players", "face_down", "symmetry", "turns", "max_nodes", "timeout")
     with progress(call, message("graph.searching")) as report:
-        result = graph(
-            position,
-            call.rules,
-            players=args.players,
-            face_down=args.face_down,
-            symmetry=args.symmetry,
-            turns=args.turns,
-            max_nodes=args.max_nodes,
-            timeout=args.timeout,
-            progress=report,
-        )
+        result = graph(position, call.rules, progress=report, **options)
     if args.graphml is not None:
         write_text(args.graphml, result.to_graphml())
     if args.svg is not None:
@@ -46,12 +33,10 @@ def run(call: Call) -> Exit:
         call.show_board(result.position)
     else:
         call.say(message("graph.whole_game", players=result.players))
-    for sentence in result.sentences():
-        call.say(sentence)
+    call.say_all(result.sentences())
     for sentence, variation in ((result.about_the_loop(), result.loop), (result.about_the_win(), result.win)):
         call.say(sentence)
-        show_moves(call, variation.moves if variation else ())
-    for assumption in result.assumptions:
-        call.say(assumption)
+        call.show_moves(variation.moves if variation else ())
+    call.say_all(result.assumptions)
     call.show_rules()
     return Exit.YES if result.complete else Exit.UNKNOWN

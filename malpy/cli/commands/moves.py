@@ -3,7 +3,6 @@ from dataclasses import replace
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit, typed
-from malpy.cli.move_lists import show_moves
 from malpy.model.move import Escape, Move, Pass
 from malpy.model.moving import legal_moves
 from malpy.refereeing.moves import Moves, moves
@@ -35,9 +34,7 @@ def run(call: Call) -> Exit:
         if result.refusal:
             call.show_reason(result.refusal)
     call.show_rules()
-    if result.move is None or result.legal:
-        return Exit.YES
-    return Exit.UNKNOWN if result.legal is None else Exit.NO
+    return Exit.YES if result.move is None else Exit.of(result.legal)
 
 
 def _chains(result: Moves) -> list[Move]:
@@ -49,13 +46,11 @@ def _chains(result: Moves) -> list[Move]:
 
 def _show_jumps(call: Call, result: Moves) -> None:
     call.say(result.summary())
-    show_moves(call, result.jumps)
+    call.show_moves(result.jumps)
     chains = _chains(result)
     if chains:
         call.say(message("moves.chains", count=len(chains)))
-        show_moves(call, chains[:_MOST_CHAINS])
-    if len(chains) > _MOST_CHAINS:
-        call.say(message("moves.more_listed", count=len(chains) - _MOST_CHAINS), indent=2)
+        call.show_moves(chains, _MOST_CHAINS)
     if result.moves is None:
         call.say(message("moves.colours_decide"))
     elif result.moves != (Pass(),) and len(result.moves) != len(result.jumps) + len(chains):

@@ -31,7 +31,6 @@ def run(call: Call) -> Exit:
             call.say(f"{move} {count}", indent=2)
     if not result.complete:
         call.say(message("perft.out_of_time", depth=len(result.counts) + 1, seconds=args.timeout))
-    for assumption in assumptions(call.rules):
-        call.say(assumption)
+    call.say_all(assumptions(call.rules))
     call.show_rules()
     return Exit.YES if result.complete else Exit.UNKNOWN

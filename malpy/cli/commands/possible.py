@@ -1,4 +1,3 @@
-import textwrap
 from collections import Counter
 from contextlib import nullcontext
 from functools import partial
@@ -33,7 +32,7 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--batch", metavar="FILE")
     arguments.add("--shortest", action="store_true")
     arguments.add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S")
-    arguments.add("--save", metavar="FILE")
+    arguments.add_output("--save", None, metavar="FILE")  # a folder, with --batch
     arguments.add("--jobs", type=int, metavar="N")
 
 
@@ -89,8 +88,7 @@ def _show(call: Call, answer: Answer) -> None:
         if answer.position.open_fields:
             call.say(message("possible.completed"))
             call.show_board(answer.game.end)
-        call.say(message("possible.the_game"))
-        call.say(textwrap.indent(answer.game.record, "  "))
+        call.show_record(message("possible.the_game"), answer.game.record)
     elif answer.verdict is Verdict.UNKNOWN:
         if not answer.cause:
             call.say(message("possible.more_time"))

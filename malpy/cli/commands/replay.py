@@ -10,7 +10,7 @@ from malpy.notation.records import RECORD_LIMIT, read_records
 from malpy.notation.rule_files import read_settings
 from malpy.refereeing.replay import Replay, replay
 from malpy.support.errors import InputError
-from malpy.support.files import name_of, read_text, require_writable, write_text
+from malpy.support.files import name_of, read_text, write_text
 from malpy.support.messages import Message, excerpt, message
 
 _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be read
@@ -18,7 +18,7 @@ _LONG_RECORD = 10_000  # steps; fewer are played before a progress bar could be 
 
 def configure(arguments: Arguments) -> None:
     arguments.add("record")
-    arguments.add("--save", metavar="FILE")
+    arguments.add_output("--save", ".txt")
     arguments.add("--face-down", action="store_true")
 
 
@@ -36,8 +36,6 @@ def run(call: Call) -> Exit:
     source, rules = call.args.record, call.rules
     if call.args.face_down and call.args.save is None:
         raise InputError(message("replay.face_down_alone"))
-    if call.args.save is not None:
-        require_writable(call.args.save, suffix=".txt")
     fixed = rules if call.args.rules is not None else read_settings(call.args.set)
     is_file = os.path.exists(source) or not re.search(r"\s|@|\.{3}|[?&](?:position|record)=", source)
     text = read_text(source, RECORD_LIMIT) if is_file else typed(source)
@@ -89,8 +87,7 @@ def _show(call: Call, result: Replay) -> None:
         call.emit(result.to_json(call.lang))
     if result.known:
         call.show_board(result.known)
-    for sentence in result.sentences():
-        call.say(sentence)
+    call.say_all(result.sentences())
     for reason in result.reasons:
         call.show_reason(reason)
     call.show_rules(result.rules)

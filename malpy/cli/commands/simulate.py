@@ -13,7 +13,7 @@ from malpy.explore.simulation.simulate import DEFAULT_MAX_MOVES, player_counts, 
 from malpy.explore.simulation.simulation import Simulation, chart_of_counts, heading_of_counts
 from malpy.notation.footer import rules_in_force
 from malpy.support.errors import InputError
-from malpy.support.files import require_writable, tell, write_text
+from malpy.support.files import tell, write_text
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
 
@@ -37,8 +37,8 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--bots", metavar="BOT[,BOT…]")
     arguments.add("--ladder", action="store_true")
     arguments.add("--against", metavar="RULES")
-    arguments.add("--chart", metavar="FILE.svg")
-    arguments.add("--save", metavar="DIR")
+    arguments.add_output("--chart", ".svg", metavar="FILE.svg")
+    arguments.add_output("--save", None)
     arguments.add("--seed", type=int, default=0, metavar="N")
     arguments.add("--max-moves", type=int, default=DEFAULT_MAX_MOVES, metavar="N")
     arguments.add("--jobs", type=int, metavar="N")
@@ -47,16 +47,13 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args = call.args
-    if args.chart is not None:
-        require_writable(args.chart, suffix=".svg")
-        if len(player_counts(args.players)[0]) > 1 and (args.ladder or args.against is not None):
-            raise InputError(
-                message("simulate.chart_too_full", other="--ladder" if args.ladder else "--against")
-            )
+    has_two_sides = args.ladder or args.against is not None
+    if args.chart is not None and has_two_sides and len(player_counts(args.players)[0]) > 1:
+        raise InputError(message("simulate.chart_too_full", other="--ladder" if args.ladder else "--against"))
     try:
         # What a user's bot prints must not get among the results.
         with progress(call, message("simulate.progress")) as report, redirect_stdout(sys.stderr):
-            result = simulate(call.rules, progress=report, **{name: getattr(args, name) for name in _OPTIONS})
+            result = simulate(call.rules, progress=report, **call.options(*_OPTIONS))
     except Interrupted as stopped:
         _show(call, stopped.partial)
         raise
@@ -89,11 +86,10 @@ def _show_simulations(call: Call, results: Sequence[Simulation]) -> None:
     first, in_rows = results[0], len(results) > 1
     call.say(heading_of_counts(results) if in_rows else first.heading())
     call.say()
-    for line in figures.table_of_counts(results, call.lang) if in_rows else figures.table(first, call.lang):
-        call.say(line, indent=2)
+    table = figures.table_of_counts(results, call.lang) if in_rows else figures.table(first, call.lang)
+    call.say_all(table, indent=2)
     call.say()
-    for note in figures.notes(results, in_rows=in_rows):
-        call.say(note)
+    call.say_all(figures.notes(results, in_rows=in_rows))
     if first.against and all(side.rules.is_assumed for side in first.sides):
         call.say(message("simulate.both_rules", first=first.rules, second=first.against.rules))
     elif first.against:
@@ -106,14 +102,11 @@ def _show_simulations(call: Call, results: Sequence[Simulation]) -> None:
 def _show_ladder(call: Call, ladder: Ladder) -> None:
     for rung in ladder.rungs:
         call.say(rung.simulation.heading())
-        for line in figures.table(rung.simulation, call.lang):
-            call.say(line, indent=2)
+        call.say_all(figures.table(rung.simulation, call.lang), indent=2)
         if duel := rung.duel():
             call.say(duel, indent=2)
         call.say()
-    for note in figures.notes([rung.simulation for rung in ladder.rungs]):
-        call.say(note)
+    call.say_all(figures.notes([rung.simulation for rung in ladder.rungs]))
     call.show_rules()
     call.say()
-    for finding in ladder.findings():
-        call.say(finding)
+    call.say_all(ladder.findings())

@@ -2,7 +2,6 @@ from itertools import groupby
 
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
-from malpy.cli.move_lists import show_moves
 from malpy.cli.progress import progress
 from malpy.explore.assumptions import assumptions
 from malpy.explore.best_play.solution import SetUpValues, Solution, Value
@@ -38,17 +37,16 @@ def _show_solution(call: Call, result: Solution) -> Exit:
     call.say(result.summary())
     for within, wins in groupby(result.wins, key=lambda win: win[1]):
         call.say(message("solve.within", count=within))
-        show_moves(call, [move for move, _ in wins])
+        call.show_moves([move for move, _ in wins])
     if result.best_moves and not result.wins:
         call.say(message(f"solve.best_in_{result.value}"))
-        show_moves(call, result.best_moves)
+        call.show_moves(result.best_moves)
     if result.main_line:
         call.say(message("solve.main_line"))
-        show_moves(call, result.main_line)
+        call.show_moves(result.main_line)
     if result.main_line and result.depth:
         _show_duals(call, result)
-    for assumption in assumptions(result.rules):
-        call.say(assumption)
+    call.say_all(assumptions(result.rules))
     if result.value:
         return Exit.YES if result.value is Value.WIN else Exit.NO
     if not result.complete:
@@ -60,7 +58,7 @@ def _show_duals(call: Call, result: Solution) -> None:
     duals = [(number, moves) for number, moves in result.duals or () if moves]
     for number, moves in duals:
         call.say(message("solve.dual", number=number))
-        show_moves(call, moves)
+        call.show_moves(moves)
     if duals or len(result.wins) > 1:
         call.say(message("solve.other_solutions"))
     else:

@@ -1,18 +1,16 @@
 from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.interop.vectors.vectors import vectors
-from malpy.support.files import require_writable, write_text
+from malpy.support.files import write_text
 from malpy.support.messages import message
 
 
 def configure(arguments: Arguments) -> None:
-    arguments.add("--out", metavar="FILE")
+    arguments.add_output("--out", ".jsonl")
     arguments.add("--seed", type=int, default=0, metavar="N")
 
 
 def run(call: Call) -> Exit:
-    if call.args.out not in (None, "-"):
-        require_writable(call.args.out, suffix=".jsonl")
     found = vectors(call.rules, seed=call.args.seed)
     if found.untagged:
         call.warn(message("vectors.untagged", rules=found.untagged))

@@ -11,7 +11,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.support.arguments import refuse_with
-from malpy.support.files import require_writable, tell, write_text
+from malpy.support.files import tell, write_text
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
 
@@ -29,8 +29,8 @@ def configure(arguments: Arguments) -> None:
     arguments.add("--games", action="store_true")
     arguments.add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S")
     arguments.add("--jobs", type=int, metavar="N")
-    arguments.add("--junit", metavar="FILE")
-    arguments.add("--export", metavar="DIR")
+    arguments.add_output("--junit", ".xml")
+    arguments.add_output("--export", None)
     arguments.add("--cross-check", action="store_true")
     arguments.add("--fresh", action="store_true")
     arguments.add("--baseline", metavar="REPORT.json")
@@ -39,29 +39,28 @@ def configure(arguments: Arguments) -> None:
 
 def run(call: Call) -> Exit:
     args, rules = call.args, call.rules
-    picked = {
-        name: [each for given in getattr(args, name) for each in given.split(",")]
-        for name in ("only", "rule")
-    }
+    only, rule = _split(args.only), _split(args.rule)
     if args.list:
-        return _list(call, picked["only"], picked["rule"])
-    if args.junit is not None:
-        require_writable(args.junit, suffix=".xml")
-    options = {name: getattr(args, name) for name in (*_FOR_VERIFY, "claims", "built_in")}
+        return _list(call, only, rule)
+    options = call.options(*_FOR_VERIFY, "claims", "built_in") | {"only": only, "rule": rule}
     try:
         with progress(call, message("verify.claims_run")) as show:
-            report = verify(rules, progress=lambda now: show(len(now.done), now.total), **picked, **options)
+            report = verify(rules, progress=lambda now: show(len(now.done), now.total), **options)
     except Interrupted as stopped:
         _show(call, stopped.partial)
         raise
     _show(call, report)
     if report.holds and report.against and not report.against.is_settled:
         return Exit.UNKNOWN
-    return {True: Exit.YES, False: Exit.NO, None: Exit.UNKNOWN}[report.holds]
+    return Exit.of(report.holds)
+
+
+def _split(repeated: list[str]) -> list[str]:
+    return [each for given in repeated for each in given.split(",")]
 
 
 def _list(call: Call, only: list[str], rule: list[str]) -> Exit:
-    given = {name: getattr(call.args, name) for name in _FOR_A_RUN}
+    given = call.options(*_FOR_A_RUN)
     refuse_with("list", **{name: value for name, value in given.items() if value is not DEFAULT_TIMEOUT})
     found = catalogue(call.args.claims, call.rules)
     ids = chosen(found, [call.rules], only=only, rule=rule, built_in=call.args.built_in)
@@ -84,8 +83,7 @@ def _show(call: Call, report: Report) -> None:
     # Wrapped for a terminal only, so that a search of saved output finds whole sentences.
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     by_name = bool(args.only or (args.claims and not args.built_in))
-    for line in ReportText(report, call.lang, args.verbose, by_name, args.games, columns).lines():
-        call.say(line)
+    call.say_all(ReportText(report, call.lang, args.verbose, by_name, args.games, columns).lines())
     if (args.export or args.cross_check) and not any(result.obligations for result in report.everything):
         call.warn(message("verify.no_obligations"))
     call.show_rules()
