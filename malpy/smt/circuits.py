@@ -14,7 +14,7 @@ from malpy.conditions.logic import FALSE, TRUE, Fields, Number, Truth, Unknown, 
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
-# A short conjunction is copied into a longer one, which saves the solver a variable.
+# A short `All` is copied into a longer one, and so is an `Any`, which saves the solver a variable.
 _MOST_PARTS_COPIED = 8
 # A remainder takes a truth for each value that it can pass.
 _LARGEST_DIVISOR = 1000
@@ -25,18 +25,20 @@ class Bit(Unknown):
     """A truth, made of its `parts`. Beside a set it stands for all fields or none."""
 
     __slots__ = ("parts",)
-    parts: tuple["Bit", ...]
+
+    def __init__(self, parts: tuple["Bit", ...]) -> None:
+        self.parts = parts
 
     def __and__(self, other: Fields) -> Fields:
-        return _both(self, other) if _is_truth(other) else _unknown_set(other) & self
+        return _both(self, other) if _is_truth(other) else _as_set(other) & self
 
     def __or__(self, other: Fields) -> Fields:
-        return _either(self, other) if _is_truth(other) else _unknown_set(other) | self
+        return _either(self, other) if _is_truth(other) else _as_set(other) | self
 
     __rand__, __ror__ = __and__, __or__
 
     def __invert__(self) -> "Bit":
-        return Not(self)
+        return Not((self,))
 
     def number_if(self, number: int) -> Number:
         if number < 0:
@@ -56,9 +58,6 @@ class Variable(Bit):
 class Not(Bit):
     __slots__ = ()
 
-    def __init__(self, operand: Bit) -> None:
-        self.parts = (operand,)
-
     def __invert__(self) -> Bit:
         return self.parts[0]
 
@@ -66,8 +65,9 @@ class Not(Bit):
 class All(Bit):
     __slots__ = ()
 
-    def __init__(self, parts: tuple[Bit, ...]) -> None:
-        self.parts = parts
+
+class Any(Bit):
+    __slots__ = ()
 
 
 class AtLeast(Bit):
@@ -109,33 +109,43 @@ def denial(*facts: Fact) -> Fact:
 
 def parts_first(root: Bit, done: Container[int]) -> Iterator[Bit]:
     """Each bit of the circuit, after its parts. The caller adds the `id` of each to `done`."""
-    waiting = [root]
-    while waiting:
-        bit = waiting[-1]
-        if id(bit) in done:
-            waiting.pop()
-        elif undone := [part for part in bit.parts if id(part) not in done]:
-            waiting += reversed(undone)
+    path = [] if id(root) in done else [(root, iter(root.parts))]
+    while path:
+        for part in path[-1][1]:
+            if id(part) not in done:
+                path.append((part, iter(part.parts)))
+                break
         else:
-            yield waiting.pop()
+            yield path.pop()[0]
 
 
 def every(truths: Iterable[Truth]) -> Truth:
     """As `logic.all_of` for truths, but with one gate for them all."""
-    parts: list[Bit] = []
-    for truth in truths:
-        if isinstance(truth, int):
-            if not truth:
-                return FALSE
-        elif isinstance(truth, All) and len(truth.parts) < _MOST_PARTS_COPIED:
-            parts += truth.parts
-        else:
-            parts.append(truth)
-    return All(tuple(parts)) if len(parts) > 1 else parts[0] if parts else TRUE
+    return _gate(All, truths)
 
 
 def some(truths: Iterable[Truth]) -> Truth:
-    return ~every(~truth for truth in truths)
+    return _gate(Any, truths)
+
+
+def _gate(kind: type[Bit], truths: Iterable[Truth]) -> Truth:
+    of_none, dual = (TRUE, Any) if kind is All else (FALSE, All)
+    parts: list[Bit] = []
+    for truth in truths:
+        if isinstance(truth, int):
+            if truth != of_none:
+                return truth
+        elif isinstance(truth, kind) and len(truth.parts) < _MOST_PARTS_COPIED:
+            parts += truth.parts
+        elif (
+            isinstance(truth, Not)
+            and isinstance(inner := truth.parts[0], dual)
+            and len(inner.parts) < _MOST_PARTS_COPIED
+        ):
+            parts += [~part for part in inner.parts]
+        else:
+            parts.append(truth)
+    return kind(tuple(parts)) if len(parts) > 1 else parts[0] if parts else of_none
 
 
 def alike(one: Truth, other: Truth) -> Truth:
@@ -169,19 +179,11 @@ def how_many(truths: Iterable[Truth]) -> Number:
 
 
 def _both(one: Truth, other: Truth) -> Truth:
-    if isinstance(other, int):
-        return one if other else FALSE
-    if isinstance(one, int):
-        return other if one else FALSE
-    return every((one, other))
+    return one if other is TRUE else _gate(All, (one, other))
 
 
 def _either(one: Truth, other: Truth) -> Truth:
-    if isinstance(other, int):
-        return TRUE if other else one
-    if isinstance(one, int):
-        return TRUE if one else other
-    return ~every((~one, ~other))
+    return one if other is FALSE else _gate(Any, (one, other))
 
 
 def _is_truth(value: Fields) -> bool:
@@ -260,17 +262,12 @@ def has(fields: Fields, place: int) -> Truth:
     return fields if isinstance(fields, Bit) else fields.members.get(place, fields.rest)
 
 
-def _unknown_set(fields: Fields) -> Fields:
-    return _as_set(fields) if isinstance(fields, int) else fields
-
-
-def _as_set(value: Fields) -> FieldSet:
+def _as_set(value: Fields) -> Fields:
     if isinstance(value, Bit):
         return FieldSet({}, value)
     if isinstance(value, int):
         rest = TRUE if value < 0 else FALSE
         return FieldSet(dict.fromkeys(bits(value ^ rest), ~rest), rest)
-    assert isinstance(value, FieldSet)
     return value
 
 
@@ -284,7 +281,6 @@ class Count:
         self, truths: tuple[Bit, ...], halves: tuple["Count", ...] = (), is_sum: bool = False
     ) -> None:
         self.truths, self.halves, self.is_sum = truths, halves, is_sum
-        self.is_of_the_false = False
 
     @staticmethod
     def of(truths: Sequence[Bit]) -> "Count":
@@ -312,9 +308,7 @@ class Count:
     @cached_property
     def of_the_false(self) -> "Count":
         halves = [half.of_the_false for half in self.halves]
-        turned = Count.together(halves, is_sum=self.is_sum) if halves else Count((~self.truths[0],))
-        turned.is_of_the_false = not self.is_of_the_false
-        return turned
+        return Count.together(halves, is_sum=self.is_sum) if halves else Count((~self.truths[0],))
 
 
 class Tally(Unknown):
@@ -388,12 +382,12 @@ class Example:
             return bool(truth)
         self._asked.append(truth)
         for bit in parts_first(truth, self._values):
-            self._values[id(bit)] = self._gate(bit, [self._values[id(part)] for part in bit.parts])
+            self._values[id(bit)] = self._value_of(bit, [self._values[id(part)] for part in bit.parts])
         return self._values[id(truth)]
 
-    def _gate(self, bit: Bit, parts: list[bool]) -> bool:
+    def _value_of(self, bit: Bit, parts: list[bool]) -> bool:
         if isinstance(bit, Variable):
             return bit.name in self._true_variables
         if isinstance(bit, AtLeast):
             return sum(parts) >= bit.number
-        return not parts[0] if isinstance(bit, Not) else all(parts)
+        return not parts[0] if isinstance(bit, Not) else any(parts) if isinstance(bit, Any) else all(parts)

@@ -7,22 +7,15 @@ is true. Gates with the same inputs get the same literal, so nothing is said twi
 from collections.abc import Callable
 
 from malpy.conditions.logic import Truth
-from malpy.smt.circuits import All, AtLeast, Bit, Count, Not, Variable, parts_first
+from malpy.smt.circuits import All, Any, AtLeast, Bit, Count, Not, Variable, parts_first
 from malpy.support.budget import Budget
 
 _TRUE = 1
 _GATES_BETWEEN_LOOKS_AT_THE_CLOCK = 256
 
-
-class _Counter:
-    """Literals that count. `at_least` has one for each number that has been asked about."""
-
-    def __init__(self, size: int, halves: tuple["_View", ...], at_least: dict[int, int]) -> None:
-        self.size, self.halves, self.at_least = size, halves, at_least
-
-
-# A counter, and whether the false ones are meant. A set and its complement then share all their literals.
-_View = tuple[_Counter, bool]
+# A counter stands for some truths that are counted: one literal, or two counters together under a number of
+# their own. If it is negative the false ones are meant, so a set and its complement share their clauses.
+_Counter = int
 
 
 class Encoder:
@@ -33,18 +26,18 @@ class Encoder:
         self.variables: dict[str, int] = {}
         self._literals: dict[int, int] = {}
         self._encoded: list[Bit] = []  # kept, since Python may give the `id` of a dead object to a new one
-        self._conjunctions: dict[frozenset[int], int] = {}
-        self._counters: dict[object, _Counter] = {}
-        self._views: dict[int, _View] = {}
+        self._conjunctions: dict[tuple[int, ...], int] = {}
+        self._counter_of: dict[int, _Counter] = {}
+        self._joined: dict[tuple[_Counter, _Counter], _Counter] = {}
+        self._halves: dict[_Counter, tuple[_Counter, _Counter]] = {}
+        self._at_least: dict[_Counter, list[int]] = {}  # for each number, its literal; or 0 until it is asked
         add([_TRUE])
 
     def require(self, truth: Truth, budget: Budget) -> None:
         """A conjunction or a disjunction at the top needs no literal of its own."""
         for part in truth.parts if isinstance(truth, All) else [truth]:
-            if isinstance(part, Not) and isinstance(part.parts[0], All):
-                self._add([-self.literal(each, budget) for each in part.parts[0].parts])
-            else:
-                self._add([self.literal(part, budget)])
+            choices = part.parts if isinstance(part, Any) else [part]
+            self._add([self.literal(each, budget) for each in choices])
 
     def literal(self, truth: Truth, budget: Budget) -> int:
         if isinstance(truth, int):
@@ -66,59 +59,70 @@ class Encoder:
                 self.variables[bit.name] = self._new_variable()
             return self.variables[bit.name]
         if isinstance(bit, AtLeast):
-            return self._at_least(self._view(bit.count), bit.number)
-        return self._conjunction(frozenset([literals[id(part)] for part in bit.parts]))
+            return self._reaches(self._counter(bit.count), bit.number)
+        sign = -1 if isinstance(bit, Any) else 1
+        return sign * self._conjunction(tuple(sorted({sign * literals[id(part)] for part in bit.parts})))
 
     def _new_variable(self) -> int:
         self._last_variable += 1
         return self._last_variable
 
-    def _conjunction(self, parts: frozenset[int]) -> int:
+    def _conjunction(self, parts: tuple[int, ...]) -> int:
         if len(parts) == 1:
-            return min(parts)
+            return parts[0]
         if parts not in self._conjunctions:
             whole = self._conjunctions[parts] = self._new_variable()
             for part in parts:
                 self._add([-whole, part])
-            self._add([whole, *(-part for part in parts)])
+            self._add([whole, *[-part for part in parts]])
         return self._conjunctions[parts]
 
-    def _view(self, count: Count) -> _View:
-        if id(count) not in self._views:
-            if count.halves:
-                (left, is_turned), (right, is_right_turned) = map(self._view, count.halves)
-                halves = (left, False), (right, is_right_turned != is_turned)
-                counter = self._counters.setdefault(halves, _Counter(len(count.truths), halves, {}))
-            else:
-                literal = self._literals[id(count.truths[0])]
-                is_turned = literal < 0
-                counter = self._counters.setdefault(abs(literal), _Counter(1, (), {1: abs(literal)}))
-            self._views[id(count)] = counter, is_turned
-        return self._views[id(count)]
+    def _counter(self, count: Count) -> _Counter:
+        if not count.halves:
+            return self._literals[id(count.truths[0])]
+        if id(count) not in self._counter_of:
+            left, right = map(self._counter, count.halves)
+            sign = -1 if left < 0 else 1
+            if (halves := (sign * left, sign * right)) not in self._joined:
+                counter = self._joined[halves] = self._new_variable()
+                self._halves[counter], self._at_least[counter] = halves, [_TRUE] + [0] * len(count.truths)
+            self._counter_of[id(count)] = sign * self._joined[halves]
+        return self._counter_of[id(count)]
 
-    def _at_least(self, view: _View, number: int) -> int:
-        counter, is_turned = view
-        if not 0 < number <= counter.size:
-            return _TRUE if number <= 0 else -_TRUE
-        if is_turned:
-            return -self._at_least((counter, False), counter.size - number + 1)
-        if number not in counter.at_least:
-            self._define(counter, number)
-        return counter.at_least[number]
+    def _size(self, counter: _Counter) -> int:
+        return len(self._at_least[abs(counter)]) - 1 if abs(counter) in self._at_least else 1
 
-    def _define(self, counter: _Counter, number: int) -> None:
+    def _reaches(self, counter: _Counter, number: int) -> int:
+        """The literal for: at least so many of the counter's truths hold."""
+        if number <= 0:
+            return _TRUE
+        literals = self._at_least.get(abs(counter))
+        if literals is None:
+            return counter if number == 1 else -_TRUE
+        if number >= len(literals):
+            return -_TRUE
+        if counter < 0:
+            return -self._reaches(-counter, len(literals) - number)
+        return literals[number] or self._define(counter, number)
+
+    def _define(self, counter: _Counter, number: int) -> int:
         """The number is reached just if the left half has some share of it, and the right half the rest."""
         self._budget.check(0)
-        (left, right), whole = counter.halves, self._new_variable()
-        for share in range(max(0, number - right[0].size - 1), min(number, left[0].size) + 1):
-            rest = self._at_least(right, number - share)
-            self._add_unless_true(whole, -self._at_least(left, share), -rest)
-            self._add_unless_true(-whole, self._at_least(left, share + 1), rest)
+        (left, right), whole, add = self._halves[counter], self._new_variable(), self._add
+        least, most = max(0, number - self._size(right) - 1), min(number, self._size(left))
+        has_share = self._reaches(left, least)
+        for share in range(least, most + 1):
+            has_more, has_the_rest = self._reaches(left, share + 1), self._reaches(right, number - share)
+            if has_the_rest != -_TRUE:
+                add([whole, -has_share, -has_the_rest])
+            if has_the_rest != _TRUE:
+                add([-whole, has_more, has_the_rest])
+            has_share = has_more
         # These follow, but a solver would have to find them.
-        self._add_unless_true(-whole, counter.at_least.get(number - 1, _TRUE))
-        self._add_unless_true(whole, -counter.at_least.get(number + 1, -_TRUE))
-        counter.at_least[number] = whole
-
-    def _add_unless_true(self, *clause: int) -> None:
-        if _TRUE not in clause:
-            self._add(list(clause))
+        literals = self._at_least[counter]
+        if number > 1 and literals[number - 1]:
+            add([-whole, literals[number - 1]])
+        if number + 1 < len(literals) and literals[number + 1]:
+            add([whole, -literals[number + 1]])
+        literals[number] = whole
+        return whole

@@ -3,9 +3,10 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from malpy.smt.circuits import All, AtLeast, Bit, Count, Fact, Named, Not, Variable, parts_first
+from malpy.smt.circuits import Any, AtLeast, Bit, Count, Fact, Named, Not, Variable, parts_first
 from malpy.support import formats
 from malpy.support.messages import printable
 
@@ -66,26 +67,15 @@ def applied(operator: str, parts: Sequence[str]) -> str:
     return "\n".join(lines) + ")"
 
 
-def _is_written_turned(count: Count) -> bool:
-    """A set is counted as it was given, except that a complement such as `free` is counted as `taken`."""
-    if count.is_of_the_false:
-        return not all(isinstance(truth, Named | Variable) for truth in count.truths)
-    return all(
-        isinstance(truth, Not) and isinstance(truth.parts[0], Named | Variable) for truth in count.truths
-    )
-
-
 def _negated(text: str) -> str:
     return text[len("(not ") : -1] if text.startswith("(not ") else f"(not {text})"
 
 
 class _Writer:
-    """Each bit has two texts, for itself and for its negation, so that `not` stands only before names."""
-
     def __init__(self, facts: Sequence[Fact]) -> None:
         self.variables: dict[str, None] = {}
         self.counting: dict[str, str] = {}
-        self._texts: dict[int, tuple[str, str]] = {}
+        self._texts: dict[int, str] = {}
         self._defined: dict[str, str] = {}
         self._definitions: list[str] = []
         self._sums: dict[tuple[int, int], str] = {}
@@ -98,10 +88,7 @@ class _Writer:
         for fact in facts:
             for bit in parts_first(fact.truth, seen) if isinstance(fact.truth, Bit) else ():
                 seen.add(id(bit))
-                if not isinstance(bit, Not):
-                    self._uses.update(
-                        id(each.parts[0] if isinstance(each, Not) else each) for each in bit.parts
-                    )
+                self._uses.update(map(id, bit.parts))
                 if isinstance(bit, Variable):
                     self.variables[bit.name], self._names[bit.name] = None, 1
                 elif isinstance(bit, Named):
@@ -123,26 +110,23 @@ class _Writer:
 
     def _text(self, root: Bit) -> str:
         for bit in parts_first(root, self._texts):
-            self._texts[id(bit)] = self._both_texts(bit)
-        return self._texts[id(root)][0]
+            text = self._written_out(bit, [self._texts[id(part)] for part in bit.parts])
+            if self._uses[id(bit)] > 1 and len(text) > _LONGEST_REPEATED:
+                text = self._defined[text] = self._defined.get(text) or self._define("part", text)
+            self._texts[id(bit)] = text
+        return self._texts[id(root)]
 
-    def _both_texts(self, bit: Bit) -> tuple[str, str]:
-        parts = [self._texts[id(part)] for part in bit.parts]
-        if isinstance(bit, Not):
-            return parts[0][1], parts[0][0]
-        if isinstance(bit, Variable):
-            text = symbol(bit.name)
-        elif isinstance(bit, Named):
-            text = self._define(bit.name, parts[0][0])
-        elif isinstance(bit, AtLeast):
-            text = self._at_least(bit.count, bit.number)
-        else:
-            text = applied("and", [holds for holds, _ in parts])
-        if self._uses[id(bit)] > 1 and len(text) > _LONGEST_REPEATED:
-            text = self._defined[text] = self._defined.get(text) or self._define("part", text)
-        elif isinstance(bit, All):
-            return text, applied("or", [fails for _, fails in parts])
-        return text, _negated(text)
+    def _written_out(self, bit: Bit, parts: list[str]) -> str:
+        match bit:
+            case Variable():
+                return symbol(bit.name)
+            case Named():
+                return self._define(bit.name, parts[0])
+            case AtLeast():
+                return self._at_least(bit.count, bit.number)
+            case Not():
+                return _negated(parts[0])
+        return applied("or" if isinstance(bit, Any) else "and", parts)
 
     def _define(self, name: str, text: str) -> str:
         name = symbol(self._unused(name))
@@ -150,21 +134,15 @@ class _Writer:
         return name
 
     def _at_least(self, count: Count, number: int) -> str:
-        if not count.is_sum and _is_written_turned(count):
-            # A solver would not see that counting the false ones comes to the same.
-            truths = [self._texts[id(truth)][1] for truth in count.truths]
-            return _negated(self._at_least_of(truths, len(truths) - number + 1))
         if not count.is_sum:
-            return self._at_least_of([self._texts[id(truth)][0] for truth in count.truths], number)
+            truths = [self._texts[id(truth)] for truth in count.truths]
+            if not isinstance(count.truths[0], Not):
+                return self._at_least_of(truths, number)
+            # A complement is counted as its set, since a solver would not see that they come to the same.
+            return _negated(self._at_least_of([*map(_negated, truths)], len(truths) - number + 1))
         if (id(count), number) not in self._sums:
-            left, right = count.halves
-            ways = (
-                applied(
-                    "and", [self._at_least(half, n) for half, n in zip(count.halves, way, strict=True) if n]
-                )
-                for way in _shares(number, len(left.truths), len(right.truths))
-            )
-            self._sums[id(count), number] = self._define(f"sum_at_least_{number}", applied("or", [*ways]))
+            halves = [(len(half.truths), partial(self._at_least, half)) for half in count.halves]
+            self._sums[id(count), number] = self._define(f"sum_at_least_{number}", _shared(number, *halves))
         return self._sums[id(count), number]
 
     def _at_least_of(self, truths: Sequence[str], number: int) -> str:
@@ -172,18 +150,20 @@ class _Writer:
             return applied("or" if number == 1 else "and", truths)
         if (name := f"at_least_{number}_of_{len(truths)}") not in self.counting:
             arguments = [f"x{n}" for n in range(1, len(truths) + 1)]
-            halves = arguments[: len(truths) // 2], arguments[len(truths) // 2 :]
-            ways = [
-                applied("and", [self._at_least_of(half, n) for half, n in zip(halves, way, strict=True) if n])
-                for way in _shares(number, *map(len, halves))
-            ]
+            parts = arguments[: len(truths) // 2], arguments[len(truths) // 2 :]
+            halves = [(len(half), partial(self._at_least_of, half)) for half in parts]
             # That one fewer is reached too follows, but a solver is slow to see it.
-            body = applied("and", [self._at_least_of(arguments, number - 1), applied("or", ways)])
+            body = applied("and", [self._at_least_of(arguments, number - 1), _shared(number, *halves)])
             typed = " ".join(f"({argument} Bool)" for argument in arguments)
             self.counting[name] = f"(define-fun {name} ({typed}) Bool\n{body})\n"
         return applied(name, truths)
 
 
-def _shares(number: int, left: int, right: int) -> list[tuple[int, int]]:
-    """Each way to share the number out between two halves of these sizes."""
-    return [(share, number - share) for share in range(max(0, number - right), min(number, left) + 1)]
+def _shared(number: int, *halves: tuple[int, Callable[[int], str]]) -> str:
+    """That two halves reach the number together. Each has a size, and can say that it reaches a share."""
+    (left, _), (right, _) = halves
+    ways = ((share, number - share) for share in range(max(0, number - right), min(number, left) + 1))
+    both = (
+        [reaches(share) for (_, reaches), share in zip(halves, way, strict=True) if share] for way in ways
+    )
+    return applied("or", [applied("and", parts) for parts in both])

@@ -6,7 +6,7 @@ from functools import lru_cache
 import z3
 
 from malpy.conditions.logic import Truth
-from malpy.smt.circuits import All, Bit, Not, parts_first
+from malpy.smt.circuits import All, Any, Bit, Not, parts_first
 
 
 @lru_cache(maxsize=4096, typed=True)  # typed, or True would be taken for 1
@@ -96,6 +96,8 @@ def as_formula(truth: Truth) -> z3.BoolRef:
                 made[id(bit)] = negated(parts[0])
             case All():
                 made[id(bit)] = all_of(parts)
+            case Any():
+                made[id(bit)] = any_of(parts)
     return made[id(truth)]
 
 
