@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from malpy.model import moving
 from malpy.model.game import Game
@@ -20,8 +20,6 @@ from malpy.support.messages import message
 
 Json = dict[str, Any]
 ILLEGAL: Json = {"illegal": True}
-
-_Move = TypeVar("_Move", bound=Move)
 
 
 class PositionQuestion(NamedTuple):
@@ -161,10 +159,8 @@ def exact_move(text: str, rules: Rules) -> Move | None:
     return None
 
 
-def without_its_grey(move: _Move) -> _Move:
-    return replace(move, grey=None) if isinstance(move, Escape) else move
-
-
 def one_for_each_jump(moves: Iterable[Move]) -> list[Move]:
     """Of an escape's many greys only one is kept."""
-    return list({without_its_grey(move): move for move in moves}.values())
+    return list(
+        {(move.origin, move.via) if isinstance(move, Escape) else move: move for move in moves}.values()
+    )

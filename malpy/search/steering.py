@@ -152,18 +152,19 @@ def _is_a_last_monkey(position: Position, escape: Escape) -> bool:
 
 
 class Filling(Style):
-    """Moves tokens onto the wanted fields, for a long row."""
+    """Moves tokens onto the wanted row. Greys are kept off its head, since they cannot escape."""
 
-    def __init__(self, position: Position, wanted: Collection[Field]) -> None:
+    def __init__(self, position: Position, wanted: Sequence[Field]) -> None:
         super().__init__(position)
         self._wanted = wanted
 
     def jump(self, jump: Jump | Escape) -> int:
-        gain = 1 if isinstance(jump, Escape) else 2 * (jump.landing in self._wanted)  # a grey can go anywhere
-        return gain - 3 * (jump.origin in self._wanted)
+        worth = self.grey if self.position.board[jump.origin] is Token.GREY else self._wanted.count
+        gain = 1 if isinstance(jump, Escape) else 2 * worth(jump.landing)  # an escape's grey can go anywhere
+        return gain - 3 * worth(jump.origin)
 
     def grey(self, field: Field) -> int:
-        return field in self._wanted
+        return -1 if field == self._wanted[0] else field in self._wanted
 
 
 @lru_cache(maxsize=16)

@@ -13,7 +13,7 @@ from typing import Literal
 from malpy.interop.conformance.interview import Exchange, Interview
 from malpy.interop.conformance.tally import SharedFeatures, Tally
 from malpy.interop.conformance.wrong_outcomes import for_outcome, for_winner
-from malpy.interop.protocol import ILLEGAL, PositionQuestion, exact_move, without_its_grey
+from malpy.interop.protocol import ILLEGAL, PositionQuestion, exact_move
 from malpy.interop.vectors.features import Survey
 from malpy.model import moving
 from malpy.model.move import Escape, Jump, Pass
@@ -111,7 +111,7 @@ class Blame:
     def _by_feature(self, fault: _Fault, question: PositionQuestion, move: Jump | Escape) -> Reason:
         said, pattern = message(f"conform.{fault}", move=move), self._pattern(fault, question, move)
         if not pattern:
-            if fault == "greys" or move != without_its_grey(move):
+            if fault == "greys" or (isinstance(move, Escape) and move.grey):
                 return Reason("grey-enters", said)
             return Reason("turn" if move.via else "escape" if isinstance(move, Escape) else "jump", said)
         features, mistakes, chances = pattern

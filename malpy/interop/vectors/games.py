@@ -149,7 +149,7 @@ def _rare_rounds(rules: Rules, dice: Dice) -> Iterator[Trail | None]:
     for corner in ("escape-in-two-directions", "ban-after-an-escape", "ban-after-an-escape"):
         yield sought(partial(_offers, corner), Levelling, Racing)
     for row in _rows_to_fill(rules.layout):
-        yield sought(partial(_are_taken, row), partial(steering.Filling, wanted=row))
+        yield sought(partial(_is_filled, row), partial(steering.Filling, wanted=row))
     for own in (clause.rule for clause in rules.wins if clause.is_own):
         yield sought(partial(_has_another_winner, rules.without(own)), *steering.STYLES)
 
@@ -166,10 +166,9 @@ def _has_no_ownerless(trail: Trail) -> bool:
     return not trail.position.board.count(trail.rules.colours(trail.position.seats)[-1])
 
 
-def _are_taken(fields: Sequence[Field], trail: Trail) -> bool:
-    """And not by greys at both ends, which could not escape along the row."""
-    tokens = [trail.position.board.get(field) for field in fields]
-    return all(tokens) and {*tokens[:1], *tokens[-1:]} != {Token.GREY}
+def _is_filled(row: Sequence[Field], trail: Trail) -> bool:
+    tokens = [trail.position.board.get(field) for field in row]
+    return all(tokens) and Token.GREY not in tokens[:1]
 
 
 def _has_another_winner(other: Rules, trail: Trail) -> bool:
