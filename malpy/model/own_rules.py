@@ -36,6 +36,22 @@ class OwnRule:
         sentences: dict[str, str] = {lang: getattr(self, lang) for lang in LANGUAGES if getattr(self, lang)}
         return {**sentences, str(self.decides): self.clause}
 
+    def as_table(self) -> list[str]:
+        """The lines of TOML that a rules file has for it."""
+        name = self.id if re.fullmatch("[A-Za-z0-9_-]+", self.id) else _quoted(self.id)
+        return [f"[rule.{name}]", *(f"{key} = {_quoted(text)}" for key, text in self.to_json().items())]
+
+    def as_line(self) -> str:
+        """The same on one line, for a record."""
+        header, *pairs = self.as_table()
+        return f"{header[1:-1]} = {{ {', '.join(pairs)} }}"
+
+
+def _quoted(text: str) -> str:
+    """Invisible signs are escaped, since every reader of ours would tidy them away."""
+    escaped = re.sub(r'["\\]', r"\\\g<0>", text)
+    return '"' + "".join(sign if sign.isprintable() else f"\\U{ord(sign):08x}" for sign in escaped) + '"'
+
 
 class OwnRuleError(InputError):
     """`key` is the key of the rule at which the slip is, if any, so that a reader can add the line."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from malpy.board.field import Field
 from malpy.board.tokens import COLOURS, Token
 from malpy.model.move import Escape, Jump, Move, Place
-from malpy.model.own_rule_lines import as_line
 from malpy.model.position import Pattern, Seats
 from malpy.model.rules import Rules
 from malpy.support.errors import InputError
@@ -107,5 +106,5 @@ class Record:
         return replace(self, rounds=tuple(played.face_down() for played in self.rounds))
 
     def __str__(self) -> str:
-        header = [RECORD.stamp, f"rules {self.rules}", *map(as_line, self.rules.own_rules)]
+        header = [RECORD.stamp, f"rules {self.rules}", *(own.as_line() for own in self.rules.own_rules)]
         return "\n".join([*header, *(line for played in self.rounds for line in played.lines())]) + "\n"

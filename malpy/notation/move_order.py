@@ -81,7 +81,7 @@ def require_unbroken_numbers(steps: Sequence[RecordedStep], *, opens_the_game: b
             if not (by_step or by_turn or by_line):
                 raise _gap(step, due)
         if is_placement:
-            placed, last_number = len(part), max(step.number or 0 for step in part)
+            placed, last_number = placed + len(part), max(step.number or 0 for step in part)
 
 
 def _gap(step: RecordedStep, due: int) -> InputError:

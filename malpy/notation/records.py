@@ -35,7 +35,7 @@ RECORD_LIMIT = 32 * MIB
 MOVES_LIMIT = 1_000_000
 ROUNDS_LIMIT = 10_000
 
-_LIKE_PROSE = re.compile(r"[^\W\d]{3}(?<!out)(?<!pas)")
+_LIKE_PROSE = re.compile(r"[^\W\d]{3}(?<!out|pas|ass)")  # three letters that are of no move
 
 
 def read_record(text: str, rules: Rules | None = None, fixed: Fixed | None = None) -> Record:
@@ -120,15 +120,14 @@ class _RecordReader:
 
     def read(self, line: TextLine) -> None:
         text = line.text
+        is_prose = _LIKE_PROSE.search(text)
         try:
-            if not _LIKE_PROSE.search(text):
-                self._read_play(line)
-            elif rules_in_footer(text) is not None:
+            if is_prose and rules_in_footer(text) is not None:
                 self.said.mentions.append(line)
-            elif text == OWN_RULE_LINE or names_rules(text):
+            elif is_prose and (text == OWN_RULE_LINE or names_rules(text)):
                 self._read_rules(line)
             else:
-                if len(text) <= POSITION_LIMIT and mentions_rules(WORD.sub("", text)):
+                if is_prose and len(text) <= POSITION_LIMIT and mentions_rules(WORD.sub("", text)):
                     self.said.mentions.append(line)
                 self._read_play(line)
         except InputError as error:

@@ -18,16 +18,16 @@ Signs = dict[Field, str]
 
 _LOOKALIKES = str.maketrans({"o": "m", "·": ".", "•": ".", "∙": ".", "⋅": ".", "×": "x"})
 _SIGNS = frozenset({*Token, ".", "_"})
-_ROW_LETTER = r"^([a-m]) ?[:)|]"
-_SIDE_NOTE = r"(?<=\S) {3}(?:\(|<-|←|[a-z][a-z0-9]{0,20}[ac-fh-lnqs-v0-9]).*"
+_ROW_LETTER = re.compile(r"^([a-m]) ?[:)|]")
+_SIDE_NOTE = re.compile(r"(?<=\S) {3}(?:\(|<-|←|[a-z][a-z0-9]{0,20}[ac-fh-lnqs-v0-9]).*")
 _FIELD_KEY = r"\b([a-m])1 ?(?:\.{2,3}|-|to|do) ?\1[0-9]++\W*+$"  # "a1 … a4", beside row a
-_SEPARATORS = r"[ ,;|\\]+"
+_SEPARATORS = re.compile(r"[ ,;|\\]+")
 _LONGEST_ROW = 20
 
 
 def _squeezed(text: str) -> str:
-    text = re.sub(_ROW_LETTER, r"\1", re.sub(_SIDE_NOTE, "", text.strip()))
-    return re.sub(_SEPARATORS, "", text).translate(_LOOKALIKES).strip("/")
+    text = _ROW_LETTER.sub(r"\1", _SIDE_NOTE.sub("", text.strip()))
+    return _SEPARATORS.sub("", text).translate(_LOOKALIKES).strip("/")
 
 
 def looks_like_a_row(text: str, layout: Layout) -> bool:
@@ -54,7 +54,7 @@ def split_rows(text: str, layout: Layout) -> list[str]:
         fitting = [len(_squeezed(part)) for part in found] == list(map(len, layout.rows))
         convincing = fitting or len(found) > 2 or any(".." in part for part in found)
         return parts if len(parts) > 1 and convincing and 2 * len(found) >= len(parts) else []
-    parts = re.split(_SEPARATORS, text)
+    parts = _SEPARATORS.split(text)
     return parts if len(parts) >= 5 and all(len(p) > 2 and looks_like_a_row(p, layout) for p in parts) else []
 
 
@@ -68,7 +68,7 @@ def read_rows(lines: Sequence[TextLine], layout: Layout) -> Signs:
         raise lines[0].blame(_wrong_row_count([len(text) - lettered for text in texts], layout))
     signs = {}
     for line, text, letter, row in zip(lines, texts, ROW_LETTERS, needed, strict=False):
-        if remark := re.search(_SIDE_NOTE, line.text.strip()):
+        if remark := _SIDE_NOTE.search(line.text.strip()):
             line.require_no_meaning(re.sub(_FIELD_KEY, "", remark[0]))
         if lettered and not text.startswith(letter):
             raise line.blame(message("notation.row_letter", row=letter))

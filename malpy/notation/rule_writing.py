@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from malpy import specification
 from malpy.board.drawing import drawing_of
 from malpy.conditions.condition import Decision
-from malpy.model.own_rule_lines import as_table
 from malpy.model.own_rules import OwnRule
 from malpy.model.rules import Rules
 from malpy.notation.rule_files import NAME_LIMIT
@@ -15,8 +14,6 @@ from malpy.notation.wording import setting_text
 from malpy.specification import Setting, SettingValue
 from malpy.support import formats
 from malpy.support.messages import Language, message, printable
-
-_EXAMPLE = "count(over) > 2"
 
 
 def write_rules(rules: Rules, lang: Language = "en") -> str:
@@ -30,8 +27,7 @@ def write_rules(rules: Rules, lang: Language = "en") -> str:
         setting = specification.settings()[name]
         if name == "board":
             lines += ["", *_board_lines(rules, lang)]
-            continue
-        if name not in specification.in_use(rules.settings()):
+        if name == "board" or name not in specification.in_use(rules.settings()):
             continue
         lines += ["", *_comment(f"{setting.title[lang]}. {setting_text(name, rules, lang)}")]
         lines += _comment(f"{_values(setting, lang)} {setting.why[lang]}")
@@ -41,12 +37,11 @@ def write_rules(rules: Rules, lang: Language = "en") -> str:
         lines.append(f"{name} = {_literal(setting.default if value is None else value)}")
     lines += ["", *_comment(message("rule_files.file_own").text(lang))]
     for own in rules.own_rules:
-        lines += ["", *as_table(own)]
+        lines += ["", *own.as_table()]
     if not rules.own_rules:
-        example = {lang: message("rule_files.file_example").text(lang)}
-        lines += [
-            f"# {line}" for line in as_table(OwnRule("short-rows", Decision.FORBID, _EXAMPLE, **example))
-        ]
+        sentence = {lang: message("rule_files.file_example").text(lang)}
+        example = OwnRule("short-rows", Decision.FORBID, "count(over) > 2", **sentence)
+        lines += [f"# {line}" for line in example.as_table()]
     return "\n".join(lines) + "\n"
 
 

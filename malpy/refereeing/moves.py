@@ -13,7 +13,6 @@ from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_position, as_shown_move
 from malpy.notation.rule_files import load_rules
 from malpy.reach.dead import is_dead
-from malpy.refereeing.deadness import deadness
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Language, Message, message
 
@@ -81,6 +80,16 @@ class Moves:
             reasons = [self.refusal.to_json(lang)] if self.refusal else []
             data |= {"move": str(self.move), "legal": self.legal, "reasons": reasons}
         return data
+
+
+def deadness(dead: bool | None, position: Position | None, rules: Rules) -> dict[str, object]:
+    """For JSON. A dead round has a certificate that `check` confirms, unless only its history kills it."""
+    if not (dead and position):
+        return {"dead": dead, "certificate": None}
+    from malpy.reach.asking import proof_of_death  # few rounds are dead, and this is slow to import
+
+    certificate = proof_of_death(position, rules)
+    return {"dead": True, "certificate": certificate.to_json() if certificate else None}
 
 
 def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | Move | None = None) -> Moves:

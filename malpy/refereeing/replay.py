@@ -25,7 +25,7 @@ from malpy.notation.records import RECORD_LIMIT, every_record, read_record
 from malpy.notation.rule_files import load_rules
 from malpy.notation.stated_rules import require_agreement
 from malpy.reach.dead import is_dead
-from malpy.refereeing.deadness import deadness
+from malpy.refereeing.moves import deadness
 from malpy.refereeing.records import Ruling, referee
 from malpy.refereeing.steps import next_steps
 from malpy.support.arguments import wrong_type
