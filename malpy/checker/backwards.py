@@ -6,6 +6,7 @@ A game's first step into the set would have to come from the set, so no game ent
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
 from malpy.board.field import bits_of
@@ -14,8 +15,8 @@ from malpy.board.tokens import COLOURS, Token
 from malpy.checker.certificate import Closure
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions, completions
 from malpy.checker.entries import ANY_TURN, Packing, ends_of, read_field, read_last
-from malpy.checker.judge import Judge
-from malpy.checker.links import Link, turned
+from malpy.checker.judge import Judge, Result
+from malpy.checker.links import Rows, turned
 from malpy.checker.objections import invalid
 from malpy.checker.question import Case
 from malpy.deduction.counting import Totals, was_a_grey_turned_away
@@ -86,17 +87,10 @@ class ClosedBackwards:
     def check_closed(self, tick: Callable[[], None]) -> None:
         for inside in self.listing.closed_fields:
             self._check_closed_fields(inside)
-        always = self.listing.boards[ANY_TURN]
         for turn, boards in self.listing.boards.items():
             for board, excepted in boards.items():
                 tick()
-                if self.palette.origin.last not in excepted:
-                    self._require_no_start(board, False, turn)
-                for arrival in self._arrivals(board, False):
-                    if always.get(arrival[0]) is _NO_LASTS:  # by far the commonest case, so it comes first
-                        continue
-                    if not excepted or self.links.last(turned(arrival[1])) not in excepted:
-                        self._require_unreachable(arrival, board, False, turn)
+                self._check_ways_in(board, False, turn, lambda last: last not in excepted)  # noqa: B023 - used at once
 
     def _check_closed_fields(self, inside: int) -> None:
         """With every field of the set taken, no row leads out of it. Taken back, none leads into it."""
@@ -110,14 +104,10 @@ class ClosedBackwards:
             raise invalid("closed_has_set_up")
 
     def check_end(self, end: End) -> None:
-        is_shut_out = not end.won and self._is_shut_out(end.board)
-        # An end says only whether a player has no monkey left. Another rule may have ended the round or not.
-        for won in [end.won] if self.judge.only_last_monkey_wins else [False, True]:
-            if end.last in (None, self.palette.origin.last):
-                self._require_no_start(end.board, won, end.turn)
-            for arrival in () if is_shut_out else self._arrivals(end.board, won):
-                if end.last is None or end.last == self.links.last(turned(arrival[1])):
-                    self._require_unreachable(arrival, end.board, won, end.turn)
+        if end.won or not self._is_shut_out(end.board):
+            # An end says only whether a player has no monkey left. Another rule may have ended the round.
+            for won in [end.won] if self.judge.only_last_monkey_wins else [False, True]:
+                self._check_ways_in(end.board, won, end.turn, lambda last: end.last in (None, last))
 
     def check_covers_the_pattern(self) -> None:
         pattern = self.case.pattern
@@ -130,9 +120,8 @@ class ClosedBackwards:
     def _painted(self, totals: Totals, boards: Completions) -> Iterator[int]:
         """The completions in the closure's colours. None, if closed fields rule them all out at once."""
         palette, pattern = self.palette, self.case.pattern
-        usable, shown = (
-            bits_of(fields) & ~palette.stones for fields in (boards.usable_fields, pattern.board)
-        )
+        shown = bits_of(pattern.board) & ~palette.stones
+        usable = bits_of(boards.usable_fields) & ~palette.stones
         if self._is_on_the_wrong_side(totals.monkeys, totals.greys, shown, usable):
             return
         if boards.count > COMPLETIONS_LIMIT:
@@ -142,15 +131,22 @@ class ClosedBackwards:
         for board in (palette.number(each.put_all(known) if palette.shown else each) for each in boards):
             yield from filter(may_end_so, palette.paintings(board, palette.monkeys(board) & ~bits_of(known)))
 
-    def _arrivals(self, board: int, won: bool) -> list[Link]:
-        jumps = [] if won and self.judge.only_last_monkey_wins else self.links.jumps_back(board)
-        return [*self.links.escapes_back(board), *jumps]
-
-    def _require_no_start(self, board: int, won: bool, turn: int) -> None:
-        palette = self.palette
-        is_start = turn in (ANY_TURN, palette.origin.turn) and palette.is_start(board)
-        if is_start and won in self.judge.endings_at_start(board):
+    def _check_ways_in(
+        self, board: int, won: bool, turn: int, is_meant: Callable[[Jump | Last], bool]
+    ) -> None:
+        """That no game begins here, or gets here, with a last move that `is_meant`."""
+        palette, links, origin = self.palette, self.links, self.palette.origin
+        may_be_first = turn in (ANY_TURN, origin.turn) and is_meant(origin.last)
+        if may_be_first and palette.is_start(board) and won in self.judge.endings_at_start(board):
             raise invalid("lists_start" if self.case.start else "lists_set_up", board=palette.board(board))
+        always = self.listing.boards[ANY_TURN]
+        jumps = [] if won and self.judge.only_last_monkey_wins else links.jumps_back(board)
+        for before, taken_back in chain(links.escapes_back(board), jumps):
+            if always.get(before) is _NO_LASTS:  # by far the commonest case, so it comes first
+                continue
+            rows = turned(taken_back)
+            if is_meant(links.last(rows)) and self._may_be_played(before, rows, (board, won), turn):
+                raise invalid("not_listed", board=palette.board(before), move=links.move(rows, board, before))
 
     def _is_on_the_wrong_side(self, monkeys: int, greys: int, surely_taken: int, perhaps_taken: int) -> bool:
         """Only an escape takes a token out of closed fields, and only a grey puts one outside them."""
@@ -172,20 +168,16 @@ class ClosedBackwards:
             for fields, region in self._regions
         )
 
-    def _require_unreachable(self, arrival: Link, board: int, won: bool, turn: int) -> None:
-        """No game may get to the board before, in a way that lets the move be made."""
-        (before, taken_back), listed, players = arrival, self.listing.boards, self.case.players
-        if self._is_shut_out(before):
-            return
+    def _may_be_played(self, before: int, rows: Rows, result: Result, turn: int) -> bool:
+        """Whether the listing lets a game get to the board `before`, so that this move is legal there."""
+        listed, players = self.listing.boards, self.case.players
         turns = [(turn - 2) % players + 1] if turn != ANY_TURN else [ANY_TURN]
         if turn == ANY_TURN and len(listed) > 1:
             turns = [*range(1, players + 1)]
-        for turn_before in turns:
+        for seat in () if self._is_shut_out(before) else turns:
             # The last moves by which a game may yet get there are those that every entry excepts.
-            entries = [
-                listed[each][before] for each in (ANY_TURN, turn_before) if before in listed.get(each, ())
-            ]
+            entries = [listed[each][before] for each in (ANY_TURN, seat) if before in listed.get(each, ())]
             lasts = map(ends_of, frozenset.intersection(*entries)) if entries else None
-            if (board, won) in self.judge.results(before, turn_before, lasts, rows := turned(taken_back)):
-                move = self.links.move(rows, board, before)
-                raise invalid("not_listed", board=self.palette.board(before), move=move)
+            if result in self.judge.results(before, seat, lasts, rows):
+                return True
+        return False

@@ -68,16 +68,14 @@ class Closure:
             return Closure(players, closed, boards)
         ends, colours, least = items(data, "ends", str), part(data, "colours", str), part(data, "least", dict)
         direction, seats = part(data, "direction", str), optional(data, "seats", str) or ""
+        is_backwards, signs = direction == "backwards", {Token.FACE_DOWN, *colours}
         sound = {
-            "direction": direction in ("backwards", "forwards", "jumps"),
+            "direction": is_backwards or direction in ("forwards", "jumps"),
             "colours": set(colours) <= set(COLOURS),
-            "least": least.keys() <= {Token.FACE_DOWN, *colours} and set(map(type, least.values())) <= {int},
+            "least": all(not is_backwards and sign in signs and type(n) is int for sign, n in least.items()),
+            "ends": is_backwards or not ends,
+            "closed_fields": is_backwards or not closed,
         }
-        sound |= (
-            {"least": not least}
-            if direction == "backwards"
-            else {"ends": not ends, "closed_fields": not closed}
-        )
         for key, is_sound in sound.items():
             if not is_sound:
                 raise invalid("bad_part", part=key)
@@ -148,12 +146,8 @@ class Certificate:
 
 
 def wording(question: Question) -> Wording:
-    return (
-        str(question.sought),
-        question.where,
-        str(question.starts) if question.start else None,
-        question.goal,
-    )
+    start = str(question.starts) if question.start else None
+    return str(question.sought), question.where, start, question.goal
 
 
 def rules_in(data: Json) -> Rules:

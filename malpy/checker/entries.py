@@ -40,11 +40,9 @@ _ONLY = {token: _digits(token) for token in _MARKED}
 class Packing:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.outline, self.stones = layout, layout.outline, layout.stone_bits
+        self.everywhere = layout.outline.everywhere
         # Python hashes modulo 2**61 - 1, so with sets of 61 bits all colourings of a board would collide.
-        self.everywhere, self._width = (
-            layout.outline.everywhere,
-            len(layout.fields) + (len(layout.fields) % 61 == 0),
-        )
+        self._width = len(layout.fields) + (len(layout.fields) % 61 == 0)
         self._shifts = {token: self._width * number for number, token in enumerate(_MARKED, 1)}
         # A set of fields times a token's stamp is a board with such a token on each of them.
         self.stamps = {HIDDEN: 1} | {token: 1 | 1 << shift for token, shift in self._shifts.items()}

@@ -49,9 +49,8 @@ class Judge:
 
     def every_last(self, board: int) -> set[Ends]:
         """The last moves that can be in force on this board."""
-        jumps = [
-            (rows[0].landing, rows[0].origin) for _, rows in self.links.jumps_back(board) if len(rows) == 1
-        ]
+        single = (rows[0] for _, rows in self.links.jumps_back(board) if len(rows) == 1)
+        jumps = ((row.landing, row.origin) for row in single)
         return set(map(self.as_read, [NO_ENDS, ends_of(self.palette.origin.last), *jumps]))
 
     def referee(self, board: int, turn: int, last: Ends) -> Referee:
@@ -70,18 +69,15 @@ class Judge:
         """A result that is not won may yet have too few hidden monkeys: see `Palette.may_go_on`."""
         palette, now, jumps = self.palette, referee.moment, rows or (NO_JUMP,)
         leaving = NOWHERE if jumps[-1].landing else jumps[-1].origin
-        greys = [*bits(leaving and reduce(Referee.after_jump, rows[:-1], referee).grey_fields(leaving))] or [
-            0
-        ]
+        places = leaving and reduce(Referee.after_jump, rows[:-1], referee).grey_fields(leaving)
+        greys = list(bits(places)) or [NOWHERE]
         if not referee.allows(Action(jumps, greys[0])):
             return
         after = now.after(Action(jumps))
-        lifted, turn = palette.pack(after.tokens), after.turns.index(TRUE) + 1
+        turn, last = after.turns.index(TRUE) + 1, (after.last_origin, after.last_landing)
+        lifted = palette.pack(after.tokens)
         boards = [lifted | grey * palette.stamps[Token.GREY] for grey in greys]
-        for board in boards:
-            yield from (
-                (board, won) for won in self._endings(board, turn, (after.last_origin, after.last_landing))
-            )
+        yield from ((board, won) for board in boards for won in self._endings(board, turn, last))
         # Among hidden monkeys the skeleton cannot tell a player's last, so it is asked about one alone.
         kinds = (kind for kind, fields in now.tokens.items() if fields & jumps[0].origin)
         if leaving and palette.may_have_won(lifted, next(kinds)):
@@ -90,14 +86,14 @@ class Judge:
 
     def endings_at_start(self, board: int) -> set[bool]:
         """Whether somebody has won on this start: both answers, if hidden colours decide."""
-        palette, start = self.palette, self.case.start
-        endings = self._endings(board, palette.origin.turn, ends_of(palette.origin.last))
-        may_be_over = not self.only_last_monkey_wins or (
-            start and True in start_endings(start, self.case.rules)
-        )
-        return (endings if palette.may_go_on(board) else set()) | (
-            {True} if may_be_over and palette.may_be_won(board) else set()
-        )
+        palette, start, origin = self.palette, self.case.start, self.palette.origin
+        endings = self._endings(board, origin.turn, ends_of(origin.last))
+        if not palette.may_go_on(board):
+            endings.clear()
+        may_lack_a_troop = start and True in start_endings(start, self.case.rules)
+        if palette.may_be_won(board) and (may_lack_a_troop or not self.only_last_monkey_wins):
+            endings.add(True)
+        return endings
 
     def _endings(self, board: int, turn: int, last: Ends) -> set[bool]:
         """Whether somebody has won, given that nobody has by a last escape."""

@@ -31,11 +31,8 @@ def confirmed_bound(question: Question, bound: int, budget: Budget) -> int:
                     raise invalid(
                         "shorter_game", moves=length, start=start, game=" ".join(map(str, moves)) or "–"
                     )
-                if (
-                    length > fewest[case]
-                    and length.bit_count() == 1
-                    and not play.game_with([], length, allowed)
-                ):
+                is_worth_asking = length > fewest[case] and length.bit_count() == 1  # at each power of two
+                if is_worth_asking and not play.game_with([], length, allowed):
                     del plays[case]  # every round is over by now
         except OutOfBudgetError:
             return length

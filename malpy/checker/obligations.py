@@ -64,7 +64,8 @@ def obligations(question: Question, certificate: Certificate | None, budget: Bud
     Those whose answer is `sat` show that the premises of the others can hold. Raises `UndecidedError`, with
     the cause, for a no that cannot be stated so.
     """
-    if certificate is None and (question.within or 0) > MOST_MOVES:
+    moves = question.within or 0
+    if certificate is None and moves > MOST_MOVES:
         raise UndecidedError(message("check.too_long_to_export", limit=MOST_MOVES))
     if question.goal:
         raise UndecidedError(message("check.goal_not_exported"))
@@ -75,9 +76,7 @@ def obligations(question: Question, certificate: Certificate | None, budget: Bud
     found: list[Obligation] = []
     for case in question.cases():
         statement = _Statement(case, budget)
-        found += (
-            statement.by_invariant(certificate) if certificate else statement.by_length(question.within or 0)
-        )
+        found += statement.by_invariant(certificate) if certificate else statement.by_length(moves)
         found += statement.of_the_hints()
     return found
 

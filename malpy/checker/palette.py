@@ -35,10 +35,8 @@ class Palette(Packing):
         self._hidden_seats = [colour for colour in seats if colour not in self.shown]
         # With more hidden monkeys than this, none of the hidden colours can have run out.
         self._most_in_hidden_win = max((hidden - most[colour] for colour in self._hidden_seats), default=-1)
-        self.first_board, self._unknown = (
-            self.number(self.origin.board),
-            self.origin.board.sets.get(HIDDEN, 0),
-        )
+        self.first_board = self.number(self.origin.board)
+        self._unknown = self.origin.board.sets.get(HIDDEN, 0)
         self._unknown_in_any_kind = any_of(self._unknown * stamp for stamp in self.stamps.values())
 
     def number(self, board: Board) -> int:
@@ -48,10 +46,9 @@ class Palette(Packing):
 
     def may_go_on(self, board: int) -> bool:
         """False if the round is surely won by a player's last escape."""
-        has_each = all(self.holding(board, colour) for colour in self.shown_seats)
-        return (
-            has_each and self.count(board, HIDDEN) >= len(self._hidden_seats)
-        ) or not self.last_monkey_wins
+        has_each_shown = all(self.holding(board, colour) for colour in self.shown_seats)
+        has_enough_hidden = self.count(board, HIDDEN) >= len(self._hidden_seats)
+        return (has_each_shown and has_enough_hidden) or not self.last_monkey_wins
 
     def may_have_won(self, board: int, escaped: Token) -> bool:
         """Whether the monkey that has just left the board can have won by being its player's last."""

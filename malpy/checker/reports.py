@@ -30,11 +30,8 @@ def audits_of_claims(report: Json) -> list[Audit]:
     while True:
         formats.REPORT.read(part(report, "format", str))
         rules = rules_in(report)
-        audits += (
-            _ClaimAudit(claim, rules)
-            for key in ("claims", "supporting")
-            for claim in items(report, key, dict)
-        )
+        claims = (*items(report, "claims", dict), *items(report, "supporting", dict))
+        audits += (_ClaimAudit(claim, rules) for claim in claims)
         if not isinstance(report := report.get("against", ()), dict):
             return audits
 
@@ -106,17 +103,14 @@ class _ClaimAudit(Audit):
         if self.data.get("certificate") and statement.form != "always_can":
             raise invalid("not_its_certificate")
         self.confirmed.add("games")
-        has_a_formula = statement.form not in ("always_can", "eventually") and not condition.is_about_matches
-        if (
-            self.data.get("shortest")
-            and has_a_formula
-            and all(self._is_shortest(statement, g, budget) for g in games)
-        ):
+        if self.data.get("shortest") and all(self._is_shortest(statement, game, budget) for game in games):
             self.confirmed.add("shortest")
         return message("check.good_games", n=len(games), condition=statement)
 
     def _is_shortest(self, statement: Statement, game: Game, budget: Budget) -> bool:
         """A finding's game is the shortest for any player count meant, and a refutation for its own."""
+        if statement.form in ("always_can", "eventually") or statement.condition(self.rules).is_about_matches:
+            return False  # no formula says so
         players = statement.players if statement.form == "ever" else game.players
         length = len(game.moves) - (statement.form == "each_move")  # the question ends before the move
         question = Question(self.rules, condition=self._read(statement.sought), players=players)

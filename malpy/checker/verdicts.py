@@ -33,6 +33,7 @@ Evidence = tuple[Question, Certificate | None]
 
 # These keys put the question or label the answer, so they assert nothing.
 _QUESTION = {"format", "line", "columns", "rules", "position", "where", "from", "within", "goal", "players"}
+_GOALS = ("win", "stalemate", "dead", "loop")
 _PARTS_NAMED = 20
 
 
@@ -131,15 +132,11 @@ def _question_in(data: Json, rules: Rules) -> Question:
     goal, within = optional(data, "goal", str), optional(data, "within", int)
     where, start = optional(data, "where", str), optional(data, "from", str)
     if goal is not None:
-        if (
-            goal not in ("win", "stalemate", "dead", "loop")
-            or "verdict" not in data
-            or {where, start} != {None}
-        ):
+        if goal not in _GOALS or "verdict" not in data or where is not None or start is not None:
             raise invalid("bad_part", part="goal")
         rules.require_players(players := part(data, "players", int))
         return replace(Question.of_goal(goal, rules, players), within=within)
-    is_anywhere = data.get("position") is None and {where, start} != {None}
+    is_anywhere = data.get("position") is None and (where is not None or start is not None)
     may_be_a_match = start is None and within is None and not data.get("shortest")
     return Question(
         rules,

@@ -7,7 +7,7 @@ from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.entries import ANY_TURN, HIDDEN, ends_of
 from malpy.checker.judge import Judge
 from malpy.checker.palette import Palette
-from malpy.deduction.hidden_colours import share_out
+from malpy.deduction.counting import share_out
 from malpy.model.evaluation import holds
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
@@ -40,10 +40,8 @@ class Wanted:
         self._ruled_out: set[object] = set()
 
     def has_totals_of(self, board: int) -> bool:
-        return (
-            self.palette.monkeys(board).bit_count(),
-            self.palette.count(board, Token.GREY),
-        ) in self._totals
+        monkeys, greys = self.palette.monkeys(board).bit_count(), self.palette.count(board, Token.GREY)
+        return (monkeys, greys) in self._totals
 
     def example(self, board: int, won: bool, turn: int, last: Jump | Last) -> Position | None:
         """A position that the board stands for, and that fits."""
@@ -71,22 +69,16 @@ class Wanted:
 
     def _colourings(self, board: int, won: bool) -> Iterator[Board]:
         """One for each way to place the colours that are named, and for each other that can have run out."""
-        palette, listed, seats, rules = (
-            self.palette,
-            self.judge.palette.shown,
-            self.case.seats,
-            self.case.rules,
-        )
+        palette, listed, seats = self.palette, self.judge.palette.shown, self.case.seats
         unknown = palette.holding(board, HIDDEN)
         for colour in palette.shown:
             asked = unknown & self.case.pattern.board.sets.get(colour, 0)
             if asked and colour in listed:  # a hidden monkey is of another colour
                 return
             board, unknown = board | asked * palette.stamps[colour], unknown - asked
-        others, troop = [c for c in rules.colours(seats) if c not in palette.shown], rules.troop(len(seats))
-        for painted in palette.paintings(
-            board, unknown, [each for each in palette.most if each[0] not in listed]
-        ):
+        others = [colour for colour in self.case.rules.colours(seats) if colour not in palette.shown]
+        troop, unlisted = self.case.rules.troop(len(seats)), [e for e in palette.most if e[0] not in listed]
+        for painted in palette.paintings(board, unknown, unlisted):
             self.budget.check()
             has_run_out = not all(palette.holding(painted, colour) for colour in palette.shown_seats)
             if has_run_out and not won and palette.last_monkey_wins:

@@ -20,6 +20,9 @@ from malpy.model.traits import Trait, is_as_printed
 from malpy.support.errors import IllegalMoveError, Reason
 from malpy.support.messages import Message, message
 
+# The fewest and the most monkeys of each colour.
+Bounds = Mapping[Token, tuple[int, int]]
+
 
 @dataclass(frozen=True, order=True)
 class Totals:
@@ -87,8 +90,8 @@ def _greys_after_calls(calls: int, in_the_way: int, greys: int, box: int, target
 
 def colour_bounds(
     pattern: Pattern, seats: Seats, winner: Token | None, rules: Rules, start: Position | None = None
-) -> Mapping[Token, tuple[int, int]]:
-    """The fewest and the most monkeys of each colour that can be on the board."""
+) -> Bounds:
+    """For the monkeys that can be on the board."""
     troop, bounds = rules.troop(len(seats)), {}
     needs_one = escapes_can_be_counted(rules)  # else play may go on without a player's troop
     for colour in rules.colours(seats):
@@ -98,10 +101,22 @@ def colour_bounds(
     return bounds
 
 
-def monkey_range(bounds: Mapping[Token, tuple[int, int]]) -> range:
+def monkey_range(bounds: Bounds) -> range:
     if any(fewest > most for fewest, most in bounds.values()):
         return range(0)
     return range(sum(fewest for fewest, _ in bounds.values()), sum(most for _, most in bounds.values()) + 1)
+
+
+def share_out(total: int, bounds: Bounds) -> list[Token] | None:
+    """`total` colours, each between its fewest and its most; None if that cannot be done."""
+    needed = [colour for colour, (fewest, _) in bounds.items() for _ in range(fewest)]
+    spare = [colour for colour, (fewest, most) in bounds.items() for _ in range(most - fewest)]
+    return (needed + spare)[:total] if total in monkey_range(bounds) else None
+
+
+def lacks_a_troop(position: Position) -> bool:
+    """Whether some player is known to have no monkey on the board."""
+    return not position.board.count(Token.FACE_DOWN) and not all(map(position.board.count, position.seats))
 
 
 @lru_cache(maxsize=16)

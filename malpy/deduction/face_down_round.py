@@ -9,8 +9,7 @@ from typing import Self
 from malpy.board.field import Field
 from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.clues import GOES_ON, Clues, ColourCase, EndingClue
-from malpy.deduction.counting import faults, grey_counts
-from malpy.deduction.hidden_colours import lacks_a_troop
+from malpy.deduction.counting import faults, grey_counts, lacks_a_troop
 from malpy.model import moving
 from malpy.model.history import History
 from malpy.model.move import Escape, Jump, Move

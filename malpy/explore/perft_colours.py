@@ -4,8 +4,8 @@ from itertools import filterfalse
 
 from malpy.board.field import Field
 from malpy.board.tokens import Token
+from malpy.deduction.counting import lacks_a_troop
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
 from malpy.model.move import Escape
 from malpy.model.position import Position

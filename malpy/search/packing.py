@@ -7,7 +7,7 @@ from itertools import combinations
 from malpy.board.field import bits
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.conditions.logic import truth
-from malpy.deduction.hidden_colours import Bounds, share_out
+from malpy.deduction.counting import Bounds, share_out
 from malpy.model.moment import Moment
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position

@@ -7,9 +7,8 @@ import pytest
 
 from malpy.board.tokens import Token
 from malpy.conditions.random_conditions import random_own_rules
-from malpy.deduction.counting import allowed_totals, faults
+from malpy.deduction.counting import allowed_totals, faults, lacks_a_troop
 from malpy.deduction.draws import every_draw
-from malpy.deduction.hidden_colours import lacks_a_troop
 from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.match import Match

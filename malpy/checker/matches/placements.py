@@ -72,9 +72,8 @@ class PlacementStage:
                     return placed
                 case "monkeys" | "taken" | "free" if not placed:
                     return getattr(vocabulary_of(Match(rules, self.placement)), name)
-            return (
-                0 if name in _NONE_YET or (name in _OF_JUMPS and not self.is_complete) else of_the_match(word)
-            )
+            is_none_yet = name in _NONE_YET or (name in _OF_JUMPS and not self.is_complete)
+            return 0 if is_none_yet else of_the_match(word)
 
         return value
 

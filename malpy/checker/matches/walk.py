@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 
 from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.cycles import RoundCycle
@@ -64,12 +64,9 @@ class MatchWalk:
         pattern = self.pattern
         said = {*pattern.board.values(), pattern.mover, *(pattern.seats or () if pattern.seats_given else ())}
         self._in_pattern = frozenset(colour for colour in COLOURS if colour in said)
-        self.in_order = bool(
-            Trait.FACE_DOWN not in self.rules.traits
-            or self.condition.uses("seat_of")
-            or self.condition.sees_placement
-            or pattern.seats_given
-            or pattern.mover
+        reads_seats = pattern.seats_given or pattern.mover or self.condition.uses("seat_of")
+        self.in_order = bool(reads_seats or self.condition.sees_placement) or not self.rules.has(
+            Trait.FACE_DOWN
         )
 
     def likeness(self, standing: Standing, named: frozenset[Token]) -> object:
@@ -87,9 +84,8 @@ class MatchWalk:
             self._ledger.budget.check()
             if standing.number > _MOST_ROUNDS_WALKED:
                 raise UndecidedError(message("matches.too_many_rounds", limit=MOST_ROUNDS))
-            left = self._whole.given(
-                {LanguageWord("round"): standing.number, LanguageWord("players"): players}.get
-            )
+            known = {LanguageWord("round"): standing.number, LanguageWord("players"): players}
+            left = self._whole.given(known.get)
             if left.is_false or (like := self._as_seen_by(left, standing, fixed)) in seen:
                 continue
             seen.add(like)
@@ -112,7 +108,7 @@ class MatchWalk:
             renamed = map(standing.renamed, renamings(len(standing.seats), left.colours, fixed))
             unlike = {each.likeness(left.colours, in_order=False): each for each in renamed}.values()
             self._allowed[like] = any(
-                not each[1].is_false for one in unlike for each in self._in_play(one, left)
+                not rest.is_false for each in unlike for _, rest, _, _ in self._in_play(each, left)
             )
         return self._allowed[like]
 
@@ -145,14 +141,12 @@ class MatchWalk:
         """What is left to ask, with any further test and any winner that it was worked out for."""
         rules, step = self.rules, Step.MOVE if self.condition.reads_next else None
         undecided, playing = standing.facts(rules), standing.facts(rules, has_ended_so=True)
-        ended = {
-            winner: standing.facts(rules, winner, has_ended_so=True) for winner in (None, *standing.seats)
-        }
+        winners = (None, *standing.seats)
+        ended = {winner: standing.facts(rules, winner, has_ended_so=True) for winner in winners}
+        # Before a move nobody has won, so then the winner is a fact of the position after it.
         unscored = left.given(playing, undecided) if step else left.given(undecided)
-        by_winner = {
-            winner: unscored.given(playing, facts) if step else unscored.given(facts)
-            for winner, facts in ended.items()
-        }
+        given = partial(unscored.given, playing) if step else unscored.given
+        by_winner = {winner: given(facts) for winner, facts in ended.items()}
         # One question serves for all winners, unless the score tells them apart or none is left to ask about.
         if not (unscored.reads_score or all(each.is_false for each in by_winner.values())):
             yield step, unscored, A_MOVE if step else None, None

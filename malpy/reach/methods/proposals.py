@@ -13,7 +13,7 @@ from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure
 from malpy.checker.completions import COMPLETIONS_LIMIT
 from malpy.conditions.logic import Truth, all_of, is_within
-from malpy.deduction.hidden_colours import lacks_a_troop
+from malpy.deduction.counting import lacks_a_troop
 from malpy.model import moving
 from malpy.model.evaluation import holds
 from malpy.model.move import Escape

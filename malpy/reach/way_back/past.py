@@ -11,8 +11,7 @@ from malpy.board.field import bits, bits_of
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions, completions
 from malpy.checker.question import Case
-from malpy.deduction.counting import Totals, colour_bounds, first_totals, grey_counts
-from malpy.deduction.hidden_colours import Bounds, share_out
+from malpy.deduction.counting import Bounds, Totals, colour_bounds, first_totals, grey_counts, share_out
 from malpy.model.game import Game
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Position, Seats, usual_seats

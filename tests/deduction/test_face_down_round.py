@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 
 from malpy.board.tokens import Token
+from malpy.deduction.counting import share_out
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.deduction.hidden_colours import share_out
 from malpy.model import moving
 from malpy.model.move import Escape
 from malpy.model.position import Position, usual_seats
