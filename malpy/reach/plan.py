@@ -107,7 +107,7 @@ def shorten(work: Shortening, budget: Budget) -> None:
         if not case.goal and budget.left < inf:
             # Playing forwards settles a small game, and the solver a large one.
             arrangements = comb(len(case.rules.layout.monkey_fields), case.first.monkeys)
-            share = 0.1 if arrangements <= _ARRANGEMENTS_OF_A_SMALL_GAME else 10
+            share = 0.1 if arrangements <= _ARRANGEMENTS_OF_A_SMALL_GAME else 40
             inquiry.add([Planned(partial(by_unrolling, only_wins=inquiry in work.only_wins), _A_LOOK, share)])
     take_turns(work.furthest_behind, budget, _A_LOOK)
 

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from heapq import nsmallest
-from itertools import count, repeat
+from itertools import count, repeat, takewhile
 
 from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure
@@ -38,7 +38,7 @@ def in_beams(inquiry: Inquiry) -> Work:
         width = min((8 if effort else 1) << attempt // 2, _WIDEST_BEAM)
         tree = Tree(space.without_ban)  # one ban for each board, or they would fill the beam
         met: Iterable[Met] = zip(target.some_roots(width, chance), repeat(None))
-        for _ in range(int(min(longest, inquiry.worth_finding)) + 1):
+        for _ in takewhile(lambda depth: depth <= min(longest, inquiry.worth_finding), count()):
             # Only an escape leads to a board with few jumps, so every other beam has a lane for each number.
             lanes = defaultdict[int, dict[Packed, tuple[float, Met]]](dict)
             for state, parent in met:
