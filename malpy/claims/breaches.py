@@ -5,6 +5,7 @@ written as a condition, so `possible` is asked about all such positions at once.
 out, and Z3 proposes again, until a game is found or no state is left.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +17,6 @@ from malpy.claims.reaching import ask_where
 from malpy.model.move import Jump
 from malpy.model.position import Position
 from malpy.reach.answer import Answer
-from malpy.reach.properties import fewest
 from malpy.smt.invariants import BOOKKEEPING
 from malpy.smt.obligations import Ledger
 from malpy.smt.snapshots import position_in
@@ -44,7 +44,7 @@ def way_to_a_breach(context: Context, kept: z3.BoolRef, players: int) -> Answer 
         facts = _facts(position := position_in(found, state), state)
         enough = list(facts)
         if break_it(facts, enough):
-            enough = fewest(enough, partial(break_it, facts))
+            enough = _fewest(enough, partial(break_it, facts))
         answer = ask_where(context.with_seats(position.seats), " and ".join(enough) or "turn > 0", share=1)
         if not answer.certificate:
             return answer
@@ -79,3 +79,16 @@ def _facts(position: Position, state: TokenState) -> dict[str, z3.BoolRef]:
     for name, (term, value) in numbers.items():
         facts |= {f"{name} <= {value}": term <= value, f"{name} >= {value}": term >= value}
     return facts
+
+
+def _fewest(facts: list[str], are_enough: Callable[[list[str]], bool]) -> list[str]:
+    """Some of the facts that are still enough. The earlier ones are the first to be dropped."""
+
+    def without_what_is_needless(part: list[str], chosen: list[str]) -> list[str]:
+        if are_enough(fewer := [fact for fact in chosen if fact not in part]):
+            return fewer
+        for half in (part[: len(part) // 2], part[len(part) // 2 :]) if len(part) > 1 else ():
+            chosen = without_what_is_needless(half, chosen)
+        return chosen
+
+    return without_what_is_needless(facts, list(facts))

@@ -27,6 +27,7 @@ def move_meeting(condition: Condition, position: Position, rules: Rules) -> Move
     referee = moving.referee_of(position, rules)
     for action in moving.legal_actions(referee):
         following = Vocabulary(Referee(rules, referee.moment.after(action)))
+        following.came_by = action
         if condition.value(Vocabulary(referee, following=following)):
             return moving.move_of(action, position.board.outline)
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from malpy.board.field import Outline
 from malpy.board.tokens import Token
 from malpy.conditions.logic import FALSE, Fields, Number, Truth, any_of, count, has_any, is_empty, number_if
-from malpy.model.moment import NO_JUMP, Row
+from malpy.model.moment import NO_JUMP, Action, Row
 
 if TYPE_CHECKING:
     from malpy.model.referee import Referee
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 class Vocabulary:
     """`row` is the jump that a clause judges, `seat` the seat that a `wins` judges, and `following` what
-    `next` speaks of.
+    `next` speaks of. That one `came_by` a move, which only a test written in Python can read.
     """
+
+    came_by: Action | None = None
 
     def __init__(
         self, referee: "Referee", row: Row = NO_JUMP, seat: int = 0, following: "Vocabulary | None" = None

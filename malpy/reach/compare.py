@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, cycle, islice, product
+from functools import cache
+from itertools import product
 
 from malpy.board.tokens import Token
 from malpy.checker.games import loop_start
 from malpy.checker.matches.standings import first_standings
-from malpy.model import moving
 from malpy.model.game import Game
-from malpy.model.moment import Action
 from malpy.model.move import Move
 from malpy.model.round import Round
 from malpy.model.rules import PLAYER_COUNTS, Rules
@@ -18,11 +17,10 @@ from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
 from malpy.reach.find import find
-from malpy.reach.parting import game_to_a_parting, ways_to_part
-from malpy.reach.properties import Property, PropertySearch
-from malpy.smt.circuits import Fact
+from malpy.reach.parting import count_repeats_otherwise, game_to_a_parting, under_both, ways_to_part
+from malpy.reach.properties import PropertySearch
 from malpy.smt.obligations import Ledger
-from malpy.smt.unrolling import Played, Unrolling
+from malpy.smt.unrolling import Unrolling
 from malpy.support.arguments import as_seconds
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError, UndecidedError
@@ -89,7 +87,7 @@ def compare(a: RulesLike, b: RulesLike, *, timeout: float = TIMEOUT) -> Comparis
             continue
         if game:
             game, is_shortest = _shortened(game, theirs, budget.share(1 / 2))
-            return _at_the_end(replace(alike, same=False, game=game, shortest=is_shortest), game, theirs)
+            return _at_the_end(alike, game, theirs, is_shortest)
     return replace(alike, same=None, why_unknown=doubt) if doubt else alike
 
 
@@ -124,11 +122,11 @@ def _game_to_a_difference(ours: Rules, theirs: Rules, budget: Budget) -> Game | 
     try:
         found = game_to_a_parting(one, other, PropertySearch(Ledger(budget.share(4 / 5))))
     except UndecidedError:
-        if _count_repeats_otherwise(ours, theirs) and (game := _game_to_a_void(ours, theirs, budget)):
+        if count_repeats_otherwise(ours, theirs) and (game := _game_to_a_void(ours, theirs, budget)):
             return game
         raise
     if found:
-        return _until_a_void(ours, theirs, (found.start, found.moves))
+        return under_both(ours, theirs, found.start, found.moves)
     return _game_to_a_void(ours, theirs, budget) if ours.repetition != theirs.repetition else None
 
 
@@ -141,12 +139,6 @@ def _lower_limit(ours: Rules, theirs: Rules) -> int:
     return min(filter(None, (ours.repetition, theirs.repetition)), default=0)
 
 
-def _count_repeats_otherwise(ours: Rules, theirs: Rules) -> bool:
-    """An end of the last jump tells positions apart only under rules that read it."""
-    read_otherwise = any(ours.reads(end) != theirs.reads(end) for end in ("last_origin", "last_landing"))
-    return ours.repetition != theirs.repetition or (ours.repetition > 0 and read_otherwise)
-
-
 def _game_to_a_void(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
     """A loop, played until the round is void under one rule set alone. None if no game has a loop."""
     is_decided = True
@@ -155,29 +147,17 @@ def _game_to_a_void(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
         is_decided &= found.verdict is Verdict.IMPOSSIBLE
         if not found.game:
             continue
-        moves, loop = found.game.moves, found.game.moves[loop_start(found.game) :]
+        loop = found.game.moves[loop_start(found.game) :]
         if len(loop) * _lower_limit(ours, theirs) > _LONGEST_GAME:
             raise UndecidedError(message("compare.too_long", most=_LONGEST_GAME))
-        endless = tuple(
-            islice(chain(moves, cycle(loop)), len(moves) + len(loop) * _lower_limit(ours, theirs))
+        game = under_both(
+            ours, theirs, found.game.start, found.game.moves + loop * _lower_limit(ours, theirs)
         )
-        game = _until_a_void(ours, theirs, (found.game.start, endless))
         if _end(game, ours).is_repeated() != _end(game, theirs).is_repeated():
             return game
     if not is_decided:
         raise UndecidedError(message("compare.repeats_unknown"))
     return None
-
-
-def _until_a_void(ours: Rules, theirs: Rules, played: Played) -> Game:
-    """As much of the game as both rule sets let be played."""
-    start, moves = played
-    rounds, length = [Round(ours, start), Round(theirs, start)], 0
-    while length < len(moves) and not any(each.is_repeated() or each.winner for each in rounds):
-        if not all(moving.refusal(each.position, moves[length], each.rules) is None for each in rounds):
-            break
-        rounds, length = [each.play(moves[length]) for each in rounds], length + 1
-    return Game(ours, start, moves[:length])
 
 
 def _end(game: Game, rules: Rules) -> Round:
@@ -192,47 +172,31 @@ def _shortened(game: Game, theirs: Rules, budget: Budget) -> tuple[Game, bool]:
     ways = [] if _say_the_same_of_a_position(ours, theirs) else list(ways_to_part(ours, theirs))
     named = ours.named_colours | theirs.named_colours
     draws = [each.seats for players in ours.player_counts for each in first_standings(players, named)]
-    unrollings: dict[object, Unrolling] = {}
+    unrolling = cache(Unrolling)
     with suppress(UndecidedError):
-        for length in range(len(game.moves)):
-            for seats, (rules, wanted) in product(draws, ways):
-                if (rules, seats) not in unrollings:
-                    unrollings[rules, seats] = Unrolling(rules, seats)
-                unrolling = unrollings[rules, seats]
-                if played := unrolling.game_with(_passing(unrolling, wanted, length), length, budget):
-                    shorter = _until_a_void(ours, theirs, played)
-                    return shorter, _no_void_comes_sooner(shorter, theirs)
+        for length, seats, (rules, wanted) in product(range(len(game.moves)), draws, ways):
+            if played := unrolling(rules, seats).game_to(None, wanted.as_condition(), length, budget):
+                shorter = under_both(ours, theirs, *played)
+                return shorter, _no_void_comes_sooner(shorter, theirs)
         return game, _no_void_comes_sooner(game, theirs)
     return game, False
-
-
-def _passing(unrolling: Unrolling, wanted: Property, length: int) -> list[Fact]:
-    referee = unrolling.after(length).referee
-    if not wanted.of_moves:
-        return [Fact("they_part", wanted.says, wanted.test(referee, Action()))]
-    move = unrolling.move(length + 1)
-    return [move.is_legal, Fact("they_part", wanted.says, wanted.test(referee, move.action))]
 
 
 def _no_void_comes_sooner(game: Game, theirs: Rules) -> bool:
     """The solver knows no history. A position takes two moves at least to come back."""
     soonest = 2 * (_lower_limit(game.rules, theirs) - 1)
-    return len(game.moves) <= soonest or not _count_repeats_otherwise(game.rules, theirs)
+    return len(game.moves) <= soonest or not count_repeats_otherwise(game.rules, theirs)
 
 
-def _at_the_end(found: Comparison, game: Game, theirs: Rules) -> Comparison:
+def _at_the_end(alike: Comparison, game: Game, theirs: Rules, is_shortest: bool) -> Comparison:
     """The model plays the game under both rule sets, and says how they differ."""
     a, b = _end(game, game.rules), _end(game, theirs)
     moves_a, moves_b = dict.fromkeys(a.legal_moves()), dict.fromkeys(b.legal_moves())
     if (moves_a, a.winner) == (moves_b, b.winner):
-        return Comparison(
-            found.rules_a,
-            found.rules_b,
-            None,
-            found.other_settings,
-            why_unknown=message("compare.repeats_unknown"),
-        )
+        return replace(alike, same=None, why_unknown=message("compare.repeats_unknown"))
     only_a, only_b = (
-        tuple(m for m in one if m not in other) for one, other in ((moves_a, moves_b), (moves_b, moves_a))
+        tuple(m for m in moves_a if m not in moves_b),
+        tuple(m for m in moves_b if m not in moves_a),
     )
-    return replace(found, only_a=only_a, only_b=only_b, winner_a=a.winner, winner_b=b.winner)
+    differing = replace(alike, same=False, game=game, shortest=is_shortest, only_a=only_a, only_b=only_b)
+    return replace(differing, winner_a=a.winner, winner_b=b.winner)

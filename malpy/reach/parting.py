@@ -1,36 +1,53 @@
 """A game after which two rule sets part: a move is legal under one alone, or they name different winners."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 
 from malpy.conditions.logic import Fields, Truth, any_of, choose, has_any, is_empty
 from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.moment import Action, Row
+from malpy.model.move import Move
 from malpy.model.position import Position, Seats
 from malpy.model.referee import Referee
+from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.reach.properties import Property, PropertySearch, played_to
-from malpy.search.playouts import Trail
 from malpy.support.budget import Budget
-from malpy.support.errors import UndecidedError
+from malpy.support.errors import IllegalMoveError, UndecidedError
 from malpy.support.messages import message
 
 _POSITIONS_PLAYED = 600
 _LAST_ENDS = ("last_origin", "last_landing")
 
 
-def part_at(position: Position, ours: Rules, theirs: Rules) -> bool:
-    def ruling(rules: Rules) -> object:
-        return moving.winner(position, rules), set(moving.legal_moves(position, rules))
-
-    return ruling(ours) != ruling(theirs)
-
-
 def played_to_a_parting(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
     """By seeded play alone, until the budget is over. A position is a step."""
-    trail = played_to(ours, lambda trail: part_at(trail.position, ours, theirs), budget)
-    return _until_they_part(trail.game(), ours, theirs) if trail else None
+
+    def ruling(position: Position, rules: Rules) -> object:
+        return moving.winner(position, rules), set(moving.legal_moves(position, rules))
+
+    trail = played_to(
+        ours, lambda trail: ruling(trail.position, ours) != ruling(trail.position, theirs), budget
+    )
+    return under_both(ours, theirs, trail.game().start, trail.moves) if trail else None
+
+
+def under_both(ours: Rules, theirs: Rules, start: Position, moves: Iterable[Move]) -> Game:
+    """As much of the game as both rule sets let be played."""
+    one, other, played = Round(ours, start), Round(theirs, start), []
+    with suppress(IllegalMoveError):
+        for move in moves:
+            one, other = one.play(move), other.play(move)
+            played.append(move)
+    return Game(ours, start, tuple(played))
+
+
+def count_repeats_otherwise(ours: Rules, theirs: Rules) -> bool:
+    """An end of the last jump tells positions apart only under rules that read it."""
+    read_otherwise = any(ours.reads(end) != theirs.reads(end) for end in _LAST_ENDS)
+    return ours.repetition != theirs.repetition or (ours.repetition > 0 and read_otherwise)
 
 
 def game_to_a_parting(ours: Rules, theirs: Rules, search: PropertySearch) -> Game | None:
@@ -45,15 +62,12 @@ def game_to_a_parting(ours: Rules, theirs: Rules, search: PropertySearch) -> Gam
         try:
             with search.ledger.within(search.ledger.budget.share(2 / (len(ways) - done + 1))):
                 if game := search.game_to(rules, wanted):
-                    return _until_they_part(game, ours, theirs)
+                    return under_both(ours, theirs, game.start, game.moves)
         except UndecidedError as error:
             doubt = error
     if doubt:
         raise doubt
-    counting_repeats = {
-        (r.repetition, *(r.repetition and r.reads(end) for end in _LAST_ENDS)) for r in (ours, theirs)
-    }
-    if len(counting_repeats) > 1:
+    if count_repeats_otherwise(ours, theirs):
         raise UndecidedError(message("findings.repeats_differ"))
     return None
 
@@ -64,25 +78,14 @@ def ways_to_part(ours: Rules, theirs: Rules) -> Iterator[tuple[Rules, Property]]
         reading = partial(Property, reads_last=other.reads(*_LAST_ENDS), colours=other.named_colours)
         # Random play seldom gets stuck, and the solver's stuck boards are seldom reached.
         passes = rules.has_passing and not other.has_passing
-        yield (
-            rules,
-            reading(
-                says="a legal move is illegal under the other rules",
-                test=partial(_is_refused_by, other),
-                of_moves=True,
-                leads=(lambda _: ["jumpers == {} and not won and not stuck"]) if passes else None,
-            ),
-        )
+        leads = (lambda _: ["jumpers == {} and not won and not stuck"]) if passes else None
+        says = "a legal move is illegal under the other rules"
+        yield rules, reading(says, partial(_is_refused_by, other), of_moves=True, leads=leads)
         is_our_turn_to_ask = rules is ours and other.wins != rules.wins and not rules.reads("stuck")
         if other.reads("stuck") or is_our_turn_to_ask:
-            yield (
-                rules,
-                reading(
-                    says="the other rules name another winner",
-                    test=partial(_has_another_winner, other),
-                    leads=(lambda _: ["stuck"]) if other.reads("stuck") else _won_with_every_troop,
-                ),
-            )
+            says = "the other rules name another winner"
+            wins = (lambda _: ["stuck"]) if other.reads("stuck") else _won_with_every_troop
+            yield rules, reading(says, partial(_has_another_winner, other), leads=wins)
 
 
 def _is_refused_by(other: Rules, referee: Referee, action: Action) -> Truth:
@@ -96,11 +99,6 @@ def _has_another_winner(other: Rules, referee: Referee, _: Action) -> Truth:
 
 def _won_with_every_troop(seats: Seats) -> list[str]:
     return [" and ".join(["won", *(f"{colour.name.lower()} != {{}}" for colour in seats)])]
-
-
-def _until_they_part(game: Game, ours: Rules, theirs: Rules) -> Game:
-    length = next(n for n, position in enumerate(game.positions()) if part_at(position, ours, theirs))
-    return Trail.of(ours, game.start, game.moves[:length]).game()
 
 
 class _AnyWayOut(Referee):

@@ -1,43 +1,40 @@
 """Can play reach a position, or a move, that passes a test written in Python?
 
-Such a test is written like the skeleton, so it runs on real values and on unknown ones. Random play is tried
-first. Then the solver proposes a position that passes. A few facts about it are enough for that, and they
-make a condition, so the one question is asked about all such positions at once. After a no they are ruled
-out, until there is a game or the solver has nothing left to propose.
+Such a test is written like the skeleton, so it runs on real values and on unknown ones. It can therefore take
+the place of a condition in the one question. That is asked only if random play finds no game, and the solver
+does find a position that passes.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, cycle, islice
-from math import comb
-from typing import TypeVar
+from functools import cached_property
+from itertools import cycle
 
-from malpy.board.tokens import Token
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.closure import check_certificate
 from malpy.checker.invariants import counted
 from malpy.checker.matches.standings import first_standings
+from malpy.checker.obligations import obligations
 from malpy.checker.question import Question, anywhere
-from malpy.conditions.logic import Truth
+from malpy.conditions.condition import Condition, Sort, Term
+from malpy.conditions.logic import Truth, any_of
+from malpy.conditions.meaning import Meaning
 from malpy.conditions.reading import read_condition
 from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.moment import Action
-from malpy.model.move import Jump
-from malpy.model.position import Position, Seats
+from malpy.model.position import Seats
 from malpy.model.referee import Referee
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
+from malpy.model.vocabulary import Vocabulary
 from malpy.reach.asking import answer
-from malpy.search.breadth_first import breadth_first
-from malpy.search.playouts import Trail, playout, random_set_up, set_ups
+from malpy.search.playouts import Trail, playout, random_set_up
 from malpy.search.shrinking import shrunk
-from malpy.search.states import Packed, StateSpace
-from malpy.search.tree import Tree
 from malpy.smt.circuits import Fact
 from malpy.smt.obligations import Ledger
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
-from malpy.smt.solving import Solver
 from malpy.support.budget import Budget
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
@@ -45,11 +42,6 @@ from malpy.support.work_units import seeded
 
 _POSITIONS_PLAYED_FIRST, _POSITIONS_PLAYED_LATER = 100, 2_000
 _SHORTER_CANDIDATES = 300
-_SMALL_GAME = 10_000  # ways to put the monkeys on the board
-_PROPOSALS_IN_A_SMALL_GAME = 8
-_MOST_STATES = 1_000_000
-
-_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -69,15 +61,41 @@ class Property:
     leads: Callable[[Seats], Sequence[str]] | None = None
     heeds_seats: bool = True
 
-    def action_at(self, referee: Referee) -> Action | None:
-        """One that passes, on a real position. For a property of positions any will do."""
-        actions = moving.legal_actions(referee) if self.of_moves else [Action()]
-        return next((action for action in actions if self.test(referee, action)), None)
-
     def holds_after(self, trail: Trail) -> bool:
-        if self.of_moves and trail.round.is_repeated():
+        """Of its last position, or of its last move."""
+        if not self.of_moves:
+            return bool(self.test(moving.referee_of(trail.position, trail.rules), Action()))
+        if not trail.earlier:
             return False
-        return self.action_at(moving.referee_of(trail.position, trail.rules)) is not None
+        before = moving.referee_of(trail.earlier.position, trail.rules)
+        return any(
+            before.allows(way) and self.test(before, way) for way in moving.actions_of(trail.moves[-1])
+        )
+
+    def as_condition(self, *unless: Condition) -> Condition:
+        """The searches go by a condition's words, so its term has every word that the test may depend on."""
+        words = ["fields", "turn", "stuck", *["last_origin", "last_landing"] * self.reads_last]
+        read = [Term(Sort.TEST, word) for word in [*words, *["next"] * self.of_moves]]
+        read += (Term(Sort.SET, "holding", token=colour) for colour in COLOURS)
+        term = Term(Sort.TEST, "passes", (*read, *(each.term for each in unless)))
+        return _Passing(self.says, term, self, unless)
+
+
+@dataclass(frozen=True)
+class _Passing(Condition):
+    wanted: Property
+    unless: tuple[Condition, ...]
+
+    @cached_property
+    def value(self) -> Meaning:
+        def passes(words: Vocabulary) -> Truth:
+            action = words.following and words.following.came_by if self.wanted.of_moves else Action()
+            assert action
+            return self.wanted.test(words.referee, action) & ~any_of(
+                each.value(words) for each in self.unless
+            )
+
+        return passes
 
 
 def played_to(
@@ -101,161 +119,93 @@ def _shortened(trail: Trail, holds: Callable[[Trail], bool]) -> Trail:
 
 
 class PropertySearch:
-    """After a no, `has_asked` says that it rests on counting and on certificates, which have been checked,
-    and `has_listed` that it rests on the lister.
-    """
+    """After a no, `has_asked` says that it rests on counting and on certificates, which have been checked."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
-        self.has_asked = self.has_listed = False
+        self.ledger, self.has_asked = ledger, False
 
     def game_to(self, rules: Rules, wanted: Property, counts: Sequence[int] = ()) -> Game | None:
-        """For these player counts, or all. For a property of moves, the game ends before the move.
+        """For these player counts, or all. For a property of moves, the game ends with such a move.
 
         None is a proof that no game gets there. Raises `UndecidedError` if there is neither.
         """
-        budget, named = self.ledger.budget, rules.named_colours | wanted.colours
+        budget, named, counts = (
+            self.ledger.budget,
+            rules.named_colours | wanted.colours,
+            counts or rules.player_counts,
+        )
         if trail := played_to(
             rules, wanted.holds_after, budget.at_most(steps=_POSITIONS_PLAYED_FIRST), counts
         ):
             return trail.game()
-        draws = [
-            each.seats
-            for players in counts or rules.player_counts
-            for each in first_standings(players, named)
-        ]
-        doubt, has_played = None, False
+        draws = [each.seats for players in counts for each in first_standings(players, named)]
         are_seats_alike = (
             not wanted.heeds_seats and rules.has(Trait.FACE_DOWN) and not rules.reads("players", "escapes")
         )
+        is_decided, has_played = True, bool(wanted.leads)
         for done, seats in enumerate(draws):
-            proposals = _Candidates(self, rules, seats, wanted)
-            if not proposals.has_any():
-                if are_seats_alike and not done and len(proposals.known) == 1:  # shown of any position at all
-                    return None
+            if not self._passes_anywhere(rules, seats, wanted, with_counting=False):
+                if are_seats_alike:
+                    break
                 continue
-            if not has_played and not wanted.leads:
+            self.has_asked = True
+            if not self._passes_anywhere(rules, seats, wanted, with_counting=True):
+                continue
+            if not has_played:
                 has_played, more = True, budget.at_most(steps=_POSITIONS_PLAYED_LATER)
                 trail = played_to(rules, wanted.holds_after, more, counts, seed=1)
             try:
-                if trail := trail or proposals.settled(budget.share(2 / (len(draws) - done + 1))):
+                if trail := trail or self._asked(
+                    rules, seats, wanted, budget.share(2 / (len(draws) - done + 1))
+                ):
                     return trail.game()
-            except UndecidedError as error:
-                doubt = error
-        if doubt:
-            raise doubt
+            except UndecidedError:
+                is_decided = False
+        if not is_decided:
+            raise UndecidedError(message("stated.undecided"))
         return None
 
+    def _passes_anywhere(self, rules: Rules, seats: Seats, wanted: Property, *, with_counting: bool) -> bool:
+        now = SymbolicPosition.unknown(rules, seats)
+        move = SymbolicMove(now) if wanted.of_moves else None
+        passes = (
+            move.is_legal.truth & wanted.test(now.referee, move.action)
+            if move
+            else wanted.test(now.referee, Action())
+        )
+        never = Fact("the_claim", f"It is not so in `now` that {wanted.says}.", ~passes)
+        name, known = f"seats {''.join(seats)}", [now.is_well_formed]
+        if with_counting:
+            name, known = f"{name}, with counting", [*known, counting_fact(now)]
+        return self.ledger.counterexample(name, known, never) is not None
 
-class _Candidates:
-    def __init__(self, search: PropertySearch, rules: Rules, seats: Seats, wanted: Property) -> None:
-        self.search, self.rules, self.seats, self.wanted = search, rules, seats, wanted
-        self.now = now = SymbolicPosition.unknown(rules, seats)
-        self.move = move = SymbolicMove(now) if wanted.of_moves else None
-        passes = wanted.test(now.referee, move.action if move else Action())
-        self.passes = move.is_legal.truth & passes if move else passes
-        self.name = f"seats {''.join(seats)}"
-        self.known = [now.is_well_formed]
-
-    def has_any(self) -> bool:
-        """Whether any position passes; and if so, any whose numbers of tokens fit."""
-        never = Fact("the_claim", f"It is not so in `now` that {self.wanted.says}.", ~self.passes)
-        if not self.search.ledger.counterexample(self.name, self.known, never):
-            return False
-        self.search.has_asked = True
-        self.known.append(counting_fact(self.now))
-        return self.search.ledger.counterexample(f"{self.name}, with counting", self.known, never) is not None
-
-    def settled(self, budget: Budget) -> Trail | None:
-        rules, wanted = self.rules, self.wanted
-        is_small = comb(len(rules.layout.monkey_fields), rules.monkeys_placed(len(self.seats))) <= _SMALL_GAME
-        proposer, leads = Solver(self.known), wanted.leads(self.seats) if wanted.leads else ()
-        for number, text in enumerate(chain(leads, self._proposed(proposer, budget)), 1):
-            condition = read_condition(text, rules)
-            question = Question(rules, anywhere(rules).seated(self.seats), condition)
-            found = answer(question, budget.share(1 / 2))
-            trail = found.game and Trail.of(rules, found.game.start, found.game.moves)
-            if trail and wanted.holds_after(trail):
-                return _shortened(trail, wanted.holds_after)
-            if found.certificate:
-                check_certificate(question, found.certificate, budget)
-                says = f"No game reaches a position where {condition}, as a certificate has shown."
-                self.known.append(Fact(f"unreached_{number}", says, ~self.now.meets(condition)))
-                proposer.require(self.known[-1])
-            is_stalled = not found.certificate and text not in leads
-            if is_small and (is_stalled or number == _PROPOSALS_IN_A_SMALL_GAME):
-                return self._listed(budget)
-            if is_stalled:
-                raise UndecidedError(message("stated.undecided"))
-        self.search.ledger.note(self.name, [*self.known, Fact("wanted", wanted.says, self.passes)], "unsat")
-        return None
-
-    def _proposed(self, proposer: Solver, budget: Budget) -> Iterator[str]:
-        """Conditions, each enough for the property, for as long as the proposer has a position left."""
-        now, move, generaliser = self.now, self.move, Solver(self.known)
-
-        def are_enough(fixed: list[Truth], truths: dict[str, Truth], some: list[str]) -> bool:
-            return not generaliser.example(budget, ~self.passes, *fixed, *(truths[text] for text in some))
-
-        while example := proposer.example(budget, self.passes):
-            fixed = [move.is_well_formed, move.is_(move.action_in(example))] if move else []
-            truths = {
-                text: now.meets(read_condition(text, self.rules)) for text in _facts(now.position_in(example))
-            }
-            yield " and ".join(fewest(list(truths), partial(are_enough, fixed, truths))) or "turn > 0"
-
-    def _listed(self, budget: Budget) -> Trail | None:
-        """By going through every position."""
-        rules, wanted = self.rules, self.wanted
-        starts = [trail.position for trail in set_ups(rules, len(self.seats), self.seats)]
-        space = StateSpace(starts[0], rules, keeps_turn=True, keeps_last=wanted.reads_last)
-        tree: Tree[Packed] = Tree()
-        for _, state in islice(
-            breadth_first(map(space.state_of, starts), space.successors, tree), _MOST_STATES
-        ):
-            budget.check(0)
-            if wanted.action_at(space.referee(state)) is not None:
-                path = tree.path_to(state)
-                return Trail.of(rules, space.position(path[0]), space.moves(path))
-        if len(tree) >= _MOST_STATES:
-            raise UndecidedError(message("stated.too_many_states", counts=(len(self.seats),)))
-        self.search.has_listed = True
+    def _asked(self, rules: Rules, seats: Seats, wanted: Property, budget: Budget) -> Trail | None:
+        """Each lead, and then the property itself wherever no lead has been ruled out."""
+        ruled_out = []
+        for text in (*(wanted.leads(seats) if wanted.leads else ()), None):
+            condition = read_condition(text, rules) if text else wanted.as_condition(*ruled_out)
+            question = Question(rules, anywhere(rules).seated(seats), condition)
+            found = answer(question, budget.share(1 / 2) if text else budget)
+            if found.game:
+                end = Trail.of(rules, found.game.start, found.game.moves)
+                if trail := next(
+                    filter(wanted.holds_after, end.following() if wanted.of_moves else [end]), None
+                ):
+                    return _shortened(trail, wanted.holds_after)
+            elif found.certificate:
+                check_certificate(question, found.certificate, self.ledger.budget)
+                ruled_out.append(condition)
+                with suppress(UndecidedError):  # it may be too large to be written out
+                    if self.ledger.keep_scripts:
+                        self.ledger.obligations += obligations(
+                            question, found.certificate, self.ledger.budget
+                        )
+        if not found.certificate:
+            raise UndecidedError(message("stated.undecided"))
         return None
 
 
 def counting_fact(position: SymbolicPosition) -> Fact:
-    could_arise = (
-        counted(position, anywhere(position.rules).seated(position.seats), None) & position.last_jump_shows
-    )
+    fits = counted(position, anywhere(position.rules).seated(position.seats), None)
     says = f"In `{position.name}`, the numbers of tokens fit, and the row of any last jump is there still."
-    return Fact("counting", says, could_arise)
-
-
-def _facts(position: Position) -> Iterator[str]:
-    """All that there is to say of a position, as conditions, the narrowest first."""
-    board, last = position.board, position.last
-    fields = [field for field in board.outline.fields if board.get(field) is not Token.STONE]
-    yield from (f"{field} in {board[field].name.lower()}" for field in fields if field in board)
-    yield from (f"{field} in monkeys" for field in board.monkeys())
-    if isinstance(last, Jump):
-        yield from (f"last_origin == {last.origin}", f"last_landing == {last.landing}")
-    else:
-        yield "last_landing == {}"
-    yield from (f"{field} in {'taken' if field in board else 'free'}" for field in fields)
-    yield f"turn == {position.turn}"
-    numbers = {f"count({token.name.lower()})": board.count(token) for token in (*position.seats, Token.GREY)}
-    for name, value in (numbers | {"count(monkeys)": len(board.monkeys())}).items():
-        yield from (f"{name} <= {value}", f"{name} >= {value}")
-
-
-def fewest(items: Sequence[_Item], are_enough: Callable[[list[_Item]], bool]) -> list[_Item]:
-    """Some of the items that are still enough. The earlier ones are the first to be dropped."""
-
-    def without_what_is_needless(part: Sequence[_Item], chosen: list[_Item]) -> list[_Item]:
-        if are_enough(fewer := [item for item in chosen if item not in part]):
-            return fewer
-        for half in (part[: len(part) // 2], part[len(part) // 2 :]) if len(part) > 1 else ():
-            chosen = without_what_is_needless(half, chosen)
-        return chosen
-
-    return without_what_is_needless(items, list(items))
+    return Fact("counting", says, fits & position.last_jump_shows)

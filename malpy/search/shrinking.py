@@ -1,7 +1,7 @@
 """Makes a game shorter while it still shows what it was found for. The model plays every candidate."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, takewhile
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from malpy.search.playouts import Trail
 from malpy.support.errors import IllegalMoveError
@@ -10,22 +10,12 @@ _RUNS = (16, 8, 4, 3, 2, 1)  # how many moves in a row to leave out
 
 
 def shrunk(
-    trail: Trail,
-    fails: Callable[[Trail], bool],
-    *,
-    variations: Callable[[Trail], Iterable[Trail]] = lambda _: (),
-    go_on: Callable[[], bool] = lambda: True,
+    trail: Trail, fails: Callable[[Trail], bool], *, go_on: Callable[[], bool] = lambda: True
 ) -> Trail:
-    """Swap the trail for a simpler one that `fails` too, until there is none or `go_on` says no.
-
-    `variations` proposes more candidates, which must be simpler than the trail that it is given.
-    """
-    while True:
-        candidates = takewhile(lambda _: go_on(), chain(_cuts(trail), variations(trail)))
-        simpler = next(filter(fails, candidates), None)
-        if simpler is None:
-            return trail
-        trail = simpler
+    """Swap the trail for a shorter one that `fails` too, until there is none or `go_on` says no."""
+    while shorter := next(filter(fails, takewhile(lambda _: go_on(), _cuts(trail))), None):
+        trail = shorter
+    return trail
 
 
 def _cuts(trail: Trail) -> Iterator[Trail]:

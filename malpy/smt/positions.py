@@ -229,7 +229,9 @@ class SymbolicMove:
     def after(self) -> SymbolicPosition:
         moment, jumps = self.before.moment.after(self.action), has_any(self.action.rows[0].origin)
         lasts = {Last.NONE: FALSE, Last.OUT: jumps & is_empty(moment.last_landing), Last.PASS: ~jumps}
-        return SymbolicPosition(self.before.rules, self._leads_to, moment, lasts)
+        after = SymbolicPosition(self.before.rules, self._leads_to, moment, lasts)
+        after.words.came_by = self.action
+        return after
 
     def is_(self, action: Action) -> Truth:
         """Whether it is this known action."""
