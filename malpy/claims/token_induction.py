@@ -11,8 +11,8 @@ from malpy.claims.outcome import FailedStep
 from malpy.conditions.condition import Condition
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.smt.circuits import Fact, denial
-from malpy.smt.invariants import BOOKKEEPING
-from malpy.smt.moments import Draw, said_of
+from malpy.smt.invariants import BOOKKEEPING, is_set_up
+from malpy.smt.moments import said_of, the_draw_is_fair
 from malpy.smt.snapshots import move_in, position_in
 from malpy.smt.terms import all_of, any_of, replaced
 from malpy.smt.tokens import TokenState, TokenStep
@@ -38,19 +38,20 @@ class Argument:
         step, solver = unknown_step(context.rules, players), context.solver
         state, name = step.before, f"{players} players, {'any radius' if every_radius else 'this board'}"
         given = [the_board(state, every_radius), *stated(self.known, state)]
-        before, set_up = stated(self.invariants, state), Fact("set_up", "It is a set-up.", state.is_set_up())
-        holds_at_first = all_of(fact.truth for fact in before)
-        if before and (found := solver.prove(f"{name}, set-up", [*given, set_up], holds_at_first)):
-            return FailedStep(position_in(found, state, Draw(state).seats_in(found)))
+        before = stated(self.invariants, state)
+        if before:
+            set_up, holds = stated([is_set_up], state), all_of(fact.truth for fact in before)
+            if found := solver.prove(f"{name}, set-up", [*given, *set_up], holds):
+                return FailedStep(position_in(found, state))
         goals = [invariant(step.after) for invariant in self.invariants]
         for number, goal in enumerate([*goals, self.each_step(step)] if self.each_step else goals, 1):
             says = f"Statement {number} of those to be proved holds after the step, whichever token moves."
             breaks = denial(Fact("it_is_kept", says, by_mover(step, goal)))
             premises = [*given, *before[:number], *step.legality]
             if found := solver.solve(f"{name}, step {number}", [*premises, breaks]):
-                seats = Draw(state).seats_in(found)
-                before_it, after_it = (position_in(found, each, seats) for each in (state, step.after))
-                return FailedStep(before_it, move_in(found, step), after_it)
+                return FailedStep(
+                    position_in(found, state), move_in(found, step), position_in(found, step.after)
+                )
         # The set-up has shown that some state meets the premises. A board may have no legal move at all.
         if solver.keep_scripts:
             solver.solve(f"{name}, step: premises", [*given, *before, *step.legality])
@@ -85,9 +86,6 @@ def by_mover(step: TokenStep, goal: z3.BoolRef) -> z3.BoolRef:
 
 def is_kept_on_any_board(context: Context, condition: Condition, *, of_moves: bool) -> bool:
     """Whether induction shows it for every radius. On another board, a field's name means another point."""
-
-    def the_draw_is_fair(state: TokenState) -> z3.BoolRef:
-        return Draw(state).is_fair()
 
     def the_condition_holds(state: TokenState) -> z3.BoolRef:
         return said_of(condition, state)

@@ -7,7 +7,7 @@ is true. Gates with the same inputs get the same literal, so nothing is said twi
 from collections.abc import Callable
 
 from malpy.conditions.logic import Truth
-from malpy.smt.circuits import All, Any, AtLeast, Bit, Count, Not, Variable, parts_first
+from malpy.smt.circuits import All, Any, AtLeast, Bit, Count, Named, Not, Variable, parts_first
 from malpy.support.budget import Budget
 
 _TRUE = 1
@@ -34,10 +34,27 @@ class Encoder:
         add([_TRUE])
 
     def require(self, truth: Truth, budget: Budget) -> None:
-        """A conjunction or a disjunction at the top needs no literal of its own."""
-        for part in truth.parts if isinstance(truth, All) else [truth]:
-            choices = part.parts if isinstance(part, Any) else [part]
-            self._add([self.literal(each, budget) for each in choices])
+        """What stands at the top needs no literal of its own."""
+        match truth:
+            case All(parts=parts) | Named(parts=parts):
+                for part in parts:
+                    self.require(part, budget)
+            case Any(parts=parts):
+                self._add([self.literal(part, budget) for part in parts])
+            case Not(parts=[AtLeast(parts=parts, number=2)]):
+                self._require_at_most_one([self.literal(part, budget) for part in parts])
+            case _:
+                self._add([self.literal(truth, budget)])
+
+    def _require_at_most_one(self, literals: list[int]) -> None:
+        """Every position and move has many of these, and this takes a third of a counter's clauses."""
+        an_earlier_one = literals[0]
+        for literal in literals[1:]:
+            this_or_earlier = self._new_variable()
+            self._add([-an_earlier_one, -literal])
+            self._add([-an_earlier_one, this_or_earlier])
+            self._add([-literal, this_or_earlier])
+            an_earlier_one = this_or_earlier
 
     def literal(self, truth: Truth, budget: Budget) -> int:
         if isinstance(truth, int):

@@ -1,11 +1,12 @@
-"""What stays true throughout a round, as formulas. None is ever assumed without being proved."""
+"""What is true of a set-up, and what stays true throughout a round. None is assumed without being proved."""
 
 from itertools import combinations
 
 import z3
 
+from malpy.smt.leaps import Coordinates
 from malpy.smt.radii import greys_go_anywhere
-from malpy.smt.terms import all_of, any_of, negated
+from malpy.smt.terms import all_of, any_of, negated, replaced
 from malpy.smt.tokens import TokenState
 
 
@@ -55,6 +56,16 @@ def last_jump_shows(state: TokenState) -> z3.BoolRef:
     left_free = z3.And(state.is_field(state.last_origin), z3.Not(state.occupied(state.last_origin)))
     landed = any_of(slot.stands_on(state.last_landing) for slot in state.monkeys)
     return z3.Implies(state.jumped, z3.And(left_free, landed))
+
+
+def is_set_up(state: TokenState) -> z3.BoolRef:
+    """Any colouring of any of the start fields, which covers every placement, crazy or not."""
+    probe = Coordinates.named("probe")
+    on_start = probe.is_among(state.rules.start_fields)
+    placed = (all_of([slot.is_in_its_troop, replaced(on_start, probe, slot.at)]) for slot in state.monkeys)
+    unplayed = [state.turn == 1, z3.Not(state.jumped), state.greys_in_box == state.rules.greys]
+    unplayed += [counter == 0 for counter in (*state.escaped, state.brought)]
+    return all_of([stones_stay(state), tokens_stand_apart(state), *placed, *unplayed])
 
 
 # The claim `z3_steps_equal_the_models` proves these, so a proof that needs it may assume them.

@@ -1,10 +1,8 @@
 """Whether a rule set means the same on a hexagon of another size, so that a proof may speak of them all."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from malpy import specification
-from malpy.board.field import Field
 from malpy.model.rules import Rules
 from malpy.support.errors import InputError
 
@@ -23,13 +21,9 @@ def greys_go_anywhere(rules: Rules) -> bool:
 def fits_every_radius(rules: Rules) -> bool:
     """Not if the board is drawn, or fields are listed by name: `b2` lies elsewhere on a larger hexagon."""
 
-    def points(fields: Iterable[Field]) -> list[tuple[int, int]]:
-        return [(field.r, field.q) for field in fields]
-
     def places(of: Rules) -> object:
-        return points(of.start_fields), greys_go_anywhere(of) if greys_go_anywhere(rules) else points(
-            of.grey_targets
-        )
+        for_greys = greys_go_anywhere(of) or [field[:2] for field in of.grey_targets]
+        return [field[:2] for field in of.start_fields], for_greys
 
     try:
         return rules.layout.radius is not None and all(

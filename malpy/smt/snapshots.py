@@ -7,10 +7,9 @@ import z3
 from malpy.board.field import Field
 from malpy.board.tokens import Board, Token
 from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.position import Last, Position, Seats, usual_seats
+from malpy.model.position import Last, Position, usual_seats
 from malpy.model.round import Round
 from malpy.smt.leaps import Coordinates
-from malpy.smt.terms import is_true_in
 from malpy.smt.tokens import TokenState, TokenStep
 
 # For each troop, the field on which the monkey of each of its slots began.
@@ -43,26 +42,27 @@ def values_after(now: Round, moves: Sequence[Move], deal: Deal) -> list[int]:
     ]
 
 
+def _is_true_in(example: z3.ModelRef, formula: z3.BoolRef) -> bool:
+    return bool(z3.is_true(example.eval(formula, model_completion=True)))
+
+
 def _field_in(example: z3.ModelRef, point: Coordinates, state: TokenState) -> Field:
     r, q = (example.eval(term, model_completion=True).as_long() for term in point)
     return Field(r, q, state.rules.layout.outline)
 
 
-def position_in(example: z3.ModelRef, state: TokenState, seats: Seats | None = None) -> Position:
+def position_in(example: z3.ModelRef, state: TokenState) -> Position:
     """What the state stands for. It does not tell an escape from a pass, so `last` is a guess if no jump."""
-    rules, seats = state.rules, seats or usual_seats(state.players)
+    rules, seats = state.rules, usual_seats(state.players)
     colours, tokens = rules.colours(seats), {}
     for slot in state.slots:
-        if is_true_in(example, slot.on_board):
+        if _is_true_in(example, slot.on_board):
             token = Token.STONE if slot.colour is None else colours[slot.colour]
-            tokens[_field_in(example, slot.at, state)] = (
-                Token.GREY if is_true_in(example, slot.grey) else token
-            )
-    last: Jump | Last = Last.OUT if is_true_in(example, state.escapes > 0) else Last.NONE
-    if is_true_in(example, state.jumped):
-        last = Jump(
-            _field_in(example, state.last_origin, state), _field_in(example, state.last_landing, state)
-        )
+            is_grey = _is_true_in(example, slot.grey)
+            tokens[_field_in(example, slot.at, state)] = Token.GREY if is_grey else token
+    last: Jump | Last = Last.OUT if _is_true_in(example, state.escapes > 0) else Last.NONE
+    if _is_true_in(example, state.jumped):
+        last = Jump(*(_field_in(example, end, state) for end in (state.last_origin, state.last_landing)))
     turn = example.eval(state.turn, model_completion=True).as_long()
     return Position(Board(rules.layout.outline, tokens), seats, turn, last)
 
@@ -71,8 +71,8 @@ def move_in(example: z3.ModelRef, step: TokenStep) -> Move:
     origin, landing, grey = (
         _field_in(example, p, step.before) for p in (step.leap.origin, step.leap.landing, step.grey)
     )
-    if is_true_in(example, step.passes):
+    if _is_true_in(example, step.passes):
         return Pass()
     if landing.in_forest:
-        return Escape(origin, grey if is_true_in(example, step.brings_grey) else None)
+        return Escape(origin, grey if _is_true_in(example, step.brings_grey) else None)
     return Jump(origin, landing)

@@ -69,10 +69,6 @@ def filled_in(
     return z3.simplify(replaced(formula, terms, values))
 
 
-def is_true_in(model: z3.ModelRef, formula: z3.BoolRef) -> bool:
-    return bool(z3.is_true(model.eval(formula, model_completion=True)))
-
-
 class Formula(Bit):
     """A formula of Z3, as a truth that the skeleton and the condition language can work with."""
 

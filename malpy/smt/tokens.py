@@ -8,7 +8,6 @@ The claim `z3_steps_equal_the_models` proves the rest equal to the model.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 
 import z3
 
@@ -159,24 +158,6 @@ class TokenState:
         reach = max(field.distance for field in self.rules.start_fields)
         return z3.And(self.radius >= reach, self.field_count >= len(self.slots))
 
-    def is_set_up(self) -> z3.BoolRef:
-        """Any colouring of any of the start fields, which covers every placement, crazy or not."""
-        probe = Coordinates.named("probe")
-        on_start = probe.is_among(self.rules.start_fields)
-        stones = zip(self.stones, self.rules.layout.stones, strict=True)
-        return all_of(
-            [
-                *(slot.at.is_at(field) for slot, field in stones),
-                *(replaced(on_start, probe, slot.at) for slot in self.monkeys),
-                *(slot.is_in_its_troop for slot in self.slots),
-                *(negated(one.at.is_at(other.at)) for one, other in combinations(self.monkeys, 2)),
-                *(counter == 0 for counter in (*self.escaped, self.brought)),
-                self.greys_in_box == self.rules.greys,
-                self.turn == 1,
-                z3.Not(self.jumped),
-            ]
-        )
-
 
 State = TokenState  # the name by which users' claims import it
 
@@ -275,9 +256,8 @@ class TokenStep:
         for pick, slot in self.picks:
             leaves = all_of([pick, self.escapes])
             on_board, grey = (z3.If(leaves, self.brings_grey, was) for was in (slot.on_board, slot.grey))
-            slots.append(
-                TokenSlot(slot.at.unless(all_of([pick, lands]), target), on_board, grey, slot.colour)
-            )
+            at = slot.at.unless(all_of([pick, lands]), target)
+            slots.append(TokenSlot(at, on_board, grey, slot.colour))
         return replace(
             state,
             slots=tuple(slots),
