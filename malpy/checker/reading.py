@@ -14,6 +14,8 @@ ANSWER_LIMIT = 256 * MIB
 
 _QUICKLY_PARSED = 128 * KIB
 _COMMENT_OR_FENCE = re.compile(r"\n *+(?:#.*+|(?:`{3,}+|~{3,}+) ?[A-Za-z-]*+ *+)(?=\n)")
+# The end of a text that is cut within a string, a comment, a fence, or a word as long as -Infinity.
+_CUT_SHORT = re.compile(r'(?:["#`~].*+|.{0,9}+)\Z')
 _NEXT_SIGN = re.compile(r"\S|\Z")
 
 
@@ -69,12 +71,12 @@ def _read(chunks: Iterator[str], size: int) -> str:
 
 
 def _end_of_value(text: str, begin: int, line: int, *, goes_on: bool) -> int | None:
-    """None if it fails in the last line, which the text that is still to come may complete."""
+    """None if the text that is still to come may complete it."""
     try:
         return json.JSONDecoder().raw_decode(text, begin)[1]
     except (ValueError, RecursionError) as error:
         wrong, cause = getattr(error, "pos", begin), excerpt(getattr(error, "msg", str(error)), 200)
-        if goes_on and text.find("\n", wrong) < 0:
+        if goes_on and _CUT_SHORT.match(text, wrong):
             return None
         said = message("check.not_json", cause=cause, column=wrong - text.rfind("\n", 0, wrong))
         raise InputError(said).at(place_of(line + text.count("\n", begin, wrong))) from None

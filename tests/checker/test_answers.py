@@ -2,6 +2,7 @@
 
 import copy
 import io
+import itertools
 import json
 import random
 
@@ -263,3 +264,8 @@ def test_a_set_closed_under_jumps_rules_out_only_the_win_of_those_shut_in(start,
     question = Question(rules, None, read_condition(where, rules), as_position(start, rules))
     certificate = Certificate.of(question, closures=(closure,))
     assert check(certificate.to_json()).valid is valid
+
+
+def test_an_endless_line_that_is_no_json_is_refused_at_once():
+    with pytest.raises(InputError, match="not whole JSON"):
+        list(reading.saved_values(itertools.repeat("y" * 100)))
