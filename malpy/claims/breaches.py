@@ -5,9 +5,7 @@ written as a condition, so `possible` is asked about all such positions at once.
 out, and Z3 proposes again, until a game is found or no state is left.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 import z3
 
@@ -33,18 +31,9 @@ def way_to_a_breach(context: Context, kept: z3.BoolRef, players: int) -> Answer 
     in_order = [state.on_this_board(), *(each(state) for each in BOOKKEEPING)]
     left = [*in_order, z3.Not(kept)]
 
-    def break_it(facts: dict[str, z3.BoolRef], some: list[str]) -> bool:
-        """No proof rests on this, so it is no obligation."""
-        aside = Ledger(context.solver.budget.at_most(_SECONDS_TO_DROP_FACTS))
-        with suppress(UndecidedError):
-            return not aside.solve("facts", [*in_order, kept, *map(facts.get, some)])
-        return False
-
     while found := context.solver.solve(f"{players} players, a breach within reach", left):
         facts = _facts(position := position_in(found, state), state)
-        enough = list(facts)
-        if break_it(facts, enough):
-            enough = _fewest(enough, partial(break_it, facts))
+        enough = _enough(context, facts, [*in_order, kept])
         answer = ask_where(context.with_seats(position.seats), " and ".join(enough) or "turn > 0", share=1)
         if not answer.certificate:
             return answer
@@ -62,16 +51,13 @@ def _facts(position: Position, state: TokenState) -> dict[str, z3.BoolRef]:
         stands = (z3.And(s.on_board, s.grey == (token is Token.GREY), s.at.is_at(field)) for s in slots)
         facts[f"{field} in {token.name.lower()}"] = any_of(stands)
     if isinstance(last := position.last, Jump):
-        facts[f"last_origin == {last.origin}"] = z3.And(state.jumped, state.last_origin.is_at(last.origin))
-        facts[f"last_landing == {last.landing}"] = z3.And(
-            state.jumped, state.last_landing.is_at(last.landing)
-        )
+        for end, field in {"last_origin": last.origin, "last_landing": last.landing}.items():
+            facts[f"{end} == {field}"] = z3.And(state.jumped, getattr(state, end).is_at(field))
     else:
         facts["last_landing == {}"] = z3.Not(state.jumped)
     for field in rules.layout.monkey_fields:
-        facts[f"{field} in {'taken' if field in board else 'free'}"] = state.occupied(field) == (
-            field in board
-        )
+        is_taken = field in board
+        facts[f"{field} in {'taken' if is_taken else 'free'}"] = state.occupied(field) == is_taken
     numbers = {f"count({c.name.lower()})": (state.standing(n), board.count(c)) for n, c in enumerate(colours)}
     numbers["turn"] = state.turn, position.turn
     numbers["count(grey)"] = state.greys, board.count(Token.GREY)
@@ -81,14 +67,21 @@ def _facts(position: Position, state: TokenState) -> dict[str, z3.BoolRef]:
     return facts
 
 
-def _fewest(facts: list[str], are_enough: Callable[[list[str]], bool]) -> list[str]:
-    """Some of the facts that are still enough. The earlier ones are the first to be dropped."""
+def _enough(context: Context, facts: dict[str, z3.BoolRef], kept: list[z3.BoolRef]) -> list[str]:
+    """Few of the facts, beside which not all can be `kept`. The earlier ones are the first to be dropped."""
 
-    def without_what_is_needless(part: list[str], chosen: list[str]) -> list[str]:
+    def are_enough(some: list[str]) -> bool:
+        aside = Ledger(context.solver.budget.at_most(_SECONDS_TO_DROP_FACTS))  # no proof rests on the choice
+        with suppress(UndecidedError):
+            return not aside.solve("facts", [*kept, *map(facts.get, some)])
+        return False
+
+    chosen = list(facts)
+    to_drop = [chosen] if are_enough(chosen) else []
+    while to_drop:
+        part = to_drop.pop()
         if are_enough(fewer := [fact for fact in chosen if fact not in part]):
-            return fewer
-        for half in (part[: len(part) // 2], part[len(part) // 2 :]) if len(part) > 1 else ():
-            chosen = without_what_is_needless(half, chosen)
-        return chosen
-
-    return without_what_is_needless(facts, list(facts))
+            chosen = fewer
+        elif half := len(part) // 2:
+            to_drop += part[half:], part[:half]
+    return chosen

@@ -23,7 +23,7 @@ from malpy.support.workers import Worker
 
 # A claim's worker also has to start, and to hand over what it found as its time ran out.
 _GRACE_SECONDS = 5.0
-_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class ClaimRunner:
             while self._waiting or running:
                 if self._waiting and len(running) < self.jobs:
                     claim = self.claims[self._waiting.pop(0)]
-                    running[claim.id] = self._settle(claim, kept)
+                    running[claim.id] = self._settle(claim, kept, is_asked=claim.id in asked)
                 elif ended := next((key for key, task in running.items() if not next(task, False)), None):
                     del running[ended]
                 else:
@@ -89,8 +89,8 @@ class ClaimRunner:
                 self._plan(self.claims[claim_id].needs)
         self._waiting.sort(key=lambda claim_id: (-self.claims[claim_id].cost, claim_id))
 
-    def _settle(self, claim: Claim, kept: KeptChecks) -> Generator[bool, None, None]:
-        is_kept = claim.built_in and not claim.is_about_the_game and not self.keep_scripts
+    def _settle(self, claim: Claim, kept: KeptChecks, *, is_asked: bool) -> Generator[bool, None, None]:
+        is_kept = claim.built_in and not (self.keep_scripts or (is_asked and claim.is_about_the_game))
         earlier = kept.load(claim.id) if is_kept and not self.fresh else None
         made, output = (earlier, "") if earlier else (yield from self._attempt(claim))
         if is_kept and not (earlier or output):

@@ -1,8 +1,7 @@
 """Reads a TOML file of claims. A table is a claim, and its name is the id."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +15,7 @@ from malpy.support import formats
 from malpy.support.arguments import as_choice, as_count, wrong_type
 from malpy.support.errors import InputError
 from malpy.support.files import located
-from malpy.support.messages import excerpt, message
+from malpy.support.messages import Message, excerpt, message
 
 _TYPES: Mapping[str, type | tuple[type, ...]] = {
     **dict.fromkeys(FORMS, str),
@@ -45,34 +44,27 @@ def read_claims(text: str, name: str, rules: Rules | None) -> list[Claim]:
 def _claim(claim_id: str, table: object, lines: list[str], rules: Rules | None) -> Claim:
     first_line = line_of(claim_id, lines)
 
-    @contextmanager
-    def blaming(key: str | None = None) -> Iterator[None]:
+    def place(key: str | None = None) -> Message | str:
         number = (key and line_of(key, lines, first_line or 0)) or first_line
-        with located(message("input.line", line=number) if number else excerpt(claim_id)):
-            yield
+        return message("input.line", line=number) if number else excerpt(claim_id)
 
-    with blaming():
-        if not isinstance(table, dict):
-            raise InputError(message("stated.no_table", key=excerpt(claim_id)))
-        if not re.fullmatch(r"[\w-]{1,100}", claim_id):
-            raise InputError(message("stated.bad_id", given=excerpt(claim_id)))
+    if not isinstance(table, dict):
+        raise InputError(message("stated.no_table", key=excerpt(claim_id))).at(place())
+    if not re.fullmatch(r"[\w-]{1,100}", claim_id):
+        raise InputError(message("stated.bad_id", given=excerpt(claim_id))).at(place())
     for key, value in table.items():
-        with blaming(key):
+        with located(place(key)):
             _check_entry(key, value)
-    forms = [key for key in table if key in FORMS]
-    with blaming(forms[1] if len(forms) > 1 else None):
-        if len(forms) != 1:
-            raise InputError(message("stated.one_form", id=claim_id, forms=FORMS))
+    if len(forms := [key for key in table if key in FORMS]) != 1:
+        raise InputError(message("stated.one_form", id=claim_id, forms=FORMS)).at(place(*forms[1:2]))
     statement = Statement(forms[0], table[forms[0]], table.get("players"), table.get("shortest", False))
-    with blaming("shortest"):
-        if statement.shortest and statement.form in _LOOKING_AHEAD:
-            raise InputError(message("stated.no_shortest", form=statement.form))
-    with blaming(statement.form):
+    if statement.shortest and statement.form in _LOOKING_AHEAD:
+        raise InputError(message("stated.no_shortest", form=statement.form)).at(place("shortest"))
+    with located(place(statement.form)):
         is_about_matches = rules and statement.condition(rules).is_about_matches
-    with blaming("shortest"):
-        if statement.shortest and is_about_matches:
-            raise InputError(message("matches.no_shortest"))
-    with blaming("rules"):
+    if statement.shortest and is_about_matches:
+        raise InputError(message("matches.no_shortest")).at(place("shortest"))
+    with located(place("rules")):
         claim = _declared(statement, table)
     return replace(claim, id=claim_id, expect=table.get("expect"), statement=statement)
 
@@ -96,7 +88,7 @@ def _declared(statement: Statement, table: Mapping[str, Any]) -> Claim:
     method = Method.SEARCH if statement.form in ("ever", *_LOOKING_AHEAD) else Method.INDUCTION
 
     def check(context: Context) -> Outcome:
-        from malpy.claims.stated.deciding import decide  # it loads Z3, which listing the claims should not
+        from malpy.claims.stated.deciding import decide  # a list of the claims needs no search
 
         return decide(statement, context)
 
