@@ -22,6 +22,7 @@ from malpy.support.messages import excerpt, message
 
 HEADER = f"malpy-{RECORD.name}"
 
+_NOTE = "note: |uwaga: "
 _DRAWN_ROW = r"[a-m](?: +[.@xmrybgpw_])+"
 _ADDRESS = r"""(?i)(?<!\S)[^\s?]*+\?((?:[^\s&]*+&)*?(?:position|record)=[^\s#"'>]*+)\S*+"""
 _OPTIONS = ("position", "move", "moves", "rules", "set", "where", "from", "within")
@@ -62,29 +63,27 @@ def without_commentary(lines: Iterable[TextLine], layout: Layout, *, as_record: 
 
 
 def _kept(lines: list[TextLine], footer: TextLine, layout: Layout, as_record: bool) -> list[TextLine]:
-    drawings = list(_drawings(lines))
-    since = drawings[-1].stop if drawings else len(lines)
-    end = next((n for n in range(since, len(lines)) if lines[n].text.startswith(HEADER)), len(lines))
-    quoted = lines[end:]
-    if not as_record and quoted and _margin(quoted[0]) > _margin(footer):
-        is_untouched = not any(
-            _margin(each) <= _margin(footer) and _is_input(each, layout) for each in quoted
-        )
-        if not is_untouched:
-            return lines
-    # A ruling may be pasted beneath its record, whose own board is then no part of it.
-    first = len(drawings) - 1 if as_record and not quoted else 0
-    begin = None
-    for drawing in reversed(drawings[max(first, 0) :]):
-        if not _is_commentary(lines[drawing.stop : end], footer, layout, is_caption=begin is not None):
-            break
-        begin, end = drawing, drawing.start
-    if begin is None:
+    """What is to be read of the lines above a result's closing line."""
+    if not (drawings := list(_drawings(lines))):
         return lines
-    before, board = _without_notes(lines[: begin.start], lines[begin][-1], layout), lines[begin]
+    headers = (n for n in range(drawings[-1].stop, len(lines)) if lines[n].text.startswith(HEADER))
+    end = next(headers, len(lines))
+    quoted = lines[end:]
+    added = (line for line in quoted if _margin(line) <= _margin(footer) < _margin(quoted[0]))
+    if not as_record and any(_is_input(line, layout) for line in added):
+        return lines
+    # A ruling may be pasted beneath its record, whose own board is then no part of it.
+    first = None
+    for drawing in reversed(drawings[-1:] if as_record and not quoted else drawings):
+        if not _is_commentary(lines[drawing.stop : end], footer, layout, is_caption=first is not None):
+            break
+        first, end = drawing, drawing.start
+    if first is None:
+        return lines
+    above = _without_notes(lines[: first.start], lines[first][-1], layout)
     if as_record and quoted:
-        return before + [line for line in quoted if not (line.text.endswith(".") and is_sentence(line.text))]
-    return before if as_record and any(map(_has_steps, before)) else before + board
+        return above + [line for line in quoted if not (line.text.endswith(".") and is_sentence(line.text))]
+    return above if as_record and any(map(_has_steps, above)) else above + lines[first]
 
 
 def _without_notes(above: list[TextLine], words: TextLine, layout: Layout) -> list[TextLine]:
@@ -92,9 +91,7 @@ def _without_notes(above: list[TextLine], words: TextLine, layout: Layout) -> li
     if not {"players", "turn", "last"} <= {name for name, _ in WORD.findall(words.text)}:
         return above
     sentences = takewhile(lambda line: line.text.endswith("."), reversed(above))
-    notes = {
-        line for line in sentences if re.match("note: |uwaga: ", line.text) and not _is_input(line, layout)
-    }
+    notes = {line for line in sentences if re.match(_NOTE, line.text) and not _is_input(line, layout)}
     return [line for line in above if line not in notes]
 
 
@@ -111,9 +108,8 @@ def _is_commentary(lines: Sequence[TextLine], footer: TextLine, layout: Layout, 
     """Ours opens with a statement, or with the caption of the next board. Its lists of moves are indented,
     or else follow a colon, since a chat may take the indentation away.
     """
-    if not lines or not _has_prose(lines[0].text):
-        return False
-    if not is_caption and not re.search(r"[0-9]|: |\.$", lines[0].text):
+    opening = lines[0].text if lines else ""
+    if not _has_prose(opening) or not (is_caption or re.search(r"[0-9]|: |\.$", opening)):
         return False
     in_list = False
     for line in lines:
@@ -127,8 +123,7 @@ def _is_commentary(lines: Sequence[TextLine], footer: TextLine, layout: Layout, 
 def _is_input(line: TextLine, layout: Layout) -> bool:
     """Whether the line is moves, or words of a position, and nothing else."""
     try:
-        words = with_plain_words(line.text)
-        return not _has_prose(words) or bool(told_steps(line, layout))
+        return not _has_prose(with_plain_words(line.text)) or bool(told_steps(line, layout))
     except InputError:
         return True
 

@@ -78,7 +78,7 @@ def read_records(
     for line in record_lines(text, rules.layout, notes.append):
         if line.text.startswith(HEADER):
             headers_left -= 1
-            if reader.draft or reader.has_header or reader.said.line or reader.error:
+            if reader.draft or reader.has_header or reader.stated.line or reader.error:
                 preface = reader.take_preface()
                 yield from reader.finish()
                 reader = _RecordReader(RecordRules(rules, fixed or {}), totals, notes)
@@ -95,10 +95,11 @@ def read_records(
 class _RecordReader:
     """Reads up to the next header. A new board with moves, new rules or "Round 1" begin another record.
 
-    `totals` counts for the whole text, to which the limits apply.
+    `stated` is what the record says of its rules. `totals` counts for the whole text, to which the limits
+    apply. `previous` is the kind of the line above, unless that had steps.
     """
 
-    said: RecordRules
+    stated: RecordRules
     totals: Counter[str]
     notes: list[Message]
     finished: list[Record] = field(default_factory=list)
@@ -112,7 +113,7 @@ class _RecordReader:
 
     @property
     def layout(self) -> Layout:
-        return self.said.rules.layout
+        return self.stated.rules.layout
 
     @property
     def has_steps(self) -> bool:
@@ -123,12 +124,12 @@ class _RecordReader:
         is_prose = _LIKE_PROSE.search(text)
         try:
             if is_prose and rules_in_footer(text) is not None:
-                self.said.mentions.append(line)
+                self.stated.mentions.append(line)
             elif is_prose and (text == OWN_RULE_LINE or names_rules(text)):
                 self._read_rules(line)
             else:
                 if is_prose and len(text) <= POSITION_LIMIT and mentions_rules(WORD.sub("", text)):
-                    self.said.mentions.append(line)
+                    self.stated.mentions.append(line)
                 self._read_play(line)
         except InputError as error:
             self.error = line.blame(error)
@@ -162,9 +163,9 @@ class _RecordReader:
         """What is said of the rules beneath the last step belongs to the record that follows."""
         if not (self.draft and self.draft.steps):
             return []
-        below = (line for line in self.said.mentions if (line.number or 0) > self.draft.steps[-1].line)
+        below = (line for line in self.stated.mentions if (line.number or 0) > self.draft.steps[-1].line)
         titles = [line for line in below if rules_in_footer(line.text) is None]
-        self.said.mentions = [line for line in self.said.mentions if line not in titles]
+        self.stated.mentions = [line for line in self.stated.mentions if line not in titles]
         self.draft.interlude = [each for each in self.draft.interlude if each[1] not in titles]
         return titles
 
@@ -173,15 +174,15 @@ class _RecordReader:
         if line.text == OWN_RULE_LINE:
             if has_begun:
                 raise InputError(message("notation.late_header", word="rule"))
-            self.said.read_own_rule(line)
+            self.stated.read_own_rule(line)
             return
         if self.has_steps:
             self._end_record(self._take_next_titles())
-        elif self.said.line and self.said.line.text == line.text:
+        elif self.stated.line and self.stated.line.text == line.text:
             return
-        elif has_begun or self.said.line:
+        elif has_begun or self.stated.line:
             raise InputError(message("notation.late_header", word="rules"))
-        self.said.read_settings(line)
+        self.stated.read_settings(line)
         if self.draft:
             self.draft.words.layout = self.layout
 
@@ -294,14 +295,14 @@ class _RecordReader:
             self.draft = None
 
     def _end_record(self, next_titles: list[TextLine]) -> None:
-        rules = self.said.finish()
+        rules = self.stated.finish()
         has_round = self.rounds or (self.draft and (self.draft.opener or not self.draft.is_empty))
         self._end_round()
         if not has_round:
             raise InputError(message("notation.no_round"))
         notes = sorted(self.notes, key=lambda said: int(str(dict(said.facts).get("line", 0))))
         self.finished.append(Record(rules, tuple(self.rounds), tuple(notes)))
-        self.rounds, self.notes[:], self.said.mentions = [], [], next_titles
+        self.rounds, self.notes[:], self.stated.mentions = [], [], next_titles
 
 
 def _is_mistyped_header(text: str) -> bool:

@@ -48,9 +48,8 @@ class _Part(NamedTuple):
 
 
 def _without_words(text: str) -> str:
-    if "#" in text or not ("=" in text or ":" in text):
-        return text
-    return re.sub(_WORD_AND_STOP, "", text).strip(" ,;")
+    may_have_some = "#" not in text and ("=" in text or ":" in text)
+    return re.sub(_WORD_AND_STOP, "", text).strip(" ,;") if may_have_some else text
 
 
 def kind_of(text: str, layout: Layout, previous: LineKind | None = None) -> LineKind:
@@ -127,19 +126,17 @@ def _take_words(text: str, kind: LineKind, words: Words) -> bool:
         return False
     if kind is LineKind.PROSE and (step := first_step(text)):
         raise InputError(message("notation.moves_in_position", given=step))
-    aside = kind is LineKind.PROSE and is_sentence(_without_words(text))
-    found = [(name, value) for name, value in WORD.findall(text) if name in NAMES or not aside]
+    # In a sentence, "x=y" is prose unless x is a word of ours.
+    is_aside = kind is LineKind.PROSE and is_sentence(_without_words(text))
+    found = [(name, value) for name, value in WORD.findall(text) if name in NAMES or not is_aside]
     for name, value in found:
         words.add(name, value)
-    if aside and len(found) < len(WORD.findall(text)):
-        TextLine(None, text).require_no_meaning(WORD.sub(_unless_ours, text))
+    if len(found) < len(WORD.findall(text)):
+        others = WORD.sub(lambda word: "" if word[1] in NAMES else word[0], text)
+        TextLine(None, text).require_no_meaning(others)
     if kind is LineKind.PROSE and ends_in_a_setting(text) and not might_be_a_list(text):
         raise InputError(message("notation.loose_setting", given=excerpt(text)))
     return bool(found)
-
-
-def _unless_ours(word: re.Match[str]) -> str:
-    return "" if word[1] in NAMES else word[0]
 
 
 def stray_rows(layout: Layout) -> int:
