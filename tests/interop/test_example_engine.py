@@ -106,6 +106,13 @@ def test_a_slip_is_explained(name, tmp_path):
     assert said in result.out
 
 
+def test_an_engine_that_answers_twice_is_broken_and_not_blamed_for_the_shifted_answers(tmp_path):
+    refusal = "if (!moves(position).includes(move)) return { illegal: true };"
+    twice = refusal.replace("return { illegal: true }", "console.log('{\"illegal\": true}')") + refusal
+    result = run("conform", "--rules", "tiny", "--json", *changed(tmp_path, refusal, twice))
+    assert (result.code, result.json["mismatch"]) == (2, None)
+
+
 MATCH_BUGS = {
     "the match ends at three bananas in all": (
         "bananas[colour] >= rules.bananas)",

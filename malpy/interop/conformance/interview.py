@@ -69,6 +69,12 @@ class Interview:
             replies = self._replies([request for request, _ in new.values()]) if new else []
             for (key, (_, question)), got in zip(new.items(), replies, strict=False):
                 self._exchanges[key] = Exchange(question, question.answer(self.rules), got)
+            if self.failure and self.failure.said.key in ("engine.unasked", "engine.malformed"):
+                # One line too many shifts the answers after it, and may be noticed only a little later.
+                for key in [
+                    key for key in list(self._exchanges)[-_BATCH:] if not self._exchanges[key].agrees
+                ]:
+                    del self._exchanges[key]
             self._budget.report(len(self._exchanges))
             # Another game may have led to the same position, so the question is the caller's own.
             yield from (self._exchanges[k]._replace(question=q) for k, _, q in batch if k in self._exchanges)

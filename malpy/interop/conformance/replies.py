@@ -34,8 +34,9 @@ def read_reply(line: str, request: Mapping[str, Any]) -> dict[str, Any]:
         return {"matches": reply.get("matches") is True}
     if ask != "moves" and reply.get("illegal") is True:
         return {"illegal": True}
+    shapes = _shapes(request)
     for key in _KEYS[ask]:
-        if key not in reply or not _shapes(request)[key](reply[key]):
+        if key not in reply or not shapes[key](reply[key]):
             wanted = message(f"engine.wanted_{key}")
             raise ProtocolError(message("engine.malformed", reply=quoted(reply), key=key, wanted=wanted))
     if ask == "moves":

@@ -35,16 +35,20 @@ class Tally:
         return bool(self._mistakes & self._having[feature] & ~self._having[_ESCAPE])
 
     def pattern(self, found: Sequence[Feature]) -> SharedFeatures | None:
-        """What best predicts the mistake among these features, if anything does better than luck would."""
+        """What best predicts the mistake among these features, if anything does better than luck would.
+
+        Of a pair, the more telling one comes first.
+        """
         # Jumps and escapes are also taken apart, for a mistake that needs an escape and one thing more.
         alike = self._having[_ESCAPE] if _ESCAPE in found else self._all & ~self._having[_ESCAPE]
-        return self._best(found, self._all) or self._best(found, alike)
+        patterns = [*self._patterns(found, self._all), *self._patterns(found, alike)]
+        return max(patterns, key=self._f_score, default=None)
 
-    def _best(self, found: Sequence[Feature], among: int) -> SharedFeatures | None:
-        def f_score(pattern: SharedFeatures) -> float:
-            return 2 * pattern.mistakes / (pattern.chances + self._count(among)[0])
+    def _f_score(self, pattern: SharedFeatures) -> float:
+        return 2 * pattern.mistakes / (pattern.chances + self._mistakes.bit_count())
 
-        singles = sorted(self._telling(found, among), key=f_score, reverse=True)  # the first names the rule
+    def _patterns(self, found: Sequence[Feature], among: int) -> list[SharedFeatures]:
+        singles = sorted(self._telling(found, among), key=self._f_score, reverse=True)
         # A feature that is needed but not enough goes with a second one that makes it enough.
         pairs = [
             second._replace(features=single.features + second.features)
@@ -53,7 +57,7 @@ class Tally:
             for second in self._telling(found, among & self._having[single.features[0]])
             if second.mistakes >= _NEARLY_ALL * max(second.chances, single.mistakes)
         ]
-        return max([*singles, *pairs], key=f_score, default=None)
+        return singles + pairs
 
     def _telling(self, found: Sequence[Feature], among: int) -> Iterable[SharedFeatures]:
         """The features that make the mistake over twice as likely, and that it needs or that ensure it."""
