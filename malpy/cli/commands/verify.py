@@ -42,7 +42,8 @@ def run(call: Call) -> Exit:
     only, rule = _split(args.only), _split(args.rule)
     if args.list:
         return _list(call, only, rule)
-    options = call.options(*_FOR_VERIFY, "claims", "built_in") | {"only": only, "rule": rule}
+    options = call.options(*_FOR_VERIFY, "claims", "built_in")
+    options.update(only=only, rule=rule)
     try:
         with progress(call, message("verify.claims_run")) as show:
             report = verify(rules, progress=lambda now: show(len(now.done), now.total), **options)
