@@ -8,22 +8,19 @@ in with no ban, or two that differ.
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 
 from malpy.deduction.counting import Totals
 from malpy.kernel import needs
-from malpy.kernel.compiling import Array, entry, helper
-from malpy.kernel.encoding import encoding_for
-from malpy.kernel.grid import MOST_ROWS, NOWHERE, SHORT, WordGrid, single
-from malpy.kernel.lister import Lister, after, list_parts
-from malpy.kernel.ranks import binomials, rank, ranking_of, with_rank
-from malpy.kernel.references import by_reference
-from malpy.kernel.running import Meter, Tick, spend, ticking
-from malpy.kernel.situations import Situation, at_rest, face_down
-from malpy.kernel.wide_words import places_in, scratch, size
-from malpy.model.position import usual_seats
+from malpy.kernel.compiling import Array, entry
+from malpy.kernel.grid import NOWHERE
+from malpy.kernel.lister import lister_for
+from malpy.kernel.objects import Compiled
+from malpy.kernel.ranks import Ranking
+from malpy.kernel.running import Tick, ticking
+from malpy.kernel.situations import Situation, face_down
+from malpy.kernel.wide_words import places_in, room_for_a_list, size
 from malpy.model.rules import Rules
 from malpy.support.budget import require_memory
 
@@ -32,99 +29,80 @@ _FREE = 0x7F
 _WAITING = 0x80
 
 
-@by_reference
-class _Boards(NamedTuple):
-    """They are indexed by their stage, the rank of their arrangement, and the rank of the greys in it."""
+class EveryBoard(Compiled):
+    """`stages` go by the number of escapes, and each has its number of boards."""
 
-    ways_in: Array
-    first: Array  # [tokens, greys]: where the stage begins, or -1 if it is not counted
-    ranking: Array
-    start_ranking: Array
-    choose: Array
-    ban_holds_monkey: bool
+    def __init__(self, rules: Rules, stages: Mapping[Totals, int], tick: Tick) -> None:
+        assert rules.has(needs.ENUMERATING_BOARDS)
+        require_memory(total := sum(stages.values()))
+        self.lister, self.ban_holds_monkey, self.meter = (
+            lister_for(rules, 2),
+            rules.bans_jumper,
+            ticking(tick, total),
+        )
+        self.grid = grid = self.lister.grid
+        # Boards are indexed by their stage, the rank of their arrangement, and the rank of the greys in it.
+        self.ways_in, self.choices = np.zeros(total, np.uint8), Ranking(grid)
+        self.arrangements = Ranking(grid, grid.places(rules.layout.monkey_fields))
+        self.set_ups = Ranking(grid, grid.places(rules.start_fields))
+        self.first = np.full((grid.width, grid.width), -1)  # [tokens, greys], if that is a stage
+        for stage, first in zip(stages, accumulate(stages.values(), initial=0), strict=False):
+            self.first[stage.monkeys + stage.greys, stage.greys] = first
+        self._stages = stages
 
+    def counts(self) -> Iterator[tuple[int, int, int]]:
+        """For each stage its greys, its possible boards, and the stalemates among them."""
+        for number, (stage, boards) in enumerate(self._stages.items()):
+            tokens = stage.monkeys + stage.greys
+            ways_in = self.ways_in[self.first[tokens, stage.greys] :][:boards]
+            set_ups = 0 if number else comb(len(self.lister.rules.start_fields), tokens)
+            stalemates = self._visit_stage(ways_in, tokens, stage.greys, set_ups)
+            yield stage.greys, int(np.count_nonzero(ways_in)), stalemates
 
-def count_by_enumeration(
-    rules: Rules, stages: Mapping[Totals, int], tick: Tick
-) -> Iterator[tuple[int, int, int]]:
-    """For each stage its greys, its possible boards, and the stalemates among them.
+    @entry
+    def _visit_stage(self, ways_in: Array, tokens: int, greys: int, set_ups: int) -> int:
+        """Make the moves of each waiting board until there is none. Gives how many had no jump."""
+        lister, parts, grey_parts = self.lister, room_for_a_list(), room_for_a_list()
+        for number in range(set_ups):
+            self._enter(face_down(self.set_ups.with_rank(tokens, number), self.grid.nothing).at_rest(0))
+        stalemates, is_any_waiting = 0, True
+        while is_any_waiting:
+            is_any_waiting = False
+            for index in range(len(ways_in)):
+                if ways_in[index] < _WAITING:
+                    continue
+                self.meter.spend(1)
+                ways_in[index], is_any_waiting = ways_in[index] - _WAITING, True
+                now = self._situation(tokens, greys, index, ways_in[index])
+                count = lister.list_parts(now, parts)
+                stalemates += count == 0 and ways_in[index] == _FREE
+                for n in range(count):
+                    later = lister.after(now, parts[n])
+                    for grey in range(lister.list_parts(later, grey_parts) if later.stage else 1):
+                        self._enter(lister.after(later, grey_parts[grey]) if later.stage else later)
+        return stalemates
 
-    `stages` go by the number of escapes, and each has its number of boards.
-    """
-    assert rules.has(needs.ENUMERATING_BOARDS)
-    require_memory(total := sum(stages.values()))
-    encoding, meter = encoding_for(rules, usual_seats(2)), ticking(tick, total)
-    boards = _Boards(
-        ways_in=np.zeros(total, np.uint8),
-        first=np.full((encoding.width, encoding.width), -1),
-        ranking=ranking_of([encoding.places.of[field] for field in rules.layout.monkey_fields]),
-        start_ranking=ranking_of([encoding.places.of[field] for field in rules.start_fields]),
-        choose=binomials(),
-        ban_holds_monkey=rules.bans_jumper,
-    )
-    ends = list(accumulate(stages.values()))
-    for (totals, count), end in zip(stages.items(), ends, strict=True):
-        boards.first[totals.monkeys + totals.greys, totals.greys] = end - count
-    for (totals, count), end in zip(stages.items(), ends, strict=True):
-        tokens, ways_in = totals.monkeys + totals.greys, boards.ways_in[end - count : end]
-        set_ups = comb(len(rules.start_fields), tokens) if end == count else 0
-        stalemates = _visit_stage(encoding.lister, boards, ways_in, tokens, totals.greys, set_ups, meter)
-        yield totals.greys, int(np.count_nonzero(ways_in)), stalemates
+    def _situation(self, tokens: int, greys: int, index: int, way_in: int) -> Situation:
+        arrangement, choice = divmod(index, self.choices.choose[tokens, greys])
+        taken, chosen = (
+            self.arrangements.with_rank(tokens, arrangement),
+            self.choices.with_rank(greys, choice),
+        )
+        grid, grey, held = self.grid, self.grid.nothing, NOWHERE
+        for nth, place in enumerate(places_in(taken)):
+            grey |= grid.single(place) if chosen & grid.single(nth) else grid.nothing
+            held = place if nth + 1 == way_in else held
+        return Situation(face_down(taken ^ grey, grey), 0, 0, NOWHERE, held, NOWHERE)
 
-
-@entry
-def _visit_stage(
-    lister: Lister, boards: _Boards, ways_in: Array, tokens: int, greys: int, set_ups: int, meter: Meter
-) -> int:
-    """Make the moves of each waiting board until there is none. Gives how many had no jump."""
-    grid, parts, grey_parts = lister.grid, scratch(SHORT, MOST_ROWS), scratch(SHORT, MOST_ROWS)
-    for number in range(set_ups):
-        monkeys = with_rank(grid, boards.start_ranking, tokens, number)
-        _enter(grid, boards, at_rest(face_down(monkeys, grid.nothing), 0))
-    stalemates, is_any_waiting = 0, True
-    while is_any_waiting:
-        is_any_waiting = False
-        for index in range(len(ways_in)):
-            if ways_in[index] < _WAITING:
-                continue
-            spend(meter, 1)
-            ways_in[index], is_any_waiting = ways_in[index] - _WAITING, True
-            now = _situation(grid, boards, tokens, greys, index, ways_in[index])
-            count = list_parts(lister, now, parts)
-            stalemates += count == 0 and ways_in[index] == _FREE
-            for n in range(count):
-                later = after(lister, now, parts[n])
-                for grey in range(list_parts(lister, later, grey_parts) if later.stage else 1):
-                    _enter(grid, boards, after(lister, later, grey_parts[grey]) if later.stage else later)
-    return stalemates
-
-
-@helper
-def _situation(
-    grid: WordGrid, boards: _Boards, tokens: int, greys: int, index: int, way_in: int
-) -> Situation:
-    arrangement, choice = divmod(index, boards.choose[tokens, greys])
-    taken, chosen = (
-        with_rank(grid, boards.ranking, tokens, arrangement),
-        with_rank(grid, boards.choose, greys, choice),
-    )
-    grey, held = grid.nothing, NOWHERE
-    for nth, place in enumerate(places_in(taken)):
-        grey |= single(grid, place) if chosen & single(grid, nth) else grid.nothing
-        held = place if nth + 1 == way_in else held
-    return Situation(face_down(taken ^ grey, grey), 0, 0, NOWHERE, held, NOWHERE)
-
-
-@helper
-def _enter(grid: WordGrid, boards: _Boards, now: Situation) -> None:
-    greys, chosen, way_in = now.pieces.greys, grid.nothing, _FREE
-    taken = now.pieces.monkeys | greys
-    for nth, place in enumerate(places_in(taken)):
-        chosen |= single(grid, nth) if greys & single(grid, place) else grid.nothing
-        way_in = nth + 1 if boards.ban_holds_monkey and place == now.last_landing else way_in
-    first, choices = boards.first[size(taken), size(greys)], boards.choose[size(taken), size(greys)]
-    if first >= 0:
-        index = first + rank(boards.ranking, taken) * choices + rank(boards.choose, chosen)
-        known = boards.ways_in[index] & ~_WAITING
-        if known not in (way_in, _FREE):
-            boards.ways_in[index] = (way_in if known == _UNSEEN else _FREE) | _WAITING
+    def _enter(self, now: Situation) -> None:
+        grid, greys, taken = self.grid, now.pieces.greys, now.pieces.monkeys | now.pieces.greys
+        chosen, way_in = grid.nothing, _FREE
+        for nth, place in enumerate(places_in(taken)):
+            chosen |= grid.single(nth) if greys & grid.single(place) else grid.nothing
+            way_in = nth + 1 if self.ban_holds_monkey and place == now.last_landing else way_in
+        first, choices = self.first[size(taken), size(greys)], self.choices.choose[size(taken), size(greys)]
+        if first >= 0:
+            index = first + self.arrangements.rank(taken) * choices + self.choices.rank(chosen)
+            known = self.ways_in[index] & ~_WAITING
+            if known not in (way_in, _FREE):
+                self.ways_in[index] = (way_in if known == _UNSEEN else _FREE) | _WAITING

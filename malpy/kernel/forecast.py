@@ -7,14 +7,13 @@ from math import comb
 from malpy.board.field import Field, bits, bits_of
 from malpy.board.layout import Layout
 from malpy.kernel.compiling import require_indexable
-from malpy.kernel.halves import BYTES_A_FILLING, count_fillings, cut_in_two
+from malpy.kernel.components import BYTES_A_CELL, BYTES_A_FILLING, count_fillings, cut_in_two
 from malpy.kernel.shuffles import BYTES_A_ROW
 from malpy.model.rows import open_rows
 from malpy.support.budget import free_memory, require_memory
 
 _SAMPLES = 150
 _SMALL = 12
-_BYTES_A_CELL = 4
 _BYTES_A_COMPONENT = 64
 
 
@@ -22,7 +21,7 @@ def refuse_what_cannot_fit(layout: Layout, monkeys: int) -> None:
     (first, second), arrangements = cut_in_two(layout), comb(len(layout.monkey_fields), monkeys)
     fillings, bytes_a_row = count_fillings(layout, first, monkeys), BYTES_A_ROW + monkeys
     for_halves = BYTES_A_FILLING * sum(fillings + count_fillings(layout, second, monkeys))
-    at_worst = arrangements * (_BYTES_A_CELL + _BYTES_A_COMPONENT + bytes_a_row)
+    at_worst = arrangements * (BYTES_A_CELL + _BYTES_A_COMPONENT + bytes_a_row)
     if for_halves + at_worst < free_memory() and arrangements < 2**30:
         return
     cells = sum(
@@ -31,7 +30,7 @@ def refuse_what_cannot_fit(layout: Layout, monkeys: int) -> None:
         if count
     )
     components, rows = _small_components(layout, layout.monkey_fields, monkeys)
-    require_memory(for_halves + cells * _BYTES_A_CELL + components * _BYTES_A_COMPONENT + rows * bytes_a_row)
+    require_memory(for_halves + cells * BYTES_A_CELL + components * _BYTES_A_COMPONENT + rows * bytes_a_row)
     require_indexable(max(cells, 2 * rows))
 
 

@@ -9,18 +9,17 @@ A node is a situation, and an edge is a part of a move. Where the rules allow it
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.compiling import Array, entry, helper, large_helper
-from malpy.kernel.encoding import encoding_of
-from malpy.kernel.grid import MOST_ROWS, NOWHERE, SHORT, Fields, landing_of, origin_of, single
-from malpy.kernel.lister import END, ESCAPE, KIND, NOBODY, Lister, after, list_parts, winner
+from malpy.kernel.compiling import Array, entry, large_helper
+from malpy.kernel.encoding import END, ESCAPE, KIND
+from malpy.kernel.grid import NOWHERE, Fields, landing_of, origin_of
+from malpy.kernel.lister import NOBODY, lister_of
 from malpy.kernel.needs import BAN_BY_LABEL
-from malpy.kernel.references import by_reference
-from malpy.kernel.situations import Pieces, Situation, SituationSet, get, number_in, situation_set, words_of
-from malpy.kernel.wide_words import places_in, scratch
+from malpy.kernel.objects import Compiled
+from malpy.kernel.situations import Pieces, Situation, SituationSet, get
+from malpy.kernel.wide_words import LONGEST_LIST, places_in, room_for_a_list
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.support.budget import Budget, OutOfBudgetError, require_memory
@@ -33,28 +32,10 @@ ENDS = 3
 NO_BAN, PASS = 0, 1
 
 _NODES_AT_A_TIME = 50_000
-_FEWEST_NODES = 4000
+_FEWEST_NODES, _FEWEST_EDGES = 4000, 40_000  # that there is room for
 
 
-@by_reference
-class _Merging(NamedTuple):
-    images: Array  # [symmetry, place]
-    exchanges_seats: bool
-    ban_by_label: bool
-    ban_holds_monkey: bool
-    void: tuple[int, ...] = (-1, NO_BAN)  # the node, and the ban there, to which play may not return
-
-
-@by_reference
-class MoveGraph(NamedTuple):
-    situations: SituationSet
-    stages: Array  # [node]
-    first_edge: Array  # [node]
-    targets: Array  # [edge]
-    labels: Array  # [edge]: its own label, and the one that it bans
-
-
-class BoardsAhead:
+class BoardsAhead(Compiled):
     """The positions must have the same stones and seats, and no monkey face down.
 
     Coming to the position `void` ends the round. Progress is the number of nodes expanded.
@@ -68,158 +49,128 @@ class BoardsAhead:
         most_nodes: float,
         void: Position | None,
     ) -> None:
-        self._encoding = encoding = encoding_of(positions[0], rules)
-        place, told_apart = (
-            encoding.places.of,
-            [*rules.named_fields, rules.start_fields * rules.reads("start")],
-        )
-        symmetries = encoding.layout.symmetries_keeping(*told_apart)[: 1 if void else None]
-        images = np.zeros((len(symmetries), encoding.width), np.int64)
-        for row, symmetry in zip(images, symmetries, strict=True):
-            row[list(place.values())] = [place[symmetry[field]] for field in place]
+        self.lister = lister_of(positions[0], rules)
+        grid, told_apart = self.lister.grid, [*rules.named_fields, rules.start_fields * rules.reads("start")]
+        symmetries = grid.layout.symmetries_keeping(*told_apart)[: 1 if void else None]
+        self.images = np.zeros((len(symmetries), grid.width), np.int64)  # [symmetry, place]
+        for row, symmetry in zip(self.images, symmetries, strict=True):
+            row[grid.places(grid.layout.fields)] = grid.places(
+                symmetry[field] for field in grid.layout.fields
+            )
         names_a_seat = rules.reads("turn", "seat") or any(clause.colours for clause in rules.clauses)
-        self._merging = _Merging(
-            images=images,
-            exchanges_seats=not (names_a_seat or void),
-            ban_by_label=rules.has(BAN_BY_LABEL) and rules.bans_return,
-            ban_holds_monkey=rules.bans_jumper,
+        self.exchanges_seats = not (names_a_seat or void)
+        self.ban_by_label, self.ban_holds_monkey = (
+            rules.has(BAN_BY_LABEL) and rules.bans_return,
+            rules.bans_jumper,
         )
-        self.graph = MoveGraph(
-            situations=situation_set(encoding.width, 0),
-            stages=np.zeros(0, np.uint8),
-            first_edge=np.zeros(ENDS + 1, np.int64),
-            targets=np.zeros(0, np.int32),
-            labels=np.zeros((0, 2), np.uint16),
-        )
-        self._expanded = ENDS
+        self.situations, self.expanded = SituationSet(grid.width), ENDS
+        self.stages, self.first_edge = np.zeros(0, np.uint8), np.zeros(ENDS + 1, np.int64)  # [node]
+        # [edge]: where it leads; its own label, and the one that it bans.
+        self.targets, self.labels = np.zeros(0, np.int32), np.zeros((0, 2), np.uint16)
+        self.void_node, self.void_ban = VOID, NO_BAN
         if void:
-            self._merging = self._merging._replace(void=tuple(self.nodes_of([void])[0]))
+            [[self.void_node, self.void_ban]] = self.nodes_of([void])
         self.nodes_of(positions)
-        while self._expanded < self.nodes:
-            budget.report(self._expanded)
+        while self.expanded < self.nodes():
+            budget.report(self.expanded)
             budget.check()
-            if self.nodes > most_nodes:
+            if self.nodes() > most_nodes:
                 raise OutOfBudgetError(message("solve.too_large"))
             self.nodes_of([], then_expand=_NODES_AT_A_TIME)
 
-    @property
     def nodes(self) -> int:
-        return ENDS + int(self.graph.situations.size[0])
+        return ENDS + int(self.situations.size[0])
 
     def nodes_of(self, positions: Sequence[Position], then_expand: int = 0) -> list[list[int]]:
         """For each position its node, which is added if it is new, and the label that is banned there."""
-        self._make_room(len(positions) + MOST_ROWS)
-        lister, added = self._encoding.lister, self._encoding.situations(positions)
+        self.situations.make_room(max(len(positions), _FEWEST_NODES))
+        if (nodes := ENDS + len(self.situations.members)) > len(self.stages):
+            self.stages, self.first_edge = _extended(self.stages, nodes), _extended(self.first_edge, nodes)
+        if (edges := int(self.first_edge[self.expanded]) + _FEWEST_EDGES) > len(self.targets):
+            require_memory(16 * edges)
+            self.targets, self.labels = _extended(self.targets, 2 * edges), _extended(self.labels, 2 * edges)
         found = np.zeros((len(positions), 2), np.int64)
-        self._expanded = _grow(lister, self._merging, self.graph, added, found, self._expanded, then_expand)
+        self.expanded = self._grow(self.lister.situations(positions), found, self.expanded + then_expand)
         return found.tolist()
 
-    def _make_room(self, more: int) -> None:
-        situations, stages, first_edge, targets, labels = self.graph
-        if self.nodes + more >= len(stages):
-            situations = situations.with_room(ENDS + max(more, _FEWEST_NODES))
-            room = len(situations.members)
-            stages, first_edge = _extended(stages, room), _extended(first_edge, room + 1)
-        if (edges := int(first_edge[self._expanded]) + more) > len(targets):
-            require_memory(16 * edges)
-            targets, labels = _extended(targets, 2 * edges), _extended(labels, 2 * edges)
-        self.graph = MoveGraph(situations, stages, first_edge, targets, labels)
+    @entry
+    def _grow(self, added: Array, found: Array, end: int) -> int:
+        """Find the nodes of the situations `added`. Then give edges to the nodes before `end`, while there is
+        room. Gives the first that has none.
+        """
+        for n in range(len(found)):
+            found[n, 0], found[n, 1] = self._node(get(added, n))
+        for node in range(self.expanded, end):
+            room = min(self.situations.room(), len(self.targets) - self.first_edge[node])
+            if node == self.nodes() or room < LONGEST_LIST:
+                return node
+            self._link_parts(node)
+        return end
+
+    def _link_parts(self, node: int) -> None:
+        lister, now, parts = self.lister, get(self.situations.members, node - ENDS + 1), room_for_a_list()
+        count, labelled = lister.list_parts(now, parts), self.ban_by_label and not now.stage
+        for n in range(0 if labelled and self.ban_holds_monkey else count):
+            if parts[n] & KIND == ESCAPE:
+                escaped = lister.after(now, parts[n])
+                if not escaped.stage and lister.winner(escaped) == now.turn:
+                    parts[0], count = parts[n], 1  # no ban can stop this win, so nothing else matters
+                    break
+        has_one_label = count > 0
+        for n in range(count):
+            has_one_label &= self._label(parts[n]) == self._label(parts[0])
+        if labelled and lister.passing and has_one_label:  # which a ban can take away
+            parts[count], count = END, count + 1
+        self.stages[node], self.first_edge[node + 1] = now.stage, self.first_edge[node] + count
+        for n in range(count):
+            edge, label = self.first_edge[node] + n, PASS if parts[n] == END else self._label(parts[n])
+            self.targets[edge], self.labels[edge, 1] = self._node(lister.after(now, parts[n]))
+            self.labels[edge, 0] = label if labelled else NO_BAN
+
+    def _label(self, part: int) -> int:
+        return origin_of(part) << 8 | (NOWHERE if self.ban_holds_monkey else landing_of(part))
+
+    @large_helper
+    def _node(self, now: Situation) -> tuple[int, int]:
+        """The node for a situation, added if it is new, and the label that is banned there."""
+        won = NOBODY if now.stage else self.lister.winner(now)
+        if won != NOBODY:
+            return WON if won == now.turn else LOST, NO_BAN
+        pieces, turn, stage, origin, landing, vacated = now
+        if self.exchanges_seats and turn:
+            monkeys, greys, low, middle, high = pieces
+            pieces, turn = Pieces(monkeys, greys, low ^ monkeys & ~(middle | high), middle, high), 0
+        kept = (NOWHERE, NOWHERE) if self.ban_by_label else (origin, landing)
+        least, symmetry = self._least_image(Situation(pieces, turn, stage, kept[0], kept[1], vacated))
+        node, ban = ENDS - 1 + self.situations.add(least), NO_BAN
+        if self.ban_by_label and not stage:
+            ban = self._label(self.images[symmetry, landing] << 8 | self.images[symmetry, origin])
+        return VOID if node == self.void_node and ban == self.void_ban else node, ban
+
+    def _least_image(self, now: Situation) -> tuple[Situation, int]:
+        """And the symmetry that gives it."""
+        ((monkeys, greys, low, middle, high), turn, stage, origin, landing, vacated) = now
+        least, turned = now, 0
+        for symmetry in range(1, len(self.images)):
+            to = self.images[symmetry]
+            image = self._image(to, monkeys)
+            if least.pieces.monkeys < image:
+                continue
+            colour_bits = self._image(to, low), self._image(to, middle), self._image(to, high)
+            pieces = Pieces(image, self._image(to, greys), colour_bits[0], colour_bits[1], colour_bits[2])
+            other = Situation(pieces, turn, stage, to[origin], to[landing], to[vacated])
+            if other.words() < least.words():
+                least, turned = other, symmetry
+        return least, turned
+
+    def _image(self, to: Array, fields: Fields) -> Fields:
+        image = self.lister.grid.nothing
+        for place in places_in(fields):
+            image |= self.lister.grid.single(to[place])
+        return image
 
 
 def _extended(array: Array, length: int) -> Array:
     longer = np.zeros((length, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return longer
-
-
-@entry
-def _grow(
-    lister: Lister, merging: _Merging, graph: MoveGraph, added: Array, found: Array, first: int, most: int
-) -> int:
-    """Find the nodes of the situations `added`. Then, while there is room, give edges to `most` nodes from
-    the `first` on. Gives the next that has none.
-    """
-    for n in range(len(found)):
-        found[n, 0], found[n, 1] = _node(lister, merging, graph, get(added, n))
-    for node in range(first, first + most):
-        nodes = ENDS + graph.situations.size[0]
-        if (
-            node == nodes
-            or min(len(graph.stages) - 1 - nodes, len(graph.targets) - graph.first_edge[node]) < MOST_ROWS
-        ):
-            return node
-        _link_parts(lister, merging, graph, node)
-    return first + most
-
-
-@helper
-def _link_parts(lister: Lister, merging: _Merging, graph: MoveGraph, node: int) -> None:
-    now, parts = get(graph.situations.members, node - ENDS + 1), scratch(SHORT, MOST_ROWS)
-    count, labelled = list_parts(lister, now, parts), merging.ban_by_label and not now.stage
-    for n in range(0 if labelled and merging.ban_holds_monkey else count):
-        if parts[n] & KIND == ESCAPE:
-            escaped = after(lister, now, parts[n])
-            if not escaped.stage and winner(lister, escaped) == now.turn:
-                parts[0], count = parts[n], 1  # no ban can stop this win, so nothing else matters
-                break
-    has_one_label = count > 0
-    for n in range(count):
-        has_one_label &= _label(merging, parts[n]) == _label(merging, parts[0])
-    if labelled and lister.passing and has_one_label:  # which a ban can take away
-        parts[count], count = END, count + 1
-    graph.stages[node], graph.first_edge[node + 1] = now.stage, graph.first_edge[node] + count
-    for n in range(count):
-        edge, later = graph.first_edge[node] + n, after(lister, now, parts[n])
-        graph.targets[edge], graph.labels[edge, 1] = _node(lister, merging, graph, later)
-        label = PASS if parts[n] == END else _label(merging, parts[n])
-        graph.labels[edge, 0] = label if labelled else NO_BAN
-
-
-@helper
-def _label(merging: _Merging, part: int) -> int:
-    return origin_of(part) << 8 | (NOWHERE if merging.ban_holds_monkey else landing_of(part))
-
-
-@large_helper
-def _node(lister: Lister, merging: _Merging, graph: MoveGraph, now: Situation) -> tuple[int, int]:
-    """The node for a situation, added if it is new, and the label that is banned there."""
-    won = NOBODY if now.stage else winner(lister, now)
-    if won != NOBODY:
-        return WON if won == now.turn else LOST, NO_BAN
-    pieces, turn, stage, origin, landing, vacated = now
-    if merging.exchanges_seats and turn:
-        monkeys, greys, low, middle, high = pieces
-        pieces, turn = Pieces(monkeys, greys, low ^ monkeys & ~(middle | high), middle, high), 0
-    kept = (NOWHERE, NOWHERE) if merging.ban_by_label else (origin, landing)
-    least, images = _least_image(lister, merging, Situation(pieces, turn, stage, kept[0], kept[1], vacated))
-    node, ban = ENDS - 1 + number_in(graph.situations, least), NO_BAN
-    if merging.ban_by_label and not stage:
-        ban = _label(merging, images[landing] << 8 | images[origin])
-    return VOID if (node, ban) == merging.void else node, ban
-
-
-@helper
-def _least_image(lister: Lister, merging: _Merging, now: Situation) -> tuple[Situation, Array]:
-    """And where each place has gone in it."""
-    (monkeys, greys, low, middle, high), least, turned = now.pieces, now, 0
-    for symmetry in range(1, len(merging.images)):
-        to = merging.images[symmetry]
-        image = _image(lister, to, monkeys)
-        if least.pieces.monkeys < image:
-            continue
-        colour_bits = _image(lister, to, low), _image(lister, to, middle), _image(lister, to, high)
-        pieces = Pieces(image, _image(lister, to, greys), colour_bits[0], colour_bits[1], colour_bits[2])
-        other = Situation(
-            pieces, now.turn, now.stage, to[now.last_origin], to[now.last_landing], to[now.vacated]
-        )
-        if words_of(other) < words_of(least):
-            least, turned = other, symmetry
-    return least, merging.images[turned]
-
-
-@helper
-def _image(lister: Lister, images: Array, fields: Fields) -> Fields:
-    image = lister.grid.nothing
-    for place in places_in(fields):
-        image |= single(lister.grid, images[place])
-    return image

@@ -5,18 +5,15 @@ the guesses at the horizon do not count.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from malpy.kernel.compiling import Array, entry, helper, large_helper
-from malpy.kernel.encoding import Encoding, encoding_of
-from malpy.kernel.grid import MOST_ROWS, SHORT, Fields, near, ways_out
-from malpy.kernel.lister import NOBODY, Lister, after, list_parts, tokens_in, winner
-from malpy.kernel.references import by_reference
-from malpy.kernel.running import Meter, meter_for, spend
-from malpy.kernel.situations import PLACING, Situation, get, hash_of, put, room_for, troop
-from malpy.kernel.wide_words import hashed, scratch, size
+from malpy.kernel.lister import NOBODY, Lister, lister_of
+from malpy.kernel.objects import Compiled
+from malpy.kernel.running import Meter
+from malpy.kernel.situations import PLACING, WORDS, Situation, get
+from malpy.kernel.wide_words import hashed, room_for_a_list, size, wide_zeros
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.support.budget import Budget
@@ -25,7 +22,7 @@ WIN = 1 << 20  # and -WIN if a rival wins; a round that is stuck or void scores 
 DEEPEST = 100
 
 _OPEN = 2 * WIN  # no score: the parts must be tried
-_NOT_THE_ROOT = -1
+_NOT_THE_ROOT = np.int64(-1)
 _MOVES_WORTH_NOTING = 2
 _PARTS_SORTED = 3
 _KINDS_OF_PART = 1021
@@ -43,37 +40,82 @@ _NOTE = np.dtype([(name, np.int32) for name in ("stamp", "left", "least", "most"
 _TASK = np.dtype([(name, np.int64) for name in ("seat", "stamp", "salt", "fuel")])
 
 
-@by_reference
-class Searcher(NamedTuple):
-    task: Array  # just one
-    noted: Array  # [slot]: a situation
-    notes: Array  # [slot]: what is known of it
-    cutoffs: Array  # [is it the seat's turn, a hash of the part]: how often it has settled a situation
-    void: Array  # the situations that would end the round by recurring
-    inland: Fields
-    meter: Meter
+class Searcher(Compiled):
+    def __init__(self, lister: Lister, notes: int, meter: Meter) -> None:
+        self.lister, self.meter = lister, meter
+        self.task = np.zeros(4, _TASK)  # just one, in a cache line that no other thread shares
+        slots, layout = 1 << notes.bit_length() - 1, lister.grid.layout
+        self.noted, self.notes = wide_zeros(lister.grid.width, (slots, WORDS)), np.zeros(slots, _NOTE)
+        # [is it the seat's turn, a hash of the part]: how often it has settled a situation.
+        self.cutoffs = np.zeros((2, _KINDS_OF_PART), np.int64)
+        self.void = lister.situations([])  # those that would end the round by recurring
+        self.inland = lister.grid.word(f for f in layout.fields if min(map(f.steps_to, layout.rim)) > 1)
+
+    def begin_a_move(self, seat: int, salt: int) -> None:
+        """Forget all that was found before, so that it cannot bear on this move."""
+        task = self.task[0]
+        task.seat, task.stamp, task.salt = seat, task.stamp + 1, salt
+        self.cutoffs[:] = 0
+
+    @large_helper
+    def best_part(self, now: Situation, fuel: int, deepest: int) -> tuple[int, int]:
+        """And its score, looking ever deeper until the fuel is gone. If all lose, the slowest to do so."""
+        task, best, score = self.task[0], 0, 0
+        task.fuel = fuel
+        for moves in range(1, deepest + 1):
+            found, part = _search(self, now, moves, -WIN, WIN, best)
+            best = part if found > -WIN or not best else best
+            if task.fuel < 0:
+                break
+            score = found
+            if abs(score) == WIN or (moves < deepest and self.lister.list_parts(now, room_for_a_list()) <= 1):
+                break
+        return best, score
+
+    def score_at_a_glance(self, now: Situation, left: int, alpha: int) -> int:
+        seat = self.task[0].seat
+        if not now.stage:
+            won = self.lister.winner(now)
+            if won != NOBODY:
+                return WIN if won == seat else -WIN
+            for number in range(len(self.void)):
+                if get(self.void, number) == now:
+                    return 0
+        if alpha >= WIN - 1 and self._is_too_late_to_win(now, seat, left):
+            return WIN - 1
+        return _OPEN if left else self._guess(now)
+
+    def _is_too_late_to_win(self, now: Situation, seat: int, moves: int) -> bool:
+        """A move has one escape at most."""
+        lister, own = self.lister, now.pieces.troop(seat)
+        if not lister.other_wins.is_empty:
+            return moves == 0
+        spare = moves - (now.stage == PLACING) - lister.escapes_to_win[size(own)]
+        if spare == 0 and not now.stage and lister.chain == 1:
+            return not own & lister.grid.ways_out(lister.tokens(now))
+        return bool(spare < 0)
+
+    def _guess(self, now: Situation) -> int:
+        """How much nearer to a win the seat seems than its best-placed rival."""
+        lister, task, tokens, own, rival = self.lister, self.task[0], self.lister.tokens(now), 0, WIN
+        exits, alone = lister.grid.ways_out(tokens), ~lister.grid.near(tokens)
+        for seat in range(lister.players):
+            monkeys = now.pieces.troop(seat)
+            needed, ready = lister.escapes_to_win[size(monkeys)], size(monkeys & exits)
+            cost = _ESCAPE * needed + _INLAND * size(monkeys & self.inland) + _ALONE * size(monkeys & alone)
+            cost -= _READY * min(ready, 2, needed)
+            if ready and seat == now.turn:
+                cost -= _ABOUT_TO_WIN if needed == 1 else _READY_IN_TURN
+            own, rival = (cost, rival) if seat == task.seat else (own, min(rival, cost))
+        return int(rival - own + hashed(hashed(tokens) ^ task.salt) % _NOISE)
 
 
-def searcher(encoding: Encoding, notes: int, meter: Meter) -> Searcher:
-    layout, slots = encoding.layout, 1 << notes.bit_length() - 1
-    shore = {field for field in layout.fields for edge in layout.rim if field.steps_to(edge) <= 1}
-    return Searcher(
-        task=np.zeros(4, _TASK),  # so many that no other thread's shares its cache line
-        noted=room_for(encoding.width, slots),
-        notes=np.zeros(slots, _NOTE),
-        cutoffs=np.zeros((2, _KINDS_OF_PART), np.int64),
-        void=room_for(encoding.width, 0),
-        inland=encoding.places.compiled(set(layout.fields) - shore),
-        meter=meter,
-    )
-
-
-class ForcedWins:
+class ForcedWins(Searcher):
     """Decides, for positions with the seats and the stones of `like`, whether a seat can force a win."""
 
     def __init__(self, like: Position, rules: Rules, deepest: int) -> None:
-        self._encoding, self._stamps = encoding_of(like, rules), dict[tuple[int, tuple[Position, ...]], int]()
-        self._searcher = searcher(self._encoding, min(_MOST_NOTES, 8**deepest), meter_for(lambda _: None))
+        super().__init__(lister_of(like, rules), min(_MOST_NOTES, 8**deepest), Meter(lambda _: None))
+        self._stamps: dict[tuple[int, tuple[Position, ...]], int] = {}
         self.wins(like, 1, 0, (), Budget())  # compiles it
 
     def wins(
@@ -81,63 +123,32 @@ class ForcedWins:
     ) -> bool:
         """Within so many moves, if coming to one of `void` ends the round. Each situation is a step."""
         budget.check(0)
-        encoding, meter = self._encoding, meter_for(budget.check)
-        search = self._searcher._replace(void=encoding.situations(void), meter=meter)
-        search.task[0] = (
-            seat - 1,
-            self._stamps.setdefault((seat, (*void,)), len(self._stamps) + 1),
-            0,
-            _ENDLESS,
-        )
-        is_won = _is_won(encoding.lister, search, encoding.situations([position]), moves)
-        budget.spend(int(meter.untold[0]))
+        self.void, self.meter = self.lister.situations(void), Meter(budget.check)
+        self.task[0] = seat - 1, self._stamps.setdefault((seat, (*void,)), len(self._stamps) + 1), 0, _ENDLESS
+        is_won = self._is_won(self.lister.situations([position]), moves)
+        budget.spend(int(self.meter.untold[0]))
         return is_won
 
-
-@entry
-def _is_won(lister: Lister, search: Searcher, situation: Array, moves: int) -> bool:
-    return _search(lister, search, get(situation, 0), moves, WIN - 1, WIN, 0)[0] == WIN
-
-
-@helper
-def begin_a_move(search: Searcher, seat: int, salt: int) -> None:
-    """Forget all that was found before, so that it cannot bear on this move."""
-    task = search.task[0]
-    task.seat, task.stamp, task.salt = seat, task.stamp + 1, salt
-    search.cutoffs[:] = 0
-
-
-@large_helper
-def best_part(lister: Lister, search: Searcher, now: Situation, fuel: int, deepest: int) -> tuple[int, int]:
-    """And its score, looking ever deeper until the fuel is gone. If all lose, the slowest to do so."""
-    task, best, score = search.task[0], 0, 0
-    task.fuel = fuel
-    for moves in range(1, deepest + 1):
-        found, part = _search(lister, search, now, moves, -WIN, WIN, best)
-        best = part if found > -WIN or not best else best
-        if task.fuel < 0:
-            break
-        score = found
-        if abs(score) == WIN or (moves < deepest and list_parts(lister, now, scratch(SHORT, MOST_ROWS)) <= 1):
-            break
-    return best, score
+    @entry
+    def _is_won(self, situation: Array, moves: int) -> bool:
+        return _search(self, get(situation, 0), moves, WIN - 1, WIN, 0)[0] == WIN
 
 
 @large_helper
 def _search(
-    lister: Lister, search: Searcher, now: Situation, left: int, alpha: int, beta: int, favourite: int
+    search: Searcher, now: Situation, left: int, alpha: int, beta: int, favourite: int
 ) -> tuple[int, int]:
     """The seat's score with so many moves left, or a bound on it beyond `alpha` or `beta`; and the best part.
 
     At the root, `favourite` is a part to try first, or 0. If the fuel runs out, it gives the best so far.
     """
-    task = search.task[0]
+    lister, task = search.lister, search.task[0]
     task.fuel -= 1
-    spend(search.meter, 1)
-    score = _score_at_a_glance(lister, search, now, left, alpha) if task.fuel >= 0 else -WIN
+    search.meter.spend(1)
+    score = search.score_at_a_glance(now, left, alpha) if task.fuel >= 0 else -WIN
     if score != _OPEN:
         return score, 0
-    best, slot = max(0, favourite), hash_of(now) & len(search.notes) - 1
+    best, slot = max(0, favourite), now.hash() & len(search.notes) - 1
     note = search.notes[slot]
     if left >= _MOVES_WORTH_NOTING and note.stamp == task.stamp and get(search.noted, slot) == now:
         # A win that was found with more moves may need them all.
@@ -147,18 +158,16 @@ def _search(
         if favourite == _NOT_THE_ROOT and note.left >= left and note.most <= alpha:
             return int(np.int64(note.most)), 0
         best = best or note.part
-    parts, is_own = scratch(SHORT, MOST_ROWS), now.turn == task.seat
-    count, cutoffs = list_parts(lister, now, parts), search.cutoffs[int(is_own)]
+    parts, is_own = room_for_a_list(), now.turn == task.seat
+    count, cutoffs = lister.list_parts(now, parts), search.cutoffs[int(is_own)]
     if not count:
         return 0, 0
     score = -WIN - 1 if is_own else WIN + 1
     for n in range(count):
         part = _next_part(parts, n, count, best, cutoffs)
-        later, best = after(lister, now, part), best if n else part
+        later, best = lister.after(now, part), best if n else part
         low, high = (max(alpha, score), beta) if is_own else (alpha, min(beta, score))
-        found = _search(
-            lister, search, later, left - (later.stage == 0), low, high, int(np.int64(_NOT_THE_ROOT))
-        )[0]
+        found = _search(search, later, left - (later.stage == 0), low, high, int(_NOT_THE_ROOT))[0]
         if task.fuel < 0:
             return score, best
         if found > score if is_own else found < score:
@@ -169,35 +178,8 @@ def _search(
     if left >= _MOVES_WORTH_NOTING:
         note.stamp, note.left, note.part = task.stamp, left, best
         note.least, note.most = score if score > alpha else -_OPEN, score if score < beta else _OPEN
-        put(search.noted, slot, now)
+        now.put(search.noted, slot)
     return score, best
-
-
-@helper
-def _score_at_a_glance(lister: Lister, search: Searcher, now: Situation, left: int, alpha: int) -> int:
-    seat = search.task[0].seat
-    if not now.stage:
-        won = winner(lister, now)
-        if won != NOBODY:
-            return WIN if won == seat else -WIN
-        for number in range(len(search.void)):
-            if get(search.void, number) == now:
-                return 0
-    if alpha >= WIN - 1 and _is_too_late_to_win(lister, now, seat, left):
-        return WIN - 1
-    return _OPEN if left else _guess(lister, search, now)
-
-
-@helper
-def _is_too_late_to_win(lister: Lister, now: Situation, seat: int, moves: int) -> bool:
-    """A move has one escape at most."""
-    if len(lister.other_wins):
-        return moves == 0
-    own = troop(now.pieces, seat)
-    spare = moves - (now.stage == PLACING) - lister.escapes_to_win[size(own)]
-    if spare == 0 and not now.stage and lister.chain == 1:
-        return not own & ways_out(lister.grid, tokens_in(lister, now))
-    return bool(spare < 0)
 
 
 @helper
@@ -211,19 +193,3 @@ def _next_part(parts: Array, tried: int, count: int, favourite: int, cutoffs: Ar
     part: int = parts[best]
     parts[best] = parts[tried]
     return part
-
-
-@helper
-def _guess(lister: Lister, search: Searcher, now: Situation) -> int:
-    """How much nearer to a win the seat seems than its best-placed rival."""
-    tokens, task, own, rival = tokens_in(lister, now), search.task[0], 0, WIN
-    exits, alone = ways_out(lister.grid, tokens), ~near(lister.grid, tokens)
-    for seat in range(lister.players):
-        monkeys = troop(now.pieces, seat)
-        needed, ready = lister.escapes_to_win[size(monkeys)], size(monkeys & exits)
-        cost = _ESCAPE * needed + _INLAND * size(monkeys & search.inland) + _ALONE * size(monkeys & alone)
-        cost -= _READY * min(ready, 2, needed)
-        if ready and seat == now.turn:
-            cost -= _ABOUT_TO_WIN if needed == 1 else _READY_IN_TURN
-        own, rival = (cost, rival) if seat == task.seat else (own, min(rival, cost))
-    return int(rival - own + hashed(hashed(tokens) ^ task.salt) % _NOISE)

@@ -4,7 +4,7 @@ from malpy.model.traits import Trait
 
 # `components` knows only the rows, so every row must be a jump, and nothing else.
 COMPONENTS = Trait.PRINTED_JUMP
-# `escapes` counts by components. It also needs a ban that holds no monkey back.
+# `stages` counts by components. It also needs a ban that holds no monkey back.
 COUNTING_BY_COMPONENTS = Trait.PRINTED
 # `boards` has a byte for a face-down board, with no turn, and no more of the last jump than the ban reads.
 ENUMERATING_BOARDS = Trait.FACE_DOWN | Trait.PRINTED_BAN | Trait.GREYS_STAY | Trait.NO_CHAINS

@@ -14,7 +14,7 @@ from itertools import count
 import numpy as np
 
 from malpy.kernel.compiling import Array, compiling_within, entry, helper
-from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, WON, BoardsAhead, MoveGraph
+from malpy.kernel.futures import ENDS, LOST, NO_BAN, PASS, WON, BoardsAhead
 from malpy.kernel.running import Meter, run_all
 from malpy.kernel.situations import PLACING
 from malpy.model.position import Position
@@ -41,15 +41,15 @@ class Scores:
     ) -> None:
         with compiling_within(budget):
             self._future = future = BoardsAhead(positions, rules, budget, most_nodes, void)
-            require_memory(8 * future.nodes)
-            self._words = words = np.zeros(future.nodes, np.int64)
+            require_memory(8 * future.nodes())
+            self._words = words = np.zeros(future.nodes(), np.int64)
             words[LOST], words[WON] = _packed(-WIN, -WIN, NO_BAN), _packed(WIN, WIN, NO_BAN)
             for moves in count(1):
                 changed = 0
                 # The later parts of a move are settled first, in the same sweep as its first.
                 for stage in (PLACING, *reversed(range(rules.chain))):
                     firsts = range(ENDS, len(words), _NODES_AT_A_TIME)
-                    calls = [(future.graph, words, first, stage, moves) for first in firsts]
+                    calls = [(future, words, first, stage, moves) for first in firsts]
                     changed += sum(run_all(_sweep, calls, cores(), budget))
                 if not changed:
                     break
@@ -80,7 +80,7 @@ _packed_compiled, _score_compiled, _before_compiled = helper(_packed), helper(_s
 
 
 @entry
-def _sweep(graph: MoveGraph, words: Array, first: int, stage: int, moves: int, _: Meter) -> int:
+def _sweep(graph: BoardsAhead, words: Array, first: int, stage: int, moves: int, _: Meter) -> int:
     """Score some nodes by the wins and losses of up to so many moves. Gives how many have changed."""
     changed = 0
     for node in range(first, min(len(words), first + _NODES_AT_A_TIME)):

@@ -1,35 +1,19 @@
 """Rounds between the built-in bots, from the empty board to the end; or just one bot's next step."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from malpy.kernel.bots import KINDS, Bots, chosen_part, follow, place, set_up
-from malpy.kernel.compiling import Array, entry, helper, large_helper
-from malpy.kernel.dice import seed_dice
-from malpy.kernel.encoding import encoding_for
-from malpy.kernel.grid import MOST_ROWS, SHORT
-from malpy.kernel.lister import NOBODY, Lister, after, is_stuck, list_parts, random_part, winner
-from malpy.kernel.looking_ahead import searcher
-from malpy.kernel.references import by_reference
-from malpy.kernel.running import meter_for, spend
-from malpy.kernel.situations import (
-    FACE_DOWN,
-    Situation,
-    SituationSet,
-    at_rest,
-    clear,
-    get,
-    number_if_in,
-    number_in,
-    situation_set,
-)
-from malpy.kernel.wide_words import scratch, wide_array, wide_zeros
+from malpy.kernel.bots import Bots
+from malpy.kernel.compiling import Array, entry, large_helper
+from malpy.kernel.lister import NOBODY
+from malpy.kernel.objects import Compiled
+from malpy.kernel.running import Meter
+from malpy.kernel.situations import Situation, SituationSet, get
+from malpy.kernel.wide_words import LONGEST_LIST, room_for_a_list, wide_array
 from malpy.model.match import Match
 from malpy.model.move import Move, Place
 from malpy.model.placement import Placement
-from malpy.model.position import usual_seats
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 
@@ -41,216 +25,151 @@ MOVE = 64
 
 _MOVES_TO_FIND_A_WIN = 1000
 _LARGEST_DEAD_REGION = 30_000
-_MOST_NOTES = 1 << 18
 
 
-@by_reference
-class _Referee(NamedTuple):
-    first_places: Array
-    first_colours: Array
-    most_moves: int
-    repetition: int
-    seen: SituationSet
-    times_seen: Array
-    region: SituationSet
-    # Whether every win that can follow is still found if this is forgotten.
-    may_forget_the_ban: bool
-    may_forget_the_turn: bool
-    log: Array  # if it has room: each part that is made, the last of a move negated
-
-
-class BotRounds:
-    """`bots` has a kind and a budget for each seat. One of these serves one thread.
-
-    `listener` is called now and then, and may raise to stop the play.
-    """
+class BotRounds(Compiled):
+    """`bots` has a kind and a budget for each seat. `listener` is called now and then, and may raise."""
 
     def __init__(
         self, rules: Rules, bots: Sequence[tuple[str, int]], most_moves: int, listener: Callable[[int], None]
     ) -> None:
-        self._encoding = encoding = encoding_for(rules, usual_seats(len(bots)))
-        empty, width = Placement.begin(rules, encoding.seats), encoding.width
-        places, colours = self._placement(empty)
-        kinds = ["lookahead" if kind == "forgetful" and rules.faces_up else kind for kind, _ in bots]
-        budgets = [budget for _, budget in bots]
-        self._bots = Bots(
-            kinds=np.array(list(map(KINDS.index, kinds))),
-            budgets=np.array(budgets),
-            places=places.copy(),
-            colours=colours.copy(),
-            owned=sum(map(len, empty.hands)),
-            hands_are_mixed=rules.crazy,
-            placed_by=wide_zeros(width, len(bots)),
-            dice=np.zeros(16, np.uint64),  # so long that no other thread's shares its cache line
-            search=searcher(encoding, min(_MOST_NOTES, 1 + max(budgets)), meter_for(listener)),
-            stakes=np.zeros((FACE_DOWN + 1, 2)),
-            merits=np.zeros((width, 2), np.int64),
+        self.bots = Bots(rules, bots, Meter(listener))
+        self.lister, self.most_moves = self.bots.lister, most_moves
+        self.first_places, self.first_colours = self.bots.places.copy(), self.bots.colours.copy()
+        self.repetition = min(rules.repetition, most_moves + 2)
+        self.seen = SituationSet(self.lister.grid.width, most_moves + 1 if rules.repetition else 0)
+        self.times_seen = np.zeros(len(self.seen.members), np.int64)
+        self.region = SituationSet(self.lister.grid.width, _LARGEST_DEAD_REGION + LONGEST_LIST)
+        # Whether every win that can follow is still found if this is forgotten.
+        self.may_forget_the_ban = rules.has(Trait.PRINTED_BAN) and not (
+            rules.has_passing or rules.reads("stuck")
         )
-        seen = situation_set(width, most_moves + 1 if rules.repetition else 0)
-        self._referee = _Referee(
-            first_places=places,
-            first_colours=colours,
-            most_moves=most_moves,
-            repetition=min(rules.repetition, most_moves + 2),
-            seen=seen,
-            times_seen=np.zeros(seen.room + 1, np.int64),
-            region=situation_set(width, _LARGEST_DEAD_REGION + MOST_ROWS),
-            may_forget_the_ban=rules.has(Trait.PRINTED_BAN)
-            and not (rules.has_passing or rules.reads("stuck")),
-            may_forget_the_turn=not any(clause.reads_turn for clause in rules.clauses),
-            log=np.zeros(0, np.int64),
-        )
+        self.may_forget_the_turn = not any(clause.reads_turn for clause in rules.clauses)
 
     def endings(self, seed: int, numbers: range) -> Array:
-        return self._play(self._referee, seed, numbers)
+        endings = np.zeros(len(numbers), np.int64)
+        self._play(np.uint64(seed), numbers.start, endings, np.zeros(0, np.int64))
+        return endings
 
-    def steps(self, seed: int, number: int) -> tuple[list[Place], list[Move], int]:
-        """One round's placement, its moves and its ending."""
-        log = np.zeros(self._referee.most_moves * (self._encoding.rules.chain + 1), np.int64)
-        [ending] = self._play(self._referee._replace(log=log), seed, range(number, number + 1)).tolist()
-        moves = np.split(abs(log), np.flatnonzero(log < 0) + 1)[:-1]
-        placed = [self._placed(step) for step in range(len(self._bots.colours))]
-        return placed, [self._encoding.move(parts.tolist()) for parts in moves], ending
+    def steps(self, seed: int, number: int) -> tuple[list[Place | Move], int]:
+        """One round's placement and moves, and its ending."""
+        ending, log = np.zeros(1, np.int64), np.zeros(self.most_moves * (self.lister.chain + 1), np.int64)
+        self._play(np.uint64(seed), number, ending, log)
+        moves = (
+            self.lister.move(parts.tolist()) for parts in np.split(abs(log), np.flatnonzero(log < 0) + 1)[:-1]
+        )
+        return [*map(self._placed, range(len(self.first_colours))), *moves], int(ending[0])
 
     def next_step(self, match: Match, seed: int) -> Place | Move:
         """That of the seat whose turn it is, in a round that began with its placement and is going on."""
-        encoding, bots, stage, step = self._encoding, self._bots, match.stage, -1
+        lister, stage, step = self.lister, match.stage, -1
         if isinstance(stage, Placement):
-            (bots.places[:], bots.colours[:]), step = self._placement(stage), len(stage.placed)
+            self.bots.take_over(stage)
+            step = len(stage.placed)
         else:
-            seats = range(1, len(encoding.seats) + 1)
-            hands = [encoding.places.bits(at for at, by in stage.placed_by if by == seat) for seat in seats]
-            bots.placed_by[:] = wide_array(encoding.width, [hands], len(hands))
-        parts = np.zeros(encoding.rules.chain + 1, np.int64)
-        _choose(encoding.lister, bots, encoding.situations([match.position]), step, np.uint64(seed), parts)
-        return self._placed(step) if step >= 0 else encoding.move(parts.tolist())
-
-    def _play(self, referee: _Referee, seed: int, numbers: range) -> Array:
-        endings = np.zeros(len(numbers), np.int64)
-        _play(self._encoding.lister, self._bots, referee, np.uint64(seed), numbers.start, endings)
-        return endings
-
-    def _placement(self, so_far: Placement) -> tuple[Array, Array]:
-        hands, made = [sorted(hand) for hand in so_far.hands], [step for _, step in so_far.placed]
-        fields = dict.fromkeys([*(step.field for step in made), *so_far.rules.start_fields])
-        turns = range(len(made), len(made) + sum(map(len, hands)))
-        colours = [
-            *(step.colour for step in made),
-            *(hands[n % len(hands)].pop() for n in turns),
-            *so_far.ownerless,
-        ]
-        places = [self._encoding.places.of[field] for field in fields]
-        return np.array(places), np.array(list(map(self._encoding.colours.index, colours)))
+            seats = range(1, lister.players + 1)
+            hands = [lister.grid.bits(at for at, by in stage.placed_by if by == seat) for seat in seats]
+            [self.bots.placed_by] = wide_array(lister.grid.width, [hands], len(hands))
+        parts = np.zeros(lister.chain + 1, np.int64)
+        self._choose(lister.situations([match.position]), step, np.uint64(seed), parts)
+        return self._placed(step) if step >= 0 else lister.move(parts.tolist())
 
     def _placed(self, step: int) -> Place:
-        colour, place = self._bots.colours[step], self._bots.places[step]
-        return Place(self._encoding.colours[colour], self._encoding.places.field[place])
+        return Place(
+            self.lister.colours[self.bots.colours[step]], self.lister.grid.field_at[self.bots.places[step]]
+        )
 
-
-@entry
-def _choose(lister: Lister, bots: Bots, situation: Array, step: int, seed: np.uint64, parts: Array) -> None:
-    seed_dice(bots.dice, seed, 0)
-    if step >= 0:
-        place(lister, bots, step)
-        return
-    now = get(situation, 0)
-    for n in range(len(parts)):
-        parts[n] = chosen_part(lister, bots, now)
-        follow(lister, bots, parts[n])
-        now = after(lister, now, parts[n])
-        if not now.stage:
+    @entry
+    def _choose(self, situation: Array, step: int, seed: np.uint64, parts: Array) -> None:
+        self.bots.dice.seed(seed, 0)
+        if step >= 0:
+            self.bots.place(step)
             return
+        now = get(situation, 0)
+        for n in range(len(parts)):
+            parts[n] = self.bots.chosen_part(now)
+            now = self.lister.after(now, parts[n])
+            if not now.stage:
+                return
 
+    @entry
+    def _play(self, seed: np.uint64, first: int, endings: Array, log: Array) -> None:
+        """If `log` has room, it gets each part that is made, the last of a move negated."""
+        bots = self.bots
+        for index in range(len(endings)):
+            bots.dice.seed(seed, first + index)
+            for n, place in enumerate(self.first_places):
+                bots.places[n] = place
+            for n, colour in enumerate(self.first_colours):
+                bots.colours[n] = colour
+            for step in range(len(bots.colours)):
+                bots.place(step)
+            ending, moves, end = self._round(bots.set_up().at_rest(0), log)
+            if ending == REPEATED:  # only its last position is left to judge
+                self.seen.clear()
+            if ending >= REPEATED and not self._random_play_wins(end):
+                # The rough search has far fewer situations, and can prove a round dead but not alive.
+                ending += DEAD if self._deadness(end, True) == DEAD else self._deadness(end, False)
+            endings[index] = ending + MOVE * moves
 
-@entry
-def _play(lister: Lister, bots: Bots, referee: _Referee, seed: np.uint64, first: int, endings: Array) -> None:
-    for index in range(len(endings)):
-        seed_dice(bots.dice, seed, first + index)
-        for n in range(len(bots.places)):
-            bots.places[n] = referee.first_places[n]
-        for n in range(len(bots.colours)):
-            bots.colours[n] = referee.first_colours[n]
-        for step in range(len(bots.colours)):
-            place(lister, bots, step)
-        ending, moves, end = _round(lister, bots, referee, set_up(lister, bots))
-        if ending == REPEATED:  # only its last position is left to judge
-            clear(referee.seen)
-        if ending >= REPEATED and not _random_play_wins(lister, bots.dice, referee, end):
-            # The rough search has far fewer situations, and can prove a round dead but not alive.
-            deadness = _deadness(lister, referee, end, True)
-            spend(bots.search.meter, referee.region.size[0])
-            ending += deadness if deadness == DEAD else _deadness(lister, referee, end, False)
-        endings[index] = ending + MOVE * moves
+    def _round(self, now: Situation, log: Array) -> tuple[int, int, Situation]:
+        self.seen.clear()
+        moves = logged = 0
+        while True:
+            if not now.stage:
+                won = self.lister.winner(now)
+                if won != NOBODY:
+                    return won, moves, now
+                if self.repetition and self._count(now) >= self.repetition:
+                    return REPEATED, moves, now
+                if moves == self.most_moves:
+                    return STUCK if self.lister.is_stuck(now) else CUT_SHORT, moves, now
+            part = self.bots.chosen_part(now)
+            if not part:
+                return STUCK, moves, now
+            now = self.lister.after(now, part)
+            moves += not now.stage
+            if len(log):
+                log[logged], logged = part if now.stage else -part, logged + 1
 
+    def _count(self, now: Situation) -> int:
+        """One more occurrence, and give how many there have been."""
+        known, number = self.seen.size[0], self.seen.add(now)
+        self.times_seen[number] = 1 if number > known else self.times_seen[number] + 1
+        return int(self.times_seen[number])
 
-@helper
-def _round(lister: Lister, bots: Bots, referee: _Referee, now: Situation) -> tuple[int, int, Situation]:
-    clear(referee.seen)
-    moves = logged = 0
-    while True:
-        if not now.stage:
-            won = winner(lister, now)
-            if won != NOBODY:
-                return won, moves, now
-            if referee.repetition and _count(referee, now) >= referee.repetition:
-                return REPEATED, moves, now
-            if moves == referee.most_moves:
-                return STUCK if is_stuck(lister, now) else CUT_SHORT, moves, now
-        spend(bots.search.meter, 1)
-        part = chosen_part(lister, bots, now)
-        if not part:
-            return STUCK, moves, now
-        follow(lister, bots, part)
-        now = after(lister, now, part)
-        moves += not now.stage
-        if len(referee.log):
-            referee.log[logged], logged = part if now.stage else -part, logged + 1
+    def _would_repeat(self, now: Situation) -> bool:
+        """A loop on the way to a win could be cut out, so only the round's history can void that way."""
+        number = self.seen.number_of(now) if self.repetition else 0
+        return bool(number and self.times_seen[number] + 1 >= self.repetition)
 
+    @large_helper
+    def _random_play_wins(self, end: Situation) -> bool:
+        now = end
+        for _ in range(_MOVES_TO_FIND_A_WIN):
+            part = self.lister.random_part(now, self.bots.dice)
+            now = self.lister.after(now, part) if part else end
+            if not now.stage and self.lister.winner(now) != NOBODY:
+                return True
+            now = end if self._would_repeat(now) else now
+        return False
 
-@helper
-def _count(referee: _Referee, now: Situation) -> int:
-    """One more occurrence, and give how many there have been."""
-    known = referee.seen.size[0]
-    number = number_in(referee.seen, now)
-    times: int = 1 if number > known else referee.times_seen[number] + 1
-    referee.times_seen[number] = times
-    return times
-
-
-@helper
-def _would_repeat(referee: _Referee, now: Situation) -> bool:
-    """A loop on the way to a win could be cut out, so only the round's history can void that way."""
-    number = number_if_in(referee.seen, now) if referee.repetition else 0
-    return bool(number and referee.times_seen[number] + 1 >= referee.repetition)
-
-
-@large_helper
-def _random_play_wins(lister: Lister, dice: Array, referee: _Referee, end: Situation) -> bool:
-    now = end
-    for _ in range(_MOVES_TO_FIND_A_WIN):
-        part = random_part(lister, now, dice)
-        now = after(lister, now, part) if part else end
-        if not now.stage and winner(lister, now) != NOBODY:
-            return True
-        now = end if _would_repeat(referee, now) else now
-    return False
-
-
-@large_helper
-def _deadness(lister: Lister, referee: _Referee, end: Situation, is_rough: bool) -> int:
-    """DEAD if moves go on, but nothing that can follow is won. A rough search forgets what it may."""
-    region, parts, visited = referee.region, scratch(SHORT, MOST_ROWS), 0
-    clear(region)
-    number_in(region, end)
-    while visited < region.size[0] <= _LARGEST_DEAD_REGION:
-        visited += 1
-        now = get(region.members, visited)
-        if not now.stage and winner(lister, now) != NOBODY:
-            return 0
-        is_void = visited > 1 and not is_rough and _would_repeat(referee, now)
-        for n in range(0 if is_void else list_parts(lister, now, parts)):
-            later = after(lister, now, parts[n])
-            if is_rough and not later.stage and referee.may_forget_the_ban:
-                later = at_rest(later.pieces, 0 if referee.may_forget_the_turn else later.turn)
-            number_in(region, later)
-    return MAYBE_DEAD if visited < region.size[0] else 0 if is_stuck(lister, end) else DEAD
+    @large_helper
+    def _deadness(self, end: Situation, is_rough: bool) -> int:
+        """DEAD if moves go on, but nothing that can follow is won. A rough search forgets what it may."""
+        lister, region, parts, visited = self.lister, self.region, room_for_a_list(), 0
+        region.clear()
+        region.add(end)
+        while visited < region.size[0] <= _LARGEST_DEAD_REGION:
+            self.bots.meter.spend(1)
+            visited += 1
+            now = get(region.members, visited)
+            if not now.stage and lister.winner(now) != NOBODY:
+                return 0
+            is_void = visited > 1 and not is_rough and self._would_repeat(now)
+            for n in range(0 if is_void else lister.list_parts(now, parts)):
+                later = lister.after(now, parts[n])
+                if is_rough and not later.stage and self.may_forget_the_ban:
+                    later = later.pieces.at_rest(0 if self.may_forget_the_turn else later.turn)
+                region.add(later)
+        return MAYBE_DEAD if visited < region.size[0] else 0 if lister.is_stuck(end) else DEAD

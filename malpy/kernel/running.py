@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from threading import Event
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from malpy.kernel.compiling import Array, helper
-from malpy.kernel.references import by_reference
+from malpy.kernel.objects import Compiled
 from malpy.support.budget import Budget
 
 # Is told what share of some work is done.
@@ -24,16 +23,18 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 _CALLS_AHEAD = 64  # for each thread, so that one slow call does not leave the others idle
 
 
-@by_reference
-class Meter(NamedTuple):
+class Meter(Compiled):
     """The listener is told how many steps were made since its last call. If it raises, so does the work."""
 
-    listener: Callable[[int], None]
-    untold: Array  # just one number
+    def __init__(self, listener: Callable[[int], None]) -> None:
+        self.listener = listener
+        self.untold = np.zeros(16, np.int64)  # one number, in a cache line that no other thread shares
 
-
-def meter_for(listener: Callable[[int], None]) -> Meter:
-    return Meter(listener, np.zeros(16, np.int64))  # so long that no other thread's shares its cache line
+    def spend(self, steps: int) -> None:
+        self.untold[0] += steps
+        if self.untold[0] >= _STEPS_BETWEEN_CALLS:
+            steps, self.untold[0] = self.untold[0], 0
+            _call_python(self.listener, steps)
 
 
 def ticking(tick: Tick, total: int) -> Meter:
@@ -45,7 +46,7 @@ def ticking(tick: Tick, total: int) -> Meter:
         done += steps
         tick(min(1, done / total))
 
-    return meter_for(listener)
+    return Meter(listener)
 
 
 def _declare_call(context: object, function: object, number: object) -> object:
@@ -67,14 +68,6 @@ def _declare_call(context: object, function: object, number: object) -> object:
 _call_python = cast(Callable[[object, int], None], intrinsic(_declare_call))
 
 
-@helper
-def spend(meter: Meter, steps: int) -> None:
-    meter.untold[0] += steps
-    if meter.untold[0] >= _STEPS_BETWEEN_CALLS:
-        steps, meter.untold[0] = meter.untold[0], 0
-        _call_python(meter.listener, steps)
-
-
 def run_all(
     work: Any, calls: Iterable[tuple[object, ...]], jobs: int, budget: Budget, expected: int | None = None
 ) -> Iterator[Any]:
@@ -90,7 +83,7 @@ def run_all(
         unpaid.append(steps)
 
     def call(arguments: tuple[object, ...]) -> object:
-        meter = meter_for(note)
+        meter = Meter(note)
         result = work(*arguments, meter)
         note(int(meter.untold[0]))
         return result
@@ -98,7 +91,7 @@ def run_all(
     def submitted() -> Iterator[Future[object]]:
         for number, arguments in enumerate(calls):
             if number == 0:  # compile on this thread, where Ctrl-C is heard
-                work.compile(tuple(map(numba.typeof, (*arguments, meter_for(note)))))
+                work.compile(tuple(map(numba.typeof, (*arguments, Meter(note)))))
             yield pool.submit(call, arguments)
 
     pool, futures = ThreadPoolExecutor(jobs), submitted()

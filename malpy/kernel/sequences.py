@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from malpy.kernel.compiling import Array, entry, large_helper
-from malpy.kernel.encoding import encoding_of
-from malpy.kernel.grid import MOST_ROWS, SHORT
-from malpy.kernel.lister import NOBODY, Lister, after, count_moves, list_parts, winner
-from malpy.kernel.running import Meter, run_all, spend
+from malpy.kernel.lister import NOBODY, Lister, lister_of
+from malpy.kernel.running import Meter, run_all
 from malpy.kernel.situations import Situation, get
-from malpy.kernel.wide_words import scratch
+from malpy.kernel.wide_words import room_for_a_list, scratch
 from malpy.model import moving
 from malpy.model.move import Move
 from malpy.model.position import Position
@@ -34,9 +32,9 @@ def count_sequences(
     Progress is the number of situations visited, of those `expected`.
     """
     assert length <= DEEPEST
-    encoding, repetition = encoding_of(position, rules), min(rules.repetition, length + 1)
-    openings = (encoding.situations([position, moving.after(position, first)]) for first in firsts)
-    calls = ((encoding.lister, opening, length, repetition) for opening in openings)
+    lister, repetition = lister_of(position, rules), min(rules.repetition, length + 1)
+    openings = (lister.situations([position, moving.after(position, first)]) for first in firsts)
+    calls = ((lister, opening, length, repetition) for opening in openings)
     return list(run_all(_count_after, calls, jobs, budget, expected))
 
 
@@ -52,19 +50,19 @@ def _count(
     lister: Lister, now: Situation, path: Array, made: int, length: int, repetition: int, meter: Meter
 ) -> int:
     """`made` moves lead here. `path` has the position before each of them."""
-    spend(meter, 1)
+    meter.spend(1)
     if made == length:
         return 1
     if not now.stage:
         path[made], occurrences = now, 0
         for earlier in range(made + 1 if repetition else 0):
             occurrences += path[earlier] == now
-        if 0 < repetition <= occurrences or winner(lister, now) != NOBODY:
+        if 0 < repetition <= occurrences or lister.winner(now) != NOBODY:
             return 0
         if made + 1 == length and lister.chain == 1:
-            return count_moves(lister, now)
-    parts, found = scratch(SHORT, MOST_ROWS), 0
-    for n in range(list_parts(lister, now, parts)):
-        later = after(lister, now, parts[n])
+            return lister.count_moves(now)
+    parts, found = room_for_a_list(), 0
+    for n in range(lister.list_parts(now, parts)):
+        later = lister.after(now, parts[n])
         found += _count(lister, later, path, made + (later.stage == 0), length, repetition, meter)
     return found

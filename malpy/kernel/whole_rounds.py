@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from malpy.kernel.compiling import Array, entry
-from malpy.kernel.encoding import encoding_of
-from malpy.kernel.grid import MOST_ROWS, SHORT
-from malpy.kernel.lister import NOBODY, Lister, after, has_jump_but_for_the_ban, list_parts, winner
-from malpy.kernel.situations import SituationSet, add_all, at_rest, face_down, get, number_in, situation_set
-from malpy.kernel.wide_words import scratch, size
+from malpy.kernel.grid import Grid
+from malpy.kernel.lister import NOBODY, Lister, lister_of
+from malpy.kernel.situations import SituationSet, face_down, get
+from malpy.kernel.wide_words import LONGEST_LIST, room_for_a_list, size
 from malpy.model.position import Position
 from malpy.model.rules import Rules
 
@@ -23,18 +22,16 @@ def count_by_playing(
 
     `draws` has the set-ups for each draw of the leaders. `held` is told how many situations are in memory.
     """
-    counts, counted = np.zeros((len(rules.layout.fields) + 1, 2), np.int64), None
+    width = Grid(rules.layout).width
+    counts, counted = np.zeros((width, 2), np.int64), SituationSet(width)
     for set_ups in draws:
-        encoding, visited = encoding_of(set_ups[0], rules), 0
-        met, counted = (
-            situation_set(encoding.width, len(set_ups)),
-            counted or situation_set(encoding.width, 0),
-        )
-        add_all(met, encoding.situations(set_ups))
+        lister, met, visited = lister_of(set_ups[0], rules), SituationSet(width, len(set_ups)), 0
+        met.add_all(lister.situations(set_ups))
         while visited < met.size[0]:
             held(int(met.size[0]))
-            met, counted = met.with_room(2 * MOST_ROWS), counted.with_room(2 * _AT_A_TIME)
-            visited = _visit(encoding.lister, met, visited, counted, counts)
+            met.make_room(LONGEST_LIST)
+            counted.make_room(2 * _AT_A_TIME)
+            visited = _visit(lister, met, visited, counted, counts)
     return ((greys, boards, stuck) for greys, (boards, stuck) in enumerate(counts.tolist()) if boards)
 
 
@@ -44,17 +41,17 @@ def _visit(lister: Lister, met: SituationSet, visited: int, counted: SituationSe
 
     `counted` has each board, with its column of `counts` as its turn.
     """
-    parts, last = scratch(SHORT, MOST_ROWS), visited + _AT_A_TIME
-    while visited < min(last, met.size[0]) and met.size[0] + MOST_ROWS < len(met.members):
+    parts, last = room_for_a_list(), visited + _AT_A_TIME
+    while visited < min(last, met.size[0]) and met.room() >= LONGEST_LIST:
         visited += 1
         now = get(met.members, visited)
         if not now.stage:
-            if winner(lister, now) != NOBODY:
+            if lister.winner(now) != NOBODY:
                 continue
             board = face_down(now.pieces.monkeys, now.pieces.greys)
-            for column in range(1 if has_jump_but_for_the_ban(lister, now) else 2):
+            for column in range(1 if lister.has_jump_but_for_the_ban(now) else 2):
                 known = counted.size[0]
-                counts[size(board.greys), column] += number_in(counted, at_rest(board, column)) > known
-        for n in range(list_parts(lister, now, parts)):
-            number_in(met, after(lister, now, parts[n]))
+                counts[size(board.greys), column] += counted.add(board.at_rest(column)) > known
+        for n in range(lister.list_parts(now, parts)):
+            met.add(lister.after(now, parts[n]))
     return visited

@@ -15,32 +15,32 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import (
-    NativeValue,
     intrinsic,
     lower_builtin,
     models,
     register_model,
     type_callable,
     typeof_impl,
-    unbox,
 )
 
 from malpy.kernel.compiling import Array
 
 WIDTHS = (64, 128, 256)
+# No board has so many rows to jump along, nor so many parts of a move to choose from.
+LONGEST_LIST = 6 * 128
 
 _LIMB = ir.IntType(64)
 _SCATTER = 0x2545F4914F6CDD1D
 
 
 @dataclass(frozen=True)
-class _Wide:
+class Wide:
     data: bytes
 
 
 def wide(width: int, bits: int) -> int:
-    """A wide word to pass to compiled code. Python can do nothing else with it."""
-    return cast(int, _Wide(bits.to_bytes(width // 8, "little")))
+    """A wide word for an attribute of a `Compiled` object. Python can do nothing else with it."""
+    return cast(int, Wide(bits.to_bytes(width // 8, "little")))
 
 
 class _WideArray(np.ndarray[Any, Any]):
@@ -64,22 +64,11 @@ class _WideType(types.Type):
         super().__init__(name=f"wide{width}")
 
 
-def _unbox(kind: _WideType, boxed: object, context: Any) -> object:
-    data = context.pyapi.object_getattr_string(boxed, "data")
-    address = context.builder.bitcast(
-        context.pyapi.bytes_as_string(data), ir.IntType(kind.width).as_pointer()
-    )
-    word = context.builder.load(address, align=1)
-    context.pyapi.decref(data)
-    return NativeValue(word)
-
-
 register_model(_WideType)(lambda all_, kind: models.PrimitiveModel(all_, kind, ir.IntType(kind.width)))
-typeof_impl.register(_Wide)(lambda word, _: _WideType(8 * len(word.data)))
+typeof_impl.register(Wide)(lambda word, _: _WideType(8 * len(word.data)))
 typeof_impl.register(_WideArray)(
     lambda array, _: numba.types.Array(_WideType(8 * array.itemsize), array.ndim, "C", aligned=False)
 )
-unbox(_WideType)(_unbox)
 
 
 def _define(operation: object, operands: int, emit: Callable[..., Any], result: object = None) -> None:
@@ -179,6 +168,13 @@ def _declare_scratch(context: object, like: Any, count: Any) -> object:
     return numba.types.CPointer(like)(like, count), emit
 
 
+def _declare_list(context: object) -> object:
+    def emit(context: object, builder: Any, signature: object, arguments: object) -> object:
+        return cgutils.alloca_once(builder, ir.IntType(32), LONGEST_LIST)
+
+    return numba.types.CPointer(numba.int32)(), emit
+
+
 def _declare_exchange(context: object, words: Any, index: object, word: object) -> object:
     def emit(context: Any, builder: Any, signature: object, arguments: Any) -> object:
         first = context.make_array(words)(context, builder, arguments[0]).data
@@ -191,6 +187,8 @@ def _declare_exchange(context: object, words: Any, index: object, word: object) 
 as_wide = cast(Callable[[int, int], int], intrinsic(_declare_as_wide))
 # Room for a constant number of values like the first argument, until the calling function returns.
 scratch = cast(Callable[[object, int], Array], intrinsic(prefer_literal=True)(_declare_scratch))
+# The same for the longest list of 32-bit numbers.
+room_for_a_list = cast(Callable[[], Array], intrinsic(_declare_list))
 # Puts a 64-bit integer into an array and gives the one that was there, in a step that no thread can split.
 exchange = cast(Callable[[Array, int, int], int], intrinsic(_declare_exchange))
 # The numbers of the bits that are set, from the lowest up. It takes a plain integer too.

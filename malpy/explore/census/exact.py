@@ -114,7 +114,7 @@ def census(
 
 
 def _census(rules: Rules, monkeys: int | None, tick: Callable[[float], None]) -> Census:
-    from malpy.kernel.components import components
+    from malpy.kernel.components import Components
     from malpy.kernel.forecast import refuse_what_cannot_fit
 
     placed, first_part = (monkeys, 1.0) if monkeys else (rules.monkeys_placed(PLAYERS), 0.05)
@@ -124,7 +124,7 @@ def _census(rules: Rules, monkeys: int | None, tick: Callable[[float], None]) ->
     try:
         if rules.has(needs.COMPONENTS):
             refuse_what_cannot_fit(rules.layout, placed)
-            found = components(rules.layout, placed, lambda share: tick(first_part * share))
+            found = Components(rules.layout, placed, lambda share: tick(first_part * share))
             result = replace(result, components=len(found.sizes), largest=int(found.sizes.max()))
         elif monkeys:
             raise OutOfBudgetError(message("census.needs", needs=in_words(rules.lacks(needs.COMPONENTS))))
@@ -166,8 +166,8 @@ def _counts(
     rules: Rules, found: "Components | None", tick: Callable[[float], None]
 ) -> Iterator[tuple[int, int, int]]:
     """By the quickest method that fits: numbers of greys, of boards with them, and of stalemates."""
-    from malpy.kernel.boards import count_by_enumeration
-    from malpy.kernel.escapes import count_by_components
+    from malpy.kernel.boards import EveryBoard
+    from malpy.kernel.stages import count_by_components
     from malpy.kernel.whole_rounds import count_by_playing
 
     boards, lacking = sum(stages(rules).values()), rules.lacks(needs.COUNTING_BY_COMPONENTS)
@@ -183,7 +183,7 @@ def _counts(
     if found and not lacking and not rules.bans_jumper and boards > _FEW_BOARDS:
         return count_by_components(rules, found, stages(rules), tick)
     if rules.has(needs.ENUMERATING_BOARDS) and boards <= MOST_BOARDS_TO_ENUMERATE:
-        return count_by_enumeration(rules, stages(rules), tick)
+        return EveryBoard(rules, stages(rules), tick).counts()
     if rules.has(needs.ENUMERATING_BOARDS) or count_set_ups(rules) > MOST_SET_UPS:
         raise too_many
     draws = list(all_draws(PLAYERS))[: None if any(clause.colours for clause in rules.clauses) else 1]

@@ -124,8 +124,8 @@ class BotTable:
         return RoundTally(endings, first)
 
     def _replayed(self, number: int) -> Match:
-        placed, moves, code = self.compiled().steps(self.seed, number)
-        match = self._after((*placed, *moves))
+        steps, code = self.compiled().steps(self.seed, number)
+        match = self._after(tuple(steps))
         if _ending(match) != _decoded(code)._replace(dead=False):
             raise AssertionError(
                 f"the model and the kernel differ on how this ends:\n{Game.of(match).record}"
