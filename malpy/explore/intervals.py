@@ -29,6 +29,11 @@ class Rate:
         against = self.trials - self.count - self.unknown
         return _lowest_share(self.count, self.trials, tail), 1 - _lowest_share(against, self.trials, tail)
 
+    def in_per_cent(self, digits: int = 3) -> tuple[float, ...]:
+        """The low end, the share and the high end, `rounded`."""
+        low, high = self.interval()
+        return rounded(100 * low, 100 * (self.share or 0), 100 * high, digits)
+
     def to_json(self) -> dict[str, object]:
         low, high = self.interval()
         return {"count": self.count, "unknown": self.unknown, "share": self.share, "low": low, "high": high}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from malpy.explore.assumptions import premises_json
 from malpy.explore.perft_colours import coloured_for_counting
+from malpy.kernel.needs import DEEPEST
 from malpy.model.move import Move
 from malpy.model.position import Position
 from malpy.model.round import Round
@@ -16,7 +17,6 @@ from malpy.support.arguments import as_count, as_jobs, as_seconds
 from malpy.support.budget import Budget, OutOfBudgetError, Progress
 from malpy.support.messages import Language, message
 
-DEEPEST = 100
 TIMEOUT = 600.0
 
 # The model visits this many positions in about the time that loading the kernel takes.

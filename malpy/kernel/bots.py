@@ -13,7 +13,8 @@ from malpy.kernel.dice import Dice
 from malpy.kernel.encoding import END, ESCAPE, KIND, STEP
 from malpy.kernel.grid import Fields, landing_of, origin_of
 from malpy.kernel.lister import NOBODY, lister_for
-from malpy.kernel.looking_ahead import DEEPEST, Searcher
+from malpy.kernel.looking_ahead import Searcher
+from malpy.kernel.needs import DEEPEST
 from malpy.kernel.objects import Compiled
 from malpy.kernel.running import Meter
 from malpy.kernel.situations import FACE_DOWN, PLACING, Pieces, Situation, face_down, moved

@@ -19,7 +19,6 @@ from malpy.model.rules import Rules
 from malpy.support.budget import Budget
 
 WIN = 1 << 20  # and -WIN if a rival wins; a round that is stuck or void scores 0
-DEEPEST = 100
 
 _OPEN = 2 * WIN  # no score: the parts must be tried
 _NOT_THE_ROOT = np.int64(-1)

@@ -2,6 +2,9 @@
 
 from malpy.model.traits import Trait
 
+# The most moves that `sequences` and `looking_ahead` go ahead.
+DEEPEST = 100
+
 # `components` knows only the rows, so every row must be a jump, and nothing else.
 COMPONENTS = Trait.PRINTED_JUMP
 # `stages` counts by components. It also needs a ban that holds no monkey back.

@@ -46,10 +46,10 @@ class BotRounds(Compiled):
         )
         self.may_forget_the_turn = not any(clause.reads_turn for clause in rules.clauses)
 
-    def endings(self, seed: int, numbers: range) -> Array:
+    def endings(self, seed: int, numbers: range) -> list[int]:
         endings = np.zeros(len(numbers), np.int64)
         self._play(np.uint64(seed), numbers.start, endings, np.zeros(0, np.int64))
-        return endings
+        return endings.tolist()
 
     def steps(self, seed: int, number: int) -> tuple[list[Place | Move], int]:
         """One round's placement and moves, and its ending."""

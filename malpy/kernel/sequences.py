@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from malpy.kernel.compiling import Array, entry, large_helper
 from malpy.kernel.lister import NOBODY, Lister, lister_of
+from malpy.kernel.needs import DEEPEST
 from malpy.kernel.running import Meter, run_all
 from malpy.kernel.situations import Situation, get
 from malpy.kernel.wide_words import room_for_a_list, scratch
@@ -13,7 +14,6 @@ from malpy.model.position import Position
 from malpy.model.rules import Rules
 from malpy.support.budget import Budget
 
-DEEPEST = 100
 _PATH = DEEPEST + 1
 
 

@@ -230,7 +230,7 @@ class Escapes(Compiled):
                 new.holds[entered] = ALL if mixing else SOME
                 if mixing:
                     return True
-                new.reach(entered, new.ranking.rank(_relabelled(greys, images) | newest))
+                new.reach(entered, new.ranking.rank(_relabelled(int(greys), images) | newest))
         return False
 
 

@@ -136,18 +136,14 @@ def _compiled_length(board: Board, rules: Rules, players: int, most: int) -> int
 def _ruled_out_by_the_kernel(space: StateSpace, reached: list[_Reached]) -> _Reached | None:
     import numpy as np
 
-    from malpy.kernel.detours import SetUps, first_ruled_out
-    from malpy.kernel.grid import Places
+    from malpy.kernel.detours import Detours
+    from malpy.kernel.grid import Grid
     from malpy.kernel.wide_words import wide_array
 
-    places, start = Places(space.rules.layout), space.rules.start_fields
-    placed, boards = len(space.origin.board.monkeys()), (space.board(state) for state, _ in reached)
-    words = [(places.bits(board.monkeys()), places.bits(board.fields_of(Token.GREY))) for board in boards]
-    set_ups, moves = (
-        SetUps(places.compiled(start), placed, len(start) - placed),
-        [made for _, made in reached],
-    )
-    first = first_ruled_out(places.grid, set_ups, wide_array(places.width, words, 2), np.array(moves))
+    grid, boards = Grid(space.rules.layout), (space.board(state) for state, _ in reached)
+    words = [(grid.bits(board.monkeys()), grid.bits(board.fields_of(Token.GREY))) for board in boards]
+    detours = Detours(grid, len(space.origin.board.monkeys()))
+    first = detours.first_ruled_out(wide_array(grid.width, words, 2), np.array([made for _, made in reached]))
     return reached[first] if first >= 0 else None
 
 

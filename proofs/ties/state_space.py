@@ -40,17 +40,17 @@ def two_searches_find_the_same_components(context: Context) -> Outcome:
     if outcome := unfit(context.rules, needs.COMPONENTS, on_small_boards=False):
         return outcome
 
-    from malpy.kernel.components import components, example
+    from malpy.kernel.components import Components
 
     layout, samples, most = context.rules.layout, 0, 0
     for monkeys in range(1, len(layout.monkey_fields)):
         if comb(len(layout.monkey_fields), monkeys) > _MOST_ARRANGEMENTS:
             break
-        found, most = components(layout, monkeys), monkeys
+        found, most = Components(layout, monkeys), monkeys
         by_size = found.sizes.argsort()[: (found.sizes <= _LARGEST_SEARCHED).sum()][::-1]
         for component in [*by_size[:2], *by_size[2 :: 1 + len(by_size) // 5]]:
             context.check_time()
-            start, samples = example(found, layout, component), samples + 1
+            start, samples = found.example(component), samples + 1
             sizes = int(found.sizes[component]), _component_size(layout, bits_of(start))
             if sizes[0] != sizes[1]:
                 return refuted(detail=message("kernel_claims.size_differs", fields=tuple(start), sizes=sizes))
@@ -78,8 +78,8 @@ def the_census_equals_plain_enumeration(context: Context) -> Outcome:
     if outcome := unfit(context.rules, Trait.NONE):
         return outcome
 
-    from malpy.kernel.components import components
-    from malpy.kernel.escapes import count_by_components
+    from malpy.kernel.components import Components
+    from malpy.kernel.stages import count_by_components
 
     # Without these traits a state has far more in it, and the plain search takes long.
     small = small_rule_sets(context.rules)[: None if context.rules.has(needs.SEARCHING_BACK) else 2]
@@ -92,7 +92,7 @@ def the_census_equals_plain_enumeration(context: Context) -> Outcome:
             zip(count(), counted.possible or (), counted.stalemates or ())
         ]
         if rules.has(needs.COUNTING_BY_COMPONENTS) and not rules.bans_jumper:
-            found = components(rules.layout, counted.monkeys)
+            found = Components(rules.layout, counted.monkeys)
             counts.append(count_by_components(rules, found, stages(rules), lambda _: None))
         for by_greys in counts:
             tally: Counter[tuple[int, bool]] = Counter()

@@ -36,13 +36,11 @@ def uniform(chance, rules, tokens):
 @cache
 def islands():
     """Every standard arrangement that is neither in the large component nor in a cut-off one."""
-    from malpy.kernel.components import components, example  # the measured processes must not load it
+    from malpy.kernel.components import Components  # the measured processes must not load it
 
-    offers, found = offers_of(load_rules(), usual_seats(2), LAYOUT.stone_bits), components(LAYOUT, 12)
+    offers, found = offers_of(load_rules(), usual_seats(2), LAYOUT.stone_bits), Components(LAYOUT, 12)
     met = {
-        bits_of(example(found, LAYOUT, n)) | LAYOUT.stone_bits
-        for n, size in enumerate(found.sizes)
-        if size < CUT_OFF
+        bits_of(found.example(n)) | LAYOUT.stone_bits for n, size in enumerate(found.sizes) if size < CUT_OFF
     }
     waiting = list(met)
     for taken in waiting:

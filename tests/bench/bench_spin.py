@@ -21,7 +21,7 @@ from typing import NamedTuple
 from process_memory import mebibytes
 
 from malpy.board.field import bits_of, fields_between
-from malpy.kernel.components import components, example
+from malpy.kernel.components import Components
 from malpy.model.position import usual_seats
 from malpy.model.rules import named_rules
 from malpy.search.offers import offers_of
@@ -93,7 +93,7 @@ def with_networkx(start):
 
 
 def by_halves(start):
-    return int(components(LAYOUT, len(start)).sizes.max())
+    return int(Components(LAYOUT, len(start)).sizes.max())
 
 
 def _measure(search, start, repeats):
@@ -114,8 +114,8 @@ def in_own_process(search, start, repeats):
 
 
 def compare(monkeys, networkx_up_to):
-    found = components(LAYOUT, monkeys)
-    start, expected = example(found, LAYOUT, int(found.sizes.argmax())), int(found.sizes.max())
+    found = Components(LAYOUT, monkeys)
+    start, expected = found.example(int(found.sizes.argmax())), int(found.sizes.max())
     results = {"SPIN": run_spin(start, expected)}
     if monkeys <= networkx_up_to:
         results["networkx"] = in_own_process(with_networkx, start, 1)

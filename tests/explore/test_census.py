@@ -14,8 +14,8 @@ from small_boards import SMALL, random_rules
 
 from malpy.board.tokens import Token
 from malpy.explore.census.exact import census, stages
-from malpy.kernel.components import components
-from malpy.kernel.escapes import count_by_components
+from malpy.kernel.components import Components
+from malpy.kernel.stages import count_by_components
 from malpy.model import moving
 from malpy.model.move import Jump
 from malpy.model.placement import all_draws
@@ -82,7 +82,7 @@ def tiny_boards():
 def test_on_tiny_the_census_networkx_and_possible_agree(tiny_boards):
     rules, result = load_rules("tiny"), census("tiny")
     assert (result.possible, result.stalemates) == tally(tiny_boards, rules)
-    by_components = count_by_components(rules, components(rules.layout, 4), stages(rules), lambda _: None)
+    by_components = count_by_components(rules, Components(rules.layout, 4), stages(rules), lambda _: None)
     assert tuple(zip(*by_components, strict=True))[1:] == (result.possible, result.stalemates)
     boards = list(every_board(rules))
     # Each impossible board, and a spread of the others; the slow test asks about all.
@@ -181,7 +181,7 @@ def test_components_are_those_of_networkx(radius, monkeys):
         jumps = moving.first_jumps(Position(board_with(layout, taken), SEATS), rules)
         graph.add_edges_from((taken, taken ^ {j.origin, j.landing}) for j in jumps if isinstance(j, Jump))
     due = sorted(map(len, networkx.connected_components(graph)))
-    assert sorted(components(layout, monkeys).sizes) == due
+    assert sorted(Components(layout, monkeys).sizes) == due
     result = census(load_rules(radius=radius), monkeys=monkeys)
     assert (result.arrangements, result.components, result.largest) == (len(graph), len(due), due[-1])
 

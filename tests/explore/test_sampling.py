@@ -61,7 +61,7 @@ def test_ctrl_c_prints_what_was_finished(monkeypatch):
     asked = count(1)
 
     def interrupted(*arguments, **options):
-        if next(asked) == 38:
+        if next(asked) == 32:
             raise KeyboardInterrupt
         return possible(*arguments, **options)
 

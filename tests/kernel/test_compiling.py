@@ -7,9 +7,9 @@ from support import ROOT, START
 
 SCRIPT = """
 import numpy as np
-from malpy.kernel import halves
+from malpy.kernel import components
 
-print(halves.number_sets(np.array([0, 0, 2])))
+print(components.number_sets(np.array([0, 0, 2])))
 """
 
 

@@ -11,10 +11,10 @@ from plain_search import random_house_rules
 
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.kernel import compiling
-from malpy.kernel.encoding import encoding_of
-from malpy.kernel.grid import MOST_ROWS
-from malpy.kernel.lister import NOBODY, after, count_moves, list_parts, random_part, winner
-from malpy.kernel.situations import get, put, room_for
+from malpy.kernel.dice import Dice
+from malpy.kernel.lister import NOBODY, lister_of
+from malpy.kernel.situations import WORDS, get
+from malpy.kernel.wide_words import LONGEST_LIST, wide_zeros
 from malpy.model import moving
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
@@ -24,48 +24,46 @@ from support import position, slow_beyond
 
 def _look(lister, situation, parts, afters, stages, drawn, dice):
     now = get(situation, 0)
-    count = list_parts(lister, now, parts)
+    count = lister.list_parts(now, parts)
     for n in range(count):
-        later = after(lister, now, parts[n])
-        put(afters, n, later)
+        later = lister.after(now, parts[n])
+        later.put(afters, n)
         stages[n] = later.stage
     for n in range(len(drawn)):
-        drawn[n] = random_part(lister, now, dice)
-    return count, winner(lister, now), count_moves(lister, now)
+        drawn[n] = lister.random_part(now, dice)
+    return count, lister.winner(now), lister.count_moves(now)
 
 
 look = compiling._compiled(_look, Compiler)  # not an `entry`, whose cache does not watch this file
 
 
-def parts_from(encoding, situation, draws=0):
-    parts, stages = np.zeros((2, MOST_ROWS), int)
-    afters, drawn = room_for(encoding.width, len(parts)), np.zeros(draws, int)
-    count, won, counted = look(
-        encoding.lister, situation, parts, afters, stages, drawn, np.ones(1, np.uint64)
-    )
+def parts_from(lister, situation, draws=0):
+    parts, stages = np.zeros((2, LONGEST_LIST), int)
+    afters, drawn = wide_zeros(lister.grid.width, (len(parts), WORDS)), np.zeros(draws, int)
+    count, won, counted = look(lister, situation, parts, afters, stages, drawn, Dice())
     found = [(int(parts[n]), stages[n], afters[n : n + 1]) for n in range(count)]
     return found, won, counted, drawn.tolist()
 
 
-def whole_moves(encoding, situation, made=()):
-    found, _, _, drawn = parts_from(encoding, situation, draws=3)
+def whole_moves(lister, situation, made=()):
+    found, _, _, drawn = parts_from(lister, situation, draws=3)
     assert set(drawn) <= ({part for part, _, _ in found} or {0})
     for part, stage, later in found:
         if stage:
-            yield from whole_moves(encoding, later, (*made, part))
+            yield from whole_moves(lister, later, (*made, part))
         else:
-            yield encoding.move((*made, part)), later.tobytes()
+            yield lister.move((*made, part)), later.tobytes()
 
 
 def assert_as_the_model(now, rules):
-    encoding = encoding_of(now, rules)
-    situation = encoding.situations([now])
-    _, won, counted, _ = parts_from(encoding, situation)
+    lister = lister_of(now, rules)
+    situation = lister.situations([now])
+    _, won, counted, _ = parts_from(lister, situation)
     assert (None if won == NOBODY else now.seats[won]) is moving.winner(now, rules), (now, rules.to_json())
     if won == NOBODY:
         moves = moving.legal_moves(now, rules)
-        due = Counter((move, encoding.situations([moving.after(now, move)]).tobytes()) for move in moves)
-        assert Counter(whole_moves(encoding, situation)) == due, (now, rules.to_json())
+        due = Counter((move, lister.situations([moving.after(now, move)]).tobytes()) for move in moves)
+        assert Counter(whole_moves(lister, situation)) == due, (now, rules.to_json())
         assert rules.chain > 1 or counted == len(moves)
 
 
@@ -151,6 +149,6 @@ def test_stones_may_lie_elsewhere_than_the_rules_have_them():
 def test_every_legal_jump_is_drawn_equally_often():
     rules = load_rules(rule={"mine": {"en": "A rule.", "forbid": "over & kin != {}"}})
     now = position("x..x/xx.../.y..xx/..x@r.x/..x.../....x/.... players=2 turn=1 last=f3-c2", rules)
-    encoding = encoding_of(now, rules)
-    found, _, _, drawn = parts_from(encoding, encoding.situations([now]), draws=80_000)
+    lister = lister_of(now, rules)
+    found, _, _, drawn = parts_from(lister, lister.situations([now]), draws=80_000)
     assert Counter(drawn) == pytest.approx({part: len(drawn) / len(found) for part, _, _ in found}, rel=0.05)

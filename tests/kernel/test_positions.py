@@ -8,12 +8,11 @@ from small_boards import any_value, random_rules
 
 from malpy.board.tokens import Token
 from malpy.explore.census.exact import stages
-from malpy.kernel import escapes, shuffles
-from malpy.kernel.boards import count_by_enumeration
-from malpy.kernel.components import components, example
-from malpy.kernel.escapes import count_by_components
-from malpy.kernel.running import meter_for
-from malpy.kernel.stages import ALL, NONE, SOME, empty_stage
+from malpy.kernel import shuffles
+from malpy.kernel.boards import EveryBoard
+from malpy.kernel.components import Components
+from malpy.kernel.running import Meter
+from malpy.kernel.stages import ALL, NONE, SOME, Escapes, Stage, count_by_components
 from malpy.model.position import Pattern, usual_seats
 from malpy.notation.rule_files import load_rules
 from malpy.reach.answer import Verdict
@@ -23,7 +22,7 @@ from support import slow_beyond
 TROOPS = {2: [1, 2, 2, 3, 4, 7, 8, 9], 3: [1, 2, 2], 4: [1, 2], 5: [1], 6: [1]}
 
 
-METER = meter_for(lambda _: None)
+METER = Meter(lambda _: None)
 
 
 def quiet(share):
@@ -31,9 +30,9 @@ def quiet(share):
 
 
 def assert_both_methods_agree(rules):
-    found = components(rules.layout, rules.monkeys_placed(2))
+    found = Components(rules.layout, rules.monkeys_placed(2))
     by_components = list(count_by_components(rules, found, stages(rules), quiet))
-    assert by_components == list(count_by_enumeration(rules, stages(rules), quiet))
+    assert by_components == list(EveryBoard(rules, stages(rules), quiet).counts())
 
 
 def odd_rules(chance):
@@ -59,7 +58,7 @@ def odd_rules(chance):
 def test_odd_rule_sets(seed, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(shuffles, "PROBE", chance.choice([200, 20_000]))
-    monkeypatch.setattr(escapes, "_RARE", chance.choice([0, 50, 10**12]))
+    monkeypatch.setattr("malpy.kernel.stages._RARE", chance.choice([0, 50, 10**12]))
     if seed % 2:
         assert_both_methods_agree(odd_rules(chance))
     else:
@@ -82,7 +81,7 @@ def test_a_full_board_turns_the_first_grey_away():
 
 
 def test_a_component_is_called_mixing_only_if_it_is():
-    listed = shuffles.shuffles(components(load_rules("tiny").layout, 5), METER, with_greys=True)
+    listed = shuffles.Shuffles(Components(load_rules("tiny").layout, 5), METER, with_greys=True)
     assert listed.mixing.any()
     for component in np.flatnonzero(listed.mixing):
         generators = listed.generators[slice(*listed.generators_of[component])].tolist()
@@ -100,15 +99,15 @@ def test_a_hundred_million_boards(settings):
 
 def test_doubtful_boards_with_one_grey_are_judged_as_by_possible():
     rules, chance = load_rules(), random.Random(0)
-    found = components(rules.layout, 12)
-    listing = shuffles.shuffles(found, METER, with_greys=True)
-    before, after = (empty_stage(found, listing, greys) for greys in (0, 1))
+    found = Components(rules.layout, 12)
+    listing = shuffles.Shuffles(found, METER, with_greys=True)
+    before, after = (Stage(listing, greys) for greys in (0, 1))
     before.holds[found.has_set_up] = ALL
-    escapes.escape(before, after, rules, METER)
+    Escapes(before, after, rules).add()
     verdicts = set()
     for component in chance.sample(np.flatnonzero(after.holds != ALL).tolist(), 15):
         assert after.holds[component] in (NONE, SOME)
-        taken = example(found, rules.layout, component)
+        taken = found.example(component)
         for label, grey in enumerate(taken):
             board = rules.layout.bare_board().put_all(
                 dict.fromkeys(taken, Token.FACE_DOWN) | {grey: Token.GREY}

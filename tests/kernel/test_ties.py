@@ -1,5 +1,7 @@
 """Each claim about the kernel must notice when the kernel is wrong."""
 
+from operator import invert, not_
+
 import pytest
 
 import malpy
@@ -9,9 +11,10 @@ from malpy.kernel import (
     detours,
     distance_building,
     distances,
-    encoding,
-    escapes,
     futures,
+    grid,
+    lister,
+    stages,
     ways_back,
 )
 from malpy.kernel.wide_words import wide
@@ -19,10 +22,14 @@ from malpy.notation.rule_files import load_rules
 from malpy.proofs.ties import best_play, kernel, shortest, state_space
 from malpy.reach.methods import shortest_backwards
 
+SET = "__setattr__"
+
 
 def spoilt(**changes):
+    """Changes the values that are given to these attributes."""
+
     def spoil(right):
-        return lambda **facts: right(**facts | changes)
+        return lambda self, name, value: right(self, name, changes[name](value) if name in changes else value)
 
     return spoil
 
@@ -31,61 +38,61 @@ def one_crossing_missing(right):
     return lambda *arguments: list(right(*arguments))[3:]
 
 
-def any_start(right):
-    def spoilt_half(*arguments):
-        half = right(*arguments)
-        return half._replace(on_start=half.on_start | True)
-
-    return spoilt_half
-
-
 def one_more(right):
     return lambda *arguments: right(*arguments) + 1
-
-
-def no_start_field_to_spare(right):
-    return lambda start, placed, spare: right(start, placed, 0)
-
-
-def one_way_missing(right):
-    def table(numbers, distances):
-        built = right(numbers, distances)
-        return built._replace(grid=built.grid._replace(steps=built.grid.steps[[0] * 6]))
-
-    return table
 
 
 @pytest.mark.parametrize(
     ("claim", "module", "name", "spoil"),
     [
-        (kernel.kernel_counts_equal_the_models, encoding, "Lister", spoilt(grey_after_win=True)),
-        (state_space.two_searches_find_the_same_components, components, "_crossings", one_crossing_missing),
-        (state_space.the_census_equals_plain_enumeration, encoding, "Lister", spoilt(box=0)),
-        (state_space.the_census_equals_plain_enumeration, components, "half_of", any_start),
-        (state_space.the_census_equals_plain_enumeration, escapes, "_Sweep", spoilt(grey_on_vacated=False)),
+        (kernel.kernel_counts_equal_the_models, lister.Lister, SET, spoilt(grey_after_win=not_)),
+        (
+            state_space.two_searches_find_the_same_components,
+            components.Components,
+            "_crossings",
+            one_crossing_missing,
+        ),
+        (state_space.the_census_equals_plain_enumeration, lister.Lister, SET, spoilt(box=lambda _: 0)),
+        (
+            state_space.the_census_equals_plain_enumeration,
+            components.Components,
+            SET,
+            spoilt(has_set_up=invert),
+        ),
+        (state_space.the_census_equals_plain_enumeration, stages.Escapes, SET, spoilt(grey_on_vacated=not_)),
         (
             shortest.lower_bounds_never_overestimate,
             shortest_backwards,
             "moves_needed",
             lambda right: lambda back: one_more(right(back)),
         ),
-        (shortest.lower_bounds_never_overestimate, detours, "SetUps", no_start_field_to_spare),
+        (shortest.lower_bounds_never_overestimate, detours.Detours, SET, spoilt(spare=lambda _: 0)),
         (
             shortest.compiled_shortest_games_equal_plain_search,
-            ways_back,
-            "_RulesBack",
-            spoilt(for_greys=wide(64, 6)),
+            ways_back.WaysBack,
+            SET,
+            spoilt(for_greys=lambda _: wide(64, 6)),
         ),
-        (shortest.the_table_of_distances_equals_plain_search, distance_building, "_table", one_way_missing),
-        (best_play.best_play_follows_the_models_moves, futures, "_Merging", spoilt(ban_holds_monkey=True)),
+        (
+            shortest.the_table_of_distances_equals_plain_search,
+            grid.Grid,
+            SET,
+            spoilt(steps=lambda ways: ways[[0] * 6]),
+        ),
+        (
+            best_play.best_play_follows_the_models_moves,
+            futures.BoardsAhead,
+            SET,
+            spoilt(ban_holds_monkey=not_),
+        ),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
 def test_a_spoilt_kernel_is_refuted(claim, module, name, spoil, monkeypatch, request):
     monkeypatch.setattr(distance_building.TABLES, "save", lambda *_: None)  # a spoilt table must not be kept
     monkeypatch.setattr(distances, "numbering", distances.numbering.__wrapped__)
-    encoding.encoding_for.cache_clear()
-    request.addfinalizer(encoding.encoding_for.cache_clear)
+    lister._kept_lister.cache_clear()
+    request.addfinalizer(lister._kept_lister.cache_clear)
     monkeypatch.setattr(module, name, spoil(getattr(module, name)))
     assert claim(Context(load_rules("tiny"))).status is Status.REFUTED
 

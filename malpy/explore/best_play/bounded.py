@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from malpy.explore.best_play.solution import Solution, Value, following, voids_on_return
-from malpy.kernel.looking_ahead import DEEPEST, ForcedWins
+from malpy.kernel.looking_ahead import ForcedWins
+from malpy.kernel.needs import DEEPEST
 from malpy.model import moving
 from malpy.model.move import Move
 from malpy.model.position import Position

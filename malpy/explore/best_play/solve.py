@@ -10,6 +10,7 @@ from malpy.board.tokens import Token
 from malpy.deduction.counting import grey_counts
 from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Solution, Value
 from malpy.explore.census.exact import MOST_SET_UPS, PLAYERS, count_set_ups
+from malpy.kernel.needs import DEEPEST
 from malpy.model.position import Position
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from malpy.explore.best_play.bounded import Prover
 
 TIMEOUT = 60.0
-DEEPEST = 100
 
 # A board with its edges, and its share of the nodes on which a grey is placed.
 _BYTES_A_BOARD = 300

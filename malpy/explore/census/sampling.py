@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 
@@ -23,10 +23,9 @@ from malpy.support.arguments import as_count, as_seconds
 from malpy.support.budget import Progress
 from malpy.support.interrupts import keeping
 from malpy.support.messages import Message, message
-from malpy.support.work_units import SEED_LIMIT, results_of, seeded, spans
+from malpy.support.work_units import SEED_LIMIT, results_of, seeded
 
 SAMPLES_LIMIT = 10**8
-_BOARDS_A_PIECE = 5
 _SEATS = usual_seats(PLAYERS)
 
 
@@ -96,8 +95,7 @@ class SampledCensus:
         yield message("sampling.heading", samples=self.samples, seed=self.seed, confidence=CONFIDENCE)
         for greys, (reached, stuck) in enumerate(zip(self.possible, self.stalemates, strict=True)):
             rate = reached.rate
-            low, high = (100 * end for end in rate.interval())
-            low, _, high = rounded(low, 0, high, digits=4)
+            low, _, high = rate.in_per_cent(digits=4)
             amount = _amount(reached.estimate)
             yield message(
                 "sampling.row", greys=greys, amount=amount, low=low, high=high, boards=reached.boards
@@ -163,18 +161,17 @@ def random_board(layout: Layout, greys: int, boards: dict[int, int], chance: Ran
     return layout.bare_board().put_all(dict(zip(taken, tokens, strict=True)))
 
 
-# A piece is a few boards of one kind: (which rule set, how many greys). A finding adds whether a board is
-# possible, and whether it is a stalemate.
-_Kind = tuple[int, int]
-_Piece = tuple[_Kind, dict[int, int], range]
-_Finding = tuple[_Kind, Verdict, Verdict]
-
-
-def _decide(rule_sets: Sequence[Rules], seed: int, timeout: float, piece: _Piece) -> list[_Finding]:
-    (which, greys), boards, numbers = piece
-    rules = rule_sets[which]
-    drawn = (random_board(rules.layout, greys, boards, seeded(seed, greys, number)) for number in numbers)
-    return [((which, greys), *_verdicts(Pattern(board, _SEATS), rules, timeout)) for board in drawn]
+def _findings(
+    rule_sets: Sequence[Rules], seed: int, timeout: float, number: int
+) -> Counter[tuple[object, ...]]:
+    """One sample: a board for each rule set and each number of greys, with the answers to both questions."""
+    found: Counter[tuple[object, ...]] = Counter()
+    for which, rules in enumerate(rule_sets):
+        for greys, boards in enumerate(boards_by_greys(rules)):
+            board = Pattern(random_board(rules.layout, greys, boards, seeded(seed, greys, number)), _SEATS)
+            reached, stuck = _verdicts(board, rules, timeout)
+            found.update([(which, greys, "possible", reached), (which, greys, "stalemates", stuck)])
+    return found
 
 
 def _verdicts(board: Pattern, rules: Rules, timeout: float) -> tuple[Verdict, Verdict]:
@@ -187,9 +184,8 @@ def _verdicts(board: Pattern, rules: Rules, timeout: float) -> tuple[Verdict, Ve
     if reached is Verdict.IMPOSSIBLE:
         return reached, reached
     stuck = possible(board, rules, where="stuck", timeout=timeout)
-    return reached, Verdict.UNKNOWN if stuck.game and not is_stuck(
-        stuck.game.end, unbanned
-    ) else stuck.verdict
+    is_only_banned = stuck.game and not is_stuck(stuck.game.end, unbanned)
+    return reached, Verdict.UNKNOWN if is_only_banned else stuck.verdict
 
 
 def sample_census(
@@ -209,49 +205,28 @@ def sample_census(
     """
     rule_sets = [load_rules(rules)] if against is None else [load_rules(rules), load_rules(against)]
     samples, seed = as_count("sample", samples, 1, SAMPLES_LIMIT), as_count("seed", seed, 0, SEED_LIMIT)
-    kinds = {
-        (which, greys): boards
-        for which, each in enumerate(rule_sets)
-        for greys, boards in enumerate(boards_by_greys(each))
-    }
-    finished: Counter[_Finding] = Counter()
+    counts = [[sum(boards.values()) for boards in boards_by_greys(each)] for each in rule_sets]
+    done, found, boards_a_sample = 0, Counter[tuple[object, ...]](), sum(map(len, counts))
 
-    def estimates(which: int, trials: int, column: int) -> Iterator[Estimate]:
-        for kind, boards in kinds.items():
-            found, unknown = (
-                sum(times for each, times in finished.items() if (each[0], each[column]) == (kind, verdict))
-                for verdict in (Verdict.POSSIBLE, Verdict.UNKNOWN)
+    def estimates(which: int, question: str) -> Iterator[Estimate]:
+        for greys, boards in enumerate(counts[which]):
+            yes, unknown = (
+                found[which, greys, question, each] for each in (Verdict.POSSIBLE, Verdict.UNKNOWN)
             )
-            if kind[0] == which:
-                yield Estimate(sum(boards.values()), Rate(found, trials, unknown))
+            yield Estimate(boards, Rate(yes, done, unknown))
 
-    def so_far() -> SampledCensus:
-        done = finished.total() // len(kinds)
-        first, *second = (
-            SampledCensus(
-                rules=each,
-                samples=done,
-                seed=seed,
-                possible=tuple(estimates(which, done, column=1)),
-                stalemates=tuple(estimates(which, done, column=2)),
-                partial=done < samples,
-            )
-            for which, each in enumerate(rule_sets)
-        )
-        return replace(first, against=second[0]) if second else first
+    def so_far(which: int = 0) -> SampledCensus:
+        reached, stuck = tuple(estimates(which, "possible")), tuple(estimates(which, "stalemates"))
+        other = so_far(1) if which + 1 < len(rule_sets) else None
+        return SampledCensus(rule_sets[which], done, seed, reached, stuck, done < samples, other)
 
-    # The kinds take turns, so that the time left is judged from all of them, and a partial result has all.
-    pieces = ((kind, kinds[kind], span) for span in spans(samples, _BOARDS_A_PIECE) for kind in kinds)
-    work = partial(_decide, rule_sets, seed, as_seconds(timeout))
-    seen: Counter[_Finding] = Counter()
+    work = partial(_findings, rule_sets, seed, as_seconds(timeout))
     with (
-        keeping(lambda: so_far() if finished else None),
-        results_of(work, pieces, jobs=jobs, scheduler=scheduler) as results,
+        keeping(lambda: so_far() if done else None),
+        results_of(work, range(samples), jobs=jobs, scheduler=scheduler) as results,
     ):
-        for number, findings in enumerate(results, 1):
-            seen.update(findings)
-            if number % len(kinds) == 0:
-                finished = seen.copy()
+        for findings in results:
+            done, found = done + 1, found + findings
             if progress:
-                progress(seen.total(), samples * len(kinds))
+                progress(done * boards_a_sample, samples * boards_a_sample)
     return so_far()

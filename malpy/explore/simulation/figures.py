@@ -67,8 +67,7 @@ def notes(results: Sequence[Simulation], *, in_rows: bool = False) -> Iterator[M
 
 
 def _rate(rate: Rate) -> Message:
-    low, high = rate.interval()
-    low, share, high = rounded(100 * low, 100 * (rate.share or 0), 100 * high)
+    low, share, high = rate.in_per_cent()
     key = "simulate.rate" if 0 < rate.count < rate.trials else "simulate.rate_at_edge"
     return message(key, count=rate.count, rounds=rate.trials, share=share, low=low, high=high)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from malpy.explore.intervals import CONFIDENCE, Rate, rounded
+from malpy.explore.intervals import CONFIDENCE, Rate
 from malpy.explore.simulation.bots import DEFAULT_BUDGET
 from malpy.explore.simulation.chart import chart
 from malpy.explore.simulation.simulation import Simulation
@@ -58,17 +58,13 @@ class Rung:
     def duel(self) -> Message | None:
         if not self.wins:
             return None
-        low, high = self.wins.interval()
-        low, share, high = rounded(100 * low, 100 * (self.wins.share or 0), 100 * high)
-        verdict = {True: "ahead", False: "behind", None: "level"}[self.is_ahead]
-        facts = {
-            "count": self.wins.count,
-            "won": self.wins.trials,
-            "duels": self.duels,
-            "even": self.even_share,
-        }
-        said = {"verdict": message(f"simulate.{verdict}"), "low": low, "share": share, "high": high}
-        return message("simulate.duel", bot=self.bot, below=self.below, **facts, **said)
+        low, share, high = self.wins.in_per_cent()
+        verdict = message(
+            {True: "simulate.ahead", False: "simulate.behind", None: "simulate.level"}[self.is_ahead]
+        )
+        counts = {"count": self.wins.count, "won": self.wins.trials, "duels": self.duels}
+        shares = {"low": low, "share": share, "high": high, "even": self.even_share}
+        return message("simulate.duel", bot=self.bot, below=self.below, verdict=verdict, **counts, **shares)
 
     def to_json(self) -> dict[str, object]:
         duel = self.wins and {

@@ -3,10 +3,9 @@ user's own, in the model.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -62,7 +61,7 @@ class RoundTally:
     """`first` has the first round of each kind: its number, or its steps if it might not go alike again."""
 
     endings: Counter[RoundEnding] = field(default_factory=Counter)
-    first: Mapping[str, int | _Steps] = field(default_factory=dict)
+    first: dict[str, int | _Steps] = field(default_factory=dict)
 
     def plus(self, later: "RoundTally") -> "RoundTally":
         endings = self.endings.copy()
@@ -82,16 +81,13 @@ class BotTable:
     stop: bytearray = field(default_factory=lambda: bytearray(1))
 
     def tally(self, numbers: range) -> RoundTally:
-        if not any(bot.own for bot in self.bots):
-            return self._in_the_kernel(numbers)
-        total, built_in = RoundTally(), None if all(bot.own for bot in self.bots) else self.compiled()
-        for number in numbers:
-            match = self._in_the_model(number, built_in)
-            ending = _ending(match)
-            if ending.state in (State.PLAYING, State.REPEATED):
-                ending = ending._replace(dead=_is_dead(match))
-            steps = match.logs()[-1].steps()
-            total = total.plus(RoundTally(Counter([ending]), dict.fromkeys(ending.kinds, steps)))
+        total, has_own_bot = RoundTally(), any(bot.own for bot in self.bots)
+        for ending, times, first in (
+            self._in_the_model(numbers) if has_own_bot else self._in_the_kernel(numbers)
+        ):
+            total.endings[ending] += times
+            for kind in ending.kinds:
+                total.first.setdefault(kind, first)
         return total
 
     def game(self, which: int | _Steps) -> Game:
@@ -109,19 +105,14 @@ class BotTable:
         if self.stop[0]:
             raise CancelledError
 
-    def _in_the_kernel(self, numbers: range) -> RoundTally:
-        import numpy as np
-
+    def _in_the_kernel(self, numbers: range) -> Iterator[tuple[RoundEnding, int, int | _Steps]]:
+        """Each ending, how many rounds had it, and the first of them."""
         codes = self.compiled().endings(self.seed, numbers)
         for number in _SAMPLE:
             if number in numbers:
                 self._replayed(number)
-        distinct, firsts, counts = (each.tolist() for each in np.unique(codes, True, return_counts=True))
-        endings, first = Counter[RoundEnding](), dict[str, int]()
-        for index, code, times in sorted(zip(firsts, distinct, counts, strict=True), reverse=True):
-            endings[ending := _decoded(code)] = times
-            first |= dict.fromkeys(ending.kinds, numbers[index])
-        return RoundTally(endings, first)
+        first = dict(zip(reversed(codes), reversed(numbers), strict=True))
+        return ((_decoded(code), times, first[code]) for code, times in Counter(codes).items())
 
     def _replayed(self, number: int) -> Match:
         steps, code = self.compiled().steps(self.seed, number)
@@ -139,20 +130,22 @@ class BotTable:
             match = match.play(step)
         return match
 
-    def _in_the_model(self, number: int, built_in: "BotRounds | None") -> Match:
-        match, moves = self._after(()), 0
-        ours, *theirs = (seeded(self.seed, number, seat) for seat in range(len(self.bots) + 1))
-        while match.state is State.PLAYING and moves < self.max_moves:
-            self._heed_stop()
-            stage, seat = match.stage, match.position.turn
-            if isinstance(stage, Placement) and stage.seat is None:
-                step: Place | Move = ours.choice(stage.legal_steps())
-            elif built_in and not self.bots[seat - 1].own:
-                step = built_in.next_step(match, ours.getrandbits(64))
-            else:
-                step = _own_step(self.bots[seat - 1], match, theirs[seat - 1], number)
-            match, moves = match.play(step), moves + isinstance(stage, Round)
-        return match
+    def _in_the_model(self, numbers: range) -> Iterator[tuple[RoundEnding, int, int | _Steps]]:
+        built_in = None if all(bot.own for bot in self.bots) else self.compiled()
+        for number in numbers:
+            match, moves = self._after(()), 0
+            ours, *theirs = (seeded(self.seed, number, seat) for seat in range(len(self.bots) + 1))
+            while match.state is State.PLAYING and moves < self.max_moves:
+                self._heed_stop()
+                stage, seat = match.stage, match.position.turn
+                if isinstance(stage, Placement) and stage.seat is None:
+                    step: Place | Move = ours.choice(stage.legal_steps())
+                elif built_in and not self.bots[seat - 1].own:
+                    step = built_in.next_step(match, ours.getrandbits(64))
+                else:
+                    step = _own_step(self.bots[seat - 1], match, theirs[seat - 1], number)
+                match, moves = match.play(step), moves + isinstance(stage, Round)
+            yield _ending(match)._replace(dead=_is_dead(match)), 1, match.logs()[-1].steps()
 
 
 # The compiled rounds that the model replays: ever fewer, so that a long run is not held up.
@@ -188,7 +181,6 @@ def _ending(match: Match) -> RoundEnding:
     return RoundEnding(match.state, moves, match.seats.index(match.winner) + 1 if match.winner else None)
 
 
-@lru_cache(maxsize=4096)
 def _decoded(code: int) -> RoundEnding:
     from malpy.kernel.rounds import CUT_SHORT, DEAD, MAYBE_DEAD, MOVE, REPEATED, STUCK
 
@@ -202,4 +194,6 @@ def _is_dead(match: Match) -> bool | None:
     line that would win; once it is void, only the position is left to judge.
     """
     assert isinstance(match.stage, Round)
+    if match.state not in (State.PLAYING, State.REPEATED):
+        return False
     return is_dead(match.position, match.rules, match.stage.earlier if match.state is State.PLAYING else None)
