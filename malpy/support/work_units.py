@@ -25,10 +25,6 @@ def seeded(seed: int, *place: object) -> random.Random:
     return random.Random("/".join(map(str, (seed, *place))))
 
 
-def spans(total: int, size: int) -> Iterator[range]:
-    return (range(first, min(first + size, total)) for first in range(0, total, size))
-
-
 @contextmanager
 def results_of(
     work: Callable[[_Piece], _Result],
