@@ -56,9 +56,7 @@ def board_svg(
     shown = replace(given, board=(given.board.face_down() if face_down else given.board).put_all(known))
     outline, starts = given.board.outline, rules.start_fields if start_fields else ()
     under_ban = banned(position_shown(given, rules), rules) if ban else None
-    remarks = [
-        said for said in (whose_turn(given, rules) if turn else None, what_is_banned(under_ban)) if said
-    ]
+    remarks = list(filter(None, (whose_turn(given, rules) if turn else None, what_is_banned(under_ban))))
     marks = listed(start=starts, arrows=arrows, barred=barred, marked=marked)
     description = " ".join(said.text(lang) for said in (*whereabouts(shown, doubts), *remarks, *marks))
     kind = "diagram.assumed" if rules.is_assumed else "diagram.drawn"
@@ -96,10 +94,9 @@ def _heading(title: str, box: Viewport) -> tuple[str, Viewport]:
         f'<text x="{middle}" y="{top + _HEADING_LINE * number}">{escape(line)}</text>'
         for number, line in enumerate(lines, 1)
     )
-    svg = (
-        f'<rect {paint("forest")} {band}/><g {paint("caption")} font-size="17" font-weight="600">{texts}</g>'
-    )
-    return svg, box._replace(top=top, height=box.top + box.height - top)
+    words = f'<g {paint("caption")} font-size="17" font-weight="600">{texts}</g>'
+    taller = box._replace(top=top, height=box.top + box.height - top)
+    return f"<rect {paint('forest')} {band}/>{words}", taller
 
 
 @lru_cache(maxsize=256)

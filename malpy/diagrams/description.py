@@ -16,15 +16,12 @@ from malpy.support.messages import Message, message
 def whose_turn(pattern: Pattern, rules: Rules) -> Message | None:
     """By seat and by colour, as far as the pattern tells. Nobody's, once the round is won."""
     colour = pattern.mover or dict(enumerate(pattern.seats or (), 1)).get(pattern.turn or 0)
-    is_won = (
-        pattern.seats and not pattern.open_fields and moving.winner(position_shown(pattern, rules), rules)
-    )
-    if is_won or not (pattern.turn or colour):
+    is_whole = pattern.seats and not pattern.open_fields
+    if not (pattern.turn or colour) or (is_whole and moving.winner(position_shown(pattern, rules), rules)):
         return None
-    key = "seat_and_colour" if pattern.turn and colour else "colour" if colour else "seat"
-    return message(
-        f"diagram.{key}", seat=pattern.turn, players=pattern.players, colour=colour and colour.label
-    )
+    facts = {"seat": pattern.turn, "players": pattern.players, "colour": colour and colour.label}
+    known = "seat_and_colour" if pattern.turn and colour else "colour" if colour else "seat"
+    return message(f"diagram.{known}", **facts)
 
 
 def what_is_banned(ban: Jump | Field | None) -> Message | None:

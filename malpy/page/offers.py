@@ -39,9 +39,8 @@ def half_made_json(match: Match, text: str, lang: Language, *, face_down: bool) 
             offered[chain] = moving.refusal(position, with_some_grey(position, chain, rules), rules)
     if all(offered.values()):
         return {}
-    view = board_json(
-        replace(now, board=now.board.face_down() if face_down else now.board).pattern(), rules, lang
-    )
+    seen = replace(now, board=now.board.face_down()) if face_down else now
+    view = board_json(seen.pattern(), rules, lang)
     onward = {
         **Tapping(match, lang, face_down).to_json(offered),
         "move": str(so_far),

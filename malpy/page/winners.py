@@ -63,11 +63,10 @@ class _Race:
         return Answer(Verdict.UNKNOWN, self.known, rules)
 
     def _is_won_by(self, colour: Token, game: Game) -> bool:
+        if not self.is_followed:
+            return True
         try:
-            return (
-                not self.is_followed
-                or reduce(play_step, as_a_table_writes(game), self.match).winner is colour
-            )
+            return reduce(play_step, as_a_table_writes(game), self.match).winner is colour
         except IllegalMoveError:
             return False
 
@@ -118,12 +117,10 @@ def how_json(request: Request) -> Reply:
 
 
 def _player(race: _Race, colour: Token, budget: Budget, lang: Language) -> Reply:
-    match = race.match
+    match, stage = race.match, race.match.stage
     if not race.is_over:
         answer = race.win_for(colour, budget)
-    elif colour in (
-        match.stage.possible_winners if isinstance(match.stage, FaceDownRound) else {match.winner}
-    ):
+    elif colour in (stage.possible_winners if isinstance(stage, FaceDownRound) else {match.winner}):
         answer = Answer(Verdict.POSSIBLE, race.known, match.rules)
     else:
         over = Reason("round-win", message("page.round_is_over"))

@@ -92,9 +92,8 @@ def _texts(data: Json, lang: Language) -> RunTexts:
     if "texts" in data:
         data = data["texts"][lang]
     else:
-        scope = Scope(
-            optional(data, "radius", int), items(data, "players", int), optional(data, "depth", int)
-        )
+        radius, depth = optional(data, "radius", int), optional(data, "depth", int)
+        scope = Scope(radius, items(data, "players", int), depth)
         if not part(data, "scope", str).startswith(scope.boards.text(lang)):
             see_there = message("saved.in_another_language").text(lang)
             return RunTexts(f"{scope.text(lang)}; {see_there}", None, data["by_hand"] and see_there, None)

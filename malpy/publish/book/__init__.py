@@ -54,9 +54,7 @@ def configuration(rules: Rules, lang: Language, timeout: float, saved: Collectio
         "html_static_path": [str(_HERE / "static")],
         "html_css_files": ["rulebook.css"],
         "html_js_files": [("rulebook.js", {"defer": "defer"})],
-        **dict.fromkeys(
-            ("html_copy_source", "html_show_copyright", "html_show_sphinx", "html_use_index"), False
-        ),
+        **{f"html_{name}": False for name in ("copy_source", "show_copyright", "show_sphinx", "use_index")},
     }
 
 

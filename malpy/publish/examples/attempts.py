@@ -98,10 +98,8 @@ class Attempt:
     @property
     def is_last_escape(self) -> bool:
         """Whether it is that of a player's last monkey, and that player wins."""
-        is_the_last = (
-            isinstance(self.move, Escape) and self.token and self.position.board.count(self.token) == 1
-        )
-        return bool(is_the_last) and self.ending().winner is self.token
+        is_the_last = self.token and self.position.board.count(self.token) == 1
+        return bool(is_the_last) and isinstance(self.move, Escape) and self.ending().winner is self.token
 
 
 def legal(rules: Rules, players: int = 2) -> Iterator[Attempt]:
@@ -134,9 +132,8 @@ def forced_passes(rules: Rules) -> Iterator[Attempt]:
     """The only move would undo the last one."""
     unbanned = rules.changed(undo_ban="off")
     for position in cramped(rules):
-        if isinstance(position.last, Jump) and sample_of_moves(position, unbanned) == (
-            position.last.reversed(),
-        ):
+        last = position.last
+        if isinstance(last, Jump) and sample_of_moves(position, unbanned) == (last.reversed(),):
             yield Attempt(rules, position, (Pass(),))
 
 

@@ -79,11 +79,7 @@ def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[tuple[Scene, Scene
         yield from zip(captioned("troops_of:two", rules), captioned("troops_of:two", other), strict=False)
     elif name in ("radius", "start", "board"):
         for disputed in _disputed_fields(rules, other):
-            sides = (
-                captioned("placed_on", r, placing(r, fields=[r.layout.field_named(disputed)]))
-                for r in (rules, other)
-            )
-            yield from zip(*sides, strict=False)
+            yield from zip(_placed_on(disputed, rules), _placed_on(disputed, other), strict=False)
     for caption in _CAPTIONS.get(name, ()):
         for ours in captioned(caption, rules):
             theirs = ours.under(other)
@@ -98,6 +94,8 @@ def _result(scene: Scene) -> object:
 def _disputed_fields(rules: Rules, other: Rules) -> list[str]:
     """The names that are those of a start field on just one of the boards."""
     ours, theirs = ({str(f): f in r.start_fields for f in r.layout.monkey_fields} for r in (rules, other))
-    return [
-        name for name, is_start_field in ours.items() if theirs.get(name, is_start_field) != is_start_field
-    ]
+    return [name for name in ours if name in theirs and ours[name] != theirs[name]]
+
+
+def _placed_on(name: str, rules: Rules) -> Iterator[Scene]:
+    return captioned("placed_on", rules, placing(rules, fields=[rules.layout.field_named(name)]))

@@ -33,9 +33,8 @@ def own_rule_examples(rule_id: str, rules: Rules) -> list[Scene]:
         scenes.append(replace(alone, caption=message("example.left_alone"), topic=rule_id))
     if changed and (shown := changed.scene()):
         key = "example.legal_without" if shown.broken_rule else "example.without"
-        scenes.append(
-            replace(shown, caption=message(key, outcome=shown.under(without).outcome()), topic=rule_id)
-        )
+        caption = message(key, outcome=shown.under(without).outcome())
+        scenes.append(replace(shown, caption=caption, topic=rule_id))
     return scenes
 
 

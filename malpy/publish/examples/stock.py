@@ -95,8 +95,8 @@ def cramped(rules: Rules, players: int = 2) -> Iterator[Position]:
     # Every third field of each row, shifted from row to row, is the closest packing of lone tokens.
     apart = sorted(rules.layout.monkey_fields, key=lambda f: (f.r - f.q - middle.r + middle.q) % 3)
     board = moved = _board(rules, apart, _tokens(rules, seats, players))
-    fewest = math.inf
-    for _ in range(0 if rules.steps else _NUDGES):  # with steps, a lone token can always move
+    fewest, is_hopeless = math.inf, rules.steps or 2 * len(board) > len(rules.layout.fields)
+    for _ in range(0 if is_hopeless else _NUDGES):
         if (jumps := len(legal_jumps(Position(moved, seats), rules))) <= max(1, fewest):
             board, fewest = moved, jumps
             yield from _sound(board, seats, rules) if jumps <= 1 else ()

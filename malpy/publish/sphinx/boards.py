@@ -14,7 +14,7 @@ from malpy.model.move import Place
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import as_move, as_pattern
+from malpy.notation.given import PositionLike, as_move, as_pattern
 from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.notation.wording import colours_used, greys_come, rule_named
@@ -75,11 +75,11 @@ def board(given: Invocation, edition: Edition) -> Nodes:
     if "refused" in options and "move" not in options:
         raise InputError(message("extension.refused_needs_a_move"))
     text = _source(given, POSITION_LIMIT).strip()
-    pattern = (
-        Pattern(rules.layout.bare_board())
-        if text == "empty"
-        else as_pattern(set_up(rules) if text == "set-up" else text, rules)
-    )
+    stand_ins: dict[str, PositionLike] = {
+        "empty": Pattern(rules.layout.bare_board()),
+        "set-up": set_up(rules),
+    }
+    pattern = as_pattern(stand_ins.get(text, text), rules)
     notes = list(_checked(pattern, given, edition, is_empty=text == "empty"))
     move = as_move(options["move"], rules) if "move" in options else None
     diagram = draw(
@@ -98,9 +98,8 @@ def board(given: Invocation, edition: Edition) -> Nodes:
     if expected and not reason:
         raise InputError(message("extension.accepted_unexpectedly", rule=expected))
     ruling = [figures.refusal(reason.text(edition.lang), reason.rule, edition)] if reason else []
-    yield element(
-        figures.drawing(diagram.svg, diagram.position), *_caption(given), *ruling, *notes, style="figure"
-    )
+    picture = figures.drawing(diagram.svg, diagram.position)
+    yield element(picture, *_caption(given), *ruling, *notes, style="figure")
 
 
 def _checked(pattern: Pattern, given: Invocation, edition: Edition, *, is_empty: bool) -> Nodes:
@@ -141,26 +140,20 @@ def game(given: Invocation, edition: Edition) -> Nodes:
 def example(given: Invocation, edition: Edition) -> Nodes:
     """The first accepted and the first refused example of a rule, or of `steps` or `chain`."""
     name, rules, hidden = given.arguments[0], edition.rules, _face_down(given, edition.rules)
-    is_a_move, firsts = name in added_moves(rules), dict[bool, Scene]()
-    for scene in (
-        added_move_examples(name, rules) if is_a_move else rule_examples(rule_named(name, rules), rules)
-    ):
-        if not (scene.broken_rule and given.flag("accepted")):
-            firsts.setdefault(not scene.broken_rule, replace(scene, face_down=scene.face_down or hidden))
-    cards = [figures.card(scene, edition, plain=True) for scene in firsts.values()]
+    is_a_move = name in added_moves(rules)
+    scenes = added_move_examples(name, rules) if is_a_move else rule_examples(rule_named(name, rules), rules)
+    accepted, refused = [s for s in scenes if not s.broken_rule], [s for s in scenes if s.broken_rule]
+    firsts = accepted[:1] if given.flag("accepted") else accepted[:1] + refused[:1]
+    cards = [figures.card(replace(s, face_down=s.face_down or hidden), edition, plain=True) for s in firsts]
     yield element(*cards, style="cards") if cards else aside(edition.say("extension.no_example"))
 
 
 @directive("legend")
 def legend(_: Invocation, edition: Edition) -> Nodes:
     rules = edition.rules
-    has = {
-        Token.STONE: rules.layout.stones,
-        Token.FACE_DOWN: not rules.faces_up,
-        Token.GREY: greys_come(rules),
-    }
-    entries = []
-    for token in (*filter(has.get, has), *colours_used(rules)):
+    stone, grey = [Token.STONE] if rules.layout.stones else [], [Token.GREY] if greys_come(rules) else []
+    face_down, entries = [] if rules.faces_up else [Token.FACE_DOWN], []
+    for token in (*stone, *face_down, *grey, *colours_used(rules)):
         icon = Drawing(svg=icon_svg(token, edition.lang), text=str(token))
         entries.append(element(icon, paragraph(edition.say(sign_name(token))), style="sign"))
     yield element(*entries, style="legend")

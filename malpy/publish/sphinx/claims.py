@@ -1,7 +1,7 @@
 """Directives and roles for claims. A status is shown only if a run under these very rules gave it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from docutils import nodes
 
@@ -14,6 +14,7 @@ from malpy.publish.sphinx import figures
 from malpy.publish.sphinx.directive import Invocation, Nodes, directive, role
 from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import (
+    Content,
     aside,
     bullets,
     code,
@@ -58,25 +59,23 @@ def _is_amiss(claim: Claim, edition: Edition) -> bool:
     return run is not None and run.status in (Status.REFUTED, Status.UNKNOWN)
 
 
-def _worth_listing(claims: Iterable[Claim], edition: Edition) -> list[Claim]:
+def _worth_listing(claims: Collection[Claim], edition: Edition) -> list[Claim]:
     """Those that are amiss first, and the checks of our own engines last.
 
     A built-in claim that speaks of something which these rules lack is left out, unless it is amiss.
     """
-    listed = [
-        claim
-        for claim in claims
-        if _is_amiss(claim, edition)
-        or not (claim.built_in and names_what_is_lacking(claim.en, edition.rules))
-    ]
+    moot = {c.id for c in claims if c.built_in and names_what_is_lacking(c.en, edition.rules)}
+    listed = [claim for claim in claims if claim.id not in moot or _is_amiss(claim, edition)]
     return sorted(listed, key=lambda claim: (not _is_amiss(claim, edition), not claim.is_about_the_game))
+
+
+def _mention(name: str, edition: Edition) -> list[Content]:
+    return [_status(name, edition), " ", _linked(name, edition)]
 
 
 def related_claim(name: str, edition: Edition) -> Nodes:
     if _worth_listing([named(name, edition.claims)], edition):
-        yield aside(
-            edition.say("extension.related_claim"), " ", _status(name, edition), " ", _linked(name, edition)
-        )
+        yield aside(f"{edition.say('extension.related_claim')} ", *_mention(name, edition))
 
 
 def claims_by_status(rule_id: str, edition: Edition) -> Nodes:
@@ -95,9 +94,7 @@ def claims_about(rule_id: str, edition: Edition, *, statuses: bool) -> Nodes:
     runs = [edition.runs.get(claim.id) for claim in about]
     counted = Counter(edition.say(f"verify.{run.status}" if run else "extension.not_run") for run in runs)
     tally = ", ".join(f"{name}: {count}" for name, count in counted.items()) if statuses else len(about)
-    entries = [paragraph(_linked(claim.id, edition)) for claim in about]
-    for claim, entry in zip(about, entries, strict=True) if statuses else ():
-        entry[:0] = [_status(claim.id, edition), nodes.Text(" ")]
+    entries = (paragraph(*_mention(c.id, edition) if statuses else [_linked(c.id, edition)]) for c in about)
     listed = bullets(entries, "mentions" if statuses else "")
     details = folded(edition.say("extension.claims", tally=tally), listed)
     if statuses and _is_amiss(about[0], edition):
@@ -123,10 +120,8 @@ def _described(claim: Claim, edition: Edition) -> Nodes:
     yield paragraph(_status(claim.id, edition), " ", strong(verbatim(sentence)))
     if claim.condition and (condition := printable(" ".join(claim.condition.split()))) not in sentence:
         yield paragraph(f"{edition.say('extension.condition')} ", code(condition), style="condition")
-    rules = joined(
-        figures.rule_link(each, edition) for each in claim.rules if not why_idle(each, edition.rules)
-    )
-    about = [f" · {edition.say('extension.rests_on')} ", *rules] if rules else []
+    rules = [figures.rule_link(each, edition) for each in claim.rules if not why_idle(each, edition.rules)]
+    about = [f" · {edition.say('extension.rests_on')} ", *joined(rules)] if rules else []
     yield aside(code(claim.id), f" · {edition.say(f'extension.method_{claim.method}')}", *about)
     if run := edition.runs.get(claim.id):
         yield from _evidence(run, edition)
@@ -152,6 +147,5 @@ def _support(name: str, edition: Edition) -> nodes.paragraph:
     linked, run = link("claim", name, code(printable(name))), edition.runs.get(name)
     if run is None:
         return paragraph(linked)
-    return paragraph(
-        _badge(run, edition), " ", linked, " · ", verbatim(printable(run.texts[edition.lang].scope))
-    )
+    scope = verbatim(printable(run.texts[edition.lang].scope))
+    return paragraph(_badge(run, edition), " ", linked, " · ", scope)

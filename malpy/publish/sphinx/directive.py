@@ -1,13 +1,13 @@
 """How a directive or a role is declared. They share the choice of rules, and that a fault fails the build."""
 
 from collections.abc import Callable, Iterable
-from itertools import chain, count
 from pathlib import Path
 
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.addnodes import pending_xref
 from sphinx.util.docutils import ReferenceRole, SphinxDirective
+from sphinx.util.nodes import make_id
 
 from malpy.notation.rule_files import read_settings
 from malpy.publish.sphinx.domain import MalpyDomain, domain_of
@@ -74,11 +74,8 @@ class Invocation(SphinxDirective):
 
     def described(self, node: nodes.Element, kind: str, name: str) -> nodes.Element:
         """Make `node` the place that links to this rule, setting, reading or claim lead to."""
-        plain, taken = nodes.make_id(f"{kind}-{name}"), self.state.document.ids
-        anchor = next(
-            each for each in chain([plain], (f"{plain}-{n}" for n in count(2))) if each not in taken
-        )
-        node["ids"], taken[anchor] = [anchor], node
+        anchor = make_id(self.env, self.state.document, term=nodes.make_id(f"{kind}-{name}"))
+        node["ids"], self.state.document.ids[anchor] = [anchor], node
         if not self.has_other_rules:  # a link means what is shown under the project's rules
             domain_of(self.env).note_page().targets.setdefault((kind, name), anchor)
         return node

@@ -75,9 +75,8 @@ def configured(app: Sphinx) -> Edition:
     if not isinstance(config.malpy_settings, Mapping):
         raise wrong_type("malpy_settings", "dict", config.malpy_settings)
     with located("malpy_rules"):
-        rules = rules_from(
-            config.malpy_rules, app.confdir, {str(k): v for k, v in config.malpy_settings.items()}
-        )
+        settings = {str(name): value for name, value in config.malpy_settings.items()}
+        rules = rules_from(config.malpy_rules, app.confdir, settings)
     spoken = config.malpy_language or ("pl" if config.language.lower()[:2] == "pl" else "en")
     lang = as_choice("malpy_language", spoken, LANGUAGES)
     with located("malpy_timeout"):

@@ -49,11 +49,8 @@ def drawing(svg: str, pattern: Pattern) -> Drawing:
 def rule_link(name: str, edition: Edition) -> nodes.Element:
     """A rule of the user's own has no title but its id."""
     rule_id, rules = rule_named(name, edition.rules), edition.rules
-    return link(
-        "rule",
-        rule_id,
-        code(rule_id) if rules.own_rule(rule_id) else rule_title(rule_id, rules, edition.lang),
-    )
+    title = code(rule_id) if rules.own_rule(rule_id) else rule_title(rule_id, rules, edition.lang)
+    return link("rule", rule_id, title)
 
 
 def setting_value(name: str, rules: Rules) -> nodes.literal:
@@ -73,9 +70,8 @@ def unreachable(pattern: Pattern, edition: Edition, share: float = _SHARE_FOR_A_
     """A note for the reader, if a short search proves that no game reaches the pattern."""
     answer = asked(pattern, edition.rules, edition.timeout * share)
     if answer.verdict is Verdict.IMPOSSIBLE:
-        yield paragraph(
-            edition.say("extension.unreachable", cause=answer.reasons[0].message), style="unreachable"
-        )
+        said = edition.say("extension.unreachable", cause=answer.reasons[0].message)
+        yield paragraph(said, style="unreachable")
 
 
 def card(
@@ -88,9 +84,8 @@ def card(
     said = [paragraph(edition.say(scene.caption))] if scene.caption else []
     own = scene.rules.own_rule(scene.topic or "")
     if scene.broken_rule or tell or (own and own.decides == "wins"):
-        said.insert(
-            0 if own else 1, _outcome(scene, edition)
-        )  # an own rule's caption compares it with another
+        # The caption of an own rule's example compares this outcome with another, so it comes second.
+        said = [_outcome(scene, edition), *said] if own else [*said, _outcome(scene, edition)]
     record = [] if plain else [_record(scene, edition)]
     return element(heading, _stepper(scene, edition), *said, *record, style=f"card {verdict}")
 
@@ -124,9 +119,8 @@ def _stepper(
     number, boards = 1, []
     for frame in scene.frames:
         if placement or frame.refused or not isinstance(frame.step, Place):
-            boards.append(
-                element(*_picture(scene, frame, _caption(scene, frame, number), edition), style="frame")
-            )
+            picture = _picture(scene, frame, _caption(scene, frame, number), edition)
+            boards.append(element(*picture, style="frame"))
         number = number + 1 if isinstance(frame.step, Move) else 1
     # If it is the next round that is refused, the arrow of the move before it would get the blame.
     ends_with_a_move = len(boards) > 1 and isinstance(scene.frames[-2].step, Move) and not scene.broken_rule
@@ -169,9 +163,8 @@ def _caption(scene: Scene, frame: Frame, number: int) -> Message:
     else:
         mover, what = match.seats[match.position.turn - 1], move_in_words(step, tries=frame.refused)
         said = message("scene.move", number=number, colour=mover.label, what=what)
-    return (
-        message("scene.in_round", number=match.round_number, said=said) if scene.record.rounds[1:] else said
-    )
+    is_a_match = len(scene.record.rounds) > 1
+    return message("scene.in_round", number=match.round_number, said=said) if is_a_match else said
 
 
 def _record(scene: Scene, edition: Edition) -> nodes.Element:

@@ -33,9 +33,8 @@ _CLAIMS = {
 def finding(given: Invocation, edition: Edition) -> Nodes:
     goal, brief = as_choice("finding", given.arguments[0], list(Goal)), given.flag("brief")
     found = findings.witness(goal, edition.rules, edition.timeout)
-    yield paragraph(
-        " ".join(map(edition.say, _sentences(found, edition, brief))), style="" if brief else "text"
-    )
+    said = _sentences(found, edition, brief)
+    yield paragraph(" ".join(map(edition.say, said)), style="" if brief else "text")
     if scene := found.game and Scene(read_record(found.game.record)):
         game = figures.game(scene, edition)
         yield game if brief else element(game, figures.ending(scene, edition), style="cards")
@@ -47,16 +46,17 @@ def _sentences(found: Found, edition: Edition, brief: bool) -> list[Message]:
     if found.game is None:
         ran_out = message("extension.search_ran_out", steps=findings.steps_in(edition.timeout, edition.rules))
         return [found.summary() if found.verdict is Verdict.IMPOSSIBLE else ran_out]
-    said = [message("extension.game_of_two"), *found.sentences()[:-1]]  # the last is about its length
+    said, moves, limit = [message("extension.game_of_two")], len(found.game.moves), found.rules.repetition
+    if found.goal is Goal.LOOP:  # `find` would speak of the ban, which these rules may lack
+        said.append(message("extension.loop", count=moves, start=found.loop_start))
+        said.append(message("extension.loop_ends" if limit else "extension.loop_for_ever", times=limit))
+    else:
+        said.append(found.summary())
     run = edition.runs.get(_CLAIMS[found.goal])  # which may have proved the fewest moves for two players
     proved = [g.moves for g in run.games if g.record.rounds[0].players == 2] if run and run.shortest else []
-    if found.shortest or len(found.game.moves) in proved:
-        length = message("find.shortest")
-    else:
-        length = (
-            message("extension.fewest", moves=proved[0]) if proved else message("extension.maybe_shorter")
-        )
-    return said[:2] if brief else [message("verify.yes"), *said, length]
+    length = "shortest" if found.shortest or moves in proved else "fewest" if proved else "maybe_shorter"
+    on_its_length = message(f"extension.{length}", moves=min(proved, default=None))
+    return said[:2] if brief else [message("verify.yes"), *said, on_its_length]
 
 
 @directive("parity")
@@ -94,11 +94,8 @@ def counts(_: Invocation, edition: Edition) -> Nodes:
     ]
     yield table([edition.say("counts.what"), edition.say("counts.number")], rows, "numbers")
     yield from _by_greys(census, edition) if census else ()
-    yield aside(
-        edition.say(
-            "counts.from_a_run" if edition.census else "counts.stored" if census else "counts.not_run"
-        )
-    )
+    source = "from_a_run" if edition.census else "stored" if census else "not_run"
+    yield aside(edition.say(f"counts.{source}"))
     yield listing(f"malpy census {command_options(rules, edition.lang)}", "sh")
 
 

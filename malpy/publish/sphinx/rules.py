@@ -84,20 +84,19 @@ def own_rules(given: Invocation, edition: Edition) -> Nodes:
 @directive("trace")
 def trace(_: Invocation, edition: Edition) -> Nodes:
     head = ("rule", "source", "clauses", "readings", "examples", "claims")
-    rows: list[list[Content]] = [
-        [
-            figures.rule_link(rule.id, edition),
-            rule.source or edition.say("rules.no_source"),
-            lines(map(code, rule.clauses)),
-            lines(
-                [*_settings(rule, edition), *(link("reading", name, code(name)) for name in rule.readings)]
-            ),
-            link("rule", rule.id, edition.say(rule.tally_of_examples())),
-            lines(claims_by_status(rule.id, edition)),
-        ]
-        for rule in _traced([], edition)
-    ]
+    rows = [_row(rule, edition) for rule in _traced([], edition)]
     yield table([edition.say(f"rules.{column}") for column in head], rows, "trace")
+
+
+def _row(rule: RuleText, edition: Edition) -> list[Content]:
+    return [
+        figures.rule_link(rule.id, edition),
+        rule.source or edition.say("rules.no_source"),
+        lines(map(code, rule.clauses)),
+        lines([*_settings(rule, edition), *(link("reading", name, code(name)) for name in rule.readings)]),
+        link("rule", rule.id, edition.say(rule.tally_of_examples())),
+        lines(claims_by_status(rule.id, edition)),
+    ]
 
 
 def _settings(rule: RuleText, edition: Edition) -> list[Content]:
@@ -133,9 +132,8 @@ def _code(rule_id: str, edition: Edition) -> nodes.Element:
     functions, listings = sorted(ENFORCERS[rule_id], key=lambda function: function.__module__), []
     for function in functions:
         source = re.sub(r"(?m)^@enforces\(.*\n", "", textwrap.dedent(inspect.getsource(function)))
-        listings.append(
-            listing(f"# {function.__module__}.{function.__qualname__}\n{source.rstrip()}", "python")
-        )
+        name = f"{function.__module__}.{function.__qualname__}"
+        listings.append(listing(f"# {name}\n{source.rstrip()}", "python"))
     return folded(edition.say("extension.code", names=tuple(f.__name__ for f in functions)), *listings)
 
 

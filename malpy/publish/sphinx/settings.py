@@ -7,14 +7,8 @@ from docutils import nodes
 from malpy import specification
 from malpy.model.rules import named_rules
 from malpy.model.settings import setting_named
-from malpy.notation.wording import (
-    reading_text,
-    rule_text,
-    rule_title,
-    setting_text,
-    settings_in_play,
-    why_idle,
-)
+from malpy.notation import wording
+from malpy.notation.wording import reading_text, setting_text, why_idle
 from malpy.publish.examples.chosen import reading_examples
 from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.naming import own_name
@@ -73,14 +67,10 @@ def _reading(name: str, edition: Edition) -> nodes.Element:
 @directive("setting", flags="brief", required_arguments=1)
 def settings(given: Invocation, edition: Edition) -> Nodes:
     """All settings leaves out those that change nothing under these rules."""
-    in_play = [
-        name for name in specification.settings() if name in (*settings_in_play(edition.rules), "board")
-    ]
-    for setting in map(setting_named, given.arguments or in_play):
-        body = [
-            *_description(setting, edition),
-            *(() if given.flag("brief") else _comparisons(setting, edition)),
-        ]
+    shown = {*wording.settings_in_play(edition.rules), "board"}
+    for setting in map(setting_named, given.arguments or [s for s in specification.settings() if s in shown]):
+        body = [*_description(setting, edition)]
+        body += () if given.flag("brief") else _comparisons(setting, edition)
         yield given.section("setting", setting.name, setting.title[edition.lang], body)
 
 
@@ -113,7 +103,7 @@ def _comparisons(setting: Setting, edition: Edition) -> Nodes:
         here, there = (figures.setting_value(setting.name, scene.rules) for scene in (ours, theirs))
         sentence = setting_text(setting.name, theirs.rules, edition.lang)
         yield paragraph(strong(f"{edition.say('extension.instead')} ", there.deepcopy(), ":"), f" {sentence}")
-        theirs = replace(theirs, caption=None) if theirs.caption == ours.caption else theirs
+        theirs = replace(theirs, caption=None) if str(theirs.caption) == str(ours.caption) else theirs
         tell = not (ours.broken_rule or theirs.broken_rule) and ours.outcome() != theirs.outcome()
         in_force = figures.card(ours, edition, label=[here, f" ({edition.say('scene.in_force')})"], tell=tell)
         yield element(in_force, figures.card(theirs, edition, label=[there], tell=tell), style="cards")
@@ -139,17 +129,13 @@ def differences(_: Invocation, edition: Edition) -> Nodes:
     for name in rules.differences(standard.rules):
         title = link("setting", name, strong(setting_named(name).title[edition.lang]))
         usual = _in_force("radius" if name == "board" else name, standard)
-        entries.append(
-            [
-                paragraph(title, ". ", *_in_force(name, edition)),
-                aside(f"{edition.say('extension.standard')} ", *usual),
-            ]
-        )
+        instead = aside(f"{edition.say('extension.standard')} ", *usual)
+        entries.append([paragraph(title, ". ", *_in_force(name, edition)), instead])
     for own in rules.own_rules:
-        title = link("rule", own.id, strong(rule_title(own.id, rules, edition.lang)))
+        title = link("rule", own.id, strong(wording.rule_title(own.id, rules, edition.lang)))
         entries.append([paragraph(title, ". ", verbatim(edition.say(own.said)))])
     if rules.faces_up:
-        entries.append([paragraph(rule_text("face-down", rules, edition.lang))])
+        entries.append([paragraph(wording.rule_text("face-down", rules, edition.lang))])
     yield bullets(entries, "differences") if entries else paragraph(edition.say("extension.no_differences"))
 
 
