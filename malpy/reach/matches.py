@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from itertools import cycle
 
 from malpy.board.tokens import Board, Token
@@ -72,9 +73,7 @@ def answer_about_matches(question: Question, budget: Budget, ask: Ask) -> Answer
     rounds = RoundAnswers(question.rules, ask, budget, _FIRST_SECONDS_FOR_A_ROUND)
     while True:
         found = _Attempt(question, rounds, budget).answer()
-        settled = {
-            asked: each for asked, each in rounds.answers.items() if each.verdict is not Verdict.UNKNOWN
-        }
+        settled = {q: each for q, each in rounds.answers.items() if each.verdict is not Verdict.UNKNOWN}
         was_hurried = len(settled) < len(rounds.answers) and rounds.seconds_each < budget.left + budget.spent
         if found.verdict is not Verdict.UNKNOWN or budget.is_over or not was_hurried:
             return found
@@ -92,23 +91,20 @@ class _Attempt:
         self._cause: Message | None = None
 
     def answer(self) -> Answer:
-        walk = MatchWalk(self.question, Ledger(self.budget), self._is_unplayable)
+        walk = MatchWalk(self.question, Ledger(self.budget), self._unplayable.__contains__)
         for players in walk.player_counts:
             try:
                 if game := self._match(walk, players):
-                    return replace(Answer.to(self.question, Verdict.POSSIBLE), game=game)
+                    return Answer.to(self.question, Verdict.POSSIBLE, game=game)
             except UndecidedError as error:
                 self._is_open = True
                 self._cause = self._cause if self.budget.is_over else error.message
         proofs = tuple(filter(None, (self.rounds.answers[each].certificate for each in self._needed)))
         if self._is_open or len(proofs) < len(self._needed):
-            return replace(Answer.to(self.question, Verdict.UNKNOWN), cause=self._cause)
+            return Answer.to(self.question, Verdict.UNKNOWN, cause=self._cause)
         certificate = Certificate.of(self.question, rounds=proofs)
         reasons = (Reason("match-win", message("matches.no_match")),)
-        return replace(Answer.to(self.question, Verdict.IMPOSSIBLE), certificate=certificate, reasons=reasons)
-
-    def _is_unplayable(self, question: Question) -> bool:
-        return question in self._unplayable
+        return Answer.to(self.question, Verdict.IMPOSSIBLE, certificate=certificate, reasons=reasons)
 
     def _match(self, walk: MatchWalk, players: int) -> Game | None:
         """The walk begins again whenever an ending that it counted on turns out to have no game."""
@@ -124,8 +120,7 @@ class _Attempt:
                 return replace(last, earlier=earlier)
             seats = chance.standing.renamed(chance.renaming).seats
             match = earlier[-1].match.next_round() if earlier else Match.begin(self.rules, seats)
-            for step in chance.placed:
-                match = match.play(step)
+            match = reduce(Match.play, chance.placed, match)
             return Game(self.rules, match.position, (), earlier, placed=chance.placed)
         return None
 

@@ -181,7 +181,7 @@ class PropertySearch:
 
     def _asked(self, rules: Rules, seats: Seats, wanted: Property, budget: Budget) -> Trail | None:
         """Each lead, and then the property itself wherever no lead has been ruled out."""
-        ruled_out = []
+        ruled_out: list[Condition] = []
         for text in (*(wanted.leads(seats) if wanted.leads else ()), None):
             condition = read_condition(text, rules) if text else wanted.as_condition(*ruled_out)
             question = Question(rules, anywhere(rules).seated(seats), condition)

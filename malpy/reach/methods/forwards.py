@@ -45,7 +45,7 @@ def in_beams(inquiry: Inquiry) -> Work:
                 lane = lanes[attempt % 2 and space.monkeys(state).bit_count()]
                 if (board := space.without_ban(state)) not in lane and state not in tree:
                     lane[board] = (effort(state) if effort else 0) + chance.random(), (state, parent)
-            met = beyond = []
+            met = beyond = list[Met]()
             for _, (state, parent) in (
                 each for lane in lanes.values() for each in nsmallest(width, lane.values())
             ):

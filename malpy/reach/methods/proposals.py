@@ -52,8 +52,8 @@ def by_proposals(inquiry: Inquiry, *, plan_for: PlanFor) -> Work:
 
     patience, put_off = _FIRST_PATIENCE, list[Truth]()
     while not inquiry.game:
-        for proof in shared:
-            strike_off(proof)
+        for known in shared:
+            strike_off(known)
         position = yield from _proposed(inquiry, left, all_of(put_off))
         if position is None and not put_off:
             inquiry.rule_out(

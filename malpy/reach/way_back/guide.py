@@ -29,15 +29,10 @@ class Tuning(NamedTuple):
     move_cost: float = 0
 
 
-# The first is the quickest on most boards. It can strand a monkey on a large one, or under strict rules go
-# astray near the pattern, which the others avoid.
-TUNINGS = (
-    Tuning(0.3),
-    Tuning(1.0, 2),
-    Tuning(0.3, 1, takes_detours=True),
-    Tuning(3.0),
-    Tuning(0, move_cost=0.5),
-)
+# The first is the quickest on most boards. On a large one it can strand a monkey, which the others avoid.
+TUNINGS = (Tuning(0.3), Tuning(1.0, 2), Tuning(0.3, 1, takes_detours=True), Tuning(3.0))
+# Where few ways lead to a start, most boards that look near one are not. These keep to short games.
+CAUTIOUS_TUNINGS = (Tuning(0.3, move_cost=3), Tuning(0, move_cost=0.5))
 
 
 class Guide:

@@ -8,7 +8,7 @@ from malpy.board.field import bits_of
 from malpy.checker.completions import completions
 from malpy.checker.question import Case
 from malpy.reach.way_back.cut_offs import CutOffs
-from malpy.reach.way_back.guide import TUNINGS, Tuning, guide_for
+from malpy.reach.way_back.guide import CAUTIOUS_TUNINGS, TUNINGS, Tuning, guide_for
 from malpy.reach.way_back.openings import Openings
 from malpy.reach.way_back.past import Node, Past, WayBack
 from malpy.search.best_first import Frontier
@@ -109,7 +109,7 @@ def search_back(
     """
     # Face down, a given start is no more than an arrangement to aim at, and there are many ways to it.
     is_wide = back.start and not back.space.is_coloured
-    openings, tunings = (None, TUNINGS[:-1]) if is_wide else (Openings(back), TUNINGS)
+    openings, tunings = (None, TUNINGS) if is_wide else (Openings(back), TUNINGS + CAUTIOUS_TUNINGS)
     searches = [BackwardSearch(back, tunings[0], openings)]
     runs: list[Iterator[int]] = [searches[0].slices(case, known)]
     work, alone = 0, 2 * _COST * _BOARDS_A_SLICE if known else head_start(case)
