@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Collection
-from functools import reduce
 
 from malpy.board.tokens import COLOURS
 from malpy.conditions.condition import Decision
@@ -17,18 +16,7 @@ def random_condition(
     chance: random.Random, rules: HasLayout, *, depth: int = 3, with_next: bool = False
 ) -> str:
     """Every word about one round can occur. The first two colours, which are always in play, occur most."""
-    return _RandomText(chance, rules, NAMES).term(Sort.TEST, depth, with_next)
-
-
-def random_match_condition(
-    chance: random.Random, rules: HasLayout, *, depth: int = 2, with_next: bool = False
-) -> str:
-    """Tests about the match and tests about the round, joined."""
-    writer = _RandomText(chance, rules, NAMES)
-    tests = [writer.of_a_match(with_next) for _ in range(chance.randint(1, 3))]
-    tests += [writer.term(Sort.TEST, depth - 1, with_next) for _ in range(chance.randint(0, depth))]
-    chance.shuffle(tests)
-    return reduce(lambda one, other: f"({one} {chance.choice(('and', 'and', 'and', 'or'))} {other})", tests)
+    return RandomText(chance, rules, NAMES).term(Sort.TEST, depth, with_next)
 
 
 def random_clause(
@@ -38,7 +26,7 @@ def random_clause(
     names = [name for name in ALL_NAMES if decides in CLAUSES_THAT_TAKE.get(name, tuple(Decision))]
     names += [name for name in names if name in _OF_THE_JUMP] * 3
     names = [name for name in names if not (blind and name in ("own", "kin", "turn"))]
-    writer = _RandomText(chance, rules, names, with_colours=not blind)
+    writer = RandomText(chance, rules, names, with_colours=not blind)
     return writer.term(Sort.SET if decides is Decision.GREY_ON else Sort.TEST, depth)
 
 
@@ -53,7 +41,7 @@ def random_own_rules(
     }
 
 
-class _RandomText:
+class RandomText:
     def __init__(
         self, chance: random.Random, rules: HasLayout, names: Collection[str], *, with_colours: bool = True
     ) -> None:
@@ -73,32 +61,15 @@ class _RandomText:
     def _words(self, sort: Sort) -> list[str]:
         words = [name for name in self.names if ALL_NAMES[name] is sort]
         if sort is Sort.TEST:
-            return words + [f"won({self._colour()})"] * ("won" in words)
+            return words + [f"won({self.colour()})"] * ("won" in words)
         if sort is Sort.NUMBER:
-            escaped = [f"escaped({self._colour()})", *["escaped(own)"] * ("own" in self.names)]
+            escaped = [f"escaped({self.colour()})", *["escaped(own)"] * ("own" in self.names)]
             return words + escaped * self.with_colours + list(map(str, range(5)))
         several = sorted(self.chance.sample(self.fields, self.chance.randint(1, (len(self.fields) + 1) // 2)))
         listed = [f"{{{self.chance.choice(self.fields)}}}", f"{{{', '.join(map(str, several))}}}"]
-        return [*words, *[self._colour(), self._colour()] * self.with_colours, "grey", "stone", *listed]
+        return [*words, *[self.colour(), self.colour()] * self.with_colours, "grey", "stone", *listed]
 
-    def of_a_match(self, may_use_next: bool) -> str:
-        def number() -> str:
-            colour, seat = self._colour(), self.chance.choice(("1", "2", "3", "turn"))
-            words = (
-                "round",
-                f"round % {self.chance.randint(2, 4)}",
-                f"bananas({colour})",
-                f"bananas({colour})",
-            )
-            word = self.chance.choice((*words, f"seat_of({colour})", f"held({seat}, {colour})"))
-            return f"next({word})" if may_use_next and self.chance.random() < 0.3 else word
-
-        other = self.chance.choice((number(), self.term(Sort.NUMBER, 1), *map(str, range(5))))
-        compared = f"{number()} {self.chance.choice(('==', '==', '!=', '<', '>', '>='))} {other}"
-        test = self.chance.choice(("champion", f"champion({self._colour()})", "placing", *[compared] * 6))
-        return f"({self.chance.choice(('', '', '', 'not '))}{test})"
-
-    def _colour(self) -> str:
+    def colour(self) -> str:
         return self.chance.choice(_COLOURS[:2] if self.chance.random() < 0.8 else _COLOURS)
 
 

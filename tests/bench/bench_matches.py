@@ -6,12 +6,16 @@ It prints the share that `possible` decides within 5 s of CPU time, and each con
 import argparse
 import random
 import statistics
+import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 import malpy
-from malpy.conditions.random_conditions import random_match_condition
 from malpy.notation.rule_files import load_rules
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from match_conditions import random_match_condition
 
 LIMIT = 5.0
 

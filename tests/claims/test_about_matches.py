@@ -6,6 +6,7 @@ from functools import cache
 
 import networkx as nx
 import pytest
+from match_conditions import random_match_condition
 
 import malpy
 from malpy.checker.certificate import sealed
@@ -13,7 +14,6 @@ from malpy.checker.matches.residuals import as_condition
 from malpy.checker.statements import FORMS, Statement
 from malpy.claims import Context
 from malpy.claims.stated.deciding import decide
-from malpy.conditions.random_conditions import random_match_condition
 from malpy.conditions.reading import read_condition
 from malpy.model.evaluation import holds_in_match
 from malpy.model.game import Game
