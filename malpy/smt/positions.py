@@ -7,7 +7,7 @@ legal, who has won and what a move does, just as it does when it referees.
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
-from itertools import starmap, zip_longest
+from itertools import starmap
 
 from malpy.board.field import bits, bits_of
 from malpy.board.tokens import Token
@@ -27,7 +27,7 @@ from malpy.conditions.logic import (
     truth,
 )
 from malpy.model import moving
-from malpy.model.moment import NO_JUMP, Action, Moment, Row
+from malpy.model.moment import Action, Moment, Row
 from malpy.model.move import Jump, Move
 from malpy.model.position import Last, Pattern, Position, Seats
 from malpy.model.rows import rows_from
@@ -41,7 +41,6 @@ from malpy.smt.circuits import (
     field_set,
     has,
     how_many,
-    named,
     named_fields,
     same_fields,
     some,
@@ -185,9 +184,9 @@ class SymbolicMove:
         rows = rows_from(layout.outline, bits_of(layout.monkey_fields), with_steps=rules.steps)
         spelled = {row: self._spelled(row) for row in rows if not row.landing & layout.stone_bits}
         names = [name if jump == 1 else f"{name}_jump{jump}" for jump in range(1, rules.chain + 1)]
-        self.choices = [{row: Variable(f"{each}_{text}") for row, text in spelled.items()} for each in names]
+        self._choices = [{row: Variable(f"{each}_{text}") for row, text in spelled.items()} for each in names]
         grey = unknown_fields(f"{name}_puts_grey_on", layout.monkey_fields)
-        self.action = Action(tuple(map(self._chosen_row, names, self.choices)), grey)
+        self.action = Action(tuple(map(self._chosen_row, names, self._choices)), grey)
 
     def _spelled(self, row: Row) -> str:
         """`b2-b5`; or for an escape `b2-b1-out`, with the first field on its way."""
@@ -210,20 +209,15 @@ class SymbolicMove:
         return Row(*parts)
 
     @cached_property
-    def is_well_formed(self) -> Truth:
-        """That the variables spell one move, legal or not."""
-        counts = [*(how_many(each.values()) for each in self.choices), count(self.action.grey)]
-        says = f"`{self.name}` takes one row at most for a jump, and one field at most for a grey."
-        return named(f"{self.name}_is_a_move", every(at_most(each, 1) for each in counts), says)
-
-    @cached_property
     def is_legal(self) -> Fact:
+        counts = [*(how_many(each.values()) for each in self._choices), count(self.action.grey)]
         says = (
-            f"`{self.name}` is legal in `{self.before.name}`: nobody has won, a row offers each jump, no "
-            "rule bars it, and a grey is put down just if one is due."
+            f"`{self.name}` takes one row at most for a jump and one field at most for a grey, and is legal "
+            f"in `{self.before.name}`: nobody has won, a row offers each jump, no rule bars it, and a grey "
+            "is put down just if one is due."
         )
-        allowed = self.before.referee.allows(self.action)
-        return Fact(f"{self.name}_is_legal", says, self.is_well_formed & allowed)
+        parts = [*(at_most(each, 1) for each in counts), self.before.referee.allows(self.action)]
+        return Fact(f"{self.name}_is_legal", says, every(parts))
 
     @cached_property
     def after(self) -> SymbolicPosition:
@@ -233,15 +227,6 @@ class SymbolicMove:
         after.words.came_by = self.action
         return after
 
-    def is_(self, action: Action) -> Truth:
-        """Whether it is this known action."""
-        rows = zip_longest(self.action.rows, action.rows, fillvalue=NO_JUMP)
-        parts = [pair for ours, given in rows for pair in zip(ours, given, strict=True)]
-        return every(starmap(are_same, [*parts, (self.action.grey, action.grey)]))
-
-    def action_in(self, example: Example) -> Action:
-        rows = tuple(Row(*map(example.value, row)) for row in self.action.rows)
-        return Action(rows, example.value(self.action.grey))
-
     def move_in(self, example: Example) -> Move:
-        return moving.move_of(self.action_in(example), self.before.moment.outline)
+        rows = tuple(Row(*map(example.value, row)) for row in self.action.rows)
+        return moving.move_of(Action(rows, example.value(self.action.grey)), self.before.moment.outline)

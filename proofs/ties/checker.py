@@ -16,7 +16,7 @@ from malpy.model.rules import Rules
 from malpy.search.playouts import playout, random_set_up
 from malpy.support.messages import message
 
-from .circuits import RULES
+from ._trials import RULES_OF_A_MOVE
 
 _GAMES, _MOVES = 3, 40
 
@@ -25,7 +25,7 @@ _GAMES, _MOVES = 3, 40
     "The certificate checker finds each move of a game, forwards and backwards, whatever colours it sees.",
     pl="Weryfikator certyfikatów znajduje każdy ruch rozgrywki, naprzód i wstecz, bez względu na to, "
     "które kolory widzi.",
-    rules=RULES,
+    rules=RULES_OF_A_MOVE,
     method="sampling",
     needs=["counting_rules_out_no_real_position"],
 )
@@ -35,13 +35,13 @@ def the_checker_misses_no_move(context: Context) -> Outcome:
         for before, after in pairwise(playout(random_set_up(rules, players, chance), chance, _MOVES)):
             context.check_time()
             shown = "".join(chance.sample(COLOURS, chance.choice((0, 1, len(COLOURS)))))
-            if not is_found(rules, before.position, after.position, shown):
+            if not _is_found(rules, before.position, after.position, shown):
                 return refuted(after.game(), detail=message("ties.checker_misses", move=after.moves[-1]))
             samples += 1
     return tested(context.scope(samples=samples))
 
 
-def is_found(rules: Rules, before: Position, after: Position, shown: str) -> bool:
+def _is_found(rules: Rules, before: Position, after: Position, shown: str) -> bool:
     case = Case(anywhere(rules), before.seats, rules)
     try:
         judge = Judge(case, shown)

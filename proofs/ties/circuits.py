@@ -17,20 +17,9 @@ from malpy.smt.solving import Solver
 from malpy.support.messages import message
 
 from ._any_position import breach
+from ._trials import RULES_OF_A_MOVE
 
-RULES = [
-    "turn",
-    "any-monkey",
-    "jump",
-    "escape",
-    "grey-enters",
-    "grey-stays",
-    "no-undo",
-    "round-win",
-    "stone",
-    "box",
-]
-_POSITIONS, _MOVES_TRIED, _CONDITIONS = 3, 3, 3
+_POSITIONS = _MOVES_TRIED = 3
 
 
 @guarantee(
@@ -48,7 +37,7 @@ def the_solvers_hints_follow_from_the_rules(context: Context) -> Outcome:
 @guarantee(
     "Given a real position, the solver finds the model's moves, results and conditions.",
     pl="Dla prawdziwej pozycji solver znajduje te same ruchy, wyniki i wartości warunków co model.",
-    rules=RULES,
+    rules=RULES_OF_A_MOVE,
     method="sampling",
     cost=2,
 )
@@ -73,16 +62,12 @@ def _agreements(
     # With chains there can be too many moves to name each, so the solver's own choices are judged.
     others = [is_here]
     while len(others) <= _MOVES_TRIED and (example := solver.example(context.budget, *others)):
-        yield move.move_in(example) in legal
-        others.append(~move.is_(move.action_in(example)))
+        made, after = move.move_in(example), move.after.position_in(example)
+        yield made in legal and after == moving.after(position, made)
+        others.append(~move.after.fits(after.pattern()))
     for made in chance.sample(legal, min(len(legal), _MOVES_TRIED)):
-        ways = (
-            solver.example(context.budget, is_here, move.is_(action)) for action in moving.actions_of(made)
-        )
-        example, after = next(filter(None, ways), None), moving.after(position, made)
-        yield example is not None and move.after.position_in(example) == after
-    for _ in range(_CONDITIONS if legal else 0):
-        assert example
+        after = moving.after(position, made)
+        example = solver.example(context.budget, is_here, move.after.fits(after.pattern()))
         condition = read_condition(random_condition(chance, rules, with_next=True), rules, allow_next=True)
-        said = example.holds(move.before.meets(condition, move.after))
-        yield said == holds_across(condition, position, after, rules)
+        due = holds_across(condition, position, after, rules)
+        yield example is not None and example.holds(move.before.meets(condition, move.after)) == due

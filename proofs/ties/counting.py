@@ -1,9 +1,9 @@
 """Ties counting, and the list of a pattern's completions, to the model."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -57,6 +57,12 @@ def counting_rules_out_no_real_position(context: Context) -> Outcome:
     return exhausted(context.scope(cases=cases), by_hand=message("checker_claims.only_numbers"))
 
 
+def _filled(rules: Rules, fields: Iterable[Field], tokens: Iterable[Token]) -> Board:
+    """The tokens take the fields in order."""
+    return rules.layout.bare_board().put_all(dict(zip(fields, tokens, strict=False)))
+
+
+@lru_cache(maxsize=4096)
 def _greys_that_come(rules: Rules, monkeys: int, greys: int, wins: bool) -> set[int]:
     """What the model says of an escape, with the tokens all on the greys' fields if they fit, or off them."""
     fields = sorted(rules.layout.monkey_fields, key=lambda field: field in rules.grey_targets)
@@ -65,30 +71,27 @@ def _greys_that_come(rules: Rules, monkeys: int, greys: int, wins: bool) -> set[
     seats = (Token.RED,) if wins else (Token.YELLOW,)
     found = set()
     for order, origin in product((fields, fields[::-1]), (fields[0], fields[-1])):
-        tokens = dict(zip((field for field in order if field != origin), others, strict=False))
-        board = rules.layout.bare_board().put_all(tokens | {origin: Token.RED})
+        board = _filled(rules, (field for field in order if field != origin), others).put(origin, Token.RED)
         found.add(int(bool(moving.grey_fields(Position(board, seats), origin, rules))))
     return found
 
 
 def _greys_from_any_start(rules: Rules) -> Iterator[Message | None]:
     room, players = len(rules.layout.monkey_fields), max(rules.player_counts, key=rules.monkeys_placed)
-    come = cache(partial(_greys_that_come, rules))
     for first in range(1, rules.monkeys_placed(players) + 1):
         for first_greys in range(min(room - first, rules.greys + 1) + 1):
-            tokens = [Token.FACE_DOWN] * first + [Token.GREY] * first_greys
-            board = rules.layout.bare_board().put_all(
-                dict(zip(rules.layout.monkey_fields, tokens, strict=False))
+            board = _filled(
+                rules, rules.layout.monkey_fields, [Token.FACE_DOWN] * first + [Token.GREY] * first_greys
             )
             start, counts = Position(board, usual_seats(players)), {first_greys}
             for escapes, wins in product(range(1, first + 1), (True, False)):
-                following = {greys + n for greys in counts for n in come(first - escapes + 1, greys, wins)}
-                is_allowed = following <= set(grey_counts(escapes, wins, players, rules, start))
-                yield (
-                    None
-                    if is_allowed
-                    else message("checker_claims.greys_miscounted", start=start, escapes=escapes)
-                )
+                left = first - escapes + 1
+                following = {
+                    greys + n for greys in counts for n in _greys_that_come(rules, left, greys, wins)
+                }
+                if following - set(grey_counts(escapes, wins, players, rules, start)):
+                    yield message("checker_claims.greys_miscounted", start=start, escapes=escapes)
+                yield None
                 counts = counts if wins else following
 
 
@@ -98,21 +101,14 @@ class Inventories:
     def __init__(self, rules: Rules, seats: Seats) -> None:
         self.rules, self.seats, self.colours = rules, seats, rules.colours(seats)
         self.full = Inventory((rules.troop(len(seats)),) * len(self.colours), 0)
-        self._come = cache(partial(_greys_that_come, rules))
         self._chance = random.Random(len(seats))
 
     def from_a_set_up(self) -> Iterator[Message | None]:
         tried = set()
         for inventory in self._following(self.full):
+            totals = self._totals(inventory)
             for shown in product(*(range(number + 1) for number in inventory.troops)):
-                if (
-                    case := (
-                        self._shape(shown),
-                        sum(inventory.troops),
-                        inventory.greys,
-                        self._is_won(inventory),
-                    )
-                ) not in tried:
+                if (case := (self._shape(shown), totals)) not in tried:
                     tried.add(case)
                     yield from self._try(inventory, shown, None)
 
@@ -121,48 +117,48 @@ class Inventories:
             board = self._board(first)
             for inventory in self._following(first):
                 shown = tuple(self._chance.randint(0, number) for number in inventory.troops)
-                hidden = (
-                    self._chance.choice([board, board, board.face_down()])
-                    if not self._is_won(first)
-                    else board
-                )
-                start = Position(hidden, self.seats, last=Last.OUT)
+                is_hidden = not self._is_won(first) and self._chance.random() < 1 / 3
+                start = Position(board.face_down() if is_hidden else board, self.seats, last=Last.OUT)
                 yield next(filter(None, self._try(inventory, shown, start)), None)
 
     def _shape(self, *columns: tuple[int, ...]) -> object:
+        """Numbers for each colour, without regard to which seat has which."""
         rows = list(zip(*columns, strict=True))
         return *sorted(rows[: len(self.seats)]), *rows[len(self.seats) :]
+
+    def _totals(self, inventory: Inventory) -> Totals:
+        return Totals(sum(inventory.troops), inventory.greys, self._is_won(inventory))
 
     def _is_won(self, inventory: Inventory) -> bool:
         return 0 in inventory.troops[: len(self.seats)]
 
     def _following(self, first: Inventory) -> Iterator[Inventory]:
+        """Itself, and all that any number of escapes can make of it."""
         waiting, met = [first], set()
         for inventory in waiting:
             yield inventory
             troops, greys = inventory
             for at in [at for at, number in enumerate(troops) if number and not self._is_won(inventory)]:
                 left = Inventory((*troops[:at], troops[at] - 1, *troops[at + 1 :]), greys)
-                for more in self._come(sum(troops), greys, self._is_won(left)):
+                for more in _greys_that_come(self.rules, sum(troops), greys, self._is_won(left)):
                     if (case := (self._shape(first.troops, left.troops), greys + more)) not in met:
                         met.add(case)
                         waiting.append(left._replace(greys=greys + more))
 
     def _board(self, inventory: Inventory, shown: tuple[int, ...] | None = None) -> Board:
         """The monkeys take the start fields in order, which keeps them within their regions."""
-        layout, counts = self.rules.layout, shown or inventory.troops
+        counts = shown or inventory.troops
         monkeys = [colour for colour, number in zip(self.colours, counts, strict=True) for _ in range(number)]
         monkeys += [Token.FACE_DOWN] * (sum(inventory.troops) - len(monkeys))
-        board = layout.bare_board().put_all(dict(zip(layout.start_fields, monkeys, strict=False)))
-        return board.put_all(
-            dict.fromkeys(self._chance.sample(board.free_fields(), inventory.greys), Token.GREY)
-        )
+        board = _filled(self.rules, self.rules.start_fields, monkeys)
+        for_greys = self._chance.sample(board.free_fields(), inventory.greys)
+        return board.put_all(dict.fromkeys(for_greys, Token.GREY))
 
     def _try(
         self, inventory: Inventory, shown: tuple[int, ...], start: Position | None
     ) -> Iterator[Message | None]:
-        rules, board = self.rules, self._board(inventory, shown)
-        totals = Totals(sum(inventory.troops), inventory.greys, self._is_won(inventory))
+        """With `shown` monkeys of each colour face up: after each kind of last move, and with fields open."""
+        rules, board, totals = self.rules, self._board(inventory, shown), self._totals(inventory)
         lasts = [Last.NONE if inventory == self.full and not start else Last.OUT]
         lasts += [Last.PASS] * (rules.has_passing and rules.bans_return and not totals.won)
         unseen = frozenset(f for f in rules.layout.monkey_fields if self._chance.random() < 0.2)

@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import chain, permutations, product
 
 from malpy.board.tokens import COLOURS, Token
-from malpy.claims import Context, Outcome, guarantee, refuted, skipped, tested
+from malpy.claims import Context, Outcome, guarantee, skipped
 from malpy.deduction.clues import EndingClue
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.table_colours import possible_colours
@@ -21,6 +21,8 @@ from malpy.model.rules import Rules
 from malpy.refereeing.steps import play_step
 from malpy.support.errors import IllegalMoveError
 from malpy.support.messages import Message, message
+
+from ._trials import tried
 
 _MOST_COLOURINGS = 40
 _MOST_MOVES = 40
@@ -47,12 +49,8 @@ def _resumed(truth: Match, chance: random.Random) -> tuple[Match, list[Match]]:
     rules, position = truth.rules, truth.position
     monkeys = position.board.monkeys()
     hidden = chance.sample(monkeys, min(len(monkeys), _HIDDEN_IN_A_POSITION))
-    colours = sorted(position.board[field] for field in hidden)
-    boards = (
-        position.board.put_all(dict(zip(hidden, each, strict=True)))
-        for each in product(dict.fromkeys(colours), repeat=len(hidden))
-        if sorted(each) == colours
-    )
+    orders = dict.fromkeys(permutations(position.board[field] for field in hidden))
+    boards = (position.board.put_all(dict(zip(hidden, each, strict=True))) for each in orders)
     shown = replace(position, board=position.board.put_all(dict.fromkeys(hidden, Token.FACE_DOWN)))
     truths = [replace(truth, stage=Round(rules, replace(position, board=board))) for board in boards]
     return replace(truth, stage=FaceDownRound.resume(rules, shown)), truths
@@ -62,10 +60,8 @@ def _playing(truths: list[Match], step: RecordedStep) -> list[Match]:
     """The colourings in which the step is legal and shows the right colour, after it."""
     following = []
     for truth in truths:
-        if not isinstance(step.action, Escape) or step.shown in (
-            None,
-            truth.position.board[step.action.origin],
-        ):
+        leaver = truth.position.board[step.action.origin] if isinstance(step.action, Escape) else None
+        if step.shown in (None, leaver):
             with suppress(IllegalMoveError):
                 following.append(truth.play(step.action))
     return following
@@ -91,14 +87,9 @@ def _deduced(table: Match) -> tuple[object, object]:
 
 def _eager_move(truth: Match, chance: random.Random) -> Move:
     """Mostly an escape, so that rounds end, except where it takes jumps to repeat a position."""
-    position, rules = truth.position, truth.rules
-    jumps = list(moving.legal_jumps(position, rules))
-    kind = Jump if chance.random() < (0.85 if rules.repetition else 0.1) else Escape
-    if not jumps:
-        return moving.legal_moves(position, rules)[0]
-    jump = chance.choice([each for each in jumps if isinstance(each, kind)] or jumps)
-    greys = moving.grey_fields(position, jump.origin, rules) if isinstance(jump, Escape) else []
-    return Escape(jump.origin, chance.choice(greys)) if greys else jump
+    moves = moving.legal_moves(truth.position, truth.rules)
+    kind = Jump if chance.random() < (0.85 if truth.rules.repetition else 0.1) else Escape
+    return chance.choice([move for move in moves if isinstance(move, kind)] or moves)
 
 
 def differences(
@@ -118,9 +109,9 @@ def differences(
         step = RecordedStep(move)
         if isinstance(move, Escape):
             for escape, shown in product({move, Escape(move.origin)}, (None, *COLOURS)):
-                tried = RecordedStep(escape, shown=shown)
-                if _is_accepted(table, tried) != bool(_playing(truths, tried)):
-                    yield message("colours.ruling_differs", position=table.position, step=str(tried))
+                told = RecordedStep(escape, shown=shown)
+                if _is_accepted(table, told) != bool(_playing(truths, told)):
+                    yield message("colours.ruling_differs", position=table.position, step=str(told))
             step = RecordedStep(move, shown=chance.choice([None, truth.position.board[move.origin]]))
         table, truths = play_step(table, step), _playing(truths, step)
 
@@ -145,12 +136,7 @@ def deduced_colours_equal_an_enumeration(context: Context) -> Outcome:
     if context.rules.needs_colours:
         return skipped(message("guarantees.needs_colours"))
     # Only the crazy variant leaves a placed monkey in doubt, so it is tried whatever the rules say.
-    chance, positions = random.Random(0), 0
     starts = [(context.rules.changed(crazy=True), True), (context.rules, True), (context.rules, False)]
-    for players, (rules, placed) in product(context.players, starts):
-        for difference in differences(rules, players, chance, placed=placed):
-            context.check_time()
-            positions += 1
-            if difference:
-                return refuted(detail=difference)
-    return tested(context.scope(samples=positions))
+    chance, trials = random.Random(0), product(context.players, starts)
+    rounds = (differences(rules, players, chance, placed=placed) for players, (rules, placed) in trials)
+    return tried(context, chain.from_iterable(rounds))

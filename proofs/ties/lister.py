@@ -3,11 +3,14 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice, product
 
 from malpy import specification
+from malpy.board.field import bits_of
 from malpy.board.tokens import Board, Token
-from malpy.claims import Context, Outcome, guarantee, refuted, tested
+from malpy.claims import Context, Outcome, guarantee
+from malpy.conditions.logic import NOWHERE
 from malpy.conditions.random_conditions import random_own_rules
 from malpy.deduction.counting import grey_counts
 from malpy.model import moving
@@ -18,60 +21,70 @@ from malpy.model.traits import Trait
 from malpy.search.arrivals import Arrivals
 from malpy.search.orbits import Orbits
 from malpy.search.states import Link, StateSpace
-from malpy.support.messages import message
+from malpy.support.messages import Message, message
 
 from ._small_rules import fit_one_board_only
+from ._trials import RULES_OF_A_MOVE, tried
 
 _MOVES_TAKEN_BACK = 8
-_MOST_HIDDEN = 3
-RULES = ["turn", "jump", "escape", "grey-enters", "grey-stays", "no-undo", "round-win", "ownerless", "box"]
-
-_SETTINGS_OF_A_MOVE = ("undo_ban", "grey_fields", "grey_after_win", "stuck")
+_HIDDEN = (1, 2, 2, 3)  # each monkey more multiplies the colourings that the model must play
 # A gap, two stones and no symmetry.
 _DRAWN = " s . s .\n. @ . . s\n s   s @\n  . . s"
 
 
-def _other_settings() -> tuple[dict[str, object], ...]:
-    """Between them, each value of each setting that bears on a move, and each pair of ban and pass."""
-    values: dict[str, list[object]] = {
-        name: [*specification.settings()[name].named_values] for name in _SETTINGS_OF_A_MOVE
-    }
-    values["grey_fields"].append(("a2", "b3"))
-    pairs = list(product(values["undo_ban"], values["stuck"]))
-    mixes = zip(
-        range(max(len(pairs), len(values["grey_fields"]))),
-        cycle(pairs),
-        cycle(values["grey_fields"]),
-        cycle(values["grey_after_win"]),
-        cycle((10, 1, 2, 0, 10)),
+@guarantee(
+    "The searches make and take back the model's moves, under each setting and under rules drawn at random.",
+    pl="Przeszukiwania wykonują i cofają ruchy modelu, przy każdym ustawieniu i przy losowych zasadach.",
+    rules=RULES_OF_A_MOVE,
+    method="sampling",
+    cost=3,
+)
+def searched_moves_equal_the_models(context: Context) -> Outcome:
+    chance = random.Random(0)
+    trials = [(context.rules, players, 6) for players in context.players]
+    if not fit_one_board_only(context.rules.printed):
+        trials += [(rules, 2, 12) for rules in _other_rules(chance)]
+    faults = (
+        _fault(position, rules, chance)
+        for rules, players, number in trials
+        for position in islice(positions(rules, players, chance), number)
     )
-    return tuple(
-        {"undo_ban": ban, "stuck": stuck, "grey_fields": fields, "grey_after_win": after, "greys": greys}
-        for _, (ban, stuck), fields, after, greys in mixes
+    return tried(context, faults, partial(context.scope, note=message("findings.each_setting")))
+
+
+def _other_rules(chance: random.Random) -> Iterator[Rules]:
+    """On small boards, where rounds get stuck: each pair of ban and pass, and each value for the greys."""
+    named = {name: setting.named_values for name, setting in specification.settings().items()}
+    for_greys = zip(
+        cycle([*named["grey_fields"], ("a2", "b3")]), cycle(named["grey_after_win"]), cycle((10, 1, 2, 0, 10))
     )
-
-
-# They are tried on small boards, where rounds get stuck.
-OTHER_SETTINGS = _other_settings()
-
-
-def _trials(context: Context, chance: random.Random) -> Iterator[tuple[Rules, int]]:
-    yield from ((context.rules, players) for players in context.players)
-    if fit_one_board_only(context.rules.printed):
-        return
-    small = [named_rules("tiny").changed(**settings) for settings in OTHER_SETTINGS]
+    small = [
+        named_rules("tiny").changed(
+            undo_ban=ban, stuck=stuck, grey_fields=where, grey_after_win=last, greys=n
+        )
+        for (ban, stuck), (where, last, n) in zip(
+            product(named["undo_ban"], named["stuck"]), for_greys, strict=False
+        )
+    ]
     for rules in (*small, small[-1].changed(board=_DRAWN)):
+        yield rules
         own = random_own_rules(chance, rules)
-        yield rules, 2
-        yield rules.changed(rule=own, steps=chance.random() < 0.3, chain=chance.choice((1, 1, 2))), 2
+        yield rules.changed(rule=own, steps=chance.random() < 0.3, chain=chance.choice((1, 1, 2)))
+
+
+def _fault(position: Position, rules: Rules, chance: random.Random) -> Message | None:
+    monkeys = position.board.monkeys() if rules.has(Trait.COLOUR_BLIND) and not rules.faces_up else []
+    hidden = bits_of(chance.sample(monkeys, min(len(monkeys), chance.choice(_HIDDEN))))
+    is_listed = all(lists_the_moves(position, rules, each) for each in {NOWHERE, hidden})
+    if is_listed and takes_moves_back(position, rules, chance):
+        return None
+    return message("findings.tie_differs", position=position, rules=rules)
 
 
 def positions(rules: Rules, players: int, chance: random.Random) -> Iterator[Position]:
     """Scattered boards with counts that fit, mostly just after a jump."""
     seats, placed = usual_seats(players), rules.monkeys_placed(players)
-    spare = [
-        colour for colour in rules.colours(seats) for _ in range(rules.troop(players) - (colour in seats))
-    ]
+    spare = [c for c in rules.colours(seats) for _ in range(rules.troop(players) - (c in seats))]
     bare = rules.layout.bare_board()
     while True:
         monkeys = [*seats, *chance.sample(spare, chance.randint(0, len(spare)))]
@@ -84,7 +97,7 @@ def positions(rules: Rules, players: int, chance: random.Random) -> Iterator[Pos
 
 
 def _is_won(position: Position, rules: Rules) -> bool:
-    return moving.winner(position, rules) is not None
+    return bool(moving.referee_of(position, rules).is_won)
 
 
 def _models_links(space: StateSpace, position: Position, hidden: int = 0) -> set[Link]:
@@ -146,41 +159,11 @@ def _is_taken_back_face_down(coloured: StateSpace, state: int, link: Link) -> bo
     return (move, before) in Arrivals(space).at(now | after & space.won)
 
 
-@guarantee(
-    "The searches make and take back the model's moves, under each setting and under rules drawn at random.",
-    pl="Przeszukiwania wykonują i cofają ruchy modelu, przy każdym ustawieniu i przy losowych zasadach.",
-    rules=RULES,
-    method="sampling",
-    cost=3,
-)
-def searched_moves_equal_the_models(context: Context) -> Outcome:
-    chance, samples = random.Random(0), 0
-    for rules, players in _trials(context, chance):
-        for position in islice(positions(rules, players, chance), 6 if rules is context.rules else 12):
-            context.check_time()
-            monkeys = position.board.monkeys()
-            hidden = sum(field.bit for field in chance.sample(monkeys, min(len(monkeys), _MOST_HIDDEN)))
-            if not (
-                lists_the_moves(position, rules)
-                and (
-                    not rules.has(Trait.COLOUR_BLIND)
-                    or rules.faces_up
-                    or lists_the_moves(position, rules, hidden)
-                )
-                and takes_moves_back(position, rules, chance)
-            ):
-                return refuted(detail=message("findings.tie_differs", position=position, rules=rules))
-            samples += 1
-    return tested(context.scope(samples=samples, note=message("findings.each_setting")))
-
-
 def _images_agree(space: StateSpace) -> bool:
     """Each image that the searches treat as the same state is a mirror image of the board and its ban."""
     position, mirrored = space.origin, set()
     for image in space.rules.symmetries:
-        board = Board(
-            position.board.outline, {image[field]: token for field, token in position.board.items()}
-        )
+        board = Board(space.outline, {image[field]: token for field, token in position.board.items()})
         last = position.last
         last = Jump(image[last.origin], image[last.landing]) if isinstance(last, Jump) else last
         mirrored.add(space.pack(replace(position, board=board, last=last)))

@@ -14,13 +14,13 @@ from malpy.smt.circuits import Fact
 from malpy.support.messages import message
 
 from ._any_position import breach
-from .circuits import RULES
+from ._trials import RULES_OF_A_MOVE
 
 
 @guarantee(
     "In every position, the Z3 step over tokens allows the model's moves, and does what the model does.",
     pl="W każdej pozycji krok w Z3 oparty na żetonach dopuszcza ruchy modelu i robi to samo co model.",
-    rules=RULES,
+    rules=RULES_OF_A_MOVE,
     method="solver",
     cost=5,
 )
