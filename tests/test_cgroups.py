@@ -1,8 +1,7 @@
 import pytest
 
 from malpy.support import cgroups
-from malpy.support.budget import free_memory
-from malpy.support.cores import cores
+from malpy.support.budget import cores, free_memory
 
 VERSION_2 = {
     "self": "0::/pod/job\n",

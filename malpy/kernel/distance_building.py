@@ -16,8 +16,7 @@ from malpy.kernel.grid import Grid, landing_of, origin_of
 from malpy.kernel.objects import Compiled
 from malpy.kernel.running import Meter, run_all
 from malpy.kernel.wide_words import LONGEST_LIST, first_bit, places_in, room_for_a_list, scratch
-from malpy.support.budget import Budget, require_memory
-from malpy.support.cores import cores
+from malpy.support.budget import Budget, cores, require_memory
 
 _ENTRIES_A_STEP = 500_000
 _SECONDS_BETWEEN_DRAFTS = 15.0

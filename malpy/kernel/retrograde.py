@@ -19,8 +19,7 @@ from malpy.kernel.running import Meter, run_all
 from malpy.kernel.situations import PLACING
 from malpy.model.position import Position
 from malpy.model.rules import Rules
-from malpy.support.budget import Budget, require_memory
-from malpy.support.cores import cores
+from malpy.support.budget import Budget, cores, require_memory
 
 WIN = 2**23 - 2
 

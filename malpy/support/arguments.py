@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import TypeVar
 
-from malpy.support.cores import JOBS_LIMIT, cores
+from malpy.support.budget import JOBS_LIMIT, cores
 from malpy.support.errors import InputError, choices_hint
 from malpy.support.messages import excerpt, message
 

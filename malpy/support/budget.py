@@ -1,16 +1,18 @@
-"""What a job may spend in time and memory, and whom it tells of its progress."""
+"""What a job may spend in time, memory and cores, and whom it tells of its progress."""
 
 import math
+import os
 import time
 from collections.abc import Callable
 
-from malpy.support.cgroups import memory_left
+from malpy.support.cgroups import core_quotas, memory_left
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
 Progress = Callable[[int, int | None], None]
 """Told how much is done, and of how much if that is known."""
 
+JOBS_LIMIT = 256
 _SHARE_OF_MEMORY = 0.8
 
 
@@ -72,6 +74,12 @@ class Budget:
     def __getstate__(self) -> dict[str, object]:
         # The monotonic clock is the machine's, so the deadline holds in a worker. The listener stays here.
         return {**vars(self), "_progress": None}
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container can be fewer than the machine has."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, JOBS_LIMIT, *core_quotas())
 
 
 def free_memory() -> int:

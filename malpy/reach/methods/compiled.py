@@ -15,8 +15,7 @@ from malpy.reach.inquiry import Inquiry
 from malpy.reach.methods.shortest_backwards import shortest_backwards
 from malpy.reach.shortening import Shortening
 from malpy.reach.way_back.past import way_back
-from malpy.support.budget import Budget, OutOfBudgetError
-from malpy.support.cores import cores
+from malpy.support.budget import Budget, OutOfBudgetError, cores
 
 if TYPE_CHECKING:
     from malpy.kernel.distances import DistanceTable, Numbering
