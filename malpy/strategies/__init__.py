@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from malpy.conditions.random_conditions import random_own_rules
 from malpy.model.game import Game
 from malpy.model.match import Match
-from malpy.model.move import Move, Place
 from malpy.model.own_rules import MOST_RULES
 from malpy.model.placement import Placement, leader_tokens
 from malpy.model.position import Position
@@ -19,7 +18,7 @@ from malpy.model.round import Round, State
 from malpy.model.rules import PLAYER_COUNTS, Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.search.steering import STYLES, Style, steered_move
+from malpy.search.steering import STYLES, steered_move
 from malpy.strategies.drawings import boards
 from malpy.strategies.picking import pick, some
 from malpy.strategies.settings import rule_sets
@@ -101,37 +100,19 @@ def _games(
     rules = draw(rule_sets)
     players = players or pick(draw, (rules.player_counts[0], *rules.player_counts))
     match = Match.begin(rules, tuple(some(draw, leader_tokens(players), players)))
-    earlier: list[Game] = []
     rounds = _length(draw, max_rounds - 1) + 1
     while True:
-        match = _placed(draw, match)
-        start, is_last = match.position, len(earlier) + 1 == rounds
+        while isinstance(match.stage, Placement):
+            match = match.play(pick(draw, match.stage.legal_steps()))
         # A round that is broken off ends the match, so the earlier ones are never left to chance.
+        is_last = match.round_number == rounds
         style = pick(draw, STYLES if is_last else STYLES[1:])
-        match, moves = _played(draw, match, style, _length(draw, max_moves) if is_last else max_moves)
+        for made in range(_length(draw, max_moves) if is_last else max_moves):
+            if isinstance(match.stage, Round) and match.state is State.PLAYING:
+                match = match.play(steered_move(match.stage, made, style, partial(pick, draw)))
         if is_last or match.state is State.PLAYING or match.champion():
-            return Game(rules, start, moves, tuple(earlier))
-        earlier.append(Game(rules, start, moves))
+            return Game.of(match)
         match = match.next_round()
-
-
-def _placed(draw: st.DrawFn, match: Match) -> Match:
-    free = list(match.rules.start_fields)
-    while isinstance(match.stage, Placement):
-        colour = pick(draw, tuple(dict.fromkeys(match.stage.available())))
-        field = pick(draw, free)
-        free.remove(field)
-        match = match.play(Place(colour, field))
-    return match
-
-
-def _played(draw: st.DrawFn, match: Match, style: type[Style], length: int) -> tuple[Match, tuple[Move, ...]]:
-    moves: list[Move] = []
-    while len(moves) < length and match.state is State.PLAYING:
-        assert isinstance(match.stage, Round)
-        moves.append(steered_move(match.stage, len(moves), style, partial(pick, draw)))
-        match = match.play(moves[-1])
-    return match, tuple(moves)
 
 
 def _length(draw: st.DrawFn, most: int) -> int:

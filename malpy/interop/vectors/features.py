@@ -1,7 +1,7 @@
 """What is special about a legal jump. Vectors are chosen by it, and an engine's mistakes explained."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -53,6 +53,11 @@ class Survey:
         self._own, self._ownerless = seats[self.position.turn - 1], self.rules.colours(seats)[len(seats) :]
         self._of_every_jump = _holding(self._about_the_position())
 
+    @cached_property
+    def barred(self) -> dict[Jump | Escape, str]:
+        """The jumps that the rows offer but a clause forbids, each with its rule."""
+        return {jump: why.rule for jump, why in moving.first_jumps(self.position, self.rules).items() if why}
+
     @property
     def situation(self) -> str:
         """The name of the corner that the position itself is in, if it is in one."""
@@ -60,8 +65,7 @@ class Survey:
             return "won"
         if self.ways:
             return "set-up" if self.position.last is Last.NONE else ""
-        barring = {why.rule for why in moving.first_jumps(self.position, self.rules).values() if why}
-        return "stuck-by-the-ban-alone" if BAN in barring else "stuck"
+        return "stuck-by-the-ban-alone" if BAN in self.barred.values() else "stuck"
 
     def of_all_jumps(self) -> set[Feature]:
         return {feature for jump in self.ways for feature in self.features(jump)}

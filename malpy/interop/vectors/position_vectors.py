@@ -1,7 +1,7 @@
 """Picks, from the positions of some rounds, the questions that show each corner of the rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from malpy.board.tokens import Token
@@ -65,7 +65,7 @@ def _candidates(survey: Survey, moves: list[Move], dice: Dice) -> _Candidates:
     jumps.sort(key=lambda jump: bool(jump.via))
     yield from ((jump, survey.features(jump)) for jump in jumps[: len(survey.ways) + _CHAINS_TRIED])
     # The monkeys that have a way out, the one that has just jumped, and one more.
-    origins = [jump.origin for jump in moving.first_jumps(position, survey.rules) if isinstance(jump, Escape)]
+    origins = [jump.origin for jump in (*survey.ways, *survey.barred) if isinstance(jump, Escape)]
     origins += [position.last.landing] if isinstance(position.last, Jump) else []
     origins += dice.shuffled(jumpers(position))[:1]
     for name, move in temptations(position, dict.fromkeys(origins), survey.rules):
@@ -91,37 +91,34 @@ def _listing(survey: Survey) -> Draft:
     position, found = survey.position, survey.of_all_jumps()
     tags, corners = {"round-win"}, {survey.situation}
     if survey.situation != "won":
-        barred = {jump: why.rule for jump, why in moving.first_jumps(position, survey.rules).items() if why}
-        tags = {"jump", *barred.values(), *(() if survey.ways else ["turn"])}
-        if any(isinstance(jump, Escape) and position.board[jump.origin] is Token.GREY for jump in barred):
+        tags = {"jump", *survey.barred.values(), *(() if survey.ways else ["turn"])}
+        if Token.GREY in (position.board[jump.origin] for jump in survey.barred if isinstance(jump, Escape)):
             corners.add("grey-at-the-edge")
-    return _draft("moves", PositionQuestion(survey.trail), found, tags, corners)
+    return _draft(PositionQuestion(survey.trail), found, tags, corners)
 
 
 def _play(survey: Survey, move: Move, corners: set[str]) -> Draft:
     question = PositionQuestion(survey.trail, move)
-    if refused := moving.refusal(survey.position, move, survey.rules):
-        return _draft("refused", question, [], {refused.rule}, corners, rule=refused.rule)
+    if moving.refusal(survey.position, move, survey.rules):
+        return _draft(question, [], set(), corners)
     if isinstance(move, Pass):
-        return _draft("play", question, [], {"turn"}, corners)
+        return _draft(question, [], {"turn"}, corners)
     tags = {"turn", "jump"}
     if isinstance(move, Escape):
         tags |= {"grey-enters", "box"} if move.grey else {"grey-enters"}
-    return _draft("play", question, survey.features(move), tags, corners)
+    return _draft(question, survey.features(move), tags, corners)
 
 
 def _draft(
-    kind: str,
-    question: PositionQuestion,
-    found: Iterable[Feature],
-    tags: set[str],
-    corners: set[str],
-    **why: str,
+    question: PositionQuestion, found: Collection[Feature], tags: set[str], corners: set[str]
 ) -> Draft:
     rules, names = question.trail.rules, {feature.name for feature in found}
     # A landing at the edge can be mistaken for an escape, but does not exercise one.
     tags |= {feature.rule for feature in found if feature.name != "landing-at-the-edge"}
     tags |= {"grey-enters"} if "escape" in names else set()
     tags |= {own.id for own in rules.own_rules if _depends_on(own.id, question)}
-    given = {key: value for key, value in question.to_json().items() if key != "ask"}
-    return Draft(kind, question, tags, corners | names, given | (why or question.answer(rules)))
+    content = question.to_json()
+    kind = content.pop("ask")
+    if question.move and (why := moving.refusal(question.position, question.move, rules)):
+        return Draft("refused", question, tags | {why.rule}, corners, content | {"rule": why.rule})
+    return Draft(kind, question, tags, corners | names, content | question.answer(rules))
