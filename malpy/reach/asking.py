@@ -62,6 +62,8 @@ def decided(question: Question, budget: Budget, *, shortest: bool) -> Answer:
     else:
         _decide(inquiries, budget)
         bound = min((each.at_least for each in inquiries if not each.none_exists), default=0)
+    for inquiry in inquiries:
+        inquiry.running.clear()  # each method refers back to its inquiry, which would keep its memory taken
     if all(inquiry.none_exists for inquiry in inquiries):
         return refutation(question, cases, inquiries)
     game = best_game(inquiries)

@@ -56,19 +56,20 @@ class BackwardSearch:
         return self
 
     def _look_at(self, state: Packed, distance: int) -> Node | None:
-        back, weight, escapes = self.back, self._guide.weight, self.back.escapes(state)
+        back, weight, escapes, meet = self.back, self._guide.weight, self.back.escapes(state), self._meet
         for onwards, later in self._waiting.pop(state):
-            if state in self.past.done:
+            # Only an escape can lead from a board that is cut off to one that is not.
+            if state in self.past.done or (onwards and not onwards[1] and self.cut_offs.has(state)):
                 break
             node = Node(state, onwards, later, later.depth + 1 if later else 0)
             if first := (node if back.begins(node) else self._openings and self._openings.complete(node)):
                 return first
             for move, before in self.past.take_back(node):
                 if move[1] or not move[0]:
-                    self._meet(before, move, node, distance + weight[move[0]] - weight[move[1]], escapes)
-                elif not self.cut_offs.has(before):  # only an escape can lead from such a board to another
+                    meet(before, move, node, distance + weight[move[0]] - weight[move[1]], escapes)
+                else:
                     change = weight[move[0]] - weight[move[2]] - self._guide.escape_cost
-                    self._meet(before, move, node, distance + change, back.escapes(before))
+                    meet(before, move, node, distance + change, back.escapes(before))
         return None
 
     def _meet(
