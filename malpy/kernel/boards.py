@@ -35,11 +35,9 @@ class EveryBoard(Compiled):
     def __init__(self, rules: Rules, stages: Mapping[Totals, int], tick: Tick) -> None:
         assert rules.has(needs.ENUMERATING_BOARDS)
         require_memory(total := sum(stages.values()))
-        self.lister, self.ban_holds_monkey, self.meter = (
-            lister_for(rules, 2),
-            rules.bans_jumper,
-            ticking(tick, total),
-        )
+        self.lister = lister_for(rules, 2)
+        self.ban_holds_monkey = rules.bans_jumper
+        self.meter = ticking(tick, total)
         self.grid = grid = self.lister.grid
         # Boards are indexed by their stage, the rank of their arrangement, and the rank of the greys in it.
         self.ways_in, self.choices = np.zeros(total, np.uint8), Ranking(grid)
@@ -84,10 +82,8 @@ class EveryBoard(Compiled):
 
     def _situation(self, tokens: int, greys: int, index: int, way_in: int) -> Situation:
         arrangement, choice = divmod(index, self.choices.choose[tokens, greys])
-        taken, chosen = (
-            self.arrangements.with_rank(tokens, arrangement),
-            self.choices.with_rank(greys, choice),
-        )
+        taken = self.arrangements.with_rank(tokens, arrangement)
+        chosen = self.choices.with_rank(greys, choice)
         grid, grey, held = self.grid, self.grid.nothing, NOWHERE
         for nth, place in enumerate(places_in(taken)):
             grey |= grid.single(place) if chosen & grid.single(nth) else grid.nothing

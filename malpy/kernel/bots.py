@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from malpy.kernel.compiling import Array, helper, large_helper
-from malpy.kernel.dice import Dice
+from malpy.kernel.dice import SplitMix
 from malpy.kernel.encoding import END, ESCAPE, KIND, STEP
 from malpy.kernel.grid import Fields, landing_of, origin_of
 from malpy.kernel.lister import NOBODY, lister_for
@@ -42,7 +42,7 @@ class Bots(Compiled):
     """`bots` has a kind and a budget for each seat. One of these serves one thread."""
 
     def __init__(self, rules: Rules, bots: Sequence[tuple[str, int]], meter: Meter) -> None:
-        self.lister, self.meter, self.dice = lister_for(rules, len(bots)), meter, Dice()
+        self.lister, self.meter, self.dice = lister_for(rules, len(bots)), meter, SplitMix()
         self.grid, self.players, self.hands_are_mixed = self.lister.grid, len(bots), rules.crazy
         kinds = ["lookahead" if kind == "forgetful" and rules.faces_up else kind for kind, _ in bots]
         self.kinds, self.budgets = np.array(list(map(_KINDS.index, kinds))), np.array([n for _, n in bots])
@@ -68,7 +68,6 @@ class Bots(Compiled):
 
     def chosen_part(self, now: Situation) -> int:
         """Or 0 if the round is stuck. Everybody follows it, and so remembers who placed which monkey."""
-        self.meter.spend(1)
         is_random = self.kinds[now.turn] == _RANDOM  # which parts are legal is no secret
         part = self.lister.random_part(now, self.dice) if is_random else self._considered_part(now)
         for seat in range(self.players if self.hands_are_mixed and part & KIND <= ESCAPE else 0):
@@ -177,10 +176,8 @@ class Bots(Compiled):
             for n in range(step, len(places)):
                 _swap(places, step, n)
                 pieces = self._imagined(self.set_up(), seat)[0]
-                score, fuel = (
-                    self.search.best_part(pieces.at_rest(0), fuel, depth)[1],
-                    self.search.task[0].fuel,
-                )
+                score = self.search.best_part(pieces.at_rest(0), fuel, depth)[1]
+                fuel = self.search.task[0].fuel
                 merits[places[step], 0] = max(-_MOST_MERIT, min(_MOST_MERIT, score))
                 _swap(places, step, n)
             if fuel <= 0:

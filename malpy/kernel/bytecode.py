@@ -117,11 +117,9 @@ class Program(Compiled):
         stack[7] = grid.fields & ~(pieces.monkeys | pieces.greys | grid.stones)
         stack[8] = grid.single(now.last_origin) & grid.fields
         stack[9] = grid.single(now.last_landing) & grid.fields
-        stack[10], stack[11], stack[12] = (
-            as_wide(top, now.turn + 1),
-            as_wide(top, seat + 1),
-            as_wide(top, stuck),
-        )
+        stack[10] = as_wide(top, now.turn + 1)
+        stack[11] = as_wide(top, seat + 1)
+        stack[12] = as_wide(top, stuck)
         for at in range(len(self.code)):
             operation, argument = as_number(self.code[at, 0]), self.code[at, 1]
             if operation <= _TROOP:

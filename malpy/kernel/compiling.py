@@ -52,7 +52,7 @@ def helper(function: _Function) -> _Function:
 
 
 def large_helper(function: _Function) -> _Function:
-    """As `helper`, but its callers share one copy, which is sooner compiled."""
+    """As `helper`, but its callers share one copy, which is sooner compiled. A method cannot call itself."""
     return _compiled(function, _HelperCompiler, no_cpython_wrapper=True, forceinline=False)
 
 
@@ -125,7 +125,7 @@ class _Cache(NullCache):  # type: ignore[misc]
         self._function = function
 
     def load_overload(self, signature: object, context: Any) -> object:
-        context.refresh()
+        """Our code needs none of Numba's libraries, so the slow `context.refresh()` is left out."""
         content = _COMPILED.load(self._name(signature, context.codegen()))
         if content is not None:
             return CompileResult._rebuild(context, *pickle.loads(content))

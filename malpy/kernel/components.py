@@ -64,10 +64,8 @@ class _Half(Compiled):
         `line` has its fields from the cut inwards, and the monkey stands on one of the `origins` in it.
         """
         places = np.array(self.grid.places(line[: origins.stop]))
-        pairs, last_from = (
-            np.empty((len(self.fillings) * len(origins), 2), np.int32),
-            np.full(len(self.sizes), -1),
-        )
+        pairs = np.empty((len(self.fillings) * len(origins), 2), np.int32)
+        last_from = np.full(len(self.sizes), -1)
         pairs = pairs[: self._list_departures(places, origins.start, last_from, pairs)].copy()
         return np.split(pairs, np.searchsorted(pairs[:, 0], self.first_group[1:-1]))
 
@@ -120,16 +118,12 @@ class Components(Compiled):
         self.first, self.second = (_Half(self.grid, fields, monkeys, meter) for fields in cut_in_two(layout))
         # For each group of the first half, the range of those in the second that hold the other monkeys.
         rest = np.repeat(monkeys - np.arange(monkeys + 2), np.diff(self.first.first_group))
-        self.first_partner, self.end_of_partners = (
-            self.second.first_group[rest],
-            self.second.first_group[rest + 1],
-        )
+        self.first_partner = self.second.first_group[rest]
+        self.end_of_partners = self.second.first_group[rest + 1]
         partners = self.end_of_partners - self.first_partner
         require_memory(BYTES_A_CELL * (cells := int(partners.sum())))
         require_indexable(cells)
-        self.first_cell = (
-            np.cumsum(partners) - self.end_of_partners
-        )  # [group]: plus a partner, that is the cell
+        self.first_cell = np.cumsum(partners) - self.end_of_partners  # [group]: add a partner for its cell
         self.of_cell = np.arange(cells, dtype=np.int32)
         crossings = list(self._crossings(layout))
         meter = ticking(tick, sum(len(leaving) * len(coming) for leaving, coming in crossings))
@@ -158,10 +152,8 @@ class Components(Compiled):
             if before[0].steps_to(beyond[0]) == 1:  # from the one to the other is a step, and no jump
                 ends = [(range(1), range(1, len(beyond))), (range(1, len(before)), range(len(beyond)))]
             for origins, landings in ends:
-                leaving, coming = (
-                    self.first.departures(before, origins),
-                    self.second.departures(beyond, landings),
-                )
+                leaving = self.first.departures(before, origins)
+                coming = self.second.departures(beyond, landings)
                 # The monkey that crosses is in both halves' shares, which so add up to one more than all.
                 yield from zip(leaving, reversed(coming), strict=True)
 

@@ -50,11 +50,10 @@ class Detours(Compiled):
             return grid.fields
         common, counted, apart = grid.fields, grid.nothing, 0
         for place in places_in(stranded):
+            field = grid.single(place)
             # With one mark to spend, a row that it completes must end where the need is met.
-            ends = vacant if grid.single(place) & strays else sources
-            marks = self._marks_that_help(
-                grid.single(place), usable, ends if slack == 1 else ends | grid.fields
-            )
+            ends = vacant if field & strays else sources
+            marks = self._marks_that_help(field, usable, ends if slack == 1 else ends | grid.fields)
             common &= marks
             if not marks & counted:  # it takes a mark of its own
                 counted, apart = counted | marks, apart + 1

@@ -10,7 +10,7 @@ from malpy.kernel.wide_words import places_in, size
 _STEP, _FIRST, _SECOND = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 
 
-class Dice(Compiled):
+class SplitMix(Compiled):
     def __init__(self) -> None:
         self.state = np.zeros(16, np.uint64)  # one number, in a cache line that no other thread shares
 

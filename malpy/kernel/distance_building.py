@@ -83,10 +83,8 @@ class _Table(Compiled):
         """Gives how many arrangements in these rows have this one."""
         count = 0
         for row in range(first_row, end_row):
-            outer, first_rank = (
-                self.rows[row] << self.inner_width,
-                self.row_starts[row] - self.offset[self.rows[row]],
-            )
+            outer = self.rows[row] << self.inner_width
+            first_rank = self.row_starts[row] - self.offset[self.rows[row]]
             for nth, known in enumerate(self.distances[self.row_starts[row] : self.row_starts[row + 1]]):
                 if known == distance:
                     self._reach_neighbours(outer | self.inner_words[first_rank + nth], distance + 1)

@@ -39,10 +39,8 @@ class Encoding(Compiled):
         self.colours = tuple(dict.fromkeys((*seats, *COLOURS, Token.FACE_DOWN)))  # by their numbers
         self.players, self.box, self.chain = len(seats), min(rules.greys, self.grid.width), rules.chain
         self.steps, self.passing, self.grey_after_win = rules.steps, rules.has_passing, rules.grey_after_win
-        self.reads_last_origin, self.reads_last_landing = (
-            rules.reads("last_origin"),
-            rules.reads("last_landing"),
-        )
+        self.reads_last_origin = rules.reads("last_origin")
+        self.reads_last_landing = rules.reads("last_landing")
         self.greys_read_the_move = any(c.uses("origin", "last_origin", "last_landing") for c in rules.grey_on)
         self.wins_read_stuck = rules.reads("stuck")
         self._fill_table(seats)

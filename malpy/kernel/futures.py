@@ -54,15 +54,11 @@ class BoardsAhead(Compiled):
         symmetries = grid.layout.symmetries_keeping(*told_apart)[: 1 if void else None]
         self.images = np.zeros((len(symmetries), grid.width), np.int64)  # [symmetry, place]
         for row, symmetry in zip(self.images, symmetries, strict=True):
-            row[grid.places(grid.layout.fields)] = grid.places(
-                symmetry[field] for field in grid.layout.fields
-            )
+            row[grid.places(grid.place_of)] = grid.places(symmetry[field] for field in grid.place_of)
         names_a_seat = rules.reads("turn", "seat") or any(clause.colours for clause in rules.clauses)
         self.exchanges_seats = not (names_a_seat or void)
-        self.ban_by_label, self.ban_holds_monkey = (
-            rules.has(BAN_BY_LABEL) and rules.bans_return,
-            rules.bans_jumper,
-        )
+        self.ban_by_label = rules.has(BAN_BY_LABEL) and rules.bans_return
+        self.ban_holds_monkey = rules.bans_jumper
         self.situations, self.expanded = SituationSet(grid.width), ENDS
         self.stages, self.first_edge = np.zeros(0, np.uint8), np.zeros(ENDS + 1, np.int64)  # [node]
         # [edge]: where it leads; its own label, and the one that it bans.

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from malpy.board.tokens import Token
 from malpy.kernel.compiling import Array, large_helper
-from malpy.kernel.dice import Dice, nth_of
+from malpy.kernel.dice import SplitMix, nth_of
 from malpy.kernel.encoding import END, ESCAPE, GREY, JUMP, KIND, STEP, Encoding
 from malpy.kernel.grid import NOWHERE, WAYS, Fields, landing_of, origin_of
 from malpy.kernel.situations import PLACING, Pieces, Situation
@@ -48,7 +48,7 @@ class Lister(Encoding):
             parts[count], count = END, count + 1
         return count
 
-    def random_part(self, now: Situation, dice: Dice) -> int:
+    def random_part(self, now: Situation, dice: SplitMix) -> int:
         """Any of `list_parts` with equal chance, or 0 if there is none. Only the one drawn is judged."""
         if now.stage == PLACING:
             fields = self.grey_fields(now)
@@ -110,10 +110,8 @@ class Lister(Encoding):
 
     def winner(self, now: Situation) -> int:
         """A seat, or NOBODY, if all colours are known. Seats are tried from the one that has just moved."""
-        seat, stuck = (
-            now.turn - 1 if now.turn else self.players - 1,
-            self.wins_read_stuck and self.is_stuck(now),
-        )
+        seat = now.turn - 1 if now.turn else self.players - 1
+        stuck = self.wins_read_stuck and self.is_stuck(now)
         no_row = self.grid.nothing, self.grid.nothing, self.grid.nothing
         for _ in range(self.players):
             if self.escapes_to_win[size(now.pieces.troop(seat))] == 0:

@@ -55,7 +55,7 @@ def _type_of(value: object) -> object:
 
 def _as_bytes(value: Any) -> bytes:
     if isinstance(value, Wide):
-        return value.data
+        return value
     if isinstance(value, np.ndarray):  # as Numba lays one out, with no owner
         numbers = [0, 0, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides]
     else:

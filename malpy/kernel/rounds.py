@@ -55,10 +55,8 @@ class BotRounds(Compiled):
         """One round's placement and moves, and its ending."""
         ending, log = np.zeros(1, np.int64), np.zeros(self.most_moves * (self.lister.chain + 1), np.int64)
         self._play(np.uint64(seed), number, ending, log)
-        moves = (
-            self.lister.move(parts.tolist()) for parts in np.split(abs(log), np.flatnonzero(log < 0) + 1)[:-1]
-        )
-        return [*map(self._placed, range(len(self.first_colours))), *moves], int(ending[0])
+        placed, moves = range(len(self.first_colours)), np.split(abs(log), np.flatnonzero(log < 0) + 1)[:-1]
+        return [*map(self._placed, placed), *map(self.lister.move, moves)], int(ending[0])
 
     def next_step(self, match: Match, seed: int) -> Place | Move:
         """That of the seat whose turn it is, in a round that began with its placement and is going on."""
@@ -75,9 +73,8 @@ class BotRounds(Compiled):
         return self._placed(step) if step >= 0 else lister.move(parts.tolist())
 
     def _placed(self, step: int) -> Place:
-        return Place(
-            self.lister.colours[self.bots.colours[step]], self.lister.grid.field_at[self.bots.places[step]]
-        )
+        colour, place = self.bots.colours[step], self.bots.places[step]
+        return Place(self.lister.colours[colour], self.lister.grid.field_at[place])
 
     @entry
     def _choose(self, situation: Array, step: int, seed: np.uint64, parts: Array) -> None:
@@ -105,6 +102,7 @@ class BotRounds(Compiled):
             for step in range(len(bots.colours)):
                 bots.place(step)
             ending, moves, end = self._round(bots.set_up().at_rest(0), log)
+            bots.meter.spend(moves + len(bots.colours))
             if ending == REPEATED:  # only its last position is left to judge
                 self.seen.clear()
             if ending >= REPEATED and not self._random_play_wins(end):

@@ -27,9 +27,7 @@ class Shuffles(Compiled):
 
     def __init__(self, found: Components, meter: Meter, *, with_greys: bool) -> None:
         self.found, self.meter = found, meter
-        self.mixing = np.full(
-            len(found.sizes), not with_greys
-        )  # without greys no monkey differs from another
+        self.mixing = np.full(len(found.sizes), not with_greys)  # without greys all monkeys are alike
         large = found.sizes > (PROBE if found.monkeys <= _FEW_LABELS else 1)
         for component in np.flatnonzero(~self.mixing & large):
             rows = min(1 + PROBE * found.monkeys * WAYS, int(found.sizes[component]))

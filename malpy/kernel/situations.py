@@ -85,12 +85,9 @@ def get(array: Array, index: int) -> Situation:
 @helper
 def _bits_of(colour: int, monkeys: Fields) -> tuple[Fields, Fields, Fields]:
     """`low`, `middle` and `high` for monkeys of one colour."""
-    low, middle, high = -(colour & 1), -(colour >> 1 & 1), -(colour >> 2)  # every bit, or none
-    return (
-        monkeys & as_wide(monkeys, low),
-        monkeys & as_wide(monkeys, middle),
-        monkeys & as_wide(monkeys, high),
-    )
+    nothing = monkeys & ~monkeys
+    low, middle = monkeys if colour & 1 else nothing, monkeys if colour & 2 else nothing
+    return low, middle, monkeys if colour & 4 else nothing
 
 
 @helper

@@ -65,10 +65,8 @@ def count_by_components(
 class Stage(Compiled):
     def __init__(self, shuffles: Shuffles, greys: int) -> None:
         self.shuffles, self.found, self.meter, self.greys = shuffles, shuffles.found, shuffles.meter, greys
-        components, choices = (
-            len(shuffles.mixing),
-            0 if shuffles.mixing.all() else comb(self.found.monkeys, greys),
-        )
+        components = len(shuffles.mixing)
+        choices = 0 if shuffles.mixing.all() else comb(self.found.monkeys, greys)
         require_memory(components * (choices // 8 + 10) + 12 * choices)
         require_indexable(choices)
         # Each set of labels that could be the greys, by its rank.
@@ -194,9 +192,8 @@ class Escapes(Compiled):
                 there = (rest | grid.single(put)) & grid.fields & ~grid.stones
                 source, target = (here, there) if self.forwards else (there, here)
                 origin, grey = (lifted, put) if self.forwards else (put, lifted)
-                in_the_way = (
-                    tokens & ~grid.single(origin) if self.grey_on_vacated else tokens | grid.single(origin)
-                )
+                vacated = grid.single(origin)
+                in_the_way = tokens & ~vacated if self.grey_on_vacated else tokens | vacated
                 if self.is_turned_away and self.for_greys & ~in_the_way:
                     continue
                 if self._carry(source, origin, target, grey) and not self.forwards:

@@ -76,16 +76,13 @@ class WaysBack(Compiled):
         assert rules.has(needs.SEARCHING_BACK)
         self.lister, self.period = lister_for(rules, players), period
         self.grid = grid = self.lister.grid
-        self.detours, self.for_greys = (
-            Detours(grid, rules.monkeys_placed(players)),
-            grid.word(rules.grey_targets),
-        )
+        self.detours = Detours(grid, rules.monkeys_placed(players))
+        self.for_greys = grid.word(rules.grey_targets)
         # A shortest game never jumps straight back, unless that makes it fit the turn or the last move.
         heeds_ban = rules.bans_jumper or period > 1 or any(isinstance(end.move, Jump | Pass) for end in ends)
         self.heeds_ban, self.ban_holds_monkey = rules.bans_return and heeds_ban, rules.bans_jumper
-        self.ends = wide_array(
-            grid.width, [(grid.bits(end.monkeys), grid.bits(end.greys)) for end in ends], 2
-        )
+        boards = [(grid.bits(end.monkeys), grid.bits(end.greys)) for end in ends]
+        self.ends = wide_array(grid.width, boards, 2)
         self.last_moves = np.array([self._code(end.move) for end in ends], np.int64)
         self._visited, self._growth = 0, 1.0  # in the last search, and from the one before to that
 
@@ -99,11 +96,10 @@ class WaysBack(Compiled):
             count = jobs if expected > _FEW_BOARDS else 1
             seen = _SeenBoards(self.grid.width, expected, count)
             threads = [_Thread(self, seen, number, length) for number in range(count)]
-            for number, end in enumerate(
-                run_all(_Thread.search, [(each,) for each in threads], jobs, budget)
-            ):
+            calls = [(thread,) for thread in threads]
+            for thread, end in zip(threads, run_all(_Thread.search, calls, jobs, budget), strict=True):
                 if end >= 0:
-                    return FoundWay([self._move(code) for code in threads[number].path.tolist() if code], end)
+                    return FoundWay([self._move(code) for code in thread.path.tolist() if code], end)
             self._visited = sum(int(thread.visits[0]) for thread in threads)
             if not seen.must_stop[0]:
                 self._growth = min(_MOST_GROWTH, max(1, self._visited / max(1, before)))
@@ -230,11 +226,9 @@ class _Thread(Compiled):
     def search(self, meter: Meter) -> int:
         """Gives the number of an end that is reached, or -1."""
         for end, move in enumerate(self.game.last_moves):
-            monkeys, greys, left = (
-                self.game.ends[end, 0],
-                self.game.ends[end, 1],
-                self.length - (move != _NO_MOVE),
-            )
+            monkeys = self.game.ends[end, 0]
+            greys = self.game.ends[end, 1]
+            left = self.length - (move != _NO_MOVE)
             is_hopeful = self.game.detours.may_be_reached(monkeys, greys, left)
             if is_hopeful and _is_reached(self, monkeys, greys, move, left, meter):
                 self.seen.must_stop[0] = True

@@ -6,7 +6,6 @@ as one. Code that uses them is compiled once for each width that it meets.
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, cast
 
 import numba
@@ -33,9 +32,8 @@ _LIMB = ir.IntType(64)
 _SCATTER = 0x2545F4914F6CDD1D
 
 
-@dataclass(frozen=True)
-class Wide:
-    data: bytes
+class Wide(bytes):
+    """One wide word, as Python holds it."""
 
 
 def wide(width: int, bits: int) -> int:
@@ -64,8 +62,8 @@ class _WideType(types.Type):
         super().__init__(name=f"wide{width}")
 
 
-register_model(_WideType)(lambda all_, kind: models.PrimitiveModel(all_, kind, ir.IntType(kind.width)))
-typeof_impl.register(Wide)(lambda word, _: _WideType(8 * len(word.data)))
+register_model(_WideType)(lambda known, kind: models.PrimitiveModel(known, kind, ir.IntType(kind.width)))
+typeof_impl.register(Wide)(lambda word, _: _WideType(8 * len(word)))
 typeof_impl.register(_WideArray)(
     lambda array, _: numba.types.Array(_WideType(8 * array.itemsize), array.ndim, "C", aligned=False)
 )
@@ -142,7 +140,7 @@ def _next_place(context: object, builder: Any, signature: object, addresses: Any
 
 
 register_model(_Places)(
-    lambda all_, kind: models.PrimitiveModel(all_, kind, all_[kind.word].get_value_type().as_pointer())
+    lambda known, kind: models.PrimitiveModel(known, kind, known[kind.word].get_value_type().as_pointer())
 )
 lower_builtin("iternext", _Places)(iternext_impl(RefType.UNTRACKED)(_next_place))
 

@@ -11,7 +11,7 @@ from plain_search import random_house_rules
 
 from malpy.board.tokens import COLOURS, Board, Token
 from malpy.kernel import compiling
-from malpy.kernel.dice import Dice
+from malpy.kernel.dice import SplitMix
 from malpy.kernel.lister import NOBODY, lister_of
 from malpy.kernel.situations import WORDS, get
 from malpy.kernel.wide_words import LONGEST_LIST, wide_zeros
@@ -40,7 +40,7 @@ look = compiling._compiled(_look, Compiler)  # not an `entry`, whose cache does 
 def parts_from(lister, situation, draws=0):
     parts, stages = np.zeros((2, LONGEST_LIST), int)
     afters, drawn = wide_zeros(lister.grid.width, (len(parts), WORDS)), np.zeros(draws, int)
-    count, won, counted = look(lister, situation, parts, afters, stages, drawn, Dice())
+    count, won, counted = look(lister, situation, parts, afters, stages, drawn, SplitMix())
     found = [(int(parts[n]), stages[n], afters[n : n + 1]) for n in range(count)]
     return found, won, counted, drawn.tolist()
 

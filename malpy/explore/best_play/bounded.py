@@ -67,10 +67,9 @@ class Prover:
             return self._wins([position], firsts[move], seat, moves, budget)
 
         if best := [move for move in firsts if wins(own, move, limit)]:
+            quickest = tuple((move, limit) for move in best)
             slower = tuple(move for move in firsts if move not in best)
-            known = replace(
-                known, value=Value.WIN, wins=tuple((move, limit) for move in best), undecided=slower
-            )
+            known = replace(known, value=Value.WIN, wins=quickest, undecided=slower)
         elif all(wins(rival, move, limit) for move in firsts):
             best = [move for move in firsts if not wins(rival, move, limit - 1)]
             known = replace(known, value=Value.LOSS, undecided=())
@@ -105,12 +104,9 @@ class Prover:
         line, found = [start], []
         for made, played in enumerate(moves):
             if made and line[-1].turn == start.turn:
-                others = (each for each in following(line[-1], self._rules).items() if each[0] != played)
-                also = (
-                    move
-                    for move, after in others
-                    if self._wins(line, after, start.turn, depth - made, budget)
-                )
+                others, left = following(line[-1], self._rules), depth - made
+                del others[played]
+                also = (move for move in others if self._wins(line, others[move], start.turn, left, budget))
                 found.append((made + 1, tuple(also)))
             line.append(moving.after(line[-1], played))
         return tuple(found)

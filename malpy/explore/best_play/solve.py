@@ -64,10 +64,9 @@ def solve(
     Without it, the value with best play, for two players; with no position, that of every set-up.
     """
     budget, rules = Budget(as_seconds(timeout), progress), load_rules(rules)
-    if depth is not None:
-        depth = as_count("depth", depth, 1, DEEPEST)
+    depth = None if depth is None else as_count("depth", depth, 1, DEEPEST)
     if position is None:
-        if depth is not None:
+        if depth:
             raise InputError(message("solve.depth_needs_position"))
         return _of_every_set_up(rules, budget)
     position = as_position(position, rules)
@@ -147,12 +146,9 @@ def _boards_at_most(position: Position, rules: Rules) -> float:
         for rival in range(1, second + 1)
         for greys in grey_counts(first + second - own - rival, False, PLAYERS, rules, position)
     )
+    symmetries = layout.symmetries_keeping(rules.grey_targets, *rules.named_fields)
     # With equal troops, the boards with the other seat to move are among these already.
-    return (
-        boards
-        * (1 if first == second else 2)
-        / len(layout.symmetries_keeping(rules.grey_targets, *rules.named_fields))
-    )
+    return boards * (1 if first == second else 2) / len(symmetries)
 
 
 def _nodes_worth_trying(boards: float) -> float:

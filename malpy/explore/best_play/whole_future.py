@@ -32,9 +32,8 @@ def solved(position: Position, rules: Rules, budget: Budget, most_nodes: float) 
         moves = scored_moves(now)
         line.append(max(moves, key=moves.__getitem__))
         now = moving.after(now, line[-1])
-    wins = sorted(
-        ((move, WIN - score) for move, score in firsts.items() if score > 0), key=lambda win: win[1]
-    )
+    wins = [(move, WIN - score) for move, score in firsts.items() if score > 0]
+    wins.sort(key=lambda win: win[1])
     best_moves = tuple(move for move, score in firsts.items() if score == best)
     return Solution(position, rules, None, tuple(wins), tuple(line), (), None, value, in_moves, best_moves)
 

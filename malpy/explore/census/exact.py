@@ -56,19 +56,16 @@ class Census:
     def complete(self) -> bool:
         return self.obstacle is None
 
-    def sentences(self) -> list[Message]:
+    def sentences(self) -> Iterator[Message]:
         places = len(self.rules.layout.monkey_fields)
-        said = [message("census.arrangements", monkeys=self.monkeys, fields=places, count=self.arrangements)]
+        yield message("census.arrangements", monkeys=self.monkeys, fields=places, count=self.arrangements)
         if self.components and self.largest:
             share = 100 * self.largest / self.arrangements
-            said.append(
-                message("census.components", count=self.components, largest=self.largest, share=share)
-            )
+            yield message("census.components", count=self.components, largest=self.largest, share=share)
         if self.possible and self.stalemates:
-            said.append(
-                message("census.totals", possible=sum(self.possible), stalemates=sum(self.stalemates))
-            )
-        return [*said, self.obstacle] if self.obstacle else said
+            yield message("census.totals", possible=sum(self.possible), stalemates=sum(self.stalemates))
+        if self.obstacle:
+            yield self.obstacle
 
     def to_json(self, lang: Language = "en") -> dict[str, object]:
         return {
@@ -131,9 +128,8 @@ def _census(rules: Rules, monkeys: int | None, tick: Callable[[float], None]) ->
         if monkeys is None:
             # Where an escape brings no grey, several stages have the same number of greys.
             possible, stalemates = ([0] * (1 + max(stage.greys for stage in stages(rules))) for _ in range(2))
-            for greys, reached, stuck in _counts(
-                rules, found, lambda share: tick(first_part + (1 - first_part) * share)
-            ):
+            counts = _counts(rules, found, lambda share: tick(first_part + (1 - first_part) * share))
+            for greys, reached, stuck in counts:
                 possible[greys] += reached
                 stalemates[greys] += stuck
             result = replace(result, possible=tuple(possible), stalemates=tuple(stalemates))
@@ -187,6 +183,5 @@ def _counts(
     if rules.has(needs.ENUMERATING_BOARDS) or count_set_ups(rules) > MOST_SET_UPS:
         raise too_many
     draws = list(all_draws(PLAYERS))[: None if any(clause.colours for clause in rules.clauses) else 1]
-    return count_by_playing(
-        rules, ([each.position for each in set_ups(rules, PLAYERS, seats)] for seats in draws), held
-    )
+    positions = ([each.position for each in set_ups(rules, PLAYERS, seats)] for seats in draws)
+    return count_by_playing(rules, positions, held)

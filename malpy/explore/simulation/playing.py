@@ -97,9 +97,8 @@ class BotTable:
     def compiled(self) -> "BotRounds":
         from malpy.kernel.rounds import BotRounds
 
-        return BotRounds(
-            self.rules, [(bot.kind, bot.budget) for bot in self.bots], self.max_moves, self._heed_stop
-        )
+        bots = [(bot.kind, bot.budget) for bot in self.bots]
+        return BotRounds(self.rules, bots, self.max_moves, self._heed_stop)
 
     def _heed_stop(self, _: int = 0) -> None:
         if self.stop[0]:

@@ -103,9 +103,8 @@ def simulate(
         if ladder:
             results.append(run.ladder(rule_sets[0], count, name))
         else:
-            results.append(
-                run.simulation(rule_sets, seated(DEFAULT_BOT if bots is None else bots, count), name)
-            )
+            seating = seated(DEFAULT_BOT if bots is None else bots, count)
+            results.append(run.simulation(rule_sets, seating, name))
     folder = None if save is None else OutputFolder(Path(save), "rounds")
 
     def finished() -> Simulation | Ladder | tuple[Simulation | Ladder, ...]:
