@@ -114,19 +114,16 @@ def _on_each_start(a: Rules, b: Rules) -> Iterator[tuple[Rules, Rules]]:
 
 def _game_to_a_difference(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
     """None is a proof that there is none."""
-    if _say_the_same_of_a_position(ours, theirs):
-        return _game_to_a_void(ours, theirs, budget) if ours.repetition != theirs.repetition else None
-    limit = _lower_limit(ours, theirs)
     # Up to the lower limit on repetitions, the higher one changes nothing.
-    one, other = (replace(rules, repetition=limit) for rules in (ours, theirs))
+    one, other = (replace(rules, repetition=_lower_limit(ours, theirs)) for rules in (ours, theirs))
+    search = PropertySearch(Ledger(budget.share(4 / 5)))
     try:
-        found = game_to_a_parting(one, other, PropertySearch(Ledger(budget.share(4 / 5))))
+        if not _say_the_same_of_a_position(ours, theirs) and (found := game_to_a_parting(one, other, search)):
+            return under_both(ours, theirs, found.start, found.moves)
     except UndecidedError:
         if count_repeats_otherwise(ours, theirs) and (game := _game_to_a_void(ours, theirs, budget)):
             return game
         raise
-    if found:
-        return under_both(ours, theirs, found.start, found.moves)
     return _game_to_a_void(ours, theirs, budget) if ours.repetition != theirs.repetition else None
 
 
@@ -147,12 +144,10 @@ def _game_to_a_void(ours: Rules, theirs: Rules, budget: Budget) -> Game | None:
         is_decided &= found.verdict is Verdict.IMPOSSIBLE
         if not found.game:
             continue
-        loop = found.game.moves[loop_start(found.game) :]
-        if len(loop) * _lower_limit(ours, theirs) > _LONGEST_GAME:
+        loop, limit = found.game.moves[loop_start(found.game) :], _lower_limit(ours, theirs)
+        if len(loop) * limit > _LONGEST_GAME:
             raise UndecidedError(message("compare.too_long", most=_LONGEST_GAME))
-        game = under_both(
-            ours, theirs, found.game.start, found.game.moves + loop * _lower_limit(ours, theirs)
-        )
+        game = under_both(ours, theirs, found.game.start, found.game.moves + loop * limit)
         if _end(game, ours).is_repeated() != _end(game, theirs).is_repeated():
             return game
     if not is_decided:
@@ -194,9 +189,7 @@ def _at_the_end(alike: Comparison, game: Game, theirs: Rules, is_shortest: bool)
     moves_a, moves_b = dict.fromkeys(a.legal_moves()), dict.fromkeys(b.legal_moves())
     if (moves_a, a.winner) == (moves_b, b.winner):
         return replace(alike, same=None, why_unknown=message("compare.repeats_unknown"))
-    only_a, only_b = (
-        tuple(m for m in moves_a if m not in moves_b),
-        tuple(m for m in moves_b if m not in moves_a),
-    )
+    only_a = tuple(move for move in moves_a if move not in moves_b)
+    only_b = tuple(move for move in moves_b if move not in moves_a)
     differing = replace(alike, same=False, game=game, shortest=is_shortest, only_a=only_a, only_b=only_b)
     return replace(differing, winner_a=a.winner, winner_b=b.winner)

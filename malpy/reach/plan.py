@@ -37,7 +37,7 @@ _SECONDS_TO_LOAD_THE_KERNEL = 1.0
 _SHARE_FOR_THE_KERNEL = 0.92  # the rest is for finding a good game, if the shortest has not been found
 # Weights for A*, each with the boards that it may keep. Only the last pass proves.
 _PASSES = ((3.0, 100_000), (2.0, 200_000), (1.5, 400_000), (1.0, BOARDS_IN_MEMORY))
-_ARRANGEMENTS_OF_A_SMALL_GAME = 100_000
+_SMALL_GAME = 100_000  # ways to put the monkeys on the board
 
 
 def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Planned]:
@@ -50,20 +50,16 @@ def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Planned]:
     if case.goal == "dead":  # the beams go first, since their games are shorter
         cramped = partial(among_cramped, plan_for=to_a_board)
         return [Planned(in_beams), Planned(nearest_first), Planned(cramped, _A_LONG_LOOK // 2, _FAVOURED)]
+    forwards = [Planned(likeliest_first), Planned(with_fewer_colours, _A_LOOK)]
     if case.condition is None:
         backwards = [*to_a_board(case), Planned(under_the_printed_rules, _A_GLANCE)]
         if case.start:
-            later = [Planned(method, waits + _A_LOOK // 2, _FAVOURED) for method, waits, _ in backwards]
-            return [Planned(likeliest_first), Planned(with_fewer_colours, _A_LOOK), *later]
+            return forwards + [Planned(m, waits + _A_LOOK // 2, _FAVOURED) for m, waits, _ in backwards]
         waits = head_start(case) + _A_LOOK
         return [*backwards, Planned(nearest_first, waits), Planned(proposals, waits)]
     if case.start:
-        forwards = [
-            Planned(likeliest_first),
-            Planned(with_fewer_colours, _A_LOOK),
-            Planned(shut_in, _A_GLANCE),
-        ]
-        return [*forwards, Planned(proposals, _A_LONG_LOOK if "won" in words else _A_GLANCE, _FAVOURED)]
+        waits = _A_LONG_LOOK if "won" in words else _A_GLANCE
+        return [*forwards, Planned(shut_in, _A_GLANCE), Planned(proposals, waits, _FAVOURED)]
     has_a_seat = all(term.token in (None, *case.seats) for term in demands(case))
     if is_anywhere(case) and has_a_seat and words in ({"won"}, {"stuck"}):  # the beams have a guide to these
         return [Planned(in_beams), Planned(nearest_first), Planned(proposals, _A_LONG_LOOK, _FAVOURED)]
@@ -76,10 +72,8 @@ def to_a_board(case: Case) -> list[Planned]:
     rules, middle = case.rules, through_the_middle.through_the_middle
     exact = face_down if rules.has(Trait.FACE_DOWN) else whole_positions
     if rules.chain > 1:
-        return [
-            Planned(partial(without_chains, plan_for=to_a_board), 0, _FAVOURED),
-            Planned(exact, _A_GLANCE),
-        ]
+        single_jumps = partial(without_chains, plan_for=to_a_board)
+        return [Planned(single_jumps, 0, _FAVOURED), Planned(exact, _A_GLANCE)]
     if case.start is None:
         return [Planned(exact), Planned(middle, head_start(case), 3)]
     if rules.has(through_the_middle.NEEDS):
@@ -106,9 +100,9 @@ def shorten(work: Shortening, budget: Budget) -> None:
             inquiry.add([Planned(in_beams), Planned(nearest_first)])
         if not case.goal and budget.left < inf:
             # Playing forwards settles a small game, and the solver a large one.
-            arrangements = comb(len(case.rules.layout.monkey_fields), case.first.monkeys)
-            share = 0.1 if arrangements <= _ARRANGEMENTS_OF_A_SMALL_GAME else 40
-            inquiry.add([Planned(partial(by_unrolling, only_wins=inquiry in work.only_wins), _A_LOOK, share)])
+            is_small = comb(len(case.rules.layout.monkey_fields), case.first.monkeys) <= _SMALL_GAME
+            solver = partial(by_unrolling, only_wins=inquiry in work.only_wins)
+            inquiry.add([Planned(solver, _A_LOOK, 0.1) if is_small else Planned(solver, _A_GLANCE, 40)])
     take_turns(work.furthest_behind, budget, _A_LOOK)
 
 

@@ -5,10 +5,10 @@ the place of a condition in the one question. That is asked only if random play 
 does find a position that passes.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import cycle
 
 from malpy.board.tokens import COLOURS, Token
@@ -129,35 +129,19 @@ class PropertySearch:
 
         None is a proof that no game gets there. Raises `UndecidedError` if there is neither.
         """
-        budget, named, counts = (
-            self.ledger.budget,
-            rules.named_colours | wanted.colours,
-            counts or rules.player_counts,
-        )
-        if trail := played_to(
-            rules, wanted.holds_after, budget.at_most(steps=_POSITIONS_PLAYED_FIRST), counts
-        ):
+        budget, counts = self.ledger.budget, counts or rules.player_counts
+        play = partial(played_to, rules, wanted.holds_after, counts=counts)
+        if trail := play(budget.at_most(steps=_POSITIONS_PLAYED_FIRST)):
             return trail.game()
+        named = rules.named_colours | wanted.colours
         draws = [each.seats for players in counts for each in first_standings(players, named)]
-        are_seats_alike = (
-            not wanted.heeds_seats and rules.has(Trait.FACE_DOWN) and not rules.reads("players", "escapes")
-        )
         is_decided, has_played = True, bool(wanted.leads)
-        for done, seats in enumerate(draws):
-            if not self._passes_anywhere(rules, seats, wanted, with_counting=False):
-                if are_seats_alike:
-                    break
-                continue
-            self.has_asked = True
-            if not self._passes_anywhere(rules, seats, wanted, with_counting=True):
-                continue
+        for seats in self._open_draws(rules, draws, wanted):
             if not has_played:
-                has_played, more = True, budget.at_most(steps=_POSITIONS_PLAYED_LATER)
-                trail = played_to(rules, wanted.holds_after, more, counts, seed=1)
+                has_played, trail = True, play(budget.at_most(steps=_POSITIONS_PLAYED_LATER), seed=1)
+            share = budget.share(2 / (len(draws) - draws.index(seats) + 1))
             try:
-                if trail := trail or self._asked(
-                    rules, seats, wanted, budget.share(2 / (len(draws) - done + 1))
-                ):
+                if trail := trail or self._asked(rules, seats, wanted, share):
                     return trail.game()
             except UndecidedError:
                 is_decided = False
@@ -165,41 +149,39 @@ class PropertySearch:
             raise UndecidedError(message("stated.undecided"))
         return None
 
-    def _passes_anywhere(self, rules: Rules, seats: Seats, wanted: Property, *, with_counting: bool) -> bool:
-        now = SymbolicPosition.unknown(rules, seats)
-        move = SymbolicMove(now) if wanted.of_moves else None
-        passes = (
-            move.is_legal.truth & wanted.test(now.referee, move.action)
-            if move
-            else wanted.test(now.referee, Action())
-        )
-        never = Fact("the_claim", f"It is not so in `now` that {wanted.says}.", ~passes)
-        name, known = f"seats {''.join(seats)}", [now.is_well_formed]
-        if with_counting:
-            name, known = f"{name}, with counting", [*known, counting_fact(now)]
-        return self.ledger.counterexample(name, known, never) is not None
+    def _open_draws(self, rules: Rules, draws: list[Seats], wanted: Property) -> Iterator[Seats]:
+        """Those under which some position passes, and one whose numbers of tokens fit, too."""
+        plays_alike = rules.has(Trait.FACE_DOWN) and not rules.reads("players", "escapes")
+        for seats in draws:
+            now, name = SymbolicPosition.unknown(rules, seats), f"seats {''.join(seats)}"
+            move = SymbolicMove(now) if wanted.of_moves else None
+            passes = wanted.test(now.referee, move.action if move else Action())
+            passes = move.is_legal.truth & passes if move else passes
+            never = Fact("the_claim", f"It is not so in `now` that {wanted.says}.", ~passes)
+            if self.ledger.counterexample(name, [now.is_well_formed], never):
+                self.has_asked, known = True, [now.is_well_formed, counting_fact(now)]
+                if self.ledger.counterexample(f"{name}, with counting", known, never):
+                    yield seats
+            elif plays_alike and not wanted.heeds_seats and seats == draws[0]:
+                return
 
     def _asked(self, rules: Rules, seats: Seats, wanted: Property, budget: Budget) -> Trail | None:
         """Each lead, and then the property itself wherever no lead has been ruled out."""
-        ruled_out: list[Condition] = []
-        for text in (*(wanted.leads(seats) if wanted.leads else ()), None):
-            condition = read_condition(text, rules) if text else wanted.as_condition(*ruled_out)
+        ledger, ruled_out = self.ledger, list[Condition]()
+        for lead in (*(wanted.leads(seats) if wanted.leads else ()), None):
+            condition = read_condition(lead, rules) if lead else wanted.as_condition(*ruled_out)
             question = Question(rules, anywhere(rules).seated(seats), condition)
-            found = answer(question, budget.share(1 / 2) if text else budget)
+            found = answer(question, budget.share(1 / 2) if lead else budget)
             if found.game:
                 end = Trail.of(rules, found.game.start, found.game.moves)
-                if trail := next(
-                    filter(wanted.holds_after, end.following() if wanted.of_moves else [end]), None
-                ):
+                for trail in filter(wanted.holds_after, end.following() if wanted.of_moves else [end]):
                     return _shortened(trail, wanted.holds_after)
             elif found.certificate:
-                check_certificate(question, found.certificate, self.ledger.budget)
+                check_certificate(question, found.certificate, ledger.budget)
                 ruled_out.append(condition)
-                with suppress(UndecidedError):  # it may be too large to be written out
-                    if self.ledger.keep_scripts:
-                        self.ledger.obligations += obligations(
-                            question, found.certificate, self.ledger.budget
-                        )
+                if ledger.keep_scripts:
+                    with suppress(UndecidedError):  # it may be too large to be written out
+                        ledger.obligations += obligations(question, found.certificate, ledger.budget)
         if not found.certificate:
             raise UndecidedError(message("stated.undecided"))
         return None

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
 from malpy.board.field import bits_of
@@ -90,10 +90,8 @@ class Target:
     @property
     def is_symmetric(self) -> bool:
         """Whether a mirror image of a game that answers the case, answers it too."""
-        case = self.case
-        return is_anywhere(case) and not (
-            case.start or (case.condition and case.condition.uses("fields", "start"))
-        )
+        names_fields = self.case.condition and self.case.condition.uses("fields", "start")
+        return is_anywhere(self.case) and not (self.case.start or names_fields)
 
     # Playing forwards.
 
@@ -106,10 +104,10 @@ class Target:
             endings = [False] if self._is_blurred else space.endings(packed)
             return (packed | won * space.won for won in endings)
         painted = space.painted(packed, {colour: (0, room) for colour, room in space.room.items()})
-        fitting = (
-            s for s in painted if not start_fault(space.position(s).pattern(), space.seats, space.rules)
-        )
-        return map(space.judged, fitting)
+        return map(space.judged, filterfalse(self._is_no_start, painted))
+
+    def _is_no_start(self, state: Packed) -> object:
+        return start_fault(self.space.position(state).pattern(), self.case.seats, self.case.rules)
 
     def some_roots(self, number: int, chance: random.Random) -> Iterator[Packed]:
         if self.case.start:
@@ -169,11 +167,8 @@ class Target:
     def surely_fails(self, board: Board) -> bool:
         """Whether the board does not fit, whatever its colours, the turn and the last move are."""
         space = self.space
-        if (
-            self.reads_ban
-            or not self._has_printed_win
-            or (space.is_coloured and board.count(Token.FACE_DOWN))
-        ):
+        lacks_colours = space.is_coloured and board.count(Token.FACE_DOWN)
+        if self.reads_ban or lacks_colours or not self._has_printed_win:
             return False
         turns = {space.pack(Position(board, space.seats, turn)) for turn in range(1, len(space.seats) + 1)}
         tests = (self.test(state | won, thorough=True) for state in turns for won in (0, space.won))

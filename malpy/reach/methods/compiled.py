@@ -83,6 +83,7 @@ def _deepen(work: Shortening, budget: Budget) -> None:
 
 
 def _by_length(inquiry: Inquiry) -> Iterator[None]:
+    """It hands back control after each length."""
     from malpy.kernel.ways_back import LONGEST, LastBoard, WaysBack
 
     case, turn, players = inquiry.case, inquiry.case.pattern.turn, inquiry.case.players
@@ -90,12 +91,8 @@ def _by_length(inquiry: Inquiry) -> Iterator[None]:
     ends, shape = list(back.all_ends(case)), back.space.shape
     for node in ends:
         inquiry.budget.check(0)
-        board = back.space.board(node.state)
-        boards.append(
-            LastBoard(
-                board.monkeys(), board.fields_of(Token.GREY), shape.move(node.move) if node.move else None
-            )
-        )
+        board, last = back.space.board(node.state), shape.move(node.move) if node.move else None
+        boards.append(LastBoard(board.monkeys(), board.fields_of(Token.GREY), last))
     search = WaysBack(case.rules, players, boards, players if turn else 1)
     while (length := inquiry.at_least) <= LONGEST:
         if turn in (None, length % players + 1) and (way := search.within(length, cores(), inquiry.budget)):

@@ -62,11 +62,9 @@ class _Middle:
             if case.start
             else StateSpace.of_set_ups(case.rules, case.players, case.seats, keeps_last=True)
         )
-        fields = space.outline.fields
-        centre = min(fields, key=lambda field: sum(_squared_distance(field, other) for other in fields))
-        self._weight = {
-            field.bit: _squared_distance(field, centre) for field in case.rules.layout.monkey_fields
-        }
+        every, usable = space.outline.fields, case.rules.layout.monkey_fields
+        centre = min(every, key=lambda field: sum(_squared_distance(field, other) for other in every))
+        self._weight = {field.bit: _squared_distance(field, centre) for field in usable}
 
     def roots(self) -> list[Packed]:
         """The start; or the tightest set-up, and a few more in case its monkeys cannot move."""
@@ -78,9 +76,8 @@ class _Middle:
         return list(dict.fromkeys([space.face_down(sum(nearest[: self.case.first.monkeys])), *others]))
 
     def loneliness(self, state: Packed, company: int) -> int:
-        return loneliness(
-            self.space.shape, state & self.space.everything, company, ignoring=self.space.stones
-        )
+        space = self.space
+        return loneliness(space.shape, state & space.everything, company, ignoring=space.stones)
 
     def _onwards(self, state: Packed) -> Case:
         """The rest of the question, from this state on. The turn is put right in the middle."""
@@ -117,11 +114,8 @@ class _Middle:
         def rank(state: Packed, _: int) -> float:
             """Among equals, prefer the landings that have been tried least."""
             tries[attempt := (spread(state), space.last_ends(state)[1])] += 1
-            return (
-                spread(state)
-                + tuning.repeat_cost * tries[attempt]
-                + 2 * self.loneliness(state, tuning.company)
-            )
+            lonely = self.loneliness(state, tuning.company)
+            return spread(state) + tuning.repeat_cost * tries[attempt] + 2 * lonely
 
         best, since, met = root, 0, []
         for _, state in best_first([root], space.jumps, rank, tree, newest_first=True):
@@ -133,12 +127,15 @@ class _Middle:
 
     def _escapes(self, states: list[Packed]) -> Iterator[tuple[Packed, Packed]]:
         """Those after which the pattern can still be met. Those that leave the most jumps come first."""
-        space = self.space
-        every = (
-            (s, after) for s in states for o in bits(space.first_jumps(s)[1]) for after in space.escapes(s, o)
-        )
-        some = sorted(islice(every, _PATIENCE_TO_GATHER), key=lambda pair: -len(space.jumps(pair[1])))
-        return (pair for pair in some if pair[1] < space.won and self._onwards(pair[1]).totals)
+        space, found = self.space, list[tuple[Packed, Packed]]()
+        for state in states:
+            if len(found) > _PATIENCE_TO_GATHER:
+                break
+            monkeys = space.monkeys(state).bit_count()
+            going_on = (after for after in space.successors(state) if after < space.won)
+            found += ((state, after) for after in going_on if space.monkeys(after).bit_count() < monkeys)
+        found.sort(key=lambda escape: -len(space.jumps(escape[1])))
+        return ((before, after) for before, after in found if self._onwards(after).totals)
 
     # From the middle to the pattern.
 
@@ -149,12 +146,14 @@ class _Middle:
         rest = yield from search_back(onwards, back, patience=_PATIENCE_ON_THE_WAY_BACK)
         if not isinstance(rest, Node):
             return isinstance(rest, BackwardSearch) and not rest.cut_offs.home
-        later, at_the_end, middle = back.moves(rest), back.last_colours(onwards, rest), space.board(path[-1])
-        wanted = dict.fromkeys(back.space.board(rest.state).fields_of(Token.GREY), Token.GREY)
+        later, at_the_end = back.moves(rest), back.last_colours(onwards, rest)
+        middle, wanted_middle = space.board(path[-1]), back.space.board(rest.state)
+        wanted = dict.fromkeys(wanted_middle.fields_of(Token.GREY), Token.GREY)
         if not middle.count(Token.FACE_DOWN):
-            hidden, troops = back.space.board(rest.state), Counter(map(middle.__getitem__, middle.monkeys()))
-            wanted |= colours_at_first(case.seats, troops, hidden, later, at_the_end)
-            for field, began in followed(hidden.monkeys(), later)[0].items():
+            troops = Counter(middle[field] for field in middle.monkeys())
+            wanted |= colours_at_first(case.seats, troops, wanted_middle, later, at_the_end)
+            standing, _ = followed(wanted_middle.monkeys(), later)
+            for field, began in standing.items():
                 if case.pattern.board.get(field) not in COLOURS:  # any colour that is left will do
                     del wanted[began]
         turn = case.pattern.turn
