@@ -69,7 +69,7 @@ def without_stale(
     stale = {
         name
         for name, run in runs.items()
-        if name in claims and not is_result_of(claims[name], run.saved, rules, rules)
+        if name in claims and not is_result_of(claims[name], run.saved, rules)
     }
     undermining = {name for name in stale if not claims[name].built_in}
     return {

@@ -87,17 +87,16 @@ def test_a_game_that_is_called_shortest_must_be(saved):
 def test_a_result_belongs_to_the_whole_claim(saved, tmp_path, old, new, counts):
     (tmp_path / "my.toml").write_text(CLAIMS.replace(old, new))
     claim, rules = catalogue([tmp_path / "my.toml"])["no_three_greys"], load_rules("tiny")
-    assert is_result_of(claim, saved["claims"][1], rules, rules) is counts
-    assert not is_result_of(claim, saved["claims"][1], load_rules(), rules)
+    assert is_result_of(claim, saved["claims"][1], rules) is counts
 
 
 def test_a_result_does_not_outlive_an_edit_of_a_printed_clause(saved, tmp_path):
     (tmp_path / "my.toml").write_text(CLAIMS)
     claim, rules = catalogue([tmp_path / "my.toml"])["no_three_greys"], load_rules("tiny")
     result = copy.deepcopy(saved["claims"][1])
-    assert is_result_of(claim, result, rules, rules)
+    assert is_result_of(claim, result, rules)
     result["clauses"][0]["text"] += " and turn == 1"
-    assert not is_result_of(claim, result, rules, rules)
+    assert not is_result_of(claim, result, rules)
 
 
 def test_a_python_claim_changes_with_the_modules_beside_it(tmp_path):
@@ -107,6 +106,6 @@ def test_a_python_claim_changes_with_the_modules_beside_it(tmp_path):
         "@guarantee('So.', rules=[], method='solver')\ndef so(context): ..."
     )
     rules, before = load_rules(), catalogue([tmp_path / "my.py"])["so"]
-    assert is_result_of(before, before.to_json(), rules, rules)
+    assert is_result_of(before, before.to_json(), rules)
     (tmp_path / "limits_of_mine.py").write_text("MOST = 3")
-    assert not is_result_of(catalogue([tmp_path / "my.py"])["so"], before.to_json(), rules, rules)
+    assert not is_result_of(catalogue([tmp_path / "my.py"])["so"], before.to_json(), rules)

@@ -31,9 +31,8 @@ class Gist:
     @staticmethod
     def from_json(claim: Mapping[str, Any]) -> "Gist":
         kind, games = Kind(claim["kind"]), claim["games"]
-        moves = (
-            len(games[0]["moves"]) if claim["shortest"] and len(games) == 1 and kind is Kind.FINDING else None
-        )
+        has_a_minimum = claim["shortest"] and len(games) == 1 and kind is Kind.FINDING
+        moves = len(games[0]["moves"]) if has_a_minimum else None
         every_radius = claim.get("every_radius", claim["radius"] is None)
         stated = {key: claim[key] for key in ("condition", "only_players") if key in claim}
         players = tuple(map(int, claim["players"]))

@@ -18,9 +18,9 @@ def printed_clauses(rules: Rules) -> list[dict[str, str]]:
     ]
 
 
-def is_result_of(claim: Claim, saved: Mapping[str, Any], rules: Rules, saved_under: Rules) -> bool:
-    """`saved` is one claim of a report made under `saved_under`. It counts only for the whole claim."""
-    if saved_under != rules or (saved.get("id"), saved.get("kind")) != (claim.id, claim.kind):
+def is_result_of(claim: Claim, saved: Mapping[str, Any], rules: Rules) -> bool:
+    """`saved` is one claim of a report made under these rules. It counts only for the whole claim."""
+    if (saved.get("id"), saved.get("kind")) != (claim.id, claim.kind):
         return False
     if saved.get("sentence") not in [claim.sentence(lang) for lang in LANGUAGES]:
         return False

@@ -52,9 +52,8 @@ class _Matches:
         return any(self.rounds.game(way, seats) for way in ways_to_end(self.rules, seats, winner))
 
     def following(self, first: list[Standing]) -> Iterator[Standing]:
-        for standing in standings(
-            first, self.rules, self.likeness, lambda s, won: self._can_end(s.seats, won)
-        ):
+        found = standings(first, self.rules, self.likeness, lambda s, winner: self._can_end(s.seats, winner))
+        for standing in found:
             self.context.check_time()
             if standing.number > MOST_ROUNDS:
                 raise UndecidedError(message("matches.too_many_rounds", limit=MOST_ROUNDS))
