@@ -19,10 +19,10 @@ class BuildError(MalpyError):
     """Sphinx refused the rulebook, as it does when an example in `spec/` is wrong."""
 
 
-def build(sources: Path, site: Path, configuration: dict[str, object]) -> None:
+def build(sources: Path, site: Path, config: dict[str, object]) -> None:
     """Raises `OSError` if the disk had no room."""
     with Worker() as worker:
-        complaints = worker.submit(_run_sphinx, sources, site, configuration).result()
+        complaints = worker.submit(_run_sphinx, sources, site, config).result()
     # Sphinx turns a failed write into a warning or an error of its own, so only its text tells the cause.
     for number in map(int, re.findall(r"\[Errno (\d+)", complaints)):
         if number in _NO_ROOM:
@@ -31,20 +31,22 @@ def build(sources: Path, site: Path, configuration: dict[str, object]) -> None:
         raise BuildError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))
 
 
-def _run_sphinx(sources: Path, site: Path, configuration: dict[str, object]) -> str:
+def _run_sphinx(sources: Path, site: Path, config: dict[str, object]) -> str:
     """Gives every warning and error."""
     gc.set_threshold(100_000)  # Sphinx makes many objects that live long, and they need not be swept often
     from sphinx.application import Sphinx
     from sphinx.util.console import nocolor
+    from sphinx.util.docutils import patch_docutils
 
     from malpy.publish.book.polish_search import PolishSearch
 
     nocolor()
     log = io.StringIO()
     try:
-        app = Sphinx(sources, None, site, sources / ".trees", "html", configuration, status=None, warning=log)
-        app.add_search_language(PolishSearch)
-        app.build()
+        with patch_docutils(sources):  # or the user's own docutils.conf would be read
+            app = Sphinx(sources, None, site, sources / ".trees", "html", config, status=None, warning=log)
+            app.add_search_language(PolishSearch)
+            app.build()
     except Exception as error:
         log.write(f"{type(error).__name__}: {error}")
     return log.getvalue()

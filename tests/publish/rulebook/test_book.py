@@ -87,7 +87,8 @@ def built(tmp_path_factory):
         rules = name if name in specification.rule_sets() else folder / "house.toml"
         # Only the standard book's findings are looked at, and the others' searches would run to the limit.
         options = ["--rules", rules, "--lang", lang, "--timeout", 1 if name == "standard" else 0.1]
-        done = run("docs", "--out", folder / "site", "--json", *options)
+        with mock.patch.object(site, "_FEW_UNDER_ADDED_RULES", 0):  # that census takes longer than the book
+            done = run("docs", "--out", folder / "site", "--json", *options)
         assert done.code == 0, done.err
         assert done.json["index"] == str(folder / "site" / "index.html")
         return folder / "site"
