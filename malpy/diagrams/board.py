@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 from textwrap import wrap
 
-from malpy.board.field import DIRECTIONS, Field, Outline, fields_ahead
+from malpy.board.field import Field, Outline
 from malpy.board.tokens import Token
 from malpy.diagrams.arrows import arrows_svg, ban_svg, barred_svg, entering_greys_svg
 from malpy.diagrams.description import in_short, listed, what_is_banned, whereabouts, whose_turn
@@ -20,7 +20,6 @@ from malpy.model.rules import Rules
 from malpy.support.messages import Language, message, printable
 
 _HEXAGON = "m0-30 26 15v30l-26 15-26-15v-30z"
-_EAST, _WEST = DIRECTIONS[0], DIRECTIONS[3]
 _CAPTION_REACH = 64
 _LETTER_WIDTH = 6.2  # in a caption, on average
 _HEADING_LETTER_WIDTH = 12  # allows for capitals
@@ -57,6 +56,7 @@ def board_svg(
     outline, starts = given.board.outline, rules.start_fields if start_fields else ()
     under_ban = banned(position_shown(given, rules), rules) if ban else None
     remarks = list(filter(None, (whose_turn(given, rules) if turn else None, what_is_banned(under_ban))))
+    signed = sorted({*shown.board, *shown.open_fields})
     marks = listed(start=starts, arrows=arrows, barred=barred, marked=marked)
     description = " ".join(said.text(lang) for said in (*whereabouts(shown, doubts), *remarks, *marks))
     kind = "diagram.assumed" if rules.is_assumed else "diagram.drawn"
@@ -69,13 +69,13 @@ def board_svg(
             f"<title>{escape(name)}</title><desc>{escape(description)}</desc><style>{STYLE}</style>",
             heading,
             _forest(outline, tuple(said.text(lang) for said in (message(kind), *map(in_short, remarks)))),
-            _fields(outline),
+            _outlined(outline.fields, paint("fields")),
             _outlined(starts, f'{paint("start")} stroke-width="2.5" stroke-dasharray="0 6"'),
-            _outlined(marked, f'{paint("marked")} stroke-width="3"'),
+            _outlined(tuple(marked), f'{paint("marked")} stroke-width="3"'),
             arrows_svg(given, arrows, rules),
             barred_svg(given, barred, rules),
             _names(outline),
-            tokens_svg({token_point(field): shown.sign(field) for field in outline.fields}, lang),
+            tokens_svg({token_point(field): shown.sign(field) for field in signed}, lang),
             doubts_svg({token_point(field): each for field, each in doubts.items()}, lang),
             ban_svg(under_ban),
             entering_greys_svg(shown, arrows + barred),
@@ -119,20 +119,7 @@ def _forest(outline: Outline, said: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=64)
-def _fields(outline: Outline) -> str:
-    firsts = (field for field in outline.fields if field.step(_WEST).in_forest)
-    runs = ((first, *fields_ahead(first, _EAST)) for first in firsts)
-    return f'<path {paint("fields")} d="{"".join(map(_row_of_hexagons, runs))}"/>'
-
-
-def _row_of_hexagons(row: Sequence[Field]) -> str:
-    """A zigzag out, a zigzag back, and the walls between: half the bytes of so many hexagons."""
-    corner, count = point(row[0]) - (26 + 15j), len(row)
-    outline = f"M{xy(corner)}l{' '.join(['26-15 26 15'] * count)}v30l{'-26 15-26-15' * count}z"
-    return f"{outline}m0 30{'m52-30v30' * (count - 1)}"
-
-
-def _outlined(chosen: Sequence[Field], attributes: str) -> str:
+def _outlined(chosen: tuple[Field, ...], attributes: str) -> str:
     return stamped(_HEXAGON, [point(field) for field in chosen], attributes)
 
 

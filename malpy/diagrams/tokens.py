@@ -43,7 +43,7 @@ def stamped(shape: str, points: Sequence[complex], attributes: str) -> str:
 
 def tokens_svg(signs: Mapping[complex, str], lang: Language) -> str:
     """`signs` has what stands at each centre, as in the notation."""
-    kinds = dict.fromkeys(sign for sign in signs.values() if sign != ".")
+    kinds = dict.fromkeys(signs.values())
     drawn = "".join(_kind(kind, [at for at, sign in signs.items() if sign == kind], lang) for kind in kinds)
     return f'<g {paint("tokens")} stroke-width="1.3" font-size="18" font-weight="700">{drawn}</g>'
 
