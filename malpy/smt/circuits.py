@@ -210,8 +210,10 @@ class FieldSet(Unknown):
 
     __rand__, __ror__ = __and__, __or__
 
-    def _joined(self, other: "FieldSet", join: Callable[[Truth, Truth], Truth], decisive: int) -> Fields:
+    def _joined(self, other: Fields, join: Callable[[Truth, Truth], Truth], decisive: int) -> Fields:
         """Where one set's `rest` is `decisive`, the other set's members need not be looked at."""
+        if not isinstance(other, FieldSet):
+            return NotImplemented  # Python then asks the other kind of set
         deciding = [each.members for each in (self, other) if each.rest is decisive]
         places = min(deciding, key=len) if deciding else {**self.members, **other.members}
         mine, theirs = self.members.get, other.members.get
@@ -323,10 +325,10 @@ class Tally(Unknown):
     def _most(self) -> int:
         return self.constant + sum(len(each.truths) for each in self.counts)
 
-    def __add__(self, other: Number) -> "Tally":
-        if isinstance(other, int):
-            return Tally(self.counts, self.constant + other)
-        return Tally(self.counts + other.counts, self.constant + other.constant)
+    def __add__(self, other: Number) -> Number:
+        if isinstance(other, Tally):
+            return Tally(self.counts + other.counts, self.constant + other.constant)
+        return Tally(self.counts, self.constant + other) if isinstance(other, int) else other + self
 
     __radd__ = __add__
 
@@ -336,7 +338,7 @@ class Tally(Unknown):
     def __sub__(self, other: Number) -> Number:
         return self + -other
 
-    def __rsub__(self, other: int) -> "Tally":
+    def __rsub__(self, other: int) -> Number:
         return -self + other
 
     def __mod__(self, divisor: int) -> Number:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import z3
 
 from malpy.conditions.logic import Truth
-from malpy.smt.circuits import All, Any, Bit, Not, parts_first
+from malpy.smt.circuits import All, Any, AtLeast, Bit, Not, parts_first
 
 
 @lru_cache(maxsize=4096, typed=True)  # typed, or True would be taken for 1
@@ -79,7 +79,7 @@ class Formula(Bit):
 
 
 def as_formula(truth: Truth) -> z3.BoolRef:
-    """For a truth that is made of `Formula`s by `&`, `|` and `~`."""
+    """For a circuit that has `Formula`s in place of variables."""
     if isinstance(truth, int):
         return constant(bool(truth))
     made: dict[int, z3.BoolRef] = {}
@@ -94,6 +94,8 @@ def as_formula(truth: Truth) -> z3.BoolRef:
                 made[id(bit)] = all_of(parts)
             case Any():
                 made[id(bit)] = any_of(parts)
+            case AtLeast():
+                made[id(bit)] = count(parts) >= bit.number
     return made[id(truth)]
 
 

@@ -11,7 +11,7 @@ import z3
 
 from malpy.board.field import DIRECTIONS, Outline
 from malpy.conditions.logic import FALSE, NOWHERE, Fields, Number, Truth, Unknown, given, has_any
-from malpy.smt.circuits import Bit, every, some
+from malpy.smt.circuits import Bit, FieldSet, Tally, every, some
 from malpy.smt.leaps import Coordinates
 from malpy.smt.terms import Formula, as_formula, count
 from malpy.smt.tokens import TokenSlot, TokenState
@@ -26,12 +26,15 @@ class Amount(Unknown):
         self.term = term
 
     def __add__(self, other: Number) -> "Amount":
-        return Amount(self.term + (other if isinstance(other, int) else other.term))
+        return Amount(self.term + _term_of(other))
 
     __radd__ = __add__
 
     def __sub__(self, other: Number) -> "Amount":
-        return Amount(self.term - (other if isinstance(other, int) else other.term))
+        return Amount(self.term - _term_of(other))
+
+    def __neg__(self) -> "Amount":
+        return Amount(-self.term)
 
     def __rsub__(self, other: int) -> "Amount":
         return Amount(other - self.term)
@@ -41,6 +44,12 @@ class Amount(Unknown):
 
     def is_positive(self) -> Truth:
         return Formula(self.term > 0)
+
+
+def _term_of(number: Number) -> z3.ArithRef | int:
+    if isinstance(number, Tally):
+        return number.constant + count(as_formula(truth) for each in number.counts for truth in each.truths)
+    return number if isinstance(number, int) else number.term
 
 
 class _FreeFields(NamedTuple):
@@ -86,16 +95,21 @@ class TokenSet(Unknown):
             return fields
         if isinstance(fields, Bit):
             return TokenSet(state, lambda *_: fields)
+        outline = state.rules.layout.outline
+        if isinstance(fields, FieldSet):
+            points = (
+                (Coordinates.of(field), as_formula(has_any(fields & field.bit))) for field in outline.fields
+            )
+            return TokenSet.of_points(state, *points)
         if fields < 0:
             return ~TokenSet.of(state, ~fields)
-        outline = state.rules.layout.outline
         listed = outline.fields_in(fields)
 
-        def has(point: Coordinates, _: TokenSlot | None) -> Truth:
+        def is_listed(point: Coordinates, _: TokenSlot | None) -> Truth:
             is_all_or_none = fields in (NOWHERE, outline.everywhere)
             return has_any(fields) if is_all_or_none else Formula(point.is_among(listed))
 
-        return TokenSet(state, has, _FreeFields([*map(Coordinates.of, listed)]))
+        return TokenSet(state, is_listed, _FreeFields([*map(Coordinates.of, listed)]))
 
     def contains(self, point: Coordinates) -> Truth:
         """For a point that is a field."""
@@ -121,7 +135,7 @@ class TokenSet(Unknown):
         )
 
     def __or__(self, fields: Fields) -> Fields:
-        return ~(~self & ~fields)
+        return ~(~self & ~TokenSet.of(self.state, fields))
 
     __rand__, __ror__ = __and__, __or__
 

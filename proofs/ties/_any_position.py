@@ -1,4 +1,4 @@
-"""Proves things of every legal move on the board in force, whether or not a game can reach its position."""
+"""Proves things of every position of the board in force, whether or not a game can reach it."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,40 +13,48 @@ from malpy.reach.properties import Property
 from malpy.smt.circuits import Fact, denial, every
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.solving import Solver
-from malpy.support.errors import MalpyError
 from malpy.support.messages import message
 
-# Written like the skeleton, so that it runs on real moves and on unknown ones.
-FactsOfAMove = Callable[[Referee, Action], Iterable[Fact]]
+# Written like the skeleton, so that it runs on real values and on unknown ones.
+Facts = Callable[[Referee, Action], Iterable[Fact]]
 
 
-def breach(context: Context, facts: FactsOfAMove) -> Outcome | None:
-    """None if they all hold. Each is proved with the help of those before it."""
-    for players in context.players:
+def best_refutation(context: Context, refutation: Callable[[int], Outcome | None]) -> Outcome | None:
+    """For the first player count whose refutation has a game, or else for the first that has any."""
+    found = None
+    for outcome in filter(None, map(refutation, context.players)):
+        if outcome.game:
+            return outcome
+        found = found or outcome
+    return found
+
+
+def breach(context: Context, facts: Facts, *, of_moves: bool) -> Outcome | None:
+    """None if they hold of every position, or of every legal move. Each may rest on those before it."""
+
+    def refutation(players: int) -> Outcome | None:
         now = SymbolicPosition.unknown(context.rules, usual_seats(players))
-        move = SymbolicMove(now)
-        solver = Solver([now.is_well_formed, move.is_legal])
-        for fact in facts(now.referee, move.action):
+        move = SymbolicMove(now) if of_moves else None
+        solver = Solver([now.is_well_formed, move.is_legal] if move else [now.is_well_formed])
+        for fact in facts(now.referee, move.action if move else Action()):
             if example := solver.example(context.budget, ~fact.truth):
-                said = message("ties.differs", position=now.position_in(example), move=move.move_in(example))
-                unreached = refuted(
-                    scope=context.scope(players=[players]), detail=message("ties.no_game", fault=said)
-                )
-                return _by_a_game(context.with_players(players), facts) or unreached
+                part, position = context.with_players(players), now.position_in(example)
+                said = message("ties.no_game", fault=message("ties.fails_in", position=position))
+                return _by_a_game(part, facts, of_moves) or refuted(scope=part.scope(), detail=said)
             context.solver.note(f"{players} players, {fact.name}", [*solver.facts, denial(fact)], "unsat")
             solver.require(fact)
-    return None
+        return None
+
+    return best_refutation(context, refutation)
 
 
-def _by_a_game(context: Context, facts: FactsOfAMove) -> Outcome | None:
+def _by_a_game(context: Context, facts: Facts, of_moves: bool) -> Outcome | None:
     def breaks_one(referee: Referee, action: Action) -> Truth:
         return ~every(fact.truth for fact in facts(referee, action))
 
-    wanted = Property("a move breaks the claim", breaks_one, of_moves=True, reads_last=True)
-    with suppress(
-        MalpyError, AssertionError, LookupError
-    ):  # a faulty model may not play a game that is found
-        if game := ever(context.apart(context.seconds_left), wanted).game:
-            said = message("ties.differs", position=game.positions()[-2], move=game.moves[-1])
-            return refuted(game, detail=said)
+    wanted = Property("the claim is broken", breaks_one, of_moves=of_moves, reads_last=True)
+    with suppress(Exception):  # a faulty model may fail in any way
+        if game := ever(context.apart(context.seconds_left / len(context.rules.player_counts)), wanted).game:
+            position = game.positions()[-2] if of_moves else game.end
+            return refuted(game, detail=message("ties.fails_in", position=position))
     return None

@@ -22,7 +22,6 @@ from malpy.smt.snapshots import move_in, position_in
 from malpy.smt.terms import Formula, all_of, as_formula, equal, negated, replaced
 from malpy.smt.token_sets import TokenSet
 from malpy.smt.tokens import TokenState, TokenStep
-from malpy.support.errors import IllegalMoveError, MalpyError
 from malpy.support.messages import message
 
 _MOVES_TRIED_FOR_A_GAME, _SECONDS_FOR_A_MOVE = 12, 10.0
@@ -131,12 +130,11 @@ def _refutation(context: Context, step: TokenStep, agreement: z3.BoolRef) -> Out
         said = message("ties.differs", position=position_in(found, state), move=move)
         outcome = outcome or refuted(detail=message("ties.no_game", fault=said))
         aside = context.apart(_SECONDS_FOR_A_MOVE)
-        # A faulty model may not play the game that a search has found.
-        with suppress(MalpyError, AssertionError, LookupError):
+        with suppress(Exception):  # a faulty model may fail in any way
             answer = way_to_a_breach(aside, replaced(agreement, terms, values), state.players)
             if answer and (game := answer.game):
                 said = message("ties.differs", position=game.end, move=move)
-                with suppress(IllegalMoveError):
+                with suppress(Exception):
                     game = replace(game, moves=(*game.moves, move))
                 return refuted(game, detail=said)
         left.append(negated(all_of(map(equal, step.leap.terms(), values))))

@@ -31,7 +31,8 @@ _POSITIONS = _MOVES_TRIED = 3
     cost=2,
 )
 def the_solvers_hints_follow_from_the_rules(context: Context) -> Outcome:
-    return breach(context, hints.grounds) or proved(context.scope(note=message("ties.every_position")))
+    failure = breach(context, hints.grounds, of_moves=True)
+    return failure or proved(context.scope(note=message("ties.every_position")))
 
 
 @guarantee(

@@ -9,28 +9,39 @@ import pytest
 import z3
 from drawn_boards import drawn
 from misreadings.catalogue import build
+from mutation.planting import SITES, forget_results, rare_fault, verdict
 
 from malpy.board.tokens import Token
-from malpy.claims import Context, token_induction
-from malpy.conditions.logic import are_equal, count, has_any
+from malpy.claims import Context
+from malpy.conditions.logic import any_of, are_equal, count, has_any
+from malpy.model.history import History
 from malpy.model.moment import Moment
 from malpy.model.referee import Referee
-from malpy.proofs.ties import _token_step as token_step
+from malpy.model.round import Round
+from malpy.notation.rule_files import load_rules
+from malpy.proofs.model.matches import whole_matches_follow_every_setting
 from malpy.proofs.ties.circuits import the_solvers_hints_follow_from_the_rules
 from malpy.proofs.ties.z3_steps import z3_steps_equal_the_models
 from malpy.smt.leaps import Leap
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.tokens import TokenStep
-from support import MALPY, ROOT
+from support import MALPY, ROOT, slow_beyond
 
 SMALL = drawn(" s s .", "s @ s .", " . . .", monkeys=2)
 A1 = SMALL.layout.field_named("a1").bit
 SKELETON = ["moment", "referee", "vocabulary"]
 
 
+@pytest.fixture(autouse=True)
+def no_result_outlives_a_fault():
+    forget_results()
+    yield
+    forget_results()
+
+
 def rarely(now, origin):
     """From a1, on the second seat's turn, with one grey on the board."""
-    return has_any(origin & A1) & now.turns[1] & are_equal(count(now.holding(Token.GREY)), 1)
+    return has_any(origin & A1) & any_of(now.turns[1:2]) & are_equal(count(now.holding(Token.GREY)), 1)
 
 
 def a_jump_is_refused(right):
@@ -81,12 +92,41 @@ def test_without_a_fault_the_ties_are_proved(tie):
     )
 
 
+@pytest.mark.parametrize("seed", slow_beyond(2, 8 * len(SITES)))
+def test_a_generated_fault_is_refuted(seed):
+    """In turn in each method of the skeleton, and in each printed clause."""
+    rules = load_rules("tiny", stuck="pass")
+    fault = rare_fault(seed, rules)
+    assert fault, "nothing that was tried there changed the model"
+    assert verdict(fault, rules).status == "refuted", str(fault)
+
+
+def history_counts_nothing(monkeypatch):
+    monkeypatch.setattr(History, "count", lambda *_: 0)
+
+
+def a_move_changes_the_rules(monkeypatch):
+    right = Round.play
+    monkeypatch.setattr(
+        Round, "play", lambda self, move: replace(right(self, move), rules=self.rules.changed(undo_ban="off"))
+    )
+
+
+@pytest.mark.parametrize("plant", [history_counts_nothing, a_move_changes_the_rules])
+def test_a_fault_outside_the_skeleton_is_refuted_and_no_proof_claims_to_cover_it(plant, monkeypatch):
+    plant(monkeypatch)
+    assert whole_matches_follow_every_setting(Context(load_rules())).status == "refuted"
+    for tie in (z3_steps_equal_the_models, the_solvers_hints_follow_from_the_rules):
+        outcome = tie(Context(SMALL.changed(repetition=2)))
+        assert outcome.status == "proved"
+        assert "a round's history and a match are only sampled" in str(outcome.scope.note)
+
+
 def test_a_fault_in_the_step_over_tokens_is_refuted(monkeypatch):
-    for module in (token_step, token_induction):  # a step that is kept would not show the fault
-        monkeypatch.setattr(module, "unknown_step", token_induction.unknown_step.__wrapped__)
     with monkeypatch.context() as patch:
         patch.setattr(Leap, "is_banned", lambda *_: z3.BoolVal(False))
         assert z3_steps_equal_the_models(Context(SMALL)).status == "refuted"
+    forget_results()
     right = TokenStep.after.func
     monkeypatch.setattr(TokenStep, "after", property(lambda step: replace(right(step), turn=z3.IntVal(1))))
     assert z3_steps_equal_the_models(Context(SMALL)).status == "refuted"
