@@ -143,10 +143,11 @@ class Packing:
         return state & self._board
 
     def sets(self, state: Packed) -> dict[Token, int]:
-        everything = self.everything
-        return {Token.STONE: self.stones} | {
-            kind: state >> by & everything for kind, by in self.shifts.items()
-        }
+        found = {Token.STONE: self.stones}
+        for kind, shift in self.shifts.items():
+            if fields := state >> shift & self.everything:
+                found[kind] = fields
+        return found
 
     def board(self, state: Packed) -> Board:
         return Board.of_sets(self.outline, self.sets(state))

@@ -23,7 +23,8 @@ Outcome = tuple[bool, bool]
 
 
 def _counts(packing: Packing, state: Packed) -> tuple[int, ...]:
-    return packing.turn(state), *map(int.bit_count, packing.sets(state).values())
+    everything = packing.everything
+    return packing.turn(state), *[(state >> by & everything).bit_count() for by in packing.shifts.values()]
 
 
 class PrintedWin:
@@ -92,7 +93,9 @@ class AnyWin:
 
     def _outcomes(self, before: Packed, after: Packed, escaped: Token | None) -> list[Outcome]:
         packing = self._packing
-        if self._others_read_colours and packing.of(Token.FACE_DOWN, before):
+        if not packing.of(Token.FACE_DOWN, before):
+            return [(escaped in packing.seats and not packing.of(Token(escaped), after), self._is_won(after))]
+        if self._others_read_colours:
             return sorted(set(self._under_each_share(before, after, escaped, self._is_won)))
         if (key := (_counts(packing, before), _counts(packing, after), escaped)) not in self._known:
             self._known[key] = set(self._under_each_share(before, after, escaped, self._is_won_by_counts))
