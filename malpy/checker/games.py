@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from malpy.checker.certificate import Certificate, wording
-from malpy.checker.closure import check_certificate
 from malpy.checker.objections import Json, invalid, items, part, unconfirmed
 from malpy.checker.question import Question, start_fault, whether_anybody_wins
 from malpy.checker.statements import can_be_met
@@ -61,6 +60,8 @@ def require_dead(game: Game, certificate: Certificate | None, budget: Budget) ->
 
 
 def check_death(position: Position, rules: Rules, certificate: Certificate, budget: Budget) -> None:
+    from malpy.checker.closure import check_certificate  # every yes passes this file, and few need the rest
+
     question = whether_anybody_wins(position, rules)
     # Before format 3 the same closures stood under plainer words.
     older = (str(question.sought), "won", str(position), None) if certificate.format < 3 else None

@@ -1,7 +1,7 @@
 """Settles a user's invariant over the Z3 state: by induction, or else by asking what a game can reach."""
 
 import math
-import random
+import operator
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -25,7 +25,7 @@ from malpy.search.tree import Tree
 from malpy.smt.obligations import Ledger
 from malpy.smt.radii import radii
 from malpy.smt.snapshots import Deal, deal_of, values_after
-from malpy.smt.terms import filled_in, replaced
+from malpy.smt.terms import all_of, any_of, as_term, filled_in, replaced
 from malpy.smt.tokens import TokenState, TokenStep
 from malpy.smt.truth_tests import refusing_truth_tests
 from malpy.support.arguments import wrong_type
@@ -33,7 +33,7 @@ from malpy.support.errors import InputError, UndecidedError
 from malpy.support.messages import message
 
 _FIRST_GAMES, _HUNTING_GAMES = 5, 20
-_EXHAUSTION_LIMIT = _DEALS_TRIED = 5_000
+_EXHAUSTION_LIMIT = 5_000
 _WEAKEST_FIRST = {Status.UNKNOWN: "not_inductive", Status.PROVED: "asked", Status.EXHAUSTED: "enumerated"}
 
 
@@ -141,10 +141,21 @@ class _OwnInvariant:
         [players] = context.players
         if (answer := way_to_a_breach(context, self._template(players)[0], players)) is None:
             return proved()
-        if answer.game is None:
+        if answer.game is None or self._holds_however_dealt(trail_of(answer.game)):
             return None
-        # The invariant may tell the slots of a troop apart, and any monkey of it may have had any of them.
-        trail, chance = trail_of(answer.game), random.Random(0)
-        troops = deal_of(trail.history()[0].round)
-        deals = ([chance.sample(troop, len(troop)) for troop in troops] for _ in range(_DEALS_TRIED))
-        return None if all(self.holds(trail, deal) for deal in deals) else refuted(answer.game)
+        return refuted(answer.game)
+
+    def _holds_however_dealt(self, trail: Trail) -> bool:
+        """The invariant may tell a troop's slots apart, and any monkey of it may have had any of them."""
+        state = TokenState.unknown(trail.rules, trail.position.players)
+        values = values_after(trail.round, trail.moves, deal_of(trail.history()[0].round))
+        played = {term.get_id(): as_term(value) for term, value in zip(state.terms(), values, strict=True)}
+        parts: list[tuple[z3.ExprRef, ...]] = [(*slot.at, slot.on_board, slot.grey) for slot in state.monkeys]
+        monkeys = [[played.pop(term.get_id()) for term in part] for part in parts]
+        facts = [term == played[term.get_id()] for term in state.terms() if term.get_id() in played]
+        sources = z3.IntVector("dealt_from", len(parts))
+        for slot, part, source in zip(state.monkeys, parts, sources, strict=True):
+            mates = [n for n, mate in enumerate(state.monkeys) if mate.colour == slot.colour]
+            facts.append(any_of(all_of([source == n, *map(operator.eq, part, monkeys[n])]) for n in mates))
+        broken = [*facts, z3.Distinct(sources), z3.Not(self.formula(state))]
+        return Ledger(self._context.budget).solve("invariant", broken) is None

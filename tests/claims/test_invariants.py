@@ -98,6 +98,18 @@ def test_an_invariant_about_one_slot_is_not_exhausted_by_dealing_the_slots_one_w
     assert outcome.status is Status.REFUTED
 
 
+def test_an_invariant_that_pins_every_slot_is_refuted_by_the_one_deal_that_breaks_it():
+    context = Context(load_rules("standard")).with_players(2)
+    fields = context.rules.start_fields[::-1]
+
+    def never_so(state):
+        return z3.Not(
+            z3.And([slot.stands_on(field) for slot, field in zip(state.monkeys, fields, strict=True)])
+        )
+
+    assert holds_by_induction(context, never_so).status is Status.REFUTED
+
+
 def test_a_failed_step_that_is_not_settled_is_shown(monkeypatch):
     monkeypatch.setattr(own_invariants, "_EXHAUSTION_LIMIT", 1)
     monkeypatch.setattr(own_invariants._OwnInvariant, "asked", lambda *_: None)
