@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from malpy.interop.conformance.interview import Exchange, Interview
-from malpy.interop.conformance.tally import SharedFeatures, Tally
+from malpy.interop.conformance.tally import MistakeTally, SharedFeatures
 from malpy.interop.conformance.wrong_outcomes import for_outcome, for_winner
 from malpy.interop.protocol import ILLEGAL, PositionQuestion, exact_move
 from malpy.interop.vectors.features import Survey
@@ -93,7 +93,7 @@ class Blame:
                 return for_winner(question.trail, jump, winner, got["winner"])
         return None
 
-    def _tallied(self, fault: _Fault) -> Tally:
+    def _tallied(self, fault: _Fault) -> MistakeTally:
         chances = []
         for exchange in self._evidence:
             if found := [
@@ -101,7 +101,7 @@ class Blame:
             ]:
                 survey = Survey(exchange.question.trail)
                 chances += [(survey.features(jump), is_mistake) for jump, is_mistake in found]
-        return Tally(chances)
+        return MistakeTally(chances)
 
     def _pattern(
         self, fault: _Fault, question: PositionQuestion, jump: Jump | Escape

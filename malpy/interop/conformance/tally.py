@@ -19,7 +19,7 @@ class SharedFeatures(NamedTuple):
     chances: int
 
 
-class Tally:
+class MistakeTally:
     """The chances to make one kind of mistake. A set of them is an integer, with a bit for each."""
 
     def __init__(self, chances: Iterable[tuple[Sequence[Feature], bool]]) -> None:

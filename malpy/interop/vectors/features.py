@@ -6,7 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from malpy.board.drawing import MOST_COLUMNS
-from malpy.board.field import DIRECTIONS, Direction, Field
+from malpy.board.field import DIRECTIONS, Direction, Field, Outline
 from malpy.board.tokens import Token
 from malpy.model import moving
 from malpy.model.moment import Action, Row
@@ -56,7 +56,8 @@ class Survey:
     @cached_property
     def barred(self) -> dict[Jump | Escape, str]:
         """The jumps that the rows offer but a clause forbids, each with its rule."""
-        return {jump: why.rule for jump, why in moving.first_jumps(self.position, self.rules).items() if why}
+        offered = {} if self._referee.is_won else moving.first_jumps(self.position, self.rules)
+        return {jump: why.rule for jump, why in offered.items() if why}
 
     @property
     def situation(self) -> str:
@@ -67,21 +68,25 @@ class Survey:
             return "set-up" if self.position.last is Last.NONE else ""
         return "stuck-by-the-ban-alone" if BAN in self.barred.values() else "stuck"
 
-    def of_all_jumps(self) -> set[Feature]:
-        return {feature for jump in self.ways for feature in self.features(jump)}
+    @cached_property
+    def _of_jumps(self) -> dict[Jump | Escape, list[Feature]]:
+        return {jump: self._of_a_jump(jump, rows) for jump, rows in self.ways.items()}
 
-    def features(self, jump: Jump | Escape) -> list[Feature]:
+    def of_all_jumps(self) -> set[Feature]:
+        return set[Feature]().union(*self._of_jumps.values())
+
+    def features(self, move: Jump | Escape) -> list[Feature]:
         """For a legal move, whatever its grey. Of a chain only its length and its end are told."""
-        if jump.via:
-            in_a_circle = isinstance(jump, Jump) and jump.landing == jump.origin
-            ends = {"chain-into-the-forest": isinstance(jump, Escape), "chain-in-a-circle": in_a_circle}
-            return [Feature("chain", "turn", n + 2) for n in range(len(jump.via))] + _holding(
-                {"turn": {**ends}}
-            )
-        rows = self.ways[jump if isinstance(jump, Jump) else Escape(jump.origin)]
-        directions = [
-            n for n, ray in enumerate(rays(self._outline)[rows[0].origin]) for r in rows if r in ray
-        ]
+        if not move.via:
+            return self._of_jumps[move if isinstance(move, Jump) else Escape(move.origin)]
+        in_a_circle = isinstance(move, Jump) and move.landing == move.origin
+        ends = _holding(
+            {"turn": {"chain-into-the-forest": isinstance(move, Escape), "chain-in-a-circle": in_a_circle}}
+        )
+        return [Feature("chain", "turn", n + 2) for n in range(len(move.via))] + ends
+
+    def _of_a_jump(self, jump: Jump | Escape, rows: list[Row]) -> list[Feature]:
+        directions = [_direction(row, self._outline) for row in rows]
         length = min(row.over.bit_count() for row in rows)
         found = _holding(self._about_the_jump(jump, rows, length)) + self._of_every_jump
         if isinstance(jump, Escape):
@@ -105,7 +110,7 @@ class Survey:
         origin, _, landing = rows[0]
         neighbours = self._outline.neighbours_of(origin).bit_count()
         rivals = sum(now.holding(colour) for colour in self._seats if colour is not token)
-        goes_back = isinstance(jump, Jump) and self.trail.moves[-2:-1] == (jump.reversed(),)
+        before_an_escape = self.trail.moves[-2:-1] if self.position.last is Last.OUT else ()
 
         def passes(fields: int) -> bool:
             return all(row.over & fields for row in rows)
@@ -135,7 +140,7 @@ class Survey:
                 "same-monkey-again": origin & now.last_landing,
                 "onto-the-field-just-left": landing & now.last_origin,
                 "over-the-last-jumper": passes(now.last_landing),
-                "ban-after-an-escape": goes_back and self.position.last is Last.OUT,
+                "ban-after-an-escape": isinstance(jump, Jump) and jump.reversed() in before_an_escape,
             },
         }
 
@@ -161,6 +166,11 @@ class Survey:
 
 def _holding(facts: _Facts) -> list[Feature]:
     return [Feature(name, rule) for rule, named in facts.items() for name, holds in named.items() if holds]
+
+
+@lru_cache(maxsize=4096)
+def _direction(row: Row, outline: Outline) -> int:
+    return next(number for number, ray in enumerate(rays(outline)[row.origin]) if row in ray)
 
 
 @lru_cache(maxsize=4096)

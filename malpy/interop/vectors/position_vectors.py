@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from malpy.board.tokens import Token
 from malpy.interop.protocol import PositionQuestion, one_for_each_jump
@@ -21,29 +22,47 @@ from malpy.support.dice import Dice
 _EXAMPLES = 2
 _CHAINS_TRIED = 20  # in one position, which may have thousands
 
-# A move, or None for the question which moves are legal, and what asking about it would show.
+# A move, or None for the question which moves are legal, and what asking about it would show. Features that
+# differ only in their rule are counted apart, so a position's corner does not stand in for a tempting move's.
 _Candidates = Iterator[tuple[Move | None, list[Feature]]]
+
+
+class _Coverage:
+    """What the vectors have shown so far."""
+
+    def __init__(self) -> None:
+        self.times = defaultdict[int, Counter[Feature]](Counter)  # by the number of players
+        self._shown_with = defaultdict[type, set[Feature]](set)
+
+    def added_by(self, candidates: _Candidates, players: int) -> _Candidates:
+        """Those that show something new."""
+        times = self.times[players]
+        for move, found in candidates:
+            with_its_kind = self._shown_with[type(move)]
+            if not with_its_kind.issuperset(found) or min(map(times.__getitem__, found)) < _EXAMPLES:
+                times.update(found)
+                with_its_kind.update(found)
+                yield move, found
 
 
 @lru_cache(maxsize=8)
 def position_vectors(rules: Rules, seed: int) -> tuple[Draft, ...]:
-    """For each position that shows something new: its moves, and then those that show it."""
-    dice, drafts = Dice("positions", seed), list[Draft]()
-    shown_for = defaultdict[int, Counter[Feature]](Counter)
-    shown_with = defaultdict[type, set[Feature]](set)
+    """For each position that shows something new: its moves, those that show it, and tempting ones."""
+    dice, coverage, drafts = Dice("positions", seed), _Coverage(), list[Draft]()
     for trail in _simplest_first(varied_rounds(rules, seed)):
-        survey, shown = Survey(trail), shown_for[trail.position.players]
-        moves = dice.shuffled(moving.legal_moves(trail.position, rules))
-        unshown = [own.id for own in rules.own_rules if shown[Feature("", own.id)] < _EXAMPLES]
-        chosen = defaultdict[Move | None, set[str]](set)
-        for move, found in [*_candidates(survey, moves, dice), *_changed_by(unshown, trail, moves)]:
-            with_this_kind = shown_with[type(move)]
-            if not with_this_kind.issuperset(found) or min(map(shown.__getitem__, found)) < _EXAMPLES:
-                shown.update(found)
-                with_this_kind.update(found)
+        survey, players = Survey(trail), trail.position.players
+        unshown = [
+            own.id for own in rules.own_rules if coverage.times[players][Feature("", own.id)] < _EXAMPLES
+        ]
+        new = [*coverage.added_by(chain(_legal(survey, dice), _changed_by(unshown, trail, dice)), players)]
+        if new:
+            chosen = defaultdict[Move | None, set[str]](set)
+            for move, found in [*new, *coverage.added_by(_tempting(survey, dice), players)]:
                 chosen[move].update(feature.name for feature in found)
-        drafts += [_listing(survey)] if chosen else []
-        drafts += [_play(survey, move, corners) for move, corners in chosen.items() if move]
+            drafts += [
+                _listing(survey),
+                *(_play(survey, move, chosen[move]) for move in filter(None, chosen)),
+            ]
     return tuple(drafts)
 
 
@@ -56,14 +75,27 @@ def _simplest_first(rounds: Iterable[Trail]) -> Iterable[Trail]:
     return by_position.values()
 
 
-def _candidates(survey: Survey, moves: list[Move], dice: Dice) -> _Candidates:
-    position, situation = survey.position, survey.situation
-    if situation:
-        yield None, [Feature(situation)]
-        yield Pass(), [Feature(situation, "turn"), Feature("pass")]  # it may be legal where nothing else is
-    jumps = [move for move in one_for_each_jump(moves) if not isinstance(move, Pass)]
-    jumps.sort(key=lambda jump: bool(jump.via))
-    yield from ((jump, survey.features(jump)) for jump in jumps[: len(survey.ways) + _CHAINS_TRIED])
+def _legal(survey: Survey, dice: Dice) -> _Candidates:
+    position, rules = survey.position, survey.rules
+    yield from ((None, [Feature(corner, "jump")]) for corner in sorted(_corners(survey)))
+    for jump in dice.shuffled(survey.ways):
+        greys = moving.grey_fields(position, jump.origin, rules) if isinstance(jump, Escape) else []
+        yield Escape(jump.origin, dice.pick(greys)) if greys else jump, survey.features(jump)
+    moves = one_for_each_jump(dice.shuffled(moving.legal_moves(position, rules))) if rules.chain > 1 else []
+    chains = [move for move in moves if not isinstance(move, Pass) and move.via]
+    yield from ((move, survey.features(move)) for move in chains[:_CHAINS_TRIED])
+
+
+def _corners(survey: Survey) -> set[str]:
+    """Of the position itself."""
+    leavers = [survey.position.board[jump.origin] for jump in survey.barred if isinstance(jump, Escape)]
+    return {survey.situation, "grey-at-the-edge" if Token.GREY in leavers else ""} - {""}
+
+
+def _tempting(survey: Survey, dice: Dice) -> _Candidates:
+    position = survey.position
+    if survey.situation:  # a pass may be legal where nothing else is
+        yield Pass(), [Feature(survey.situation, "turn"), Feature("pass")]
     # The monkeys that have a way out, the one that has just jumped, and one more.
     origins = [jump.origin for jump in (*survey.ways, *survey.barred) if isinstance(jump, Escape)]
     origins += [position.last.landing] if isinstance(position.last, Jump) else []
@@ -72,11 +104,14 @@ def _candidates(survey: Survey, moves: list[Move], dice: Dice) -> _Candidates:
         yield move, [Feature(name)]
 
 
-def _changed_by(own_rules: list[str], trail: Trail, moves: list[Move]) -> _Candidates:
+def _changed_by(own_rules: list[str], trail: Trail, dice: Dice) -> _Candidates:
     """For each of these rules, a move here that would be answered otherwise without it."""
     for rule in own_rules:
-        differing = set(moves) ^ set(moving.legal_moves(trail.position, trail.rules.without(rule)))
-        for move in (sorted(differing, key=str) or one_for_each_jump(moves))[:_CHAINS_TRIED]:
+        ours, theirs = (
+            moving.legal_moves(trail.position, r) for r in (trail.rules, trail.rules.without(rule))
+        )
+        differing = sorted(set(ours) ^ set(theirs), key=str)
+        for move in dice.shuffled(differing or one_for_each_jump(ours))[:_CHAINS_TRIED]:
             if _depends_on(rule, PositionQuestion(trail, move)):
                 yield move, [Feature("", rule)]
                 break
@@ -88,13 +123,9 @@ def _depends_on(own_rule: str, question: PositionQuestion) -> bool:
 
 
 def _listing(survey: Survey) -> Draft:
-    position, found = survey.position, survey.of_all_jumps()
-    tags, corners = {"round-win"}, {survey.situation}
-    if survey.situation != "won":
-        tags = {"jump", *survey.barred.values(), *(() if survey.ways else ["turn"])}
-        if Token.GREY in (position.board[jump.origin] for jump in survey.barred if isinstance(jump, Escape)):
-            corners.add("grey-at-the-edge")
-    return _draft(PositionQuestion(survey.trail), found, tags, corners)
+    tags = {"jump", *survey.barred.values(), *(() if survey.ways else ["turn"])}
+    tags = {"round-win"} if survey.situation == "won" else tags
+    return _draft(PositionQuestion(survey.trail), survey.of_all_jumps(), tags, _corners(survey))
 
 
 def _play(survey: Survey, move: Move, corners: set[str]) -> Draft:
