@@ -1,6 +1,7 @@
 """Answers the one question: counting first, and then an inquiry for each case that is left."""
 
 from dataclasses import replace
+from math import inf
 
 from malpy.checker.certificate import Certificate
 from malpy.checker.games import require_answer
@@ -71,7 +72,9 @@ def decided(question: Question, budget: Budget, *, shortest: bool) -> Answer:
 
 
 def _decide(inquiries: list[Inquiry], budget: Budget) -> None:
-    """Until one has a game, or all have none."""
+    """Until one has a game, of any length, or all have none."""
+    for inquiry in inquiries:
+        inquiry.longest = inf
 
     def undecided() -> list[Inquiry]:
         return [] if best_game(inquiries) else [each for each in inquiries if not each.is_finished]

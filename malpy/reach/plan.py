@@ -64,7 +64,10 @@ def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Planned]:
     if is_anywhere(case) and has_a_seat and words in ({"won"}, {"stuck"}):  # the beams have a guide to these
         return [Planned(in_beams), Planned(nearest_first), Planned(proposals, _A_LONG_LOOK, _FAVOURED)]
     first, second = (_A_GLANCE, 0) if is_doubtful else (0, _A_GLANCE)
-    return [Planned(in_beams, first), Planned(proposals, second, _FAVOURED), Planned(nearest_first, _A_LOOK)]
+    # Under other rules counting allows much more, so most proposals may be out of reach, and hard to refute.
+    late = [nearest_first] if case.rules.has(Trait.PRINTED) else [nearest_first, by_unrolling]
+    early = [Planned(in_beams, first), Planned(proposals, second, _FAVOURED)]
+    return early + [Planned(each, _A_LOOK) for each in late]
 
 
 def to_a_board(case: Case) -> list[Planned]:

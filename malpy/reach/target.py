@@ -157,9 +157,9 @@ class Target:
         if not self._looks_right(state):
             return _NO
         space, condition, cost = self.space, self.case.condition, 1
-        colourings = self._colourings(state)
+        colourings, tries_each_move = self._colourings(state), condition and condition.reads_next
         for painted in islice(colourings, _MOST_COLOURINGS if thorough else _COLOURINGS_AT_A_GLANCE):
-            cost += _COST_OF_EVALUATING * (10 if self.reads_ban else 1)
+            cost += _COST_OF_EVALUATING * (100 if tries_each_move else 10 if self.reads_ban else 1)
             if condition is None or holds(condition, space.position(painted), space.rules):
                 return Tested(painted, cost=cost)
         return Tested(in_doubt=any(colourings), cost=cost)

@@ -137,6 +137,7 @@ def test_the_fewest_players_stand_for_all_unless_the_seats_matter():
 
 def test_a_no_that_holds_for_any_length_keeps_its_certificate():
     assert checked(CLOSED, within=0).certificate
+    assert checked(where="players == 2 and won and taken & rim == {}", within=0, shortest=True).certificate
     assert checked(start=f"{DEAD} players=2", where="won", within=0).certificate
 
 
