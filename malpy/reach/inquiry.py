@@ -112,7 +112,7 @@ class Inquiry:
         return self.none_exists or self.at_least > self.worth_finding
 
     def add(self, plan: Iterable[Planned]) -> None:
-        """Those that have already begun lose their lead."""
+        """The waits count from now, so the methods that are running are charged nothing so far."""
         self.running = {work: (0, share) for work, (_, share) in self.running.items()}
         self.running |= {method(self): (waits, share) for method, waits, share in plan}
 

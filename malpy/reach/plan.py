@@ -41,7 +41,7 @@ _SMALL_GAME = 100_000  # ways to put the monkeys on the board
 
 
 def to_decide(case: Case, *, is_doubtful: bool = False) -> list[Planned]:
-    """For any game, or a proof that there is none. A case `is_doubtful` if another has had no game."""
+    """For any game, or a proof that there is none. A case `is_doubtful` if an earlier one had no game."""
     words, proposals = {term.operator for term in demands(case)}, partial(by_proposals, plan_for=to_a_board)
     if case.goal == "loop":
         return [Planned(any_loop), Planned(shortest_loop)]
@@ -77,7 +77,7 @@ def to_a_board(case: Case) -> list[Planned]:
     if rules.chain > 1:
         single_jumps = partial(without_chains, plan_for=to_a_board)
         return [Planned(single_jumps, 0, _FAVOURED), Planned(exact, _A_GLANCE)]
-    if case.start is None:
+    if case.start is None:  # the middle helps where the start fields are scattered
         return [Planned(exact), Planned(middle, head_start(case), 3)]
     if rules.has(through_the_middle.NEEDS):
         return [Planned(middle), Planned(face_down, _A_LOOK)]

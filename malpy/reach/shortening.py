@@ -1,4 +1,4 @@
-"""The inquiries of one question, as rivals for its shortest game."""
+"""Keeps track of which of a question's inquiries may still have its shortest game."""
 
 from math import inf
 

@@ -39,11 +39,12 @@ _NO = Tested()
 class Target:
     """The model's evaluator judges the condition. The rest only spares it the states that plainly fail.
 
-    With `told_apart`, the start is one that goes on, with all other colours turned face down.
+    `shown` are the colours that its states tell apart. With `told_apart` it shows only those, and the start,
+    in which the others are turned face down, is known not to be won.
     """
 
     def __init__(self, case: Case, told_apart: Collection[Token] | None = None) -> None:
-        self.case, self._is_blurred = case, told_apart is not None
+        self.case, self._hides_colours = case, told_apart is not None
         pattern, condition, start, rules = case.pattern, case.condition, case.start, case.rules
         needs = {term.operator: term for term in demands(case)}
         self._has_printed_win = rules.has(Trait.PRINTED_WIN)
@@ -83,7 +84,7 @@ class Target:
             self.need_at_least(colour, pattern.board.count(colour))
 
     def need_at_least(self, kind: Token, monkeys: int) -> None:
-        # A round goes on only while each seat has a monkey, so a lower floor would cut nothing off.
+        # A round goes on only while each seat has a monkey, so a lower number would leave no state out.
         if monkeys > (self.case.players if kind is Token.FACE_DOWN else kind in self.case.seats):
             self.least[kind] = monkeys
 
@@ -101,7 +102,7 @@ class Target:
             return space.set_ups()
         packed = space.pack(start)
         if not space.is_coloured:
-            endings = [False] if self._is_blurred else space.endings(packed)
+            endings = [False] if self._hides_colours else space.endings(packed)
             return (packed | won * space.won for won in endings)
         painted = space.painted(packed, {colour: (0, room) for colour, room in space.room.items()})
         return map(space.judged, filterfalse(self._is_no_start, painted))

@@ -103,9 +103,9 @@ def with_fewer_colours(inquiry: Inquiry) -> Work:
         return
     hidden = replace(start, board=start.board.put_all(dict.fromkeys(others, Token.FACE_DOWN)))
     told_apart = [colour for colour in target.space.colours if colour in named]
-    blurred = Target(replace(case, start=hidden), told_apart)
-    for cost in likeliest_first(inquiry, blurred):
-        blurred.least |= {k: n for k, n in target.least.items() if k is Token.FACE_DOWN or k in told_apart}
+    with_fewer = Target(replace(case, start=hidden), told_apart)
+    for cost in likeliest_first(inquiry, with_fewer):
+        with_fewer.least |= {k: n for k, n in target.least.items() if k is Token.FACE_DOWN or k in told_apart}
         yield cost
 
 

@@ -28,7 +28,7 @@ _TRIES_BEFORE_SKIPPING = 30
 
 
 def any_loop(inquiry: Inquiry) -> Work:
-    """Tries some states for a loop, deepest first. Once all are met, it looks among them all."""
+    """Plays on and on, and tries some of the states for a way back. Once all are met, it tries them all."""
     space, tree = inquiry.target.space, Tree[Packed]()
     dives = (best_first([root], space.successors, lambda _, depth: -depth, tree) for root in space.set_ups())
     for _, state in chain.from_iterable(dives):

@@ -1,4 +1,4 @@
-"""Where a way back may end, and which moves have been taken back so far."""
+"""The two ends of a search backwards, the pattern and a start, and the moves taken back between them."""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -44,22 +44,21 @@ class Node(NamedTuple):
 
 
 class WayBack:
-    """It ends at a set-up, or at `start`. Face down, any board with the start's fields taken will do.
+    """Leads from a pattern to a set-up, or to `start`. Face down, only the start's arrangement must be met.
 
     `start_fields` are those on which a token may stand then, and `first` says how many tokens there are.
+    `grey_counts` has, for each number of escapes, the numbers of greys that can go with it.
     """
 
     def __init__(
         self, rules: Rules, seats: Seats, start: Position | None, coloured: bool, turns: bool
     ) -> None:
         self.rules, self.seats, self.start = rules, seats, start
-        options = {"coloured": coloured, "keeps_turn": turns}
         if start:
-            space = StateSpace(
-                start if coloured else replace(start, board=start.board.face_down()), rules, **options
-            )
+            seen = start if coloured else replace(start, board=start.board.face_down())
+            space = StateSpace(seen, rules, coloured=coloured, keeps_turn=turns)
         else:
-            space = StateSpace.of_set_ups(rules, len(seats), seats, **options)
+            space = StateSpace.of_set_ups(rules, len(seats), seats, coloured=coloured, keeps_turn=turns)
         self.space, self.arrivals = space, Arrivals(space)
         self.first = first = first_totals(len(seats), rules, start)
         self.start_fields = bits_of(start.board if start else rules.start_fields) & ~space.stones
@@ -97,7 +96,10 @@ class WayBack:
         return Last.OUT if move[0] else Last.PASS
 
     def ends(self, case: Case, totals: Totals, boards: Completions) -> Iterator[list[Node]]:
-        """For each board that fits the pattern, the nodes to search from. Too many are sampled for ever."""
+        """For each board that fits the pattern, the nodes to search from.
+
+        Where there are too many boards to go through, random ones come, without end.
+        """
         space, chance, is_sampled = self.space, random.Random(0), boards.count > COMPLETIONS_LIMIT
         turns = [case.pattern.turn] if case.pattern.turn else range(1, case.players + 1)
         for board in _samples(boards, self.rules, chance) if is_sampled else boards:
@@ -135,7 +137,7 @@ class WayBack:
             yield from space.painted(state, bounds)
 
     def _ending(self, end: Node, last: Jump | Last | None, won: bool) -> list[Node]:
-        """The last board itself will do, unless only some of the moves to it count or it may be won."""
+        """The last board's own node; or, where it matters how the game came there, one for each such move."""
         if last is None and not won and self.rules.has(Trait.PRINTED_WIN):
             return [end]
         at_once = [end] if last in (None, self.space.origin.last) and self.is_start(end.state) else []
@@ -147,12 +149,13 @@ class WayBack:
 
     def last_colours(self, case: Case, first: Node) -> Colours:
         """For the monkeys of a face-down way's last board, such that it fits the pattern."""
-        (*_, end), shown = first.onwards(), {f: t for f, t in case.pattern.board.items() if t in COLOURS}
+        *_, end = first.onwards()
+        shown = {field: token for field, token in case.pattern.board.items() if token in COLOURS}
         hidden = [field for field in self.space.board(end.state).monkeys() if field not in shown]
-        shares = (
-            share_out(len(hidden), each) for each in self._hidden_bounds(case, end.state >= self.space.won)
-        )
-        return shown | dict(zip(hidden, next(each for each in shares if each is not None), strict=True))
+        for bounds in self._hidden_bounds(case, end.state >= self.space.won):
+            if (colours := share_out(len(hidden), bounds)) is not None:
+                return shown | dict(zip(hidden, colours, strict=True))
+        raise AssertionError(f"counting allowed a total that no colouring of {case.pattern} has")
 
     def game(self, case: Case, first: Node, loops: Iterable[BitMove] = ()) -> Game:
         """`loops` are played first, and bring the first board back."""
@@ -204,7 +207,7 @@ class Past:
 
 
 def _samples(boards: Completions, rules: Rules, chance: random.Random) -> Iterator[Board]:
-    """Half of them favour the start fields, which makes for short games; the others miss nothing."""
+    """Every other one favours the start fields, which makes for short games. The rest favour no field."""
     for number in count():
         pull = 0.9 if number % 2 == 0 else 0.0
         rank = {field: chance.random() - pull * (field in rules.start_fields) for field in boards.optional}

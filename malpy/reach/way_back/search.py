@@ -21,6 +21,8 @@ _BOARDS_A_SLICE, _ENDS_A_SLICE = 500, 16
 
 
 class BackwardSearch:
+    """Once it has run out of boards, `past` and `cut_offs` are the proof that no game gets to the pattern."""
+
     def __init__(self, back: WayBack, tuning: Tuning, openings: Openings | None) -> None:
         self.back, self.past, self.cut_offs = back, Past(back), CutOffs(back)
         self._tuning, self._guide, self._openings = tuning, guide_for(back), openings
@@ -93,8 +95,8 @@ class BackwardSearch:
 def head_start(case: Case) -> int:
     """The work that the first search may do before any other begins.
 
-    On the usual board, a search that takes long is nearly always listing boards that no game reaches. Another
-    search would only list them again.
+    On the usual board, a search that takes long is nearly always listing boards that no game reaches, for a
+    proof. Another search would only list them again.
     """
     is_usual = case.rules.layout.radius == 3 and not case.rules.own_rules
     return _COST * _BOARDS_A_SLICE * (80 if is_usual else 2)
@@ -109,8 +111,8 @@ def search_back(
     that are known to lead to the pattern.
     """
     # Face down, a given start is no more than an arrangement to aim at, and there are many ways to it.
-    is_wide = back.start and not back.space.is_coloured
-    openings, tunings = (None, TUNINGS) if is_wide else (Openings(back), TUNINGS + CAUTIOUS_TUNINGS)
+    is_easy_to_meet = back.start and not back.space.is_coloured
+    openings, tunings = (None, TUNINGS) if is_easy_to_meet else (Openings(back), TUNINGS + CAUTIOUS_TUNINGS)
     searches = [BackwardSearch(back, tunings[0], openings)]
     runs: list[Iterator[int]] = [searches[0].slices(case, known)]
     work, alone = 0, 2 * _COST * _BOARDS_A_SLICE if known else head_start(case)
