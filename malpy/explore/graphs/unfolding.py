@@ -1,6 +1,7 @@
 """The states that follow some roots, numbered nearest first, and the shape of the graph that they make."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
@@ -146,16 +147,18 @@ class Unfolding:
     @cached_property
     def components(self) -> list[set[int]]:
         """The strongly connected ones, largest first. Those of a cut graph serve only to find loops in."""
-        # No loop has an escape in it, or a node with no edge out. That leaves few of the edges.
-        monkeys = {
-            n: self.space.monkeys(self.states[n]).bit_count() for n, out in enumerate(self._targets) if out
-        }
-        inner: nx.DiGraph[int] = nx.DiGraph()
-        inner.add_nodes_from(range(len(self.states)) if self.complete else ())
-        inner.add_edges_from(
-            (n, to) for to in monkeys for n in self._preceding[to] if monkeys[n] == monkeys[to]
-        )
-        return sorted(nx.strongly_connected_components(inner), key=len, reverse=True)
+        # An escape is never undone, so each number of monkeys is taken alone. That saves most of the edges.
+        layers = defaultdict[int, set[int]](set)
+        for node, targets in enumerate(self._targets):
+            if targets or self.complete:
+                layers[self.space.monkeys(self.states[node]).bit_count()].add(node)
+        found: list[set[int]] = []
+        for layer in layers.values():
+            inner: nx.DiGraph[int] = nx.DiGraph()
+            inner.add_nodes_from(sorted(layer))
+            inner.add_edges_from((node, to) for node in layer for to in self._targets[node] if to in layer)
+            found += nx.strongly_connected_components(inner)
+        return sorted(found, key=len, reverse=True)
 
     @cached_property
     def kinds(self) -> list[str]:
