@@ -53,7 +53,9 @@ def run(call: Call) -> Exit:
     call.say(result.summary())
     if result.mismatch:
         _show_mismatch(call, result.mismatch)
-        _show_other_settings(call, result)
+        if settings := result.other_settings:
+            flags = " ".join(f"--set {setting}" for setting in settings)
+            call.say(message("conform.plays", settings=tuple(f"`{each}`" for each in settings), flags=flags))
     elif result.status is EngineStatus.CONFORMS:
         _show_what_was_not_tested(call, result)
     call.show_rules()
@@ -63,10 +65,8 @@ def run(call: Call) -> Exit:
 def _show_what_was_not_tested(call: Call, result: Conformance) -> None:
     if not result.matches:
         call.say(message("conform.no_matches"))
-    own = [rule.id for rule in call.rules.own_rules]
-    if own and (
-        idle := tuple(rule for rule in vectors(call.rules, seed=result.seed).untagged if rule in own)
-    ):
+    untagged = vectors(call.rules, seed=result.seed).untagged if call.rules.own_rules else ()
+    if idle := tuple(filter(call.rules.own_rule, untagged)):
         call.say(message("vectors.untagged", rules=idle))
 
 
@@ -134,9 +134,3 @@ def _together(moves: Sequence[str]) -> str:
     greys = [excerpt(move.partition("+")[2], 8) for move in moves[:_GREYS_SHOWN]]
     rest = ",…" if len(moves) > _GREYS_SHOWN else ""
     return f"{excerpt(moves[0].partition('+')[0], 20)}+{{{','.join(greys)}{rest}}}"
-
-
-def _show_other_settings(call: Call, result: Conformance) -> None:
-    if settings := result.other_settings:
-        flags = " ".join(f"--set {setting}" for setting in settings)
-        call.say(message("conform.plays", settings=tuple(f"`{each}`" for each in settings), flags=flags))
