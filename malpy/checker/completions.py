@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb
 
-from malpy.board.field import DIRECTIONS, Field, fields_ahead, fields_between
+from malpy.board.field import Field, bits_of, fields_between
 from malpy.board.tokens import Board, Token
 from malpy.checker.question import Case
 from malpy.deduction.counting import Totals, escapes_can_be_counted
 from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position
+from malpy.model.rows import rays
 from malpy.model.rules import Rules
 
 COMPLETIONS_LIMIT = 50_000
@@ -53,10 +54,9 @@ class Completions:
 
     def allows_last_escape(self) -> bool:
         """False only if no completion has a row to the edge from a field that a monkey can have left."""
-        usable = self.usable_fields
-        left = (f for f in self.shown.outline.fields if self.shown.get(f, Token.GREY) is Token.GREY)
-        rows = (tuple(fields_ahead(field, direction)) for field in left for direction in DIRECTIONS)
-        return any(row and usable.issuperset(row) for row in rows)
+        outline, usable = self.shown.outline, bits_of(self.usable_fields)
+        left = (f for f in outline.fields if self.shown.get(f, Token.GREY) is Token.GREY)
+        return any(ray and not ray[-1].over & ~usable for field in left for ray in rays(outline)[field.bit])
 
     def board(self, extra: Collection[Field], greys: Collection[Field]) -> Board:
         added = {field: Token.GREY if field in greys else Token.FACE_DOWN for field in (*self.forced, *extra)}

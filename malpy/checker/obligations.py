@@ -28,7 +28,7 @@ from malpy.smt.obligations import Ledger, Obligation
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
 from malpy.smt.smtlib import script
 from malpy.smt.solving import Solver
-from malpy.smt.unrolling import Unrolling, start_fact
+from malpy.smt.unrolling import Unrolling
 from malpy.support.budget import Budget
 from malpy.support.errors import MalpyError, UndecidedError
 from malpy.support.folders import OutputFolder
@@ -140,11 +140,9 @@ class _Statement:
         def invariant(position: SymbolicPosition) -> list[Fact]:
             return [*self._always(position), *self._certified(position, examination, way)]
 
-        first = SymbolicPosition.first(case.rules, case.seats, case.start)
-        premises = [first.is_well_formed, start_fact(first, case.start), *hints.sums(first, most)]
-        yield from self._part(
-            "start", "The invariant holds at the start.", premises, denial(*invariant(first))
-        )
+        play, title = Unrolling(case.rules, case.seats, case.start), "The invariant holds at the start."
+        first, premises = play.after(0), play.games(0)
+        yield from self._part("start", title, premises, denial(*invariant(first)))
         title = "No start answers the question."
         yield from self._part("question-at-start", title, premises, *is_asked_for(first, case))
 

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import z3
 
-from malpy.smt.leaps import Coordinates
+from malpy.smt.leaps import for_any_point
 from malpy.smt.radii import greys_go_anywhere
-from malpy.smt.terms import all_of, any_of, negated, replaced
+from malpy.smt.terms import all_of, any_of, negated
 from malpy.smt.tokens import TokenState
 
 
@@ -60,9 +60,8 @@ def last_jump_shows(state: TokenState) -> z3.BoolRef:
 
 def is_set_up(state: TokenState) -> z3.BoolRef:
     """Any colouring of any of the start fields, which covers every placement, crazy or not."""
-    probe = Coordinates.named("probe")
-    on_start = probe.is_among(state.rules.start_fields)
-    placed = (all_of([slot.is_in_its_troop, replaced(on_start, probe, slot.at)]) for slot in state.monkeys)
+    is_on_start = for_any_point(lambda point: point.is_among(state.rules.start_fields))
+    placed = (all_of([slot.is_in_its_troop, is_on_start(slot.at)]) for slot in state.monkeys)
     unplayed = [state.turn == 1, z3.Not(state.jumped), state.greys_in_box == state.rules.greys]
     unplayed += [counter == 0 for counter in (*state.escaped, state.brought)]
     return all_of([stones_stay(state), tokens_stand_apart(state), *placed, *unplayed])

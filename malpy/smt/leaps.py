@@ -12,7 +12,7 @@ import z3
 
 from malpy.board.field import DIRECTIONS, ROW_LETTERS, Direction, Field
 from malpy.model.rules import Rules
-from malpy.smt.terms import all_of, any_of, as_term, equal
+from malpy.smt.terms import all_of, any_of, as_term, equal, replaced
 
 _LONGEST_ON_A_HEXAGON = len(ROW_LETTERS) - 1
 
@@ -57,6 +57,13 @@ class Coordinates(NamedTuple):
 
 
 Occupied = Callable[[Coordinates], z3.BoolRef]
+
+
+def for_any_point(test: Callable[[Coordinates], z3.BoolRef]) -> Callable[[Coordinates | Field], z3.BoolRef]:
+    """The same test, built only once: Z3 substitutes many times faster than Python builds."""
+    probe = Coordinates.named("probe")
+    formula = test(probe)
+    return lambda point: replaced(formula, probe, point[:2])
 
 
 @dataclass(frozen=True)

@@ -73,18 +73,18 @@ class SymbolicPosition:
         return SymbolicPosition(rules, name, moment, {last: Variable(f"{name}_last_{last}") for last in Last})
 
     @staticmethod
-    def first(rules: Rules, seats: Seats, start: Position | None, name: str = "start") -> "SymbolicPosition":
+    def first(rules: Rules, seats: Seats, start: Position | None) -> "SymbolicPosition":
         """As `unknown`, with no variable for what all starts have in common. Tell the solver `is_start`."""
         layout, given = rules.layout, start or Position(rules.layout.bare_board(), seats)
         known = moving.moment_of(given)
         hidden = given.board.fields_of(Token.FACE_DOWN) if start else layout.start_fields
         tokens = {
-            colour: known.holding(colour) | unknown_fields(f"{name}_{colour.name.lower()}", hidden)
+            colour: known.holding(colour) | unknown_fields(f"start_{colour.name.lower()}", hidden)
             for colour in rules.colours(seats)
         }
         tokens |= {Token.GREY: known.holding(Token.GREY), Token.STONE: layout.stone_bits}
         moment = Moment(layout.outline, seats, tokens, known.turns, known.last_origin, known.last_landing)
-        return SymbolicPosition(rules, name, moment, {last: truth(last == given.last) for last in Last})
+        return SymbolicPosition(rules, "start", moment, {last: truth(last == given.last) for last in Last})
 
     @cached_property
     def is_well_formed(self) -> Fact:

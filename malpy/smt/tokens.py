@@ -6,6 +6,7 @@ only allow more steps than the model does: repetition, and that a player may pas
 The claim `z3_steps_equal_the_models` proves the rest equal to the model.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,9 +16,9 @@ from malpy.board.field import Field
 from malpy.board.tokens import COLOURS
 from malpy.model.rules import Rules
 from malpy.smt.circuits import Fact
-from malpy.smt.leaps import Coordinates, Leap, longest_row
+from malpy.smt.leaps import Coordinates, Leap, for_any_point, longest_row
 from malpy.smt.radii import greys_go_anywhere
-from malpy.smt.terms import all_of, any_of, count, negated, replaced
+from malpy.smt.terms import all_of, any_of, count, negated
 from malpy.support.arguments import as_count
 from malpy.support.errors import InputError
 from malpy.support.messages import message
@@ -102,9 +103,16 @@ class TokenState:
     def monkeys(self) -> tuple[TokenSlot, ...]:
         return self.slots[len(self.rules.layout.stones) :]
 
-    def is_field(self, point: Coordinates) -> z3.BoolRef:
+    @cached_property
+    def is_field(self) -> Callable[[Coordinates | Field], z3.BoolRef]:
         layout = self.rules.layout
-        return point.is_among(layout.fields) if layout.radius is None else point.within(self.radius)
+        return for_any_point(
+            lambda p: p.is_among(layout.fields) if layout.radius is None else p.within(self.radius)
+        )
+
+    @cached_property
+    def occupied(self) -> Callable[[Coordinates | Field], z3.BoolRef]:
+        return for_any_point(lambda point: any_of(slot.stands_on(point) for slot in self.slots))
 
     @cached_property
     def greys(self) -> z3.ArithRef:
@@ -134,16 +142,6 @@ class TokenState:
 
     def has_a_free_field(self) -> z3.BoolRef:
         return any_of([self.field_count > len(self.slots), *(negated(slot.on_board) for slot in self.slots)])
-
-    def occupied(self, point: Coordinates | Field) -> z3.BoolRef:
-        probe, formula = self._occupancy
-        return replaced(formula, probe, point[:2])
-
-    @cached_property
-    def _occupancy(self) -> tuple[Coordinates, z3.BoolRef]:
-        # Z3 substitutes many times faster than Python builds.
-        probe = Coordinates.named("probe")
-        return probe, any_of(slot.stands_on(probe) for slot in self.slots)
 
     def _members(self, colour: int) -> list[z3.BoolRef]:
         return [slot.is_in_its_troop for slot in self.slots if slot.colour == colour]

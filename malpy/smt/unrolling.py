@@ -20,27 +20,14 @@ from malpy.support.budget import Budget
 Played = tuple[Position, tuple[Move, ...]]
 
 
-def most_tokens(rules: Rules, seats: Seats, start: Position | None) -> int:
-    """The stones aside. A grey comes only for a token that has left."""
-    totals = first_totals(len(seats), rules, start)
-    return totals.monkeys + totals.greys
-
-
-def start_fact(position: SymbolicPosition, start: Position | None) -> Fact:
-    seats = ", ".join(colour.name.lower() for colour in position.seats)
-    what = f"the given start, {start}, in any colouring" if start else f"any set-up of the seats {seats}"
-    return Fact(f"{position.name}_is_a_start", f"`{position.name}` is {what}.", position.is_start(start))
-
-
 def question_facts(
     position: SymbolicPosition, pattern: Pattern | None, condition: Condition | None, most: int
 ) -> list[Fact]:
     """That the question asks for this position. With `next` it has a move in it, and cannot be negated."""
     name, facts, following = position.name, [], None
     if pattern:
-        facts.append(
-            Fact("question_position", f"The question: `{name}` fits {pattern}", position.fits(pattern))
-        )
+        says = f"The question: `{name}` fits {pattern}"
+        facts.append(Fact("question_position", says, position.fits(pattern)))
     if condition and condition.reads_next:
         move = SymbolicMove(position, f"move_from_{name}", f"next_of_{name}")
         facts, following = [*facts, move.is_legal, *hints.changes(move, most)], move.after
@@ -57,9 +44,12 @@ class Unrolling:
         self, rules: Rules, seats: Seats, start: Position | None = None, ledger: Ledger | None = None
     ) -> None:
         self._first = first = SymbolicPosition.first(rules, seats, start)
-        self._most_tokens = most = most_tokens(rules, seats, start)
+        self._most_tokens = first_totals(len(seats), rules, start).tokens  # a grey only replaces a monkey
         self._ledger, self._moves = ledger, list[SymbolicMove]()
-        self._start = [first.is_well_formed, start_fact(first, start), *hints.sums(first, most)]
+        names = ", ".join(colour.name.lower() for colour in seats)
+        what = f"the given start, {start}, in any colouring" if start else f"any set-up of the seats {names}"
+        is_start = Fact("start_is_a_start", f"`start` is {what}.", first.is_start(start))
+        self._start = [first.is_well_formed, is_start, *hints.sums(first, self._most_tokens)]
         self._solver, self._length = Solver(self._start), 0
 
     def after(self, length: int) -> SymbolicPosition:

@@ -16,10 +16,6 @@ from malpy.support.messages import Message, message
 from ._printed import for_the_printed_game
 
 
-def one_line(record: str) -> str:
-    return " | ".join(record.strip().splitlines())
-
-
 def _promised(example: RuleExample) -> str:
     if not example.accepted:
         return f"refused={example.rule}"
@@ -34,16 +30,13 @@ def _observed(example: RuleExample) -> str:
     record = read_example(example.record)
     ruling = referee(record)
     if refusal := ruling.refusal:
-        final = record.rounds[-1]
-        last = (final.steps[-1].line, final.steps[-1].action) if final.steps else (final.line, None)
-        # A step may recur in a line, so all before the last must also be legal by themselves.
-        early = "" if (refusal.line, refusal.step) == last and _is_legal_until_then(record) else " early=true"
+        early = "" if _is_legal_but_for_its_end(record) else " early=true"
         return f"refused={','.join(reason.rule for reason in refusal.reasons)}{early}"
     assert ruling.match
     return _result(ruling.match.position, ruling.match.state, ruling.match.winner, ruling.match.champion())
 
 
-def _is_legal_until_then(record: Record) -> bool:
+def _is_legal_but_for_its_end(record: Record) -> bool:
     *earlier, final = record.rounds
     rounds = (*earlier, replace(final, steps=final.steps[:-1])) if final.steps else tuple(earlier)
     return referee(replace(record, rounds=rounds)).refusal is None
@@ -58,8 +51,10 @@ def mismatch(name: str, example: RuleExample) -> Message | None:
         observed = error.message
     if observed == _promised(example):
         return None
-    facts = {"name": name, "record": one_line(example.record), "due": _promised(example), "found": observed}
-    return message("model_claims.example_fails", **facts)
+    record = " | ".join(example.record.strip().splitlines())
+    return message(
+        "model_claims.example_fails", name=name, record=record, due=_promised(example), found=observed
+    )
 
 
 def _judged(examples: Iterable[tuple[str, RuleExample]]) -> Outcome:

@@ -15,7 +15,7 @@ from malpy.model.moment import Action, Moment, Row
 from malpy.model.position import usual_seats
 from malpy.model.referee import Referee
 from malpy.smt.circuits import Fact, alike, denial, every
-from malpy.smt.invariants import BOOKKEEPING, tokens_stand_apart
+from malpy.smt.invariants import BOOKKEEPING, no_grey_is_turned_away, tokens_stand_apart, troops_add_up
 from malpy.smt.leaps import Coordinates, longest_row
 from malpy.smt.radii import fits_every_radius
 from malpy.smt.snapshots import move_in, position_in
@@ -25,22 +25,23 @@ from malpy.smt.tokens import TokenState, TokenStep
 from malpy.support.messages import message
 
 _MOVES_TRIED_FOR_A_GAME, _SECONDS_FOR_A_MOVE = 12, 10.0
+_ONLY_SLOW_THE_SOLVER = (tokens_stand_apart, troops_add_up, no_grey_is_turned_away)
 
 
 def difference(context: Context, players: int) -> Outcome | None:
+    """None if the step keeps the bookkeeping, and agrees with the skeleton in every state that has it."""
     step = unknown_step(context.rules, players)
     state, scope = step.before, context.scope(players=[players])
     if not Argument(BOOKKEEPING, known=()).succeeds(context, players, fits_every_radius(context.rules)):
         return refuted(detail=message("ties.bookkeeping_fails", players=players), scope=scope)
-    # That tokens stand apart is not needed here, and slows the solver.
-    known = stated([each for each in BOOKKEEPING if each is not tokens_stand_apart], state)
+    needed = stated([each for each in BOOKKEEPING if each not in _ONLY_SLOW_THE_SOLVER], state)
+    premises = [the_board(state, every_radius=False), *needed, _is_a_move(step)]
     for same in _agreements(step):
         breach = denial(replace(same, truth=_whatever_is_taken(state, same.truth)))
-        premises = [the_board(state, every_radius=False), *known, _is_a_move(step)]
-        if context.solver.solve(f"{players} players, {same.name}", [*premises, breach]) and (
-            outcome := _refutation(context, step, z3.Implies(_is_a_move(step).truth, same.truth))
-        ):
-            return replace(outcome, scope=scope)
+        if context.solver.solve(f"{players} players, {same.name}", [*premises, breach]):
+            outcome = _refutation(context, step, z3.Implies(_is_a_move(step).truth, same.truth))
+            if outcome:
+                return replace(outcome, scope=scope)
     return None
 
 
@@ -118,7 +119,7 @@ def _whatever_is_taken(state: TokenState, formula: z3.BoolRef) -> z3.BoolRef:
 
 
 def _refutation(context: Context, step: TokenStep, agreement: z3.BoolRef) -> Outcome | None:
-    """None if no real state breaks it. Any game ends where one does, or with the move from there."""
+    """None if no real state breaks the agreement. A game ends in one that does, or with the move from it."""
     state, outcome = step.before, None
     movers = (z3.If(slot.stands_on(step.leap.origin), n, 0) for n, slot in enumerate(state.slots, 1))
     agreement, terms = replaced(agreement, [step.mover], [z3.Sum(*movers) - 1]), step.terms()[1:]

@@ -1,6 +1,7 @@
 """The lower bounds behind "shortest". One that overestimated would make a game that is not shortest pass."""
 
 import random
+from collections.abc import Iterator
 from contextlib import suppress
 
 from malpy.board.field import bits, bits_of
@@ -16,9 +17,10 @@ from malpy.search.breadth_first import breadth_first
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree
 from malpy.support.budget import Budget, OutOfBudgetError
-from malpy.support.messages import message
+from malpy.support.messages import Message, message
 
 from ._small_rules import rules_for_tables, small_rule_sets, small_scope, unfit
+from ._trials import tried
 
 _GAMES = 1500
 _GAMES_SEARCHED = 20
@@ -70,17 +72,15 @@ def lower_bounds_never_overestimate(context: Context) -> Outcome:
     cost=2,
 )
 def compiled_shortest_games_equal_plain_search(context: Context) -> Outcome:
-    if outcome := unfit(context.rules, needs.SEARCHING_BACK):
-        return outcome
-    chance, samples = random.Random(0), 0
-    for rules in small_rule_sets(context.rules):
-        lengths = _lengths(rules, escapes=True)
-        for board in chance.sample(list(lengths), min(len(lengths), _BOARDS_A_RULE_SET)):
-            context.check_time()
-            if _compiled_length(board, rules, 2, lengths[board]) != lengths[board]:
-                return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))
-            samples += 1
-    return tested(small_scope(samples=samples))
+    def faults() -> Iterator[Message | None]:
+        chance = random.Random(0)
+        for rules in small_rule_sets(context.rules):
+            lengths = _lengths(rules, escapes=True)
+            for board in chance.sample(list(lengths), min(len(lengths), _BOARDS_A_RULE_SET)):
+                is_same = _compiled_length(board, rules, 2, lengths[board]) == lengths[board]
+                yield None if is_same else message("kernel_claims.length_differs", board=board, rules=rules)
+
+    return unfit(context.rules, needs.SEARCHING_BACK) or tried(context, faults(), small_scope)
 
 
 @guarantee(
@@ -103,7 +103,7 @@ def the_table_of_distances_equals_plain_search(context: Context) -> Outcome:
     for rules in rules_for_tables():
         numbers = numbering(rules.layout, rules.monkeys_placed(2))
         assert numbers
-        table = built_table(numbers, Budget(context.seconds_left))
+        table = built_table(numbers, context.budget)
         for board, length in _lengths(rules, escapes=False).items():
             if table.distance(bits_of(board)) != length:
                 return refuted(detail=message("kernel_claims.length_differs", board=board, rules=rules))

@@ -13,7 +13,7 @@ from malpy.reach.properties import counting_fact
 from malpy.smt import hints
 from malpy.smt.circuits import Fact, denial, every
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
-from malpy.smt.unrolling import most_tokens, start_fact
+from malpy.smt.unrolling import Unrolling
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
@@ -42,9 +42,9 @@ def _failure(
     context: Context, condition: Condition, seats: Seats, needs: set[str], *, of_moves: bool
 ) -> FailedStep | None:
     rules, solver, name = context.rules, context.solver, f"seats {''.join(seats)}"
-    first, now = SymbolicPosition.first(rules, seats, None), SymbolicPosition.unknown(rules, seats)
+    play, now = Unrolling(rules, seats), SymbolicPosition.unknown(rules, seats)
     move, counts = SymbolicMove(now), condition.uses("count", "escapes", "escaped")
-    most = min(len(rules.layout.monkey_fields), max(rules.greys, most_tokens(rules, seats, None)))
+    most = min(len(rules.layout.monkey_fields), max(rules.greys, rules.monkeys_placed(len(seats))))
 
     def in_order(position: SymbolicPosition) -> Fact:
         """The hints speak of numbers up to a bound, so that the numbers keep within it is proved too."""
@@ -53,7 +53,7 @@ def _failure(
         says = f"`{position.name}` {', and '.join(parts) or 'is any'}."
         return Fact(f"{position.name}_is_in_order", says, every(parts.values()))
 
-    given = [first.is_well_formed, start_fact(first, None), *(hints.sums(first, most) if counts else ())]
+    first, given = play.after(0), [fact for fact in play.games(0) if counts or not fact.is_hint]
     if (counts or not of_moves) and (
         found := solver.counterexample(f"{name}, set-up", given, in_order(first))
     ):
