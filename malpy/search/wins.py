@@ -36,9 +36,11 @@ class PrintedWin:
 
     def endings(self, state: Packed) -> set[bool]:
         """Whether the round is won, under each colouring."""
-        if not self._packing.can_be_coloured(state):
+        packing = self._packing
+        unseen = [colour for colour in packing.seats if not packing.of(colour, state)]
+        if unseen and not packing.can_be_coloured(state):
             return {True}
-        return {False, any(self._may_be_gone(colour, state) for colour in self._packing.seats)}
+        return {False, any(self._may_be_gone(colour, state) for colour in unseen)}
 
     def after_jumps(self, before: Packed, states: list[Packed]) -> list[Packed]:
         return states
