@@ -52,7 +52,10 @@ def helper(function: _Function) -> _Function:
 
 
 def large_helper(function: _Function) -> _Function:
-    """As `helper`, but its callers share one copy, which is sooner compiled. A method cannot call itself."""
+    """As `helper`, but its callers share one copy, which is sooner compiled.
+
+    It may call itself, but only if it is a plain function and no method.
+    """
     return _compiled(function, _HelperCompiler, no_cpython_wrapper=True, forceinline=False)
 
 

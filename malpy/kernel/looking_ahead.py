@@ -21,12 +21,12 @@ from malpy.support.budget import Budget
 WIN = 1 << 20  # and -WIN if a rival wins; a round that is stuck or void scores 0
 
 _OPEN = 2 * WIN  # no score: the parts must be tried
-_NOT_THE_ROOT = np.int64(-1)
+_NOT_THE_ROOT = np.int64(-1)  # for a plain constant, Numba would try to compile `_search` anew
 _MOVES_WORTH_NOTING = 2
 _PARTS_SORTED = 3
 _KINDS_OF_PART = 1021
 _MOST_NOTES = 1 << 21
-_ENDLESS = 1 << 62
+_ENDLESS = 1 << 62  # more fuel, or merit, than can ever be counted
 
 # What stands between a seat and its win, as the guess at the horizon counts it.
 _ESCAPE, _INLAND, _ALONE = 100, 12, 12

@@ -14,7 +14,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import NativeValue, lower_getattr_generic, models, register_model, unbox
+from numba.extending import NativeValue, lower_getattr_generic, models, register_model, typeof_impl, unbox
 
 from malpy.kernel.compiling import helper
 from malpy.kernel.wide_words import Wide
@@ -28,7 +28,8 @@ class Compiled:
     """
 
     @cached_property
-    def _numba_type_(self) -> "_Object":
+    def _kind(self) -> "_Object":
+        """Its type in compiled code. From now on a copy of the members lies at `_address`."""
         members = {
             name: value
             for name, value in vars(self).items()
@@ -42,8 +43,8 @@ class Compiled:
 
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, value)
-        if "_numba_type_" in vars(self) and name in self._numba_type_.members:
-            kind, offset = self._numba_type_.members[name]
+        if "_kind" in vars(self) and name in self._kind.members:
+            kind, offset = self._kind.members[name]
             assert _type_of(value) == kind
             data = _as_bytes(value)
             vars(self)["_memory"].data[offset : offset + len(data)] = data
@@ -118,6 +119,7 @@ def _unbox(kind: _Object, boxed: object, context: Any) -> object:
     return NativeValue(address)
 
 
+typeof_impl.register(Compiled)(lambda instance, _: instance._kind)
 register_model(_Object)(models.OpaqueModel)
 register_model(_Method)(lambda all_models, kind: all_models[kind.this])
 infer_getattr(_Attributes)
