@@ -70,18 +70,21 @@ class Interview:
             for (key, (_, question)), got in zip(new.items(), replies, strict=False):
                 self._exchanges[key] = Exchange(question, question.answer(self.rules), got)
             if self.failure and self.failure.said.key in ("engine.unasked", "engine.malformed"):
-                # One line too many shifts the answers after it, and may be noticed only a little later.
-                for key in [
-                    key for key in list(self._exchanges)[-_BATCH:] if not self._exchanges[key].agrees
-                ]:
-                    del self._exchanges[key]
+                self._forget_late_mistakes()
             self._budget.report(len(self._exchanges))
             # Another game may have led to the same position, so the question is the caller's own.
             yield from (self._exchanges[k]._replace(question=q) for k, _, q in batch if k in self._exchanges)
 
+    def _forget_late_mistakes(self) -> None:
+        """One line too many shifts the answers after it, and may be noticed only a little later."""
+        for key, exchange in list(self._exchanges.items())[-_BATCH:]:
+            if not exchange.agrees:
+                del self._exchanges[key]
+
     def end(self) -> None:
         """Closes the engine's standard input, and gives it a moment to finish."""
-        self._worker.submit(pipes.let_go, self._command).wait(2 * pipes.LAST_WORDS_SECONDS)
+        if not self.failure:
+            self._worker.submit(pipes.let_go, self._command).wait(2 * pipes.LAST_WORDS_SECONDS)
 
     def _replies(self, requests: Sequence[Json]) -> list[Json]:
         """Fewer than the requests, if the engine fails."""

@@ -79,11 +79,9 @@ class Survey:
         """For a legal move, whatever its grey. Of a chain only its length and its end are told."""
         if not move.via:
             return self._of_jumps[move if isinstance(move, Jump) else Escape(move.origin)]
-        in_a_circle = isinstance(move, Jump) and move.landing == move.origin
-        ends = _holding(
-            {"turn": {"chain-into-the-forest": isinstance(move, Escape), "chain-in-a-circle": in_a_circle}}
-        )
-        return [Feature("chain", "turn", n + 2) for n in range(len(move.via))] + ends
+        leaves, in_a_circle = isinstance(move, Escape), isinstance(move, Jump) and move.landing == move.origin
+        ends: _Facts = {"turn": {"chain-into-the-forest": leaves, "chain-in-a-circle": in_a_circle}}
+        return [Feature("chain", "turn", n + 2) for n in range(len(move.via))] + _holding(ends)
 
     def _of_a_jump(self, jump: Jump | Escape, rows: list[Row]) -> list[Feature]:
         directions = [_direction(row, self._outline) for row in rows]

@@ -51,18 +51,15 @@ def position_vectors(rules: Rules, seed: int) -> tuple[Draft, ...]:
     dice, coverage, drafts = Dice("positions", seed), _Coverage(), list[Draft]()
     for trail in _simplest_first(varied_rounds(rules, seed)):
         survey, players = Survey(trail), trail.position.players
-        unshown = [
-            own.id for own in rules.own_rules if coverage.times[players][Feature("", own.id)] < _EXAMPLES
-        ]
-        new = [*coverage.added_by(chain(_legal(survey, dice), _changed_by(unshown, trail, dice)), players)]
-        if new:
+        times = coverage.times[players]
+        unshown = [own.id for own in rules.own_rules if times[Feature("", own.id)] < _EXAMPLES]
+        candidates = chain(_legal(survey, dice), _changed_by(unshown, trail, dice))
+        if new := list(coverage.added_by(candidates, players)):
             chosen = defaultdict[Move | None, set[str]](set)
             for move, found in [*new, *coverage.added_by(_tempting(survey, dice), players)]:
                 chosen[move].update(feature.name for feature in found)
-            drafts += [
-                _listing(survey),
-                *(_play(survey, move, chosen[move]) for move in filter(None, chosen)),
-            ]
+            drafts.append(_listing(survey))
+            drafts += [_play(survey, move, corners) for move, corners in chosen.items() if move]
     return tuple(drafts)
 
 
@@ -76,6 +73,7 @@ def _simplest_first(rounds: Iterable[Trail]) -> Iterable[Trail]:
 
 
 def _legal(survey: Survey, dice: Dice) -> _Candidates:
+    """The list of moves, each jump with one of its greys, and some chains."""
     position, rules = survey.position, survey.rules
     yield from ((None, [Feature(corner, "jump")]) for corner in sorted(_corners(survey)))
     for jump in dice.shuffled(survey.ways):
@@ -107,9 +105,8 @@ def _tempting(survey: Survey, dice: Dice) -> _Candidates:
 def _changed_by(own_rules: list[str], trail: Trail, dice: Dice) -> _Candidates:
     """For each of these rules, a move here that would be answered otherwise without it."""
     for rule in own_rules:
-        ours, theirs = (
-            moving.legal_moves(trail.position, r) for r in (trail.rules, trail.rules.without(rule))
-        )
+        ours = moving.legal_moves(trail.position, trail.rules)
+        theirs = moving.legal_moves(trail.position, trail.rules.without(rule))
         differing = sorted(set(ours) ^ set(theirs), key=str)
         for move in dice.shuffled(differing or one_for_each_jump(ours))[:_CHAINS_TRIED]:
             if _depends_on(rule, PositionQuestion(trail, move)):

@@ -33,7 +33,7 @@ SOUGHT_CORNERS = (
 )
 # These sort vectors into varied ones, but are too common to be worth a name in the file.
 _COMMONPLACE = {
-    *("", "playing", "direction", "not-own-monkey", "row-of-one", "row-with-a-rival", "greys-on-the-board"),
+    *("playing", "direction", "not-own-monkey", "row-of-one", "row-with-a-rival", "greys-on-the-board"),
     *("escape", "instead-of-an-escape", "from-the-edge", "from-a-corner"),
 }
 
@@ -101,6 +101,6 @@ def vectors(rules: RulesLike = "standard", *, seed: int = 0) -> Vectors:
     for kind, _, tags, corners, content in (*position_vectors(rules, seed), *match_vectors(rules, seed)):
         numbers[kind] += 1
         in_order = tuple(rule for rule in rule_ids(rules) if rule in tags)
-        named = tuple(sorted(corners - _COMMONPLACE))
+        named = tuple(sorted(filter(None, corners - _COMMONPLACE)))
         cases.append(Vector(f"{kind}-{numbers[kind]}", kind, in_order, named, dict(content)))
     return Vectors(rules, seed, tuple(cases))
