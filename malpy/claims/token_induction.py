@@ -40,8 +40,9 @@ class Argument:
         given = [the_board(state, every_radius), *stated(self.known, state)]
         before = stated(self.invariants, state)
         if before:
-            set_up, holds = stated([is_set_up], state), all_of(fact.truth for fact in before)
-            if found := solver.prove(f"{name}, set-up", [*given, *set_up], holds):
+            set_up, says = stated([is_set_up], state), "The statements to be proved hold."
+            at_first = Fact("they_hold", says, all_of(fact.truth for fact in before))
+            if found := solver.prove(f"{name}, set-up", [*given, *set_up], at_first):
                 return FailedStep(position_in(found, state))
         goals = [invariant(step.after) for invariant in self.invariants]
         for number, goal in enumerate([*goals, self.each_step(step)] if self.each_step else goals, 1):

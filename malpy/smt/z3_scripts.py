@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import z3
 
@@ -13,6 +14,9 @@ _ABOUT = (
     "and a leap goes from `leap_from` to `leap_to`. Stones come first, and then each seat's troop."
 )
 _WORD = re.compile(r'\|(?:\\.|[^|])*\||(?:"[^"]*")+|[()]|[^\s()]+')
+_OF_WHOLE_NUMBERS = re.compile(
+    r"[()*+<=>-]|<=|>=|=>|\d+|a!\d+|declare-fun|Int|Bool|let|true|false|not|and|or|xor|ite|distinct|div|mod"
+)
 _OF_NO_PARTS = {"and": "true", "or": "false"}
 _COUNTING = {"at-most": "<=", "at-least": ">=", "pble": "<=", "pbge": ">=", "pbeq": "="}
 
@@ -24,13 +28,22 @@ def as_fact(formula: z3.BoolRef | bool | Fact, name: str, says: str) -> Fact:
 def z3_script(title: str, facts: Sequence[Fact], answer: str) -> str:
     solver = z3.Solver()
     solver.add([fact.truth for fact in facts])
-    declarations = solver.to_smt2().partition("(set-info :status unknown)\n")[2].partition("(assert")[0]
-    assertions = (
-        assertion(f"{fact.name}.{number}", fact.says, _standard(fact.truth.sexpr()))
-        for number, fact in enumerate(facts, 1)
+    declared = solver.to_smt2().partition("(set-info :status unknown)\n")[2].partition("(assert")[0]
+    declared, texts = (
+        declared.removesuffix("(check-sat)\n"),
+        [_standard(fact.truth.sexpr()) for fact in facts],
     )
-    body = declarations.removesuffix("(check-sat)\n") + "".join(assertions)
-    return whole_file(title, [_ABOUT], facts, answer, "ALL", body)
+    facts = [replace(fact, name=f"{fact.name}.{number}") for number, fact in enumerate(facts, 1)]
+    assertions = "".join(assertion(f.name, f.says, text) for f, text in zip(facts, texts, strict=True))
+    return whole_file(title, [_ABOUT], facts, answer, _logic(declared, texts), declared + assertions)
+
+
+def _logic(declared: str, texts: Sequence[str]) -> str:
+    """A solver that is told that there are only whole numbers can be a hundred times quicker."""
+    words = set(_WORD.findall(" ".join([declared, *texts]))) - set(
+        re.findall(r"\(declare-fun (\S+)", declared)
+    )
+    return "QF_UFNIA" if all(map(_OF_WHOLE_NUMBERS.fullmatch, words)) else "ALL"
 
 
 def _standard(text: str) -> str:

@@ -69,6 +69,20 @@ def test_counting_constraints_are_exported_as_equivalent_sums(formula):
     assert Ledger().solve("same", [z3.And(list(z3.parse_smt2_string(text))) != formula]) is None
 
 
+@pytest.mark.parametrize(
+    ("formula", "logic"),
+    [
+        (z3.If(A, X, -Y) % 2 > X * Y, "QF_UFNIA"),
+        (z3.ForAll([X], X > Y), "ALL"),
+        (z3.ToReal(X) > 0.5, "ALL"),
+        (z3.BitVec("v", 4) > 1, "ALL"),
+    ],
+    ids=str,
+)
+def test_a_script_names_the_narrow_logic_only_if_it_keeps_to_it(formula, logic):
+    assert f"(set-logic {logic})" in script("", [formula], "sat")
+
+
 def test_a_name_cannot_add_commands_to_a_script():
     assert len(z3.parse_smt2_string(script("name\n(assert false)", [A], "sat"))) == 1
 
