@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from malpy.claims.catalogue import catalogue, chosen
-from malpy.claims.reporting.comparing import ClaimContrast, Gist, gists_of, read_baseline
+from malpy.claims.reporting.comparing import ClaimContrast, Gist, gists_of
 from malpy.claims.reporting.report import Report
+from malpy.claims.reporting.saved import saved_result
 from malpy.claims.running.needs import weighed
 from malpy.claims.running.obligations import export_to, require_cvc5
 from malpy.claims.running.runner import ClaimRunner, RunProgress
@@ -16,11 +17,14 @@ from malpy.notation.rule_files import load_rules
 from malpy.support.arguments import as_jobs, as_seconds, as_truth, wrong_type
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
+from malpy.support.files import MIB, located, name_of, read_text
 from malpy.support.folders import OutputFolder
+from malpy.support.formats import REPORT
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import message
 
 DEFAULT_TIMEOUT = 120.0
+_BASELINE_LIMIT = 256 * MIB
 
 
 def verify(
@@ -108,7 +112,9 @@ def _as_baseline(given: str | Path | Report) -> tuple[Rules, dict[str, Gist]]:
         return given.rules, gists_of(given.to_json())
     if not isinstance(given, str | Path):
         raise wrong_type("baseline", "str, Path, Report", given)
-    return read_baseline(given)
+    text = read_text(given, _BASELINE_LIMIT)
+    with located(name_of(given)), saved_result(text, REPORT) as (data, rules):
+        return rules, gists_of(data)
 
 
 def _several(name: str, given: str | Path | Iterable[str | Path]) -> list[str]:

@@ -1,14 +1,12 @@
 """Results of long jobs, saved as JSON. They are accepted only for the rules that they were obtained under."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from malpy.checker.objections import InvalidError, Json, items, optional, part
+from malpy.checker.objections import Json, items, optional, part
 from malpy.claims import Claim, Scope, Status
-from malpy.claims.reporting.saved import is_result_of
+from malpy.claims.reporting.saved import is_result_of, saved_result
 from malpy.model.rules import Rules, named_rules
 from malpy.model.traits import Trait
 from malpy.notation.records import read_record
@@ -56,10 +54,9 @@ class Counts(NamedTuple):
 
 def read_report(text: str, rules: Rules) -> Mapping[str, ClaimRun]:
     """The output of `malpy verify --json`, by claim id. Its games are replayed."""
-    with _saved(text, formats.REPORT, rules) as data:
-        return {
-            part(each, "id", str): _claim_run(each, rules) for each in (*data["claims"], *data["supporting"])
-        }
+    with saved_result(text, formats.REPORT, rules) as (data, _):
+        claims = (*data["claims"], *data["supporting"])
+        return {part(each, "id", str): _claim_run(each, rules) for each in claims}
 
 
 def without_stale(
@@ -102,7 +99,7 @@ def _texts(data: Json, lang: Language) -> RunTexts:
 
 def read_census(text: str, rules: Rules) -> Counts:
     """The output of `malpy census --json`, without `--sample`."""
-    with _saved(text, formats.CENSUS, rules) as data:
+    with saved_result(text, formats.CENSUS, rules) as (data, _):
         if data["monkeys"] != rules.monkeys_placed(2):
             raise InputError(message("saved.other_monkeys", ours=rules.monkeys_placed(2)))
         components, largest = optional(data, "components", int), optional(data, "largest", int)
@@ -120,24 +117,3 @@ def from_file(read: Callable[[str, Rules], _Value], path: Path, rules: Rules) ->
     text = read_text(path, SAVED_LIMIT)
     with located(str(path)):
         return read(text, rules)
-
-
-@contextmanager
-def _saved(text: str, kind: formats.Format, rules: Rules) -> Iterator[Json]:
-    command = kind.name
-    try:
-        data = json.loads(text)
-        if not kind.is_kind_of(data["format"]):
-            raise LookupError
-        kind.read(data["format"])
-        theirs = named_rules().changed(**data["rules"])
-        if theirs.on_hexagon != rules.on_hexagon:
-            raise InputError(message("saved.other_rules", theirs=theirs, ours=rules))
-        yield data
-    except InputError:
-        raise
-    except json.JSONDecodeError as error:
-        said = message("saved.not_json", line=error.lineno, column=error.colno, command=command)
-        raise InputError(said) from None
-    except (InvalidError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError(message(f"saved.not_from_{command}")) from None

@@ -1,20 +1,10 @@
 """Sets a run's results beside those of a saved report, or of another rule set."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from malpy.claims import Kind, Status
-from malpy.model.rules import Rules
-from malpy.notation.rule_files import load_rules
-from malpy.support import formats
-from malpy.support.errors import InputError
-from malpy.support.files import MIB, located, name_of, read_text
-from malpy.support.messages import message
-
-_FILE_LIMIT = 256 * MIB
 
 
 @dataclass(frozen=True)
@@ -88,20 +78,3 @@ class ClaimContrast:
 
 def gists_of(report: Mapping[str, Any]) -> dict[str, Gist]:
     return {str(claim["id"]): Gist.from_json(claim) for claim in (*report["claims"], *report["supporting"])}
-
-
-def read_baseline(file: str | Path) -> tuple[Rules, dict[str, Gist]]:
-    text = read_text(file, _FILE_LIMIT)
-    # A report that was saved with `2>&1` stands among the lines of progress.
-    reports = [line for line in text.splitlines() if line.startswith('{"format"') and line.endswith("}")]
-    with located(name_of(file)):
-        try:
-            data = json.loads(reports[0] if len(reports) == 1 else text)
-            if formats.REPORT.is_kind_of(data["format"]):
-                formats.REPORT.read(data["format"])
-                return load_rules(**data["rules"]), gists_of(data)
-        except InputError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            pass
-        raise InputError(message("verify.not_a_report"))
