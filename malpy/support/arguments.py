@@ -24,11 +24,6 @@ def as_jobs(given: int | None) -> int:
     return cores() if given is None else as_count("jobs", given, 1, JOBS_LIMIT)
 
 
-def is_whole_number(given: object) -> bool:
-    """NumPy's integers count, and `True` does not."""
-    return isinstance(given, Integral) and not isinstance(given, bool)
-
-
 def as_truth(name: str, given: bool) -> bool:
     """Python would take the text "no" for true."""
     if not isinstance(given, Hashable) or given not in (False, True):  # NumPy's truths are equal to these
@@ -37,7 +32,8 @@ def as_truth(name: str, given: bool) -> bool:
 
 
 def as_count(name: str, given: int, low: int, high: int) -> int:
-    if not is_whole_number(given) or not low <= given <= high:
+    """NumPy's integers count, and `True` does not."""
+    if not isinstance(given, Integral) or isinstance(given, bool) or not low <= given <= high:
         raise InputError(
             message("input.bad_number", name=name, given=excerpt(str(given)), low=low, high=high)
         )

@@ -57,18 +57,14 @@ def results_of(
     with ExitStack() as stack:
         executor = ThreadPoolExecutor(size)
         stack.callback(executor.shutdown, cancel_futures=True)
-
-        def in_threads(task: Callable[[_Piece], Any]) -> Iterator[Any]:
-            submitted = (executor.submit(task, piece) for piece in pieces)
-            return map(_result, _in_order(submitted, lambda: ahead * size))
-
-        if threads:
-            yield in_threads(work)
-        else:
+        task: Callable[[_Piece], Any] = work
+        if not threads:  # each thread then only waits for a worker
             from malpy.support.pool import Pool
 
-            pool = stack.enter_context(closing(Pool(size)))
-            yield (job.result() for job in in_threads(partial(pool.finish, work)))
+            task = partial(stack.enter_context(closing(Pool(size))).finish, work)
+        submitted = (executor.submit(task, piece) for piece in pieces)
+        done = map(_result, _in_order(submitted, lambda: ahead * size))
+        yield done if threads else (job.result() for job in done)
 
 
 def _in_order(submitted: Iterator[Future[Any]], room: Callable[[], int]) -> Iterator[Future[Any]]:
