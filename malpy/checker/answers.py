@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from malpy.checker.objections import InvalidError
-from malpy.checker.reading import Saved, place_of, saved_values
+from malpy.checker.reading import Saved, saved_values
 from malpy.checker.reports import audits_of_claims
 from malpy.checker.verdicts import AnswerAudit, CheckedAnswer, as_answer
 from malpy.support import formats
@@ -158,7 +158,7 @@ def _checked(
         data = value if isinstance(value := json.loads(text), dict) else {}
         if "error" in data:
             said = message("check.error_line", error=excerpt(str(data["error"]), 200))
-            results.append(InputError(said).at(place_of(line)).message)
+            results.append(InputError(said).at(line).message)
             continue
         try:
             is_report = formats.REPORT.is_kind_of(data.get("format"))
@@ -166,9 +166,9 @@ def _checked(
                 checked = audit.checked(line, Budget(timeout, progress))
                 results.append(replace(checked, evidence=audit.evidence) if keeps_evidence else checked)
         except InvalidError as error:  # an audit could not even be begun
-            results.append(InputError(message("check.not_an_answer", cause=error.message)).at(place_of(line)))
+            results.append(InputError(message("check.not_an_answer", cause=error.message)).at(line))
             break
         except InputError as error:
-            results.append(error.at(place_of(line)))
+            results.append(error.at(line))
             break
     return _size(piece), results

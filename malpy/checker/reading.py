@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from malpy.support.errors import InputError
 from malpy.support.files import KIB, MIB, too_large
-from malpy.support.messages import Message, excerpt, message
+from malpy.support.messages import excerpt, message
 from malpy.support.text import tidy
 
 ANSWER_LIMIT = 256 * MIB
@@ -26,10 +26,6 @@ class Saved(NamedTuple):
     text: str
 
 
-def place_of(line: int) -> Message:
-    return message("input.line", line=line)
-
-
 def saved_values(chunks: Iterator[str]) -> Iterator[list[Saved]]:
     """The values, a chunk's worth at a time. A list at the top stands for its items."""
     text, line, in_list, goes_on = "\n", 0, False, True
@@ -46,7 +42,7 @@ def saved_values(chunks: Iterator[str]) -> Iterator[list[Saved]]:
                     continue
                 end = _end_of_value(text, begin, first_line, goes_on=goes_on)
                 if (end or len(text)) - at > ANSWER_LIMIT:
-                    raise too_large(ANSWER_LIMIT).at(place_of(first_line))
+                    raise too_large(ANSWER_LIMIT).at(first_line)
                 if end is None:
                     break
                 found.append(Saved(first_line, text[begin:end]))
@@ -57,7 +53,7 @@ def saved_values(chunks: Iterator[str]) -> Iterator[list[Saved]]:
         text = text[at:]
         yield found
     if in_list:
-        raise InputError(message("check.list_unfinished")).at(place_of(line + text.count("\n")))
+        raise InputError(message("check.list_unfinished")).at(line + text.count("\n"))
 
 
 def _read(chunks: Iterator[str], size: int) -> str:
@@ -79,4 +75,4 @@ def _end_of_value(text: str, begin: int, line: int, *, goes_on: bool) -> int | N
         if goes_on and _CUT_SHORT.match(text, wrong):
             return None
         said = message("check.not_json", cause=cause, column=wrong - text.rfind("\n", 0, wrong))
-        raise InputError(said).at(place_of(line + text.count("\n", begin, wrong))) from None
+        raise InputError(said).at(line + text.count("\n", begin, wrong)) from None

@@ -168,7 +168,7 @@ def _at_own_rule(error: OwnRuleError, lines: list[str]) -> InputError:
     number = next((n for n, line in enumerate(lines[after:], after + 1) if begins.match(line)), None)
     if number and error.key and lines[number - 1].lstrip().startswith("["):
         number = line_of(error.key, lines, number) or number
-    return error.at(message("input.line", line=number)) if number else error
+    return error.at(number) if number else error
 
 
 def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:
@@ -179,4 +179,4 @@ def _at_key(error: InputError, key: str, lines: list[str]) -> InputError:
         in_file = number + error.line - bool(quotes[2])
         place = message("settings.file_line_and_column", line=in_file, column=error.column)
         return InputError(error.cause).at(place)
-    return error.at(message("input.line", line=number))
+    return error.at(number)

@@ -11,7 +11,7 @@ from malpy.notation.batches import BatchLine
 from malpy.notation.given import as_pattern
 from malpy.reach.answer import Answer
 from malpy.support.errors import InputError
-from malpy.support.messages import Language, Message, message
+from malpy.support.messages import Language, Message
 from malpy.support.work_units import results_of
 
 Ask = Callable[[Pattern, Rules], Answer]
@@ -50,7 +50,5 @@ def _answer(line: BatchLine | None, *, rules: Rules, ask: Ask) -> BatchAnswer | 
             raise InputError(line.text)
         found = ask(as_pattern(line.text, rules, notes.append), rules)
     except InputError as error:
-        return BatchAnswer(
-            line.number, None, error.at(message("input.line", line=line.number)).message, line.columns
-        )
+        return BatchAnswer(line.number, None, error.at(line.number).message, line.columns)
     return BatchAnswer(line.number, found, None, line.columns, tuple(notes))

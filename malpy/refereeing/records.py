@@ -62,7 +62,7 @@ class Ruling:
                 match = _later_round(played, self.match) if self.match else Match.begin(rules, self.draw)
             except IllegalMoveError as error:
                 return Refusal(played.line, None, (error.reason,))
-            with located(_line(played.line)):
+            with located(played.line):
                 self.match = match = _resumed(match, played.start) if played.start else match
             # How the position came about is not judged here, but its tokens must be this game's.
             if played.start and (wrong := tuple(piece_faults(played.start, match.seats, rules))):
@@ -75,7 +75,7 @@ class Ruling:
                 except IllegalMoveError as error:
                     return Refusal(step.line, step.action, (error.reason,), step.shown)
                 except InputError as error:
-                    raise error.at(_line(step.line)) from None
+                    raise error.at(step.line) from None
                 self.steps_made += 1
                 if progress:
                     progress(self.steps_made, total)
@@ -127,10 +127,6 @@ def _called(mover: Mover) -> Message | str:
     return mover.label if isinstance(mover, Token) else message("replay.seat", seat=mover)
 
 
-def _line(number: int) -> Message:
-    return message("input.line", line=number)
-
-
 def _later_round(played: RecordedRound, match: Match) -> Match:
     """That another round begins, and who starts it, may show how a face-down round has ended."""
     stage = match.stage
@@ -144,7 +140,7 @@ def _later_round(played: RecordedRound, match: Match) -> Match:
             refusals.append(refusal)
     if len(set(fitting)) > 1:
         key = "notation.winner_unknown" if stage.state is State.WON else "notation.ending_unknown"
-        raise InputError(message(key)).at(_line(played.line))
+        raise InputError(message(key)).at(played.line)
     if not fitting:
         raise refusals[0]
     return fitting[0]

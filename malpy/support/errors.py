@@ -37,8 +37,9 @@ class MalpyError(Exception):
 class InputError(MalpyError, ValueError):
     """The input or the call is malformed, or past a limit."""
 
-    def at(self, place: Message | str) -> "InputError":
-        """The same error, with the file or line that it was found in."""
+    def at(self, place: Message | str | int) -> "InputError":
+        """The same error, with the file or the number of the line that it was found in."""
+        place = message("input.line", line=place) if isinstance(place, int) else place
         return InputError(message("input.at", place=place, cause=self.message))
 
 

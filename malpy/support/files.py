@@ -64,7 +64,7 @@ def name_of(source: str | Path) -> Message | str:
 
 
 @contextmanager
-def located(place: Message | str) -> Iterator[None]:
+def located(place: Message | str | int) -> Iterator[None]:
     """Add the place to any input error raised inside."""
     try:
         yield
