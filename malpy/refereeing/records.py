@@ -39,6 +39,7 @@ class Ruling:
     """A record played with one `draw` of the first round's seats, as far as it is legal.
 
     `match` is None if not even its seats are. `error` says why it cannot be a record of these players.
+    `openings` has the match as each round begins.
     """
 
     record: Record
@@ -46,8 +47,15 @@ class Ruling:
     match: Match | None = None
     refusal: Refusal | None = None
     error: InputError | None = None
+    openings: list[Match] = field(default_factory=list)
     steps_made: int = 0
     _colour_of: dict[Name, Token] = field(default_factory=dict)
+
+    @property
+    def is_played_out(self) -> bool:
+        """Whether it got to the record's last step, legal or not. To begin a round counts as a step."""
+        asked = sum(1 + len(played.steps) for played in self.record.rounds)
+        return len(self.openings) + self.steps_made >= asked - 1
 
     def fit(self) -> tuple[int, bool, bool]:
         """How many steps it made, whether its names fit, and whether the colours placed are all in play."""
@@ -67,6 +75,7 @@ class Ruling:
             # How the position came about is not judged here, but its tokens must be this game's.
             if played.start and (wrong := tuple(piece_faults(played.start, match.seats, rules))):
                 return Refusal(played.line, None, wrong)
+            self.openings.append(match)
             for step in played.steps:
                 try:
                     if step.mover:

@@ -1,11 +1,9 @@
 """The examples in `spec/` are what the model does."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from malpy import specification
 from malpy.claims import Context, Outcome, Scope, exhausted, guarantee, refuted
-from malpy.model.record import Record
 from malpy.model.rules import PLAYER_COUNTS, named_rules
 from malpy.notation.records import read_example
 from malpy.refereeing.records import referee
@@ -27,19 +25,12 @@ def _result(ends: object, state: str, winner: str | None, champion: str | None) 
 
 
 def _observed(example: RuleExample) -> str:
-    record = read_example(example.record)
-    ruling = referee(record)
+    ruling = referee(read_example(example.record))
     if refusal := ruling.refusal:
-        early = "" if _is_legal_but_for_its_end(record) else " early=true"
+        early = "" if ruling.is_played_out else " early=true"
         return f"refused={','.join(reason.rule for reason in refusal.reasons)}{early}"
     assert ruling.match
     return _result(ruling.match.position, ruling.match.state, ruling.match.winner, ruling.match.champion())
-
-
-def _is_legal_but_for_its_end(record: Record) -> bool:
-    *earlier, final = record.rounds
-    rounds = (*earlier, replace(final, steps=final.steps[:-1])) if final.steps else tuple(earlier)
-    return referee(replace(record, rounds=rounds)).refusal is None
 
 
 def mismatch(name: str, example: RuleExample) -> Message | None:

@@ -153,7 +153,7 @@ def captioned(name: str, rules: Rules, among: Iterable[Attempt | Scene] | None =
     fitting = filter(caption.is_true_of, caption.candidates(rules) if among is None else among)
     for each in islice(fitting, _TRIES):
         scene = each.scene() if isinstance(each, Attempt) else each
-        if (not scene.broken_rule) in caption.rulings and scene.is_played_out:
+        if (not scene.broken_rule) in caption.rulings and scene.ruling.is_played_out:
             said = message(f"example.{name.partition(':')[0]}", **_facts(scene))
             yield replace(scene, caption=said, face_down=name in _FACE_DOWN)
 

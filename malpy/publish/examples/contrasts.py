@@ -83,7 +83,7 @@ def _pairs(name: str, rules: Rules, other: Rules) -> Iterator[tuple[Scene, Scene
     for caption in _CAPTIONS.get(name, ()):
         for ours in captioned(caption, rules):
             theirs = ours.under(other)
-            if theirs.is_played_out and _result(theirs) != _result(ours):
+            if theirs.ruling.is_played_out and _result(theirs) != _result(ours):
                 yield ours, theirs
 
 

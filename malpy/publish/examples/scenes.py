@@ -1,6 +1,6 @@
 """A scene: a record that the model has played, kept step by step so that it can be drawn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -59,7 +59,7 @@ class Scene:
     def frames(self) -> list[Frame]:
         """One before each step and one at each round's end, as far as the record is legal."""
         frames: list[Frame] = []
-        for played, match in self._openings():
+        for played, match in zip(self.record.rounds, self.ruling.openings, strict=False):
             for step in played.steps:
                 try:
                     before, match = match, play_step(match, step)
@@ -69,25 +69,10 @@ class Scene:
             frames.append(Frame(match))
         return frames
 
-    @property
-    def is_played_out(self) -> bool:
-        """Whether the model got to the record's last step, be that one legal or not."""
-        all_frames = sum(len(played.steps) + 1 for played in self.record.rounds)
-        return not self.ruling.refusal or len(self.frames) == all_frames - 1
-
     def starts(self) -> list[Pattern]:
         """Each position at which a round of the record is taken up, with the seats that play it."""
-        return [played.start.seated(match.seats) for played, match in self._openings() if played.start]
-
-    def _openings(self) -> Iterator[tuple[RecordedRound, Match]]:
-        """Each round with the match as it begins, as far as the record is legal."""
-        first, *later = self.record.rounds
-        rounds = (replace(first, seats=self.ruling.draw), *later)
-        for number, played in enumerate(rounds):
-            opening = referee(Record(self.rules, (*rounds[:number], replace(played, steps=()))))
-            if opening.refusal or opening.match is None:
-                return
-            yield played, opening.match
+        begun = zip(self.record.rounds, self.ruling.openings, strict=False)
+        return [played.start.seated(match.seats) for played, match in begun if played.start]
 
     def under(self, rules: Rules) -> "Scene":
         return replace(self, record=Record(rules, self.record.rounds))
@@ -104,7 +89,7 @@ class Scene:
         None is left unsaid, except that a scene which is not said to be `refused` must be legal.
         """
         refusal, match = self.ruling.refusal, self.ruling.match
-        if refusal and (refused != self.broken_rule or not self.is_played_out):
+        if refusal and (refused != self.broken_rule or not self.ruling.is_played_out):
             facts = {"line": refusal.line, "rule": self.broken_rule, "cause": refusal.reasons[0].message}
             raise InputError(message("extension.refused_unexpectedly", **facts))
         if refused and not refusal:
