@@ -17,7 +17,6 @@ from malpy.model.traits import Trait
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
 from malpy.publish.book import configuration, write_sources
-from malpy.publish.book.building import BuildError as BuildError
 from malpy.publish.book.building import build
 from malpy.publish.examples.findings import SEARCH_SECONDS, arrangements
 from malpy.publish.saved import SAVED_LIMIT, read_census, read_report, without_stale

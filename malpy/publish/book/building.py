@@ -15,12 +15,8 @@ _LOG_LIMIT = 4000
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-class BuildError(MalpyError):
-    """Sphinx refused the rulebook, as it does when an example in `spec/` is wrong."""
-
-
 def build(sources: Path, site: Path, config: dict[str, object]) -> None:
-    """Raises `OSError` if the disk had no room."""
+    """Raises `OSError` if the disk had no room, and `MalpyError` if, say, an example in `spec/` is wrong."""
     with Worker() as worker:
         complaints = worker.submit(_run_sphinx, sources, site, config).result()
     # Sphinx turns a failed write into a warning or an error of its own, so only its text tells the cause.
@@ -28,7 +24,7 @@ def build(sources: Path, site: Path, config: dict[str, object]) -> None:
         if number in _NO_ROOM:
             raise OSError(number, os.strerror(number))
     if cause := " ".join(complaints.replace(f"{sources}{os.sep}", "").split()):
-        raise BuildError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))
+        raise MalpyError(message("docs.failed", cause=excerpt(cause, _LOG_LIMIT)))
 
 
 def _run_sphinx(sources: Path, site: Path, config: dict[str, object]) -> str:
