@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from malpy.checker.backwards import ClosedBackwards, Listing
 from malpy.checker.certificate import QUESTION_KEYS, Certificate, Closure, wording
@@ -16,9 +15,6 @@ from malpy.checker.wanted import Wanted
 from malpy.model.position import usual_seats
 from malpy.support.budget import Budget
 from malpy.support.messages import excerpt
-
-if TYPE_CHECKING:
-    from malpy.checker.formula import Remaining
 
 _BOARDS_A_REPORT = 4096
 
@@ -97,7 +93,9 @@ class Examination:
         counted = {HIDDEN: min((totals.monkeys for totals in case.totals), default=0)}
         shown = case.pattern.board.count
         if least := [(sign, n) for sign, n in closed.least if n > counted.get(sign, shown(sign))]:
-            left = _remaining(case)
+            from malpy.checker.formula import Remaining  # only now, since most certificates need no formula
+
+            left = Remaining(case)
             if position := left.propose(self.budget, left.has_fewer(least)):
                 raise invalid("below_least", position=position)
 
@@ -115,7 +113,9 @@ class Examination:
         except InvalidError:
             if sets and case.condition is None and not any(closed.listing.ends for closed in sets):
                 raise
-            left = _remaining(case)
+            from malpy.checker.formula import Remaining
+
+            left = Remaining(case)
             for closed in sets:
                 left.exclude_all(closed)
             if position := left.propose(self.budget):
@@ -134,12 +134,6 @@ class Examination:
         if self._boards_checked % _BOARDS_A_REPORT == 0:
             self.budget.check()
             self.budget.report(min(self._boards_checked, self.certificate.boards), self.certificate.boards)
-
-
-def _remaining(case: Case) -> "Remaining":
-    from malpy.checker.formula import Remaining  # only now, since most certificates need no formula
-
-    return Remaining(case)
 
 
 def _require_any(checks: Iterable[Callable[[], None]]) -> None:
