@@ -88,5 +88,5 @@ class TokenMoment:
 def said_of(condition: Condition, now: TokenState, following: TokenState | None = None) -> z3.BoolRef:
     """`next` speaks of `following`. Raises `UndecidedError` if it counts free fields that it cannot list."""
     words = TokenMoment(now)
-    words.following = following and TokenMoment(following)
+    words.following = TokenMoment(following) if following else None
     return as_formula(condition.value(words))

@@ -62,7 +62,8 @@ def position_in(example: z3.ModelRef, state: TokenState) -> Position:
             tokens[_field_in(example, slot.at, state)] = Token.GREY if is_grey else token
     last: Jump | Last = Last.OUT if _is_true_in(example, state.escapes > 0) else Last.NONE
     if _is_true_in(example, state.jumped):
-        last = Jump(*(_field_in(example, end, state) for end in (state.last_origin, state.last_landing)))
+        origin, landing = (_field_in(example, end, state) for end in (state.last_origin, state.last_landing))
+        last = Jump(origin, landing)
     turn = example.eval(state.turn, model_completion=True).as_long()
     return Position(Board(rules.layout.outline, tokens), seats, turn, last)
 

@@ -120,7 +120,7 @@ def whole_matches_follow_the_rules(context: Context) -> Outcome:
 @for_the_printed_game
 def whole_matches_follow_every_setting(context: Context) -> Outcome:
     # Any value that `spec/` names, and that the corners lack, gets a match too.
-    named = [
+    named: list[dict[str, object]] = [
         {name: value}
         for name, setting in specification.settings().items()
         for value in setting.named_values
