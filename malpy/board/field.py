@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from malpy.support.errors import InputError
 from malpy.support.messages import excerpt, message
@@ -11,7 +11,6 @@ from malpy.support.messages import excerpt, message
 ROW_LETTERS = "abcdefghijklm"
 
 Point = tuple[int, int]
-_Sign = TypeVar("_Sign", bound=str)
 
 
 class Direction(NamedTuple):
@@ -144,17 +143,17 @@ class Outline(frozenset[Point]):
     def fields_in(self, fields_set: int) -> list[Field]:
         return [self.fields[bit.bit_length() - 1] for bit in bits(fields_set)]
 
-    def drawn(self, sets: Mapping[_Sign, int]) -> str:
+    def drawn(self, sets: Mapping[Any, int]) -> str:
         """The rows on one line. Each field has the sign of the set that it is in, or else a dot."""
         signs = ["."] * len(self)
         for sign, fields_set in sets.items():
             for bit in bits(fields_set):
                 signs[bit.bit_length() - 1] = sign
-        return self._blank_rows.format(*signs)
+        return self._blank_rows % tuple(signs)
 
     @cached_property
     def _blank_rows(self) -> str:
-        return "/".join("{}" * len(row) for row in self.rows)
+        return "/".join("%s" * len(row) for row in self.rows)
 
     def neighbours_of(self, fields_set: int) -> int:
         found = 0
