@@ -33,6 +33,12 @@ class Token(StrEnum):
 COLOURS = (Token.RED, Token.YELLOW, Token.BLUE, Token.GREEN, Token.PURPLE, Token.WHITE)
 
 
+def sign_name(sign: str) -> Message:
+    """What stands on one field. In Polish a monkey's colour is said otherwise than a player's `label`."""
+    kind = {".": "empty", "_": "open"}.get(sign) or Token(sign).name.lower()
+    return message(f"diagram.one_{kind}")
+
+
 class Board(Mapping[Field, Token]):
     """The token on each taken field, in reading order. `put` and `lift` give a new board."""
 

@@ -14,8 +14,7 @@ from typing import Any
 from malpy import specification
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
-from malpy.model.rules import Rules
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import Rules, rules_in_force
 from malpy.notation.given import as_position
 from malpy.notation.positions import POSITION_LIMIT, read_pattern, without_open_fields
 from malpy.notation.rows import drawn

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 from malpy.board.field import Field
@@ -19,7 +20,7 @@ from malpy.model.round import Round, State, occurrence
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.support.errors import IllegalMoveError
-from malpy.support.messages import message
+from malpy.support.messages import Message, message
 
 # The monkeys in reading order: a face-down one by its number, any other by its colour.
 Monkeys = tuple[int | Token, ...]
@@ -108,9 +109,22 @@ class FaceDownRound(Round):
         return None in self.possible_winners and len(self.possible_winners) > 1
 
     @property
-    def may_be_repeated(self) -> bool:
-        """Under some colourings, though `state` does not say so."""
-        return self.clues.endings == {GOES_ON, _REPEATED}
+    def unclear_ending(self) -> Message | None:
+        """How the round has ended, if the colours do not show who has won, or whether anybody has."""
+        if self.is_no_ending:
+            return message("moves.no_game")
+        if self.state is State.WON and not self.winner:
+            return message("moves.won_hidden")
+        return message("moves.stuck_or_won") if self.state is State.STUCK and self.may_be_won else None
+
+    def doubts(self) -> Iterator[Message]:
+        """What holds under some colourings, though `state` does not say so."""
+        if self.may_be_won:
+            yield message("moves.may_be_won")
+        if self.clues.endings == {GOES_ON, _REPEATED}:
+            yield message("replay.may_be_repeated")
+        if self.is_rough:
+            yield message("colours.rough")
 
     def is_repeated(self) -> bool:
         return self.clues.endings == {_REPEATED} if self.clues.cases else super().is_repeated()
@@ -183,21 +197,14 @@ class FaceDownRound(Round):
         return replace(following, sightings=self.sightings.add(*self._sighting()))._heeding_repetition()
 
     def _escaping(self, move: Escape) -> Self:
-        cases: list[ColourCase] = []
-        refusals = []
         ways = list(self._ways_to_escape(move.origin))
-        for before, its_cases in ways:
-            try:
-                moving.play(before, move, self.rules)
-                cases += its_cases
-            except IllegalMoveError as refusal:
-                refusals.append(refusal)
-        if len(refusals) == len(ways):
-            raise refusals[0]
+        legal = [cases for before, cases in ways if not moving.refusal(before, move, self.rules)]
+        if not legal:
+            moving.play(ways[0][0], move, self.rules)  # raises the first way's refusal
         return replace(
             self._followed_by(move, moving.after(self.position, move)),
             hidden=tuple(None if each == move.origin else each for each in self.hidden),
-            clues=replace(self._clues_without(move.origin), cases=tuple(cases)),
+            clues=replace(self._clues_without(move.origin), cases=tuple(chain(*legal))),
             sightings=History(),  # no board with the monkey that has left can be seen again
         )
 

@@ -6,15 +6,14 @@ from malpy.board.tokens import COLOURS, Token
 from malpy.deduction.counting import faults
 from malpy.deduction.draws import assume, every_draw, seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
-from malpy.model.position import Last, Pattern, Position, Seats
+from malpy.model.position import Last, Pattern, Seats
 from malpy.model.rules import Rules
 from malpy.support.errors import Reason
 from malpy.support.messages import Message, message
 
 
-def position_notes(given: Pattern | Position, rules: Rules) -> list[Message]:
+def position_notes(pattern: Pattern, rules: Rules) -> list[Message]:
     """For a position whose missing words `assume` fills in."""
-    pattern = replace(given.pattern(), seats_given=True) if isinstance(given, Position) else given
     position = assume(pattern, rules)
     notes = [] if pattern.seats else [message("cli.assumed_players", players=position.players)]
     if pattern.mover:
@@ -24,8 +23,8 @@ def position_notes(given: Pattern | Position, rules: Rules) -> list[Message]:
         notes.append(assumed_draw(position.seats, rules))
     notes += board_notes(pattern, position.seats, rules)
     is_hidden = pattern.board.count(Token.FACE_DOWN) and not rules.needs_colours
-    if is_hidden and not pattern.open_fields and FaceDownRound.resume(rules, position).may_be_won:
-        notes.append(message("moves.may_be_won"))
+    if is_hidden and not pattern.open_fields:
+        notes += FaceDownRound.resume(rules, position).doubts()
     return notes
 
 

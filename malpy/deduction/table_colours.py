@@ -1,7 +1,7 @@
 """The colours that each monkey of a match can have, and the refusal of a colour that cannot be right."""
 
 from malpy.board.field import Field
-from malpy.board.tokens import COLOURS, Token
+from malpy.board.tokens import COLOURS, Token, sign_name
 from malpy.deduction.clues import GOES_ON
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.placement import Placement
@@ -31,16 +31,11 @@ def turned_over(stage: Round, field: Field, colour: Token) -> Round:
         stage = stage.ending_in(GOES_ON)
     possible = possible_colours(stage)[field]
     if colour not in possible:
-        facts = {"field": field, "colour": as_monkey(colour), "possible": tuple(map(as_monkey, possible))}
+        facts = {"field": field, "colour": sign_name(colour), "possible": tuple(map(sign_name, possible))}
         said = message("colours.cannot_be", **facts, cause=_why_not(stage, field, colour))
         raise IllegalMoveError("face-down", said)
     is_hidden = stage.position.board[field] is Token.FACE_DOWN
     return stage.knowing(field, colour) if is_hidden and isinstance(stage, FaceDownRound) else stage
-
-
-def as_monkey(colour: Token) -> Message:
-    """The colour's name as said of a monkey, which in Polish differs from that said of a player."""
-    return message(f"diagram.one_{colour.name.lower()}")
 
 
 def _why_not(stage: Round, field: Field, colour: Token) -> Message:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from malpy.board.field import DIRECTIONS, Direction, Field, bits_of, fields_ahead
 from malpy.board.tokens import Token
 from malpy.diagrams.geometry import point, token_point, xy
-from malpy.diagrams.refereeing import before_last_jump, position_shown
+from malpy.diagrams.refereeing import position_shown
 from malpy.diagrams.theme import paint
 from malpy.diagrams.tokens import DARK, HEAD, INKS, stamped
 from malpy.model import moving
@@ -55,7 +55,7 @@ def way_out(pattern: Pattern, escape: Escape, rules: Rules) -> Field:
     *earlier, last = escape.jumps()
     position = position_shown(pattern, rules)
     if all(map(moving.actions_of, earlier)):
-        position = before_last_jump(position, escape)
+        position = moving.before_last_jump(position, escape)
     referee = moving.referee_of(position, rules)
     allowed = {row.over for row in rows_of(last) if referee.may_jump(row)}
 

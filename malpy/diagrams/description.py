@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from malpy.board.field import Field
-from malpy.board.tokens import Token
+from malpy.board.tokens import Token, sign_name
 from malpy.diagrams.refereeing import position_shown
-from malpy.diagrams.tokens import OPEN
 from malpy.model import moving
 from malpy.model.move import Escape, Jump, Move, Pass
 from malpy.model.position import Pattern
@@ -54,9 +53,3 @@ def move_in_words(move: Move, *, tries: bool = False) -> Message:
         return message("scene.escape", origin=move.origin, via=move.via, grey=move.grey, tries=tries)
     key = "scene.step" if move.is_step else "scene.jump"
     return message(key, origin=move.origin, via=move.via, landing=move.landing, tries=tries)
-
-
-def sign_name(sign: str) -> Message:
-    """What stands on one field."""
-    kind = {".": "empty", OPEN: "open"}.get(sign) or Token(sign).name.lower()
-    return message(f"diagram.one_{kind}")

@@ -8,10 +8,9 @@ from malpy.board.layout import Layout
 from malpy.deduction.draws import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.board import board_svg
-from malpy.diagrams.refereeing import with_some_grey
 from malpy.model.game import Game
 from malpy.model.move import Escape, Move
-from malpy.model.moving import first_jumps
+from malpy.model.moving import first_jumps, with_some_grey
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
@@ -77,7 +76,6 @@ def draw(
     pattern = as_pattern(position.end if isinstance(position, Game) else position, rules)
     rulings: dict[Move, Reason | None] = {}
     if jumps or move is not None:
-        rules.require_colours(pattern.board)
         now = FaceDownRound.resume(rules, as_position(pattern, rules))
         is_over = now.state is State.WON or now.is_no_ending
         offered = first_jumps(now.position, rules) if jumps and not is_over else {}

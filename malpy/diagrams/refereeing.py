@@ -1,10 +1,8 @@
 """What a picture needs to know of the rules. The model is asked, so pictures follow any clause."""
 
-from dataclasses import replace
-
 from malpy.board.field import Field
 from malpy.model import moving
-from malpy.model.move import Escape, Jump, Move
+from malpy.model.move import Jump
 from malpy.model.position import Last, Pattern, Position, usual_seats
 from malpy.model.referee import BAN
 from malpy.model.rows import rows_from
@@ -28,20 +26,3 @@ def banned(position: Position, rules: Rules) -> Jump | Field | None:
     if barred == rows and not all(row.landing == last.origin.bit for row in rows):
         return last.landing
     return last.reversed() if any(row.landing == last.origin.bit for row in barred) else None
-
-
-def landed(position: Position, so_far: Jump) -> Position:
-    """Inside a chain: the jumps so far have been made, and the turn has not passed."""
-    return replace(moving.after(position, so_far), turn=position.turn)
-
-
-def before_last_jump(position: Position, move: Jump | Escape) -> Position:
-    return landed(position, Jump(move.origin, move.via[-1], move.via[:-1])) if move.via else position
-
-
-def with_some_grey(position: Position, move: Move, rules: Rules) -> Move:
-    """The move as it could be played, if it is an escape whose grey has not been chosen yet."""
-    if not isinstance(move, Escape) or move.grey or not all(map(moving.actions_of, move.jumps()[:-1])):
-        return move
-    greys = moving.grey_fields(before_last_jump(position, move), move.jumps()[-1].origin, rules)
-    return replace(move, grey=next(iter(greys), None))

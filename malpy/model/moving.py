@@ -1,6 +1,7 @@
 """The skeleton on real positions and moves: which are legal, and what each does."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from malpy.board.field import Field, Outline, bits
@@ -155,6 +156,23 @@ def after(position: Position, move: Move) -> Position:
 
 def _after(moment: Moment, action: Action) -> Position:
     return position_of(moment.after(action), Last.OUT if action.rows[0].origin else Last.PASS)
+
+
+def landed(position: Position, so_far: Jump) -> Position:
+    """Inside a chain: the jumps so far have been made, and the turn has not passed."""
+    return replace(after(position, so_far), turn=position.turn)
+
+
+def before_last_jump(position: Position, move: Jump | Escape) -> Position:
+    return landed(position, Jump(move.origin, move.via[-1], move.via[:-1])) if move.via else position
+
+
+def with_some_grey(position: Position, move: Move, rules: Rules) -> Move:
+    """The move as it could be played, if it is an escape whose grey has not been chosen yet."""
+    if not isinstance(move, Escape) or move.grey or not all(map(actions_of, move.jumps()[:-1])):
+        return move
+    greys = grey_fields(before_last_jump(position, move), move.jumps()[-1].origin, rules)
+    return replace(move, grey=next(iter(greys), None))
 
 
 def play(position: Position, move: Move, rules: Rules) -> Position:

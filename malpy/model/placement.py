@@ -70,8 +70,9 @@ class Placement:
 
     @property
     def seat(self) -> int | None:
-        """The seat to place; None once all hands are empty."""
-        return len(self.placed) % len(self.seats) + 1 if any(self.hands) else None
+        """The seat to place; None once the players have placed all their monkeys."""
+        laps, seats_gone = divmod(len(self.placed), len(self.seats))
+        return seats_gone + 1 if laps < self.rules.troop(len(self.seats)) else None
 
     @property
     def is_complete(self) -> bool:

@@ -19,7 +19,7 @@ from malpy.model.settings import all_checked, as_hexagon_if_it_is_one, listed_fi
 from malpy.model.traits import Trait, is_as_printed, traits_of
 from malpy.specification import SettingValue
 from malpy.support.errors import InputError, choices_hint
-from malpy.support.messages import excerpt, message
+from malpy.support.messages import Message, excerpt, message
 
 PLAYER_COUNTS = tuple(specification.box().deals)
 BANANAS_IN_BOX = specification.box().bananas
@@ -267,6 +267,11 @@ class Rules:
         if players not in self.player_counts:
             needed, room = self.monkeys_placed(players), len(self.start_fields)
             raise InputError(message("settings.do_not_fit", players=players, monkeys=needed, fields=room))
+
+
+def rules_in_force(rules: Rules) -> Message:
+    """The line that ends every result. It names the settings, and says whose board it is."""
+    return message("cli.rules_in_force" if rules.is_assumed else "cli.rules_in_force_drawn", rules=rules)
 
 
 @cache

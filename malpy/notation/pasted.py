@@ -11,7 +11,6 @@ from itertools import groupby, takewhile
 from malpy import specification
 from malpy.board.layout import Layout
 from malpy.notation.cleaning import Note, TextLine, content_lines
-from malpy.notation.footer import rules_in_footer
 from malpy.notation.mentions import is_sentence
 from malpy.notation.moves import MENTION, told_steps
 from malpy.notation.phrases import with_plain_words
@@ -22,6 +21,7 @@ from malpy.support.messages import excerpt, message
 
 HEADER = f"malpy-{RECORD.name}"
 
+_FOOTER = re.compile(r"(?:rules|zasady): (.*) \((?:the board|plansza) [^()]*\)\.")
 _NOTE = "note: |uwaga: "
 _DRAWN_ROW = r"[a-m](?: +[.@xmrybgpw_])+"
 _ADDRESS = r"""(?i)(?<!\S)[^\s?]*+\?((?:[^\s&]*+&)*?(?:position|record)=[^\s#"'>]*+)\S*+"""
@@ -44,6 +44,12 @@ def with_addresses_read(lines: Iterable[TextLine], note: Note) -> Iterator[TextL
             note(message("notation.address_part", name=excerpt(name)))
         text = "\n".join([line.raw[: found.start()], held, line.raw[found.end() :]])
         yield from (each._replace(number=line.number) for each in content_lines(text))
+
+
+def rules_in_footer(text: str) -> str | None:
+    """How a cleaned line describes the rules, if it is the line that ends a result."""
+    found = _FOOTER.fullmatch(text)
+    return found[1] if found else None
 
 
 def without_commentary(lines: Iterable[TextLine], layout: Layout, *, as_record: bool) -> Iterator[TextLine]:

@@ -9,7 +9,7 @@ from malpy import specification
 from malpy.model.rules import Rules
 from malpy.model.settings import checked
 from malpy.notation.cleaning import TextLine, content
-from malpy.notation.footer import rules_in_footer
+from malpy.notation.pasted import rules_in_footer
 from malpy.notation.rule_files import described_rules
 from malpy.notation.toml_text import toml_table
 from malpy.notation.vocabulary import NUMBER, number_in

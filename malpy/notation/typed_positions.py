@@ -10,11 +10,10 @@ from malpy.board.layout import Layout
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import Note, TextLine, content_lines
-from malpy.notation.footer import rules_in_footer
 from malpy.notation.lists import continues_a_list, looks_like_a_list, might_be_a_list, read_lists
 from malpy.notation.mentions import is_sentence
 from malpy.notation.moves import STEP, first_step
-from malpy.notation.pasted import HEADER, with_addresses_read, without_commentary
+from malpy.notation.pasted import HEADER, rules_in_footer, with_addresses_read, without_commentary
 from malpy.notation.phrases import with_labels_joined, with_plain_words
 from malpy.notation.rows import Signs, is_title, looks_like_a_row, read_rows, split_rows
 from malpy.notation.stated_rules import ends_in_a_setting, require_true_of

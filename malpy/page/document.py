@@ -5,9 +5,8 @@ import json
 
 from flask import render_template
 
-from malpy.board.tokens import COLOURS
+from malpy.board.tokens import COLOURS, sign_name
 from malpy.conditions.words import LENGTH_LIMIT
-from malpy.diagrams.description import sign_name
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.rules import Rules
 from malpy.page.editing import EMPTY, PALETTE, first_table

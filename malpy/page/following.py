@@ -11,7 +11,7 @@ from malpy.model.record import Record, RecordedRound
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import TextLine
 from malpy.notation.moves import steps_on
-from malpy.notation.records import read_records
+from malpy.notation.records import every_record
 from malpy.page.lists import VARIANTS, reworded
 from malpy.page.request import Request
 from malpy.refereeing.records import referee
@@ -30,13 +30,8 @@ def records_in(request: Request) -> list[Record]:
     """A file or a paste may hold several. The server's rules serve a record that names none."""
     if not request["record"] and "file" not in request:
         return [_new_match(request.rules, None)]
-    records = []
     text = _text_of(request["file"]) if "file" in request else request["record"]
-    for record in read_records(text, request.rules):
-        if isinstance(record, InputError):
-            raise record
-        records.append(record)
-    return records
+    return list(every_record(text, request.rules))
 
 
 def _text_of(file: str) -> str:
@@ -56,9 +51,7 @@ def match_of(record: Record) -> Match:
         raise InputError(message("page.record_too_long", limit=MOST_STEPS))
     ruling = referee(record)
     if refusal := ruling.refusal:
-        key = "replay.bad_move" if refusal.step else "replay.bad_round"
-        where = message(key, line=refusal.line, move=refusal.step)
-        raise InputError(message("page.bad_record", where=where, cause=refusal.reasons[0].message))
+        raise InputError(message("page.bad_record", where=refusal.where(), cause=refusal.reasons[0].message))
     assert ruling.match
     return ruling.match
 

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from malpy.board.tokens import Token
+from malpy.board.tokens import Token, sign_name
 from malpy.diagrams.arrows import arrows_svg, barred_svg, way_out
-from malpy.diagrams.description import sign_name
-from malpy.diagrams.refereeing import before_last_jump, landed, with_some_grey
 from malpy.diagrams.tokens import icon_svg
-from malpy.model import moving
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump
+from malpy.model.moving import before_last_jump, first_jumps, grey_fields, landed, refusal, with_some_grey
 from malpy.model.record import RecordedStep
 from malpy.notation.given import as_move
 from malpy.page.request import Reply
@@ -33,10 +31,10 @@ def half_made_json(match: Match, text: str, lang: Language, *, face_down: bool) 
         return {}
     match.play(so_far)  # an illegal jump is refused like any move
     now, offered = landed(position, so_far), {}
-    for jump in moving.first_jumps(now, rules):
+    for jump in first_jumps(now, rules):
         if jump.origin == so_far.landing:
             chain = replace(jump, origin=so_far.origin, via=(*so_far.via, so_far.landing))
-            offered[chain] = moving.refusal(position, with_some_grey(position, chain, rules), rules)
+            offered[chain] = refusal(position, with_some_grey(position, chain, rules), rules)
     if all(offered.values()):
         return {}
     seen = replace(now, board=now.board.face_down()) if face_down else now
@@ -104,7 +102,7 @@ class Tapping:
     def _greys(self, escape: Escape, shown: Token | None) -> Reply:
         """Face down, one escape may both bring a grey and, if it wins, bring none: the players will know."""
         origin = escape.jumps()[-1].origin
-        greys = moving.grey_fields(before_last_jump(self.match.position, escape), origin, self.match.rules)
+        greys = grey_fields(before_last_jump(self.match.position, escape), origin, self.match.rules)
         brings_one = greys and self._allows(RecordedStep(replace(escape, grey=greys[0]), shown=shown))
         return {
             "greys": [str(field) for field in greys] if brings_one else [],

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from malpy.board.tokens import Token
+from malpy.board.tokens import Token, sign_name
+from malpy.deduction.table_colours import possible_colours
 from malpy.diagrams.board import board_svg
-from malpy.diagrams.description import sign_name
 from malpy.diagrams.tokens import icon_svg
 from malpy.model import moving
 from malpy.model.match import Match
@@ -105,16 +105,16 @@ def _scores(record: Record, match: Match, lang: Language) -> list[Reply]:
 
 
 def colours_json(request: Request) -> Reply:
-    record = records_in(request)[-1]
-    board = Pattern(match_of(record).position.board.face_down())
-    colours, alike = replay(record).colours, defaultdict(list)
+    match = match_of(records_in(request)[-1])
+    colours, alike = possible_colours(match.stage), defaultdict(list)
+    board = Pattern(match.position.board.face_down())
     for field in sorted(colours):
         alike[colours[field]].append(field)
     return {
         "outcome": "playing",
         "colours": {str(field): "".join(each) for field, each in colours.items()},
         "summary": message("page.deduced" if colours else "page.nothing_to_deduce"),
-        "svg": board_svg(board, record.rules, colours=colours, lang=request.lang),
+        "svg": board_svg(board, match.rules, colours=colours, lang=request.lang),
         "lines": [
             message("page.may_be", fields=tuple(fields), colours=tuple(map(sign_name, each)))
             for each, fields in alike.items()

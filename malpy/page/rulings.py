@@ -23,7 +23,6 @@ def match_at(pattern: Pattern, rules: Rules) -> Match:
     """With the missing words assumed."""
     if pattern.open_fields:
         raise InputError(message("page.open_fields"))
-    rules.require_colours(pattern.board)
     return Match(rules, FaceDownRound.resume(rules, as_position(pattern, rules)))
 
 

@@ -16,10 +16,6 @@ MOST_QUESTIONS = 16  # being answered or waiting, in one pool
 _Result = TypeVar("_Result")
 
 
-class NoAnswerError(UndecidedError):
-    """The search was stopped, or never began. It says nothing about the position."""
-
-
 class FairShare:
     """At most `size` workers. After `share` seconds a search gives its own up to a question with none."""
 
@@ -32,28 +28,28 @@ class FairShare:
             first.submit(_get_ready)
 
     def ask(self, work: Callable[[], _Result], budget: Budget, abandoned: Callable[[], bool]) -> _Result:
-        """What `work` returns or raises in a worker, within the budget; or else `NoAnswerError`."""
+        """What `work` returns or raises in a worker, within the budget; or else `UndecidedError`."""
 
         def require_wanted() -> None:
             if budget.is_over or abandoned():
-                raise NoAnswerError(message("page.busy"))
+                raise UndecidedError(message("page.busy"))
 
         with self._lock:
             if len(self._questions) >= MOST_QUESTIONS:
-                raise NoAnswerError(message("page.busy"))
+                raise UndecidedError(message("page.busy"))
             self._questions.add(question := object())
         try:
             with self._pool.lend(require_wanted) as worker:
                 job, share = worker.submit(work), Budget(self._share)
                 while not job.wait(TICK):
                     if budget.is_over:
-                        raise NoAnswerError(message("page.out_of_time"))
+                        raise UndecidedError(message("page.out_of_time"))
                     # Even an abandoned search gets its share: most end sooner than a new process starts.
                     if share.is_over and self._gives_way(question, abandoned()):
-                        raise NoAnswerError(message("page.busy"))
+                        raise UndecidedError(message("page.busy"))
             return cast(_Result, job.result())
         except WorkerLostError:
-            raise NoAnswerError(message("page.search_failed")) from None
+            raise UndecidedError(message("page.search_failed")) from None
         finally:
             with self._lock:
                 self._questions.discard(question)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from malpy import specification
 from malpy.board.field import Field
+from malpy.board.tokens import sign_name
 from malpy.diagrams.board import board_svg
-from malpy.diagrams.description import sign_name
 from malpy.diagrams.geometry import FIELD_WIDTH, frame, point
 from malpy.model.position import Pattern
 from malpy.model.rules import Rules, named_rules

@@ -11,6 +11,7 @@ from malpy.deduction.face_down_round import FaceDownRound
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.game import Game
 from malpy.model.match import Match
+from malpy.model.placement import Placement
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.view import view
@@ -21,7 +22,7 @@ from malpy.page.table import reason_json
 from malpy.page.verdicts import answer_json, as_a_table_writes, start_notes_json
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.possible import possible
-from malpy.refereeing.replay import replay
+from malpy.refereeing.replay import with_known_colours
 from malpy.refereeing.steps import play_step
 from malpy.support.arguments import as_choice
 from malpy.support.budget import Budget
@@ -78,10 +79,10 @@ def _race(request: Request) -> _Race:
         return _Race(match_at(pattern, request.rules), pattern, pattern.board, is_followed=False)
     record = records_in(request)[-1]
     request.refuse_unread()
-    match, ruling = match_of(record), replay(record)
-    if ruling.placing or ruling.known is None:
+    match = match_of(record)
+    if isinstance(match.stage, Placement):
         raise InputError(message("page.still_placing"))
-    known = ruling.known.pattern().seated(match.seats)
+    known = with_known_colours(match).pattern().seated(match.seats)
     return _Race(match, known, view(match, 1).table.board, is_followed=True)
 
 

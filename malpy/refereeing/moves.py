@@ -1,6 +1,6 @@
 """The legal jumps of a position, and the ruling on one move."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from malpy.board.tokens import Token
 from malpy.deduction.face_down_round import FaceDownRound
@@ -30,24 +30,21 @@ class Moves:
     barred: tuple[tuple[Jump | Escape, Reason], ...]
     dead: bool | None
     faults: tuple[Reason, ...]
-    move: Move | None = None
-    legal: bool | None = None
-    refusal: Reason | None = None
+    move: Move | None
+    legal: bool | None
+    refusal: Reason | None
+    _round: FaceDownRound = field(repr=False, compare=False)
 
     @property
     def may_be_won(self) -> bool:
         """Hidden colours decide whether the round is already won; `state` is for the case that it is not."""
-        return FaceDownRound.resume(self.rules, self.position).may_be_won
+        return self._round.may_be_won
 
     def summary(self) -> Message:
-        if self.state is State.WON:
-            return (
-                message("moves.won", colour=self.winner.label) if self.winner else message("moves.won_hidden")
-            )
-        if self.state is State.STUCK:
-            if FaceDownRound.resume(self.rules, self.position).is_no_ending:
-                return message("moves.no_game")
-            return message("moves.stuck_or_won" if self.may_be_won else "moves.stuck")
+        if self.winner:
+            return message("moves.won", colour=self.winner.label)
+        if self.state is not State.PLAYING:
+            return self._round.unclear_ending or message("moves.stuck")
         mover = {"seat": self.position.turn, "colour": self.position.seats[self.position.turn - 1].label}
         key = "must_pass" if not self.jumps else "jumps_and_steps" if self.rules.steps else "jumps"
         return message(f"moves.{key}", count=len(self.jumps), **mover)
@@ -100,35 +97,22 @@ def moves(position: PositionLike, rules: RulesLike = "standard", *, move: str | 
     now = FaceDownRound.resume(rules, position)
     is_over = now.state is State.WON or now.is_no_ending
     offered = [] if is_over else list(moving.first_jumps(position, rules).items())
-    jumps = tuple(jump for jump, reason in offered if reason is None)
-    found = Moves(
+    legal, refusal = (None, None) if asked is None else _ruling(now, asked, shown)
+    return Moves(
         position=position,
         rules=rules,
         state=now.state,
         winner=now.winner,
-        jumps=jumps,
+        jumps=tuple(jump for jump, reason in offered if reason is None),
         moves=_moves_under_every_colouring(now),
         barred=tuple((jump, reason) for jump, reason in offered if reason),
         dead=is_dead(position, rules) if now.state is State.PLAYING else False,
         faults=tuple(plain_faults(position.pattern(), position.seats, rules)),
+        move=asked,
+        legal=legal,
+        refusal=refusal,
+        _round=now,
     )
-    if shown and isinstance(asked, Escape) and not is_over:
-        return _ruled_on_shown(found, now, asked, shown)
-    return found if asked is None else _ruled_on(found, asked)
-
-
-def _ruled_on_shown(found: Moves, now: FaceDownRound, escape: Escape, shown: Token) -> Moves:
-    from malpy.deduction.table_colours import turned_over  # a colour is rarely shown
-    from malpy.refereeing.steps import has_its_way_out
-
-    if not has_its_way_out(found.position, escape, found.rules):
-        return _ruled_on(found, escape)
-    try:
-        turned_over(now, escape.origin, shown)
-    except IllegalMoveError as error:
-        return replace(found, move=escape, legal=False, refusal=error.reason)
-    position = replace(found.position, board=found.position.board.put(escape.origin, shown))
-    return replace(_ruled_on(replace(found, position=position), escape), position=found.position)
 
 
 def _moves_under_every_colouring(now: FaceDownRound) -> tuple[Move, ...] | None:
@@ -144,19 +128,25 @@ def _moves_under_every_colouring(now: FaceDownRound) -> tuple[Move, ...] | None:
     return lists.pop() if len(lists) == 1 else None
 
 
-def _ruled_on(found: Moves, move: Move) -> Moves:
-    origins = [move.origin] if isinstance(move, Escape) else []
-    candidates = FaceDownRound.resume(found.rules, found.position).colourings(*origins)
-    refusals = []
-    for coloured in candidates:
-        try:
-            moving.play(coloured, move, found.rules)
-        except IllegalMoveError as error:
-            refusals.append(error.reason)
+def _ruling(now: FaceDownRound, move: Move, shown: Token | None) -> tuple[bool | None, Reason | None]:
+    """Whether the move is legal, or None if hidden colours decide; and if it is not, why."""
+    position, rules, known = now.position, now.rules, now
+    if shown and isinstance(move, Escape):
+        from malpy.deduction.table_colours import turned_over  # a colour is rarely shown
+        from malpy.refereeing.steps import may_escape
+
+        if may_escape(now, move):
+            try:
+                turned_over(now, move.origin, shown)
+            except IllegalMoveError as error:
+                return False, error.reason
+            known = now.resume(rules, replace(position, board=position.board.put(move.origin, shown)))
+    candidates = known.colourings(move.origin) if isinstance(move, Escape) else known.colourings()
+    refusals = [reason for coloured in candidates if (reason := moving.refusal(coloured, move, rules))]
     if len(refusals) < len(candidates):
-        return replace(found, move=move, legal=None if refusals else True)
+        return None if refusals else True, None
     refusal = min(refusals, key=lambda reason: reason.rule == "round-win")
-    if refusal.rule == "round-win" and found.winner is None:
-        is_won = found.state is State.WON
+    if refusal.rule == "round-win" and now.winner is None:
+        is_won = now.state is State.WON
         refusal = Reason("round-win", message("illegal.after_hidden_win" if is_won else "moves.no_game"))
-    return replace(found, move=move, legal=False, refusal=refusal)
+    return False, refusal

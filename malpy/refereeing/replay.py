@@ -7,12 +7,12 @@ from pathlib import Path
 from types import MappingProxyType
 
 from malpy.board.field import Field
-from malpy.board.tokens import Token
+from malpy.board.tokens import Token, sign_name
 from malpy.deduction.counting import piece_faults
 from malpy.deduction.draws import seats_matter
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.notes import assumed_draw, board_notes, draw_matters
-from malpy.deduction.table_colours import as_monkey, possible_colours
+from malpy.deduction.table_colours import possible_colours
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Place
 from malpy.model.placement import Placement
@@ -26,7 +26,7 @@ from malpy.notation.rule_files import load_rules
 from malpy.notation.stated_rules import require_agreement
 from malpy.reach.dead import is_dead
 from malpy.refereeing.moves import deadness
-from malpy.refereeing.records import Ruling, referee
+from malpy.refereeing.records import Refusal, Ruling, referee
 from malpy.refereeing.steps import next_steps
 from malpy.support.arguments import wrong_type
 from malpy.support.budget import Progress
@@ -48,8 +48,7 @@ class Replay:
     dead: bool | None
     _match: Match | None = field(repr=False)
     _record: Record = field(repr=False)
-    _shown: Token | None = field(repr=False)
-    _draw: Seats = field(repr=False)
+    _refusal: Refusal | None = field(repr=False)
 
     @property
     def moves(self) -> int:
@@ -64,7 +63,7 @@ class Replay:
     @property
     def known(self) -> Position | None:
         """The position with every colour that the record settles."""
-        return _with_known_colours(self._match) if self._match else None
+        return with_known_colours(self._match) if self._match else None
 
     @property
     def table(self) -> Position | None:
@@ -84,21 +83,12 @@ class Replay:
     @property
     def record(self) -> str:
         """What was read, as malpy writes it."""
-        return str(self._with_seats())
+        return str(self._record)
 
     @property
     def face_down_record(self) -> str:
         """The record as a table would write it, with each colour shown only as its monkey escapes."""
-        return str(self._with_seats().face_down())
-
-    def _with_seats(self) -> Record:
-        """A face-down placement does not show how many play, so what was assumed is written down."""
-        first, *later = self._record.rounds
-        draw, start = self._draw, first.start
-        if not first.seats and (draw != usual_seats(len(draw)) or (start and start.mover)):
-            first = replace(first, seats=draw, start=start and start.seated(draw))
-        first = replace(first, players=len(draw))
-        return replace(self._record, rounds=(first, *later))
+        return str(self._record.face_down())
 
     def next_steps(self) -> list[RecordedStep]:
         """What a table can write next in this round. `str()` of each is its notation."""
@@ -128,14 +118,10 @@ class Replay:
         known = self.known
         return board_svg(known, self.rules, barred=barred, colours=self.colours) if known else None
 
-    def _move_as_written(self) -> str | None:
-        return str(RecordedStep(self.move, shown=self._shown)) if self.move else None
-
     def sentences(self) -> Iterator[Message]:
         yield message("replay.moves_read", count=self.moves)
-        if not self.legal:
-            key = "replay.bad_move" if self.move else "replay.bad_round"
-            yield message(key, line=self.line, move=self._move_as_written())
+        if self._refusal:
+            yield self._refusal.where()
         elif match := self._match:
             yield message("replay.legal")
             yield _round_sentence(match)
@@ -163,12 +149,12 @@ class Replay:
             **deadness(self.dead, self.position, self.rules),
             "rules": self.rules.to_json(),
             "line": self.line,
-            "move": self._move_as_written(),
+            "move": str(self._refusal.step) if self._refusal and self.move else None,
             "reasons": [reason.to_json(lang) for reason in self.reasons],
         }
 
 
-def _with_known_colours(match: Match) -> Position:
+def with_known_colours(match: Match) -> Position:
     known = {field: each[0] for field, each in possible_colours(match.stage).items() if len(each) == 1}
     return replace(match.position, board=match.position.board.put_all(known))
 
@@ -180,19 +166,15 @@ def _open_colours(match: Match) -> Iterator[Message]:
         groups[colours].append(each)
     for colours, fields in groups.items():
         if 1 < len(colours) < len(match.rules.colours(match.seats)):
-            yield message("colours.open", fields=tuple(fields), colours=tuple(map(as_monkey, colours)))
+            yield message("colours.open", fields=tuple(fields), colours=tuple(map(sign_name, colours)))
 
 
 def _round_sentence(match: Match) -> Message:
     number, turn = match.round_number, match.position.turn
     if isinstance(match.stage, Placement):
         return message("replay.placing", number=number)
-    if isinstance(match.stage, FaceDownRound) and match.stage.is_no_ending:
-        return message("moves.no_game")
-    if match.state is State.WON and match.winner is None:
-        return message("moves.won_hidden")
-    if match.state is State.STUCK and isinstance(match.stage, FaceDownRound) and match.stage.may_be_won:
-        return message("moves.stuck_or_won")
+    if isinstance(match.stage, FaceDownRound) and match.stage.unclear_ending:
+        return match.stage.unclear_ending
     colour, times = (match.winner or match.seats[turn - 1]).label, match.rules.repetition
     return message(f"replay.{match.state}", number=number, seat=turn, colour=colour, times=times)
 
@@ -216,20 +198,19 @@ def replay(
     dead: bool | None = False
     if match and match.state is State.PLAYING and not isinstance(match.stage, Placement):
         # The history is of the boards as they were written, and must be compared with one like them.
-        position = match.position if record.rules.repetition else _with_known_colours(match)
+        position = match.position if record.rules.repetition else with_known_colours(match)
         dead = is_dead(position, record.rules, match.stage.earlier)
     return Replay(
         rules=record.rules,
         legal=refusal is None,
         line=refusal.line if refusal else None,
-        move=refusal.step if refusal else None,
+        move=refusal.step.action if refusal and refusal.step else None,
         reasons=refusal.reasons if refusal else (),
         warnings=(*record.notes, *_warnings(record, ruling)),
         dead=dead,
         _match=match,
-        _record=record,
-        _draw=ruling.draw,
-        _shown=refusal.shown if refusal else None,
+        _record=_with_seats(record, ruling.draw),
+        _refusal=refusal,
     )
 
 
@@ -243,6 +224,14 @@ def replay_all(records: str | Path, rules: RulesLike | None = None) -> list[Repl
     if not isinstance(records, str):
         raise wrong_type("records", "str, Path", records)
     return list(map(replay, every_record(records, given, given)))
+
+
+def _with_seats(record: Record, draw: Seats) -> Record:
+    """A face-down placement does not show how many play, so what was assumed is written down."""
+    first, *later = record.rounds
+    if not first.seats and (draw != usual_seats(len(draw)) or (first.start and first.start.mover)):
+        first = replace(first, seats=draw, start=first.start and first.start.seated(draw))
+    return replace(record, rounds=(replace(first, players=len(draw)), *later))
 
 
 def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
@@ -264,9 +253,4 @@ def _warnings(record: Record, ruling: Ruling) -> Iterator[Message]:
     if record.rules.repetition and any(played.start and played.start.last for played in record.rounds):
         yield message("moves.no_history")
     if isinstance(match.stage, FaceDownRound):
-        if match.stage.may_be_won:
-            yield message("moves.may_be_won")
-        if match.stage.may_be_repeated:
-            yield message("replay.may_be_repeated")
-        if match.stage.is_rough:
-            yield message("colours.rough")
+        yield from match.stage.doubts()

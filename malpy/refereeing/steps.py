@@ -5,17 +5,14 @@ from dataclasses import replace
 
 from malpy.board.field import Field
 from malpy.board.tokens import Token
-from malpy.deduction.face_down_placement import placed_face_down
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.deduction.table_colours import possible_colours, turned_over
 from malpy.model.match import Match
 from malpy.model.move import Escape, Place
-from malpy.model.moving import legal_jumps, legal_moves
+from malpy.model.moving import refusal, with_some_grey
 from malpy.model.placement import Placement
-from malpy.model.position import Position
 from malpy.model.record import RecordedStep
 from malpy.model.round import Round, State
-from malpy.model.rules import Rules
 from malpy.support.errors import IllegalMoveError
 
 
@@ -23,31 +20,33 @@ def play_step(match: Match, step: RecordedStep) -> Match:
     """As `Match.play`."""
     action, stage = step.action, match.stage
     if isinstance(action, Place) and isinstance(stage, Placement):
-        is_hidden = action.colour is Token.FACE_DOWN
-        if is_hidden:
-            match.rules.require_colours(stage.board.put(action.field, Token.FACE_DOWN))
-        placement = placed_face_down(stage, action) if is_hidden else stage.place(action)
+        placement = _placed(stage, action)
         if not placement.is_complete:
             return replace(match, stage=placement)
         kind = FaceDownRound if placement.board.count(Token.FACE_DOWN) else Round
         return replace(match, stage=kind.begin(placement))
-    if step.shown and isinstance(action, Escape) and isinstance(stage, Round) and _may_escape(stage, action):
+    if step.shown and isinstance(action, Escape) and isinstance(stage, Round) and may_escape(stage, action):
         played = turned_over(stage, action.origin, step.shown).play(action)
         return replace(match, stage=replace(played, escaped=(*stage.escaped, step.shown)))
     return match.play(action)
 
 
-def _may_escape(stage: Round, escape: Escape) -> bool:
-    """If not, the fault to be named is the jump's and not the colour's."""
-    return stage.state is State.PLAYING and has_its_way_out(stage.position, escape, stage.rules)
+def _placed(before: Placement, step: Place) -> Placement:
+    """Face down, a hand of one colour gives the colour away. A mixed hand goes on listing the monkey."""
+    if step.colour is not Token.FACE_DOWN:
+        return before.place(step)
+    board, held = before.board.put(step.field, Token.FACE_DOWN), before.available()
+    before.rules.require_colours(board)
+    face_up = before.place(replace(step, colour=held[0]))
+    if len(set(held)) == 1:
+        return face_up
+    return replace(before, board=board, placed=(*before.placed, (before.seat, step)))
 
 
-def has_its_way_out(position: Position, escape: Escape, rules: Rules) -> bool:
-    """Whether the escape is legal but for its grey."""
-    if not escape.via:
-        return Escape(escape.origin) in legal_jumps(position, rules)
-    escapes = (move for move in legal_moves(position, rules) if isinstance(move, Escape))
-    return any((each.origin, each.via) == (escape.origin, escape.via) for each in escapes)
+def may_escape(stage: Round, escape: Escape) -> bool:
+    """But for its grey. If not, the fault to be named is the jump's and not the colour's."""
+    whole = with_some_grey(stage.position, replace(escape, grey=None), stage.rules)
+    return stage.state is State.PLAYING and not refusal(stage.position, whole, stage.rules)
 
 
 def next_steps(match: Match) -> list[RecordedStep]:

@@ -40,7 +40,7 @@ def test_the_deduction_is_exact_on_a_board_so_small_that_monkeys_often_change_pl
     heed, doubts = FaceDownRound._heeding_repetition, []
 
     def counting_doubts(self):
-        doubts.append(heed(self).may_be_repeated)
+        doubts.append(any(said.key == "replay.may_be_repeated" for said in heed(self).doubts()))
         return heed(self)
 
     monkeypatch.setattr(FaceDownRound, "_heeding_repetition", counting_doubts)

@@ -11,7 +11,7 @@ from house import HOUSES, house_rules
 from serving import client
 
 from malpy import replay
-from malpy.diagrams.description import sign_name
+from malpy.board.tokens import sign_name
 from malpy.model.match import Match
 from malpy.model.move import Escape, Place
 from malpy.model.round import State

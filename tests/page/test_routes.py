@@ -11,7 +11,7 @@ from serving import client, post
 from malpy.page import app
 from malpy.page.guards import REQUEST_LIMIT
 from malpy.page.routes import ROUTES
-from malpy.page.sharing import NoAnswerError
+from malpy.support.errors import UndecidedError
 from malpy.support.messages import catalogue, message
 from support import DEAD, FACE_DOWN, START, STUCK_BY_BAN, run
 
@@ -20,7 +20,7 @@ PARITY = "..../m..../...m../mm.@.mm/....m./mmmmm/.... players=2"
 
 class Busy:
     def ask(self, work, budget, abandoned):
-        raise NoAnswerError(message("page.busy"))
+        raise UndecidedError(message("page.busy"))
 
 
 def marked(answer):

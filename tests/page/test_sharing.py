@@ -10,8 +10,9 @@ import psutil
 import pytest
 
 from malpy.page import sharing
-from malpy.page.sharing import FairShare, NoAnswerError
+from malpy.page.sharing import FairShare
 from malpy.support.budget import Budget
+from malpy.support.errors import UndecidedError
 
 PATIENT = 100
 HANG = "import os, pathlib, time; pathlib.Path(folder, str(os.getpid())).touch(); time.sleep(200)"
@@ -79,7 +80,7 @@ def test_when_every_worker_is_slow_one_gives_way(pool, hang):
 
 def test_a_search_past_its_time_is_stopped_and_does_not_hold_up_the_next(pool, tmp_path):
     pid = ask(pool)
-    with pytest.raises(NoAnswerError, match="out of time"):
+    with pytest.raises(UndecidedError, match="out of time"):
         ask(pool, hanging(tmp_path), 0.2)
     assert not psutil.pid_exists(pid)
     assert ask(pool) != pid
@@ -89,13 +90,13 @@ def test_a_search_that_nobody_waits_for_is_stopped(hang):
     gone = []
     future, pid = hang(abandoned=lambda: bool(gone))
     gone.append(True)
-    assert isinstance(future.exception(PATIENT / 2), NoAnswerError)
+    assert isinstance(future.exception(PATIENT / 2), UndecidedError)
     assert not psutil.pid_exists(pid)
 
 
 def test_a_crash_is_no_answer_and_the_pool_recovers(pool):
     for _ in range(3):
-        with pytest.raises(NoAnswerError, match="without an answer"):
+        with pytest.raises(UndecidedError, match="without an answer"):
             ask(pool, partial(os._exit, 1))
     assert ask(pool, partial(int, "1")) == 1
 
@@ -103,14 +104,14 @@ def test_a_crash_is_no_answer_and_the_pool_recovers(pool):
 def test_too_many_questions_are_turned_away(pool, hang, monkeypatch):
     monkeypatch.setattr(sharing, "MOST_QUESTIONS", 1)
     hang()
-    with pytest.raises(NoAnswerError, match="busy"):
+    with pytest.raises(UndecidedError, match="busy"):
         ask(pool)
 
 
 def test_closing_ends_every_search_and_starts_no_more(pool, hang):
     future, pid = hang()
     pool.close()
-    assert isinstance(future.exception(PATIENT / 2), NoAnswerError)
+    assert isinstance(future.exception(PATIENT / 2), UndecidedError)
     assert not psutil.pid_exists(pid)
-    with pytest.raises(NoAnswerError):
+    with pytest.raises(UndecidedError):
         ask(pool)

@@ -9,7 +9,7 @@ from malpy.claims.claim import Kind, Method
 from malpy.claims.outcome import Status
 from malpy.claims.reporting.report import Report, Result, tally
 from malpy.claims.reporting.wording import changed, evidence, games, least_moves, told
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import rules_in_force
 from malpy.notation.rows import drawn
 from malpy.support.messages import Language, Message, message, printable
 

@@ -5,8 +5,7 @@ from malpy.cli.arguments import Arguments
 from malpy.cli.call import Call, Exit
 from malpy.cli.progress import progress
 from malpy.explore.census.exact import Census, census
-from malpy.model.rules import Rules
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import Rules, rules_in_force
 from malpy.support.arguments import refuse_with, refuse_without
 from malpy.support.interrupts import Interrupted
 from malpy.support.messages import Message, fill, message

@@ -5,8 +5,7 @@ from malpy.model import moving
 from malpy.model.game import Game
 from malpy.model.move import Move
 from malpy.model.position import Position
-from malpy.model.rules import Rules
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import Rules, rules_in_force
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.reach.compare import TIMEOUT, Comparison, compare
 from malpy.support.errors import InputError

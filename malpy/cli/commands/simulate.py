@@ -11,7 +11,7 @@ from malpy.explore.simulation.ladder import Ladder
 from malpy.explore.simulation.playing import BotError
 from malpy.explore.simulation.simulate import DEFAULT_MAX_MOVES, player_counts, simulate
 from malpy.explore.simulation.simulation import Simulation, chart_of_counts, heading_of_counts
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import rules_in_force
 from malpy.support.errors import InputError
 from malpy.support.files import tell, write_text
 from malpy.support.interrupts import Interrupted

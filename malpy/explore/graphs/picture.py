@@ -11,7 +11,7 @@ from malpy.explore.graphs.export import rules_as_text
 from malpy.explore.graphs.node_placing import Edge, NodePlacing, NodeSlot
 from malpy.explore.graphs.nodes import Nodes
 from malpy.model.move import Jump
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import rules_in_force
 from malpy.support import formats
 from malpy.support.messages import Language, Message, message
 

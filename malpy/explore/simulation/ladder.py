@@ -7,7 +7,7 @@ from malpy.explore.intervals import CONFIDENCE, Rate
 from malpy.explore.simulation.bots import DEFAULT_BUDGET
 from malpy.explore.simulation.chart import chart
 from malpy.explore.simulation.simulation import Simulation
-from malpy.notation.footer import rules_in_force
+from malpy.model.rules import rules_in_force
 from malpy.support.arguments import as_choice
 from malpy.support.messages import LANGUAGES, Language, Message, message
 

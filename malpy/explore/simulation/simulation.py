@@ -7,9 +7,8 @@ from malpy.explore.intervals import CONFIDENCE, are_apart
 from malpy.explore.simulation.chart import chart
 from malpy.explore.simulation.outcomes import Outcomes
 from malpy.model.referee import BAN
-from malpy.model.rules import Rules
+from malpy.model.rules import Rules, rules_in_force
 from malpy.model.traits import Trait
-from malpy.notation.footer import rules_in_force
 from malpy.support.arguments import as_choice
 from malpy.support.messages import LANGUAGES, Language, Message, message
 

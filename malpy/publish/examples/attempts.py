@@ -6,10 +6,9 @@ from functools import cached_property, reduce
 
 from malpy.board.field import DIRECTIONS, Field, fields_ahead, fields_between
 from malpy.board.tokens import Token
-from malpy.diagrams.refereeing import landed
 from malpy.model.match import Match
 from malpy.model.move import Escape, Jump, Move, Pass
-from malpy.model.moving import after, greys_in_box
+from malpy.model.moving import after, greys_in_box, landed
 from malpy.model.position import Position
 from malpy.model.round import Round
 from malpy.model.rules import Rules

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from docutils import nodes
 
-from malpy.board.tokens import Token
+from malpy.board.tokens import Token, sign_name
 from malpy.deduction.counting import faults, piece_faults
 from malpy.deduction.draws import every_draw
-from malpy.diagrams.description import sign_name
 from malpy.diagrams.draw import draw
 from malpy.diagrams.tokens import icon_svg
 from malpy.model.move import Place
