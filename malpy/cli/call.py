@@ -15,8 +15,7 @@ from malpy import specification
 from malpy.model.move import Move
 from malpy.model.position import Pattern, Position
 from malpy.model.rules import Rules, rules_in_force
-from malpy.notation.given import as_position
-from malpy.notation.positions import POSITION_LIMIT, read_pattern, without_open_fields
+from malpy.notation.given import POSITION_LIMIT, as_position, read_pattern, without_open_fields
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_settings
 from malpy.support.decoding import decode

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from malpy.model.rules import Rules
 from malpy.notation.cleaning import COMMENT, Note
-from malpy.notation.positions import POSITION_LIMIT
+from malpy.notation.given import POSITION_LIMIT
 from malpy.notation.spreadsheets import BatchLine, Sheet
 from malpy.support.decoding import decode
 from malpy.support.files import MIB, located, streamed_text, too_large

@@ -8,11 +8,11 @@ from malpy.board.tokens import COLOURS, Token
 from malpy.model.move import Place
 from malpy.model.record import Name, RecordedRound, RecordedStep
 from malpy.notation.cleaning import Note, TextLine
+from malpy.notation.given import without_open_fields
 from malpy.notation.mentions import is_result, tells_of_play, topic_of
 from malpy.notation.move_order import require_unbroken_numbers
 from malpy.notation.moves import MoveLabel, move_label
 from malpy.notation.phrases import with_plain_words
-from malpy.notation.positions import without_open_fields
 from malpy.notation.typed_positions import OF_A_BOARD, LineKind, kind_of, pattern_from, stray_rows
 from malpy.notation.vocabulary import NUMBER, ORDINAL, number_in
 from malpy.notation.words import NAMES, WORD, Words

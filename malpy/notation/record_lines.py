@@ -6,11 +6,11 @@ from itertools import chain
 
 from malpy.board.layout import Layout
 from malpy.notation.cleaning import COMMENT, Note, TextLine, content_lines
+from malpy.notation.given import POSITION_LIMIT
 from malpy.notation.mentions import topic_of
 from malpy.notation.moves import MENTION, first_step, told_steps
 from malpy.notation.pasted import HEADER, with_addresses_read, without_commentary
 from malpy.notation.phrases import with_labels_joined, with_plain_words
-from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.stated_rules import mentions_rules
 from malpy.notation.typed_positions import OF_A_BOARD, LineKind, kind_of
 from malpy.support.errors import InputError

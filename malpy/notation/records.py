@@ -13,13 +13,13 @@ from malpy.model.record import Record, RecordedRound, RecordedStep
 from malpy.model.rules import Rules, named_rules
 from malpy.notation.cleaning import OWN_RULE_LINE, TextLine
 from malpy.notation.drafts import KindedLine, RoundDraft, RoundLine, round_line
+from malpy.notation.given import POSITION_LIMIT
 from malpy.notation.lists import continues_a_list, might_be_a_list
 from malpy.notation.mentions import topic_of
 from malpy.notation.move_order import SideLines
 from malpy.notation.moves import LIKE_A_STEP, MENTION, steps_on, told_steps
 from malpy.notation.pasted import HEADER, rules_in_footer
 from malpy.notation.phrases import with_plain_words
-from malpy.notation.positions import POSITION_LIMIT
 from malpy.notation.record_lines import FIRST_MOVE, has_more_moves, record_lines
 from malpy.notation.rows import is_title
 from malpy.notation.stated_rules import Fixed, RecordRules, ends_in_a_setting, mentions_rules, names_rules

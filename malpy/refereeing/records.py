@@ -8,10 +8,10 @@ from malpy.deduction.counting import piece_faults
 from malpy.deduction.draws import assume
 from malpy.deduction.face_down_round import FaceDownRound
 from malpy.model.match import Match
-from malpy.model.move import Move, Place
+from malpy.model.move import Place
 from malpy.model.placement import Placement
 from malpy.model.position import Pattern, Seats
-from malpy.model.record import Mover, Name, Record, RecordedRound
+from malpy.model.record import Mover, Name, Record, RecordedRound, RecordedStep
 from malpy.model.round import Round, State
 from malpy.refereeing.draws import likely_draws
 from malpy.refereeing.steps import play_step
@@ -29,9 +29,12 @@ class Refusal:
     """The first bad step; `step` is None when a round may not begin as the record says."""
 
     line: int
-    step: Place | Move | None
+    step: RecordedStep | None
     reasons: tuple[Reason, ...]
-    shown: Token | None = None
+
+    def where(self) -> Message:
+        key = "replay.bad_move" if self.step else "replay.bad_round"
+        return message(key, line=self.line, move=str(self.step))
 
 
 @dataclass
@@ -82,7 +85,7 @@ class Ruling:
                         self._require_mover(step.mover, match, "replay.other_mover", move=step)
                     self.match = match = play_step(match, step)
                 except IllegalMoveError as error:
-                    return Refusal(step.line, step.action, (error.reason,), step.shown)
+                    return Refusal(step.line, step, (error.reason,))
                 except InputError as error:
                     raise error.at(step.line) from None
                 self.steps_made += 1
@@ -172,7 +175,6 @@ def _resumed(match: Match, start: Pattern) -> Match:
         raise InputError(message("replay.mover_not_seated", named=seated.mover.label, seats="".join(seats)))
     if (start.turn or 1) > len(seats):
         raise InputError(message("notation.bad_turn", given=start.turn, players=len(seats)))
-    match.rules.require_colours(start.board)
     position = assume(seated, match.rules)
     resumed = FaceDownRound.resume(match.rules, position)
     if resumed.hidden or resumed.is_no_ending:

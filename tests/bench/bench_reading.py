@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from malpy.model.rules import named_rules
-from malpy.notation.positions import POSITION_LIMIT, read_pattern
+from malpy.notation.given import POSITION_LIMIT, read_pattern
 from malpy.notation.records import MOVES_LIMIT, RECORD_LIMIT, read_record
 from malpy.notation.rule_files import RULES_LIMIT, read_rules
 from malpy.refereeing.replay import replay

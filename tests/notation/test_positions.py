@@ -3,8 +3,7 @@ import re
 
 import pytest
 
-from malpy.notation.given import as_pattern
-from malpy.notation.positions import read_pattern
+from malpy.notation.given import as_pattern, read_pattern
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules
 from malpy.support.errors import InputError

@@ -13,8 +13,8 @@ from malpy.board.tokens import Board, Token
 from malpy.model.move import Escape, Jump, Pass
 from malpy.model.position import Last, Pattern, usual_seats
 from malpy.model.record import Record, RecordedRound, RecordedStep
+from malpy.notation.given import read_pattern
 from malpy.notation.moves import read_move
-from malpy.notation.positions import read_pattern
 from malpy.notation.records import read_record
 from malpy.notation.rows import drawn
 from malpy.notation.rule_files import load_rules, read_rules, read_settings

@@ -13,8 +13,7 @@ from malpy.model.move import Place
 from malpy.model.position import Pattern
 from malpy.model.round import State
 from malpy.model.rules import Rules
-from malpy.notation.given import PositionLike, as_move, as_pattern
-from malpy.notation.positions import POSITION_LIMIT
+from malpy.notation.given import POSITION_LIMIT, PositionLike, as_move, as_pattern
 from malpy.notation.records import RECORD_LIMIT, read_record
 from malpy.notation.wording import colours_used, greys_come, rule_named
 from malpy.publish.examples.chosen import added_move_examples, added_moves, rule_examples
