@@ -47,7 +47,7 @@ def test_every_dataclass_is_frozen():
 
 def test_values_are_hashable_and_survive_pickling():
     game = a_game(STANDARD.changed(repetition=3, start=list(map(str, STANDARD.start_fields))))
-    hidden = referee(read_record(f"{FACE_DOWN}\nb2-b5"))
+    hidden = referee(read_record(f"{FACE_DOWN}\nb2-b5")).match
     for value in (
         game,
         game.match,
