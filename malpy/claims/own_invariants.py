@@ -19,9 +19,8 @@ from malpy.claims.token_induction import Argument, Invariant
 from malpy.model.move import Jump
 from malpy.model.rules import Rules
 from malpy.reach.answer import Verdict
-from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, set_ups
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.smt.obligations import Ledger
 from malpy.smt.radii import radii
 from malpy.smt.snapshots import Deal, deal_of, values_after

@@ -11,10 +11,9 @@ from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, FailedStep, Outcome, refuted
 from malpy.model.game import Game
 from malpy.model.rules import Rules
-from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
 from malpy.search.shrinking import shrunk
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 from malpy.board.field import Field, bits
 from malpy.board.tokens import Token
 from malpy.model.rules import Rules
-from malpy.search.best_first import best_first
 from malpy.search.bitboard import BitMove
 from malpy.search.loops import loops_through
 from malpy.search.states import Packed, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, best_first
 
 # The longest loop, and how many of each length. Finding many long ones takes time, so they come last.
 _TO_PASS_TIME, _TO_SORT = ((3, 12), (4, 12), (5, 12)), ((4, 3_000), (5, 3_000))

@@ -9,10 +9,9 @@ from malpy.board.field import bits
 from malpy.deduction.counting import grey_counts
 from malpy.model.move import Jump
 from malpy.model.position import Last, Position
-from malpy.search.breadth_first import breadth_first
 from malpy.search.offers import Offers
 from malpy.search.states import Packed, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 
 SHIFTS_TRIED = 300
 _MOST_JUMPS = 3

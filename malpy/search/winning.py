@@ -5,9 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from malpy.board.tokens import Token
-from malpy.search.best_first import best_first
 from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.tree import Following, Tree
+from malpy.search.tree import Following, Tree, best_first
 from malpy.support.budget import Budget, OutOfBudgetError
 
 # A guess at how far off a state is. It steers a search, and never affects a verdict.

@@ -13,9 +13,8 @@ from malpy.model.position import Pattern
 from malpy.model.rules import Rules
 from malpy.reach.methods import shortest_backwards
 from malpy.reach.way_back.past import way_back
-from malpy.search.breadth_first import breadth_first
 from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.budget import Budget, OutOfBudgetError
 from malpy.support.messages import Message, message
 

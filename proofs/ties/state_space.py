@@ -16,9 +16,8 @@ from malpy.model.placement import all_draws
 from malpy.model.rows import open_rows
 from malpy.model.rules import Rules
 from malpy.model.traits import Trait
-from malpy.search.breadth_first import breadth_first
 from malpy.search.states import StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.messages import message
 
 from ._small_rules import small_rule_sets, small_scope, unfit

@@ -19,10 +19,9 @@ from malpy.claims.stated.void_rounds import trap_by_repetition
 from malpy.conditions.condition import Condition
 from malpy.model.game import Game
 from malpy.model.position import Position
-from malpy.search.breadth_first import breadth_first
 from malpy.search.cramped import cramped_after_escapes, position_of
 from malpy.search.states import Packed, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 

@@ -19,10 +19,9 @@ from malpy.model.evaluation import holds
 from malpy.model.game import Game
 from malpy.model.position import Position
 from malpy.model.round import State, occurrence
-from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, random_set_up
 from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, best_first
 from malpy.smt.circuits import Fact
 from malpy.smt.positions import SymbolicPosition
 from malpy.smt.unrolling import Unrolling

@@ -19,9 +19,8 @@ from malpy.model.move import Escape, Move
 from malpy.model.position import Position
 from malpy.model.round import occurrence
 from malpy.reach.matches import played_out
-from malpy.search.best_first import best_first
 from malpy.search.playouts import Trail, set_ups
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, best_first
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 

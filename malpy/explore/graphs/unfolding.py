@@ -11,11 +11,10 @@ import networkx as nx
 
 from malpy.model.traits import Trait
 from malpy.search.bitboard import BitMove
-from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
 from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.budget import Budget, free_memory
 from malpy.support.errors import InputError
 from malpy.support.messages import message

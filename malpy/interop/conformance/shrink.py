@@ -16,10 +16,9 @@ from malpy.model import moving
 from malpy.model.move import Move
 from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules
-from malpy.search.breadth_first import breadth_first
 from malpy.search.playouts import Trail
 from malpy.search.shrinking import shrunk
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 
 _VOTERS = 200
 _NEAR_THE_SET_UP = 120  # positions

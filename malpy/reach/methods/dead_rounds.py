@@ -11,10 +11,9 @@ from malpy.reach.dead import is_dead
 from malpy.reach.inquiry import Inquiry, PlanFor, Planned, Work, needs
 from malpy.reach.methods.forwards import nearest_first
 from malpy.reach.methods.loops import any_loop
-from malpy.search.breadth_first import breadth_first
 from malpy.search.cramped import SHIFTS_TRIED, cramped_after_escapes, position_of
 from malpy.search.playouts import Trail, playout, random_set_up, set_ups
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.budget import Budget
 
 _PATIENCE = 50_000  # work on the way to one board

@@ -15,10 +15,9 @@ from malpy.model.traits import Trait
 from malpy.reach.cases import demands, is_anywhere
 from malpy.reach.inquiry import Inquiry, Proof, Work, closure_entry, needs
 from malpy.reach.target import Target
-from malpy.search.breadth_first import breadth_first
 from malpy.search.orbits import Orbits
 from malpy.search.states import Packed
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.search.winning import greedily
 from malpy.support.errors import Reason
 from malpy.support.messages import message

@@ -16,12 +16,10 @@ from malpy.model.traits import Trait
 from malpy.reach.games import Colours, followed, game_of
 from malpy.reach.inquiry import Inquiry, Work
 from malpy.reach.methods.forwards import MOST_STATES, forward_proof
-from malpy.search.best_first import best_first
-from malpy.search.breadth_first import breadth_first
 from malpy.search.loops import loops_through
 from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, best_first, breadth_first
 
 _STATES_A_TRY = 5_000  # on the way back to one state
 _TRIES_BEFORE_SKIPPING = 30

@@ -8,8 +8,8 @@ from malpy.model.traits import Trait
 from malpy.reach.inquiry import Inquiry, Work
 from malpy.reach.way_back.past import Node, Past, WayBack, way_back
 from malpy.reach.way_back.search import BOARDS_IN_MEMORY
-from malpy.search.best_first import Frontier
 from malpy.search.states import Packed
+from malpy.search.tree import Frontier
 
 Bound = Callable[[Packed], int]
 

@@ -11,9 +11,8 @@ from malpy.checker.certificate import BOARDS_LIMIT, Closure
 from malpy.model.position import Position
 from malpy.model.traits import Trait
 from malpy.reach.inquiry import Inquiry, Proof, Work, needs
-from malpy.search.breadth_first import breadth_first
 from malpy.search.states import Packed
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, breadth_first
 from malpy.support.errors import Reason
 from malpy.support.messages import message
 

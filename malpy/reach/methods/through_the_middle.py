@@ -23,9 +23,8 @@ from malpy.reach.shuffling import shuffled
 from malpy.reach.way_back.guide import TUNINGS, Tuning, loneliness
 from malpy.reach.way_back.past import Node, way_back
 from malpy.reach.way_back.search import BackwardSearch, search_back
-from malpy.search.best_first import best_first
 from malpy.search.states import Packed, Path, StateSpace
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, best_first
 
 # Tokens can change places only if every one of them jumps alike, whatever it is and whatever came before.
 NEEDS = Trait.FACE_DOWN | Trait.PRINTED_JUMP | Trait.PRINTED_BAN

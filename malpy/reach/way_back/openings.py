@@ -9,9 +9,8 @@ from collections.abc import Generator
 from itertools import islice, pairwise
 
 from malpy.reach.way_back.past import Node, WayBack
-from malpy.search.best_first import best_first
 from malpy.search.states import Packed
-from malpy.search.tree import Tree
+from malpy.search.tree import Tree, best_first
 
 _STARTS = 1_000
 _BOARDS_IN_MEMORY = 200_000

@@ -11,9 +11,9 @@ from malpy.reach.way_back.cut_offs import CutOffs
 from malpy.reach.way_back.guide import CAUTIOUS_TUNINGS, TUNINGS, Tuning, guide_for
 from malpy.reach.way_back.openings import Openings
 from malpy.reach.way_back.past import Node, Past, WayBack
-from malpy.search.best_first import Frontier
 from malpy.search.bitboard import BitMove
 from malpy.search.states import Packed
+from malpy.search.tree import Frontier
 
 BOARDS_IN_MEMORY = 2_000_000  # of about 400 bytes each; past this the answer is "unknown"
 _COST = 10  # of a board here, beside a state in a search forwards
