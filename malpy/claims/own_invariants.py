@@ -14,7 +14,7 @@ from malpy.claims.breaches import way_to_a_breach
 from malpy.claims.context import Context
 from malpy.claims.outcome import TOKENS_TIE, Outcome, Status, exhausted, proved, refuted, unknown
 from malpy.claims.reaching import ask
-from malpy.claims.refuting import for_each_count, made_short, sample, trail_of
+from malpy.claims.refuting import for_each_count, made_short, sample
 from malpy.claims.token_induction import Argument, Invariant
 from malpy.model.move import Jump
 from malpy.model.rules import Rules
@@ -140,7 +140,7 @@ class _OwnInvariant:
         [players] = context.players
         if (answer := way_to_a_breach(context, self._template(players)[0], players)) is None:
             return proved()
-        if answer.game is None or self._holds_however_dealt(trail_of(answer.game)):
+        if answer.game is None or self._holds_however_dealt(Trail.of(answer.game)):
             return None
         return refuted(answer.game)
 

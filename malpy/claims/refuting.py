@@ -1,6 +1,5 @@
 """Looks for games that fail a test, and makes them telling: short, and one for each player count."""
 
-import math
 import random
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -10,9 +9,7 @@ from itertools import islice
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, FailedStep, Outcome, refuted
 from malpy.model.game import Game
-from malpy.model.rules import Rules
-from malpy.search.playouts import Trail, playout, random_set_up, set_ups
-from malpy.search.shrinking import shrunk
+from malpy.search.playouts import Trail, count_set_ups, playout, random_set_up, set_ups, shrunk
 from malpy.search.tree import Tree, breadth_first
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
@@ -22,10 +19,6 @@ TrailTest = Callable[[Trail], bool]
 _SHORTER_CANDIDATES = 1000
 _SMALL_GAME, _SHORT_CUT = 5_000, 700  # positions
 _SECONDS_FOR_ANOTHER_COUNT = 5.0
-
-
-def trail_of(game: Game) -> Trail:
-    return Trail.of(game.rules, game.start, game.moves)
 
 
 def sample(context: Context, holds: TrailTest, games: int, seed: int = 0) -> Game | None:
@@ -41,15 +34,11 @@ def sample(context: Context, holds: TrailTest, games: int, seed: int = 0) -> Gam
 
 
 def _shortened(context: Context, trail: Trail, holds: TrailTest) -> Trail:
-    budget = context.budget.at_most(steps=_SHORTER_CANDIDATES)
-
-    def go_on() -> bool:
-        budget.spend()
-        return not budget.is_over
-
     # Whatever the test makes of a candidate, the game that has been found must not be lost.
     with suppress(Exception):
-        trail = shrunk(trail, lambda each: not holds(each), go_on=go_on)
+        trail = shrunk(
+            trail, lambda each: not holds(each), _SHORTER_CANDIDATES, lambda: not context.budget.is_over
+        )
         earlier = trail.history()[:-2]
         for waypoint in (*earlier[1:][-2:-1], *earlier[:1]):
             trail = _nearest_failure(context, holds, [waypoint], _SHORT_CUT, len(trail.moves) - 1) or trail
@@ -60,23 +49,18 @@ def made_short(
     context: Context, outcome: Outcome, holds: TrailTest, *, names_colours: bool = False
 ) -> Outcome:
     """For a refutation by one round. Its last move is given as the step at which the claim fails."""
-    trail, is_shortest = trail_of(outcome.games[0]), outcome.shortest
+    trail, is_shortest = Trail.of(outcome.games[0]), outcome.shortest
+    rules, players = context.rules, trail.position.players
     if trail.moves and not is_shortest:
         trail = _shortened(context, trail, holds)
-        starts = _all_set_ups_if_few(context.rules, trail.position.players)
+        starts = set_ups(rules, players) if count_set_ups(rules, players) <= _SMALL_GAME else ()
         if nearest := _nearest_failure(context, holds, starts, _SMALL_GAME, len(trail.moves)):
             # That search takes the usual draw, which stands for all unless a colour is named.
-            trail, is_shortest = nearest, not (names_colours or context.rules.named_colours)
+            trail, is_shortest = nearest, not (names_colours or rules.named_colours)
     step = FailedStep(trail.position, is_reachable=True)
     if trail.earlier:
         step = FailedStep(trail.earlier.position, trail.moves[-1], trail.position, True)
     return replace(outcome, games=(trail.game(),), shortest=is_shortest or not trail.moves, failed_step=step)
-
-
-def _all_set_ups_if_few(rules: Rules, players: int) -> Iterable[Trail]:
-    placed, troop = rules.monkeys_placed(players), rules.troop(players)
-    number = math.perm(len(rules.start_fields), placed) // math.factorial(troop) ** (placed // troop)
-    return set_ups(rules, players) if number <= _SMALL_GAME else ()
 
 
 def _nearest_failure(

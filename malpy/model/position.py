@@ -35,9 +35,6 @@ class Position:
     def players(self) -> int:
         return len(self.seats)
 
-    def is_occupied(self, field: Field) -> bool:
-        return field in self.board
-
     def pattern(self) -> "Pattern":
         return Pattern(self.board, self.seats, self.turn, self.last)
 

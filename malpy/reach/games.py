@@ -5,7 +5,7 @@ can be placed. So a search may ignore them, and leave it to this file to choose 
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from malpy.board.field import Field
 from malpy.board.tokens import COLOURS, Board, Token
@@ -56,6 +56,16 @@ def followed(monkeys: Sequence[Field], moves: Sequence[Move]) -> tuple[dict[Fiel
         elif isinstance(move, Jump) and move.origin in standing:
             standing[move.landing] = standing.pop(move.origin)
     return standing, escaped
+
+
+def up_to_a_repeat(rules: Rules, start: Position, moves: Iterable[Move]) -> Game:
+    """As many of the moves as it takes for a position to come back."""
+    position, played = start, dict[str, Move]()
+    for move in moves:
+        if (here := occurrence(position, rules)) in played:
+            break
+        position, played[here] = moving.after(position, move), move
+    return Game(rules, start, tuple(played.values()))
 
 
 def _without_repeats(start: Position, moves: Sequence[Move], rules: Rules) -> list[Move]:

@@ -30,8 +30,7 @@ from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.model.vocabulary import Vocabulary
 from malpy.reach.asking import answer
-from malpy.search.playouts import Trail, playout, random_set_up
-from malpy.search.shrinking import shrunk
+from malpy.search.playouts import Trail, playout, random_set_up, shrunk
 from malpy.smt.circuits import Fact
 from malpy.smt.obligations import Ledger
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
@@ -109,13 +108,8 @@ def played_to(
             if budget.is_over:
                 return None
             if holds(trail):
-                return _shortened(trail, holds)
+                return shrunk(trail, holds, _SHORTER_CANDIDATES)
     return None
-
-
-def _shortened(trail: Trail, holds: Callable[[Trail], bool]) -> Trail:
-    tries = iter(range(_SHORTER_CANDIDATES, 0, -1))
-    return shrunk(next(filter(holds, trail.history())), holds, go_on=lambda: next(tries, 0) > 0)
 
 
 class PropertySearch:
@@ -173,9 +167,9 @@ class PropertySearch:
             question = Question(rules, anywhere(rules).seated(seats), condition)
             found = answer(question, budget.share(1 / 2) if lead else budget)
             if found.game:
-                end = Trail.of(rules, found.game.start, found.game.moves)
+                end = Trail.of(found.game)
                 for trail in filter(wanted.holds_after, end.following() if wanted.of_moves else [end]):
-                    return _shortened(trail, wanted.holds_after)
+                    return shrunk(trail, wanted.holds_after, _SHORTER_CANDIDATES)
             elif found.certificate:
                 check_certificate(question, found.certificate, ledger.budget)
                 ruled_out.append(condition)

@@ -1,8 +1,10 @@
-"""Rounds played in the model itself, with their history: from every set-up, or at random."""
+"""Rounds played in the model itself, with their history: from every set-up, at random, or cut shorter."""
 
+import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 
 from malpy.board.tokens import Board, Token
@@ -12,8 +14,10 @@ from malpy.model.placement import Placement, draw_leaders
 from malpy.model.position import Position, Seats, usual_seats
 from malpy.model.round import Round
 from malpy.model.rules import Rules
+from malpy.support.errors import IllegalMoveError
 
 _MOST_MOVES = 100
+_RUNS = (16, 8, 4, 3, 2, 1)  # how many moves in a row to leave out, to shorten a trail
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,8 @@ class Trail:
     earlier: "Trail | None" = None
 
     @staticmethod
-    def of(rules: Rules, start: Position, moves: Sequence[Move] = ()) -> "Trail":
-        trail = Trail(Round(rules, start))
-        for move in moves:
-            trail = trail.play(move)
-        return trail
+    def of(game: Game) -> "Trail":
+        return reduce(Trail.play, game.moves, Trail(Round(game.rules, game.start)))
 
     @property
     def position(self) -> Position:
@@ -66,13 +67,18 @@ def set_ups(rules: Rules, players: int, seats: Seats | None = None) -> Iterator[
             yield board
             return
         for chosen in combinations([f for f in rules.start_fields if f not in board], rules.troop(players)):
-            with_troop = board
-            for field in chosen:
-                with_troop = with_troop.put(field, colours[0])
-            yield from filled(with_troop, colours[1:])
+            yield from filled(board.put_all(dict.fromkeys(chosen, colours[0])), colours[1:])
 
     for board in filled(Placement.begin(rules, seats).board, rules.colours(seats)):
-        yield Trail.of(rules, Position(board, seats))
+        yield Trail(Round(rules, Position(board, seats)))
+
+
+def count_set_ups(rules: Rules, players: int = 2) -> int:
+    """Of one draw, with the colours told apart."""
+    room, troop = len(rules.start_fields), rules.troop(players)
+    return math.prod(
+        math.comb(room - taken, troop) for taken in range(0, rules.monkeys_placed(players), troop)
+    )
 
 
 def random_set_up(rules: Rules, players: int, chance: random.Random, seats: Seats | None = None) -> Trail:
@@ -99,3 +105,33 @@ def playout(trail: Trail, chance: random.Random, most_moves: int = _MOST_MOVES) 
         wanted = escapes if escapes and chance.random() < keenness else others
         trail = trail.play(chance.choice(wanted or moves))
         yield trail
+
+
+def shrunk(
+    trail: Trail,
+    fails: Callable[[Trail], bool],
+    tries: float = math.inf,
+    go_on: Callable[[], bool] = lambda: True,
+) -> Trail:
+    """Swap the trail for a shorter one that `fails` too, until there is none or `go_on` says no."""
+    cuts = _cuts(trail)
+    while tries and go_on() and (shorter := next(cuts, None)):
+        tries -= 1
+        if fails(shorter):
+            trail, cuts = shorter, _cuts(shorter)
+    return trail
+
+
+def _cuts(trail: Trail) -> Iterator[Trail]:
+    """The trail ended early, or with a run of moves left out. Moves that this makes illegal go too."""
+    history = trail.history()
+    yield from history[:-1]
+    for size in _RUNS:
+        for first in range(len(trail.moves) - size):
+            shorter = history[first]
+            for move in trail.moves[first + size :]:
+                try:
+                    shorter = shorter.play(move)
+                except IllegalMoveError:
+                    continue
+                yield shorter

@@ -84,7 +84,7 @@ class Racing(Style):
         gates = []
         for way in DIRECTIONS:
             end = runner.step(way)
-            while self.position.is_occupied(end):
+            while end in self.position.board:
                 end = end.step(way)
             if not end.in_forest and end.step(way).in_forest:
                 gates.append(end)
@@ -136,7 +136,7 @@ class Parting(Style):
     """Moves tokens apart. On a small board it gets stuck more often than `Scattering`."""
 
     def _neighbours(self, field: Field) -> int:
-        return sum(self.position.is_occupied(field.step(way)) for way in DIRECTIONS)
+        return sum(field.step(way) in self.position.board for way in DIRECTIONS)
 
     def jump(self, jump: Jump | Escape) -> int:
         if isinstance(jump, Escape):

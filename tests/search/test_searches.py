@@ -8,8 +8,7 @@ import pytest
 from malpy.model.move import Escape
 from malpy.notation.rule_files import load_rules
 from malpy.search.loops import loops_through
-from malpy.search.playouts import playout, random_set_up
-from malpy.search.shrinking import shrunk
+from malpy.search.playouts import playout, random_set_up, shrunk
 from malpy.search.tree import Tree, best_first, breadth_first
 
 GRAPHS = [nx.gnp_random_graph(12, 0.18, seed, directed=True) for seed in range(8)]

@@ -18,8 +18,9 @@ from malpy.conditions.condition import Condition
 from malpy.model.evaluation import holds
 from malpy.model.game import Game
 from malpy.model.position import Position
-from malpy.model.round import State, occurrence
-from malpy.search.playouts import Trail, random_set_up
+from malpy.model.round import State
+from malpy.reach.games import up_to_a_repeat
+from malpy.search.playouts import random_set_up
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree, best_first
 from malpy.smt.circuits import Fact
@@ -116,10 +117,5 @@ def _avoiding(rounds: Rounds, starts: Iterable[Packed]) -> Iterator[Game | None]
 
 def _played(space: StateSpace, path: Path, loop: Path) -> Game:
     """Along the path, and then round the loop until the turn has come round too."""
-    trail, seen = Trail.of(space.rules, space.position(path[0])), set()
-    for move in chain(space.moves(path), cycle(space.moves(loop))):
-        if (here := occurrence(trail.position, space.rules)) in seen:
-            break
-        seen.add(here)
-        trail = trail.play(move)
-    return trail.game()
+    moves = chain(space.moves(path), cycle(space.moves(loop)))
+    return up_to_a_repeat(space.rules, space.position(path[0]), moves)

@@ -10,7 +10,6 @@ from itertools import chain, islice
 from malpy.checker.statements import can_be_met
 from malpy.claims.context import Context
 from malpy.claims.reaching import any_loop
-from malpy.claims.refuting import trail_of
 from malpy.conditions.condition import Condition
 from malpy.model import moving
 from malpy.model.evaluation import holds
@@ -39,9 +38,9 @@ def trap_by_repetition(context: Context, condition: Condition, lead: Game | None
     for seats in context.seatings(condition.colours):
         void = (game := any_loop(context, seats)) and played_out(game)
         if void and not holds(condition, void.end, rules):
-            return _as_soon_as_trapped(trail_of(void), condition)
+            return _as_soon_as_trapped(Trail.of(void), condition)
     to_each_position = _games(context, condition, lambda trail: trail.position, longest_first=False)
-    for trail in chain([trail_of(lead)] if lead else [], to_each_position):
+    for trail in chain([Trail.of(lead)] if lead else [], to_each_position):
         if holds(condition, trail.position, rules):
             continue
         # A loop that crossed the way here would end the round at the crossing instead.

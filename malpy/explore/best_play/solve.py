@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, overload
 from malpy.board.tokens import Token
 from malpy.deduction.counting import grey_counts
 from malpy.explore.best_play.solution import SetUpValue, SetUpValues, Solution, Value
-from malpy.explore.census.exact import MOST_SET_UPS, PLAYERS, count_set_ups
+from malpy.explore.census.exact import MOST_SET_UPS, PLAYERS
 from malpy.kernel.needs import DEEPEST
 from malpy.model.position import Position
 from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.notation.given import PositionLike, RulesLike, as_position
 from malpy.notation.rule_files import load_rules
-from malpy.search.playouts import set_ups
+from malpy.search.playouts import count_set_ups, set_ups
 from malpy.support.arguments import as_count, as_seconds
 from malpy.support.budget import Budget, OutOfBudgetError, Progress, free_memory
 from malpy.support.errors import InputError

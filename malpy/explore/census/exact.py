@@ -12,7 +12,7 @@ from malpy.model.rules import Rules
 from malpy.model.traits import Trait, in_words
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.search.playouts import set_ups
+from malpy.search.playouts import count_set_ups, set_ups
 from malpy.support import formats
 from malpy.support.arguments import as_count, as_seconds
 from malpy.support.budget import Budget, OutOfBudgetError, Progress
@@ -150,12 +150,6 @@ def stages(rules: Rules) -> dict[Totals, int]:
         for greys in grey_counts(placed - monkeys, False, PLAYERS, rules)
         if monkeys + greys <= room
     }
-
-
-def count_set_ups(rules: Rules) -> int:
-    """Of two players, with their colours."""
-    room, troop = len(rules.start_fields), rules.troop(PLAYERS)
-    return math.comb(room, troop) * math.comb(room - troop, troop)
 
 
 def _counts(

@@ -16,8 +16,7 @@ from malpy.model import moving
 from malpy.model.move import Move
 from malpy.model.position import Position, usual_seats
 from malpy.model.rules import Rules
-from malpy.search.playouts import Trail
-from malpy.search.shrinking import shrunk
+from malpy.search.playouts import Trail, shrunk
 from malpy.search.tree import Tree, breadth_first
 
 _VOTERS = 200

@@ -16,7 +16,7 @@ from malpy.model import moving
 from malpy.model.move import Jump, Move
 from malpy.model.placement import leader_tokens
 from malpy.model.position import Position, Seats, usual_seats
-from malpy.model.round import State
+from malpy.model.round import Round, State
 from malpy.model.rules import Rules
 from malpy.search import steering
 from malpy.search.playouts import Trail
@@ -38,7 +38,7 @@ _Chooser = Callable[[Trail], Move]
 def set_up(rules: Rules, seats: Seats, fields: Iterable[Field]) -> Trail:
     """The colours take the fields in turn."""
     tokens = dict(zip(fields, rules.colours(seats) * rules.troop(len(seats)), strict=False))
-    return Trail.of(rules, Position(rules.layout.bare_board().put_all(tokens), seats))
+    return Trail(Round(rules, Position(rules.layout.bare_board().put_all(tokens), seats)))
 
 
 def _random_seats(players: int, dice: Dice) -> Seats:

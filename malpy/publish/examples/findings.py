@@ -71,12 +71,6 @@ def arrangements(rules: Rules) -> int:
     return math.comb(len(rules.layout.monkey_fields), rules.monkeys_placed(2))
 
 
-def set_ups(rules: Rules) -> int:
-    """For two players, with the colours told apart."""
-    placed = rules.monkeys_placed(2)
-    return math.comb(len(rules.start_fields), placed) * math.comb(placed, rules.troop(2))
-
-
 class Parity(NamedTuple):
     """A parity class without a stone. If no set-up leaves it empty, `cut_off` is a board that does."""
 

@@ -14,6 +14,7 @@ from malpy.model.move import Escape, Jump, Move
 from malpy.model.moving import after, legal_jumps, legal_moves
 from malpy.model.placement import Placement
 from malpy.model.position import Last, Position, Seats, usual_seats
+from malpy.model.round import Round
 from malpy.model.rules import Rules
 from malpy.search.playouts import Trail, playout
 
@@ -71,10 +72,10 @@ def _positions(rules: Rules, players: int) -> Iterator[Position]:
     yield start
     yield from (after(start, move) for move in sample_of_moves(start, rules)[: _OPENINGS // thrift])
     for _ in range(_ROUNDS):
-        played = playout(Trail.of(rules, start), chance, _MOVES_A_ROUND // thrift)
+        played = playout(Trail(Round(rules, start)), chance, _MOVES_A_ROUND // thrift)
         yield from (trail.position for trail in played if trail.moves)
     for huddle in islice(_huddles(rules, start.seats, chance), 0, None, thrift):
-        yield from (trail.position for trail in playout(Trail.of(rules, huddle), chance, 2))
+        yield from (trail.position for trail in playout(Trail(Round(rules, huddle)), chance, 2))
 
 
 def _huddles(rules: Rules, seats: Seats, chance: random.Random) -> Iterator[Position]:

@@ -17,6 +17,7 @@ from malpy.publish.sphinx.edition import Edition
 from malpy.publish.sphinx.markup import aside, element, listing, paragraph, table, verbatim
 from malpy.reach.answer import Verdict
 from malpy.reach.find import Found, Goal
+from malpy.search.playouts import count_set_ups
 from malpy.support.arguments import as_choice
 from malpy.support.errors import InputError
 from malpy.support.messages import Message, fill, message, printable
@@ -84,7 +85,7 @@ def counts(_: Invocation, edition: Edition) -> Nodes:
         "fields": len(rules.layout.fields),
         "start_fields": len(rules.start_fields),
         "monkeys": rules.monkeys_placed(2),
-        "set_ups": findings.set_ups(rules),
+        "set_ups": count_set_ups(rules),
         "arrangements": findings.arrangements(rules),
         "components": census and census.components,
         "largest": census and census.largest,

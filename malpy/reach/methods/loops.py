@@ -8,12 +8,9 @@ from itertools import chain, count, islice
 
 from malpy.board.field import Field
 from malpy.board.tokens import Token
-from malpy.model import moving
-from malpy.model.game import Game
 from malpy.model.move import Move
-from malpy.model.round import occurrence
 from malpy.model.traits import Trait
-from malpy.reach.games import Colours, followed, game_of
+from malpy.reach.games import Colours, followed, game_of, up_to_a_repeat
 from malpy.reach.inquiry import Inquiry, Work
 from malpy.reach.methods.forwards import MOST_STATES, forward_proof
 from malpy.search.loops import loops_through
@@ -124,15 +121,7 @@ def _offer(inquiry: Inquiry, way_in: Path, cycle: Path) -> None:
     while len(loop) % len(space.seats) or not (colours := _unchanged_by(space, way_in[-1], loop)):
         loop += once
     lead_in = game_of(inquiry.case, space.board(way_in[0]), space.moves(way_in), colours)
-    position, moves = lead_in.end, list(lead_in.moves)
-    seen = {occurrence(each, rules) for each in lead_in.positions()[:-1]}
-    for move in loop:
-        if (here := occurrence(position, rules)) in seen:
-            break
-        seen.add(here)
-        position = moving.after(position, move)
-        moves.append(move)
-    inquiry.offer(Game(rules, lead_in.start, tuple(moves)))
+    inquiry.offer(up_to_a_repeat(rules, lead_in.start, lead_in.moves + loop))
 
 
 def _unchanged_by(space: StateSpace, state: Packed, cycle: tuple[Move, ...]) -> Colours | None:

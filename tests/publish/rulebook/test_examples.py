@@ -31,6 +31,7 @@ from malpy.publish.examples.contrasts import contrasts, is_comparable
 from malpy.publish.examples.scenes import Scene
 from malpy.reach.find import Goal
 from malpy.reach.possible import possible
+from malpy.search.playouts import count_set_ups
 from malpy.support.messages import LANGUAGES
 from support import STUCK_BY_BAN, position
 
@@ -197,5 +198,5 @@ def test_a_finding_does_not_depend_on_the_clock(goal):
 
 
 def test_the_cheap_counts():
-    assert (findings.arrangements(load_rules()), findings.set_ups(load_rules())) == (1_251_677_700, 924)
-    assert (findings.arrangements(load_rules("tiny")), findings.set_ups(load_rules("tiny"))) == (3060, 90)
+    assert (findings.arrangements(load_rules()), count_set_ups(load_rules())) == (1_251_677_700, 924)
+    assert (findings.arrangements(load_rules("tiny")), count_set_ups(load_rules("tiny"))) == (3060, 90)
