@@ -9,7 +9,7 @@ from malpy.board.tokens import Board, Token
 from malpy.checker.certificate import Certificate
 from malpy.checker.games import loop_start
 from malpy.checker.matches.rounds import RoundQuestion, ways_to_end
-from malpy.checker.matches.standings import Renaming, Standing
+from malpy.checker.matches.standings import AS_IS, Renaming, Standing
 from malpy.checker.matches.walk import MOST_ROUNDS, Chance, MatchWalk, Step
 from malpy.checker.question import Question
 from malpy.model.game import Game
@@ -50,6 +50,16 @@ class RoundAnswers:
             if (game := self.game(way, seats)) and (whole := played_out(game)):
                 return whole
         return None
+
+    def before(self, standing: Standing, renaming: Renaming = AS_IS) -> tuple[Game, ...]:
+        """The rounds that lead to the standing, up to the first for which no game is found."""
+        games: tuple[Game, ...] = ()
+        for earlier, winner in standing.history():
+            if (game := self.ending(earlier.seats, winner)) is None:
+                break
+            start = recoloured(game.start, renaming, earlier.renamed(renaming).seats)
+            games += (Game(self.rules, start, game.moves, games),)
+        return games
 
 
 def recoloured(start: Position, colours: Renaming, seats: Seats) -> Position:
@@ -114,7 +124,12 @@ class _Attempt:
                 continue
             if chance.standing.number > MOST_ROUNDS:
                 raise UndecidedError(message("matches.too_many_rounds", limit=MOST_ROUNDS))
-            if (earlier := self._earlier_rounds(chance.standing, chance.renaming)) is None:
+            earlier = self.rounds.before(chance.standing, chance.renaming)
+            if unplayed := chance.standing.history()[len(earlier) :]:
+                standing, winner = unplayed[0]
+                lacking = [way.question for way in ways_to_end(self.rules, standing.seats, winner)]
+                self._unplayable.update(lacking)
+                self._needed |= dict.fromkeys(lacking)
                 return self._match(walk, players)
             if last:
                 return replace(last, earlier=earlier)
@@ -135,15 +150,3 @@ class _Attempt:
             game = self.rounds.ending(seats, None) if chance.is_anywhere else None
             self._is_open |= game is None
         return game
-
-    def _earlier_rounds(self, standing: Standing, renaming: Renaming) -> tuple[Game, ...] | None:
-        games: tuple[Game, ...] = ()
-        for before, winner in standing.history():
-            if (game := self.rounds.ending(before.seats, winner)) is None:
-                lacking = [way.question for way in ways_to_end(self.rules, before.seats, winner)]
-                self._unplayable.update(lacking)
-                self._needed |= dict.fromkeys(lacking)
-                return None
-            start = recoloured(game.start, renaming, before.renamed(renaming).seats)
-            games += (Game(self.rules, start, game.moves, games),)
-        return games

@@ -1,6 +1,6 @@
 """What is left of a condition once some of its words are known, such as the round's number and the score."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -69,7 +69,7 @@ class Residual:
 
 def as_condition(*tests: Term) -> Condition:
     """That all the tests hold."""
-    term = _joined("and", [test for test in tests if test != YES], YES)
+    term = joined("and", tests)
     return Condition(_written(term, is_operand=False), term)
 
 
@@ -117,8 +117,7 @@ class _Folding:
             return self._constant(term.sort, value), value
         operands = [operand for operand, _ in folded]
         if term.operator in ("and", "or"):
-            neutral = YES if term.operator == "and" else NO
-            return _joined(term.operator, [each for each in operands if each != neutral], neutral), value
+            return joined(term.operator, operands), value
         if term.operator == "implies" and operands[0] == YES:
             return operands[1], value
         return replace(term, operands=tuple(operands)), value
@@ -144,8 +143,11 @@ class _Folding:
         return Term(sort, "number", number=value) if sort is Sort.NUMBER else YES if value else NO
 
 
-def _joined(operator: str, tests: list[Term], neutral: Term) -> Term:
-    return Term(Sort.TEST, operator, tuple(tests)) if len(tests) > 1 else next(iter(tests), neutral)
+def joined(operator: str, tests: Sequence[Term]) -> Term:
+    """By `and` or by `or`, less the constants that this makes needless."""
+    neutral, deciding = (YES, NO) if operator == "and" else (NO, YES)
+    left = (deciding,) if deciding in tests else tuple(test for test in tests if test != neutral)
+    return Term(Sort.TEST, operator, left) if len(left) > 1 else next(iter(left), neutral)
 
 
 def _written(term: Term, *, is_operand: bool = True) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import permutations
 
-from malpy.board.tokens import Token
+from malpy.board.tokens import COLOURS, Token
 from malpy.checker.matches.residuals import Facts, LanguageWord
 from malpy.conditions.logic import FALSE, truth
 from malpy.model.match import champion_of, seats_after
@@ -14,6 +14,7 @@ from malpy.model.position import Seats
 from malpy.model.rules import Rules
 
 Renaming = Mapping[Token, Token]
+AS_IS: Renaming = {colour: colour for colour in COLOURS}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from malpy.checker.matches.cycles import RoundCycle
 from malpy.checker.matches.placements import Placements
 from malpy.checker.matches.residuals import YES, LanguageWord, Residual
 from malpy.checker.matches.rounds import A_MOVE, NOT_WON, STUCK, RoundQuestion, round_question, ways_to_end
-from malpy.checker.matches.standings import Renaming, Standing, first_standings, renamings, standings
+from malpy.checker.matches.standings import AS_IS, Renaming, Standing, first_standings, renamings, standings
 from malpy.checker.question import Question
 from malpy.conditions.term import Sort, Term
 from malpy.model.move import Place
@@ -64,10 +64,9 @@ class MatchWalk:
         pattern = self.pattern
         said = {*pattern.board.values(), pattern.mover, *(pattern.seats or () if pattern.seats_given else ())}
         self._in_pattern = frozenset(colour for colour in COLOURS if colour in said)
+        is_face_down = self.rules.has(Trait.FACE_DOWN)
         reads_seats = pattern.seats_given or pattern.mover or self.condition.uses("seat_of")
-        self.in_order = bool(reads_seats or self.condition.sees_placement) or not self.rules.has(
-            Trait.FACE_DOWN
-        )
+        self.in_order = bool(reads_seats or self.condition.sees_placement) or not is_face_down
 
     def likeness(self, standing: Standing, named: frozenset[Token]) -> object:
         return self.cycle.first_like(standing.number), standing.likeness(named, in_order=self.in_order)
@@ -127,13 +126,13 @@ class MatchWalk:
 
     def chances_at(self, standing: Standing, left: Residual | None = None) -> Iterator[Chance]:
         """In this one round, with its colours as they are."""
-        left, as_it_is = left or self._whole, {colour: colour for colour in COLOURS}
+        left = left or self._whole
         if self.condition.sees_placement and (placed := self.placements.meeting(left, standing)) is not None:
-            yield Chance(standing, as_it_is, placed=placed)
+            yield Chance(standing, AS_IS, placed=placed)
         for step, residual, test, winner in self._in_play(standing, left):
             if not residual.is_false:
                 asked = self._round_question(standing.seats, residual, test, winner, step)
-                yield Chance(standing, as_it_is, asked, step, is_anywhere=residual.term == YES)
+                yield Chance(standing, AS_IS, asked, step, is_anywhere=residual.term == YES)
 
     def _in_play(
         self, standing: Standing, left: Residual

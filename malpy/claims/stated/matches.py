@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from malpy.board.tokens import Token
-from malpy.checker.matches.residuals import NO, YES, Residual, as_condition
+from malpy.checker.matches.residuals import YES, Residual, as_condition, joined
 from malpy.checker.matches.rounds import NOT_WON, STUCK, WON, round_question, ways_to_end
 from malpy.checker.matches.standings import Standing, first_standings, standings
 from malpy.checker.matches.walk import MOST_ROUNDS, MatchWalk
@@ -16,7 +16,7 @@ from malpy.claims.reaching import ask_where, checked_answer, without_a_game
 from malpy.claims.stated.always_can import can_always_be_met
 from malpy.claims.stated.eventually import is_met_eventually
 from malpy.conditions.condition import Condition
-from malpy.conditions.term import Sort, Term
+from malpy.conditions.term import Term
 from malpy.model.evaluation import is_met_in
 from malpy.model.game import Game
 from malpy.model.match import Match
@@ -71,8 +71,8 @@ class _Matches:
         for winner in (None, *standing.seats):
             residual = left.given(standing.facts(self.rules, winner, has_ended_so=True))
             ending = replace(WON, token=winner) if winner else NOT_WON
-            cases += [] if residual.is_false else [as_condition(ending, residual.term).term]
-        return _any_of(cases)
+            cases.append(joined("and", [ending, residual.term]))
+        return joined("or", cases)
 
     def failure(
         self, standing: Standing, test: Term, decide: Callable[[Context, Condition], Outcome]
@@ -88,21 +88,12 @@ class _Matches:
         return None
 
     def earlier_rounds(self, standing: Standing) -> tuple[Game, ...]:
-        games: tuple[Game, ...] = ()
-        for before, winner in standing.history():
-            if not (game := self.rounds.ending(before.seats, winner)):  # it is too long to show
-                raise UndecidedError(message("stated.undecided"))
-            games += (replace(game, earlier=games),)
+        if len(games := self.rounds.before(standing)) < standing.number - 1:  # one is too long to show
+            raise UndecidedError(message("stated.undecided"))
         return games
 
     def verdict(self) -> Outcome:
         return exhausted() if Status.EXHAUSTED in self._holding.values() else proved()
-
-
-def _any_of(tests: list[Term]) -> Term:
-    if YES in tests:
-        return YES
-    return Term(Sort.TEST, "or", tuple(tests)) if len(tests) > 1 else next(iter(tests), NO)
 
 
 def is_met_in_every_round(context: Context, condition: Condition) -> Outcome:
@@ -175,7 +166,7 @@ def can_always_be_met_in_a_match(context: Context, condition: Condition) -> Outc
         if leads_on(standing, None):
             # With a limit on repetition every round can be brought to an end, so only a win can be a trap.
             ways.append(NOT_WON if rules.repetition else STUCK)
-        if outcome := matches.failure(standing, _any_of([here, *ways]), can_always_be_met):
+        if outcome := matches.failure(standing, joined("or", [here, *ways]), can_always_be_met):
             earlier = matches.earlier_rounds(standing)
             games = (replace(game, earlier=earlier) for game in outcome.games)
             return refuted(*games, detail=message("stated.trapped")) if outcome.games else outcome
