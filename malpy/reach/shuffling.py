@@ -98,11 +98,9 @@ def _shuffles(
     def following(state: Packed) -> list[Packed]:
         return [home if each & space.everything == tokens else each for each in space.jumps(state)]
 
-    paths = loops_through(
-        home, following, length, every=True, moves_needed=lambda s: (tokens & ~s).bit_count()
-    )
+    paths = loops_through(home, following, length, lambda state: (tokens & ~state).bit_count())
     found: dict[tuple[int, ...], list[Loop]] = {}
-    for path in islice((path for path in paths if len(path) == length + 1 and home not in path[1:-1]), most):
+    for path in islice((path for path in paths if home not in path[1:-1]), most):
         loop = tuple((a & ~b & space.everything, b & ~a & space.everything, 0) for a, b in pairwise(path))
         came_from = {field: place for place, field in enumerate(fields)}
         for origin, landing, _ in loop:

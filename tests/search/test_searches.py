@@ -36,14 +36,15 @@ def test_the_lowest_rank_is_followed_first():
 
 
 @pytest.mark.parametrize("graph", GRAPHS)
-def test_loops_come_shortest_first_and_all_of_them_on_request(graph):
+def test_every_loop_of_a_length_comes_once(graph):
     walks = [[0]]
     for walk in walks:
         walks += ([*walk, state] for state in graph[walk[-1]] if len(walk) <= 6)
     loops = [walk for walk in walks[1:] if walk[-1] == 0]
-    found = list(loops_through(0, graph.successors, 6, every=True))
-    assert (sorted(found), list(map(len, found))) == (sorted(loops), list(map(len, loops)))
-    assert len(next(loops_through(0, graph.successors, 6), [])) == len(next(iter(loops), []))
+    found = [
+        loop for length in range(1, 7) for loop in loops_through(0, graph.successors, length, lambda _: 1)
+    ]
+    assert sorted(found) == sorted(loops)
 
 
 def test_a_shrunk_game_still_fails_and_ends_where_it_first_does():

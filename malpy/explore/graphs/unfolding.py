@@ -11,7 +11,6 @@ import networkx as nx
 
 from malpy.model.traits import Trait
 from malpy.search.bitboard import BitMove
-from malpy.search.loops import loops_through
 from malpy.search.orbits import Orbits
 from malpy.search.states import Packed, Path, StateSpace
 from malpy.search.tree import Tree, breadth_first
@@ -190,8 +189,12 @@ class Unfolding:
             for node in sorted(component):
                 if best and budget.is_over:
                     return best, False
-                longest = len(best) - 2 if best else len(component)
-                best = next(loops_through(node, inside.__getitem__, longest), best)
+                tree = Tree[int]()
+                for depth, met in breadth_first(inside[node], inside.__getitem__, tree):
+                    if best and depth + 2 >= len(best):
+                        break
+                    if met == node:
+                        best = [node, *tree.path_to(node)]
                 if best and len(best) - 1 <= self._fewest_for_a_loop:
                     return best, self.complete
                 inside[node] = []  # every loop through it has been tried

@@ -91,9 +91,7 @@ def shortest_loop(inquiry: Inquiry) -> Work:
         if origin and landing and space.boards_tell_the_move:  # the last jump tells the board before it
             taken, last_moves = taken ^ origin ^ landing, 1
         # A move fills one field.
-        return loops_through(
-            home, following, length, every=True, moves_needed=lambda s: (taken & ~s).bit_count() + last_moves
-        )
+        return loops_through(home, following, length, lambda s: (taken & ~s).bit_count() + last_moves)
 
     for total in count(players):
         inquiry.raise_bound(total)
@@ -105,7 +103,7 @@ def shortest_loop(inquiry: Inquiry) -> Work:
         for entry in range(total % players, total - players + 1, players):
             for state in filter(partial(_can_recur, space), layers.get(entry, ())):
                 for cycle in cycles(state, total - entry):
-                    if len(cycle) > total - entry and _unchanged_by(space, state, space.moves(cycle)):
+                    if _unchanged_by(space, state, space.moves(cycle)):
                         _offer(inquiry, tree.path_to(state), cycle)
                         return
                     yield 10
