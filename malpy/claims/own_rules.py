@@ -25,7 +25,7 @@ def findings_of(rules: Rules) -> list[Claim]:
 
 def _makes_a_difference(rule_id: str, context: Context) -> Outcome:
     # These load the searches, which listing the claims should not.
-    from malpy.claims.properties import answered
+    from malpy.claims.reaching import answered
     from malpy.reach.parting import game_to_a_parting
 
     rules, without = context.rules, context.rules.without(rule_id)

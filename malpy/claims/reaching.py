@@ -1,20 +1,24 @@
-"""Puts a claim's questions to the one question of `possible`, and has every no checked."""
+"""Puts a claim's questions to the one question of `possible`, and has every no checked.
 
-from contextlib import suppress
+What no condition can say is asked as a `Property`: a test in Python that is written like the skeleton.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 
-from malpy.checker.closure import check_certificate
-from malpy.checker.obligations import obligations
 from malpy.checker.question import Question, anywhere
 from malpy.claims.context import Context
-from malpy.claims.outcome import Outcome, Status, unknown
+from malpy.claims.outcome import Outcome, Status, proved, unknown, witnessed
+from malpy.claims.refuting import for_each_count, made_short
 from malpy.conditions.reading import read_condition
 from malpy.model.game import Game
 from malpy.model.position import Position, Seats
 from malpy.reach.answer import Answer, Verdict
 from malpy.reach.asking import answer
+from malpy.reach.properties import Property, PropertySearch, confirm
+from malpy.search.playouts import Trail
 from malpy.support.budget import Budget
-from malpy.support.errors import MalpyError, UndecidedError
+from malpy.support.errors import MalpyError
 from malpy.support.messages import message
 
 # The ties on which a search's answer can rest.
@@ -56,10 +60,7 @@ def checked_answer(context: Context, question: Question, budget: Budget, *, shor
     """A no that is given back has passed the checker."""
     found = answer(question, budget, shortest=shortest)
     if found.certificate:
-        check_certificate(question, found.certificate, context.budget)
-        if context.solver.keep_scripts:
-            with suppress(UndecidedError):  # the report has the certificate, if it is too large for this
-                context.solver.obligations += obligations(question, found.certificate, context.budget)
+        confirm(question, found.certificate, context.solver, context.budget)
         if found.certificate.rounds or not (question.condition and question.condition.is_about_matches):
             context.rely_on(HINTS, COUNTING)
     return found
@@ -70,3 +71,31 @@ def without_a_game(found: Answer) -> Outcome:
     if not found.certificate:
         return unknown(found.cause or message("stated.undecided"))
     return Outcome(Status.PROVED, detail=message("stated.by_certificate"), certificate=found.certificate)
+
+
+def answered(context: Context, look: Callable[[PropertySearch], Game | None]) -> Outcome:
+    """A finding whose yes is the game that is looked for."""
+    search = PropertySearch(context.solver)
+    with context.solver.within(context.solver.budget.share(0.9)):
+        if game := look(search):
+            return witnessed(game)
+    context.rely_on(*[HINTS, COUNTING] * search.has_asked)
+    return proved()
+
+
+def ever(context: Context, wanted: Property) -> Outcome:
+    """A finding: can play get there? For a property of moves, the game ends with such a move."""
+    return answered(context, lambda search: search.game_to(context.rules, wanted, context.players))
+
+
+def never(context: Context, wanted: Property) -> Outcome:
+    """A guarantee that play never gets there."""
+
+    def holds(trail: Trail) -> bool:
+        return not wanted.holds_after(trail)
+
+    def decided(part: Context) -> Outcome:
+        outcome = ever(part, wanted)
+        return made_short(part, replace(outcome, status=Status.REFUTED), holds) if outcome.game else outcome
+
+    return for_each_count(context, decided)

@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from itertools import cycle
 
 from malpy.board.tokens import COLOURS, Token
+from malpy.checker.certificate import Certificate
 from malpy.checker.closure import check_certificate
 from malpy.checker.invariants import counted
 from malpy.checker.matches.standings import first_standings
@@ -171,14 +172,19 @@ class PropertySearch:
                 for trail in filter(wanted.holds_after, end.following() if wanted.of_moves else [end]):
                     return shrunk(trail, wanted.holds_after, _SHORTER_CANDIDATES)
             elif found.certificate:
-                check_certificate(question, found.certificate, ledger.budget)
+                confirm(question, found.certificate, ledger, ledger.budget)
                 ruled_out.append(condition)
-                if ledger.keep_scripts:
-                    with suppress(UndecidedError):  # it may be too large to be written out
-                        ledger.obligations += obligations(question, found.certificate, ledger.budget)
         if not found.certificate:
             raise UndecidedError(message("stated.undecided"))
         return None
+
+
+def confirm(question: Question, certificate: Certificate, ledger: Ledger, budget: Budget) -> None:
+    """Has a no checked. If the ledger keeps scripts, it gets those that state the no for other solvers."""
+    check_certificate(question, certificate, budget)
+    if ledger.keep_scripts:
+        with suppress(UndecidedError):  # it may be too large to be written out
+            ledger.obligations += obligations(question, certificate, budget)
 
 
 def counting_fact(position: SymbolicPosition) -> Fact:

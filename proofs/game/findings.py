@@ -8,8 +8,7 @@ from malpy.checker.games import loop_start
 from malpy.checker.question import Question, anywhere
 from malpy.checker.statements import Statement
 from malpy.claims import Context, Outcome, exhausted, finding, proved, skipped, unknown, witnessed
-from malpy.claims.properties import ever
-from malpy.claims.reaching import HINTS, LISTER
+from malpy.claims.reaching import HINTS, LISTER, ever
 from malpy.claims.stated.deciding import decide
 from malpy.conditions.logic import Truth, any_of, has_any
 from malpy.conditions.reading import read_condition

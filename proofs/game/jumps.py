@@ -7,7 +7,7 @@ from itertools import combinations
 from malpy.board.field import bits_of
 from malpy.claims import Context, Outcome, guarantee, skipped
 from malpy.claims.every_radius import widened
-from malpy.claims.properties import never
+from malpy.claims.reaching import never
 from malpy.conditions.logic import (
     FALSE,
     Fields,

@@ -6,8 +6,7 @@ from itertools import combinations
 
 from malpy.claims import Context, Outcome, UndecidedError, guarantee
 from malpy.claims.every_radius import widened
-from malpy.claims.properties import never
-from malpy.claims.reaching import HINTS
+from malpy.claims.reaching import HINTS, never
 from malpy.conditions.logic import Truth, any_of, has_any
 from malpy.model.game import Game
 from malpy.model.moment import Action

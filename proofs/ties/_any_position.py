@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from malpy.claims import Context, Outcome, refuted
-from malpy.claims.properties import ever
+from malpy.claims.reaching import ever
 from malpy.conditions.logic import Truth
 from malpy.model.moment import Action
 from malpy.model.position import usual_seats
