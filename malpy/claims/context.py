@@ -93,6 +93,5 @@ class Context:
             return scope
         radius = self.rules.layout.radius
         reason = "no_radius" if not radius else "listed_fields" if is_printed else "own_clauses"
-        return replace(
-            scope, radius=radius, is_drawn=radius is None, note=scope.note or message(f"claims.{reason}")
-        )
+        note = scope.note or message(f"claims.{reason}")
+        return replace(scope, radius=radius, is_drawn=radius is None, note=note)

@@ -9,14 +9,12 @@ from itertools import islice
 from malpy.claims.context import Context
 from malpy.claims.outcome import HOLDING, FailedStep, Outcome, refuted
 from malpy.model.game import Game
-from malpy.search.playouts import Trail, count_set_ups, playout, random_set_up, set_ups, shrunk
+from malpy.search.playouts import Trail, TrailTest, count_set_ups, playout, random_set_up, set_ups, shrunk
 from malpy.search.tree import Tree, breadth_first
 from malpy.support.errors import UndecidedError
 from malpy.support.messages import message
 
-TrailTest = Callable[[Trail], bool]
-
-_SHORTER_CANDIDATES = 1000
+_CUTS_TRIED = 1000
 _SMALL_GAME, _SHORT_CUT = 5_000, 700  # positions
 _SECONDS_FOR_ANOTHER_COUNT = 5.0
 
@@ -36,9 +34,7 @@ def sample(context: Context, holds: TrailTest, games: int, seed: int = 0) -> Gam
 def _shortened(context: Context, trail: Trail, holds: TrailTest) -> Trail:
     # Whatever the test makes of a candidate, the game that has been found must not be lost.
     with suppress(Exception):
-        trail = shrunk(
-            trail, lambda each: not holds(each), _SHORTER_CANDIDATES, lambda: not context.budget.is_over
-        )
+        trail = shrunk(trail, lambda each: not holds(each), _CUTS_TRIED, lambda: context.seconds_left > 0)
         earlier = trail.history()[:-2]
         for waypoint in (*earlier[1:][-2:-1], *earlier[:1]):
             trail = _nearest_failure(context, holds, [waypoint], _SHORT_CUT, len(trail.moves) - 1) or trail

@@ -75,9 +75,8 @@ def _rings(question: Question, budget: Budget) -> Iterator[Iterable[Pattern]]:
     board, open_fields = layout.bare_board().put_all(tokens), given.open_fields - {*layout.stones}
     given = replace(given, board=board, open_fields=open_fields)
     yield {given} - {question.sought}
-    yield [
-        each for each in (replace(given, last=None), replace(given, turn=None, mover=None)) if each != given
-    ]
+    with_a_word_less = replace(given, last=None), replace(given, turn=None, mover=None)
+    yield [each for each in with_a_word_less if each != given]
     anything = replace(given, board=layout.bare_board(), open_fields=frozenset(layout.monkey_fields))
     if answer(replace(question, pattern=anything), budget.share(1 / 2)).verdict is Verdict.IMPOSSIBLE:
         return  # the words, the condition or the start are at fault, whatever the board
@@ -144,9 +143,8 @@ class _Changer:
         free.sort(key=lambda field: field not in self._question.rules.start_fields)
         for fields, kinds in ((taken, [None, *self._kinds]), (free, self._kinds)):
             for kind, field in product(kinds, fields):
-                if kind is not (old_kind := board.get(field)) and self._can_be_right(
-                    _with(tokens, old_kind, kind), left
-                ):
+                old_kind = board.get(field)
+                if kind is not old_kind and self._can_be_right(_with(tokens, old_kind, kind), left):
                     yield board.put(field, kind) if kind else board.lift(field)
 
     def _can_be_made_right(self, tokens: Tokens, changes: int) -> bool:

@@ -86,7 +86,6 @@ def _as_start(given: PositionLike, rules: Rules) -> Pattern:
     except InputError as error:
         raise error.at(message("possible.start_label")) from None
     if not Question(rules, start=start).cases():
-        raise InputError(
-            message("possible.odd_start", cause=start_fault(start, assume(start, rules).seats, rules))
-        )
+        fault = start_fault(start, assume(start, rules).seats, rules)
+        raise InputError(message("possible.odd_start", cause=fault))
     return start

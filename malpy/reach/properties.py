@@ -31,7 +31,7 @@ from malpy.model.rules import Rules
 from malpy.model.traits import Trait
 from malpy.model.vocabulary import Vocabulary
 from malpy.reach.asking import answer
-from malpy.search.playouts import Trail, playout, random_set_up, shrunk
+from malpy.search.playouts import Trail, TrailTest, playout, random_set_up, shrunk
 from malpy.smt.circuits import Fact
 from malpy.smt.obligations import Ledger
 from malpy.smt.positions import SymbolicMove, SymbolicPosition
@@ -68,9 +68,8 @@ class Property:
         if not trail.earlier:
             return False
         before = moving.referee_of(trail.earlier.position, trail.rules)
-        return any(
-            before.allows(way) and self.test(before, way) for way in moving.actions_of(trail.moves[-1])
-        )
+        ways = moving.actions_of(trail.moves[-1])
+        return any(before.allows(way) and self.test(before, way) for way in ways)
 
     def as_condition(self, *unless: Condition) -> Condition:
         """The searches go by a condition's words, so its term has every word that the test may depend on."""
@@ -91,15 +90,14 @@ class _Passing(Condition):
         def passes(words: Vocabulary) -> Truth:
             action = words.following and words.following.came_by if self.wanted.of_moves else Action()
             assert action
-            return self.wanted.test(words.referee, action) & ~any_of(
-                each.value(words) for each in self.unless
-            )
+            is_ruled_out = any_of(each.value(words) for each in self.unless)
+            return self.wanted.test(words.referee, action) & ~is_ruled_out
 
         return passes
 
 
 def played_to(
-    rules: Rules, holds: Callable[[Trail], bool], budget: Budget, counts: Sequence[int] = (), seed: int = 0
+    rules: Rules, holds: TrailTest, budget: Budget, counts: Sequence[int] = (), seed: int = 0
 ) -> Trail | None:
     """By seeded play with each player count in turn, until the budget is over. A position is a step."""
     chance = seeded(seed)

@@ -20,9 +20,8 @@ def has_the_open_games_of(case: Case, other: Case) -> bool:
     if case.players >= other.players or case.first != other.first or case.start or not condition:
         return False
     tells_seats = condition.colours or condition.uses("turn", "players", "next") or other.pattern.turn
-    return (
-        plays_alike_for_all(case) and not tells_seats and case.pattern.board.sets.keys().isdisjoint(COLOURS)
-    )
+    shows_colours = not case.pattern.board.sets.keys().isdisjoint(COLOURS)
+    return plays_alike_for_all(case) and not (tells_seats or shows_colours)
 
 
 class Shortening:

@@ -179,13 +179,12 @@ class Target:
         space, pattern, won = self.space, self.case.pattern, state >= self.space.won
         if state & self._fixed != self._taken or (self.needs_win and not won):
             return False
-        greys = space.of(Token.GREY, state)
+        counts = space.monkeys(state).bit_count(), space.of(Token.GREY, state).bit_count(), won
         return (
-            greys & self._fixed == self._greys
-            and (space.monkeys(state).bit_count(), greys.bit_count(), won) in self._totals
+            counts in self._totals
             and pattern.turn in (None, space.turn(state))
             and (pattern.last is None or pattern.last == space.last(state))
-            and not any(fields & ~self._may_be(colour, state) for colour, fields in self._colours.items())
+            and not self._wrong(state)
             and not (self._needs_stuck and (won or space.has_a_move(state)))
         )
 

@@ -47,11 +47,8 @@ class Packing:
         self.origin, self.rules, self.seats = origin, rules, origin.seats
         board = origin.board
         self.shape = geometry(replace(rules.layout, stones=tuple(board.fields_of(Token.STONE))))
-        self.outline, self.stones, self.everything = (
-            board.outline,
-            self.shape.stones,
-            board.outline.everywhere,
-        )
+        self.outline, self.stones = board.outline, self.shape.stones
+        self.everything = board.outline.everywhere
         # Python hashes modulo 2**61 - 1, so with layers of 61 bits all colourings of a board would collide.
         self.width = width = max(_NUMBERS_WIDTH, len(self.outline) + (len(self.outline) % 61 == 0))
         self.colours = rules.colours(self.seats)

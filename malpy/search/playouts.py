@@ -58,6 +58,9 @@ class Trail:
         return Game(self.rules, self.history()[0].position, self.moves)
 
 
+TrailTest = Callable[[Trail], bool]
+
+
 def set_ups(rules: Rules, players: int, seats: Seats | None = None) -> Iterator[Trail]:
     """Every placement, with the usual draw unless `seats` are given."""
     seats = seats or usual_seats(players)
@@ -75,10 +78,8 @@ def set_ups(rules: Rules, players: int, seats: Seats | None = None) -> Iterator[
 
 def count_set_ups(rules: Rules, players: int = 2) -> int:
     """Of one draw, with the colours told apart."""
-    room, troop = len(rules.start_fields), rules.troop(players)
-    return math.prod(
-        math.comb(room - taken, troop) for taken in range(0, rules.monkeys_placed(players), troop)
-    )
+    room, troop, placed = len(rules.start_fields), rules.troop(players), rules.monkeys_placed(players)
+    return math.prod(math.comb(room - taken, troop) for taken in range(0, placed, troop))
 
 
 def random_set_up(rules: Rules, players: int, chance: random.Random, seats: Seats | None = None) -> Trail:
@@ -108,10 +109,7 @@ def playout(trail: Trail, chance: random.Random, most_moves: int = _MOST_MOVES) 
 
 
 def shrunk(
-    trail: Trail,
-    fails: Callable[[Trail], bool],
-    tries: float = math.inf,
-    go_on: Callable[[], bool] = lambda: True,
+    trail: Trail, fails: TrailTest, tries: float = math.inf, go_on: Callable[[], bool] = lambda: True
 ) -> Trail:
     """Swap the trail for a shorter one that `fails` too, until there is none or `go_on` says no."""
     cuts = _cuts(trail)

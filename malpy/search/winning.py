@@ -92,11 +92,8 @@ def effort_to_win(space: StateSpace, winners: Sequence[Token] = ()) -> Effort:
 
     def effort(state: Packed) -> int:
         ways_out = space.offers.ways_out(state & everything)
-        troops = (
-            [space.monkeys(state)]
-            if state >> hidden & everything
-            else [state >> s & everything for s in shifts]
-        )
+        is_face_down = state >> hidden & everything
+        troops = [space.monkeys(state)] if is_face_down else [state >> s & everything for s in shifts]
         return min([to_get_out(t) + (0 if t & ways_out else _NO_WAY_OUT) for t in troops], default=HOPELESS)
 
     return effort

@@ -112,9 +112,8 @@ class AnyWin:
             if is_won(self._painted(before, share)):
                 continue
             for colour in [c for c in share if share[c]] if was_hidden else [escaped]:
-                painted = self._painted(
-                    after, {c: n - (was_hidden and c is colour) for c, n in share.items()}
-                )
+                left = {c: n - (was_hidden and c is colour) for c, n in share.items()}
+                painted = self._painted(after, left)
                 yield colour in packing.seats and not packing.of(Token(colour), painted), is_won(painted)
 
     def _shares(self, state: Packed) -> Iterator[Share]:

@@ -75,9 +75,8 @@ def _stay_alike(match: Match, twin: Match, step: Place | Move) -> bool:
     """An escape shows a colour, and so may the end of a round by repetition."""
     if isinstance(twin.stage, Round) and twin.stage.is_repeated():
         return False
-    return (
-        not isinstance(step, Escape) or match.position.board[step.origin] is twin.position.board[step.origin]
-    )
+    board, other = match.position.board, twin.position.board
+    return not isinstance(step, Escape) or board[step.origin] is other[step.origin]
 
 
 def _slips(seen: View, match: Match) -> Iterator[Message]:

@@ -35,9 +35,8 @@ def never_on_any_board(context: Context, wanted: Property, lemma: str) -> Outcom
 
 
 def _but_for_the_ban(referee: Referee, row: Row) -> Truth:
-    return referee.offers(row) & ~referee.bars(
-        row, [each for each in referee.rules.forbid if each.rule != BAN]
-    )
+    others = [each for each in referee.rules.forbid if each.rule != BAN]
+    return referee.offers(row) & ~referee.bars(row, others)
 
 
 def barred_by_the_ban_alone(referee: Referee) -> list[tuple[Row, Truth]]:
@@ -109,9 +108,8 @@ def the_ban_removes_at_most_one_jump(context: Context) -> Outcome:
         are_several = ~at_most(count(origins), 1) | ~at_most(count(landings) + number_if(an_escape, 1), 1)
         return are_several & ~referee.is_won
 
-    return never_on_any_board(
-        context, Property("the ban alone bars two jumps", removes_two, heeds_seats=False), "bans_at_most_one"
-    )
+    wanted = Property("the ban alone bars two jumps", removes_two, heeds_seats=False)
+    return never_on_any_board(context, wanted, "bans_at_most_one")
 
 
 @guarantee(
@@ -127,9 +125,8 @@ def an_empty_parity_class_stays_empty(context: Context) -> Outcome:
 
     def enters_a_class(referee: Referee, action: Action) -> Truth:
         before, after = referee.moment.taken, referee.moment.after(action).taken
-        return is_empty(action.grey) & any_of(
-            is_empty(before & each) & has_any(after & each) for each in classes
-        )
+        enters = any_of(is_empty(before & each) & has_any(after & each) for each in classes)
+        return is_empty(action.grey) & enters
 
     wanted = Property("a move without a grey enters an empty class", enters_a_class, of_moves=True)
     return never_on_any_board(context, wanted, "lands_in_a_taken_class")

@@ -34,12 +34,8 @@ def the_rules_respect_the_symmetries(context: Context) -> Outcome:
     def has_another_image(referee: Referee, _: Action) -> Truth:
         return any_of(_differs_under(symmetry, referee) for symmetry in generators)
 
-    wanted = Property(
-        "the position's image has other jumps, greys or winners",
-        has_another_image,
-        reads_last=True,
-        heeds_seats=False,
-    )
+    says = "the position's image has other jumps, greys or winners"
+    wanted = Property(says, has_another_image, reads_last=True, heeds_seats=False)
     # A solver is slow to see that a count is the same in another order, so such a clause may be too hard.
     with suppress(UndecidedError), context.solver.within(context.budget.at_most(_SECONDS_FOR_THE_SOLVER)):
         return never_on_any_board(context, wanted, "is_symmetric")

@@ -45,9 +45,8 @@ def in_beams(inquiry: Inquiry) -> Work:
                 if (board := space.without_ban(state)) not in lane and state not in tree:
                     lane[board] = (effort(state) if effort else 0) + chance.random(), (state, parent)
             met = beyond = list[Met]()
-            for _, (state, parent) in (
-                each for lane in lanes.values() for each in nsmallest(width, lane.values())
-            ):
+            beam = [each for lane in lanes.values() for each in nsmallest(width, lane.values())]
+            for _, (state, parent) in beam:
                 tree.meet(state, parent)
                 tested, following = target.test(state, thorough=False), target.following(state)
                 if tested.painted:

@@ -98,10 +98,9 @@ def _tried(
         found = yield from inquiry.aside(for_pattern(case, pattern), plan_for, patience)
         if found.proof and (proof := found.proof()).closure:
             seen = pattern.board if proof.closure.colours else pattern.board.face_down()
-            words = ["won"] * lacks_a_troop(position) + Pattern(
-                seen, turn=pattern.turn, last=pattern.last
-            ).words()
-            closure = replace(proof.closure, ends=(" ".join([str(seen), *words]),))
+            words = Pattern(seen, turn=pattern.turn, last=pattern.last).words()
+            end = " ".join([str(seen), *["won"] * lacks_a_troop(position), *words])
+            closure = replace(proof.closure, ends=(end,))
             return Proof(closure, proof.reasons, serves_all_draws=proof.serves_all_draws and not pattern.turn)
         if found.game and (pattern == whole or _is_met(inquiry, found.game.end)):
             inquiry.offer(found.game)
