@@ -11,7 +11,7 @@ from malpy import specification
 from malpy.checker.statements import Statement
 from malpy.claims.context import Context
 from malpy.claims.outcome import Outcome
-from malpy.support.arguments import as_choice, as_seconds, wrong_type
+from malpy.support.arguments import as_choice, as_seconds, as_texts, wrong_type
 from malpy.support.messages import Language, printable
 
 # While a file is being read: the ids of the user's own rules, on which its claims may bear too.
@@ -127,9 +127,10 @@ def guarantee(
     """
     if not isinstance(expect, bool | None):
         raise wrong_type("expect", "bool", expect)
-    _texts("sentence", [sentence, pl or ""])
-    rule_ids = tuple(rule_named(each, OWN_RULE_IDS.get()) for each in _texts("rules", rules))
-    how, needed, seconds = as_choice("method", method, list(Method)), _texts("needs", needs), as_seconds(cost)
+    as_texts("sentence", [sentence, pl or ""])
+    rule_ids = tuple(rule_named(each, OWN_RULE_IDS.get()) for each in as_texts("rules", rules))
+    how = as_choice("method", method, list(Method))
+    needed, seconds = as_texts("needs", needs), as_seconds(cost)
     return lambda check: Claim(
         check.__name__, Kind.GUARANTEE, sentence, pl, rule_ids, how, needed, seconds, check, expect
     )
@@ -157,11 +158,3 @@ def rule_named(given: str, own_ids: tuple[str, ...]) -> str:
     if own_ids:
         return as_choice("rules", given, [*specification.rules(), *own_ids])
     return specification.rule(given).id
-
-
-def _texts(argument: str, given: Iterable[str]) -> tuple[str, ...]:
-    texts = (given,) if isinstance(given, str) else tuple(given)
-    for text in texts:
-        if not isinstance(text, str):
-            raise wrong_type(argument, "str", text)
-    return texts

@@ -14,7 +14,7 @@ from malpy.claims.running.runner import ClaimRunner, RunProgress
 from malpy.model.rules import Rules
 from malpy.notation.given import RulesLike
 from malpy.notation.rule_files import load_rules
-from malpy.support.arguments import as_jobs, as_seconds, as_truth, wrong_type
+from malpy.support.arguments import as_jobs, as_seconds, as_texts, as_truth, wrong_type
 from malpy.support.budget import Budget
 from malpy.support.errors import InputError
 from malpy.support.files import MIB, located, name_of, read_text
@@ -58,7 +58,7 @@ def verify(
         raise InputError(message("verify.baseline_or_against"))
     fresh = as_truth("fresh", fresh)
     saved = None if baseline is None else _as_baseline(baseline)
-    files, only, rule = _several("claims", claims), _several("only", only), _several("rule", rule)
+    files, only, rule = as_texts("claims", claims, Path), as_texts("only", only), as_texts("rule", rule)
     sides = [rules] if against is None else [rules, load_rules(against)]
     catalogues = [catalogue(files, each, compared_with=sides) for each in sides]
     # A rule of one side's own has its finding only there, so the claims are picked from both at once.
@@ -115,11 +115,3 @@ def _as_baseline(given: str | Path | Report) -> tuple[Rules, dict[str, Gist]]:
     text = read_text(given, _BASELINE_LIMIT)
     with located(name_of(given)), saved_result(text, REPORT) as (data, rules):
         return rules, gists_of(data)
-
-
-def _several(name: str, given: str | Path | Iterable[str | Path]) -> list[str]:
-    listed = [given] if isinstance(given, str | Path) or not isinstance(given, Iterable) else list(given)
-    for each in listed:
-        if not isinstance(each, str | Path):
-            raise wrong_type(name, "str, Path", each)
-    return [str(each) for each in listed]

@@ -1,7 +1,7 @@
 """Checks the plain arguments of the Python API: counts, seconds, choices, and which go together."""
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral, Real
@@ -52,6 +52,15 @@ def as_choice(name: str, given: str, choices: Collection[_Choice]) -> _Choice:
             return choice
     hint = choices_hint(str(given), choices)
     raise InputError(message("input.bad_choice", name=name, given=excerpt(str(given)), hint=hint))
+
+
+def as_texts(name: str, given: object, *others: type) -> tuple[str, ...]:
+    """One text or several. Values of the `others` types are taken as text too."""
+    listed = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    for each in listed:
+        if not isinstance(each, (str, *others)):
+            raise wrong_type(name, ", ".join(kind.__name__ for kind in (str, *others)), each)
+    return tuple(map(str, listed))
 
 
 def refuse_without(needed: str, /, **options: object) -> None:
