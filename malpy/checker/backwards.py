@@ -14,7 +14,7 @@ from malpy.board.layout import Layout
 from malpy.board.tokens import COLOURS, Token
 from malpy.checker.certificate import Closure
 from malpy.checker.completions import COMPLETIONS_LIMIT, Completions, completions
-from malpy.checker.entries import ANY_TURN, Packing, ends_of, read_field, read_last
+from malpy.checker.entries import ANY_TURN, BoardNumbers, ends_of, read_field, read_last
 from malpy.checker.judge import Judge, Result
 from malpy.checker.links import Rows, turned
 from malpy.checker.objections import invalid
@@ -44,7 +44,7 @@ class Listing:
     """What backward closures with the same colours list, as one. A union of closed sets is closed."""
 
     def __init__(self, closures: Sequence[Closure], layout: Layout) -> None:
-        packing, self.colours = Packing(layout), closures[0].colours
+        packing, self.colours = BoardNumbers(layout), closures[0].colours
         self.closed_fields: set[int] = set()
         # For each turn, the boards, each with the last moves of which nothing is asserted.
         self.boards: dict[int, dict[int, Lasts]] = {ANY_TURN: {}}

@@ -37,7 +37,7 @@ _ANY_TOKEN = _digits(HIDDEN, *_MARKED)
 _ONLY = {token: _digits(token) for token in _MARKED}
 
 
-class Packing:
+class BoardNumbers:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.outline, self.stones = layout, layout.outline, layout.stone_bits
         self.everywhere = layout.outline.everywhere

@@ -6,7 +6,7 @@ from functools import cache
 from malpy.board.field import Field, bits_of
 from malpy.board.tokens import Token
 from malpy.checker.backwards import ClosedBackwards
-from malpy.checker.entries import ANY_TURN, HIDDEN, Ends, Packing
+from malpy.checker.entries import ANY_TURN, HIDDEN, BoardNumbers, Ends
 from malpy.checker.forwards import ClosedForwards
 from malpy.conditions.logic import FALSE, TRUE, Truth, any_of, are_equal, at_most, count, is_within, truth
 from malpy.deduction.counting import allowed_totals, colour_bounds, first_totals, was_a_grey_turned_away
@@ -49,7 +49,7 @@ class EntryTests:
     def __init__(
         self, position: SymbolicPosition, shown: Sequence[Token], *, hides_greys: bool = False
     ) -> None:
-        self.position, self._packing = position, Packing(position.rules.layout)
+        self.position, self._packing = position, BoardNumbers(position.rules.layout)
         self._sets = {token: position.holding(token) for token in (*shown, Token.GREY, Token.STONE, HIDDEN)}
         self._sets[HIDDEN] &= ~any_of(map(position.holding, shown))
         self._sets[HIDDEN] |= truth(hides_greys) & position.holding(Token.GREY)

@@ -13,7 +13,7 @@ from pathlib import Path
 from malpy.board.tokens import Token
 from malpy.checker.certificate import Certificate
 from malpy.checker.closure import Examination, Way
-from malpy.checker.entries import Packing
+from malpy.checker.entries import BoardNumbers
 from malpy.checker.formula import first_step_to, has_a_real_last, is_asked_for
 from malpy.checker.forwards import ClosedForwards
 from malpy.checker.invariants import EntryTests, Excluded, counted, is_enclosed
@@ -171,7 +171,7 @@ class _Statement:
     def _certified(self, position: SymbolicPosition, examination: Examination, way: Way) -> Iterator[Fact]:
         name, case = position.name, self.case
         if way and way.direction == "jumps":
-            entries = Packing(case.rules.layout).entries(way.boards, way.colours, "ban")
+            entries = BoardNumbers(case.rules.layout).entries(way.boards, way.colours, "ban")
             tests = EntryTests(position, [*map(Token, way.colours)], hides_greys=True)
             says = f"The certificate's `boards`: `{name}` is won, or is one of them, with `m` for a grey too."
             listed = some(tests.is_board(board) for board, _, _ in entries)

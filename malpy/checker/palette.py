@@ -5,14 +5,14 @@ from itertools import combinations
 
 from malpy.board.field import bits
 from malpy.board.tokens import Board, Token
-from malpy.checker.entries import HIDDEN, Packing
+from malpy.checker.entries import HIDDEN, BoardNumbers
 from malpy.checker.question import Case
 from malpy.conditions.logic import any_of
 from malpy.model.position import Position
 from malpy.model.traits import is_as_printed
 
 
-class Palette(Packing):
+class Palette(BoardNumbers):
     """The boards of one case. Monkeys of the `shown` colours are told apart, and all others are hidden."""
 
     def __init__(self, case: Case, shown: Iterable[str]) -> None:

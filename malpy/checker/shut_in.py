@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from malpy.board.tokens import Token
 from malpy.checker.certificate import Closure
-from malpy.checker.entries import HIDDEN, Packing
+from malpy.checker.entries import HIDDEN, BoardNumbers
 from malpy.checker.objections import invalid
 from malpy.checker.question import Case
 from malpy.deduction.counting import start_endings
@@ -21,7 +21,7 @@ _NEEDS = Trait.GREYS_STAY | Trait.PRINTED_WIN
 
 def check_shut_in(closure: Closure, case: Case, tick: Callable[[], None]) -> None:
     """That the win which the condition needs never comes. Every row counts, whatever may bar it."""
-    start, rules, packing = case.start, case.rules, Packing(case.rules.layout)
+    start, rules, packing = case.start, case.rules, BoardNumbers(case.rules.layout)
     if start is None or not rules.has(_NEEDS) or start_endings(start, rules) != {False}:
         raise invalid("bad_part", part="direction")
     if closure.colours and start.board.count(HIDDEN):
