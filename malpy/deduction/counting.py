@@ -60,8 +60,8 @@ def grey_counts(escapes: int, won: bool, players: int, rules: Rules, start: Posi
     That is one number, unless a grey may have been turned away because none of its fields was free.
     """
     first = first_totals(players, rules, start)
-    if not escapes_can_be_counted(rules):
-        return range(max(first.greys, rules.greys) + 1)
+    if not escapes_can_be_counted(rules):  # greys may leave, but still each one more takes an escape
+        return range(min(first.greys + max(0, escapes), max(first.greys, rules.greys)) + 1)
     calls = escapes - (won and not rules.grey_after_win)
     if not rules.has(Trait.PRINTED_GREYS):  # a rule may turn any grey away
         return range(first.greys, max(first.greys, min(first.greys + calls, rules.greys)) + 1)

@@ -27,13 +27,21 @@ print(malpy.simulate(rules, bots="random,search:50", rounds=70, max_moves=30).ro
 """
 
 
-def results_under(folder, printed, edited):
+GUARANTEES = """
+import malpy
+
+report = malpy.verify(only=["the_box_never_lacks_a_grey", "searched_moves_equal_the_models"], jobs=1)
+print(*sorted(result.status for result in report.results))
+"""
+
+
+def results_under(folder, printed, edited, script=SCRIPT):
     for package in ("malpy", "spec", "proofs"):
         shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
     spec = folder / "spec/rules.toml"
     spec.write_text(spec.read_text(encoding="utf-8").replace(printed, edited), encoding="utf-8")
     done = subprocess.run(
-        [sys.executable, "-c", SCRIPT], cwd=folder, capture_output=True, text=True, check=False
+        [sys.executable, "-c", script], cwd=folder, capture_output=True, text=True, check=False
     )
     assert not done.stderr
     return done.stdout.split()
@@ -50,3 +58,12 @@ def test_the_kernel_follows(tmp_path):
     results = [results_under(tmp_path / str(n), *edit) for n, edit in enumerate(edits)]
     assert {tuple(checks) for _, *checks in results} == {("True", "tested", "tested", "70")}
     assert len({count for count, *_ in results}) == len(edits)
+
+
+@pytest.mark.slow
+def test_the_greys_are_still_bounded_by_the_escapes(tmp_path):
+    printed = "origin in grey and landing == {}"
+    assert results_under(tmp_path, printed, f"({printed}) or count(over) > 2", GUARANTEES) == [
+        "proved",
+        "tested",
+    ]

@@ -244,7 +244,8 @@ def test_what_precedes_the_header_is_passed_over():
     ],
     ids=str,
 )
-def test_our_output_is_passed_over_but_not_what_is_added_to_it(call, margin, lang):
+def test_our_output_is_passed_over_but_not_what_is_added_to_it(call, margin, lang, monkeypatch):
+    monkeypatch.setattr("malpy.cli.progress._SECONDS_BETWEEN_LINES", float("inf"))  # compiling may be slow
     printed = run(call[0], f"{DEAD} players=2", *call[1:], "--lang", lang)
     lines = [margin(line) for line in (printed.err + printed.out).split("\n")]
     notes = []
