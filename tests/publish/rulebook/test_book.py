@@ -150,7 +150,8 @@ WORDS = {
     "assumed board": r"assumed|assumption|umown|zakładamy",
     "drawn board": r"your board\b|you drew|twoja plansza\b|twojego rysunku",
     "gaps": r"\bgaps?\b|\blu(?:k[aięą]|ce)\b",
-    "hidden colours": r"face.down boards|colour down|peek|(?<!the )memory|underside|crazy variant|podgl[ąe]d",
+    "hidden colours": r"face.down boards|colour down|peek|underside|crazy variant|podgl[ąe]d"
+    r"|(?<!has the )memory",  # the computer's is another matter
     "jumps alone": r"never walk|exactly one jump|whichever monkey|nie chodzą",
     "37 fields": r"\b37 (?:fields|pól)",
 }
