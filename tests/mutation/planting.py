@@ -37,7 +37,7 @@ def forget_results():
     for name, module in list(sys.modules.items()):
         if name.startswith("malpy."):
             for value in vars(module).values():
-                if hasattr(value, "cache_clear") and not value.__module__.startswith(_KNOW_NO_RULES):
+                if hasattr(type(value), "cache_clear") and not value.__module__.startswith(_KNOW_NO_RULES):
                     value.cache_clear()
 
 
