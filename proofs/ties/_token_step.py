@@ -112,7 +112,7 @@ def _agreements(step: TokenStep) -> Iterator[Fact]:
 
 def _whatever_is_taken(state: TokenState, formula: z3.BoolRef) -> z3.BoolRef:
     """With a variable for each field, or the solver would be lost in how few tokens can cover many fields."""
-    fields = state.rules.layout.fields
+    fields = state.rules.layout.monkey_fields  # a stone's field is never free
     taken = [z3.Bool(f"taken_{field}") for field in fields]
     terms = [state.has_a_free_field(), *map(state.occupied, fields)]
     return replaced(formula, terms, [negated(all_of(taken)), *taken])

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 import z3
-from drawn_boards import drawn
+from drawn_boards import DRAWN, drawn
 from misreadings.catalogue import build
 from mutation.planting import SITES, forget_results, rare_fault, verdict
 
@@ -90,6 +90,10 @@ def test_without_a_fault_the_ties_are_proved(tie):
         tie(Context(SMALL.changed(stuck="pass", undo_ban="same-monkey", grey_fields="rim"))).status
         == "proved"
     )
+
+
+def test_the_tie_is_proved_where_a_stone_stands_on_one_of_the_greys_fields():
+    assert z3_steps_equal_the_models(Context(DRAWN["pond"]).with_players(2)).status == "proved"
 
 
 @pytest.mark.parametrize("seed", slow_beyond(2, 8 * len(SITES)))
